@@ -1,0 +1,170 @@
+//! Which variables are live at each block's start and end.
+//!
+//! A variable is *live* at a point if some path from there reads it before writing it. This is
+//! the classic backward data-flow problem, solved by iteration (Aho et al., "Compilers", 9.2.5):
+//!
+//! ```text
+//! live_out(B) = the union of live_in(S) over B's successors S
+//! live_in(B)  = what B reads before writing it, and what of live_out(B) it does not write
+//! ```
+//!
+//! The variables may be registers or stack slots: the caller only reports accesses.
+
+use super::cfg::{BlockId, Cfg};
+use super::shared_sets::{Set, SharedSets};
+use crate::id::{EntityRef, SecondaryMap};
+
+/// Receives the accesses of a function, block by block and in the order they happen.
+pub(crate) struct Accesses<V: EntityRef> {
+    blocks: SecondaryMap<BlockId, BlockAccesses<V>>,
+    last_block: SecondaryMap<V, Option<BlockId>>,
+}
+
+#[derive(Clone)]
+struct BlockAccesses<V> {
+    /// The variables whose first access in the block is a read, and those where it is a write.
+    read_first: Vec<V>,
+    written_first: Vec<V>,
+    read_on_exit: Vec<V>,
+}
+
+impl<V: EntityRef> Accesses<V> {
+    pub fn new() -> Self {
+        let empty =
+            BlockAccesses { read_first: vec![], written_first: vec![], read_on_exit: vec![] };
+        Accesses { blocks: SecondaryMap::with_default(empty), last_block: SecondaryMap::new() }
+    }
+
+    pub fn read(&mut self, block: BlockId, variable: V) {
+        if self.last_block[variable].replace(block) != Some(block) {
+            self.blocks[block].read_first.push(variable);
+        }
+    }
+
+    pub fn write(&mut self, block: BlockId, variable: V) {
+        if self.last_block[variable].replace(block) != Some(block) {
+            self.blocks[block].written_first.push(variable);
+        }
+    }
+
+    /// A read by a phi, which happens on the edge out of `predecessor`. May come in any order.
+    pub fn read_on_exit(&mut self, predecessor: BlockId, variable: V) {
+        self.blocks[predecessor].read_on_exit.push(variable);
+    }
+}
+
+/// The variables that are live at one block boundary.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct LiveSet(Set);
+
+pub(crate) struct Liveness<V: EntityRef> {
+    pub live_in: SecondaryMap<BlockId, LiveSet>,
+    pub live_out: SecondaryMap<BlockId, LiveSet>,
+    sets: SharedSets,
+    /// Most variables never cross a block boundary. Only the others get a number in the sets.
+    numbers: SecondaryMap<V, Option<u32>>,
+    variables: Vec<V>,
+}
+
+impl<V: EntityRef> Liveness<V> {
+    pub fn solve(cfg: &Cfg, accesses: &Accesses<V>) -> Self {
+        let mut numbers: SecondaryMap<V, Option<u32>> = SecondaryMap::new();
+        let mut variables = Vec::new();
+        for block in accesses.blocks.values() {
+            for &variable in block.read_first.iter().chain(&block.read_on_exit) {
+                if numbers[variable].is_none() {
+                    numbers[variable] = Some(variables.len() as u32);
+                    variables.push(variable);
+                }
+            }
+        }
+        let sets = SharedSets::new(variables.len());
+        let (live_in, live_out) = (SecondaryMap::new(), SecondaryMap::new());
+        let mut liveness = Liveness { live_in, live_out, sets, numbers, variables };
+        if !liveness.variables.is_empty() {
+            liveness.iterate(cfg, accesses);
+        }
+        liveness
+    }
+
+    fn iterate(&mut self, cfg: &Cfg, accesses: &Accesses<V>) {
+        let mut members = Vec::new();
+        let mut summaries: SecondaryMap<BlockId, [Set; 3]> = SecondaryMap::new();
+        for (block, list) in accesses.blocks.iter() {
+            summaries[block] =
+                [&list.read_first, &list.written_first, &list.read_on_exit].map(|list| {
+                    members.clear();
+                    members.extend(list.iter().filter_map(|&variable| self.numbers[variable]));
+                    self.sets.collect(&mut members)
+                });
+        }
+
+        // Facts flow backwards, so a sweep in postorder carries them everywhere but up a back edge.
+        let order = cfg.reverse_postorder();
+        let mut is_stale = vec![true; cfg.len()];
+        while order.iter().any(|block| is_stale[block.index()]) {
+            for &block in order.iter().rev() {
+                if !std::mem::take(&mut is_stale[block.index()]) {
+                    continue;
+                }
+                let [read_first, written_first, mut live_out] = summaries[block];
+                for &successor in &cfg.successors[block] {
+                    live_out = self.sets.union(live_out, self.live_in[successor].0);
+                }
+                let passing_through = self.sets.difference(live_out, written_first);
+                let live_in = LiveSet(self.sets.union(read_first, passing_through));
+                self.live_out[block] = LiveSet(live_out);
+                if std::mem::replace(&mut self.live_in[block], live_in) != live_in {
+                    cfg.predecessors[block].iter().for_each(|p| is_stale[p.index()] = true);
+                }
+            }
+        }
+    }
+
+    pub fn contains(&self, set: LiveSet, variable: V) -> bool {
+        self.numbers[variable].is_some_and(|number| self.sets.contains(set.0, number))
+    }
+
+    pub fn len(&self, set: LiveSet) -> usize {
+        self.sets.len(set.0)
+    }
+
+    pub fn for_each(&self, set: LiveSet, visit: impl FnMut(V)) {
+        self.for_each_missing(set, LiveSet::default(), visit);
+    }
+
+    /// Visits the variables in `set` that `other` lacks, in time proportional to their number.
+    pub fn for_each_missing(&self, set: LiveSet, other: LiveSet, mut visit: impl FnMut(V)) {
+        self.sets.for_each_missing(set.0, other.0, &mut |n| visit(self.variables[n as usize]));
+    }
+}
+
+/// Follows liveness from a block's end up through its instructions.
+pub(crate) struct BackwardScan<'a, V: EntityRef> {
+    liveness: &'a Liveness<V>,
+    block: BlockId,
+    /// What has changed since the end of the block. Entries of other blocks are out of date.
+    changes: SecondaryMap<V, Option<(BlockId, bool)>>,
+}
+
+impl<'a, V: EntityRef> BackwardScan<'a, V> {
+    pub fn new(liveness: &'a Liveness<V>) -> Self {
+        BackwardScan { liveness, block: BlockId::ENTRY, changes: SecondaryMap::new() }
+    }
+
+    /// Moves to the end of `block`, which must not have been scanned before.
+    pub fn start(&mut self, block: BlockId) {
+        self.block = block;
+    }
+
+    pub fn is_live(&self, variable: V) -> bool {
+        match self.changes[variable] {
+            Some((block, is_live)) if block == self.block => is_live,
+            _ => self.liveness.contains(self.liveness.live_out[self.block], variable),
+        }
+    }
+
+    pub fn set_live(&mut self, variable: V, is_live: bool) {
+        self.changes[variable] = Some((self.block, is_live));
+    }
+}

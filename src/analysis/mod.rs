@@ -1,0 +1,10 @@
+//! Graph algorithms, written once for IR and MIR. Nothing here knows what an instruction is.
+
+pub(crate) mod call_graph;
+pub(crate) mod cfg;
+pub(crate) mod dominators;
+pub(crate) mod frontiers;
+pub(crate) mod liveness;
+pub(crate) mod loops;
+mod shared_sets;
+pub(crate) mod union_find;

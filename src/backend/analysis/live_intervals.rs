@@ -1,0 +1,117 @@
+//! `LiveIntervals`: exactly where each virtual register is live, as ranges of slot indexes.
+//!
+//! ```text
+//! bb.0:  %0 = ...         ┐ a segment from the definition to the block's end,
+//!        branch to bb.2   ┘
+//! bb.1:  return             a hole where no path leads to a use,
+//! bb.2:  ...              ┐ and a segment from the block's start
+//!        use %0           ┘ to the last use
+//! ```
+
+use smallvec::SmallVec;
+
+use super::slot_indexes::{SlotIndex, SlotIndexes};
+use crate::analysis::cfg::Cfg;
+use crate::analysis::liveness::{Accesses, LiveSet, Liveness};
+use crate::id::{EntityRef, SecondaryMap};
+use crate::mir::{BlockId, Function, Inst, Opcode, VirtReg};
+
+/// The points from `start` up to, but not including, `end`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Segment {
+    pub start: SlotIndex,
+    pub end: SlotIndex,
+}
+
+/// Sorted segments that do not overlap. A write always starts a new one.
+pub(crate) type LiveInterval = SmallVec<[Segment; 2]>;
+
+pub(crate) type LiveIntervals = SecondaryMap<VirtReg, LiveInterval>;
+
+/// What an instruction does to a register or a stack slot.
+#[derive(Clone, Copy)]
+pub(super) enum Access<V> {
+    Read(V),
+    Write(V),
+    /// A phi reads its operand at the end of this predecessor.
+    ReadOnExit(BlockId, V),
+}
+
+/// The intervals of the virtual registers that `is_wanted` picks.
+pub(crate) fn live_intervals(
+    function: &Function,
+    cfg: &Cfg,
+    indexes: &SlotIndexes,
+    is_wanted: impl Fn(VirtReg) -> bool,
+) -> LiveIntervals {
+    let wanted = |(reg, _)| is_wanted(reg).then_some(reg);
+    build_intervals(function, cfg, indexes, |inst, report| {
+        if inst.opcode == Opcode::PHI {
+            let inputs = inst.phi_inputs().filter(|&(value, _)| is_wanted(value));
+            inputs.for_each(|(value, from)| report(Access::ReadOnExit(from, value)));
+        } else {
+            inst.virt_uses().filter_map(wanted).for_each(|reg| report(Access::Read(reg)));
+        }
+        inst.virt_defs().filter_map(wanted).for_each(|reg| report(Access::Write(reg)));
+    })
+}
+
+/// Solves liveness for whatever `accesses_of` reports: an instruction's reads, then its writes.
+pub(super) fn solve_liveness<V: EntityRef>(
+    function: &Function,
+    cfg: &Cfg,
+    accesses_of: impl Fn(&Inst, &mut dyn FnMut(Access<V>)),
+) -> Liveness<V> {
+    let mut accesses = Accesses::new();
+    for (id, block) in &function.blocks {
+        for inst in &block.insts {
+            accesses_of(inst, &mut |access| match access {
+                Access::Read(variable) => accesses.read(id, variable),
+                Access::Write(variable) => accesses.write(id, variable),
+                Access::ReadOnExit(from, variable) => accesses.read_on_exit(from, variable),
+            });
+        }
+    }
+    Liveness::solve(cfg, &accesses)
+}
+
+/// Walks down the layout. A variable that stays live from one block into the next costs nothing:
+/// its segment just goes on.
+pub(super) fn build_intervals<V: EntityRef>(
+    function: &Function,
+    cfg: &Cfg,
+    indexes: &SlotIndexes,
+    accesses_of: impl Fn(&Inst, &mut dyn FnMut(Access<V>)),
+) -> SecondaryMap<V, LiveInterval> {
+    fn begin(interval: &mut LiveInterval, start: SlotIndex) {
+        interval.push(Segment { start, end: start.dead_slot() });
+    }
+    fn extend(interval: &mut LiveInterval, end: SlotIndex) {
+        // Only in an unreachable block can a read lack a segment.
+        if let Some(segment) = interval.last_mut() {
+            segment.end = end;
+        }
+    }
+
+    let liveness = solve_liveness(function, cfg, &accesses_of);
+    let mut intervals: SecondaryMap<V, LiveInterval> = SecondaryMap::new();
+    let mut previous_out = LiveSet::default();
+    for (id, block) in &function.blocks {
+        let start = indexes.block_start(id);
+        liveness.for_each_missing(liveness.live_in[id], previous_out, |v| {
+            begin(&mut intervals[v], start)
+        });
+        for (position, inst) in block.insts.iter().enumerate() {
+            let index = if inst.opcode == Opcode::PHI { start } else { indexes.inst(id, position) };
+            accesses_of(inst, &mut |access| match access {
+                Access::Read(variable) => extend(&mut intervals[variable], index),
+                Access::Write(variable) => begin(&mut intervals[variable], index),
+                Access::ReadOnExit(..) => {}
+            });
+        }
+        previous_out = liveness.live_out[id];
+        let (next_in, end) = (liveness.live_in[id.next()], indexes.block_end(id));
+        liveness.for_each_missing(previous_out, next_in, |v| extend(&mut intervals[v], end));
+    }
+    intervals
+}

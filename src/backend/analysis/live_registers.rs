@@ -1,0 +1,112 @@
+//! Which registers, virtual or physical, are live at each block's start and end; and from that,
+//! the `killed` and `dead` flags and the blocks' live-in lists.
+
+use super::live_intervals::{Access, solve_liveness};
+use crate::analysis::cfg::Cfg;
+use crate::analysis::liveness::{BackwardScan, Liveness};
+use crate::id::{EntityRef, define_id};
+use crate::mir::{Function, Inst, Opcode, Reg, RegFlags, VirtReg};
+
+define_id! {
+    /// A register, or half of a pair. Two registers overlap if they have a unit in common.
+    RegUnit
+}
+
+const FIRST_SGPR: usize = 256;
+const VCC: usize = 384;
+const SCC: usize = 385;
+const FIRST_VIRTUAL: usize = 386;
+
+impl RegUnit {
+    /// Registers that are always live, such as EXEC and the stack pointer, have no units.
+    pub fn of(reg: Reg) -> impl Iterator<Item = RegUnit> + Clone {
+        let (first, count) = match reg {
+            Reg::Virtual(reg) => (FIRST_VIRTUAL + reg.index(), 1),
+            Reg::Vgpr(number) => (number.into(), 1),
+            Reg::Exec | Reg::Mode | Reg::FlatScratch | Reg::Null => (0, 0),
+            _ if Reg::RESERVED.contains(&reg) => (0, 0),
+            Reg::Sgpr(number) => (FIRST_SGPR + usize::from(number), 1),
+            Reg::SgprPair(number) => (FIRST_SGPR + usize::from(number), 2),
+            Reg::Vcc => (VCC, 1),
+            Reg::Scc => (SCC, 1),
+        };
+        (first..first + count).map(RegUnit::new)
+    }
+
+    pub fn reg(self) -> Reg {
+        match self.index() {
+            index @ ..FIRST_SGPR => Reg::Vgpr(index as u8),
+            index @ FIRST_SGPR..VCC => Reg::Sgpr((index - FIRST_SGPR) as u8),
+            VCC => Reg::Vcc,
+            SCC => Reg::Scc,
+            index => Reg::Virtual(VirtReg::new(index - FIRST_VIRTUAL)),
+        }
+    }
+}
+
+impl From<VirtReg> for RegUnit {
+    fn from(reg: VirtReg) -> RegUnit {
+        RegUnit::new(FIRST_VIRTUAL + reg.index())
+    }
+}
+
+pub(crate) type LiveRegisters = Liveness<RegUnit>;
+
+pub(crate) fn live_registers(function: &Function, cfg: &Cfg) -> LiveRegisters {
+    solve_liveness(function, cfg, |inst, report| {
+        if inst.opcode == Opcode::PHI {
+            inst.phi_inputs()
+                .for_each(|(value, from)| report(Access::ReadOnExit(from, value.into())));
+        } else {
+            inst.uses()
+                .flat_map(|(reg, _)| RegUnit::of(reg))
+                .for_each(|unit| report(Access::Read(unit)));
+        }
+        inst.defs()
+            .flat_map(|(reg, _)| RegUnit::of(reg))
+            .for_each(|unit| report(Access::Write(unit)));
+    })
+}
+
+/// Sets and clears the `killed` and `dead` flags.
+pub(crate) fn update_flags(function: &mut Function, liveness: &LiveRegisters) {
+    let mut scan = BackwardScan::new(liveness);
+    for (id, block) in &mut function.blocks {
+        scan.start(id);
+        for inst in block.insts.iter_mut().rev() {
+            step_back(&mut scan, inst, true, RegFlags::DEAD);
+            if inst.opcode != Opcode::PHI {
+                step_back(&mut scan, inst, false, RegFlags::KILLED);
+            }
+        }
+    }
+}
+
+/// Passes over the instruction's definitions, or its uses, and flags those not live after it.
+fn step_back(scan: &mut BackwardScan<'_, RegUnit>, inst: &mut Inst, defs: bool, flag: RegFlags) {
+    for (reg, flags) in inst.regs_mut().filter(|(_, flags)| flags.contains(RegFlags::DEF) == defs) {
+        let mut is_last = false;
+        for (position, unit) in RegUnit::of(*reg).enumerate() {
+            is_last = (position == 0 || is_last) && !scan.is_live(unit);
+            scan.set_live(unit, !defs);
+        }
+        flags.set(flag, is_last);
+    }
+}
+
+/// Brings the flags and the live-in lists up to date. Passes leave that to whoever reads them.
+pub(crate) fn refresh(function: &mut Function) {
+    let liveness = live_registers(function, &function.cfg());
+    update_flags(function, &liveness);
+    for (id, block) in &mut function.blocks {
+        let mut units = Vec::new();
+        liveness.for_each(liveness.live_in[id], |unit| {
+            units.extend((unit.index() < FIRST_VIRTUAL).then_some(unit))
+        });
+        units.sort_unstable();
+        block.live_ins = units.into_iter().map(RegUnit::reg).collect();
+        if !function.is_kernel || id.index() > 0 {
+            block.live_ins.extend([Reg::DATA_BASE, Reg::ARRAY_POINTER]);
+        }
+    }
+}

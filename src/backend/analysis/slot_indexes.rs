@@ -1,0 +1,70 @@
+//! `SlotIndexes`: numbers the points of a function in layout order, so that "from here to there"
+//! is a pair of integers.
+//!
+//! Each block's start and each instruction has an entry, and each entry has several *slots*,
+//! which order what happens at it. (These have nothing to do with stack slots.)
+
+use crate::id::EntityRef;
+use crate::mir::{BlockId, Function};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct SlotIndex(u32);
+
+/// The boundary before a block. Phis define their values here.
+const BLOCK: u32 = 0;
+/// Where an instruction's reads end and its writes begin.
+const REGISTER: u32 = 1;
+/// Where a value that nothing reads ends.
+const DEAD: u32 = 2;
+const SLOTS_PER_ENTRY: u32 = 4;
+
+impl SlotIndex {
+    pub fn is_block(self) -> bool {
+        self.0 % SLOTS_PER_ENTRY == BLOCK
+    }
+
+    pub fn dead_slot(self) -> SlotIndex {
+        SlotIndex(self.entry() * SLOTS_PER_ENTRY + DEAD)
+    }
+
+    /// Counts block starts and instructions from the top of the function.
+    pub fn entry(self) -> u32 {
+        self.0 / SLOTS_PER_ENTRY
+    }
+}
+
+pub(crate) struct SlotIndexes {
+    /// The entry of each block's start, and then that of the function's end.
+    starts: Vec<u32>,
+}
+
+impl SlotIndexes {
+    pub fn compute(function: &Function) -> SlotIndexes {
+        let mut starts = vec![0];
+        for (id, block) in &function.blocks {
+            starts.push(starts[id.index()] + 1 + block.insts.len() as u32);
+        }
+        SlotIndexes { starts }
+    }
+
+    pub fn block_start(&self, block: BlockId) -> SlotIndex {
+        SlotIndex(self.starts[block.index()] * SLOTS_PER_ENTRY + BLOCK)
+    }
+
+    /// The same point as the next block's start.
+    pub fn block_end(&self, block: BlockId) -> SlotIndex {
+        self.block_start(block.next())
+    }
+
+    /// The register slot of the instruction at `position` in `block`.
+    pub fn inst(&self, block: BlockId, position: usize) -> SlotIndex {
+        SlotIndex((self.starts[block.index()] + 1 + position as u32) * SLOTS_PER_ENTRY + REGISTER)
+    }
+
+    /// The block and position of the instruction at `index`, unless that is a block's start.
+    pub fn inst_at(&self, index: SlotIndex) -> Option<(BlockId, usize)> {
+        let block = self.starts.partition_point(|&start| start <= index.entry()) - 1;
+        let position = (index.entry() - self.starts[block]).checked_sub(1)?;
+        Some((BlockId::new(block), position as usize))
+    }
+}

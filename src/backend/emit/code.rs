@@ -1,0 +1,178 @@
+//! Prints the text section.
+
+use std::fmt::{self, Display, Formatter};
+
+use super::symbols::symbol;
+use crate::id::EntityRef;
+use crate::mir::*;
+use crate::source::{Source, Span};
+
+pub(super) fn write_text(f: &mut Formatter<'_>, module: &Module, source: &Source) -> fmt::Result {
+    let mut is_called = vec![false; module.functions.len()];
+    module
+        .call_graph()
+        .callees
+        .values()
+        .flatten()
+        .for_each(|callee| is_called[callee.index()] = true);
+    for (id, function) in &module.functions {
+        if function.is_declaration() && is_called[id.index()] {
+            writeln!(f, "\t.hidden {}", symbol(&function.name))?;
+        }
+    }
+    writeln!(f, "\n\t.text")?;
+    for (id, function) in module.functions.iter().filter(|(_, function)| !function.is_declaration())
+    {
+        Printer {
+            f,
+            module,
+            source,
+            id,
+            function,
+            span: Span::default(),
+            line: 0,
+            bytes_since_getpc: 0,
+        }
+        .write_function()?;
+    }
+    // The instruction prefetcher reads past the last instruction, and must find `s_code_end`.
+    writeln!(f, "\t.p2alignl 7, 0xbf9f0000\n\t.fill 96, 4, 0xbf9f0000")
+}
+
+struct Printer<'a, 'f> {
+    f: &'a mut Formatter<'f>,
+    module: &'a Module,
+    source: &'a Source,
+    id: FuncId,
+    function: &'a Function,
+    /// The previous instruction's position.
+    span: Span,
+    line: u32,
+    bytes_since_getpc: u32,
+}
+
+impl Printer<'_, '_> {
+    fn write_function(&mut self) -> fmt::Result {
+        let name = symbol(&self.function.name);
+        if self.function.is_kernel {
+            writeln!(self.f, "\t.globl {name}\n\t.protected {name}\n\t.p2align 8\n\t.loc 1 0")?;
+        }
+        writeln!(self.f, "\t.type {name},@function\n{name}:")?;
+        for (id, block) in &self.function.blocks {
+            if id != BlockId::ENTRY {
+                self.write_label(Label::Block(id))?;
+                self.f.write_str(":\n")?;
+            }
+            block.insts.iter().try_for_each(|inst| self.write_inst(inst))?;
+        }
+        writeln!(self.f, "\t.size {name}, .-{name}\n")
+    }
+
+    fn write_inst(&mut self, inst: &Inst) -> fmt::Result {
+        if !inst.span.is_empty() && std::mem::replace(&mut self.span, inst.span) != inst.span {
+            let line = self.source.line_number(inst.span);
+            if std::mem::replace(&mut self.line, line) != line {
+                writeln!(self.f, "\t.loc 1 {line}")?;
+            }
+        }
+        let description = inst.opcode.description();
+        assert_ne!(
+            description.form.unit,
+            Unit::Pseudo,
+            "{} should have been expanded",
+            description.name
+        );
+        self.f.write_str("\t")?;
+        self.f.write_str(description.mnemonic)?;
+        let mut syntax = description.form.syntax;
+        if !syntax.is_empty() {
+            self.f.write_str(" ")?;
+        }
+        while let Some(dollar) = syntax.bytes().position(|byte| byte == b'$') {
+            self.f.write_str(&syntax[..dollar])?;
+            self.write_operand(inst, usize::from(syntax.as_bytes()[dollar + 1] - b'0'))?;
+            syntax = &syntax[dollar + 2..];
+        }
+        self.write_comment(inst)?;
+        self.bytes_since_getpc = match inst.opcode {
+            Opcode::S_GETPC_B64 => 0,
+            _ => self.bytes_since_getpc.wrapping_add(inst.size()),
+        };
+        self.f.write_str("\n")
+    }
+
+    fn write_operand(&mut self, inst: &Inst, index: usize) -> fmt::Result {
+        let slots = inst.opcode.form().slots;
+        if index > 0
+            && slots[index - 1] == Slot::Modifiers
+            && inst.operands[index - 1] != Operand::Imm(0)
+        {
+            self.f.write_str("-")?;
+        }
+        match (slots[index], inst.operands[index]) {
+            (Slot::Offset | Slot::CachePolicy, Operand::Imm(0)) => Ok(()),
+            (Slot::Offset, Operand::Imm(offset)) => write!(self.f, " offset:{offset}"),
+            (Slot::CachePolicy, _) => self.f.write_str(" th:TH_LOAD_LU"),
+            (Slot::Field, Operand::Imm(value)) if value > 64 => write!(self.f, "{value:#x}"),
+            (_, operand @ Operand::Imm(value)) => match value {
+                -0xffff..=0xffff => value.fmt(self.f),
+                _ if operand.is_literal() || value << 9 != 0 => write!(self.f, "{value:#x}"),
+                _ => write!(self.f, "{:?}", f32::from_bits(value as u32)),
+            },
+            (_, Operand::Reg(reg, _)) => self.write_reg(reg),
+            (_, Operand::Block(block)) => self.write_label(Label::Block(block)),
+            (_, Operand::Function(callee)) => self.write_label(Label::Function(callee)),
+            (_, Operand::Relative(label, half)) => {
+                // The linker measures from the literal, which is 4 bytes into this instruction.
+                self.write_label(label)?;
+                write!(
+                    self.f,
+                    "@rel32@{}+{}",
+                    if half == Half::Low { "lo" } else { "hi" },
+                    self.bytes_since_getpc + 4
+                )
+            }
+            (_, operand @ (Operand::Frame(_) | Operand::RegMask(_))) => {
+                unreachable!("{operand:?} has no assembly form")
+            }
+        }
+    }
+
+    fn write_reg(&mut self, reg: Reg) -> fmt::Result {
+        match reg {
+            Reg::Vgpr(number) => write!(self.f, "v{number}"),
+            Reg::Sgpr(number) => write!(self.f, "s{number}"),
+            Reg::SgprPair(first) => write!(self.f, "s[{first}:{}]", first + 1),
+            Reg::Vcc => self.f.write_str("vcc_lo"),
+            Reg::Null => self.f.write_str("null"),
+            _ => unreachable!("{reg:?} is not an explicit operand of final code"),
+        }
+    }
+
+    fn write_label(&mut self, label: Label) -> fmt::Result {
+        match label {
+            Label::Block(block) => write!(self.f, ".LBB{}_{}", self.id.index(), block.index()),
+            Label::Function(id) => symbol(&self.module.functions[id].name).fmt(self.f),
+            Label::Data => self.f.write_str(DATA_SYMBOL),
+            Label::InitialValues => self.f.write_str(INITIAL_VALUES_SYMBOL),
+        }
+    }
+
+    /// Says what a load or store is for, which its numeric address does not.
+    fn write_comment(&mut self, inst: &Inst) -> fmt::Result {
+        let comment = match inst.memory.map(|memory| memory.place) {
+            None | Some(Place::Data) => return Ok(()),
+            Some(Place::Global(id)) => &self.module.data.globals[id].name,
+            Some(Place::OutgoingArgument(_)) => "argument",
+            Some(Place::Frame(slot)) => match self.function.frame[slot].role {
+                FrameRole::Argument => "argument",
+                FrameRole::SavedRegister => "return address",
+                FrameRole::Variable => "variable",
+                FrameRole::SpillSlot if inst.opcode.is_load() => "reload",
+                FrameRole::SpillSlot => "spill",
+            },
+        };
+        self.f.write_str(" ; ")?;
+        self.f.write_str(comment)
+    }
+}

@@ -1,0 +1,23 @@
+//! Prints the final MIR as one self-contained assembly file: code, data, and the kernel's
+//! descriptor and metadata.
+
+mod code;
+mod sections;
+mod symbols;
+
+use std::fmt::{self, Display};
+
+use crate::mir::Module;
+use crate::source::Source;
+
+/// `source` gives the file name and line numbers for the `.loc` directives.
+pub(crate) fn assembly(module: &Module, source: &Source) -> impl Display {
+    fmt::from_fn(move |f| {
+        writeln!(f, "\t.amdgcn_target \"amdgcn-amd-amdhsa--gfx1200\"")?;
+        writeln!(f, "\t.amdhsa_code_object_version 5")?;
+        writeln!(f, "\t.file 1 \"{}\"", symbols::escaped(source.name()))?;
+        code::write_text(f, module, source)?;
+        sections::write_data(f, &module.data)?;
+        sections::write_kernel_description(f, module)
+    })
+}

@@ -1,0 +1,77 @@
+//! Prints everything but the code: the program's memory, and what a launcher reads.
+
+use std::fmt::{self, Formatter};
+
+use super::symbols::symbol;
+use crate::mir::{DATA_SYMBOL, Data, INITIAL_VALUES_SYMBOL, Inst, Module, Reg};
+use crate::runtime::{ARRAY_STACK_SYMBOL, KERNEL_SYMBOL};
+
+/// The runtime library may use any scalar register.
+const SGPR_COUNT: u32 = 106;
+
+pub(super) fn write_data(f: &mut Formatter<'_>, data: &Data) -> fmt::Result {
+    writeln!(f, "\n\t.bss\n\t.p2align 8\n{DATA_SYMBOL}:")?;
+    let mut labels: Vec<(u32, &str)> =
+        data.globals.values().map(|global| (global.address, &*global.name)).collect();
+    labels.sort_by_key(|&(address, _)| address);
+    labels.push((data.array_stack, ARRAY_STACK_SYMBOL));
+    let mut filled = 0;
+    for (address, name) in labels {
+        writeln!(
+            f,
+            "\t.zero {}\n{}: ; at {address} = {address:#x}",
+            address - filled,
+            symbol(name)
+        )?;
+        filled = address;
+    }
+    writeln!(f, "\t.zero {}", data.size - filled)?;
+
+    writeln!(f, "\n\t.section .rodata,\"a\",@progbits")?;
+    if !data.initial_values.is_empty() {
+        writeln!(f, "\t.p2align 2\n{INITIAL_VALUES_SYMBOL}: ; address, value")?;
+    }
+    data.initial_values
+        .iter()
+        .try_for_each(|&(address, bits)| writeln!(f, "\t.long {address}, {}", bits as i32))
+}
+
+pub(super) fn write_kernel_description(f: &mut Formatter<'_>, module: &Module) -> fmt::Result {
+    let regs = module.functions.values().flat_map(|function| function.insts()).flat_map(Inst::regs);
+    let vgpr_count = regs
+        .map(|(reg, _)| if let Reg::Vgpr(number) = reg { u32::from(number) + 1 } else { 1 })
+        .max()
+        .unwrap_or(1);
+    let scratch_size = module.scratch_size;
+    write!(
+        f,
+        "\t.p2align 6
+\t.amdhsa_kernel {KERNEL_SYMBOL}
+\t\t.amdhsa_next_free_vgpr {vgpr_count}
+\t\t.amdhsa_next_free_sgpr {SGPR_COUNT}
+\t\t.amdhsa_wavefront_size32 1
+\t\t.amdhsa_float_denorm_mode_32 3
+\t\t.amdhsa_enable_private_segment 1
+\t\t.amdhsa_private_segment_fixed_size {scratch_size}
+\t.end_amdhsa_kernel
+
+\t.amdgpu_metadata
+---
+amdhsa.version: [1, 2]
+amdhsa.target: amdgcn-amd-amdhsa--gfx1200
+amdhsa.kernels:
+  - .name: {KERNEL_SYMBOL}
+    .symbol: {KERNEL_SYMBOL}.kd
+    .kernarg_segment_size: 0
+    .kernarg_segment_align: 4
+    .group_segment_fixed_size: 0
+    .private_segment_fixed_size: {scratch_size}
+    .wavefront_size: 32
+    .sgpr_count: {SGPR_COUNT}
+    .vgpr_count: {vgpr_count}
+    .max_flat_workgroup_size: 1
+...
+\t.end_amdgpu_metadata
+"
+    )
+}

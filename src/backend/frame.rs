@@ -1,0 +1,95 @@
+//! Frame layout: gives each frame object an offset, and turns accesses to them into real scratch
+//! instructions.
+//!
+//! ```text
+//! $vgpr1 = SI_SPILL_V32_RESTORE %stack.0    =>    scratch_load_b32 v1, off, s32 offset:8
+//!
+//! s32 -> | stack arguments | saved registers, variables, spills | the callee's frame ...
+//! ```
+//!
+//! The stack grows upward, and s32 points at the start of the running function's frame. The
+//! caller moves it past its own frame for the length of a call, so a function has no prologue, and
+//! a call to one that needs no scratch costs nothing.
+
+use crate::diagnostic::{Diagnostic, Result};
+use crate::id::SecondaryMap;
+use crate::mir::{FuncId, Function, Inst, Module, Opcode, Operand, Place, Reg};
+
+/// The most scratch that a lane can have.
+const MAX_SCRATCH: u64 = 2_097_144;
+/// Left free for the runtime library's own frames.
+const LIBRARY_RESERVE: u64 = 4096;
+/// What LLVM's convention promises a callee about s32.
+const LIBRARY_ALIGNMENT: u32 = 16;
+const TH_LOAD_LU: i32 = 3;
+
+pub(crate) fn run(module: &mut Module) -> Result<()> {
+    let graph = module.call_graph();
+    let reaches_library = graph.reaches(|id| module.functions[id].is_declaration());
+    for (id, function) in &mut module.functions {
+        assign_offsets(function, if reaches_library[id] { LIBRARY_ALIGNMENT } else { 4 });
+    }
+
+    let needed = graph.deepest_stack(|id| module.functions[id].frame_size.into()) + LIBRARY_RESERVE;
+    if needed > MAX_SCRATCH {
+        let message = format!(
+            "the program needs {needed} bytes of scratch, but the machine has {MAX_SCRATCH}"
+        );
+        return Err(Diagnostic::error(message)
+            .with_help("-O1 keeps fewer variables in scratch, and arrays take none"));
+    }
+    module.scratch_size = if graph.has_recursion { MAX_SCRATCH } else { needed } as u32;
+
+    let needs_frame =
+        graph.reaches(|id| module.functions[id].frame_size > 0 || reaches_library[id]);
+    module.definitions().for_each(|function| rewrite_accesses(function, &needs_frame));
+    Ok(())
+}
+
+fn assign_offsets(function: &mut Function, alignment: u32) {
+    let mut size =
+        function.frame.values().filter_map(|object| Some(object.offset? + 4)).max().unwrap_or(0);
+    for object in function.frame.values_mut().filter(|object| object.offset.is_none()) {
+        object.offset = Some(size);
+        size += 4;
+    }
+    function.frame_size = size.next_multiple_of(alignment);
+}
+
+fn rewrite_accesses(function: &mut Function, needs_frame: &SecondaryMap<FuncId, bool>) {
+    let frame_size = function.frame_size;
+    for block in function.blocks.values_mut() {
+        block.rewrite(|inst, out| {
+            if frame_size > 0 && inst.callee().is_some_and(|callee| needs_frame[callee]) {
+                let [enter, leave] = [1, -1].map(|sign| {
+                    Inst::advance(Reg::STACK_POINTER, sign * frame_size as i32, inst.span)
+                });
+                return out.extend([enter, inst, leave]);
+            }
+            let offset = match (inst.stack_slot(), inst.memory.map(|memory| memory.place)) {
+                (Some(slot), _) => function.frame[slot].offset,
+                (_, Some(Place::OutgoingArgument(offset))) => Some(frame_size + offset),
+                _ => None,
+            };
+            out.push(match offset {
+                Some(offset) => scratch_access(&inst, offset),
+                None => inst,
+            });
+        });
+    }
+}
+
+fn scratch_access(old: &Inst, offset: u32) -> Inst {
+    let opcode = if old.opcode.is_load() {
+        Opcode::SCRATCH_LOAD_DWORD_SADDR
+    } else {
+        Opcode::SCRATCH_STORE_DWORD_SADDR
+    };
+    let operands = [old.operands[0], Reg::STACK_POINTER.into(), Operand::Imm(offset as i32)];
+    let mut new = Inst { memory: old.memory, ..Inst::new(opcode, &operands, old.span) };
+    if old.memory.is_some_and(|memory| memory.is_last_use) {
+        let cache_policy = &mut new.operands[3];
+        *cache_policy = Operand::Imm(TH_LOAD_LU);
+    }
+    new
+}

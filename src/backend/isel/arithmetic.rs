@@ -1,0 +1,38 @@
+//! Selects arithmetic and conversions.
+
+use super::Selector;
+use crate::ir::{BinaryOp, CastOp, Value};
+use crate::mir::{Opcode, Operand};
+
+impl Selector<'_> {
+    pub(super) fn binary(&mut self, op: BinaryOp, lhs: Value, rhs: Value) -> Operand {
+        let (a, b) = (self.operand(lhs), self.operand(rhs));
+        let out = &mut self.out;
+        match op {
+            BinaryOp::Add => out.add(a, b),
+            BinaryOp::Sub => out.sub(a, b),
+            BinaryOp::Mul => out.multiply(a, b),
+            BinaryOp::SDiv => out.quotient(a, b),
+            BinaryOp::SRem => out.remainder(a, b),
+            BinaryOp::FAdd => out.short(Opcode::V_ADD_F32_e32, a, b),
+            BinaryOp::FSub => out.short(Opcode::V_SUB_F32_e32, a, b),
+            BinaryOp::FMul => out.short(Opcode::V_MUL_F32_e32, a, b),
+            BinaryOp::FDiv => out.float_quotient(a, b),
+        }
+    }
+
+    pub(super) fn negate_float(&mut self, value: Value) -> Operand {
+        let (sign_bit, value) = (Operand::Imm(i32::MIN), self.operand(value));
+        self.out.xor(sign_bit, value)
+    }
+
+    pub(super) fn cast(&mut self, op: CastOp, value: Value) -> Operand {
+        let value = self.operand(value);
+        match op {
+            // In a register an `i1` is already 0 or 1.
+            CastOp::ZExt => value,
+            CastOp::SIToFP => self.out.compute(Opcode::V_CVT_F32_I32_e32, &[value]),
+            CastOp::FPToSI => self.out.compute(Opcode::V_CVT_I32_F32_e32, &[value]),
+        }
+    }
+}

@@ -1,0 +1,74 @@
+//! The kernel: where the machine starts. It sets up the reserved registers, gives the globals
+//! their initial values, calls `main`, and hands the result to the library.
+
+use smallvec::smallvec;
+
+use super::calls::call_sequence;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::mir::Operand::{self, Imm};
+use crate::mir::{Block, BlockId, Function, Inst, Label, Module, Opcode, Place, Reg};
+use crate::runtime::{EXIT_SYMBOL, KERNEL_SYMBOL};
+use crate::source::Span;
+
+const TABLE: Reg = Reg::SgprPair(2);
+
+fn inst(opcode: Opcode, operands: &[Operand]) -> Inst {
+    Inst::new(opcode, operands, Span::default())
+}
+
+pub(super) fn add_kernel(module: &mut Module) -> Result<()> {
+    let is_main =
+        |(_, function): &(_, &Function)| function.name == "main" && !function.is_declaration();
+    let Some((main, _)) = module.functions.iter().find(is_main) else {
+        return Err(Diagnostic::error("the program has no `main` function"));
+    };
+    let exit = module.functions.push(Function { name: EXIT_SYMBOL.into(), ..Function::default() });
+    let mut kernel =
+        Function { name: KERNEL_SYMBOL.into(), is_kernel: true, ..Function::default() };
+
+    let insts = vec![
+        inst(Opcode::S_MOV_B32, &[Reg::STACK_POINTER.into(), Imm(0)]),
+        inst(Opcode::S_MOV_B32, &[Reg::ARRAY_POINTER.into(), Imm(module.data.array_stack as i32)]),
+        Inst::address_of(Reg::DATA_BASE, Label::Data, Span::default()),
+    ];
+    let mut last = kernel.blocks.push(Block { insts, ..Block::default() });
+    if !module.data.initial_values.is_empty() {
+        last = add_initialization(&mut kernel, module.data.initial_values.len());
+    }
+    let call_main = call_sequence(&mut kernel, (main, false), 0, true, Span::default());
+    let call_exit = call_sequence(&mut kernel, (exit, true), 1, false, Span::default());
+    kernel.blocks[last]
+        .insts
+        .extend(call_main.chain(call_exit).chain([inst(Opcode::S_ENDPGM, &[])]));
+    module.functions.push(kernel);
+    Ok(())
+}
+
+/// Adds a loop over the table of (address, value) pairs, and returns the empty block after it.
+fn add_initialization(kernel: &mut Function, count: usize) -> BlockId {
+    let [cursor, address, value] = [0, 1, 2].map(|number| Operand::from(Reg::Vgpr(number)));
+    let body = BlockId::ENTRY.next();
+    let done = body.next();
+
+    let entry = &mut kernel.blocks[BlockId::ENTRY];
+    entry.successors.push(body);
+    entry.insts.extend([
+        Inst::address_of(TABLE, Label::InitialValues, Span::default()),
+        inst(Opcode::V_MOV_B32_e32, &[cursor, Imm(0)]),
+        Inst::jump(body, Span::default()),
+    ]);
+    let insts = vec![
+        inst(Opcode::GLOBAL_LOAD_DWORD_SADDR, &[address, TABLE.into(), cursor, Imm(0)])
+            .accessing(Place::Data),
+        inst(Opcode::GLOBAL_LOAD_DWORD_SADDR, &[value, TABLE.into(), cursor, Imm(4)])
+            .accessing(Place::Data),
+        inst(Opcode::V_ADD_U32_e32, &[cursor, Imm(8), cursor]),
+        inst(Opcode::GLOBAL_STORE_DWORD_SADDR, &[address, value, Reg::DATA_BASE.into(), Imm(0)])
+            .accessing(Place::Data),
+        inst(Opcode::V_CMP_NE_U32_e32, &[Imm(8 * count as i32), cursor]),
+        inst(Opcode::S_CBRANCH_VCCNZ, &[Operand::Block(body)]),
+        Inst::jump(done, Span::default()),
+    ];
+    kernel.blocks.push(Block { successors: smallvec![body, done], insts, ..Block::default() });
+    kernel.blocks.push(Block::default())
+}

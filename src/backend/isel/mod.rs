@@ -1,0 +1,232 @@
+//! Instruction selection: turns IR into MIR in SSA form, over virtual vector registers.
+//!
+//! ```text
+//! %p = getelementptr @a, 0, %i            %1 = V_LSHL_ADD_U32_e64 %0, 2, <address of a>
+//! %v = load %p                            %2 = GLOBAL_LOAD_DWORD_SADDR $sgpr34_sgpr35, %1, 0
+//! %c = icmp slt %v, 10              =>    V_CMP_GT_I32_e32 10, %2
+//! br %c, %then, %else                     S_CBRANCH_VCCNZ %then
+//!                                         S_BRANCH %else
+//! ```
+//!
+//! The method is macro expansion, one IR instruction at a time. Constants, addresses and
+//! comparisons are not put in registers where they are defined. They stay symbolic until a user
+//! takes them in the form that suits it, which gives most of what pattern matching would.
+//!
+//! The program runs as one work-item, so every branch is uniform and EXEC never changes.
+
+mod arithmetic;
+mod builder;
+mod calls;
+mod conditions;
+mod data_layout;
+mod division;
+mod kernel;
+mod memory;
+
+use self::builder::Builder;
+use self::data_layout::{ArrayFrames, lay_out_data};
+use self::memory::Address;
+use crate::analysis::loops::Loops;
+use crate::diagnostic::Result;
+use crate::id::SecondaryMap;
+use crate::ir::{self, BlockId, FuncId, InstId, InstKind, Value};
+use crate::mir::{self, FrameIndex, Inst, Opcode, Operand};
+
+pub(crate) fn run(module: &ir::Module, max_vgprs: usize) -> Result<mir::Module> {
+    let (data, arrays) = lay_out_data(module)?;
+    let program = Program { module, data: &data, arrays: &arrays, max_vgprs };
+    let functions = module.functions.keys().map(|id| program.select(id)).collect();
+    let mut result = mir::Module { functions, data, scratch_size: 0 };
+    kernel::add_kernel(&mut result)?;
+    Ok(result)
+}
+
+/// What all functions share.
+struct Program<'a> {
+    module: &'a ir::Module,
+    data: &'a mir::Data,
+    arrays: &'a ArrayFrames,
+    max_vgprs: usize,
+}
+
+impl Program<'_> {
+    fn select(&self, id: FuncId) -> mir::Function {
+        let function = &self.module.functions[id];
+        if function.is_declaration() {
+            return mir::Function { name: function.name.clone(), ..mir::Function::default() };
+        }
+        let mut selector = Selector {
+            program: self,
+            id,
+            function,
+            out: Builder::new(function),
+            selected: SecondaryMap::new(),
+            params: Vec::new(),
+            return_address: None,
+            is_variable: function.local_variables(&self.module.types),
+        };
+        let order = Loops::compute(&function.cfg()).contiguous_order();
+        selector.select_blocks(&order);
+        let mut result = selector.out.function;
+        result.set_layout(&order);
+        result
+    }
+}
+
+/// How an IR value is at hand.
+#[derive(Clone, Copy)]
+enum Selected {
+    /// In a register, or a constant.
+    Operand(Operand),
+    Address(Address),
+    /// The address of a scalar variable that lives in scratch.
+    Slot(FrameIndex),
+    /// A comparison, which each user computes for itself: there is only one VCC.
+    Condition,
+}
+
+struct Selector<'a> {
+    program: &'a Program<'a>,
+    id: FuncId,
+    function: &'a ir::Function,
+    out: Builder,
+    selected: SecondaryMap<InstId, Option<Selected>>,
+    params: Vec<Operand>,
+    /// Where a function that makes calls keeps the two halves of its return address.
+    return_address: Option<[FrameIndex; 2]>,
+    is_variable: SecondaryMap<InstId, bool>,
+}
+
+impl Selector<'_> {
+    /// `order` must put each definition before its uses, phis aside.
+    fn select_blocks(&mut self, order: &[BlockId]) {
+        let is_needed = self.needed_insts(order);
+
+        // For each predecessor: a phi's block, its position there, and the value that it takes.
+        let mut phi_inputs: SecondaryMap<BlockId, Vec<(BlockId, usize, Value)>> =
+            SecondaryMap::new();
+        for &block in order {
+            self.out.block = block;
+            let needed = self.function.insts_of(block).filter(|&(id, _)| is_needed[id]);
+            for (position, (id, inst)) in needed.enumerate() {
+                let InstKind::Phi(incoming) = &inst.kind else { break };
+                self.out.span = inst.span;
+                self.selected[id] = Some(Selected::Operand(self.out.compute(Opcode::PHI, &[])));
+                for &(value, from) in incoming {
+                    phi_inputs[from].push((block, position, value));
+                }
+            }
+        }
+
+        self.out.block = BlockId::ENTRY;
+        self.enter_function();
+        for &block in order {
+            self.out.block = block;
+            for (id, inst) in self.function.insts_of(block).filter(|&(id, _)| is_needed[id]) {
+                self.out.span = inst.span;
+                if inst.kind.is_terminator() {
+                    // A branch with the same target twice gives a phi the same entry twice.
+                    phi_inputs[block].dedup();
+                    phi_inputs[block].iter().for_each(|&input| self.pass_to_phi(input));
+                }
+                self.selected[id] = self.select(id, &inst.kind);
+            }
+        }
+    }
+
+    /// The instructions with an effect, and those whose results lead to one.
+    fn needed_insts(&self, order: &[BlockId]) -> SecondaryMap<InstId, bool> {
+        let insts = order.iter().flat_map(|&block| self.function.insts_of(block));
+        let mut worklist: Vec<InstId> =
+            insts.filter(|(_, inst)| inst.kind.has_effect()).map(|(id, _)| id).collect();
+        let mut is_needed = SecondaryMap::with_capacity(self.function.insts.len());
+        while let Some(id) = worklist.pop() {
+            if std::mem::replace(&mut is_needed[id], true) {
+                continue;
+            }
+            let mut need = |value| {
+                if let Value::Inst(operand) = value {
+                    worklist.push(operand);
+                }
+            };
+            match self.retested_condition(id) {
+                Some((condition, _)) => need(condition),
+                None => self.function.insts[id].kind.for_each_operand(need),
+            }
+        }
+        is_needed
+    }
+
+    fn pass_to_phi(&mut self, (block, position, value): (BlockId, usize, Value)) {
+        let value = self.vgpr(value);
+        let phi = &mut self.out.function.blocks[block].insts[position];
+        phi.operands.extend([value, Operand::Block(self.out.block)]);
+    }
+
+    fn select(&mut self, id: InstId, kind: &InstKind) -> Option<Selected> {
+        let result = match *kind {
+            InstKind::Phi(_) => return self.selected[id],
+            InstKind::Compare { .. } => return Some(Selected::Condition),
+            InstKind::Alloca(_) => return Some(self.alloca(id)),
+            InstKind::Gep { pointee, base, ref indices } => {
+                return Some(Selected::Address(self.gep(pointee, base, indices)));
+            }
+            InstKind::Load { address } => Some(self.load(address)),
+            InstKind::Binary { op, lhs, rhs } => Some(self.binary(op, lhs, rhs)),
+            InstKind::FNeg(value) => Some(self.negate_float(value)),
+            InstKind::Cast { op, value } => Some(self.cast(op, value)),
+            InstKind::Call { callee, ref args } => self.call(callee, args),
+            InstKind::Store { value, address } => {
+                self.store(value, address);
+                None
+            }
+            InstKind::Jump(target) => {
+                self.jump(target);
+                None
+            }
+            InstKind::Branch { condition, if_true, if_false } => {
+                self.branch(condition, if_true, if_false);
+                None
+            }
+            InstKind::Return(value) => {
+                self.leave_function(value);
+                None
+            }
+        };
+        result.map(Selected::Operand)
+    }
+
+    fn jump(&mut self, target: BlockId) {
+        self.out.push(Inst::jump(target, self.out.span));
+        self.out.function.blocks[self.out.block].successors.push(target);
+    }
+
+    fn lookup(&self, value: Value) -> Selected {
+        match value {
+            Value::Inst(id) => self.selected[id].expect("a definition is selected before its uses"),
+            Value::Param(index) => Selected::Operand(self.params[index as usize]),
+            Value::Global(id) => Selected::Address(Address::of_global(id, self.program.data)),
+            Value::Int(value) => Selected::Operand(Operand::Imm(value)),
+            Value::Float(bits) => Selected::Operand(Operand::Imm(bits as i32)),
+            // Any value would do. Zero is also what an unset variable holds at -O0.
+            Value::Undef(_) => Selected::Operand(Operand::Imm(0)),
+        }
+    }
+
+    /// `value` as a register or a constant.
+    fn operand(&mut self, value: Value) -> Operand {
+        match self.lookup(value) {
+            Selected::Operand(operand) => operand,
+            Selected::Address(address) => self.address_value(address),
+            Selected::Condition => self.condition_value(value),
+            Selected::Slot(_) => {
+                unreachable!("the address of a variable in scratch does not escape")
+            }
+        }
+    }
+
+    fn vgpr(&mut self, value: Value) -> Operand {
+        let operand = self.operand(value);
+        self.out.vgpr(operand)
+    }
+}

@@ -1,0 +1,62 @@
+//! Inserts the waits for loads. The hardware does not: until a wait, a load's destination may be
+//! neither read nor written.
+//!
+//! ```text
+//! v1 = load ...                           v1 = load ...
+//! v2 = load ...                     =>    v2 = load ...
+//! v3 = add v1, 1                          s_wait_loadcnt 1
+//!                                         v3 = add v1, 1
+//! ```
+//!
+//! Loads finish in order, and `s_wait_loadcnt N` waits until at most N are outstanding (RDNA4 ISA,
+//! 5.7.1). Each wait comes as late as it can and lets later loads run on. No load stays outstanding
+//! past a call or the end of its block, so no analysis across blocks is needed.
+
+use crate::mir::{Block, Function, Inst, Opcode, Operand, Reg};
+use crate::source::Span;
+
+const MAX_COUNT: usize = 63;
+
+pub(crate) fn run(function: &mut Function) {
+    let mut loads = Loads { issued: 0, finished: 0, latest: [0; 256] };
+    function.blocks.values_mut().for_each(|block| insert_waits(block, &mut loads));
+}
+
+/// Loads are numbered from 1 as they are issued.
+struct Loads {
+    issued: usize,
+    finished: usize,
+    /// The last load into each VGPR.
+    latest: [usize; 256],
+}
+
+impl Loads {
+    fn wait_for(&mut self, load: usize, span: Span, out: &mut Vec<Inst>) {
+        if load > self.finished {
+            let count = (self.issued - load).min(MAX_COUNT);
+            out.push(Inst::new(Opcode::S_WAIT_LOADCNT, &[Operand::Imm(count as i32)], span));
+            self.finished = self.issued - count;
+        }
+    }
+}
+
+fn insert_waits(block: &mut Block, loads: &mut Loads) {
+    block.rewrite(|inst, out| {
+        let awaited =
+            |(reg, _)| if let Reg::Vgpr(vgpr) = reg { loads.latest[usize::from(vgpr)] } else { 0 };
+        let is_barrier = inst.opcode.is_call() || inst.opcode.is_terminator();
+        let needed =
+            if is_barrier { loads.issued } else { inst.regs().map(awaited).max().unwrap_or(0) };
+        loads.wait_for(needed, inst.span, out);
+
+        if let (true, Some(&Operand::Reg(Reg::Vgpr(vgpr), _))) =
+            (inst.opcode.is_load(), inst.operands.first())
+        {
+            loads.issued += 1;
+            loads.latest[usize::from(vgpr)] = loads.issued;
+        }
+        out.push(inst);
+    });
+    let span = block.insts.last().map(|inst| inst.span).unwrap_or_default();
+    loads.wait_for(loads.issued, span, &mut block.insts);
+}

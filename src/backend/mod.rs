@@ -1,0 +1,16 @@
+//! From IR to gfx1200 assembly. `pipeline` gives the order of the passes, and `docs/target.md`
+//! the conventions that they share.
+
+pub(crate) mod analysis;
+pub(crate) mod branch_folding;
+pub(crate) mod branch_relaxation;
+pub(crate) mod emit;
+pub(crate) mod expand_pseudos;
+pub(crate) mod frame;
+pub(crate) mod init_stack_slots;
+pub(crate) mod isel;
+pub(crate) mod load_waits;
+pub(crate) mod mark_last_scratch_load;
+pub(crate) mod regalloc;
+pub(crate) mod sgpr_hazards;
+pub(crate) mod stack_coloring;

@@ -1,0 +1,40 @@
+//! Splits critical edges, and lays the blocks out for the later steps.
+//!
+//! An edge is *critical* if it leaves a block with several successors and enters one with several
+//! predecessors: code for that edge alone fits in neither. Branch folding removes the new blocks
+//! that stay empty.
+
+use rustc_hash::FxHashMap;
+use smallvec::smallvec;
+
+use crate::analysis::loops::Loops;
+use crate::mir::{Block, Function, Inst, Opcode, Operand};
+
+/// Afterwards each block follows a predecessor in the layout, and no loop is interrupted.
+pub(super) fn split_critical_edges(function: &mut Function) {
+    let cfg = function.cfg();
+    let mut edge_blocks = FxHashMap::default();
+    for (from, successors) in cfg.successors.iter().filter(|(_, successors)| successors.len() > 1) {
+        let span = function.blocks[from].insts.last().map(|branch| branch.span).unwrap_or_default();
+        for &to in successors.iter().filter(|&&to| cfg.predecessors[to].len() > 1) {
+            let block = Block {
+                successors: smallvec![to],
+                insts: vec![Inst::jump(to, span)],
+                ..Block::default()
+            };
+            let between = function.blocks.push(block);
+            function.blocks[from].retarget(|target| if target == to { between } else { target });
+            edge_blocks.insert((from, to), between);
+        }
+    }
+
+    for (to, block) in &mut function.blocks {
+        let phis = block.insts.iter_mut().take_while(|inst| inst.opcode == Opcode::PHI);
+        for operand in phis.flat_map(|phi| &mut phi.operands) {
+            if let Operand::Block(from) = operand {
+                *from = edge_blocks.get(&(*from, to)).copied().unwrap_or(*from);
+            }
+        }
+    }
+    function.set_layout(&Loops::compute(&function.cfg()).contiguous_order());
+}

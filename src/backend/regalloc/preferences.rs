@@ -1,0 +1,76 @@
+//! What the colouring should know about a value's future when it picks a register. Ignoring any
+//! of it would cost a copy, never correctness.
+
+use rustc_hash::FxHashMap;
+
+use super::Limits;
+use crate::backend::analysis::live_registers::LiveRegisters;
+use crate::id::SecondaryMap;
+use crate::mir::{BlockId, Function, Opcode, Operand, Reg, RegFlags, VgprSet, VirtReg};
+
+#[derive(Default)]
+pub(super) struct Preferences {
+    /// The registers that survive every call which a value lives through.
+    pub call_safe: FxHashMap<VirtReg, VgprSet>,
+    /// The argument or result register in which a definition's value ends up, later in its block.
+    pub destination_of_def: FxHashMap<(BlockId, usize), u8>,
+    /// The same for values that get there from other blocks.
+    pub destination: SecondaryMap<VirtReg, Option<u8>>,
+}
+
+impl Preferences {
+    pub fn compute(function: &Function, liveness: &LiveRegisters, limits: &Limits) -> Preferences {
+        let mut preferences = Preferences::default();
+        let mut last_defs: SecondaryMap<VirtReg, Option<(BlockId, usize)>> = SecondaryMap::new();
+        for (id, block) in &function.blocks {
+            for (position, inst) in block.insts.iter().enumerate() {
+                if inst.opcode == Opcode::COPY
+                    && let [Operand::Reg(Reg::Vgpr(to), _), Operand::Reg(Reg::Virtual(from), flags)] =
+                        inst.operands[..]
+                    && flags.contains(RegFlags::KILLED)
+                {
+                    match last_defs[from].filter(|&(block, _)| block == id) {
+                        Some(def) => _ = preferences.destination_of_def.insert(def, to),
+                        None => preferences.destination[from] = Some(to),
+                    }
+                }
+                inst.virt_defs().for_each(|(reg, _)| last_defs[reg] = Some((id, position)));
+            }
+            if block.insts.iter().any(|inst| inst.opcode.is_call()) {
+                preferences.note_calls(function, id, liveness, limits);
+            }
+        }
+        preferences
+    }
+
+    fn note_calls(
+        &mut self,
+        function: &Function,
+        block: BlockId,
+        liveness: &LiveRegisters,
+        limits: &Limits,
+    ) {
+        let mut live = Vec::new();
+        liveness.for_each(liveness.live_in[block], |unit| {
+            live.extend(Operand::from(unit.reg()).virt_reg())
+        });
+        for inst in &function.blocks[block].insts {
+            for (killed, _) in
+                inst.virt_uses().filter(|(_, flags)| flags.contains(RegFlags::KILLED))
+            {
+                live.retain(|&reg| reg != killed);
+            }
+            if let Some(preserved) = limits.preserved_by(inst) {
+                for &reg in &live {
+                    let safe = self.call_safe.entry(reg).or_insert(preserved);
+                    *safe = *safe & preserved;
+                }
+            }
+            live.extend(
+                inst.virt_defs()
+                    .filter(|(_, flags)| !flags.contains(RegFlags::DEAD))
+                    .map(|(reg, _)| reg),
+            );
+        }
+    }
+}

@@ -1,0 +1,197 @@
+//! Spilling: inserts stores and reloads until the values in registers fit at every point.
+//!
+//! This is Belady's rule for caches, as Braun and Hack extend it to control flow in "Register
+//! Spilling and Live-Range Splitting for SSA-Form Programs", CC 2009. A walk through each block
+//! keeps a *working set* of the values in registers. When it is full, the value whose next use is
+//! furthest away is evicted. A value is stored only if its slot is out of date, and reloaded only
+//! when it is needed, so it may be in a register in one stretch and in memory in the next.
+//!
+//! [`boundaries`] chooses each block's first working set and reconciles the edges. That, with the
+//! distances of [`next_use`], is what moves spill code out of loops.
+
+mod boundaries;
+mod next_use;
+mod pressure;
+mod working_set;
+
+use self::next_use::NextUses;
+use self::pressure::Excess;
+use self::working_set::{Resident, WorkingSet};
+use super::remat::{Recipes, remove_unused};
+use super::{Limits, vgprs};
+use crate::analysis::cfg::Cfg;
+use crate::analysis::liveness::BackwardScan;
+use crate::analysis::loops::Loops;
+use crate::backend::analysis::live_registers::LiveRegisters;
+use crate::backend::analysis::live_stacks::slot_liveness;
+use crate::id::SecondaryMap;
+use crate::mir::{
+    BlockId, FrameIndex, FrameRole, Function, Inst, Opcode, Operand, Place, Reg, RegFlags, VirtReg,
+};
+use crate::source::Span;
+
+/// Returns whether anything had to change. The `killed` and `dead` flags must be up to date.
+pub(super) fn lower_pressure(
+    function: &mut Function,
+    cfg: &Cfg,
+    loops: &Loops,
+    liveness: &LiveRegisters,
+    limits: &Limits,
+) -> bool {
+    let excess = Excess::compute(function, loops, liveness, limits);
+    if !excess.anywhere {
+        return false;
+    }
+    let mut spiller = Spiller {
+        next_uses: NextUses::compute(function, loops, liveness),
+        recipes: Recipes::find(function),
+        function,
+        cfg,
+        loops,
+        liveness,
+        limits,
+        excess,
+        slots: SecondaryMap::new(),
+        working_set: WorkingSet::default(),
+        entries: SecondaryMap::new(),
+        exits: SecondaryMap::new(),
+    };
+    for block in cfg.successors.keys() {
+        spiller.entries[block] = spiller.choose_entry(block);
+        spiller.walk(block);
+    }
+    spiller.reconcile_edges();
+
+    // The boundaries guess generously. Take back the guesses that no path makes use of.
+    remove_unused(function, cfg);
+    remove_dead_stores(function, cfg);
+    true
+}
+
+struct Spiller<'a> {
+    function: &'a mut Function,
+    cfg: &'a Cfg,
+    loops: &'a Loops,
+    liveness: &'a LiveRegisters,
+    limits: &'a Limits,
+    excess: Excess,
+    next_uses: NextUses<'a>,
+    recipes: Recipes,
+    slots: SecondaryMap<VirtReg, Option<FrameIndex>>,
+    working_set: WorkingSet,
+    /// The working set at each block's start and end. A live value outside it is in its slot.
+    entries: SecondaryMap<BlockId, Vec<Resident>>,
+    exits: SecondaryMap<BlockId, Vec<Resident>>,
+}
+
+/// The instruction that the walk has come to.
+#[derive(Clone, Copy)]
+struct Point<'a> {
+    block: BlockId,
+    position: usize,
+    inst: &'a Inst,
+}
+
+impl Spiller<'_> {
+    fn walk(&mut self, block: BlockId) {
+        self.working_set.reset(&self.entries[block]);
+        // Arguments in physical registers take room too, and cannot be evicted.
+        let mut room =
+            self.limits.registers.len() - pressure::arguments_on_entry(self.liveness, block);
+        let old = std::mem::take(&mut self.function.blocks[block].insts);
+        let mut new = Vec::with_capacity(old.len());
+
+        for (position, inst) in old.into_iter().enumerate() {
+            let point = Point { block, position, inst: &inst };
+            self.reload_operands(point, room, &mut new);
+
+            // Setting an argument may push another value aside first, so it needs a register to
+            // spare while its source is still live.
+            let arguments_set = vgprs(inst.defs()).count();
+            if arguments_set > 0 && !inst.opcode.is_call() {
+                self.evict_down_to(room - arguments_set, point, true, &mut new);
+            }
+            for (reg, flags) in inst.virt_uses() {
+                self.working_set.note_use(reg, flags.contains(RegFlags::KILLED));
+            }
+            room += vgprs(inst.uses()).count();
+
+            if let Some(preserved) = self.limits.preserved_by(&inst) {
+                self.evict_down_to(preserved.len(), point, false, &mut new);
+            }
+            room -= vgprs(inst.defs().filter(|(_, flags)| !flags.contains(RegFlags::DEAD))).count();
+            self.evict_down_to(room - inst.virt_defs().count(), point, false, &mut new);
+            for (reg, _) in inst.virt_defs().filter(|(_, flags)| !flags.contains(RegFlags::DEAD)) {
+                self.working_set.insert(Resident { reg, is_saved: self.recipes.contains(reg) });
+            }
+            new.push(inst);
+        }
+        self.function.blocks[block].insts = new;
+        self.exits[block] = self.working_set.residents().collect();
+    }
+
+    fn reload_operands(&mut self, point: Point<'_>, room: usize, out: &mut Vec<Inst>) {
+        for (reg, _) in point.inst.virt_uses() {
+            if !self.working_set.contains(reg) {
+                self.evict_down_to(room - 1, point, true, out);
+                out.push(self.reload(reg, point.inst.span));
+                self.working_set.insert(Resident { reg, is_saved: true });
+            }
+        }
+    }
+
+    /// Evicts the values needed last. With `keep_operands`, spares what the instruction reads.
+    fn evict_down_to(
+        &mut self,
+        count: usize,
+        point: Point<'_>,
+        keep_operands: bool,
+        out: &mut Vec<Inst>,
+    ) {
+        if self.working_set.len() <= count {
+            return;
+        }
+        let next_use = |reg| self.next_uses.after(reg, point.block, point.position + 1);
+        let must_stay = |reg| keep_operands && point.inst.virt_uses().any(|(used, _)| used == reg);
+        for evicted in self.working_set.evict_down_to(count, next_use, must_stay) {
+            if !evicted.is_saved {
+                out.push(self.store(evicted.reg, point.inst.span));
+            }
+        }
+    }
+
+    fn store(&mut self, reg: VirtReg, span: Span) -> Inst {
+        self.slot_access(Opcode::SI_SPILL_V32_SAVE, reg, span)
+    }
+
+    fn reload(&mut self, reg: VirtReg, span: Span) -> Inst {
+        match self.recipes.remake(reg, reg) {
+            Some(inst) => Inst { span, ..inst },
+            None => self.slot_access(Opcode::SI_SPILL_V32_RESTORE, reg, span),
+        }
+    }
+
+    fn slot_access(&mut self, opcode: Opcode, reg: VirtReg, span: Span) -> Inst {
+        let slot =
+            *self.slots[reg].get_or_insert_with(|| self.function.new_slot(FrameRole::SpillSlot));
+        let operands =
+            [reg.into(), Operand::Frame(slot), Reg::STACK_POINTER.into(), Operand::Imm(0)];
+        Inst::new(opcode, &operands, span).accessing(Place::Frame(slot))
+    }
+}
+
+fn remove_dead_stores(function: &mut Function, cfg: &Cfg) {
+    let liveness = slot_liveness(function, cfg, FrameRole::SpillSlot);
+    let mut scan = BackwardScan::new(&liveness);
+    for (id, block) in &mut function.blocks {
+        scan.start(id);
+        block.insts.reverse();
+        block.insts.retain(|inst| {
+            let Some(slot) = inst.stack_slot() else { return true };
+            let is_dead_store = inst.opcode == Opcode::SI_SPILL_V32_SAVE && !scan.is_live(slot);
+            scan.set_live(slot, inst.opcode.is_load());
+            !is_dead_store
+        });
+        block.insts.reverse();
+    }
+}

@@ -1,0 +1,76 @@
+//! By how many registers the pressure exceeds the limit.
+
+use crate::analysis::loops::Loops;
+use crate::backend::analysis::live_registers::{LiveRegisters, RegUnit};
+use crate::backend::regalloc::{Limits, vgprs};
+use crate::id::SecondaryMap;
+use crate::mir::{BlockId, Function, Reg, RegFlags};
+
+pub(super) struct Excess {
+    pub anywhere: bool,
+    /// For each loop header, the excess at the loop's worst point.
+    pub in_loop: SecondaryMap<BlockId, usize>,
+}
+
+impl Excess {
+    pub fn compute(
+        function: &Function,
+        loops: &Loops,
+        liveness: &LiveRegisters,
+        limits: &Limits,
+    ) -> Excess {
+        let mut in_block: SecondaryMap<BlockId, usize> = SecondaryMap::new();
+        for block in function.blocks.keys() {
+            in_block[block] = excess_in_block(function, block, liveness, limits);
+        }
+        let anywhere = in_block.values().any(|&excess| excess > 0);
+        Excess { anywhere, in_loop: loops.max_over_loops(|block| in_block[block]) }
+    }
+}
+
+fn excess_in_block(
+    function: &Function,
+    block: BlockId,
+    liveness: &LiveRegisters,
+    limits: &Limits,
+) -> usize {
+    let count = |regs: &mut dyn Iterator<Item = (Reg, RegFlags)>, flag| {
+        regs.filter(|(reg, flags)| {
+            matches!(reg, Reg::Virtual(_) | Reg::Vgpr(_)) && flags.contains(flag)
+        })
+        .count()
+    };
+    // The return address is the only scalar value that lives from block to block.
+    let live_in = liveness.live_in[block];
+    let scalars =
+        RegUnit::of(Reg::RETURN_ADDRESS).filter(|&unit| liveness.contains(live_in, unit)).count();
+    let mut pressure = liveness.len(live_in) - scalars;
+
+    let mut excess = 0;
+    let mut note =
+        |pressure: usize, limit: usize| excess = excess.max(pressure.saturating_sub(limit));
+    let limit = limits.registers.len();
+    for inst in &function.blocks[block].insts {
+        let arguments_set = if inst.opcode.is_call() { 0 } else { vgprs(inst.defs()).count() };
+        note(pressure + arguments_set, limit);
+        pressure -= count(&mut inst.uses(), RegFlags::KILLED);
+        if let Some(preserved) = limits.preserved_by(inst) {
+            note(pressure, preserved.len());
+        }
+        pressure += count(&mut inst.defs(), RegFlags::DEF);
+        note(pressure, limit);
+        pressure -= count(&mut inst.defs(), RegFlags::DEAD);
+    }
+    excess
+}
+
+/// How many physical VGPRs are live into `block`.
+pub(super) fn arguments_on_entry(liveness: &LiveRegisters, block: BlockId) -> usize {
+    let mut count = 0;
+    if block == BlockId::ENTRY {
+        liveness.for_each(liveness.live_in[block], |unit| {
+            count += usize::from(matches!(unit.reg(), Reg::Vgpr(_)))
+        });
+    }
+    count
+}

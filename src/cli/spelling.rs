@@ -1,0 +1,85 @@
+//! Rewrites a command line in the style of clang and llc into one that clap can read.
+
+use std::ffi::OsString;
+
+use clap::{Arg, Command, CommandFactory};
+
+/// An option with its value, if that is a separate argument; or a positional argument.
+struct Item<'c> {
+    words: Vec<OsString>,
+    option: Option<&'c Arg>,
+}
+
+/// Drops empty arguments, doubles the dash of `-emit-llvm`, spells `-O` as `-O1`, and moves the
+/// subcommand to the front. `defaults` go before `arguments`, as far as the subcommand has them.
+pub fn normalize<C: CommandFactory>(
+    defaults: Vec<OsString>,
+    arguments: Vec<OsString>,
+) -> Vec<OsString> {
+    let mut root = C::command();
+    root.build();
+    let mut items = split(&root, arguments);
+
+    let first_positional =
+        items.iter().position(|item| !item.words[0].as_encoded_bytes().starts_with(b"-"));
+    let subcommand = first_positional
+        .and_then(|index| Some((index, root.find_subcommand(&items[index].words[0])?)));
+    let front = subcommand.map(|(index, _)| items.remove(index));
+
+    // One TOYC_FLAGS serves every subcommand. An option that none has is left for clap to report.
+    let command = subcommand.map_or(&root, |(_, command)| command);
+    let applies = |option: &Arg| command.get_arguments().any(|own| own.get_id() == option.get_id());
+    let defaults =
+        split(&root, defaults).into_iter().filter(|item| item.option.is_none_or(applies));
+    front.into_iter().chain(defaults).chain(items).flat_map(|item| item.words).collect()
+}
+
+fn split(root: &Command, arguments: Vec<OsString>) -> Vec<Item<'_>> {
+    let mut arguments = arguments.into_iter().filter(|argument| !argument.is_empty());
+    let mut items = Vec::new();
+    while let Some(argument) = arguments.next() {
+        let text = argument.to_string_lossy().into_owned();
+        let mut item = Item { words: vec![argument], option: None };
+        let mut value_follows = false;
+        if text == "--" {
+            item.words.extend(&mut arguments);
+        } else if let Some(option) = text.strip_prefix('-') {
+            let (name, value) =
+                option.split_once('=').map_or((option, None), |(name, value)| (name, Some(value)));
+            if let Some(long) =
+                find_option(root, |arg| has_long_name(arg, name.trim_start_matches('-')))
+            {
+                if !name.starts_with('-') {
+                    item.words[0] = format!("-{text}").into();
+                }
+                (item.option, value_follows) =
+                    (Some(long), value.is_none() && !long.is_require_equals_set());
+            } else {
+                item.option = find_option(root, |arg| {
+                    arg.get_short().is_some_and(|short| option.starts_with(short))
+                });
+                value_follows = option.len() == 1 && option != "O";
+                if option == "O" {
+                    item.words[0] = "-O1".into();
+                }
+            }
+        }
+        if value_follows && item.option.is_some_and(|option| option.get_action().takes_values()) {
+            item.words.extend(arguments.next());
+        }
+        items.push(item);
+    }
+    items
+}
+
+fn find_option(root: &Command, is_wanted: impl Fn(&Arg) -> bool) -> Option<&Arg> {
+    [root]
+        .into_iter()
+        .chain(root.get_subcommands())
+        .flat_map(Command::get_arguments)
+        .find(|arg| is_wanted(arg))
+}
+
+fn has_long_name(arg: &Arg, name: &str) -> bool {
+    arg.get_long_and_visible_aliases().is_some_and(|names| names.contains(&name))
+}

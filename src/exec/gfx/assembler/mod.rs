@@ -1,0 +1,199 @@
+//! Reads assembly text into a [`Program`]. It does the linker's work too.
+//!
+//! No machine code is produced, but every instruction has its true size, so that labels and
+//! `s_getpc_b64` give the distances that they give on the hardware.
+
+mod directives;
+mod expression;
+mod instruction;
+mod link;
+mod operand;
+
+use rustc_hash::FxHashMap;
+
+use super::isa::{Encoding, Inst};
+use super::memory::Section;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::runtime::{Builtin, Dialect};
+use crate::source::{Source, Span};
+
+/// The sections lie this far apart. Each starts just below a multiple of 2^32, so that address
+/// arithmetic which drops a carry goes wrong at once.
+const SECTION_STRIDE: u64 = 1 << 34;
+pub(super) const TEXT_BASE: u64 = 0x7000_ffff_ff00;
+/// The library's functions have an address each, from here up, in the order of [`Program::imports`].
+pub(super) const LIBRARY_BASE: u64 = TEXT_BASE - SECTION_STRIDE;
+
+pub(super) struct Program {
+    pub code: Vec<Inst>,
+    /// For each instruction.
+    pub origins: Vec<Origin>,
+    /// For each word of the text section, the instruction that starts there, if one does.
+    pub inst_at_word: Vec<Option<u32>>,
+    pub entry: usize,
+    pub constants: Vec<u32>,
+    pub sections: Vec<Section>,
+    pub imports: Vec<Import>,
+    pub scratch_size: u32,
+    /// The offsets in its section at which the stack of local arrays starts and ends.
+    pub array_stack: Option<std::ops::Range<u64>>,
+    pub assembly: Source,
+    pub source_name: String,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Origin {
+    pub address: u64,
+    pub encoding: Encoding,
+    pub text: Span,
+    /// From `.loc`; 0 if there is none.
+    pub source_line: u32,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Import {
+    Exit,
+    Builtin(Builtin, Dialect),
+}
+
+/// A value that depends on labels, which may not have been seen yet.
+struct Fixup<'s> {
+    expression: &'s str,
+    /// The value of `.`, and the address of the word that is to be filled in.
+    here: u64,
+    place: u64,
+    target: FixupTarget,
+}
+
+enum FixupTarget {
+    Constant(usize),
+    Branch(usize),
+    Data(usize),
+}
+
+/// What the kernel descriptor says.
+#[derive(Default)]
+struct Descriptor<'s> {
+    name: &'s str,
+    fields: FxHashMap<&'s str, i64>,
+}
+
+struct Assembler<'s> {
+    text: &'s str,
+    program: Program,
+    labels: FxHashMap<&'s str, u64>,
+    fixups: Vec<Fixup<'s>>,
+    /// An index into the program's sections. The first is the text.
+    section: usize,
+    source_line: u32,
+    descriptor: Option<Descriptor<'s>>,
+    /// The highest VGPR used, and where.
+    highest_vgpr: (u32, &'s str),
+    first_float_inst: Option<&'s str>,
+}
+
+pub(super) fn assemble(assembly: &Source) -> Result<Program> {
+    if u32::try_from(assembly.text().len()).is_err() {
+        return Err(Diagnostic::error("the assembly is larger than 4 GiB"));
+    }
+    let program = Program {
+        code: Vec::new(),
+        origins: Vec::new(),
+        inst_at_word: Vec::new(),
+        entry: 0,
+        constants: Vec::new(),
+        sections: vec![Section::new(".text", TEXT_BASE)],
+        imports: Vec::new(),
+        scratch_size: 0,
+        array_stack: None,
+        assembly: assembly.clone(),
+        source_name: String::new(),
+    };
+    let text = assembly.text();
+    let mut assembler = Assembler {
+        text,
+        program,
+        labels: FxHashMap::default(),
+        fixups: Vec::new(),
+        section: 0,
+        source_line: 0,
+        descriptor: None,
+        highest_vgpr: (0, &text[..0]),
+        first_float_inst: None,
+    };
+    let mut lines = text.lines().map(without_comment);
+    while let Some(line) = lines.next() {
+        if line == ".amdgpu_metadata" {
+            // It repeats the descriptor, for the launcher.
+            lines.find(|&line| line == ".end_amdgpu_metadata");
+        } else {
+            assembler.statement(line)?;
+        }
+    }
+    assembler.link()
+}
+
+fn without_comment(line: &str) -> &str {
+    // The only string is a file's name, which may hold anything.
+    let search_from =
+        if line.trim_start().starts_with(".file") { line.rfind('"').unwrap_or(0) } else { 0 };
+    let rest = &line[search_from..];
+    let end = [rest.find(';'), rest.find("//")].into_iter().flatten().min().unwrap_or(rest.len());
+    line[..search_from + end].trim()
+}
+
+fn is_symbol_char(c: char) -> bool {
+    c.is_ascii_alphanumeric() || matches!(c, '_' | '.' | '$')
+}
+
+impl<'s> Assembler<'s> {
+    fn statement(&mut self, mut line: &'s str) -> Result<()> {
+        loop {
+            let (word, rest) =
+                line.split_at(line.find(|c| !is_symbol_char(c)).unwrap_or(line.len()));
+            match rest.strip_prefix(':') {
+                _ if line.is_empty() => return Ok(()),
+                _ if word.is_empty() => {
+                    return Err(self.error(line, "expected an instruction, a label or a directive"));
+                }
+                Some(rest) => {
+                    if self.labels.insert(word, self.here()).is_some() {
+                        return Err(self.error(word, format!("`{word}` is defined twice")));
+                    }
+                    line = rest.trim_start();
+                }
+                None if word.starts_with('.') => return self.directive(word, rest.trim_start()),
+                None => return self.instruction(line, word, rest.trim_start()),
+            }
+        }
+    }
+
+    fn here(&self) -> u64 {
+        let section = &self.program.sections[self.section];
+        section.base + section.size
+    }
+
+    /// Moves `bytes` on in the current section.
+    fn advance(&mut self, bytes: u64, statement: &str) -> Result<()> {
+        // The text has a table with an entry for each word.
+        let limit = if self.section == 0 { 1 << 30 } else { 1 << 32 };
+        let size = self.program.sections[self.section].size.saturating_add(bytes);
+        if size > limit {
+            return Err(
+                self.error(statement, format!("this section grows beyond {} GiB", limit >> 30))
+            );
+        }
+        self.program.sections[self.section].size = size;
+        Ok(())
+    }
+
+    /// Where `part`, a slice of the text, is in it.
+    fn span(&self, part: &str) -> Span {
+        let start = part.as_ptr().addr() - self.text.as_ptr().addr();
+        Span::new(start, start + part.len())
+    }
+
+    fn error(&self, part: &str, message: impl std::fmt::Display) -> Diagnostic {
+        Diagnostic::at(self.span(part), message)
+    }
+}

@@ -1,0 +1,83 @@
+//! The instructions that help with float division (RDNA4 ISA, 16.12).
+//!
+//! The ISA's pseudo-code has `v_div_fmas_f32` always scale by 2^32, which cannot undo the 2^64 of
+//! `v_div_scale_f32`. Here it scales by 2^64 or 2^-64, as the quotient's size demands.
+
+const TWO_TO_64: f32 = (1u128 << 64) as f32;
+
+fn exponent(value: f32) -> i32 {
+    (value.to_bits() >> 23 & 0xff) as i32
+}
+
+fn flush_denormal(value: f32) -> f32 {
+    if value.is_subnormal() { 0f32.copysign(value) } else { value }
+}
+
+/// `v_rcp_f32`. The hardware's may differ in the last bit.
+pub(super) fn reciprocal(value: f32) -> f32 {
+    flush_denormal(1.0 / flush_denormal(value))
+}
+
+/// `v_div_scale_f32`: scales `value`, which is `d` or `n`, so that no step of computing `n / d`
+/// overflows or is denormal. Also says whether that changes the quotient.
+pub(super) fn div_scale(value: f32, d: f32, n: f32) -> (f32, bool) {
+    let is_tiny = |value: f64| value.abs() < f32::MIN_POSITIVE.into();
+    let (reciprocal_is_tiny, quotient_is_tiny) =
+        (is_tiny(1.0 / f64::from(d)), is_tiny(f64::from(n) / f64::from(d)));
+    let scale_only =
+        |operand: f32, factor: f32| (if value == operand { value * factor } else { value }, true);
+    if n == 0.0 || d == 0.0 {
+        (f32::NAN, false)
+    } else if exponent(n) - exponent(d) >= 96 {
+        scale_only(d, TWO_TO_64)
+    } else if d.is_subnormal() {
+        (value * TWO_TO_64, false)
+    } else if reciprocal_is_tiny && quotient_is_tiny {
+        scale_only(d, 1.0 / TWO_TO_64)
+    } else if reciprocal_is_tiny {
+        (value / TWO_TO_64, false)
+    } else if quotient_is_tiny {
+        scale_only(n, TWO_TO_64)
+    } else if exponent(n) <= 23 {
+        (value * TWO_TO_64, false)
+    } else {
+        (value, false)
+    }
+}
+
+/// `v_div_fmas_f32`: `a * b + c`, with the scaling undone before the one rounding.
+pub(super) fn div_fmas(a: f32, b: f32, c: f32, must_rescale: bool) -> f32 {
+    if !must_rescale {
+        return a.mul_add(b, c);
+    }
+    // The product is exact in a double. If the sum is not, making its last bit odd keeps the
+    // rounding to a float from seeing a tie that is not there.
+    let (product, addend) = (f64::from(a) * f64::from(b), f64::from(c));
+    let mut sum = product + addend;
+    let from_addend = sum - product;
+    let lost = (product - (sum - from_addend)) + (addend - from_addend);
+    if lost != 0.0 && sum.is_finite() && sum.to_bits() & 1 == 0 {
+        sum = if lost > 0.0 { sum.next_up() } else { sum.next_down() };
+    }
+    let factor = if exponent(c) > 127 { TWO_TO_64 } else { 1.0 / TWO_TO_64 };
+    (sum * f64::from(factor)) as f32
+}
+
+/// `v_div_fixup_f32`: gives `quotient` its sign, or replaces it where `n / d` is a special case.
+pub(super) fn div_fixup(quotient: f32, d: f32, n: f32) -> f32 {
+    let quiet = |nan: f32| f32::from_bits(nan.to_bits() | 0x0040_0000);
+    let magnitude = if n.is_nan() || d.is_nan() {
+        return quiet(if n.is_nan() { n } else { d });
+    } else if n == 0.0 && d == 0.0 || n.is_infinite() && d.is_infinite() {
+        return f32::from_bits(0xffc0_0000);
+    } else if d == 0.0 || n.is_infinite() {
+        f32::INFINITY
+    } else if n == 0.0 || d.is_infinite() || exponent(n) - exponent(d) < -150 {
+        0.0
+    } else if quotient.is_finite() {
+        quotient.abs()
+    } else {
+        f32::INFINITY
+    };
+    if n.is_sign_negative() == d.is_sign_negative() { magnitude } else { -magnitude }
+}

@@ -1,0 +1,175 @@
+//! Loads and stores, and the two rules about them that the simulator enforces: a load's result
+//! must be waited for, and a last-use load gives its scratch words up.
+
+use super::isa::{Inst, Op};
+use super::machine::{Machine, Stop, fault};
+use super::memory::Cell;
+use super::registers::{NULL, Reg, V0, active_lanes, is_vgpr};
+
+/// The loads that have been issued and not yet waited for. They are numbered from 1.
+pub(super) struct PendingLoads {
+    issued: u64,
+    finished: u64,
+    /// For each VGPR, the number and the instruction of the last load into it.
+    latest: [(u64, usize); 256],
+}
+
+impl Default for PendingLoads {
+    fn default() -> Self {
+        PendingLoads { issued: 0, finished: 0, latest: [(0, 0); 256] }
+    }
+}
+
+impl PendingLoads {
+    #[inline(always)]
+    pub fn any(&self) -> bool {
+        self.finished != self.issued
+    }
+
+    /// Lets the oldest loads finish until at most `count` are left.
+    #[inline(always)]
+    pub fn wait(&mut self, count: u64) {
+        self.finished = self.finished.max(self.issued.saturating_sub(count));
+    }
+
+    /// The load that has yet to write `reg`.
+    #[inline(always)]
+    fn writer_of(&self, reg: Reg) -> Option<usize> {
+        let &(number, pc) = self.latest.get(reg.wrapping_sub(V0) as usize)?;
+        (number > self.finished).then_some(pc)
+    }
+}
+
+impl Machine<'_> {
+    #[inline(always)]
+    pub fn check_pending_loads(&self, inst: &Inst) -> Result<(), Stop> {
+        let [first, second, third] = inst.src;
+        [inst.dst, first, second, third].into_iter().try_for_each(|reg| self.check_ready(reg))?;
+        if matches!(inst.op, Op::GlobalLoad | Op::GlobalStore) && third == NULL {
+            self.check_ready(first + 1)?;
+        }
+        let data = if is_vgpr(inst.dst) { inst.dst } else { second };
+        (1..inst.width).try_for_each(|word| self.check_ready(data + Reg::from(word)))
+    }
+
+    #[inline(always)]
+    fn check_ready(&self, reg: Reg) -> Result<(), Stop> {
+        self.loads.writer_of(reg).map_or(Ok(()), |load| Err(self.missing_wait(reg, load)))
+    }
+
+    #[cold]
+    fn missing_wait(&self, reg: Reg, load: usize) -> Stop {
+        let (load, line) = self.instruction(load);
+        fault(format!(
+            "v{} is used before an `s_wait_loadcnt` for its load, `{load}` on line {line}",
+            reg - V0
+        ))
+    }
+
+    #[inline(always)]
+    pub fn access_memory(&mut self, inst: &Inst) -> Result<(), Stop> {
+        if self.regs.exec() == 1 && inst.width == 1 {
+            self.access_word(inst, 0, self.address(inst, 0), 0)?;
+        } else {
+            self.access_in_active_lanes(inst)?;
+        }
+        if is_vgpr(inst.dst) {
+            self.loads.issued += 1;
+            for word in 0..Reg::from(inst.width) {
+                self.loads.latest[(inst.dst + word - V0) as usize] = (self.loads.issued, self.pc);
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn access_in_active_lanes(&mut self, inst: &Inst) -> Result<(), Stop> {
+        for lane in active_lanes(self.regs.exec()) {
+            let address = self.address(inst, lane);
+            (0..inst.width).try_for_each(|word| {
+                self.access_word(inst, lane, address.wrapping_add(4 * i64::from(word)), word.into())
+            })?;
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn address(&self, inst: &Inst, lane: usize) -> i64 {
+        let [vector, _, scalar] = inst.src;
+        let base = match inst.op {
+            Op::ScratchLoad | Op::ScratchStore => {
+                i64::from(self.regs.get(lane, vector) as i32)
+                    + i64::from(self.regs.get(0, scalar) as i32)
+            }
+            _ if scalar == NULL => self.regs.pair(lane, vector) as i64,
+            _ => self.regs.pair(0, scalar).wrapping_add(self.regs.get(lane, vector).into()) as i64,
+        };
+        base.wrapping_add(inst.imm.into())
+    }
+
+    #[inline(always)]
+    fn access_word(
+        &mut self,
+        inst: &Inst,
+        lane: usize,
+        address: i64,
+        word: Reg,
+    ) -> Result<(), Stop> {
+        let loaded = match inst.op {
+            Op::GlobalLoad => {
+                self.memory.load(address as u64).ok_or_else(|| self.bad_address(address as u64))?
+            }
+            Op::GlobalStore => {
+                let stored =
+                    self.memory.store(address as u64, self.regs.get(lane, inst.src[1] + word));
+                return stored.ok_or_else(|| self.bad_address(address as u64));
+            }
+            _ => {
+                let Some(cell) = self.scratch.cell(lane, address) else {
+                    return Err(self.bad_scratch_address(address));
+                };
+                if inst.op == Op::ScratchStore {
+                    *cell =
+                        Cell { value: self.regs.get(lane, inst.src[1] + word), discarded_by: None };
+                    return Ok(());
+                }
+                if let Some(load) = cell.discarded_by {
+                    return Err(self.read_after_last_use(address, load as usize));
+                }
+                cell.discarded_by = inst.is_last_use.then_some(self.pc as u32);
+                cell.value
+            }
+        };
+        self.regs.set(lane, inst.dst + word, loaded);
+        Ok(())
+    }
+
+    #[cold]
+    fn read_after_last_use(&self, address: i64, load: usize) -> Stop {
+        let (load, line) = self.instruction(load);
+        fault(format!(
+            "scratch address {address} is read after its last-use load, `{load}` on line {line}"
+        ))
+    }
+
+    #[cold]
+    fn bad_scratch_address(&self, address: i64) -> Stop {
+        fault(if address < self.scratch.size.into() {
+            format!("bad address: scratch address {address} is negative or not a multiple of 4")
+        } else {
+            format!(
+                "out of stack: all {} bytes of scratch are in use; is the recursion too deep?",
+                self.scratch.size
+            )
+        })
+    }
+
+    #[cold]
+    fn bad_address(&self, address: u64) -> Stop {
+        // With the stack of arrays nearly full, that is the likelier story than a wild index.
+        match self.check_array_stack(|stack| stack.end - (stack.end - stack.start) / 8) {
+            Err(out_of_stack) => out_of_stack,
+            Ok(()) => fault(format!("bad address: {address:#x} {}", self.memory.explain(address))),
+        }
+    }
+}

@@ -1,0 +1,46 @@
+//! A simulator of one gfx1200 wave.
+//!
+//! [`assembler`] decodes the text once, and [`machine`] runs the result. The machine is strict:
+//! where real hardware would go on with a wrong value, it stops.
+
+mod assembler;
+mod calls;
+mod float;
+mod isa;
+mod machine;
+mod memory;
+mod memory_access;
+mod registers;
+mod scalar;
+mod stats;
+mod vector;
+
+use std::io::{Read, Write};
+
+use self::assembler::Program;
+use self::machine::Machine;
+pub use self::stats::Stats;
+use super::library::Library;
+use super::{Limits, Run};
+use crate::diagnostic::Diagnostic;
+use crate::source::Source;
+
+/// An assembly file, decoded and ready to run any number of times.
+pub struct Executable(Program);
+
+impl Executable {
+    /// Reads gfx1200 assembly that defines one kernel.
+    ///
+    /// # Errors
+    ///
+    /// If the text is wrong, or uses an instruction that the simulator lacks.
+    pub fn load(assembly: &Source) -> Result<Executable, Diagnostic> {
+        assembler::assemble(assembly).map(Executable)
+    }
+
+    /// Launches the kernel as one work-item. `output` is flushed before each wait for input, and
+    /// at the end.
+    pub fn run(&self, input: &mut dyn Read, output: &mut dyn Write, limits: &Limits) -> Run {
+        Machine::new(&self.0, Library::new(input, output), limits).run()
+    }
+}

@@ -1,0 +1,280 @@
+//! The syntax tree. Nodes live in arenas, so later steps can attach facts to them in side tables,
+//! and dropping a deep tree does not recurse.
+
+use smallvec::SmallVec;
+
+pub(super) use super::constant::Constant;
+use crate::id::{PrimaryMap, define_id};
+use crate::source::Span;
+
+define_id! {
+    /// An expression.
+    ExprId
+}
+define_id! {
+    /// A statement.
+    StmtId
+}
+define_id! {
+    /// An initialiser.
+    InitId
+}
+define_id! {
+    /// A declared variable, constant or parameter.
+    VarId
+}
+define_id! {
+    /// A function definition.
+    FunctionId
+}
+
+#[derive(Default)]
+pub(crate) struct Ast<'s> {
+    pub(super) items: Vec<Item>,
+    pub(super) functions: PrimaryMap<FunctionId, Function<'s>>,
+    pub(super) vars: PrimaryMap<VarId, Var<'s>>,
+    pub(super) inits: PrimaryMap<InitId, Init>,
+    pub(super) stmts: PrimaryMap<StmtId, Stmt>,
+    pub(super) exprs: PrimaryMap<ExprId, Expr<'s>>,
+}
+
+pub(super) enum Item {
+    Variables(Vec<VarId>),
+    Function(FunctionId),
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Ident<'s> {
+    pub text: &'s str,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Scalar {
+    Int,
+    Float,
+}
+
+pub(super) struct Function<'s> {
+    pub name: Ident<'s>,
+    /// `None` for `void`.
+    pub result: Option<Scalar>,
+    pub params: Vec<VarId>,
+    pub body: StmtId,
+}
+
+pub(super) struct Var<'s> {
+    pub name: Ident<'s>,
+    pub scalar: Scalar,
+    pub is_const: bool,
+    /// For an array parameter: what its first brackets hold, which does not affect its type.
+    pub open_dim: Option<Option<ExprId>>,
+    /// The other dimensions.
+    pub dims: Vec<ExprId>,
+    pub init: Option<InitId>,
+}
+
+/// `name[dim]... = init`
+pub(super) type Declarator<'s> = (Ident<'s>, Vec<ExprId>, Option<InitId>);
+
+pub(super) enum Init {
+    Value(ExprId),
+    List { items: Vec<InitId>, span: Span },
+}
+
+pub(super) struct Stmt {
+    pub kind: StmtKind,
+    pub span: Span,
+}
+
+pub(super) enum StmtKind {
+    Empty,
+    Declare(Vec<VarId>),
+    Block(Vec<StmtId>),
+    Expr(ExprId),
+    Assign { target: ExprId, value: ExprId },
+    If { condition: ExprId, then: StmtId, otherwise: Option<StmtId> },
+    While { condition: ExprId, body: StmtId },
+    Break,
+    Continue,
+    Return(Option<ExprId>),
+}
+
+pub(super) struct Expr<'s> {
+    pub kind: ExprKind<'s>,
+    pub span: Span,
+}
+
+pub(super) enum ExprKind<'s> {
+    Number(Constant),
+    /// With its quotes. Only `putf` takes one.
+    String(&'s str),
+    Paren(ExprId),
+    Variable {
+        name: Ident<'s>,
+        indices: Vec<ExprId>,
+    },
+    Call {
+        name: Ident<'s>,
+        args: Vec<ExprId>,
+    },
+    Unary {
+        op: UnaryOp,
+        operand: ExprId,
+    },
+    Binary {
+        op: BinaryOp,
+        lhs: ExprId,
+        rhs: ExprId,
+    },
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum UnaryOp {
+    Plus,
+    Minus,
+    Not,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum BinaryOp {
+    Add,
+    Sub,
+    Mul,
+    Div,
+    Rem,
+    Eq,
+    Ne,
+    Lt,
+    Le,
+    Gt,
+    Ge,
+    And,
+    Or,
+}
+
+/// One step of a chain such as `a + b - c`: the node `id` is "everything so far `op` `rhs`".
+#[derive(Clone, Copy)]
+pub(super) struct Link {
+    pub id: ExprId,
+    pub op: BinaryOp,
+    pub rhs: ExprId,
+}
+
+impl<'s> Ast<'s> {
+    /// Reads `id` as its leftmost operand and the links after it, as far as `follow` allows.
+    ///
+    /// A sum of 200,000 terms is a tree 200,000 deep. This lets a loop walk it.
+    pub(super) fn chain(
+        &self,
+        mut id: ExprId,
+        follow: impl Fn(Link) -> bool,
+    ) -> (ExprId, SmallVec<[Link; 4]>) {
+        let mut links = SmallVec::new();
+        while let ExprKind::Binary { op, lhs, rhs } = self.exprs[id].kind
+            && follow(Link { id, op, rhs })
+        {
+            links.push(Link { id, op, rhs });
+            id = lhs;
+        }
+        links.reverse();
+        (id, links)
+    }
+
+    /// Reads `id` as `if ... else if ...`: each condition with its statement, then the last `else`.
+    pub(super) fn if_chain(&self, id: StmtId) -> (SmallVec<[(ExprId, StmtId); 2]>, Option<StmtId>) {
+        let (mut arms, mut rest) = (SmallVec::new(), Some(id));
+        while let Some(StmtKind::If { condition, then, otherwise }) =
+            rest.map(|id| &self.stmts[id].kind)
+        {
+            arms.push((*condition, *then));
+            rest = *otherwise;
+        }
+        (arms, rest)
+    }
+
+    pub(super) fn expr(&mut self, kind: ExprKind<'s>, span: Span) -> ExprId {
+        self.exprs.push(Expr { kind, span })
+    }
+
+    pub(super) fn function(
+        &mut self,
+        result: Option<Scalar>,
+        (name, params, body): (Ident<'s>, Vec<VarId>, StmtId),
+    ) {
+        let id = self.functions.push(Function { name, result, params, body });
+        self.items.push(Item::Function(id));
+    }
+
+    pub(super) fn param(
+        &mut self,
+        scalar: Scalar,
+        name: Ident<'s>,
+        open_dim: Option<Option<ExprId>>,
+        dims: Vec<ExprId>,
+    ) -> VarId {
+        self.vars.push(Var { name, scalar, is_const: false, open_dim, dims, init: None })
+    }
+
+    pub(super) fn variables(
+        &mut self,
+        scalar: Scalar,
+        is_const: bool,
+        list: Vec<Declarator<'s>>,
+    ) -> Vec<VarId> {
+        let declare = |(name, dims, init)| {
+            self.vars.push(Var { name, scalar, is_const, open_dim: None, dims, init })
+        };
+        list.into_iter().map(declare).collect()
+    }
+}
+
+impl Scalar {
+    pub fn keyword(self) -> &'static str {
+        match self {
+            Scalar::Int => "int",
+            Scalar::Float => "float",
+        }
+    }
+}
+
+impl UnaryOp {
+    pub fn symbol(self) -> &'static str {
+        match self {
+            UnaryOp::Plus => "+",
+            UnaryOp::Minus => "-",
+            UnaryOp::Not => "!",
+        }
+    }
+}
+
+impl BinaryOp {
+    pub fn is_arithmetic(self) -> bool {
+        matches!(
+            self,
+            BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul | BinaryOp::Div | BinaryOp::Rem
+        )
+    }
+
+    pub fn is_logical(self) -> bool {
+        matches!(self, BinaryOp::And | BinaryOp::Or)
+    }
+
+    pub fn symbol(self) -> &'static str {
+        match self {
+            BinaryOp::Add => "+",
+            BinaryOp::Sub => "-",
+            BinaryOp::Mul => "*",
+            BinaryOp::Div => "/",
+            BinaryOp::Rem => "%",
+            BinaryOp::Eq => "==",
+            BinaryOp::Ne => "!=",
+            BinaryOp::Lt => "<",
+            BinaryOp::Le => "<=",
+            BinaryOp::Gt => ">",
+            BinaryOp::Ge => ">=",
+            BinaryOp::And => "&&",
+            BinaryOp::Or => "||",
+        }
+    }
+}

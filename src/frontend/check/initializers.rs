@@ -1,0 +1,104 @@
+//! Works out which scalar of a variable each value of its initialiser is for.
+//!
+//! Values fill the array in row-major order. An inner brace stands for the largest sub-array that
+//! starts at the current position, and whatever it leaves out of that is zero. The dialects differ
+//! only where C would see a mistake or a lone scalar:
+//!
+//! ```text
+//! int a[5][2] = {1, {2, 3}, {4}, {5, 6, 7}};
+//! SysY:  an error: the brace {2, 3} is in mid-row, so it may hold one value only
+//! SysYF: 1 0  2 3  4 0  5 6  7 0: a brace moves on to the next row, and may run over
+//! ```
+
+use super::Checker;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::frontend::ast::*;
+use crate::runtime::Dialect;
+use crate::source::Span;
+
+/// The scalars that a brace may fill.
+#[derive(Clone, Copy)]
+struct Region<'d> {
+    /// The number of scalars in the brace's own sub-array, and in each smaller kind, down to 1.
+    sizes: &'d [u32],
+    start: u32,
+    limit: u32,
+}
+
+impl Checker<'_> {
+    pub(super) fn initializer(&mut self, var: VarId, init: InitId) -> Result<()> {
+        let dims = &self.facts.variables[var].dims;
+        let sizes: smallvec::SmallVec<[u32; 4]> =
+            (0..=dims.len()).map(|i| dims[i..].iter().product()).collect();
+        if let Init::Value(value) = self.ast.inits[init]
+            && !dims.is_empty()
+        {
+            return Err(Diagnostic::at(
+                self.span(value),
+                "an array must be initialised with a list in braces",
+            ));
+        }
+        self.being_initialized = Some(var);
+        self.fill(var, init, Region { sizes: &sizes, start: 0, limit: sizes[0] })?;
+        self.being_initialized = None;
+        Ok(())
+    }
+
+    /// Returns the position after the last scalar that `init` covers.
+    fn fill(&mut self, var: VarId, init: InitId, region: Region<'_>) -> Result<u32> {
+        match &self.ast.inits[init] {
+            &Init::Value(value) => {
+                if region.start >= region.limit {
+                    return Err(self.too_many(var, self.span(value)));
+                }
+                self.number(value)?;
+                self.facts.variables[var].initial.push((region.start, value));
+                Ok(region.start + 1)
+            }
+            Init::List { items, span } => self.nested(*span, |checker| {
+                let mut next = region.start;
+                for &item in items {
+                    let inner = match checker.ast.inits[item] {
+                        Init::Value(_) => Region { start: next, ..region },
+                        Init::List { span, .. } => checker
+                            .inner_region(region, next)
+                            .ok_or_else(|| checker.too_many(var, span))?,
+                    };
+                    next = checker.fill(var, item, inner)?;
+                }
+                let size = region.sizes[0].max(1);
+                Ok(region.start + (next - region.start).max(1).next_multiple_of(size))
+            }),
+        }
+    }
+
+    /// The region of a brace that opens at position `next` in `outer`, if there is room for one.
+    fn inner_region<'d>(&self, outer: Region<'d>, next: u32) -> Option<Region<'d>> {
+        let start = match (self.dialect, outer.sizes) {
+            (Dialect::SysYF, &[_, .., row, _]) if row > 0 => next.next_multiple_of(row),
+            _ => next,
+        };
+        if start >= outer.limit {
+            return None;
+        }
+        let scalar = outer.sizes.len() - 1;
+        let level =
+            (1..scalar).find(|&level| start.is_multiple_of(outer.sizes[level])).unwrap_or(scalar);
+        let sizes = &outer.sizes[level..];
+        let may_run_over = self.dialect == Dialect::SysYF && level < scalar;
+        Some(Region {
+            sizes,
+            start,
+            limit: if may_run_over { outer.limit } else { start + sizes[0] },
+        })
+    }
+
+    fn too_many(&self, var: VarId, span: Span) -> Diagnostic {
+        let name = self.ast.vars[var].name;
+        Diagnostic::at(
+            span,
+            format!("there is no room for this in the initialiser of `{}`", name.text),
+        )
+        .with_label(name.span, "declared here")
+    }
+}

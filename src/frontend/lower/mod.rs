@@ -1,0 +1,174 @@
+//! Lowers a checked tree to IR, in the simplest way that works: every variable is an `alloca`,
+//! every use of it a `load`, every assignment a `store`. Mem2Reg makes SSA values of them later.
+//!
+//! The shape is the lab's. A function keeps its result in a slot, and every `return` jumps to one
+//! block, `label_ret`. Only constant expressions are folded.
+
+mod builder;
+mod calls;
+mod conditions;
+mod expressions;
+mod link_names;
+mod statements;
+mod variables;
+
+use self::builder::Builder;
+use self::link_names::link_name;
+use super::ast::{self, Ast, Constant, FunctionId, Item, Scalar, VarId};
+use super::check::{Callee, Facts};
+use crate::id::SecondaryMap;
+use crate::ir::{BlockId, FuncId, Function, InstKind, Module, Name, Param, Type, Value};
+use crate::runtime::{Builtin, Dialect, Kind};
+use crate::source::{Source, Span};
+
+pub(crate) fn lower(ast: &Ast<'_>, facts: &Facts, source: &Source, dialect: Dialect) -> Module {
+    let mut lowering = Lowering {
+        ast,
+        facts,
+        source,
+        module: Module::default(),
+        builtins: Vec::new(),
+        functions: SecondaryMap::new(),
+        addresses: SecondaryMap::new(),
+        builder: Builder::default(),
+        exit: Exit::default(),
+        loops: Vec::new(),
+    };
+    lowering.declare_runtime(dialect);
+    for item in &ast.items {
+        match item {
+            Item::Variables(vars) => vars.iter().for_each(|&var| lowering.global(var)),
+            Item::Function(function) => lowering.function(*function),
+        }
+    }
+    lowering.module
+}
+
+struct Lowering<'a> {
+    ast: &'a Ast<'a>,
+    facts: &'a Facts,
+    source: &'a Source,
+    module: Module,
+    /// Indexed by [`Builtin`].
+    builtins: Vec<FuncId>,
+    functions: SecondaryMap<FunctionId, FuncId>,
+    /// Where each variable lives. A scalar constant lives nowhere.
+    addresses: SecondaryMap<VarId, Option<Value>>,
+    builder: Builder,
+    exit: Exit,
+    loops: Vec<LoopTargets>,
+}
+
+/// How the current function returns.
+#[derive(Clone, Copy, Default)]
+struct Exit {
+    block: BlockId,
+    slot: Option<Value>,
+}
+
+#[derive(Clone, Copy)]
+struct LoopTargets {
+    on_continue: BlockId,
+    on_break: BlockId,
+}
+
+fn scalar_type(scalar: Scalar) -> Type {
+    match scalar {
+        Scalar::Int => Type::I32,
+        Scalar::Float => Type::FLOAT,
+    }
+}
+
+fn constant_value(constant: Constant) -> Value {
+    match constant {
+        Constant::Int(value) => Value::Int(value),
+        Constant::Float(value) => Value::Float(value.to_bits()),
+    }
+}
+
+fn zero(ty: Type) -> Value {
+    if ty == Type::FLOAT { Value::Float(0) } else { Value::Int(0) }
+}
+
+impl Lowering<'_> {
+    /// The lab's runtime has no timers, so they are declared only for a program that uses them.
+    fn declare_runtime(&mut self, dialect: Dialect) {
+        let is_timer =
+            |callee: &Callee| matches!(callee, Callee::Builtin(builtin) if builtin.is_timer());
+        let uses_timers = self.facts.callees.values().any(is_timer);
+        for builtin in Builtin::ALL.into_iter().filter(|builtin| uses_timers || !builtin.is_timer())
+        {
+            let types = &mut self.module.types;
+            let mut type_of = |kind| match kind {
+                Kind::Int => Type::I32,
+                Kind::Float => Type::FLOAT,
+                Kind::IntArray => types.pointer_to(Type::I32),
+                Kind::FloatArray => types.pointer_to(Type::FLOAT),
+            };
+            let result = builtin.result().map_or(Type::VOID, &mut type_of);
+            let params = builtin
+                .params()
+                .iter()
+                .map(|&kind| Param { ty: type_of(kind), name: Name::Unnamed });
+            let (name, params) = (builtin.link_name(dialect).into(), params.collect());
+            self.builtins.push(self.module.functions.push(Function {
+                name,
+                params,
+                result,
+                ..Function::default()
+            }));
+        }
+    }
+
+    fn function(&mut self, id: FunctionId) {
+        let ast::Function { name, result, ref params, body } = self.ast.functions[id];
+        let signature = Function {
+            name: link_name(name.text),
+            params: params
+                .iter()
+                .map(|&var| Param { ty: self.variable_type(var), name: Name::Unnamed })
+                .collect(),
+            result: result.map_or(Type::VOID, scalar_type),
+            span: name.span,
+            ..Function::default()
+        };
+        let result = signature.result;
+        // Recursive calls need the signature before the body is done.
+        self.functions[id] = self.module.functions.push(signature.clone());
+        self.builder = Builder::new(signature);
+
+        let block = self.builder.new_block();
+        self.builder.place(block);
+        self.builder.name(block, "label_ret");
+        let slot = (result != Type::VOID).then(|| self.alloca(result, name.span));
+        self.exit = Exit { block, slot };
+        for (index, &var) in params.iter().enumerate() {
+            let address = self.allocate(var);
+            self.builder.store(Value::Param(index as u32), address, self.ast.vars[var].name.span);
+        }
+        self.statement(body);
+
+        let end = self.ast.stmts[body].span.end;
+        let closing_brace = Span { start: end - 1, end };
+        self.leave_function(slot.map(|_| zero(result)), closing_brace);
+        self.builder.switch_to(block);
+        let value = slot.map(|slot| self.load(slot, closing_brace));
+        self.builder.emit(InstKind::Return(value), Type::VOID, closing_brace);
+        self.module.functions[self.functions[id]] = std::mem::take(&mut self.builder).finish();
+    }
+
+    fn leave_function(&mut self, value: Option<Value>, span: Span) {
+        if let (Some(value), Some(slot)) = (value, self.exit.slot) {
+            self.assign(value, slot, span);
+        }
+        self.builder.jump(self.exit.block, span);
+    }
+
+    fn type_of(&self, value: Value) -> Type {
+        self.module.type_of(&self.builder.function, value)
+    }
+
+    fn pointee_of(&self, address: Value) -> Type {
+        self.module.types.pointee(self.type_of(address)).expect("an address has a pointer type")
+    }
+}

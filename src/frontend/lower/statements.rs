@@ -1,0 +1,85 @@
+//! Lowers statements.
+
+use super::{LoopTargets, Lowering};
+use crate::frontend::ast::{ExprId, Stmt, StmtId, StmtKind};
+use crate::ir::BlockId;
+use crate::source::Span;
+
+impl Lowering<'_> {
+    pub(super) fn statement(&mut self, id: StmtId) {
+        let Stmt { ref kind, span } = self.ast.stmts[id];
+        match *kind {
+            StmtKind::Empty => {}
+            StmtKind::Declare(ref vars) => vars.iter().for_each(|&var| self.local(var)),
+            StmtKind::Block(ref stmts) => stmts.iter().for_each(|&stmt| self.statement(stmt)),
+            StmtKind::Expr(value) => _ = self.expression(value),
+            StmtKind::Assign { target, value } => {
+                let value = self.expression(value);
+                let address = self.address(target);
+                self.assign(value, address, span);
+            }
+            StmtKind::If { .. } => self.if_statement(id),
+            StmtKind::While { condition, body } => self.while_statement(condition, body),
+            StmtKind::Break => self.leave_iteration(|targets| targets.on_break, span),
+            StmtKind::Continue => self.leave_iteration(|targets| targets.on_continue, span),
+            StmtKind::Return(value) => {
+                let value = value.map(|value| self.expression(value));
+                self.leave_function(value, span);
+                self.builder.start_unreachable();
+            }
+        }
+    }
+
+    /// All arms of an `else if` chain meet in one block.
+    fn if_statement(&mut self, id: StmtId) {
+        let (arms, otherwise) = self.ast.if_chain(id);
+        let join = self.builder.new_block();
+        for (index, &(condition, then)) in arms.iter().enumerate() {
+            let is_last = index + 1 == arms.len();
+            let if_true = self.builder.new_block();
+            let if_false =
+                if is_last && otherwise.is_none() { join } else { self.builder.new_block() };
+            self.condition(condition, if_true, if_false);
+            // As in the lab, a statement's own blocks come before those of the statements in it.
+            self.builder.place(if_true);
+            if if_false != join {
+                self.builder.place(if_false);
+            }
+            if is_last {
+                self.builder.place(join);
+            }
+            self.builder.switch_to(if_true);
+            self.statement_then_jump(then, join);
+            self.builder.switch_to(if_false);
+        }
+        if let Some(otherwise) = otherwise {
+            self.statement_then_jump(otherwise, join);
+        }
+        self.builder.switch_to(join);
+    }
+
+    fn while_statement(&mut self, condition: ExprId, body: StmtId) {
+        let [test, start, exit] = [(); 3].map(|()| self.builder.new_block());
+        self.builder.jump(test, self.ast.exprs[condition].span);
+        self.builder.start(test);
+        self.condition(condition, start, exit);
+        self.builder.start(start);
+        self.builder.place(exit);
+        self.loops.push(LoopTargets { on_continue: test, on_break: exit });
+        self.statement_then_jump(body, test);
+        self.loops.pop();
+        self.builder.switch_to(exit);
+    }
+
+    fn statement_then_jump(&mut self, id: StmtId, target: BlockId) {
+        self.statement(id);
+        let end = self.ast.stmts[id].span.end;
+        self.builder.jump(target, Span { start: end - 1, end });
+    }
+
+    fn leave_iteration(&mut self, target: fn(LoopTargets) -> BlockId, span: Span) {
+        let innermost = *self.loops.last().expect("the checker allows this only in a loop");
+        self.builder.jump(target(innermost), span);
+        self.builder.start_unreachable();
+    }
+}

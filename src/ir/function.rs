@@ -1,0 +1,146 @@
+//! Functions, blocks and the names of both.
+
+use super::{BlockId, FuncId, Inst, InstId, InstKind, Type, Value};
+use crate::analysis::cfg::Cfg;
+use crate::id::{PrimaryMap, SecondaryMap};
+use crate::source::Span;
+
+/// The printed name of a parameter, block or result. Once given, it never changes, so a value
+/// can be followed from one pass's output to the next.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Name {
+    /// New, and waiting for [`Function::name_new_values`].
+    #[default]
+    Unnamed,
+    /// `%argN`, `labelN` or `%opN`.
+    Number(u32),
+    /// An index into [`Function::texts`].
+    Text(u32),
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Param {
+    pub ty: Type,
+    pub name: Name,
+}
+
+/// Phis first, one terminator last.
+#[derive(Clone, Default)]
+pub(crate) struct Block {
+    pub name: Name,
+    pub insts: Vec<InstId>,
+}
+
+/// A definition or, if it has no blocks, a declaration.
+#[derive(Clone, Default)]
+pub(crate) struct Function {
+    pub name: String,
+    pub params: Vec<Param>,
+    pub result: Type,
+    pub blocks: PrimaryMap<BlockId, Block>,
+    pub insts: PrimaryMap<InstId, Inst>,
+    pub texts: Vec<String>,
+    pub next_number: u32,
+    pub span: Span,
+}
+
+impl Function {
+    pub fn is_declaration(&self) -> bool {
+        self.blocks.is_empty()
+    }
+
+    /// Makes an instruction that is not yet in any block.
+    pub fn new_inst(&mut self, kind: InstKind, ty: Type, span: Span) -> InstId {
+        self.insts.push(Inst { kind, ty, name: Name::Unnamed, span })
+    }
+
+    pub fn text_name(&mut self, text: &str) -> Name {
+        self.texts.push(text.to_owned());
+        Name::Text(self.texts.len() as u32 - 1)
+    }
+
+    /// The instructions of `block`, in order.
+    pub fn insts_of(&self, block: BlockId) -> impl DoubleEndedIterator<Item = (InstId, &Inst)> {
+        self.blocks[block].insts.iter().map(|&id| (id, &self.insts[id]))
+    }
+
+    /// The instructions of all blocks, in layout order.
+    pub fn all_insts(&self) -> impl Iterator<Item = (InstId, &Inst)> {
+        self.blocks.keys().flat_map(|block| self.insts_of(block))
+    }
+
+    pub fn callees(&self) -> Vec<FuncId> {
+        let callee = |(_, inst): (_, &Inst)| match inst.kind {
+            InstKind::Call { callee, .. } => Some(callee),
+            _ => None,
+        };
+        self.all_insts().filter_map(callee).collect()
+    }
+
+    pub fn cfg(&self) -> Cfg {
+        Cfg::new(self.blocks.keys().map(|block| {
+            let last = self.insts_of(block).next_back();
+            last.map(|(_, inst)| inst.kind.successors()).unwrap_or_default()
+        }))
+    }
+
+    /// Numbers whatever has no name yet, in layout order, from the function's one counter.
+    pub fn name_new_values(&mut self) {
+        let mut assign = |name: &mut Name| {
+            if *name == Name::Unnamed {
+                *name = Name::Number(self.next_number);
+                self.next_number += 1;
+            }
+        };
+        self.params.iter_mut().for_each(|param| assign(&mut param.name));
+        for block in self.blocks.values_mut() {
+            assign(&mut block.name);
+            for &id in &block.insts {
+                if self.insts[id].ty != Type::VOID {
+                    assign(&mut self.insts[id].name);
+                }
+            }
+        }
+    }
+
+    /// Renumbers the blocks to follow `layout`. Those that it leaves out, which must be
+    /// unreachable, are deleted.
+    pub fn set_layout(&mut self, layout: &[BlockId]) {
+        let mut old_blocks = std::mem::take(&mut self.blocks);
+        let mut new_ids: SecondaryMap<BlockId, Option<BlockId>> = SecondaryMap::new();
+        for &old in layout {
+            new_ids[old] = Some(self.blocks.push(std::mem::take(&mut old_blocks[old])));
+        }
+        let renumber = |block: &mut BlockId| new_ids[*block].map(|new| *block = new).is_some();
+        for &id in self.blocks.values().flat_map(|block| &block.insts) {
+            match &mut self.insts[id].kind {
+                InstKind::Phi(incoming) => incoming.retain_mut(|(_, from)| renumber(from)),
+                InstKind::Jump(target) => _ = renumber(target),
+                InstKind::Branch { if_true, if_false, .. } => _ = [if_true, if_false].map(renumber),
+                _ => {}
+            }
+        }
+    }
+
+    /// Which instructions are allocas of one scalar whose address is only loaded from and stored
+    /// to. Nothing else can reach such a variable, so it need not be in addressable memory.
+    pub fn local_variables(&self, types: &super::Types) -> SecondaryMap<InstId, bool> {
+        let mut is_local = SecondaryMap::with_capacity(self.insts.len());
+        for (id, inst) in self.all_insts() {
+            is_local[id] = matches!(inst.kind, InstKind::Alloca(ty) if types.element(ty).is_none());
+        }
+        let mut escape = |value| {
+            if let Value::Inst(id) = value {
+                is_local[id] = false;
+            }
+        };
+        for (_, inst) in self.all_insts() {
+            match &inst.kind {
+                InstKind::Load { .. } => {}
+                InstKind::Store { value, .. } => escape(*value),
+                other => other.for_each_operand(&mut escape),
+            }
+        }
+        is_local
+    }
+}

@@ -1,0 +1,196 @@
+//! Instructions and their operands.
+
+use smallvec::{SmallVec, smallvec};
+
+use super::{BlockId, FuncId, GlobalId, InstId, Name, Type};
+use crate::analysis::cfg::BlockList;
+use crate::source::Span;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Value {
+    Inst(InstId),
+    Param(u32),
+    Global(GlobalId),
+    Int(i32),
+    /// Held as bits, so that -0.0 and NaN compare as they print.
+    Float(u32),
+    Undef(Type),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Inst {
+    pub kind: InstKind,
+    /// The type of the result; `void` if there is none.
+    pub ty: Type,
+    pub name: Name,
+    /// For an `alloca`, the variable's name in its declaration.
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum InstKind {
+    /// Reserves stack for a value of this type.
+    Alloca(Type),
+    Load {
+        address: Value,
+    },
+    Store {
+        value: Value,
+        address: Value,
+    },
+    /// `getelementptr`: the first index steps over whole `pointee`s, each later one goes a
+    /// dimension deeper.
+    Gep {
+        pointee: Type,
+        base: Value,
+        indices: SmallVec<[Value; 2]>,
+    },
+    Binary {
+        op: BinaryOp,
+        lhs: Value,
+        rhs: Value,
+    },
+    FNeg(Value),
+    Compare {
+        predicate: Predicate,
+        lhs: Value,
+        rhs: Value,
+    },
+    Cast {
+        op: CastOp,
+        value: Value,
+    },
+    Call {
+        callee: FuncId,
+        args: Vec<Value>,
+    },
+    Phi(Vec<(Value, BlockId)>),
+    Jump(BlockId),
+    Branch {
+        condition: Value,
+        if_true: BlockId,
+        if_false: BlockId,
+    },
+    Return(Option<Value>),
+}
+
+/// Declares an enum of LLVM keywords.
+macro_rules! keywords {
+    ($(#[$doc:meta])* $name:ident { $($variant:ident = $keyword:literal,)* }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub(crate) enum $name { $($variant,)* }
+
+        impl $name {
+            pub fn keyword(self) -> &'static str {
+                match self { $($name::$variant => $keyword,)* }
+            }
+        }
+    };
+}
+
+keywords! {
+    BinaryOp {
+        Add = "add",
+        Sub = "sub",
+        Mul = "mul",
+        SDiv = "sdiv",
+        SRem = "srem",
+        FAdd = "fadd",
+        FSub = "fsub",
+        FMul = "fmul",
+        FDiv = "fdiv",
+    }
+}
+
+keywords! {
+    /// An *ordered* float comparison is false if an operand is NaN; an *unordered* one is true.
+    Predicate {
+        Eq = "icmp eq",
+        Ne = "icmp ne",
+        Slt = "icmp slt",
+        Sle = "icmp sle",
+        Sgt = "icmp sgt",
+        Sge = "icmp sge",
+        Oeq = "fcmp oeq",
+        Une = "fcmp une",
+        Olt = "fcmp olt",
+        Ole = "fcmp ole",
+        Ogt = "fcmp ogt",
+        Oge = "fcmp oge",
+    }
+}
+
+keywords! {
+    CastOp {
+        ZExt = "zext",
+        SIToFP = "sitofp",
+        FPToSI = "fptosi",
+    }
+}
+
+impl BinaryOp {
+    pub fn is_float(self) -> bool {
+        matches!(self, BinaryOp::FAdd | BinaryOp::FSub | BinaryOp::FMul | BinaryOp::FDiv)
+    }
+}
+
+impl Predicate {
+    pub fn is_float(self) -> bool {
+        self.keyword().starts_with("fcmp")
+    }
+}
+
+/// The body of both operand visitors; `$iter` is `iter` or `iter_mut`.
+macro_rules! visit_operands {
+    ($kind:expr, $iter:ident, $visit:expr) => {
+        match $kind {
+            InstKind::Alloca(_) | InstKind::Jump(_) | InstKind::Return(None) => {}
+            InstKind::Load { address: only }
+            | InstKind::FNeg(only)
+            | InstKind::Cast { value: only, .. }
+            | InstKind::Branch { condition: only, .. }
+            | InstKind::Return(Some(only)) => $visit(only),
+            InstKind::Store { value: first, address: second }
+            | InstKind::Binary { lhs: first, rhs: second, .. }
+            | InstKind::Compare { lhs: first, rhs: second, .. } => {
+                $visit(first);
+                $visit(second);
+            }
+            InstKind::Gep { base, indices, .. } => {
+                $visit(base);
+                indices.$iter().for_each($visit);
+            }
+            InstKind::Call { args, .. } => args.$iter().for_each($visit),
+            InstKind::Phi(incoming) => incoming.$iter().for_each(|(value, _)| $visit(value)),
+        }
+    };
+}
+
+impl InstKind {
+    pub fn for_each_operand(&self, mut visit: impl FnMut(Value)) {
+        let mut visit = |value: &Value| visit(*value);
+        visit_operands!(self, iter, visit);
+    }
+
+    pub fn for_each_operand_mut(&mut self, mut visit: impl FnMut(&mut Value)) {
+        visit_operands!(self, iter_mut, visit);
+    }
+
+    pub fn is_terminator(&self) -> bool {
+        matches!(self, InstKind::Jump(_) | InstKind::Branch { .. } | InstKind::Return(_))
+    }
+
+    /// Whether the instruction matters even if nothing uses its result.
+    pub fn has_effect(&self) -> bool {
+        self.is_terminator() || matches!(self, InstKind::Store { .. } | InstKind::Call { .. })
+    }
+
+    pub fn successors(&self) -> BlockList {
+        match *self {
+            InstKind::Jump(target) => smallvec![target],
+            InstKind::Branch { if_true, if_false, .. } => smallvec![if_true, if_false],
+            _ => BlockList::new(),
+        }
+    }
+}

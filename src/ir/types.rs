@@ -1,0 +1,108 @@
+//! IR types. Each is stored once, so that two types are equal if their ids are.
+
+use std::fmt;
+
+use rustc_hash::FxHashMap;
+
+use crate::id::{PrimaryMap, define_id};
+
+define_id! {
+    /// A type in a [`Types`] table.
+    Type
+}
+
+impl Type {
+    pub const VOID: Type = Type(0);
+    pub const I1: Type = Type(1);
+    pub const I32: Type = Type(2);
+    pub const FLOAT: Type = Type(3);
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum TypeKind {
+    Void,
+    I1,
+    I32,
+    Float,
+    Pointer(Type),
+    Array { len: u32, element: Type },
+}
+
+#[derive(Clone)]
+pub(crate) struct Types {
+    /// Each type with the number of scalars in it.
+    entries: PrimaryMap<Type, (TypeKind, u64)>,
+    ids: FxHashMap<TypeKind, Type>,
+}
+
+impl Default for Types {
+    fn default() -> Types {
+        let mut types = Types { entries: PrimaryMap::new(), ids: FxHashMap::default() };
+        for kind in [TypeKind::Void, TypeKind::I1, TypeKind::I32, TypeKind::Float] {
+            types.intern(kind);
+        }
+        types
+    }
+}
+
+impl Types {
+    fn intern(&mut self, kind: TypeKind) -> Type {
+        let scalars = match kind {
+            TypeKind::Array { len, element } => {
+                self.scalar_count(element).saturating_mul(len.into())
+            }
+            _ => 1,
+        };
+        *self.ids.entry(kind).or_insert_with(|| self.entries.push((kind, scalars)))
+    }
+
+    pub fn pointer_to(&mut self, pointee: Type) -> Type {
+        self.intern(TypeKind::Pointer(pointee))
+    }
+
+    pub fn array_of(&mut self, len: u32, element: Type) -> Type {
+        self.intern(TypeKind::Array { len, element })
+    }
+
+    pub fn kind(&self, ty: Type) -> TypeKind {
+        self.entries[ty].0
+    }
+
+    pub fn pointee(&self, ty: Type) -> Option<Type> {
+        match self.kind(ty) {
+            TypeKind::Pointer(pointee) => Some(pointee),
+            _ => None,
+        }
+    }
+
+    pub fn element(&self, ty: Type) -> Option<Type> {
+        match self.kind(ty) {
+            TypeKind::Array { element, .. } => Some(element),
+            _ => None,
+        }
+    }
+
+    /// What remains of `ty` when all its array dimensions are taken off.
+    pub fn scalar(&self, ty: Type) -> Type {
+        std::iter::successors(Some(ty), |&ty| self.element(ty)).last().unwrap_or(ty)
+    }
+
+    pub fn scalar_count(&self, ty: Type) -> u64 {
+        self.entries[ty].1
+    }
+
+    pub fn display(&self, ty: Type) -> impl fmt::Display {
+        fmt::from_fn(move |f| self.write(f, ty))
+    }
+
+    fn write(&self, f: &mut fmt::Formatter<'_>, ty: Type) -> fmt::Result {
+        match self.kind(ty) {
+            TypeKind::Void => f.write_str("void"),
+            TypeKind::I1 => f.write_str("i1"),
+            TypeKind::I32 => f.write_str("i32"),
+            TypeKind::Float => f.write_str("float"),
+            TypeKind::Pointer(pointee) => write!(f, "{}*", self.display(pointee)),
+            TypeKind::Array { len, element } => write!(f, "[{len} x {}]", self.display(element)),
+        }
+    }
+}

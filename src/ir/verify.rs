@@ -1,0 +1,173 @@
+//! Checks that IR is well formed:
+//!
+//! - A block is phis, then ordinary instructions, then exactly one terminator.
+//! - Nothing branches to the entry block, and only the entry block has allocas.
+//! - An instruction is in one place, and every operand is in some block.
+//! - Operand and result types fit the instruction.
+//! - A phi has one entry for each edge into its block.
+//! - A definition dominates its uses. A phi uses its operand at the end of the predecessor.
+
+use std::fmt::from_fn;
+
+use super::print::FunctionPrinter;
+use super::{BlockId, CastOp, Function, Inst, InstId, InstKind, Module, Type, Value};
+use crate::analysis::cfg::Cfg;
+use crate::analysis::dominators::Dominators;
+use crate::id::SecondaryMap;
+
+type Check = Result<(), &'static str>;
+
+fn require(holds: bool, complaint: &'static str) -> Check {
+    if holds { Ok(()) } else { Err(complaint) }
+}
+
+/// A failure names the rule, the instruction and the function.
+pub(crate) fn verify(module: &Module) -> Result<(), String> {
+    let mut definitions = module.functions.values().filter(|function| !function.is_declaration());
+    definitions.try_for_each(|function| verify_function(module, function))
+}
+
+fn verify_function(module: &Module, function: &Function) -> Result<(), String> {
+    let printer = FunctionPrinter { module, function };
+    let at_inst = |id: InstId, complaint: &str| {
+        let inst = from_fn(|f| printer.write_inst(f, id));
+        format!("{complaint}, at `{inst}` in @{}", function.name)
+    };
+
+    let mut places: SecondaryMap<InstId, Option<_>> = SecondaryMap::new();
+    for (block, data) in &function.blocks {
+        if data.insts.is_empty() {
+            return Err(format!("{} in @{} is empty", printer.label(block), function.name));
+        }
+        for (index, &id) in data.insts.iter().enumerate() {
+            if places[id].replace((block, index)).is_some() {
+                return Err(at_inst(id, "an instruction is in two places"));
+            }
+        }
+    }
+
+    let cfg = function.cfg();
+    let dominators = Dominators::compute(&cfg);
+    let verifier = Verifier { module, function, cfg, dominators, places };
+    for block in function.blocks.keys() {
+        for (index, (id, inst)) in function.insts_of(block).enumerate() {
+            (verifier.check_position(inst, block, index))
+                .and_then(|()| verifier.check_types(inst))
+                .and_then(|()| verifier.check_operands(inst, block, index))
+                .map_err(|complaint| at_inst(id, complaint))?;
+        }
+    }
+    Ok(())
+}
+
+struct Verifier<'a> {
+    module: &'a Module,
+    function: &'a Function,
+    cfg: Cfg,
+    dominators: Dominators,
+    /// Each instruction's block, and its index there.
+    places: SecondaryMap<InstId, Option<(BlockId, usize)>>,
+}
+
+impl Verifier<'_> {
+    fn check_position(&self, inst: &Inst, block: BlockId, index: usize) -> Check {
+        let ids = &self.function.blocks[block].insts;
+        let is_last = index + 1 == ids.len();
+        require(inst.kind.is_terminator() == is_last, "a block must end in its only terminator")?;
+        match inst.kind {
+            InstKind::Phi(_) if index > 0 => {
+                let previous = &self.function.insts[ids[index - 1]];
+                require(
+                    matches!(previous.kind, InstKind::Phi(_)),
+                    "phis must come first in a block",
+                )
+            }
+            InstKind::Alloca(_) => {
+                require(block == BlockId::ENTRY, "an alloca must be in the entry block")
+            }
+            _ => require(
+                !inst.kind.successors().contains(&BlockId::ENTRY),
+                "the entry block must not be a branch target",
+            ),
+        }
+    }
+
+    fn check_types(&self, inst: &Inst) -> Check {
+        let types = &self.module.types;
+        let type_of = |value| self.module.type_of(self.function, value);
+        let points_to = |pointer, pointee| types.pointee(pointer) == Some(pointee);
+        let is_scalar = |ty| ty != Type::VOID && types.element(ty).is_none();
+        let number = |is_float| if is_float { Type::FLOAT } else { Type::I32 };
+        let fits = match inst.kind {
+            InstKind::Alloca(contents) => points_to(inst.ty, contents),
+            InstKind::Load { address } => {
+                is_scalar(inst.ty) && points_to(type_of(address), inst.ty)
+            }
+            InstKind::Store { value, address } => {
+                is_scalar(type_of(value)) && points_to(type_of(address), type_of(value))
+            }
+            InstKind::Gep { pointee, base, ref indices } => {
+                let reached = indices.iter().skip(1).try_fold(pointee, |ty, _| types.element(ty));
+                points_to(type_of(base), pointee)
+                    && indices.iter().all(|&index| type_of(index) == Type::I32)
+                    && reached.is_some_and(|reached| points_to(inst.ty, reached))
+            }
+            InstKind::Binary { op, lhs, rhs } => {
+                [type_of(lhs), type_of(rhs), inst.ty] == [number(op.is_float()); 3]
+            }
+            InstKind::FNeg(value) => [type_of(value), inst.ty] == [Type::FLOAT; 2],
+            InstKind::Compare { predicate, lhs, rhs } => {
+                inst.ty == Type::I1
+                    && [type_of(lhs), type_of(rhs)] == [number(predicate.is_float()); 2]
+            }
+            InstKind::Cast { op, value } => match op {
+                CastOp::ZExt => (type_of(value), inst.ty) == (Type::I1, Type::I32),
+                CastOp::SIToFP => (type_of(value), inst.ty) == (Type::I32, Type::FLOAT),
+                CastOp::FPToSI => (type_of(value), inst.ty) == (Type::FLOAT, Type::I32),
+            },
+            InstKind::Call { callee, ref args } => {
+                let callee = &self.module.functions[callee];
+                inst.ty == callee.result
+                    && args.iter().map(|&arg| type_of(arg)).eq(callee.params.iter().map(|p| p.ty))
+            }
+            InstKind::Phi(ref incoming) => {
+                is_scalar(inst.ty) && incoming.iter().all(|&(value, _)| type_of(value) == inst.ty)
+            }
+            InstKind::Jump(_) => true,
+            InstKind::Branch { condition, .. } => type_of(condition) == Type::I1,
+            InstKind::Return(value) => value.map_or(Type::VOID, type_of) == self.function.result,
+        };
+        require(fits, "the types do not fit the instruction")
+    }
+
+    fn check_operands(&self, inst: &Inst, block: BlockId, index: usize) -> Check {
+        let InstKind::Phi(incoming) = &inst.kind else {
+            let mut result = Ok(());
+            inst.kind
+                .for_each_operand(|value| result = result.and(self.check_use(value, block, index)));
+            return result;
+        };
+        let mut sorted = incoming.clone();
+        sorted.sort_by_key(|&(_, from)| from);
+        require(
+            sorted.iter().map(|(_, from)| from).eq(&self.cfg.predecessors[block]),
+            "a phi must have one entry for each predecessor",
+        )?;
+        require(
+            sorted.windows(2).all(|pair| pair[0].1 != pair[1].1 || pair[0].0 == pair[1].0),
+            "a phi's entries for the same predecessor must agree",
+        )?;
+        incoming.iter().try_for_each(|&(value, from)| self.check_use(value, from, usize::MAX))
+    }
+
+    fn check_use(&self, value: Value, block: BlockId, index: usize) -> Check {
+        let Value::Inst(id) = value else { return Ok(()) };
+        let (home, position) = self.places[id].ok_or("an operand has been deleted")?;
+        let dominates =
+            if home == block { position < index } else { self.dominators.dominates(home, block) };
+        require(
+            dominates || !self.dominators.is_reachable(block),
+            "a definition must dominate its uses",
+        )
+    }
+}

@@ -1,0 +1,38 @@
+//! toyc compiles SysY to LLVM IR and to assembly for AMD's gfx1200, and simulates that assembly.
+//!
+//! ```
+//! let source = toyc::Source::new("sum.c", "int main() { putint(getint() + 2); return 0; }");
+//! let mut options = toyc::Options::default();
+//! options.level = toyc::OptLevel::O1;
+//! let assembly = toyc::compile(&source, &options)?;
+//!
+//! let mut output = Vec::new();
+//! let executable = toyc::Executable::load(&toyc::Source::new("sum.s", assembly))?;
+//! let run = executable.run(&mut "40".as_bytes(), &mut output, &toyc::Limits::default());
+//! assert_eq!((run.result?, &output[..]), (0, &b"42"[..]));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! The library does no I/O of its own. `ARCHITECTURE.md` is the guide to its modules.
+
+mod analysis;
+mod backend;
+mod diagnostic;
+mod exec;
+mod frontend;
+mod hex_float;
+mod id;
+mod ir;
+mod mir;
+mod opt;
+mod pipeline;
+mod runtime;
+mod source;
+mod text;
+
+pub use crate::backend::mark_last_scratch_load::LastUse;
+pub use crate::diagnostic::Diagnostic;
+pub use crate::exec::{Executable, Fault, Limits, Run, Stats};
+pub use crate::pipeline::{Emit, OptLevel, Options, compile, pass_names};
+pub use crate::runtime::{Dialect, runtime_library};
+pub use crate::source::Source;

@@ -1,0 +1,133 @@
+//! Machine functions, their blocks and their stack frames.
+
+use super::{BlockId, FrameIndex, Inst, Label, MaskId, Opcode, Operand, Reg, VgprSet, VirtReg};
+use crate::analysis::cfg::{BlockList, Cfg};
+use crate::id::{EntityRef, PrimaryMap, SecondaryMap};
+
+/// A definition or, if it has no blocks, a declaration.
+#[derive(Clone, Default)]
+pub(crate) struct Function {
+    pub name: String,
+    /// The machine starts a kernel. Nothing calls it.
+    pub is_kernel: bool,
+    pub blocks: PrimaryMap<BlockId, Block>,
+    pub frame: PrimaryMap<FrameIndex, FrameObject>,
+    /// In bytes, known once the frame is laid out.
+    pub frame_size: u32,
+    pub masks: PrimaryMap<MaskId, VgprSet>,
+    pub virt_reg_count: usize,
+}
+
+/// Phis first, terminators last. Without an unconditional terminator it runs into the next block.
+#[derive(Clone, Default)]
+pub(crate) struct Block {
+    pub successors: BlockList,
+    /// The physical registers that hold a value on entry.
+    pub live_ins: Vec<Reg>,
+    pub insts: Vec<Inst>,
+}
+
+/// Four bytes of scratch memory. Only loads and stores that name it can reach it.
+#[derive(Clone, Copy)]
+pub(crate) struct FrameObject {
+    pub role: FrameRole,
+    /// From the start of the frame. Only an argument has one before the frame is laid out.
+    pub offset: Option<u32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum FrameRole {
+    /// Stored by the caller; LLVM's "fixed stack object".
+    Argument,
+    /// Half of the return address.
+    SavedRegister,
+    /// A scalar variable at -O0.
+    Variable,
+    /// A value for which the allocator had no register.
+    SpillSlot,
+}
+
+impl Function {
+    pub fn is_declaration(&self) -> bool {
+        self.blocks.is_empty()
+    }
+
+    pub fn new_virt_reg(&mut self) -> VirtReg {
+        self.virt_reg_count += 1;
+        VirtReg::new(self.virt_reg_count - 1)
+    }
+
+    pub fn new_slot(&mut self, role: FrameRole) -> FrameIndex {
+        self.frame.push(FrameObject { role, offset: None })
+    }
+
+    /// The instructions of all blocks, in layout order.
+    pub fn insts(&self) -> impl Iterator<Item = &Inst> {
+        self.blocks.values().flat_map(|block| &block.insts)
+    }
+
+    pub fn insts_mut(&mut self) -> impl Iterator<Item = &mut Inst> {
+        self.blocks.values_mut().flat_map(|block| &mut block.insts)
+    }
+
+    pub fn cfg(&self) -> Cfg {
+        Cfg::new(self.blocks.values().map(|block| block.successors.clone()))
+    }
+
+    /// Renumbers the blocks to follow `layout`. Those that it leaves out, which must be
+    /// unreachable and not named by a phi, are deleted.
+    pub fn set_layout(&mut self, layout: &[BlockId]) {
+        if layout.iter().copied().eq(self.blocks.keys()) {
+            return;
+        }
+        let mut old_blocks = std::mem::take(&mut self.blocks);
+        let mut new_ids: SecondaryMap<BlockId, BlockId> = SecondaryMap::new();
+        for &old in layout {
+            new_ids[old] = self.blocks.push(std::mem::take(&mut old_blocks[old]));
+        }
+        for block in self.blocks.values_mut() {
+            block.successors.iter_mut().for_each(|successor| *successor = new_ids[*successor]);
+            for operand in block.insts.iter_mut().flat_map(|inst| &mut inst.operands) {
+                if let Operand::Block(id) | Operand::Relative(Label::Block(id), _) = operand {
+                    *id = new_ids[*id];
+                }
+            }
+        }
+    }
+}
+
+impl Block {
+    pub fn phis(&self) -> &[Inst] {
+        &self.insts[..self.insts.iter().take_while(|inst| inst.opcode == Opcode::PHI).count()]
+    }
+
+    /// The index of the first terminator, or the length if there is none.
+    pub fn terminators_start(&self) -> usize {
+        self.insts.len()
+            - self.insts.iter().rev().take_while(|inst| inst.opcode.is_terminator()).count()
+    }
+
+    pub fn insert_before_terminators(&mut self, insts: impl IntoIterator<Item = Inst>) {
+        let at = self.terminators_start();
+        self.insts.splice(at..at, insts);
+    }
+
+    /// Changes each edge to `old` into one to `new_target(old)`.
+    pub fn retarget(&mut self, mut new_target: impl FnMut(BlockId) -> BlockId) {
+        self.successors.iter_mut().for_each(|successor| *successor = new_target(*successor));
+        let start = self.terminators_start();
+        for operand in self.insts[start..].iter_mut().flat_map(|inst| &mut inst.operands) {
+            if let Operand::Block(target) = operand {
+                *target = new_target(*target);
+            }
+        }
+    }
+
+    /// Replaces each instruction by whatever `rewrite` pushes for it.
+    pub fn rewrite(&mut self, mut rewrite: impl FnMut(Inst, &mut Vec<Inst>)) {
+        let capacity = self.insts.len();
+        for inst in std::mem::replace(&mut self.insts, Vec::with_capacity(capacity)) {
+            rewrite(inst, &mut self.insts);
+        }
+    }
+}

@@ -1,0 +1,239 @@
+//! Machine instructions and their operands.
+
+use smallvec::SmallVec;
+
+use super::{BlockId, FrameIndex, FuncId, GlobalId, MaskId, Opcode, Reg, RegFlags, Slot, VirtReg};
+use crate::source::Span;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Operand {
+    Reg(Reg, RegFlags),
+    /// A float is given by its bits.
+    Imm(i32),
+    Block(BlockId),
+    Function(FuncId),
+    Frame(FrameIndex),
+    /// Half of the 64-bit distance from the preceding `s_getpc_b64` to a label.
+    Relative(Label, Half),
+    RegMask(MaskId),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Label {
+    Block(BlockId),
+    Function(FuncId),
+    Data,
+    InitialValues,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Half {
+    Low,
+    High,
+}
+
+/// What a load or store touches.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct MemOperand {
+    pub place: Place,
+    /// LLVM's `MOLastUse`: nothing reads the place again before it is written.
+    pub is_last_use: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Place {
+    Frame(FrameIndex),
+    /// An argument of the next call, at this offset in the callee's frame.
+    OutgoingArgument(u32),
+    Global(GlobalId),
+    /// Somewhere in addressable memory.
+    Data,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Inst {
+    pub opcode: Opcode,
+    /// The explicit operands, definitions first, and then the implicit ones.
+    pub operands: SmallVec<[Operand; 5]>,
+    pub memory: Option<MemOperand>,
+    pub span: Span,
+}
+
+impl From<Reg> for Operand {
+    fn from(reg: Reg) -> Operand {
+        Operand::Reg(reg, RegFlags::empty())
+    }
+}
+
+impl From<VirtReg> for Operand {
+    fn from(reg: VirtReg) -> Operand {
+        Reg::Virtual(reg).into()
+    }
+}
+
+impl Operand {
+    pub fn reg(self) -> Option<Reg> {
+        match self {
+            Operand::Reg(reg, _) => Some(reg),
+            _ => None,
+        }
+    }
+
+    pub fn virt_reg(self) -> Option<VirtReg> {
+        match self {
+            Operand::Reg(Reg::Virtual(reg), _) => Some(reg),
+            _ => None,
+        }
+    }
+
+    /// Whether the operand needs the instruction's one extra word. Small integers and a few floats
+    /// do not: they are *inline constants*.
+    pub fn is_literal(self) -> bool {
+        match self {
+            Operand::Imm(-16..=64) => false,
+            Operand::Imm(bits) => {
+                ![0.5, 1.0, 2.0, 4.0].contains(&f32::from_bits(bits as u32).abs())
+                    && bits != INVERSE_TWO_PI
+            }
+            Operand::Relative(..) => true,
+            _ => false,
+        }
+    }
+}
+
+const INVERSE_TWO_PI: i32 = 0x3e22_f983;
+
+impl Inst {
+    /// Builds an instruction from the operands that matter. Modifiers, cache policy and implicit
+    /// registers come from the opcode table. Operands beyond the table's are added at the end.
+    pub fn new(opcode: Opcode, given: &[Operand], span: Span) -> Inst {
+        let form = opcode.form();
+        let mut given = given.iter().copied();
+        let mut operands = SmallVec::new();
+        for slot in form.slots {
+            operands.push(match slot {
+                Slot::Modifiers | Slot::CachePolicy | Slot::Zero => Operand::Imm(0),
+                _ => match (slot, given.next().expect("an operand is given for each slot")) {
+                    (Slot::Def, Operand::Reg(reg, flags)) => {
+                        Operand::Reg(reg, flags | RegFlags::DEF)
+                    }
+                    (_, operand) => operand,
+                },
+            });
+        }
+        let implicit_def = RegFlags::IMPLICIT | RegFlags::DEF;
+        operands.extend(form.implicit_defs.iter().map(|&reg| Operand::Reg(reg, implicit_def)));
+        operands
+            .extend(form.implicit_uses.iter().map(|&reg| Operand::Reg(reg, RegFlags::IMPLICIT)));
+        operands.extend(given);
+        Inst { opcode, operands, memory: None, span }
+    }
+
+    pub fn copy(to: impl Into<Operand>, from: impl Into<Operand>, span: Span) -> Inst {
+        Inst::new(Opcode::COPY, &[to.into(), from.into()], span)
+    }
+
+    pub fn jump(target: BlockId, span: Span) -> Inst {
+        Inst::new(Opcode::S_BRANCH, &[Operand::Block(target)], span)
+    }
+
+    pub fn store_slot(value: Operand, slot: FrameIndex, span: Span) -> Inst {
+        let operands = [value, Operand::Frame(slot), Operand::Imm(0)];
+        Inst::new(Opcode::SCRATCH_STORE_DWORD_SADDR, &operands, span).accessing(Place::Frame(slot))
+    }
+
+    /// Adds a constant to a scalar register.
+    pub fn advance(reg: Reg, bytes: i32, span: Span) -> Inst {
+        Inst::new(Opcode::S_ADD_I32, &[reg.into(), reg.into(), Operand::Imm(bytes)], span)
+    }
+
+    /// Puts the 64-bit address of `label` in the SGPR pair `to`.
+    pub fn address_of(to: Reg, label: Label, span: Span) -> Inst {
+        let [low, high] = [Half::Low, Half::High].map(|half| Operand::Relative(label, half));
+        Inst::new(Opcode::SI_PC_ADD_REL_OFFSET, &[to.into(), low, high], span)
+    }
+
+    pub fn accessing(self, place: Place) -> Inst {
+        Inst { memory: Some(MemOperand { place, is_last_use: false }), ..self }
+    }
+
+    pub fn regs(&self) -> impl Iterator<Item = (Reg, RegFlags)> {
+        self.operands.iter().filter_map(|operand| match *operand {
+            Operand::Reg(reg, flags) => Some((reg, flags)),
+            _ => None,
+        })
+    }
+
+    pub fn regs_mut(&mut self) -> impl Iterator<Item = (&mut Reg, &mut RegFlags)> {
+        self.operands.iter_mut().filter_map(|operand| match operand {
+            Operand::Reg(reg, flags) => Some((reg, flags)),
+            _ => None,
+        })
+    }
+
+    pub fn defs(&self) -> impl Iterator<Item = (Reg, RegFlags)> {
+        self.regs().filter(|(_, flags)| flags.contains(RegFlags::DEF))
+    }
+
+    pub fn uses(&self) -> impl Iterator<Item = (Reg, RegFlags)> {
+        self.regs().filter(|(_, flags)| !flags.contains(RegFlags::DEF))
+    }
+
+    pub fn virt_defs(&self) -> impl Iterator<Item = (VirtReg, RegFlags)> {
+        self.defs().filter_map(|(reg, flags)| Some((Operand::from(reg).virt_reg()?, flags)))
+    }
+
+    pub fn virt_uses(&self) -> impl Iterator<Item = (VirtReg, RegFlags)> {
+        self.uses().filter_map(|(reg, flags)| Some((Operand::from(reg).virt_reg()?, flags)))
+    }
+
+    /// A phi's values, each with the block that it comes from.
+    pub fn phi_inputs(&self) -> impl Iterator<Item = (VirtReg, BlockId)> {
+        self.operands[1..].chunks(2).filter_map(|pair| match *pair {
+            [Operand::Reg(Reg::Virtual(value), _), Operand::Block(from)] => Some((value, from)),
+            _ => None,
+        })
+    }
+
+    pub fn callee(&self) -> Option<FuncId> {
+        self.find(self.opcode.is_call(), |operand| match operand {
+            Operand::Function(callee) => Some(callee),
+            _ => None,
+        })
+    }
+
+    pub fn reg_mask(&self) -> Option<MaskId> {
+        self.find(self.opcode.is_call(), |operand| match operand {
+            Operand::RegMask(mask) => Some(mask),
+            _ => None,
+        })
+    }
+
+    pub fn branch_target(&self) -> Option<BlockId> {
+        self.find(self.opcode.is_terminator(), |operand| match operand {
+            Operand::Block(target) => Some(target),
+            _ => None,
+        })
+    }
+
+    /// The frame object that the instruction loads from or stores to.
+    pub fn stack_slot(&self) -> Option<FrameIndex> {
+        match self.operands.get(1) {
+            Some(&Operand::Frame(slot)) => Some(slot),
+            _ => None,
+        }
+    }
+
+    fn find<T>(&self, applies: bool, pick: impl Fn(Operand) -> Option<T>) -> Option<T> {
+        applies.then(|| self.operands.iter().copied().find_map(pick))?
+    }
+
+    /// The size of the encoding in bytes.
+    pub fn size(&self) -> u32 {
+        let form = self.opcode.form();
+        let mut explicit = form.slots.iter().zip(&self.operands);
+        let has_literal =
+            explicit.any(|(&slot, operand)| slot == Slot::Src && operand.is_literal());
+        form.size + 4 * u32::from(has_literal)
+    }
+}

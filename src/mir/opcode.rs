@@ -1,0 +1,250 @@
+//! The one table of facts about opcodes.
+//!
+//! LLVM's names are older than the gfx12 mnemonics, so the two often differ. `_e32` marks the
+//! short encoding, whose second source must be a VGPR, and `_e64` the long one.
+
+use super::Reg::{self, Exec, FlatScratch, Mode, Scc, Vcc};
+
+/// The part of the machine that runs an instruction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Unit {
+    /// None: a pass replaces the instruction before it is printed.
+    Pseudo,
+    Vector,
+    /// Branches and waits count as scalar instructions.
+    Scalar,
+    Memory,
+}
+
+/// The role of an explicit operand.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Slot {
+    Def,
+    /// A register or a constant. A constant that is not *inline* adds a word to the instruction.
+    Src,
+    /// A branch target, callee, frame object or count, held in the instruction itself.
+    Field,
+    /// Bytes added to an address.
+    Offset,
+    /// Bit 0 negates the source that follows.
+    Modifiers,
+    /// 3 marks a load as a last use.
+    CachePolicy,
+    /// Clamping or scaling of the result, which toyc leaves off.
+    Zero,
+}
+
+/// What a family of opcodes has in common.
+#[derive(Clone, Copy)]
+pub(crate) struct Form {
+    pub unit: Unit,
+    /// In bytes, without a literal.
+    pub size: u32,
+    pub slots: &'static [Slot],
+    /// The operands in assembly; `$2` stands for explicit operand 2.
+    pub syntax: &'static str,
+    pub implicit_defs: &'static [Reg],
+    pub implicit_uses: &'static [Reg],
+}
+
+use Slot::{CachePolicy, Def, Field, Modifiers, Offset, Src, Zero};
+
+impl Form {
+    const fn new(unit: Unit, size: u32, slots: &'static [Slot], syntax: &'static str) -> Form {
+        let implicit_uses: &[Reg] = match unit {
+            Unit::Vector | Unit::Memory => &[Exec],
+            Unit::Pseudo | Unit::Scalar => &[],
+        };
+        Form { unit, size, slots, syntax, implicit_defs: &[], implicit_uses }
+    }
+
+    const fn defs(self, implicit_defs: &'static [Reg]) -> Form {
+        Form { implicit_defs, ..self }
+    }
+
+    const fn uses(self, implicit_uses: &'static [Reg]) -> Form {
+        Form { implicit_uses, ..self }
+    }
+
+    const fn float(self) -> Form {
+        self.uses(&[Mode, Exec])
+    }
+}
+
+const fn pseudo(slots: &'static [Slot]) -> Form {
+    Form::new(Unit::Pseudo, 0, slots, "")
+}
+
+const fn scalar(slots: &'static [Slot], syntax: &'static str) -> Form {
+    Form::new(Unit::Scalar, 4, slots, syntax)
+}
+
+const fn vector_e32(slots: &'static [Slot], syntax: &'static str) -> Form {
+    Form::new(Unit::Vector, 4, slots, syntax)
+}
+
+const fn vector_e64(slots: &'static [Slot], syntax: &'static str) -> Form {
+    Form::new(Unit::Vector, 8, slots, syntax)
+}
+
+const fn memory(slots: &'static [Slot], syntax: &'static str) -> Form {
+    Form::new(Unit::Memory, 12, slots, syntax)
+}
+
+const SOP1: Form = scalar(&[Def, Src], "$0, $1");
+const SOP2: Form = scalar(&[Def, Src, Src], "$0, $1, $2").defs(&[Scc]);
+const SOPP: Form = scalar(&[Field], "$0");
+const VOP1: Form = vector_e32(&[Def, Src], "$0, $1");
+const VOP2: Form = vector_e32(&[Def, Src, Src], "$0, $1, $2");
+const VOPC: Form = vector_e32(&[Src, Src], "vcc_lo, $0, $1").defs(&[Vcc]);
+const VOP3_BINARY: Form = vector_e64(&[Def, Src, Src], "$0, $1, $2");
+const VOP3_TERNARY: Form = vector_e64(&[Def, Src, Src, Src], "$0, $1, $2, $3");
+const VOP3_FLOAT: Form = vector_e64(
+    &[Def, Modifiers, Src, Modifiers, Src, Modifiers, Src, Zero, Zero],
+    "$0, $2, $4, $6",
+)
+.float();
+const DIV_SCALE: Form = vector_e64(
+    &[Def, Def, Modifiers, Src, Modifiers, Src, Modifiers, Src, Zero, Zero],
+    "$0, $1, $3, $5, $7",
+)
+.float();
+const SELECT: Form = vector_e64(&[Def, Modifiers, Src, Modifiers, Src, Src], "$0, $2, $4, $5");
+const CARRY_OUT: Form = vector_e64(&[Def, Def, Src, Src, Zero], "$0, $1, $2, $3");
+const CARRY_IN: Form = vector_e64(&[Def, Def, Src, Src, Src, Zero], "$0, $1, $2, $3, $4");
+const GLOBAL_LOAD: Form = memory(&[Def, Src, Src, Offset, CachePolicy], "$0, $2, $1$3$4");
+const GLOBAL_STORE: Form = memory(&[Src, Src, Src, Offset, CachePolicy], "$0, $1, $2$3$4");
+const SCRATCH_LOAD: Form =
+    memory(&[Def, Src, Offset, CachePolicy], "$0, off, $1$2$3").uses(&[Exec, FlatScratch]);
+const SCRATCH_STORE: Form =
+    memory(&[Src, Src, Offset, CachePolicy], "off, $0, $1$2$3").uses(&[Exec, FlatScratch]);
+
+pub(crate) struct Description {
+    pub name: &'static str,
+    pub mnemonic: &'static str,
+    pub form: Form,
+}
+
+macro_rules! opcodes {
+    ($($name:ident $mnemonic:literal $form:expr;)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[allow(non_camel_case_types, clippy::upper_case_acronyms, reason = "these are LLVM's names")]
+        pub(crate) enum Opcode { $($name,)* }
+
+        static DESCRIPTIONS: &[Description] =
+            &[$(Description { name: stringify!($name), mnemonic: $mnemonic, form: $form },)*];
+    };
+}
+
+opcodes! {
+    PHI                         ""                      pseudo(&[Def]);
+    COPY                        ""                      pseudo(&[Def, Src]);
+    SI_SPILL_V32_SAVE           ""                      pseudo(&[Src, Field, Src, Offset]).uses(&[Exec]);
+    SI_SPILL_V32_RESTORE        ""                      pseudo(&[Def, Field, Src, Offset]).uses(&[Exec]);
+    SI_PC_ADD_REL_OFFSET        ""                      pseudo(&[Def, Src, Src]).defs(&[Scc]);
+    SI_RETURN                   ""                      pseudo(&[]);
+
+    S_MOV_B32                   "s_mov_b32"             SOP1;
+    S_SEXT_I32_I16              "s_sext_i32_i16"        SOP1;
+    S_ADD_I32                   "s_add_co_i32"          SOP2;
+    S_ADD_U32                   "s_add_co_u32"          SOP2;
+    S_ADDC_U32                  "s_add_co_ci_u32"       SOP2.uses(&[Scc]);
+    S_GETPC_B64                 "s_getpc_b64"           scalar(&[Def], "$0");
+    S_SETPC_B64                 "s_setpc_b64"           scalar(&[Src], "$0");
+    S_SETPC_B64_return          "s_setpc_b64"           scalar(&[Src], "$0");
+    S_CALL_B64                  "s_call_b64"            scalar(&[Def, Field], "$0, $1");
+    SI_CALL                     "s_swappc_b64"          scalar(&[Def, Src, Field], "$0, $1");
+    S_BRANCH                    "s_branch"              SOPP;
+    S_CBRANCH_VCCZ              "s_cbranch_vccz"        SOPP.uses(&[Vcc]);
+    S_CBRANCH_VCCNZ             "s_cbranch_vccnz"       SOPP.uses(&[Vcc]);
+    S_ENDPGM                    "s_endpgm"              scalar(&[Zero], "");
+    S_WAIT_LOADCNT              "s_wait_loadcnt"        SOPP;
+    S_WAITCNT_DEPCTR            "s_wait_alu"            SOPP;
+
+    V_MOV_B32_e32               "v_mov_b32_e32"         VOP1;
+    V_READFIRSTLANE_B32         "v_readfirstlane_b32"   VOP1;
+    V_ADD_U32_e32               "v_add_nc_u32_e32"      VOP2;
+    V_SUB_U32_e32               "v_sub_nc_u32_e32"      VOP2;
+    V_SUBREV_U32_e32            "v_subrev_nc_u32_e32"   VOP2;
+    V_MAX_I32_e32               "v_max_i32_e32"         VOP2;
+    V_AND_B32_e32               "v_and_b32_e32"         VOP2;
+    V_XOR_B32_e32               "v_xor_b32_e32"         VOP2;
+    V_LSHLREV_B32_e32           "v_lshlrev_b32_e32"     VOP2;
+    V_LSHRREV_B32_e32           "v_lshrrev_b32_e32"     VOP2;
+    V_ASHRREV_I32_e32           "v_ashrrev_i32_e32"     VOP2;
+    V_MUL_LO_U32_e64            "v_mul_lo_u32"          VOP3_BINARY;
+    V_MUL_HI_U32_e64            "v_mul_hi_u32"          VOP3_BINARY;
+    V_MUL_HI_I32_e64            "v_mul_hi_i32"          VOP3_BINARY;
+    V_LSHL_ADD_U32_e64          "v_lshl_add_u32"        VOP3_TERNARY;
+    V_ADD_CO_U32_e64            "v_add_co_u32"          CARRY_OUT;
+    V_ADDC_U32_e64              "v_add_co_ci_u32_e64"   CARRY_IN;
+    V_CNDMASK_B32_e64           "v_cndmask_b32_e64"     SELECT;
+
+    V_ADD_F32_e32               "v_add_f32_e32"         VOP2.float();
+    V_SUB_F32_e32               "v_sub_f32_e32"         VOP2.float();
+    V_SUBREV_F32_e32            "v_subrev_f32_e32"      VOP2.float();
+    V_MUL_F32_e32               "v_mul_f32_e32"         VOP2.float();
+    V_FMA_F32_e64               "v_fma_f32"             VOP3_FLOAT;
+    V_RCP_F32_e32               "v_rcp_f32_e32"         VOP1.float();
+    V_RCP_IFLAG_F32_e32         "v_rcp_iflag_f32_e32"   VOP1.float();
+    V_DIV_SCALE_F32_e64         "v_div_scale_f32"       DIV_SCALE;
+    V_DIV_FMAS_F32_e64          "v_div_fmas_f32"        VOP3_FLOAT.uses(&[Mode, Vcc, Exec]);
+    V_DIV_FIXUP_F32_e64         "v_div_fixup_f32"       VOP3_FLOAT;
+    V_CVT_F32_I32_e32           "v_cvt_f32_i32_e32"     VOP1.float();
+    V_CVT_F32_U32_e32           "v_cvt_f32_u32_e32"     VOP1.float();
+    V_CVT_I32_F32_e32           "v_cvt_i32_f32_e32"     VOP1.float();
+    V_CVT_U32_F32_e32           "v_cvt_u32_f32_e32"     VOP1.float();
+
+    V_CMP_EQ_U32_e32            "v_cmp_eq_u32_e32"      VOPC;
+    V_CMP_NE_U32_e32            "v_cmp_ne_u32_e32"      VOPC;
+    V_CMP_GE_U32_e32            "v_cmp_ge_u32_e32"      VOPC;
+    V_CMP_LT_I32_e32            "v_cmp_lt_i32_e32"      VOPC;
+    V_CMP_LE_I32_e32            "v_cmp_le_i32_e32"      VOPC;
+    V_CMP_GT_I32_e32            "v_cmp_gt_i32_e32"      VOPC;
+    V_CMP_GE_I32_e32            "v_cmp_ge_i32_e32"      VOPC;
+    V_CMP_EQ_F32_e32            "v_cmp_eq_f32_e32"      VOPC.float();
+    V_CMP_NEQ_F32_e32           "v_cmp_neq_f32_e32"     VOPC.float();
+    V_CMP_LT_F32_e32            "v_cmp_lt_f32_e32"      VOPC.float();
+    V_CMP_LE_F32_e32            "v_cmp_le_f32_e32"      VOPC.float();
+    V_CMP_GT_F32_e32            "v_cmp_gt_f32_e32"      VOPC.float();
+    V_CMP_GE_F32_e32            "v_cmp_ge_f32_e32"      VOPC.float();
+
+    GLOBAL_LOAD_DWORD_SADDR     "global_load_b32"       GLOBAL_LOAD;
+    GLOBAL_STORE_DWORD_SADDR    "global_store_b32"      GLOBAL_STORE;
+    SCRATCH_LOAD_DWORD_SADDR    "scratch_load_b32"      SCRATCH_LOAD;
+    SCRATCH_STORE_DWORD_SADDR   "scratch_store_b32"     SCRATCH_STORE;
+}
+
+impl Opcode {
+    pub fn description(self) -> &'static Description {
+        &DESCRIPTIONS[self as usize]
+    }
+
+    pub fn form(self) -> &'static Form {
+        &self.description().form
+    }
+
+    pub fn is_load(self) -> bool {
+        use Opcode::*;
+        matches!(self, GLOBAL_LOAD_DWORD_SADDR | SCRATCH_LOAD_DWORD_SADDR | SI_SPILL_V32_RESTORE)
+    }
+
+    pub fn is_call(self) -> bool {
+        matches!(self, Opcode::S_CALL_B64 | Opcode::SI_CALL)
+    }
+
+    pub fn is_terminator(self) -> bool {
+        use Opcode::*;
+        self.opposite_branch().is_some()
+            || matches!(self, S_BRANCH | S_SETPC_B64 | S_SETPC_B64_return | SI_RETURN | S_ENDPGM)
+    }
+
+    /// For a conditional branch, the one that is taken when this one is not.
+    pub fn opposite_branch(self) -> Option<Opcode> {
+        match self {
+            Opcode::S_CBRANCH_VCCZ => Some(Opcode::S_CBRANCH_VCCNZ),
+            Opcode::S_CBRANCH_VCCNZ => Some(Opcode::S_CBRANCH_VCCZ),
+            _ => None,
+        }
+    }
+}

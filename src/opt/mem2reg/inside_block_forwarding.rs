@@ -1,0 +1,47 @@
+//! Step 1, `insideBlockForwarding`: what can be seen within one block.
+//!
+//! A load that follows a store to the same variable reads the stored value, and a store that is
+//! followed by another is never read. Afterwards a block has, for each variable, only loads of
+//! what it held on entry, and at most one store.
+
+use super::{ForwardList, LocalVarOp, Variables};
+use crate::id::SecondaryMap;
+use crate::ir::{BlockId, Function, InstId, Value};
+
+pub(super) fn inside_block_forwarding(
+    function: &mut Function,
+    variables: &Variables,
+    forward_list: &mut ForwardList,
+) {
+    // For each lvalue: its latest store, with the block that this is in, and the value stored.
+    let mut defined_list: SecondaryMap<InstId, Option<(BlockId, InstId)>> = SecondaryMap::new();
+    let mut new_value: SecondaryMap<InstId, Option<Value>> = SecondaryMap::new();
+    let mut delete_list: SecondaryMap<InstId, bool> = SecondaryMap::new();
+
+    for (block, data) in &mut function.blocks {
+        let in_this_block = |entry: Option<(BlockId, InstId)>| entry.filter(|&(b, _)| b == block);
+        for &id in &data.insts {
+            match variables.local_var_op(&function.insts[id].kind) {
+                Some(LocalVarOp::Store { lvalue, rvalue }) => {
+                    if let Some((_, overwritten)) = in_this_block(defined_list[lvalue]) {
+                        delete_list[overwritten] = true;
+                    }
+                    defined_list[lvalue] = Some((block, id));
+                    new_value[lvalue] = Some(forward_list.resolve(rvalue));
+                }
+                Some(LocalVarOp::Load { lvalue }) => {
+                    if let Some(value) = in_this_block(defined_list[lvalue]).and(new_value[lvalue])
+                    {
+                        // Only in unreachable code can a load come to stand for itself.
+                        let is_circular = forward_list.resolve(value) == Value::Inst(id);
+                        let undef = Value::Undef(function.insts[id].ty);
+                        forward_list.forward(id, if is_circular { undef } else { value });
+                        delete_list[id] = true;
+                    }
+                }
+                None => {}
+            }
+        }
+        data.insts.retain(|&id| !delete_list[id]);
+    }
+}

@@ -1,0 +1,130 @@
+//! Mem2Reg: moves local variables from memory into SSA values.
+//!
+//! The front end gives every variable an `alloca`, and reaches it by `load` and `store`. That is
+//! easy to generate, but slow to run, and it hides which assignment a use sees.
+//!
+//! ```text
+//! entry: %x = alloca i32                  entry: br %c, %then, %join
+//!        store 1, %x
+//!        br %c, %then, %join       =>
+//! then:  store 2, %x                      then:  br %join
+//!        br %join
+//! join:  %v = load %x                     join:  %x1 = phi [1, %entry], [2, %then]
+//!        ret %v                                  ret %x1
+//! ```
+//!
+//! The algorithm is the USTC lab's form of Cytron et al., "Efficiently Computing Static Single
+//! Assignment Form and the Control Dependence Graph", 1991, with the semi-pruned phi placement of
+//! Briggs et al., 1998. Steps and tables keep the lab's names, in Rust's spelling:
+//!
+//! | The lab                 | Here                        |
+//! |-------------------------|-----------------------------|
+//! | `insideBlockForwarding` | [`inside_block_forwarding`] |
+//! | `genPhi`                | [`gen_phi`]                 |
+//! | `valueDefineCounting`   | [`value_define_counting`]   |
+//! | `valueForwarding`       | [`value_forwarding`]        |
+//! | `removeAlloc`           | [`remove_alloc`]            |
+//! | `isLocalVarOp`          | [`Variables::local_var_op`] |
+//!
+//! As in the lab, an *lvalue* is the alloca that stands for a variable, and an *rvalue* is a value
+//! stored to it. Three things go beyond the lab: a path without a definition gives `undef`,
+//! unreachable blocks are cleaned too, and no step recurses. The CFG does not change.
+
+mod gen_phi;
+mod inside_block_forwarding;
+mod value_forwarding;
+
+use self::gen_phi::gen_phi;
+use self::inside_block_forwarding::inside_block_forwarding;
+use self::value_forwarding::{value_define_counting, value_forwarding};
+use crate::id::SecondaryMap;
+use crate::ir::{Function, InstId, InstKind, Module, Value};
+
+pub(crate) fn run(module: &mut Module) {
+    for function in module.functions.values_mut().filter(|function| !function.is_declaration()) {
+        let cfg = function.cfg();
+        let variables = Variables { is_local: function.local_variables(&module.types) };
+        let mut forward_list = ForwardList::default();
+
+        inside_block_forwarding(function, &variables, &mut forward_list);
+        let phi_lvalues = gen_phi(function, &cfg, &variables);
+        let defined_var = value_define_counting(function, &variables, &phi_lvalues);
+        value_forwarding(function, &cfg, &variables, &phi_lvalues, &defined_var, &mut forward_list);
+        remove_alloc(function, &variables);
+
+        forward_list.replace_uses(function);
+        function.name_new_values();
+    }
+}
+
+/// Deletes the allocas of the promoted variables: the int, float and pointer slots.
+fn remove_alloc(function: &mut Function, variables: &Variables) {
+    for block in function.blocks.values_mut() {
+        block.insts.retain(|&id| !variables.is_local[id]);
+    }
+}
+
+/// The variables that can be promoted. Globals and arrays cannot: other code can reach them.
+struct Variables {
+    is_local: SecondaryMap<InstId, bool>,
+}
+
+/// A load from or a store to one of the [`Variables`].
+enum LocalVarOp {
+    Load { lvalue: InstId },
+    Store { lvalue: InstId, rvalue: Value },
+}
+
+impl Variables {
+    fn local_var_op(&self, kind: &InstKind) -> Option<LocalVarOp> {
+        match *kind {
+            InstKind::Load { address: Value::Inst(lvalue) } if self.is_local[lvalue] => {
+                Some(LocalVarOp::Load { lvalue })
+            }
+            InstKind::Store { value: rvalue, address: Value::Inst(lvalue) }
+                if self.is_local[lvalue] =>
+            {
+                Some(LocalVarOp::Store { lvalue, rvalue })
+            }
+            _ => None,
+        }
+    }
+}
+
+/// The variable that each new phi merges.
+type PhiLvalues = SecondaryMap<InstId, Option<InstId>>;
+
+/// The value that each deleted load would have read.
+///
+/// The lab replaces a load's uses at once, through use lists. Here one sweep at the end does.
+#[derive(Default)]
+struct ForwardList(SecondaryMap<InstId, Option<Value>>);
+
+impl ForwardList {
+    fn forward(&mut self, load: InstId, value: Value) {
+        self.0[load] = Some(value);
+    }
+
+    /// Follows `value` through deleted loads, and shortens the chain for the next time.
+    fn resolve(&mut self, value: Value) -> Value {
+        let mut target = value;
+        while let Value::Inst(load) = target
+            && let Some(next) = self.0[load]
+        {
+            target = next;
+        }
+        let mut step = value;
+        while let Value::Inst(load) = step
+            && let Some(next) = &mut self.0[load]
+        {
+            step = std::mem::replace(next, target);
+        }
+        target
+    }
+
+    fn replace_uses(&mut self, function: &mut Function) {
+        for &id in function.blocks.values().flat_map(|block| &block.insts) {
+            function.insts[id].kind.for_each_operand_mut(|value| *value = self.resolve(*value));
+        }
+    }
+}

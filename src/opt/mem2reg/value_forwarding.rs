@@ -1,0 +1,118 @@
+//! Steps 3 and 4, `valueDefineCounting` and `valueForwarding`: renaming.
+//!
+//! A depth-first walk keeps, for each variable, a stack of the values it was given along the
+//! current path. A load reads the top of the stack. Any path to a block will do: wherever two
+//! paths could disagree, `genPhi` has put a phi that both pass through.
+
+use super::{ForwardList, LocalVarOp, PhiLvalues, Variables};
+use crate::analysis::cfg::{Cfg, Visit};
+use crate::id::SecondaryMap;
+use crate::ir::{BlockId, Function, InstId, InstKind, Type, Value};
+
+/// The lvalues that each block defines, once per phi or store.
+pub(super) type DefinedVar = SecondaryMap<BlockId, Vec<InstId>>;
+
+/// Lists what each block will push during the walk, and so must pop when the walk leaves it.
+pub(super) fn value_define_counting(
+    function: &Function,
+    variables: &Variables,
+    phi_lvalues: &PhiLvalues,
+) -> DefinedVar {
+    let mut defined_var = DefinedVar::new();
+    for block in function.blocks.keys() {
+        for (id, inst) in function.insts_of(block) {
+            match variables.local_var_op(&inst.kind) {
+                Some(LocalVarOp::Store { lvalue, .. }) => defined_var[block].push(lvalue),
+                _ => defined_var[block].extend(phi_lvalues[id]),
+            }
+        }
+    }
+    defined_var
+}
+
+/// Gives every load and phi its values, and deletes the variables' loads and stores.
+pub(super) fn value_forwarding(
+    function: &mut Function,
+    cfg: &Cfg,
+    variables: &Variables,
+    phi_lvalues: &PhiLvalues,
+    defined_var: &DefinedVar,
+    forward_list: &mut ForwardList,
+) {
+    let value_status = ValueStatus::default();
+    let mut walk = Walk { function, cfg, variables, phi_lvalues, forward_list, value_status };
+    let mut visited = SecondaryMap::new();
+    cfg.depth_first(|visit| match visit {
+        Visit::Enter { block, .. } => {
+            visited[block] = true;
+            walk.rename_block(block, true);
+        }
+        Visit::Leave(block) => {
+            defined_var[block].iter().for_each(|&lvalue| walk.value_status.pop(lvalue))
+        }
+    });
+
+    // Unreachable blocks mention the variables too. The stacks are empty now: all is `undef`.
+    for block in cfg.successors.keys().filter(|&block| !visited[block]) {
+        walk.rename_block(block, false);
+    }
+}
+
+/// For each lvalue, the values it was given along the current path.
+#[derive(Default)]
+struct ValueStatus(SecondaryMap<InstId, smallvec::SmallVec<[Value; 2]>>);
+
+impl ValueStatus {
+    fn push(&mut self, lvalue: InstId, value: Value) {
+        self.0[lvalue].push(value);
+    }
+
+    fn pop(&mut self, lvalue: InstId) {
+        self.0[lvalue].pop();
+    }
+
+    fn latest(&self, lvalue: InstId, ty: Type) -> Value {
+        self.0[lvalue].last().copied().unwrap_or(Value::Undef(ty))
+    }
+}
+
+struct Walk<'a> {
+    function: &'a mut Function,
+    cfg: &'a Cfg,
+    variables: &'a Variables,
+    phi_lvalues: &'a PhiLvalues,
+    forward_list: &'a mut ForwardList,
+    value_status: ValueStatus,
+}
+
+impl Walk<'_> {
+    fn rename_block(&mut self, block: BlockId, is_reachable: bool) {
+        let Function { blocks, insts, .. } = &mut *self.function;
+        blocks[block].insts.retain(|&id| {
+            if let Some(lvalue) = self.phi_lvalues[id] {
+                self.value_status.push(lvalue, Value::Inst(id));
+            }
+            match self.variables.local_var_op(&insts[id].kind) {
+                Some(LocalVarOp::Load { lvalue }) => {
+                    self.forward_list.forward(id, self.value_status.latest(lvalue, insts[id].ty));
+                }
+                Some(LocalVarOp::Store { lvalue, rvalue }) if is_reachable => {
+                    self.value_status.push(lvalue, rvalue);
+                }
+                Some(LocalVarOp::Store { .. }) => {}
+                None => return true,
+            }
+            false
+        });
+
+        for &successor in &self.cfg.successors[block] {
+            for &id in &blocks[successor].insts {
+                let Some(lvalue) = self.phi_lvalues[id] else { break };
+                let value = self.value_status.latest(lvalue, insts[id].ty);
+                if let InstKind::Phi(incoming) = &mut insts[id].kind {
+                    incoming.push((value, block));
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,3 @@
+//! Passes from IR to IR.
+
+pub(crate) mod mem2reg;

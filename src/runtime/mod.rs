@@ -1,0 +1,150 @@
+//! The runtime library's interface: what a program may call, and under which names.
+//!
+//! The library has two implementations: `runtime.c` for IR that is built natively, and
+//! `exec::library` for the simulator.
+
+/// A variant of the language. The two differ in the runtime library and in one rule for
+/// initialisers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Dialect {
+    /// SysYF, the language of the USTC compiler lab.
+    #[default]
+    SysYF,
+    /// SysY 2022, the language of the national compiler contest.
+    SysY,
+}
+
+/// A function of the runtime library.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Builtin {
+    GetInt,
+    GetFloat,
+    GetChar,
+    GetIntArray,
+    GetFloatArray,
+    PutInt,
+    PutFloat,
+    PutChar,
+    PutIntArray,
+    PutFloatArray,
+    StartTime,
+    StopTime,
+}
+
+/// The type of a [`Builtin`]'s parameter or result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Int,
+    Float,
+    IntArray,
+    FloatArray,
+}
+
+impl Builtin {
+    /// In the order in which the lab declares them.
+    pub const ALL: [Builtin; 12] = [
+        Builtin::GetInt,
+        Builtin::GetFloat,
+        Builtin::GetChar,
+        Builtin::GetIntArray,
+        Builtin::GetFloatArray,
+        Builtin::PutInt,
+        Builtin::PutFloat,
+        Builtin::PutChar,
+        Builtin::PutIntArray,
+        Builtin::PutFloatArray,
+        Builtin::StartTime,
+        Builtin::StopTime,
+    ];
+
+    /// The name in a program of `dialect`.
+    pub fn source_name(self, dialect: Dialect) -> &'static str {
+        match (self, dialect) {
+            (Builtin::GetFloatArray, Dialect::SysYF) => "get_float_array",
+            (Builtin::PutFloatArray, Dialect::SysYF) => "putfloatarray",
+            (Builtin::StartTime, _) => "starttime",
+            (Builtin::StopTime, _) => "stoptime",
+            _ => self.link_name(Dialect::SysY),
+        }
+    }
+
+    /// The name in IR and assembly.
+    pub fn link_name(self, dialect: Dialect) -> &'static str {
+        let (sysy, sysyf) = match self {
+            Builtin::GetInt => ("getint", "get_int"),
+            Builtin::GetFloat => ("getfloat", "get_float"),
+            Builtin::GetChar => ("getch", "get_char"),
+            Builtin::GetIntArray => ("getarray", "get_int_array"),
+            Builtin::GetFloatArray => ("getfarray", "get_float_array"),
+            Builtin::PutInt => ("putint", "put_int"),
+            Builtin::PutFloat => ("putfloat", "put_float"),
+            Builtin::PutChar => ("putch", "put_char"),
+            Builtin::PutIntArray => ("putarray", "put_int_array"),
+            Builtin::PutFloatArray => ("putfarray", "put_float_array"),
+            Builtin::StartTime => ("_sysy_starttime", "_sysy_starttime"),
+            Builtin::StopTime => ("_sysy_stoptime", "_sysy_stoptime"),
+        };
+        match dialect {
+            Dialect::SysY => sysy,
+            Dialect::SysYF => sysyf,
+        }
+    }
+
+    /// The function that `name` links to. The name alone tells the dialect, so IR and assembly
+    /// need no `--dialect`.
+    pub fn from_link_name(name: &str) -> Option<(Builtin, Dialect)> {
+        [Dialect::SysYF, Dialect::SysY]
+            .into_iter()
+            .flat_map(|dialect| Builtin::ALL.map(|builtin| (builtin, dialect)))
+            .find(|&(builtin, dialect)| builtin.link_name(dialect) == name)
+    }
+
+    /// The parameters at link level. A timer's is the line number, which the compiler supplies.
+    pub fn params(self) -> &'static [Kind] {
+        match self {
+            Builtin::GetInt | Builtin::GetFloat | Builtin::GetChar => &[],
+            Builtin::GetIntArray => &[Kind::IntArray],
+            Builtin::GetFloatArray => &[Kind::FloatArray],
+            Builtin::PutInt | Builtin::PutChar => &[Kind::Int],
+            Builtin::PutFloat => &[Kind::Float],
+            Builtin::PutIntArray => &[Kind::Int, Kind::IntArray],
+            Builtin::PutFloatArray => &[Kind::Int, Kind::FloatArray],
+            Builtin::StartTime | Builtin::StopTime => &[Kind::Int],
+        }
+    }
+
+    pub fn result(self) -> Option<Kind> {
+        match self {
+            Builtin::GetInt | Builtin::GetChar => Some(Kind::Int),
+            Builtin::GetIntArray | Builtin::GetFloatArray => Some(Kind::Int),
+            Builtin::GetFloat => Some(Kind::Float),
+            _ => None,
+        }
+    }
+
+    pub fn is_timer(self) -> bool {
+        matches!(self, Builtin::StartTime | Builtin::StopTime)
+    }
+}
+
+/// The kernel that an assembly file defines.
+pub(crate) const KERNEL_SYMBOL: &str = "__toyc_start";
+/// The function to which the kernel passes `main`'s result.
+pub(crate) const EXIT_SYMBOL: &str = "__toyc_exit";
+/// The label of the memory that holds local arrays.
+pub(crate) const ARRAY_STACK_SYMBOL: &str = "__toyc_array_stack";
+
+/// The runtime library of `dialect` as C source, to be linked with toyc's IR.
+pub fn runtime_library(dialect: Dialect) -> String {
+    let (name, float_format) = match dialect {
+        Dialect::SysY => ("SysY", "%a"),
+        Dialect::SysYF => ("SysYF", "%f"),
+    };
+    let mut text = include_str!("runtime.c").replace("DIALECT", name).replace("%a", float_format);
+    for builtin in Builtin::ALL {
+        let [from, to] = [Dialect::SysY, dialect].map(|d| format!(" {}(", builtin.link_name(d)));
+        text = text.replace(&from, &to);
+    }
+    text
+}
