@@ -83,7 +83,7 @@ fn long_call(mut call: Inst, callee: FuncId, out: &mut Vec<Inst>) {
         out,
     );
     call.opcode = Opcode::SI_CALL;
-    call.operands.insert(1, Reg::JUMP_TARGET.into());
+    call.operands[1] = Reg::JUMP_TARGET.into();
     out.push(call);
 }
 

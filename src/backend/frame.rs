@@ -59,18 +59,23 @@ fn assign_offsets(function: &mut Function, alignment: u32) {
 fn rewrite_accesses(function: &mut Function, needs_frame: &SecondaryMap<FuncId, bool>) {
     let frame_size = function.frame_size;
     for block in function.blocks.values_mut() {
+        // Between two calls s32 may as well stay where it is, until the frame is needed.
+        let mut is_past_frame = false;
         block.rewrite(|inst, out| {
-            if frame_size > 0 && inst.callee().is_some_and(|callee| needs_frame[callee]) {
-                let [enter, leave] = [1, -1].map(|sign| {
-                    Inst::advance(Reg::STACK_POINTER, sign * frame_size as i32, inst.span)
-                });
-                return out.extend([enter, inst, leave]);
-            }
             let offset = match (inst.stack_slot(), inst.memory.map(|memory| memory.place)) {
                 (Some(slot), _) => function.frame[slot].offset,
                 (_, Some(Place::OutgoingArgument(offset))) => Some(frame_size + offset),
                 _ => None,
             };
+            let must_move = match is_past_frame {
+                false => frame_size > 0 && inst.callee().is_some_and(|callee| needs_frame[callee]),
+                true => offset.is_some() || inst.opcode.is_terminator(),
+            };
+            if must_move {
+                let bytes = if is_past_frame { -(frame_size as i32) } else { frame_size as i32 };
+                out.push(Inst::advance(Reg::STACK_POINTER, bytes, inst.span));
+                is_past_frame = !is_past_frame;
+            }
             out.push(match offset {
                 Some(offset) => scratch_access(&inst, offset),
                 None => inst,

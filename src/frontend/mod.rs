@@ -13,3 +13,10 @@ mod print_ast;
 pub(crate) use self::check::check;
 pub(crate) use self::lower::lower;
 pub(crate) use self::parser::parse;
+
+/// The IR of a correct program, for the unit tests of later stages.
+#[cfg(test)]
+pub(crate) fn lower_for_test(text: &str) -> crate::ir::Module {
+    let (ast, dialect) = (parse(text).unwrap(), crate::Dialect::SysY);
+    lower(&ast, &check(&ast, dialect, false).unwrap(), &crate::Source::new("test.c", text), dialect)
+}

@@ -171,3 +171,72 @@ impl Verifier<'_> {
         )
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::id::EntityRef;
+
+    /// The blocks are the entry, `label_ret`, "then", and the join with its phi.
+    fn diamond() -> Module {
+        let mut module = crate::frontend::lower_for_test(
+            "int main() { int x = getint(); if (x) x = x + 1; return x * 2; }",
+        );
+        crate::opt::mem2reg::run(&mut module);
+        module
+    }
+
+    fn complaint(damage: impl FnOnce(&mut Function, [BlockId; 4])) -> String {
+        let mut module = diamond();
+        assert_eq!(verify(&module), Ok(()));
+        damage(module.functions.values_mut().last().unwrap(), [0, 1, 2, 3].map(BlockId::new));
+        verify(&module).unwrap_err()
+    }
+
+    fn kind_at(function: &mut Function, block: BlockId, index: usize) -> &mut InstKind {
+        &mut function.insts[function.blocks[block].insts[index]].kind
+    }
+
+    #[test]
+    fn rejects_misplaced_instructions() {
+        assert!(
+            complaint(|f, [_, _, then, _]| _ = f.blocks[then].insts.pop()).contains("terminator")
+        );
+        assert!(complaint(|f, [_, _, then, _]| f.blocks[then].insts.clear()).contains("is empty"));
+        assert!(
+            complaint(|f, [entry, _, then, _]| *kind_at(f, then, 1) = InstKind::Jump(entry))
+                .contains("entry block")
+        );
+        assert!(
+            complaint(|f, [_, _, then, _]| _ = f.blocks[then].insts.remove(0)).contains("deleted")
+        );
+    }
+
+    #[test]
+    fn rejects_wrong_types() {
+        let message = complaint(|f, [_, _, then, _]| {
+            kind_at(f, then, 0).for_each_operand_mut(|value| *value = Value::Float(0))
+        });
+        assert_eq!(
+            message,
+            "the types do not fit the instruction, at `%op8 = add float 0x0, 0x0` in @main"
+        );
+    }
+
+    #[test]
+    fn rejects_a_use_that_its_definition_does_not_dominate() {
+        let message = complaint(|f, [_, _, then, join]| {
+            let sum = Value::Inst(f.blocks[then].insts[0]);
+            kind_at(f, join, 1).for_each_operand_mut(|value| *value = sum);
+        });
+        assert!(message.contains("must dominate"), "{message}");
+    }
+
+    #[test]
+    fn rejects_a_phi_that_does_not_match_the_predecessors() {
+        let message = complaint(|f, [_, _, _, join]| {
+            *kind_at(f, join, 0) = InstKind::Phi(vec![(Value::Int(1), BlockId::ENTRY)])
+        });
+        assert!(message.contains("one entry for each predecessor"), "{message}");
+    }
+}

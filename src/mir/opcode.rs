@@ -30,7 +30,8 @@ pub(crate) enum Slot {
     Modifiers,
     /// 3 marks a load as a last use.
     CachePolicy,
-    /// Clamping or scaling of the result, which toyc leaves off.
+    /// A field that toyc leaves at zero: the clamping or scaling of a result, or the distance of a
+    /// call, which the assembler fills in.
     Zero,
 }
 
@@ -152,7 +153,7 @@ opcodes! {
     S_GETPC_B64                 "s_getpc_b64"           scalar(&[Def], "$0");
     S_SETPC_B64                 "s_setpc_b64"           scalar(&[Src], "$0");
     S_SETPC_B64_return          "s_setpc_b64"           scalar(&[Src], "$0");
-    S_CALL_B64                  "s_call_b64"            scalar(&[Def, Field], "$0, $1");
+    S_CALL_B64                  "s_call_b64"            scalar(&[Def, Zero, Field], "$0, $2");
     SI_CALL                     "s_swappc_b64"          scalar(&[Def, Src, Field], "$0, $1");
     S_BRANCH                    "s_branch"              SOPP;
     S_CBRANCH_VCCZ              "s_cbranch_vccz"        SOPP.uses(&[Vcc]);

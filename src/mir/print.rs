@@ -18,9 +18,11 @@ impl Display for Module {
             if function.is_declaration() {
                 writeln!(f, "  declare hidden void @{}()", function.name)?;
             } else {
-                writeln!(f, "  define {convention}void @{}() {{ unreachable }}", function.name)?;
+                writeln!(f, "  define {convention}void @{}() #0 {{ unreachable }}", function.name)?;
             }
         }
+        // With a larger work-group LLVM would keep some of the 256 VGPRs out of use.
+        writeln!(f, r#"  attributes #0 = {{ "amdgpu-flat-work-group-size"="1,1" }}"#)?;
         writeln!(f, "...")?;
         let mut definitions = self.functions.values().filter(|function| !function.is_declaration());
         definitions.try_for_each(|function| FunctionPrinter { module: self, function }.write(f))

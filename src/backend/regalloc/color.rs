@@ -142,7 +142,11 @@ impl<'a> Colorer<'a> {
     /// Moves the value in `vgpr`, if there is one, to a free register among `allowed`.
     fn move_aside(&mut self, vgpr: u8, allowed: VgprSet, span: Span, out: &mut Vec<Inst>) {
         if let Some(reg) = self.occupants[usize::from(vgpr)] {
-            let to = self.choose(reg, self.free & allowed, [self.homes[reg]]);
+            let to = self.choose(
+                reg,
+                self.free & allowed,
+                [self.homes[reg], self.preferences.destination[reg]],
+            );
             out.push(copy(to, vgpr, span));
             self.release(vgpr);
             self.occupy(to, reg);
@@ -167,13 +171,10 @@ impl<'a> Colorer<'a> {
                 Reg::Vgpr(vgpr) => self.free.remove(vgpr),
                 Reg::Virtual(value) => {
                     let destination = self.preferences.destination_of_def.get(&at).copied();
-                    let hints = [
-                        destination,
-                        self.homes[value],
-                        source,
-                        self.preferences.destination[value],
-                    ];
-                    let vgpr = self.choose(value, self.free, hints);
+                    let hints = [self.homes[value], source, self.preferences.destination[value]];
+                    let vgpr = destination
+                        .filter(|&vgpr| self.free.contains(vgpr))
+                        .unwrap_or_else(|| self.choose(value, self.free, hints));
                     self.occupy(vgpr, value);
                     self.note_definition(value, vgpr);
                     *reg = Reg::Vgpr(vgpr);

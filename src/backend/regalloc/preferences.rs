@@ -12,9 +12,9 @@ use crate::mir::{BlockId, Function, Opcode, Operand, Reg, RegFlags, VgprSet, Vir
 pub(super) struct Preferences {
     /// The registers that survive every call which a value lives through.
     pub call_safe: FxHashMap<VirtReg, VgprSet>,
-    /// The argument or result register in which a definition's value ends up, later in its block.
+    /// The argument or result register in which a definition's value ends up before the next call.
     pub destination_of_def: FxHashMap<(BlockId, usize), u8>,
-    /// The same for values that get there from other blocks.
+    /// The same for a value as a whole, whatever comes in between.
     pub destination: SecondaryMap<VirtReg, Option<u8>>,
 }
 
@@ -23,20 +23,26 @@ impl Preferences {
         let mut preferences = Preferences::default();
         let mut last_defs: SecondaryMap<VirtReg, Option<(BlockId, usize)>> = SecondaryMap::new();
         for (id, block) in &function.blocks {
+            let mut last_call = None;
             for (position, inst) in block.insts.iter().enumerate() {
+                if inst.opcode.is_call() {
+                    last_call = Some(position);
+                }
                 if inst.opcode == Opcode::COPY
                     && let [Operand::Reg(Reg::Vgpr(to), _), Operand::Reg(Reg::Virtual(from), flags)] =
                         inst.operands[..]
                     && flags.contains(RegFlags::KILLED)
                 {
-                    match last_defs[from].filter(|&(block, _)| block == id) {
-                        Some(def) => _ = preferences.destination_of_def.insert(def, to),
-                        None => preferences.destination[from] = Some(to),
+                    preferences.destination[from] = Some(to);
+                    if let Some(def) =
+                        last_defs[from].filter(|&(block, def)| block == id && Some(def) > last_call)
+                    {
+                        preferences.destination_of_def.insert(def, to);
                     }
                 }
                 inst.virt_defs().for_each(|(reg, _)| last_defs[reg] = Some((id, position)));
             }
-            if block.insts.iter().any(|inst| inst.opcode.is_call()) {
+            if last_call.is_some() {
                 preferences.note_calls(function, id, liveness, limits);
             }
         }

@@ -128,3 +128,26 @@ impl ForwardList {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::ir::BlockId;
+    use crate::ir::verify::verify;
+
+    /// The front end drops unreachable blocks, so this cuts the loop off afterwards.
+    #[test]
+    fn unreachable_blocks_lose_their_loads_and_stores_too() {
+        let text = "int main() { int x = 1; if (getint()) { while (x) x = x + 1; } else x = 5; return x; }";
+        let mut module = crate::frontend::lower_for_test(text);
+        let main = module.functions.values_mut().last().unwrap();
+        let branch = &mut main.insts[*main.blocks[BlockId::ENTRY].insts.last().unwrap()].kind;
+        *branch = InstKind::Jump(branch.successors()[1]);
+
+        run(&mut module);
+        assert_eq!(verify(&module), Ok(()));
+        let ir = module.to_string();
+        assert!(ir.contains("add i32 undef, 1") && ir.contains("ret i32 5"), "{ir}");
+        assert!(!["alloca", "load", "store"].iter().any(|word| ir.contains(word)), "{ir}");
+    }
+}

@@ -117,7 +117,10 @@ impl Spiller<'_> {
             room += vgprs(inst.uses()).count();
 
             if let Some(preserved) = self.limits.preserved_by(&inst) {
+                // Stored before the arguments are set, these values are not in their way.
+                let setup = new.split_off(argument_setup_start(&new));
                 self.evict_down_to(preserved.len(), point, false, &mut new);
+                new.extend(setup);
             }
             room -= vgprs(inst.defs().filter(|(_, flags)| !flags.contains(RegFlags::DEAD))).count();
             self.evict_down_to(room - inst.virt_defs().count(), point, false, &mut new);
@@ -178,6 +181,20 @@ impl Spiller<'_> {
             [reg.into(), Operand::Frame(slot), Reg::STACK_POINTER.into(), Operand::Imm(0)];
         Inst::new(opcode, &operands, span).accessing(Place::Frame(slot))
     }
+}
+
+/// Where the run at the end of `insts` starts that computes no new value in a virtual register.
+fn argument_setup_start(insts: &[Inst]) -> usize {
+    let is_setup = |inst: &Inst| match inst.opcode {
+        Opcode::COPY | Opcode::V_MOV_B32_e32 => inst.virt_defs().next().is_none(),
+        Opcode::SI_SPILL_V32_RESTORE | Opcode::SI_SPILL_V32_SAVE => true,
+        _ => false,
+    };
+    // The call's address and the array pointer are set after the arguments.
+    let is_scalar_setup =
+        |inst: &&Inst| matches!(inst.opcode, Opcode::SI_PC_ADD_REL_OFFSET | Opcode::S_ADD_I32);
+    let end = insts.len() - insts.iter().rev().take_while(is_scalar_setup).count();
+    end - insts[..end].iter().rev().take_while(|inst| is_setup(inst)).count()
 }
 
 fn remove_dead_stores(function: &mut Function, cfg: &Cfg) {

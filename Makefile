@@ -1,0 +1,27 @@
+# The outside test suites, and the lab's example with its two listings. See docs/testing.md.
+SUITES ?=
+LAB_EXAMPLE ?= $(SUITES)/../spec/lab-example
+# Runs only the conformance checks whose name contains this.
+ONLY ?=
+
+.PHONY: build test lint conformance bench
+
+build:
+	cargo build --release --locked
+
+test:
+	cargo test --locked
+
+lint:
+	cargo fmt --check
+	cargo clippy --locked --all-targets --test conformance -- -D warnings
+	RUSTDOCFLAGS='-D warnings' cargo doc --locked --no-deps --lib --document-private-items
+	shellcheck .ci/run scripts/*
+
+conformance:
+	$(if $(SUITES),,$(error name the folder of suites: make conformance SUITES=path))
+	SUITES='$(SUITES)' LAB_EXAMPLE='$(LAB_EXAMPLE)' \
+		cargo test --locked --test conformance -- --format terse '$(ONLY)'
+
+bench: build
+	scripts/compile-time target/release/toyc $(FILE)

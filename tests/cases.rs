@@ -1,0 +1,12 @@
+//! Runs each program in `testcases/`, and the stress programs, on the simulator.
+
+mod support;
+
+use libtest_mimic::{Arguments, Trial};
+use support::case::{Case, own_cases};
+
+fn main() {
+    let trial = |case: Case| Trial::test(case.name.clone(), move || Ok(case.check_on_simulator()?));
+    let trials = own_cases().into_iter().chain(support::stress::cases()).map(trial).collect();
+    libtest_mimic::run(&Arguments::from_args(), trials).exit();
+}

@@ -1,0 +1,82 @@
+//! Checks toyc against what it did not write: outside suites, LLVM and a C++ compiler.
+//! `make conformance` runs this, and passes the suites' folder in `SUITES`.
+
+mod llvm;
+mod native;
+#[path = "../support/mod.rs"]
+mod support;
+mod tools;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use libtest_mimic::{Arguments, Trial};
+use support::case::{Case, find_cases, own_cases};
+use support::{emitting, generator, options, try_compile};
+use toyc::{Dialect, Emit, OptLevel, Source};
+
+use self::native::Runtimes;
+
+const DEFAULT_SEEDS: u64 = 100;
+
+fn main() {
+    let variable = |name| {
+        std::env::var_os(name)
+            .map(PathBuf::from)
+            .unwrap_or_else(|| panic!("set {name} to a folder"))
+    };
+    let (suites, lab_example) = (variable("SUITES"), variable("LAB_EXAMPLE"));
+    let runtimes = Arc::new(Runtimes::build());
+
+    let mut trials =
+        vec![Trial::test("lab listings", move || Ok(check_lab_listings(&lab_example)?))];
+    let outside =
+        find_cases(
+            &suites,
+            |folder| if folder == "sysyf" { Dialect::SysYF } else { Dialect::SysY },
+        );
+    for (origin, cases) in
+        [("suites", outside), ("own", own_cases()), ("own", support::stress::cases())]
+    {
+        for case in cases.into_iter().map(Arc::new) {
+            let mut add = |check: &str, run: fn(&Case, &Runtimes) -> Result<(), String>| {
+                let (case, runtimes) = (case.clone(), runtimes.clone());
+                trials.push(Trial::test(format!("{check} {origin}/{}", case.name), move || {
+                    Ok(run(&case, &runtimes)?)
+                }));
+            };
+            add("simulator", |case, _| case.check_on_simulator());
+            add("native", native::check_ir);
+            add("assembler", llvm::check_assembly);
+            add("waits", |case, _| llvm::check_waits(case));
+        }
+    }
+
+    let seeds = std::env::var("SEEDS")
+        .map_or(DEFAULT_SEEDS, |seeds| seeds.parse().expect("SEEDS is a number"));
+    for seed in 0..seeds {
+        let runtimes = runtimes.clone();
+        trials.push(Trial::test(format!("generated {seed}"), move || {
+            Ok(native::case_from_cpp(&generator::program(seed), &runtimes)?.check_on_simulator()?)
+        }));
+    }
+
+    let conclusion = libtest_mimic::run(&Arguments::from_args(), trials);
+    drop(runtimes);
+    conclusion.exit();
+}
+
+fn check_lab_listings(folder: &Path) -> Result<(), String> {
+    let read = |name: &str| {
+        fs::read_to_string(folder.join(name)).map_err(|error| format!("{name}: {error}"))
+    };
+    let source = Source::new("example.c", read("example.c")?);
+    for (level, listing) in [(OptLevel::O0, "example.O0.ll"), (OptLevel::O1, "example.O1.ll")] {
+        let ir = try_compile(&source, &emitting(Emit::Ir, &options(level, 256, Dialect::SysYF)))?;
+        if ir != read(listing)? {
+            return Err(format!("this differs from {listing}:\n{ir}"));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,82 @@
+//! Builds and runs programs on the host.
+
+use std::fs::File;
+use std::path::PathBuf;
+
+use toyc::{Dialect, Emit, OptLevel, Source};
+
+use crate::support::case::Case;
+use crate::support::{emitting, options, transcript, try_compile};
+use crate::tools::{Workspace, succeed};
+
+/// The runtime library of each dialect for the host, and stubs of both for the GPU.
+pub struct Runtimes(Workspace);
+
+impl Runtimes {
+    pub fn build() -> Runtimes {
+        let workspace = Workspace::new();
+        for dialect in [Dialect::SysY, Dialect::SysYF] {
+            workspace.write(&format!("{dialect:?}.c"), toyc::runtime_library(dialect));
+            workspace.run(&format!("clang-22 -Wall -Wextra -Werror -O1 -c {dialect:?}.c")).unwrap();
+        }
+        crate::llvm::build_stubs(&workspace).unwrap();
+        Runtimes(workspace)
+    }
+
+    fn host(&self, dialect: Dialect) -> PathBuf {
+        self.0.path(&format!("{dialect:?}.o"))
+    }
+
+    pub fn gpu(&self) -> PathBuf {
+        self.0.path("stubs.o")
+    }
+}
+
+/// LLVM 14 must accept the IR, and built by clang 22 it must give the expected result.
+pub fn check_ir(case: &Case, runtimes: &Runtimes) -> Result<(), String> {
+    let workspace = Workspace::new();
+    for level in [OptLevel::O0, OptLevel::O1] {
+        workspace.write(
+            "prog.ll",
+            try_compile(&case.source, &emitting(Emit::Ir, &options(level, 256, case.dialect)))?,
+        );
+        workspace.run("llvm-as-14 prog.ll -o /dev/null")?;
+        let mut clang = workspace
+            .command("clang-22 -w -fverify-intermediate-code -fuse-ld=lld prog.ll -o prog");
+        succeed(clang.arg(runtimes.host(case.dialect)))?;
+        case.check(&format!("-{level:?} built by clang"), &run_program(&workspace, &case.input)?)?;
+    }
+    Ok(())
+}
+
+/// Makes a case of a SysY program by asking g++ what it prints.
+pub fn case_from_cpp(text: &str, runtimes: &Runtimes) -> Result<Case, String> {
+    let workspace = Workspace::new();
+    let library = r#"extern "C" { void putint(int), putch(int), putfloat(float); }"#;
+    workspace.write("prog.cpp", format!("{library}\n{text}"));
+    let mut compiler = workspace
+        .command("g++ -w -fwrapv -fsingle-precision-constant -ffp-contract=off prog.cpp -o prog");
+    succeed(compiler.arg(runtimes.host(Dialect::SysY)))?;
+    let (name, expected) = ("generated.c".to_owned(), run_program(&workspace, b"")?);
+    Ok(Case {
+        source: Source::new(&name, text),
+        name,
+        dialect: Dialect::SysY,
+        input: Vec::new(),
+        expected,
+    })
+}
+
+fn run_program(workspace: &Workspace, input: &[u8]) -> Result<String, String> {
+    workspace.write("input", input);
+    let output = workspace
+        .command("timeout 60 ./prog")
+        .stdin(File::open(workspace.path("input")).unwrap())
+        .output()
+        .unwrap();
+    let status = output
+        .status
+        .code()
+        .ok_or_else(|| format!("the native program ended with {}", output.status))?;
+    Ok(transcript(&output.stdout, status as u8))
+}

@@ -1,0 +1,44 @@
+//! Runs outside programs in a temporary folder.
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::{Command, Output};
+
+use tempfile::TempDir;
+
+pub struct Workspace(TempDir);
+
+impl Workspace {
+    pub fn new() -> Workspace {
+        Workspace(TempDir::new().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        fs::write(self.path(name), contents).unwrap();
+    }
+
+    pub fn command(&self, line: &str) -> Command {
+        let mut words = line.split_whitespace();
+        let mut command = Command::new(words.next().unwrap());
+        command.args(words).current_dir(self.0.path());
+        command
+    }
+
+    /// Runs `line`, which must succeed, and returns what it printed.
+    pub fn run(&self, line: &str) -> Result<String, String> {
+        succeed(&mut self.command(line))
+    }
+}
+
+pub fn succeed(command: &mut Command) -> Result<String, String> {
+    let Output { status, stdout, stderr } =
+        command.output().map_err(|error| format!("{command:?}: {error}"))?;
+    if !status.success() {
+        return Err(format!("{command:?} failed:\n{}", String::from_utf8_lossy(&stderr)));
+    }
+    Ok(String::from_utf8_lossy(&stdout).into_owned())
+}

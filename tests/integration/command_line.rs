@@ -1,0 +1,191 @@
+use std::fs;
+use std::io::Write;
+use std::process::{Command, Stdio};
+
+use tempfile::TempDir;
+
+const PROGRAM: &str = "int main() { int x = getint(); putint(x + 1); return 300; }\n";
+
+/// A folder that holds `a.c`.
+struct Folder(TempDir);
+
+struct Outcome {
+    status: i32,
+    stdout: String,
+    stderr: String,
+}
+
+impl Folder {
+    fn new() -> Folder {
+        let folder = Folder(TempDir::new().unwrap());
+        folder.write("a.c", PROGRAM);
+        folder
+    }
+
+    fn write(&self, name: &str, text: &str) {
+        fs::write(self.0.path().join(name), text).unwrap();
+    }
+
+    fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.0.path().join(name)).unwrap()
+    }
+
+    fn toyc(&self, arguments: &str) -> Outcome {
+        self.toyc_with(arguments, "", "41")
+    }
+
+    /// Splits `arguments` at each single space, so two spaces give an empty argument.
+    fn toyc_with(&self, arguments: &str, flags: &str, input: &str) -> Outcome {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_toyc"));
+        command.args(arguments.split(' ')).env("TOYC_FLAGS", flags).current_dir(self.0.path());
+        let mut child = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
+        // The command may be done before it has any use for its input.
+        _ = child.stdin.take().unwrap().write_all(input.as_bytes());
+        let output = child.wait_with_output().unwrap();
+        let [stdout, stderr] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Outcome { status: output.status.code().unwrap(), stdout, stderr }
+    }
+}
+
+#[test]
+fn all_spellings_of_a_request_agree() {
+    let folder = Folder::new();
+    let ir = folder.toyc("-O1 a.c -emit-llvm").stdout;
+    assert!(ir.contains("define i32 @main()") && !ir.contains("alloca"));
+    for arguments in [
+        "-O a.c -emit-ir",
+        "-llvm  a.c -O2 ",
+        "-S --emit-llvm -O0 -O1 a.c",
+        "a.c -O1 -stop-after=mem2reg",
+        "-O -stop-before isel a.c -o -",
+    ] {
+        assert_eq!(folder.toyc(arguments).stdout, ir, "{arguments}");
+    }
+    assert_eq!(folder.toyc_with("- -O1 -emit-llvm", "", PROGRAM).stdout, ir);
+    assert_eq!(folder.toyc("a.c").stdout, folder.toyc("-S -O0 a.c").stdout);
+}
+
+#[test]
+fn each_output_kind_is_written() {
+    let folder = Folder::new();
+    for (option, phrase) in [
+        ("-S", "__toyc_start:"),
+        ("-emit-mir", "S_SETPC_B64_return"),
+        ("-emit-ast", "Function int main\n  Block\n"),
+        ("-stop-after=isel", ":vgpr_32 = "),
+    ] {
+        assert_eq!(folder.toyc(&format!("a.c {option} -o out")).stdout, "");
+        assert!(folder.read("out").contains(phrase), "{option}");
+    }
+    let checked = folder.toyc("-check a.c");
+    assert_eq!((checked.status, checked.stdout.as_str()), (0, ""));
+}
+
+#[test]
+fn toyc_flags_go_in_front_and_suit_every_subcommand() {
+    let folder = Folder::new();
+    let flags = "--dialect sysy -O1 -emit-llvm";
+    assert!(folder.toyc_with("a.c", flags, "").stdout.contains("@getint"));
+    assert!(folder.toyc_with("a.c -O0", flags, "").stdout.contains("alloca"));
+    assert!(folder.toyc_with("runtime", flags, "").stdout.contains("int getint(void)"));
+    assert!(folder.toyc("runtime").stdout.contains("int get_int(void)"));
+    assert_eq!(folder.toyc_with("run a.c", flags, "1").stdout, "2");
+}
+
+#[test]
+fn a_wrong_command_line_exits_with_2() {
+    let folder = Folder::new();
+    for arguments in [
+        "",
+        "a.c --max-vgprs 7",
+        "a.c --max-vgprs 257",
+        "a.c -O9",
+        "a.c -frobnicate",
+        "a.c a.c",
+        "a.c -stop-after=nothing",
+        "a.c -emit-llvm -emit-mir",
+        "run",
+    ] {
+        assert_eq!(folder.toyc(arguments).status, 2, "{arguments}");
+    }
+}
+
+#[test]
+fn a_failed_run_leaves_the_output_as_it_was() {
+    let folder = Folder::new();
+    folder.write("bad.c", "int main() { return x; }");
+    folder.write("out", "precious");
+    for arguments in
+        ["bad.c -o out", "missing.c -o out", "a.c -o no/such/folder", "a.c -o ./a.c", "a.c -o ."]
+    {
+        let outcome = folder.toyc(arguments);
+        assert!(
+            outcome.status == 1 && outcome.stderr.starts_with("error: "),
+            "{arguments}: {}",
+            outcome.stderr
+        );
+    }
+    assert_eq!((folder.read("out"), folder.read("a.c")), ("precious".into(), PROGRAM.into()));
+    assert_eq!(fs::read_dir(folder.0.path()).unwrap().count(), 3);
+}
+
+#[test]
+fn run_passes_input_output_and_status_through() {
+    let folder = Folder::new();
+    folder.toyc("a.c -o a.s");
+    for arguments in ["run a.c", "-O1 run a.c --max-vgprs 8", "run --engine gfx a.s"] {
+        let outcome = folder.toyc(arguments);
+        assert_eq!(
+            (outcome.status, outcome.stdout.as_str(), outcome.stderr.as_str()),
+            (44, "42", ""),
+            "{arguments}"
+        );
+    }
+}
+
+#[test]
+fn statistics_and_timers_go_to_standard_error() {
+    let folder = Folder::new();
+    assert!(folder.toyc("run --stats a.c").stderr.contains("last-use loads"));
+    let json: serde_json::Value =
+        serde_json::from_str(&folder.toyc("run --stats=json a.c").stderr).unwrap();
+    assert_eq!(
+        (json["scratch_loads"].as_u64(), json["last_use_loads"].as_u64()),
+        (Some(4), Some(4))
+    );
+
+    folder.write("timed.c", "int main() {\nstarttime();\nstoptime();\n}");
+    let report = folder.toyc("run timed.c").stderr;
+    assert!(
+        report.starts_with("Timer@0002-0003: 0H-0M-") && report.contains("us\nTOTAL: 0H-0M-"),
+        "{report}"
+    );
+}
+
+#[test]
+fn a_fault_exits_with_134_and_a_limit_with_124() {
+    let folder = Folder::new();
+    let name = "we;ird\"名.c";
+    folder.write(name, "int a[1];\nint main() {\n  putint(5);\n  a[-99999] = 1;\n}");
+    let fault = folder.toyc(&format!("run {name}"));
+    assert_eq!((fault.status, fault.stdout.as_str()), (134, "5"));
+    assert!(
+        fault.stderr.ends_with(&format!("from {name}:4: a[-99999] = 1;\n")),
+        "{}",
+        fault.stderr
+    );
+
+    folder.write("endless.c", "int main() { while (1); }");
+    let stopped = folder.toyc("run endless.c --max-steps 1000");
+    assert!(
+        stopped.status == 124 && stopped.stderr.contains("limit of 1000 steps"),
+        "{}",
+        stopped.stderr
+    );
+}

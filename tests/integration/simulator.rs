@@ -1,0 +1,194 @@
+use toyc::{Dialect, Executable, OptLevel, Source};
+
+use crate::support::{compile, options, simulate};
+
+/// A file whose kernel runs `code` and exits with v0. `s[4:5]` is the address of 16 bytes of data.
+fn kernel(code: &str) -> String {
+    let address = |pair: u8, label: &str| {
+        let high = pair + 1;
+        format!(
+            "s_getpc_b64 s[{pair}:{high}]
+             s_add_co_u32 s{pair}, s{pair}, {label}@rel32@lo+4
+             s_add_co_ci_u32 s{high}, s{high}, {label}@rel32@hi+12"
+        )
+    };
+    format!(
+        "start: s_mov_b32 s32, 0
+         {}
+         {}
+         {}
+         s_swappc_b64 s[30:31], s[0:1]
+         .data
+         words: .long 10, 20, 30, 40
+         .amdhsa_kernel start
+         .amdhsa_next_free_vgpr 8
+         .amdhsa_enable_private_segment 1
+         .amdhsa_private_segment_fixed_size 64
+         .end_amdhsa_kernel",
+        address(4, "words"),
+        code.replace(" / ", "\n"),
+        address(0, "__toyc_exit"),
+    )
+}
+
+fn result_of(code: &str) -> Result<i32, String> {
+    simulate(&kernel(code), b"").0.result.map_err(|fault| fault.to_string())
+}
+
+#[track_caller]
+fn assert_mentions(result: Result<i32, String>, phrases: &[&str]) {
+    let message = result.unwrap_err();
+    assert!(phrases.iter().all(|phrase| message.contains(phrase)), "{message}");
+}
+
+/// Compiles `text`, damages the assembly, and runs it.
+fn run_edited(text: &str, edit: impl Fn(&str) -> String) -> Result<i32, String> {
+    let assembly = compile(text, &options(OptLevel::O0, 256, Dialect::SysY));
+    simulate(&edit(&assembly), b"").0.result.map_err(|fault| fault.to_string())
+}
+
+const READS_TWICE: &str = "int main() {\n  int x = 4;\n  int y = x + 1;\n  return x * y;\n}";
+
+#[test]
+fn a_wrong_last_use_mark_stops_the_run() {
+    assert_eq!(run_edited(READS_TWICE, str::to_owned), Ok(20));
+    let mark_first_load = |assembly: &str| {
+        let load = assembly.lines().find(|line| line.contains("scratch_load")).unwrap();
+        assembly.replacen(load, &load.replace(" ;", " th:TH_LOAD_LU ;"), 1)
+    };
+    let phrases = ["is read after its last-use load", "at `scratch_load_b32", "from test.c:4"];
+    assert_mentions(run_edited(READS_TWICE, mark_first_load), &phrases);
+}
+
+#[test]
+fn a_missing_wait_stops_the_run() {
+    let result = run_edited(READS_TWICE, |assembly| assembly.replacen("s_wait_loadcnt 0", "", 1));
+    assert_mentions(result, &["before an `s_wait_loadcnt`", "at `v_add_nc_u32", "from test.c:3"]);
+}
+
+#[test]
+fn a_store_makes_a_given_up_slot_usable_again() {
+    let code = "scratch_store_b32 off, v0, s32 / scratch_load_b32 v1, off, s32 th:TH_LOAD_LU / v_mov_b32 v0, 7 \
+        / scratch_store_b32 off, v0, s32 / scratch_load_b32 v0, off, s32 / s_wait_loadcnt 0";
+    assert_eq!(result_of(code), Ok(7));
+}
+
+#[test]
+fn a_counted_wait_covers_only_the_older_loads() {
+    let loads = "global_load_b32 v1, v0, s[4:5] / global_load_b64 v[2:3], v0, s[4:5] offset:4 / s_wait_loadcnt 1";
+    assert_eq!(result_of(&format!("{loads} / v_mov_b32 v0, v1")), Ok(10));
+    assert_mentions(result_of(&format!("{loads} / v_mov_b32 v0, v3")), &["v3 is used before"]);
+    assert_mentions(result_of(&format!("{loads} / v_mov_b32 v2, 0")), &["v2 is used before"]);
+}
+
+#[test]
+fn bad_addresses_stop_the_run() {
+    assert_mentions(
+        result_of("global_load_b32 v1, v0, s[4:5] offset:16"),
+        &["outside the program's memory"],
+    );
+    assert_mentions(
+        result_of("global_store_b32 v0, v0, s[4:5] offset:2"),
+        &["not a multiple of 4"],
+    );
+    assert_mentions(result_of("scratch_load_b32 v1, off, s32 offset:-4"), &["negative"]);
+    assert_mentions(result_of("s_setpc_b64 s[4:5]"), &["no instruction"]);
+    let wild_index = "int a[2];\nint main() {\n  return a[100000000];\n}";
+    assert_mentions(run_edited(wild_index, str::to_owned), &["bad address", "from test.c:3"]);
+}
+
+#[test]
+fn running_out_of_either_stack_stops_the_run() {
+    let endless =
+        |locals| format!("int f() {{ {locals} return f() + 1; }} int main() {{ return f(); }}");
+    assert_mentions(run_edited(&endless(""), str::to_owned), &["out of stack", "scratch"]);
+    for array in ["int a[100000];", "int a[100000]; a[99999] = 1;"] {
+        assert_mentions(
+            run_edited(&endless(array), str::to_owned),
+            &["out of stack", "local arrays"],
+        );
+    }
+}
+
+#[test]
+fn a_library_call_overwrites_exactly_the_caller_saved_registers() {
+    let survives = |reg: &str| {
+        let set = if reg.starts_with('v') { "v_mov_b32" } else { "s_mov_b32" };
+        let code = format!(
+            "{set} {reg}, 77 / s_getpc_b64 s[0:1] / s_add_co_u32 s0, s0, getch@rel32@lo+4 \
+             / s_add_co_ci_u32 s1, s1, getch@rel32@hi+12 / s_swappc_b64 s[30:31], s[0:1] / v_mov_b32 v0, {reg}"
+        );
+        simulate(&kernel(&code).replace("free_vgpr 8", "free_vgpr 256"), b"").0.result.unwrap()
+            == 77
+    };
+    assert!(["v40", "v47", "v56", "v255", "s34", "s48", "s105"].into_iter().all(survives));
+    assert!(!["v1", "v39", "v48", "v247", "s2", "s29", "s40", "s95"].into_iter().any(survives));
+}
+
+#[test]
+fn exec_decides_which_lanes_compute() {
+    let lane_ids = "s_mov_b32 exec_lo, -1 / v_mbcnt_lo_u32_b32 v1, -1, 0";
+    let finish = "s_mov_b32 exec_lo, 1 / v_mov_b32 v0, s6";
+    let mask = format!("{lane_ids} / s_mov_b32 exec_lo, 0xff0 / v_cmp_gt_u32 s6, 6, v1 / {finish}");
+    assert_eq!(result_of(&mask), Ok(0b11_0000));
+
+    for (lane, expected) in [(2, 102), (3, 3)] {
+        let code = format!(
+            "{lane_ids} / v_cmp_gt_u32 vcc_lo, 3, v1 / s_and_saveexec_b32 s7, vcc_lo / v_add_nc_u32 v1, 100, v1 \
+             / s_mov_b32 exec_lo, s7 / scratch_store_b32 off, v1, s32 / scratch_load_b32 v2, off, s32 \
+             / s_wait_loadcnt 0 / v_readlane_b32 s6, v2, {lane} / {finish}"
+        );
+        assert_eq!(result_of(&code), Ok(expected));
+    }
+}
+
+#[test]
+fn statistics_count_by_class() {
+    let code = "scratch_store_b32 off, v0, s32 / scratch_load_b32 v1, off, s32 / scratch_load_b32 v2, off, s32 th:TH_LOAD_LU \
+        / s_wait_loadcnt 0 / v_mov_b32 v0, v1";
+    let stats = simulate(&kernel(code), b"").0.stats;
+    assert_eq!((stats.scratch_stores, stats.scratch_loads, stats.last_use_loads), (1, 2, 1));
+    assert_eq!((stats.vector_alu, stats.scalar_alu, stats.branches, stats.waits), (1, 7, 1, 1));
+    assert_eq!(stats.instructions, 13);
+}
+
+#[test]
+fn what_the_hardware_cannot_encode_is_refused() {
+    for (code, complaint) in [
+        ("v_frobnicate v0", "does not know the instruction"),
+        ("v_add_nc_u32_e32 v0, v1, 5", "need the `_e64` encoding"),
+        ("v_mul_lo_u32 v0, 1000, 2000", "only one literal"),
+        ("v_mov_b32 v8, 0", "beyond `.amdhsa_next_free_vgpr`"),
+        ("v_mov_b32 s0, 0", "expected a VGPR"),
+        ("s_getpc_b64 s[1:2]", "expected a pair"),
+        ("scratch_load_b32 v0, off, s32 offset:8388608", "24 bits"),
+        ("s_branch nowhere", "`nowhere` is not defined"),
+        ("s_branch far / .fill 32768, 4, 0 / far:", "16-bit range"),
+        ("v_add_f32 v0, v0, v0", "denorm_mode"),
+    ] {
+        let error =
+            Executable::load(&Source::new("bad.s", kernel(code))).err().unwrap().to_string();
+        assert!(error.contains(complaint), "{code}: {error}");
+    }
+}
+
+#[test]
+fn damaged_assembly_never_panics() {
+    let assembly = compile(
+        include_str!("../../testcases/examples/newton.c"),
+        &options(OptLevel::O0, 8, Dialect::SysY),
+    );
+    let mut limits = toyc::Limits::default();
+    limits.max_steps = Some(10_000);
+    let mut rejected = 0;
+    for text in crate::diagnostics::mutations(&assembly, 3000) {
+        let source = Source::new("damaged.s", text);
+        match Executable::load(&source) {
+            Ok(executable) => _ = executable.run(&mut &b"1 2"[..], &mut Vec::new(), &limits),
+            Err(error) => {
+                rejected += usize::from(error.render(&source, false).starts_with("error"))
+            }
+        }
+    }
+    assert!((500..3000).contains(&rejected), "{rejected}");
+}

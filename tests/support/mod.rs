@@ -1,0 +1,67 @@
+//! What the test programs share. Each uses only part of it.
+#![allow(dead_code)]
+
+pub mod case;
+pub mod generator;
+pub mod stress;
+
+use toyc::{Dialect, Emit, Executable, Limits, OptLevel, Options, Run, Source};
+
+/// Far more than any test needs, so that a miscompiled loop fails instead of hanging.
+const MAX_STEPS: u64 = 5_000_000_000;
+
+pub fn options(level: OptLevel, max_vgprs: usize, dialect: Dialect) -> Options {
+    let mut options = Options::default();
+    options.level = level;
+    options.max_vgprs = max_vgprs;
+    options.dialect = dialect;
+    options.verify_each = true;
+    options
+}
+
+pub fn emitting(emit: Emit, options: &Options) -> Options {
+    let mut options = options.clone();
+    options.emit = emit;
+    options
+}
+
+/// The ways in which every program is compiled.
+pub fn configurations(dialect: Dialect) -> [Options; 3] {
+    [(OptLevel::O0, 256), (OptLevel::O1, 256), (OptLevel::O1, 8)]
+        .map(|(level, max_vgprs)| options(level, max_vgprs, dialect))
+}
+
+pub fn describe(options: &Options) -> String {
+    format!("-{:?} --max-vgprs {}", options.level, options.max_vgprs)
+}
+
+pub fn try_compile(source: &Source, options: &Options) -> Result<String, String> {
+    toyc::compile(source, options).map_err(|diagnostic| diagnostic.render(source, false))
+}
+
+pub fn compile(text: &str, options: &Options) -> String {
+    try_compile(&Source::new("test.c", text), options).unwrap_or_else(|error| panic!("{error}"))
+}
+
+/// Returns the run and what it printed.
+pub fn simulate(assembly: &str, mut input: &[u8]) -> (Run, Vec<u8>) {
+    let source = Source::new("test.s", assembly);
+    let executable = Executable::load(&source)
+        .unwrap_or_else(|error| panic!("{}", error.render(&source, false)));
+    let mut limits = Limits::default();
+    limits.max_steps = Some(MAX_STEPS);
+    let mut output = Vec::new();
+    (executable.run(&mut input, &mut output, &limits), output)
+}
+
+/// What a `.out` file holds: the output, ended by a newline, and then the exit status.
+pub fn transcript(output: &[u8], status: u8) -> String {
+    let separator = if output.is_empty() || output.ends_with(b"\n") { "" } else { "\n" };
+    format!("{}{separator}{status}\n", String::from_utf8_lossy(output))
+}
+
+/// Runs assembly, and gives its transcript or its fault.
+pub fn simulated_transcript(assembly: &str, input: &[u8]) -> Result<String, String> {
+    let (run, output) = simulate(assembly, input);
+    run.result.map(|status| transcript(&output, status as u8)).map_err(|fault| fault.to_string())
+}
