@@ -26,6 +26,7 @@ mod ir;
 mod mir;
 mod opt;
 mod pipeline;
+mod rule;
 mod runtime;
 mod source;
 mod text;

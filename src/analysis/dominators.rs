@@ -74,6 +74,11 @@ impl Dominators {
         self.nodes[block]?.parent
     }
 
+    /// How many blocks `block` dominates.
+    pub fn subtree_size(&self, block: BlockId) -> usize {
+        self.nodes[block].map_or(0, |node| node.size)
+    }
+
     /// A reachable block dominates itself. Unreachable blocks take no part in the relation.
     pub fn dominates(&self, a: BlockId, b: BlockId) -> bool {
         match (self.nodes[a], self.nodes[b]) {

@@ -13,10 +13,10 @@
 //! | the vector unit | the vector unit       | `va_sdst` |
 //!
 //! The rule (RDNA4 ISA, 5.7) applies to a register pair once the vector unit has read it. Since a
-//! caller may have, this pass assumes it of all. No write stays pending past a call or the end of
-//! its block. Running the pass again adds nothing.
+//! caller may have, this pass assumes it of all. No write stays pending into a call or past the end
+//! of its block. Running the pass again adds nothing.
 
-use crate::mir::{Block, Function, Inst, Opcode, Operand, Reg, Unit};
+use crate::mir::{Block, BlockId, Function, Inst, Opcode, Operand, Reg, Unit};
 use crate::source::Span;
 
 /// The operand of `s_wait_alu` that waits for nothing. Clearing a field waits for its counter.
@@ -30,11 +30,18 @@ type Sgprs = u128;
 const VCC: Sgprs = 1 << 106;
 
 pub(crate) fn run(function: &mut Function) {
-    function.blocks.values_mut().for_each(insert_waits);
+    // The call to this function has just written the return address. If there are further calls,
+    // the vector unit is about to read it.
+    let saves_return_address =
+        !function.is_kernel && function.insts().any(|inst| inst.opcode.is_call());
+    for (id, block) in &mut function.blocks {
+        let written =
+            (saves_return_address && id == BlockId::ENTRY).then_some((Reg::RETURN_ADDRESS, ()));
+        insert_waits(block, Pending { from_scalar: sgprs(written.into_iter()), from_vector: 0 });
+    }
 }
 
 /// The registers whose latest write may still be under way.
-#[derive(Default)]
 struct Pending {
     from_scalar: Sgprs,
     from_vector: Sgprs,
@@ -68,8 +75,7 @@ impl Pending {
     }
 }
 
-fn insert_waits(block: &mut Block) {
-    let mut pending = Pending::default();
+fn insert_waits(block: &mut Block, mut pending: Pending) {
     block.rewrite(|inst, out| {
         let (unit, reads) = (inst.opcode.form().unit, sgprs(inst.uses()));
         if let (Opcode::S_WAITCNT_DEPCTR, Some(&Operand::Imm(mask))) =
@@ -91,7 +97,7 @@ fn insert_waits(block: &mut Block) {
         };
         pending.wait(fields, inst.span, out);
         match unit {
-            Unit::Scalar if !inst.opcode.is_call() => pending.from_scalar |= sgprs(inst.defs()),
+            Unit::Scalar => pending.from_scalar |= sgprs(inst.defs()),
             Unit::Vector => pending.from_vector |= sgprs(inst.defs()),
             _ => {}
         }

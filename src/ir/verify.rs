@@ -14,12 +14,7 @@ use super::{BlockId, CastOp, Function, Inst, InstId, InstKind, Module, Type, Val
 use crate::analysis::cfg::Cfg;
 use crate::analysis::dominators::Dominators;
 use crate::id::SecondaryMap;
-
-type Check = Result<(), &'static str>;
-
-fn require(holds: bool, complaint: &'static str) -> Check {
-    if holds { Ok(()) } else { Err(complaint) }
-}
+use crate::rule::{Check, require};
 
 /// A failure names the rule, the instruction and the function.
 pub(crate) fn verify(module: &Module) -> Result<(), String> {

@@ -86,6 +86,11 @@ impl Operand {
         }
     }
 
+    /// Whether this is a vector register, physical or virtual.
+    pub fn is_vgpr(self) -> bool {
+        matches!(self, Operand::Reg(Reg::Virtual(_) | Reg::Vgpr(_), _))
+    }
+
     /// Whether the operand needs the instruction's one extra word. Small integers and a few floats
     /// do not: they are *inline constants*.
     pub fn is_literal(self) -> bool {

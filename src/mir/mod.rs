@@ -9,6 +9,7 @@ mod inst;
 mod opcode;
 mod print;
 mod reg;
+pub(crate) mod verify;
 
 pub(crate) use self::function::{Block, FrameObject, FrameRole, Function};
 pub(crate) use self::inst::{Half, Inst, Label, MemOperand, Operand, Place};

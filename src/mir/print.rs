@@ -57,9 +57,9 @@ impl Module {
 }
 
 #[derive(Clone, Copy)]
-struct FunctionPrinter<'a> {
-    module: &'a Module,
-    function: &'a Function,
+pub(super) struct FunctionPrinter<'a> {
+    pub module: &'a Module,
+    pub function: &'a Function,
 }
 
 impl FunctionPrinter<'_> {
@@ -116,7 +116,7 @@ impl FunctionPrinter<'_> {
         Ok(())
     }
 
-    fn write_inst(self, f: &mut Formatter<'_>, inst: &Inst) -> fmt::Result {
+    pub fn write_inst(self, f: &mut Formatter<'_>, inst: &Inst) -> fmt::Result {
         let def_count =
             inst.opcode.form().slots.iter().take_while(|&&slot| slot == Slot::Def).count();
         let (defs, rest) = inst.operands.split_at(def_count);
@@ -124,8 +124,15 @@ impl FunctionPrinter<'_> {
             write!(f, "{} = ", separated(defs.iter().map(|&def| self.operand(def)), ", "))?;
         }
         f.write_str(inst.opcode.description().name)?;
-        if !rest.is_empty() {
-            write!(f, " {}", separated(rest.iter().map(|&operand| self.operand(operand)), ", "))?;
+        for (position, &operand) in rest.iter().enumerate() {
+            f.write_str(if position == 0 { " " } else { ", " })?;
+            match (inst.opcode, operand) {
+                // LLVM has no place for the callee in this opcode, but allows an extra symbol.
+                (Opcode::S_CALL_B64, Operand::Function(id)) => {
+                    write!(f, "<mcsymbol {}>", self.module.functions[id].name)?
+                }
+                _ => self.operand(operand).fmt(f)?,
+            }
         }
         match inst.memory {
             Some(memory) => self.write_memory(f, memory, inst.opcode.is_load()),

@@ -120,10 +120,13 @@ impl Program {
     }
 
     fn verify_after(&self, stage: &str, options: &Options) {
-        if let (true, Program::Ir(module)) = (options.verify_each, self)
-            && let Err(violation) = ir::verify::verify(module)
-        {
-            panic!("the IR should be valid after {stage}: {violation}");
-        }
+        let result = match self {
+            _ if !options.verify_each => Ok(()),
+            Program::Ir(module) => ir::verify::verify(module),
+            Program::Mir(module) => mir::verify::verify(module, options.max_vgprs),
+        };
+        result.unwrap_or_else(|violation| {
+            panic!("the program should be valid after {stage}: {violation}")
+        });
     }
 }

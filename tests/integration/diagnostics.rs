@@ -112,6 +112,7 @@ fn strict_refuses_what_the_dialect_lacks() {
     for (program, extension) in [
         ("int main() { return §1 < 2; }", "`<` outside a condition"),
         ("int f(int p[§2]) {} int main() {}", "a size in a parameter's first brackets"),
+        ("void f() { §return f(); } int main() {}", "returning a call"),
         ("float a[1]; int main() { §getfarray(a); }", "the other dialect's name"),
         ("int main() { §putf(\"\"); }", "`putf` in SysYF"),
     ] {

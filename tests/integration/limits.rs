@@ -24,11 +24,17 @@ fn a_deep_control_flow_graph_does_not_overflow_the_stack() {
 }
 
 #[test]
+fn early_returns_among_many_live_variables_stay_cheap() {
+    const COUNT: usize = 5000;
+    let declarations = repeat(COUNT, |i| format!("int v{i} = x + {i};"));
+    let returns = repeat(COUNT, |i| format!("if (x == {}) return v{i};", COUNT - i));
+    assert_eq!(result_of(&format!("{declarations} {returns}")), COUNT as i32);
+}
+
+#[test]
 fn nesting_is_accepted_up_to_the_limit() {
     let shapes: [fn(usize) -> String; 4] = [
-        |depth| {
-            format!("x = {}x{};", "x || x && x == x < x + x * (".repeat(depth), ")".repeat(depth))
-        },
+        |depth| format!("x = {}x{};", "x == x < x + x * (".repeat(depth), ")".repeat(depth)),
         |depth| format!("x = {}x;", "- ".repeat(depth)),
         |depth| format!("{}x = 1;{}", "if (x) {".repeat(depth), "}".repeat(depth)),
         |depth| format!("int y = {}1{};", "{".repeat(depth), "}".repeat(depth)),

@@ -15,10 +15,6 @@ pub(super) struct Builder {
     copies: FxHashMap<Operand, (BlockId, Operand)>,
 }
 
-pub(super) fn is_vgpr(operand: Operand) -> bool {
-    matches!(operand, Operand::Reg(Reg::Virtual(_) | Reg::Vgpr(_), _))
-}
-
 impl Builder {
     /// Starts with an empty block for each block of `function`, under the same id.
     pub fn new(function: &ir::Function) -> Builder {
@@ -54,7 +50,7 @@ impl Builder {
 
     /// Puts `operand` in a VGPR, unless it is in one.
     pub fn vgpr(&mut self, operand: Operand) -> Operand {
-        if is_vgpr(operand) {
+        if operand.is_vgpr() {
             return operand;
         }
         if let Some(&(block, copy)) = self.copies.get(&operand)
@@ -86,7 +82,7 @@ impl Builder {
         second: Operand,
     ) -> (Opcode, [Operand; 2]) {
         match swapped(opcode) {
-            Some(swapped) if is_vgpr(first) && !is_vgpr(second) => (swapped, [second, first]),
+            Some(swapped) if first.is_vgpr() && !second.is_vgpr() => (swapped, [second, first]),
             _ => (opcode, [first, self.vgpr(second)]),
         }
     }

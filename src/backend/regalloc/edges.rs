@@ -7,10 +7,11 @@
 use rustc_hash::FxHashMap;
 use smallvec::smallvec;
 
+use crate::analysis::cfg::Cfg;
+use crate::analysis::dominators::Dominators;
 use crate::analysis::loops::Loops;
 use crate::mir::{Block, Function, Inst, Opcode, Operand};
 
-/// Afterwards each block follows a predecessor in the layout, and no loop is interrupted.
 pub(super) fn split_critical_edges(function: &mut Function) {
     let cfg = function.cfg();
     let mut edge_blocks = FxHashMap::default();
@@ -36,5 +37,23 @@ pub(super) fn split_critical_edges(function: &mut Function) {
             }
         }
     }
-    function.set_layout(&Loops::compute(&function.cfg()).contiguous_order());
+}
+
+/// Afterwards each block follows a predecessor in the layout, and no loop is interrupted.
+///
+/// The blocks keep the source's order, except that a small arm moves behind a much larger one.
+/// Otherwise each of N early returns would cut a hole into each of N live intervals.
+pub(super) fn lay_out_blocks(function: &mut Function) {
+    const LARGE_ARM: usize = 64;
+    let cfg = function.cfg();
+    let dominators = Dominators::compute(&cfg);
+    let large_arm_first = cfg.successors.values().cloned().map(|mut arms| {
+        if let [first, second] = arms[..]
+            && dominators.subtree_size(second) > dominators.subtree_size(first) + LARGE_ARM
+        {
+            arms.reverse();
+        }
+        arms
+    });
+    function.set_layout(&Loops::compute(&Cfg::new(large_arm_first)).contiguous_order());
 }

@@ -84,6 +84,7 @@ impl Limits {
 
 fn allocate(function: &mut Function, limits: &Limits) {
     edges::split_critical_edges(function);
+    edges::lay_out_blocks(function);
     let cfg = function.cfg();
     let loops = Loops::compute(&cfg);
     coalesce::eliminate_phis(function, &cfg, &loops);

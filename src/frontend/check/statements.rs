@@ -91,6 +91,9 @@ impl Checker<'_> {
         let message = match (value, result) {
             (None, None) => return Ok(()),
             (Some(value), Some(_)) => return self.number(value).map(drop),
+            (Some(value), None) if self.expression(value)? == Type::Void => {
+                return self.extension(span, "returning a call to a `void` function");
+            }
             (None, Some(scalar)) => {
                 format!("`{}` must return a value of type `{}`", name.text, scalar.keyword())
             }

@@ -55,6 +55,8 @@ pub(super) fn lower_pressure(
         working_set: WorkingSet::default(),
         entries: SecondaryMap::new(),
         exits: SecondaryMap::new(),
+        last_defs: SecondaryMap::new(),
+        spill_code: Vec::new(),
     };
     for block in cfg.successors.keys() {
         spiller.entries[block] = spiller.choose_entry(block);
@@ -82,6 +84,16 @@ struct Spiller<'a> {
     /// The working set at each block's start and end. A live value outside it is in its slot.
     entries: SecondaryMap<BlockId, Vec<Resident>>,
     exits: SecondaryMap<BlockId, Vec<Resident>>,
+    last_defs: SecondaryMap<VirtReg, Option<(BlockId, usize)>>,
+    /// What to insert into the current block, and before which position.
+    spill_code: Vec<(usize, Transfer, VirtReg)>,
+}
+
+/// At one position the stores come first, to make room.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Transfer {
+    Store,
+    Reload,
 }
 
 /// The instruction that the walk has come to.
@@ -98,69 +110,82 @@ impl Spiller<'_> {
         // Arguments in physical registers take room too, and cannot be evicted.
         let mut room =
             self.limits.registers.len() - pressure::arguments_on_entry(self.liveness, block);
-        let old = std::mem::take(&mut self.function.blocks[block].insts);
-        let mut new = Vec::with_capacity(old.len());
+        let insts = std::mem::take(&mut self.function.blocks[block].insts);
 
-        for (position, inst) in old.into_iter().enumerate() {
-            let point = Point { block, position, inst: &inst };
-            self.reload_operands(point, room, &mut new);
+        for (position, inst) in insts.iter().enumerate() {
+            let point = Point { block, position, inst };
+            self.reload_operands(point, room);
 
             // Setting an argument may push another value aside first, so it needs a register to
             // spare while its source is still live.
             let arguments_set = vgprs(inst.defs()).count();
             if arguments_set > 0 && !inst.opcode.is_call() {
-                self.evict_down_to(room - arguments_set, point, true, &mut new);
+                self.evict_down_to(room - arguments_set, point, true);
             }
             for (reg, flags) in inst.virt_uses() {
                 self.working_set.note_use(reg, flags.contains(RegFlags::KILLED));
             }
             room += vgprs(inst.uses()).count();
 
-            if let Some(preserved) = self.limits.preserved_by(&inst) {
-                // Stored before the arguments are set, these values are not in their way.
-                let setup = new.split_off(argument_setup_start(&new));
-                self.evict_down_to(preserved.len(), point, false, &mut new);
-                new.extend(setup);
+            if let Some(preserved) = self.limits.preserved_by(inst) {
+                self.evict_down_to(preserved.len(), point, false);
             }
             room -= vgprs(inst.defs().filter(|(_, flags)| !flags.contains(RegFlags::DEAD))).count();
-            self.evict_down_to(room - inst.virt_defs().count(), point, false, &mut new);
+            self.evict_down_to(room - inst.virt_defs().count(), point, false);
             for (reg, _) in inst.virt_defs().filter(|(_, flags)| !flags.contains(RegFlags::DEAD)) {
                 self.working_set.insert(Resident { reg, is_saved: self.recipes.contains(reg) });
+                self.last_defs[reg] = Some((block, position));
             }
-            new.push(inst);
         }
-        self.function.blocks[block].insts = new;
+        self.function.blocks[block].insts = self.with_spill_code(insts);
         self.exits[block] = self.working_set.residents().collect();
     }
 
-    fn reload_operands(&mut self, point: Point<'_>, room: usize, out: &mut Vec<Inst>) {
+    fn reload_operands(&mut self, point: Point<'_>, room: usize) {
         for (reg, _) in point.inst.virt_uses() {
             if !self.working_set.contains(reg) {
-                self.evict_down_to(room - 1, point, true, out);
-                out.push(self.reload(reg, point.inst.span));
+                self.evict_down_to(room - 1, point, true);
+                self.spill_code.push((point.position, Transfer::Reload, reg));
                 self.working_set.insert(Resident { reg, is_saved: true });
             }
         }
     }
 
     /// Evicts the values needed last. With `keep_operands`, spares what the instruction reads.
-    fn evict_down_to(
-        &mut self,
-        count: usize,
-        point: Point<'_>,
-        keep_operands: bool,
-        out: &mut Vec<Inst>,
-    ) {
-        if self.working_set.len() <= count {
-            return;
-        }
+    fn evict_down_to(&mut self, count: usize, point: Point<'_>, keep_operands: bool) {
         let next_use = |reg| self.next_uses.after(reg, point.block, point.position + 1);
         let must_stay = |reg| keep_operands && point.inst.virt_uses().any(|(used, _)| used == reg);
-        for evicted in self.working_set.evict_down_to(count, next_use, must_stay) {
-            if !evicted.is_saved {
-                out.push(self.store(evicted.reg, point.inst.span));
+        for Resident { reg, is_saved } in self.working_set.evict_down_to(count, next_use, must_stay)
+        {
+            // Storing as early in the block as possible costs the same, and lets the value's last
+            // use free its register.
+            let def = self.last_defs[reg].filter(|&(block, _)| block == point.block);
+            if !is_saved {
+                self.spill_code.push((
+                    def.map_or(0, |(_, position)| position + 1),
+                    Transfer::Store,
+                    reg,
+                ));
             }
         }
+    }
+
+    fn with_spill_code(&mut self, insts: Vec<Inst>) -> Vec<Inst> {
+        let mut spill_code = std::mem::take(&mut self.spill_code);
+        spill_code.sort_by_key(|&(position, transfer, _)| (position, transfer));
+        let mut result: Vec<Inst> = Vec::with_capacity(insts.len() + spill_code.len());
+        let mut pending = spill_code.into_iter().peekable();
+        for (position, inst) in insts.into_iter().enumerate() {
+            while let Some((_, transfer, reg)) = pending.next_if(|&(before, ..)| before == position)
+            {
+                result.push(match transfer {
+                    Transfer::Store => self.store(reg, result.last().unwrap_or(&inst).span),
+                    Transfer::Reload => self.reload(reg, inst.span),
+                });
+            }
+            result.push(inst);
+        }
+        result
     }
 
     fn store(&mut self, reg: VirtReg, span: Span) -> Inst {
@@ -181,20 +206,6 @@ impl Spiller<'_> {
             [reg.into(), Operand::Frame(slot), Reg::STACK_POINTER.into(), Operand::Imm(0)];
         Inst::new(opcode, &operands, span).accessing(Place::Frame(slot))
     }
-}
-
-/// Where the run at the end of `insts` starts that computes no new value in a virtual register.
-fn argument_setup_start(insts: &[Inst]) -> usize {
-    let is_setup = |inst: &Inst| match inst.opcode {
-        Opcode::COPY | Opcode::V_MOV_B32_e32 => inst.virt_defs().next().is_none(),
-        Opcode::SI_SPILL_V32_RESTORE | Opcode::SI_SPILL_V32_SAVE => true,
-        _ => false,
-    };
-    // The call's address and the array pointer are set after the arguments.
-    let is_scalar_setup =
-        |inst: &&Inst| matches!(inst.opcode, Opcode::SI_PC_ADD_REL_OFFSET | Opcode::S_ADD_I32);
-    let end = insts.len() - insts.iter().rev().take_while(is_scalar_setup).count();
-    end - insts[..end].iter().rev().take_while(|inst| is_setup(inst)).count()
 }
 
 fn remove_dead_stores(function: &mut Function, cfg: &Cfg) {
