@@ -1,5 +1,5 @@
-//! From source text to IR, in three steps: [`parse`] builds the tree, [`check`] finds every
-//! mistake and notes what the tree means, and [`lower`] writes IR and cannot fail.
+//! From source text to IR, in three steps: [`parse()`] builds the tree, [`check()`] finds every
+//! mistake and notes what the tree means, and [`lower()`] writes IR and cannot fail.
 
 mod ast;
 mod check;

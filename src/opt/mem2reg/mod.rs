@@ -17,14 +17,14 @@
 //! Assignment Form and the Control Dependence Graph", 1991, with the semi-pruned phi placement of
 //! Briggs et al., 1998. Steps and tables keep the lab's names, in Rust's spelling:
 //!
-//! | The lab                 | Here                        |
-//! |-------------------------|-----------------------------|
-//! | `insideBlockForwarding` | [`inside_block_forwarding`] |
-//! | `genPhi`                | [`gen_phi`]                 |
-//! | `valueDefineCounting`   | [`value_define_counting`]   |
-//! | `valueForwarding`       | [`value_forwarding`]        |
-//! | `removeAlloc`           | [`remove_alloc`]            |
-//! | `isLocalVarOp`          | [`Variables::local_var_op`] |
+//! | The lab                 | Here                          |
+//! |-------------------------|-------------------------------|
+//! | `insideBlockForwarding` | [`inside_block_forwarding()`] |
+//! | `genPhi`                | [`gen_phi()`]                 |
+//! | `valueDefineCounting`   | [`value_define_counting()`]   |
+//! | `valueForwarding`       | [`value_forwarding()`]        |
+//! | `removeAlloc`           | [`remove_alloc()`]            |
+//! | `isLocalVarOp`          | [`Variables::local_var_op()`] |
 //!
 //! As in the lab, an *lvalue* is the alloca that stands for a variable, and an *rvalue* is a value
 //! stored to it. Three things go beyond the lab: a path without a definition gives `undef`,
