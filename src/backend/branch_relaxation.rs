@@ -21,6 +21,8 @@ use crate::source::Span;
 const REACH: u64 = (1 << 17) - 4;
 /// A bound on the bytes that a long branch or call takes, with its waits.
 const LONG_SIZE: u64 = 48;
+/// The assembler may put up to this much padding before the kernel.
+const KERNEL_ALIGNMENT: u64 = 256;
 
 /// Where each block of each function starts, at the worst.
 type Addresses = PrimaryMap<FuncId, Vec<u64>>;
@@ -40,9 +42,6 @@ pub(crate) fn run(module: &mut Module) {
         module.functions.iter_mut().for_each(|(id, function)| relax(function, id, &addresses));
     }
 }
-
-/// The assembler may put up to this much padding before the kernel.
-const KERNEL_ALIGNMENT: u64 = 256;
 
 fn worst_size(inst: &Inst) -> u64 {
     let may_grow = inst.opcode == Opcode::S_CALL_B64 || inst.branch_target().is_some();

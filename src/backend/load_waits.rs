@@ -12,7 +12,7 @@
 //! 5.7.1). Each wait comes as late as it can and lets later loads run on. No load stays outstanding
 //! past a call or the end of its block, so no analysis across blocks is needed.
 
-use crate::mir::{Block, Function, Inst, Opcode, Operand, Reg};
+use crate::mir::{Block, Function, Inst, Opcode, Operand};
 use crate::source::Span;
 
 const MAX_COUNT: usize = 63;
@@ -42,15 +42,13 @@ impl Loads {
 
 fn insert_waits(block: &mut Block, loads: &mut Loads) {
     block.rewrite(|inst, out| {
-        let awaited =
-            |(reg, _)| if let Reg::Vgpr(vgpr) = reg { loads.latest[usize::from(vgpr)] } else { 0 };
+        let vgprs = inst.regs().filter_map(|(reg, _)| reg.vgpr());
+        let latest = vgprs.map(|vgpr| loads.latest[usize::from(vgpr)]).max().unwrap_or(0);
         let is_barrier = inst.opcode.is_call() || inst.opcode.is_terminator();
-        let needed =
-            if is_barrier { loads.issued } else { inst.regs().map(awaited).max().unwrap_or(0) };
-        loads.wait_for(needed, inst.span, out);
+        loads.wait_for(if is_barrier { loads.issued } else { latest }, inst.span, out);
 
-        if let (true, Some(&Operand::Reg(Reg::Vgpr(vgpr), _))) =
-            (inst.opcode.is_load(), inst.operands.first())
+        if inst.opcode.is_load()
+            && let Some(vgpr) = inst.defs().find_map(|(reg, _)| reg.vgpr())
         {
             loads.issued += 1;
             loads.latest[usize::from(vgpr)] = loads.issued;

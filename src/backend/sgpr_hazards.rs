@@ -16,7 +16,7 @@
 //! caller may have, this pass assumes it of all. No write stays pending into a call or past the end
 //! of its block. Running the pass again adds nothing.
 
-use crate::mir::{Block, BlockId, Function, Inst, Opcode, Operand, Reg, Unit};
+use crate::mir::{Block, BlockId, Function, Inst, Opcode, Operand, Reg, RegFlags, Unit};
 use crate::source::Span;
 
 /// The operand of `s_wait_alu` that waits for nothing. Clearing a field waits for its counter.
@@ -35,9 +35,9 @@ pub(crate) fn run(function: &mut Function) {
     let saves_return_address =
         !function.is_kernel && function.insts().any(|inst| inst.opcode.is_call());
     for (id, block) in &mut function.blocks {
-        let written =
-            (saves_return_address && id == BlockId::ENTRY).then_some((Reg::RETURN_ADDRESS, ()));
-        insert_waits(block, Pending { from_scalar: sgprs(written.into_iter()), from_vector: 0 });
+        let is_fresh = saves_return_address && id == BlockId::ENTRY;
+        let from_scalar = if is_fresh { sgprs_of(Reg::RETURN_ADDRESS) } else { 0 };
+        insert_waits(block, Pending { from_scalar, from_vector: 0 });
     }
 }
 
@@ -107,11 +107,15 @@ fn insert_waits(block: &mut Block, mut pending: Pending) {
     pending.wait(pending.fields(0, Sgprs::MAX), span, &mut block.insts);
 }
 
-fn sgprs<T>(regs: impl Iterator<Item = (Reg, T)>) -> Sgprs {
-    regs.fold(0, |set, (reg, _)| match reg {
-        Reg::Sgpr(number) => set | 1 << number,
-        Reg::SgprPair(first) => set | 0b11 << first,
-        Reg::Vcc => set | VCC,
-        _ => set,
-    })
+fn sgprs(regs: impl Iterator<Item = (Reg, RegFlags)>) -> Sgprs {
+    regs.fold(0, |set, (reg, _)| set | sgprs_of(reg))
+}
+
+fn sgprs_of(reg: Reg) -> Sgprs {
+    match reg {
+        Reg::Sgpr(number) => 1 << number,
+        Reg::SgprPair(first) => 0b11 << first,
+        Reg::Vcc => VCC,
+        _ => 0,
+    }
 }

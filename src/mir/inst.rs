@@ -80,10 +80,7 @@ impl Operand {
     }
 
     pub fn virt_reg(self) -> Option<VirtReg> {
-        match self {
-            Operand::Reg(Reg::Virtual(reg), _) => Some(reg),
-            _ => None,
-        }
+        self.reg()?.virt_reg()
     }
 
     /// Whether this is a vector register, physical or virtual.
@@ -185,11 +182,11 @@ impl Inst {
     }
 
     pub fn virt_defs(&self) -> impl Iterator<Item = (VirtReg, RegFlags)> {
-        self.defs().filter_map(|(reg, flags)| Some((Operand::from(reg).virt_reg()?, flags)))
+        self.defs().filter_map(|(reg, flags)| Some((reg.virt_reg()?, flags)))
     }
 
     pub fn virt_uses(&self) -> impl Iterator<Item = (VirtReg, RegFlags)> {
-        self.uses().filter_map(|(reg, flags)| Some((Operand::from(reg).virt_reg()?, flags)))
+        self.uses().filter_map(|(reg, flags)| Some((reg.virt_reg()?, flags)))
     }
 
     /// A phi's values, each with the block that it comes from.

@@ -28,7 +28,6 @@ pub(crate) enum Reg {
     Null,
 }
 
-/// The scalar registers that have a fixed job.
 impl Reg {
     /// The address of a callee, or of a far branch's target.
     pub const JUMP_TARGET: Reg = Reg::SgprPair(0);
@@ -42,6 +41,21 @@ impl Reg {
     /// These hold their values throughout the program, and every call preserves them.
     pub const RESERVED: [Reg; 5] =
         [Reg::STACK_POINTER, Reg::Sgpr(34), Reg::Sgpr(35), Reg::DATA_BASE, Reg::ARRAY_POINTER];
+
+    /// The number of a physical vector register.
+    pub fn vgpr(self) -> Option<u8> {
+        match self {
+            Reg::Vgpr(number) => Some(number),
+            _ => None,
+        }
+    }
+
+    pub fn virt_reg(self) -> Option<VirtReg> {
+        match self {
+            Reg::Virtual(reg) => Some(reg),
+            _ => None,
+        }
+    }
 
     /// The low and the high register of a pair.
     pub fn halves(self) -> [Reg; 2] {

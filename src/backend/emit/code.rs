@@ -114,6 +114,7 @@ impl Printer<'_, '_> {
             (Slot::Offset, Operand::Imm(offset)) => write!(self.f, " offset:{offset}"),
             (Slot::CachePolicy, _) => self.f.write_str(" th:TH_LOAD_LU"),
             (Slot::Field, Operand::Imm(value)) if value > 64 => write!(self.f, "{value:#x}"),
+            // Small numbers in decimal, inline floats as floats, and the rest by their bits.
             (_, operand @ Operand::Imm(value)) => match value {
                 -0xffff..=0xffff => value.fmt(self.f),
                 _ if operand.is_literal() || value << 9 != 0 => write!(self.f, "{value:#x}"),

@@ -3,7 +3,7 @@
 use std::fmt::{self, Formatter};
 
 use super::symbols::symbol;
-use crate::mir::{DATA_SYMBOL, Data, INITIAL_VALUES_SYMBOL, Inst, Module, Reg};
+use crate::mir::{DATA_SYMBOL, Data, INITIAL_VALUES_SYMBOL, Inst, Module};
 use crate::runtime::{ARRAY_STACK_SYMBOL, KERNEL_SYMBOL};
 
 /// The runtime library may use any scalar register.
@@ -38,10 +38,7 @@ pub(super) fn write_data(f: &mut Formatter<'_>, data: &Data) -> fmt::Result {
 
 pub(super) fn write_kernel_description(f: &mut Formatter<'_>, module: &Module) -> fmt::Result {
     let regs = module.functions.values().flat_map(|function| function.insts()).flat_map(Inst::regs);
-    let vgpr_count = regs
-        .map(|(reg, _)| if let Reg::Vgpr(number) = reg { u32::from(number) + 1 } else { 1 })
-        .max()
-        .unwrap_or(1);
+    let vgpr_count = u32::from(regs.filter_map(|(reg, _)| reg.vgpr()).max().unwrap_or(0)) + 1;
     let scratch_size = module.scratch_size;
     write!(
         f,

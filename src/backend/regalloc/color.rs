@@ -8,7 +8,7 @@
 
 use super::parallel_copy::{Step, rotate_through, sequentialize};
 use super::preferences::Preferences;
-use super::{Limits, vgprs};
+use super::{Limits, incoming_arguments, vgprs};
 use crate::analysis::cfg::Cfg;
 use crate::backend::analysis::live_registers::LiveRegisters;
 use crate::id::SecondaryMap;
@@ -38,11 +38,7 @@ pub(super) fn assign_registers(
             .filter(|&(reg, _)| liveness.contains(live_in, reg.into()))
             .collect();
         colorer.start(&entries[block]);
-        if block == BlockId::ENTRY {
-            liveness.for_each(live_in, |unit| {
-                vgprs([(unit.reg(), ())].into_iter()).for_each(|vgpr| colorer.free.remove(vgpr))
-            });
-        }
+        colorer.free = colorer.free - incoming_arguments(liveness, block);
         colorer.walk(function, block);
         exits[block] = colorer.assignment().collect();
     }

@@ -31,10 +31,10 @@ mod preferences;
 mod remat;
 mod spill;
 
-use super::analysis::live_registers::{live_registers, update_flags};
+use super::analysis::live_registers::{LiveRegisters, live_registers, update_flags};
 use crate::analysis::loops::Loops;
 use crate::id::{PrimaryMap, SecondaryMap};
-use crate::mir::{FuncId, Function, Inst, MaskId, Module, Reg, VgprSet};
+use crate::mir::{BlockId, FuncId, Function, Inst, MaskId, Module, Reg, RegFlags, VgprSet};
 
 pub(crate) fn run(module: &mut Module, max_vgprs: usize) {
     let registers = VgprSet::first(max_vgprs);
@@ -109,9 +109,16 @@ fn clobbered_by(
     callees.fold(own, |set, callee| set | clobbers[callee])
 }
 
-fn vgprs<T>(regs: impl Iterator<Item = (Reg, T)>) -> impl Iterator<Item = u8> {
-    regs.filter_map(|(reg, _)| match reg {
-        Reg::Vgpr(number) => Some(number),
-        _ => None,
-    })
+/// The physical vector registers among `regs`.
+fn vgprs(regs: impl Iterator<Item = (Reg, RegFlags)>) -> impl Iterator<Item = u8> {
+    regs.filter_map(|(reg, _)| reg.vgpr())
+}
+
+/// The physical vector registers that hold arguments at the start of `block`.
+fn incoming_arguments(liveness: &LiveRegisters, block: BlockId) -> VgprSet {
+    let mut arguments = Vec::new();
+    if block == BlockId::ENTRY {
+        liveness.for_each(liveness.live_in[block], |unit| arguments.extend(unit.reg().vgpr()));
+    }
+    arguments.into_iter().collect()
 }

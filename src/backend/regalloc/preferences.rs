@@ -57,9 +57,7 @@ impl Preferences {
         limits: &Limits,
     ) {
         let mut live = Vec::new();
-        liveness.for_each(liveness.live_in[block], |unit| {
-            live.extend(Operand::from(unit.reg()).virt_reg())
-        });
+        liveness.for_each(liveness.live_in[block], |unit| live.extend(unit.reg().virt_reg()));
         for inst in &function.blocks[block].insts {
             for (killed, _) in
                 inst.virt_uses().filter(|(_, flags)| flags.contains(RegFlags::KILLED))

@@ -18,7 +18,7 @@ use self::next_use::NextUses;
 use self::pressure::Excess;
 use self::working_set::{Resident, WorkingSet};
 use super::remat::{Recipes, remove_unused};
-use super::{Limits, vgprs};
+use super::{Limits, incoming_arguments, vgprs};
 use crate::analysis::cfg::Cfg;
 use crate::analysis::liveness::BackwardScan;
 use crate::analysis::loops::Loops;
@@ -108,8 +108,7 @@ impl Spiller<'_> {
     fn walk(&mut self, block: BlockId) {
         self.working_set.reset(&self.entries[block]);
         // Arguments in physical registers take room too, and cannot be evicted.
-        let mut room =
-            self.limits.registers.len() - pressure::arguments_on_entry(self.liveness, block);
+        let mut room = self.limits.registers.len() - incoming_arguments(self.liveness, block).len();
         let insts = std::mem::take(&mut self.function.blocks[block].insts);
 
         for (position, inst) in insts.iter().enumerate() {

@@ -4,7 +4,7 @@ use crate::analysis::loops::Loops;
 use crate::backend::analysis::live_registers::{LiveRegisters, RegUnit};
 use crate::backend::regalloc::{Limits, vgprs};
 use crate::id::SecondaryMap;
-use crate::mir::{BlockId, Function, Reg, RegFlags};
+use crate::mir::{BlockId, Function, Operand, Reg, RegFlags};
 
 pub(super) struct Excess {
     pub anywhere: bool,
@@ -34,12 +34,6 @@ fn excess_in_block(
     liveness: &LiveRegisters,
     limits: &Limits,
 ) -> usize {
-    let count = |regs: &mut dyn Iterator<Item = (Reg, RegFlags)>, flag| {
-        regs.filter(|(reg, flags)| {
-            matches!(reg, Reg::Virtual(_) | Reg::Vgpr(_)) && flags.contains(flag)
-        })
-        .count()
-    };
     // The return address is the only scalar value that lives from block to block.
     let live_in = liveness.live_in[block];
     let scalars =
@@ -53,24 +47,18 @@ fn excess_in_block(
     for inst in &function.blocks[block].insts {
         let arguments_set = if inst.opcode.is_call() { 0 } else { vgprs(inst.defs()).count() };
         note(pressure + arguments_set, limit);
-        pressure -= count(&mut inst.uses(), RegFlags::KILLED);
+        pressure -= count(inst.uses(), RegFlags::KILLED);
         if let Some(preserved) = limits.preserved_by(inst) {
             note(pressure, preserved.len());
         }
-        pressure += count(&mut inst.defs(), RegFlags::DEF);
+        pressure += count(inst.defs(), RegFlags::DEF);
         note(pressure, limit);
-        pressure -= count(&mut inst.defs(), RegFlags::DEAD);
+        pressure -= count(inst.defs(), RegFlags::DEAD);
     }
     excess
 }
 
-/// How many physical VGPRs are live into `block`.
-pub(super) fn arguments_on_entry(liveness: &LiveRegisters, block: BlockId) -> usize {
-    let mut count = 0;
-    if block == BlockId::ENTRY {
-        liveness.for_each(liveness.live_in[block], |unit| {
-            count += usize::from(matches!(unit.reg(), Reg::Vgpr(_)))
-        });
-    }
-    count
+/// How many of `regs` are vector registers, virtual or physical, with `flag`.
+fn count(regs: impl Iterator<Item = (Reg, RegFlags)>, flag: RegFlags) -> usize {
+    regs.filter(|&(reg, flags)| Operand::from(reg).is_vgpr() && flags.contains(flag)).count()
 }
