@@ -4,7 +4,8 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser};
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::error::{ContextKind, ErrorKind};
+use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
 use toyc::{Dialect, Emit, LastUse, OptLevel, Options};
 
 const EXAMPLES: &str = "\
@@ -220,6 +221,14 @@ pub fn parse() -> Command {
     let flags = std::env::var("TOYC_FLAGS").unwrap_or_default();
     let flags: Vec<OsString> = flags.split_whitespace().map(OsString::from).collect();
     let arguments = super::spelling::normalize::<Cli>(flags, std::env::args_os().skip(1).collect());
-    let cli = Cli::parse_from([OsString::from("toyc")].into_iter().chain(arguments));
+    let cli = Cli::try_parse_from([OsString::from("toyc")].into_iter().chain(arguments));
+    let cli = cli.unwrap_or_else(|error| match error.get(ContextKind::InvalidSubcommand) {
+        // clap takes a second file for a subcommand in the wrong place.
+        Some(extra) => {
+            let message = format!("unexpected argument '{extra}'; toyc takes one file");
+            Cli::command().error(ErrorKind::UnknownArgument, message).exit()
+        }
+        None => error.exit(),
+    });
     cli.command.unwrap_or(Command::Compile(cli.compile))
 }

@@ -30,6 +30,7 @@ define_id! {
 
 #[derive(Default)]
 pub(crate) struct Ast<'s> {
+    pub(super) text: &'s str,
     pub(super) items: Vec<Item>,
     pub(super) functions: PrimaryMap<FunctionId, Function<'s>>,
     pub(super) vars: PrimaryMap<VarId, Var<'s>>,

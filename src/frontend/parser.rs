@@ -13,7 +13,7 @@ lalrpop_mod!(
 );
 
 pub(crate) fn parse(text: &str) -> Result<Ast<'_>> {
-    let mut ast = Ast::default();
+    let mut ast = Ast { text, ..Ast::default() };
     match sysy::ProgramParser::new().parse(&mut ast, tokens(text)) {
         Ok(()) => Ok(ast),
         Err(ParseError::User { error }) => Err(error),

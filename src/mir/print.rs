@@ -72,8 +72,10 @@ impl FunctionPrinter<'_> {
         self.write_frame(f, "stack", |role| role != FrameRole::Argument)?;
         writeln!(
             f,
-            "machineFunctionInfo: {{ stackPtrOffsetReg: '$sgpr32', frameOffsetReg: '$sgpr33' }}"
+            "machineFunctionInfo:\n  stackPtrOffsetReg: '$sgpr32'\n  frameOffsetReg: '$sgpr33'"
         )?;
+        // GFX12 has no use for this descriptor. Naming it makes LLVM, too, treat these as reserved.
+        writeln!(f, "  scratchRSrcReg: '$sgpr36_sgpr37_sgpr38_sgpr39'")?;
         write!(f, "body: |")?;
         for (id, block) in &function.blocks {
             writeln!(f, "\n  bb.{}:", id.index())?;

@@ -35,12 +35,12 @@ impl Reg {
     /// Where the current function's frame starts in scratch.
     pub const STACK_POINTER: Reg = Reg::Sgpr(32);
     /// The 64-bit address of the program's memory.
-    pub const DATA_BASE: Reg = Reg::SgprPair(34);
+    pub const DATA_BASE: Reg = Reg::SgprPair(36);
     /// Where the current function's arrays start in the program's memory.
-    pub const ARRAY_POINTER: Reg = Reg::Sgpr(36);
+    pub const ARRAY_POINTER: Reg = Reg::Sgpr(38);
     /// These hold their values throughout the program, and every call preserves them.
     pub const RESERVED: [Reg; 5] =
-        [Reg::STACK_POINTER, Reg::Sgpr(34), Reg::Sgpr(35), Reg::DATA_BASE, Reg::ARRAY_POINTER];
+        [Reg::STACK_POINTER, Reg::Sgpr(36), Reg::Sgpr(37), Reg::DATA_BASE, Reg::ARRAY_POINTER];
 
     /// The number of a physical vector register.
     pub fn vgpr(self) -> Option<u8> {

@@ -7,12 +7,12 @@ int decided = 0 && 1 / 0, compared = 2 < 3 == 1;
 
 int main() {
   const int local[3] = {ROWS, 0x10, 010};
-  int i = 2;
+  int i = 2, nothing[2][0] = {{}, {}};
   putarray(3, sized);
   putint(local[i] + local[1] + decided + compared);
   putch(32);
   putfloat(THIRD + HALF);
   putch(32);
-  putint(-2147483648 - 1 + i - i);
+  putint(-2147483648 - 1--i - i + --ROWS - 2);
   return - -!i + 300;
 }

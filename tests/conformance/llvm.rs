@@ -98,3 +98,16 @@ pub fn check_waits(case: &Case) -> Result<(), String> {
     }
     Ok(())
 }
+
+/// LLVM must accept the MIR between the passes too.
+pub fn check_stages(case: &Case) -> Result<(), String> {
+    let workspace = Workspace::new();
+    let mut options = options(OptLevel::O1, 12, case.dialect);
+    for pass in ["isel", "amdgpu-mark-last-scratch-load"] {
+        options.stop_after = Some(pass.into());
+        workspace.write("prog.mir", try_compile(&case.source, &options)?);
+        workspace
+            .run(&format!("{LLC} -verify-machineinstrs -run-pass=none prog.mir -o /dev/null"))?;
+    }
+    Ok(())
+}

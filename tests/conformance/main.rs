@@ -49,6 +49,7 @@ fn main() {
             add("simulator", |case, _| case.check_on_simulator());
             add("native", native::check_ir);
             add("assembler", llvm::check_assembly);
+            add("stages", |case, _| llvm::check_stages(case));
             add("waits", |case, _| llvm::check_waits(case));
         }
     }

@@ -114,6 +114,7 @@ fn a_wrong_command_line_exits_with_2() {
     ] {
         assert_eq!(folder.toyc(arguments).status, 2, "{arguments}");
     }
+    assert!(folder.toyc("a.c b.c").stderr.contains("unexpected argument 'b.c'"));
 }
 
 #[test]

@@ -48,6 +48,11 @@ fn nesting_is_accepted_up_to_the_limit() {
 }
 
 #[test]
+fn a_local_array_can_lie_just_below_4_gib() {
+    assert_eq!(result_of("int a[536870912], b[536000000], c[4]; c[1] = 7; x = c[x];"), 7);
+}
+
+#[test]
 fn zeros_take_no_room_in_the_output() {
     let source = Source::new(
         "big.c",

@@ -105,8 +105,5 @@ pub(crate) fn refresh(function: &mut Function) {
         });
         units.sort_unstable();
         block.live_ins = units.into_iter().map(RegUnit::reg).collect();
-        if !function.is_kernel || id.index() > 0 {
-            block.live_ins.extend([Reg::DATA_BASE, Reg::ARRAY_POINTER]);
-        }
     }
 }

@@ -76,13 +76,15 @@ impl Selector<'_> {
 
     pub(super) fn leave_function(&mut self, value: Option<Value>) {
         let value = value.map(|value| self.operand(value));
+        let mut uses = Vec::new();
         if let Some(slots) = self.return_address {
+            uses.push(Operand::Reg(Reg::RETURN_ADDRESS, RegFlags::IMPLICIT));
             let copies = slots.map(|slot| self.load_slot(slot));
             for (half, copy) in Reg::RETURN_ADDRESS.halves().into_iter().zip(copies) {
                 self.out.emit(Opcode::V_READFIRSTLANE_B32, &[half.into(), copy]);
             }
         }
-        let mut uses = vec![Operand::Reg(Reg::RETURN_ADDRESS, RegFlags::IMPLICIT)];
+
         if let Some(value) = value {
             self.move_into(RESULT, value);
             uses.push(Operand::Reg(RESULT, RegFlags::IMPLICIT));

@@ -9,19 +9,20 @@ use crate::mir::Operand::{self, Imm};
 use crate::mir::{Data, FrameIndex, FrameRole, Inst, MemOperand, Opcode, Place, Reg};
 
 /// The constant in a load or store has 24 bits.
-const OFFSET_LIMIT: i32 = 1 << 23;
+const OFFSET_LIMIT: i64 = 1 << 23;
 
 /// `base + offset`, with the addition left for a load or store to do.
 #[derive(Clone, Copy)]
 pub(super) struct Address {
     base: Option<Operand>,
-    offset: i32,
+    /// Wider than an address, so that one near 4 GiB is not mistaken for a small negative number.
+    offset: i64,
     place: Place,
 }
 
 impl Address {
     pub fn of_global(id: GlobalId, data: &Data) -> Address {
-        Address { base: None, offset: data.globals[id].address as i32, place: Place::Global(id) }
+        Address { base: None, offset: data.globals[id].address.into(), place: Place::Global(id) }
     }
 }
 
@@ -30,7 +31,7 @@ impl Selector<'_> {
         if self.is_variable[id] {
             return Selected::Slot(self.out.function.new_slot(FrameRole::Variable));
         }
-        let offset = self.program.arrays.offsets[&(self.id, id)] as i32;
+        let offset = self.program.arrays.offsets[&(self.id, id)] as i64;
         Selected::Address(Address {
             base: Some(Reg::ARRAY_POINTER.into()),
             offset,
@@ -43,16 +44,18 @@ impl Selector<'_> {
         let mut address = self.address(base);
         let steps = std::iter::successors(Some(pointee), |&ty| types.element(ty));
         for (&index, step) in indices.iter().zip(steps) {
-            let stride = (4 * types.scalar_count(step)) as i32;
+            let stride = 4 * types.scalar_count(step) as i64;
             match self.operand(index) {
                 Imm(index) => {
-                    address.offset = address.offset.wrapping_add(index.wrapping_mul(stride))
+                    address.offset =
+                        address.offset.wrapping_add(i64::from(index).wrapping_mul(stride))
                 }
                 index => {
                     // A global's address goes into the register, which then cannot be negative.
-                    let base =
-                        address.base.unwrap_or_else(|| Imm(std::mem::take(&mut address.offset)));
-                    address.base = Some(self.add_scaled(base, index, stride));
+                    let base = address
+                        .base
+                        .unwrap_or_else(|| Imm(std::mem::take(&mut address.offset) as i32));
+                    address.base = Some(self.add_scaled(base, index, stride as i32));
                 }
             }
         }
@@ -80,9 +83,9 @@ impl Selector<'_> {
     /// The address as one constant or VGPR.
     pub(super) fn address_value(&mut self, address: Address) -> Operand {
         match address {
-            Address { base: None, offset, .. } => Imm(offset),
+            Address { base: None, offset, .. } => Imm(offset as i32),
             Address { base: Some(base), offset: 0, .. } => self.out.vgpr(base),
-            Address { base: Some(base), offset, .. } => self.out.add(Imm(offset), base),
+            Address { base: Some(base), offset, .. } => self.out.add(Imm(offset as i32), base),
         }
     }
 
@@ -90,7 +93,7 @@ impl Selector<'_> {
     fn split_address(&mut self, address: Address) -> (Operand, Operand) {
         let lowest = if address.base.is_some() { -OFFSET_LIMIT } else { 0 };
         if (lowest..OFFSET_LIMIT).contains(&address.offset) {
-            return (self.out.vgpr(address.base.unwrap_or(Imm(0))), Imm(address.offset));
+            return (self.out.vgpr(address.base.unwrap_or(Imm(0))), Imm(address.offset as i32));
         }
         let whole = self.address_value(address);
         (self.out.vgpr(whole), Imm(0))

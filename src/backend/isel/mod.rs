@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! %p = getelementptr @a, 0, %i            %1 = V_LSHL_ADD_U32_e64 %0, 2, <address of a>
-//! %v = load %p                            %2 = GLOBAL_LOAD_DWORD_SADDR $sgpr34_sgpr35, %1, 0
+//! %v = load %p                            %2 = GLOBAL_LOAD_DWORD_SADDR $sgpr36_sgpr37, %1, 0
 //! %c = icmp slt %v, 10              =>    V_CMP_GT_I32_e32 10, %2
 //! br %c, %then, %else                     S_CBRANCH_VCCNZ %then
 //!                                         S_BRANCH %else

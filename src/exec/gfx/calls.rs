@@ -14,7 +14,7 @@ use crate::runtime::{Builtin, Dialect, Kind};
 const RETURN_ADDRESS: Reg = 30;
 const STACK_POINTER: Reg = 32;
 /// In a file that has a stack of local arrays, this register holds its top.
-const ARRAY_POINTER: Reg = 36;
+const ARRAY_POINTER: Reg = 38;
 const CALLER_SAVED_SGPRS: [Range<Reg>; 6] = [0..30, 40..48, 56..64, 72..80, 88..96, VCC..VCC + 2];
 /// How much of the stack a library function is taken to overwrite.
 const LIBRARY_FRAME_WORDS: i64 = 16;

@@ -1,4 +1,4 @@
-//! The instructions that help with float division (RDNA4 ISA, 16.12).
+//! The instructions that help with float division, as the RDNA4 ISA describes them.
 //!
 //! The ISA's pseudo-code has `v_div_fmas_f32` always scale by 2^32, which cannot undo the 2^64 of
 //! `v_div_scale_f32`. Here it scales by 2^64 or 2^-64, as the quotient's size demands.

@@ -110,6 +110,16 @@ impl Checker<'_> {
             if !matches!(found, Type::Array { scalar: element, .. } if element == scalar) {
                 return Err(self.mismatch(arg, &Type::Array { scalar, rows: Vec::new() }, &found));
             }
+            let is_filled = matches!(builtin, Builtin::GetIntArray | Builtin::GetFloatArray);
+            if is_filled
+                && matches!(self.ast.exprs[arg].kind, ExprKind::Variable { .. })
+                && self.ast.vars[self.facts.bindings[arg]].is_const
+            {
+                return Err(Diagnostic::at(
+                    self.span(arg),
+                    "cannot read input into a constant array",
+                ));
+            }
         }
         Ok(())
     }

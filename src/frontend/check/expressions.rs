@@ -121,14 +121,7 @@ impl Checker<'_> {
             self.truth_value(id, op.symbol())?;
             return Ok(Type::Scalar(Scalar::Int));
         }
-        // `--x` is two signs in SysY and a decrement in C. Guessing would be wrong for someone.
-        if let ExprKind::Unary { op: second, operand: inner } = self.ast.exprs[operand].kind
-            && second == op
-            && self.span(operand).start == self.span(id).start + 1
-            && matches!(self.ast.exprs[inner].kind, ExprKind::Variable { .. })
-            && self.facts.constants[inner].is_none()
-            && !self.strict
-        {
+        if !self.strict && self.is_increment_in_c(id, op, operand) {
             let sign = op.symbol();
             return Err(Diagnostic::at(
                 self.span(id),
@@ -139,6 +132,27 @@ impl Checker<'_> {
             )));
         }
         Ok(Type::Scalar(scalar))
+    }
+
+    /// `--x` and `x-- - 1` are just signs in SysY, but change `x` in C. Guessing would be wrong for
+    /// someone. Where C has no meaning, as for `--1` and `x--y`, there is no doubt.
+    fn is_increment_in_c(&self, id: ExprId, op: UnaryOp, operand: ExprId) -> bool {
+        let ExprKind::Unary { op: next, operand: mut inner } = self.ast.exprs[operand].kind else {
+            return false;
+        };
+        while let ExprKind::Paren(enclosed) = self.ast.exprs[inner].kind {
+            inner = enclosed;
+        }
+        let (before, rest) = self.ast.text.split_at(self.span(id).start as usize);
+        let is_prefix = rest[1..].starts_with(op.symbol())
+            && matches!(self.ast.exprs[inner].kind, ExprKind::Variable { .. })
+            && self.facts.constants[inner].is_none();
+        let ends_operand = |c: char| c.is_ascii_alphanumeric() || "_])".contains(c);
+        let is_postfix = next != UnaryOp::Not
+            && before
+                .strip_suffix(op.symbol())
+                .is_some_and(|text| text.trim_end().ends_with(ends_operand));
+        is_prefix || is_postfix
     }
 
     fn binary(&mut self, id: ExprId) -> Result<Type> {

@@ -66,8 +66,8 @@ impl Checker<'_> {
                     };
                     next = checker.fill(var, item, inner)?;
                 }
-                let size = region.sizes[0].max(1);
-                Ok(region.start + (next - region.start).max(1).next_multiple_of(size))
+                let filled = (next - region.start).max(1);
+                Ok(region.start + filled.checked_next_multiple_of(region.sizes[0]).unwrap_or(0))
             }),
         }
     }
@@ -78,7 +78,7 @@ impl Checker<'_> {
             (Dialect::SysYF, &[_, .., row, _]) if row > 0 => next.next_multiple_of(row),
             _ => next,
         };
-        if start >= outer.limit {
+        if start >= outer.limit && outer.sizes[0] > 0 {
             return None;
         }
         let scalar = outer.sizes.len() - 1;
@@ -89,7 +89,7 @@ impl Checker<'_> {
         Some(Region {
             sizes,
             start,
-            limit: if may_run_over { outer.limit } else { start + sizes[0] },
+            limit: if may_run_over { outer.limit } else { outer.limit.min(start + sizes[0]) },
         })
     }
 

@@ -34,7 +34,7 @@ fn excess_in_block(
     liveness: &LiveRegisters,
     limits: &Limits,
 ) -> usize {
-    // The return address is the only scalar value that lives from block to block.
+    // The return address, on entry, is the only scalar value that lives into a block.
     let live_in = liveness.live_in[block];
     let scalars =
         RegUnit::of(Reg::RETURN_ADDRESS).filter(|&unit| liveness.contains(live_in, unit)).count();
