@@ -55,6 +55,6 @@ fn insert_waits(block: &mut Block, loads: &mut Loads) {
         }
         out.push(inst);
     });
-    let span = block.insts.last().map(|inst| inst.span).unwrap_or_default();
+    let span = block.end_span();
     loads.wait_for(loads.issued, span, &mut block.insts);
 }

@@ -103,7 +103,7 @@ fn insert_waits(block: &mut Block, mut pending: Pending) {
         }
         out.push(inst);
     });
-    let span = block.insts.last().map(|inst| inst.span).unwrap_or_default();
+    let span = block.end_span();
     pending.wait(pending.fields(0, Sgprs::MAX), span, &mut block.insts);
 }
 

@@ -3,6 +3,7 @@
 use super::{BlockId, FrameIndex, Inst, Label, MaskId, Opcode, Operand, Reg, VgprSet, VirtReg};
 use crate::analysis::cfg::{BlockList, Cfg};
 use crate::id::{EntityRef, PrimaryMap, SecondaryMap};
+use crate::source::Span;
 
 /// A definition or, if it has no blocks, a declaration.
 #[derive(Clone, Default)]
@@ -99,6 +100,11 @@ impl Function {
 impl Block {
     pub fn phis(&self) -> &[Inst] {
         &self.insts[..self.insts.iter().take_while(|inst| inst.opcode == Opcode::PHI).count()]
+    }
+
+    /// The source position for code that is added at the end.
+    pub fn end_span(&self) -> Span {
+        self.insts.last().map(|inst| inst.span).unwrap_or_default()
     }
 
     /// The index of the first terminator, or the length if there is none.

@@ -19,29 +19,38 @@ fn register_argument_count(max_vgprs: usize) -> usize {
     (max_vgprs / 2).min(32)
 }
 
-/// The instructions that call `callee`, whose `argument_count` arguments are in place.
-pub(super) fn call_sequence(
-    caller: &mut Function,
-    (callee, is_library): (FuncId, bool),
-    argument_count: usize,
-    has_result: bool,
-    span: Span,
-) -> impl Iterator<Item = Inst> + use<> {
-    // What one of the program's own functions preserves is known once it has its registers.
-    let mask = caller.masks.push(if is_library { VgprSet::CSR_AMDGPU } else { VgprSet::default() });
-    let mut operands = vec![Reg::RETURN_ADDRESS.into()];
-    operands.extend(is_library.then_some(Operand::from(Reg::JUMP_TARGET)));
-    operands.extend([Operand::Function(callee), Operand::RegMask(mask)]);
-    operands.extend(
-        (0..argument_count as u8).map(|number| Operand::Reg(Reg::Vgpr(number), RegFlags::IMPLICIT)),
-    );
-    operands.extend(has_result.then_some(Operand::Reg(RESULT, RegFlags::IMPLICIT | RegFlags::DEF)));
+pub(super) struct Call {
+    pub callee: FuncId,
+    pub is_library: bool,
+    /// How many registers hold arguments.
+    pub argument_count: usize,
+    pub has_result: bool,
+}
 
-    // The linker may put the library anywhere, and `s_call_b64` reaches only 128 KiB.
-    let address =
-        is_library.then(|| Inst::address_of(Reg::JUMP_TARGET, Label::Function(callee), span));
-    let opcode = if is_library { Opcode::SI_CALL } else { Opcode::S_CALL_B64 };
-    address.into_iter().chain([Inst::new(opcode, &operands, span)])
+impl Call {
+    /// The instructions that make the call, once the arguments are in place.
+    pub fn insts(self, caller: &mut Function, span: Span) -> Vec<Inst> {
+        let Call { callee, is_library, argument_count, has_result } = self;
+        let mut insts = Vec::new();
+        let mut operands = vec![Reg::RETURN_ADDRESS.into()];
+        let (opcode, preserved) = if is_library {
+            // The linker may put the library anywhere, and `s_call_b64` reaches only 128 KiB.
+            insts.push(Inst::address_of(Reg::JUMP_TARGET, Label::Function(callee), span));
+            operands.push(Reg::JUMP_TARGET.into());
+            (Opcode::SI_CALL, VgprSet::CSR_AMDGPU)
+        } else {
+            // What the callee preserves is known only once it has its registers.
+            (Opcode::S_CALL_B64, VgprSet::default())
+        };
+        operands
+            .extend([Operand::Function(callee), Operand::RegMask(caller.masks.push(preserved))]);
+        let arguments = (0..argument_count as u8).map(Reg::Vgpr);
+        operands.extend(arguments.map(|reg| Operand::Reg(reg, RegFlags::IMPLICIT)));
+        operands
+            .extend(has_result.then_some(Operand::Reg(RESULT, RegFlags::IMPLICIT | RegFlags::DEF)));
+        insts.push(Inst::new(opcode, &operands, span));
+        insts
+    }
 }
 
 impl Selector<'_> {
@@ -93,8 +102,26 @@ impl Selector<'_> {
     }
 
     pub(super) fn call(&mut self, callee: FuncId, args: &[Value]) -> Option<Operand> {
+        let target = &self.program.module.functions[callee];
+        let (is_library, has_result) = (target.is_declaration(), target.result != Type::VOID);
+        let argument_count = self.pass_arguments(args, is_library);
+        let call = Call { callee, is_library, argument_count, has_result };
+        let span = self.out.span;
+        let mut insts = call.insts(&mut self.out.function, span);
+
+        // The callee's arrays go above this function's.
+        let own_arrays = self.program.arrays.sizes[self.id] as i32;
+        if own_arrays != 0 && self.program.arrays.is_user[callee] {
+            insts.insert(0, Inst::advance(Reg::ARRAY_POINTER, own_arrays, span));
+            insts.push(Inst::advance(Reg::ARRAY_POINTER, own_arrays.wrapping_neg(), span));
+        }
+        insts.into_iter().for_each(|inst| self.out.push(inst));
+        has_result.then(|| self.out.compute(Opcode::COPY, &[RESULT.into()]))
+    }
+
+    /// Returns how many registers the arguments take.
+    fn pass_arguments(&mut self, args: &[Value], is_library: bool) -> usize {
         let (module, span) = (self.program.module, self.out.span);
-        let is_library = module.functions[callee].is_declaration();
         let (in_registers, on_stack) =
             args.split_at(register_argument_count(self.program.max_vgprs).min(args.len()));
 
@@ -115,25 +142,7 @@ impl Selector<'_> {
         for (number, &word) in (0..).zip(&words) {
             self.move_into(Reg::Vgpr(number), word);
         }
-
-        // The callee's arrays go above this function's.
-        let arrays = self.program.arrays;
-        let skipped = if arrays.is_user[callee] { arrays.sizes[self.id] as i32 } else { 0 };
-        let has_result = module.functions[callee].result != Type::VOID;
-        let call = call_sequence(
-            &mut self.out.function,
-            (callee, is_library),
-            words.len(),
-            has_result,
-            span,
-        );
-        let advance =
-            |bytes: i32| (bytes != 0).then(|| Inst::advance(Reg::ARRAY_POINTER, bytes, span));
-        for inst in advance(skipped).into_iter().chain(call).chain(advance(skipped.wrapping_neg()))
-        {
-            self.out.push(inst);
-        }
-        has_result.then(|| self.out.compute(Opcode::COPY, &[RESULT.into()]))
+        words.len()
     }
 
     /// The two halves of the 64-bit address for `pointer`.

@@ -3,7 +3,7 @@
 
 use smallvec::smallvec;
 
-use super::calls::call_sequence;
+use super::calls::Call;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::mir::Operand::{self, Imm};
 use crate::mir::{Block, BlockId, Function, Inst, Label, Module, Opcode, Place, Reg};
@@ -35,11 +35,13 @@ pub(super) fn add_kernel(module: &mut Module) -> Result<()> {
     if !module.data.initial_values.is_empty() {
         last = add_initialization(&mut kernel, module.data.initial_values.len());
     }
-    let call_main = call_sequence(&mut kernel, (main, false), 0, true, Span::default());
-    let call_exit = call_sequence(&mut kernel, (exit, true), 1, false, Span::default());
+    // The result of the first call is the argument of the second.
+    let call_main = Call { callee: main, is_library: false, argument_count: 0, has_result: true };
+    let call_exit = Call { callee: exit, is_library: true, argument_count: 1, has_result: false };
+    let calls = [call_main, call_exit].map(|call| call.insts(&mut kernel, Span::default()));
     kernel.blocks[last]
         .insts
-        .extend(call_main.chain(call_exit).chain([inst(Opcode::S_ENDPGM, &[])]));
+        .extend(calls.into_iter().flatten().chain([inst(Opcode::S_ENDPGM, &[])]));
     module.functions.push(kernel);
     Ok(())
 }

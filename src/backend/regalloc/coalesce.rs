@@ -73,7 +73,7 @@ pub(super) fn eliminate_phis(function: &mut Function, cfg: &Cfg, loops: &Loops) 
 
 fn insert_copies(function: &mut Function, edge: &[PhiInput], webs: &mut Webs, recipes: &Recipes) {
     let from = edge[0].from;
-    let span = function.blocks[from].insts.last().map(|branch| branch.span).unwrap_or_default();
+    let span = function.blocks[from].end_span();
     let (mut copies, mut constants) = (Vec::new(), Vec::new());
     for input in edge {
         let result = webs.sets.find(input.result);

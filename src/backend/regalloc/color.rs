@@ -6,13 +6,13 @@
 //! with different assignments, copies on the edge reconcile them. Preferences make such moves
 //! rare (Braun, Mallon and Hack, "Preference-Guided Register Assignment", CC 2010).
 
-use super::parallel_copy::{Step, rotate_through, sequentialize};
 use super::preferences::Preferences;
+use super::shuffle::{copy, shuffle};
 use super::{Limits, incoming_arguments, vgprs};
 use crate::analysis::cfg::Cfg;
 use crate::backend::analysis::live_registers::LiveRegisters;
 use crate::id::SecondaryMap;
-use crate::mir::{BlockId, Function, Inst, Opcode, Operand, Reg, RegFlags, VgprSet, VirtReg};
+use crate::mir::{BlockId, Function, Inst, Opcode, Reg, RegFlags, VgprSet, VirtReg};
 use crate::source::Span;
 
 /// Which value is in which register.
@@ -49,7 +49,7 @@ pub(super) fn assign_registers(
             let copies: Vec<(u8, u8)> =
                 entries[join].iter().map(|&(reg, to)| (to, colorer.vgpr_of(reg))).collect();
             let block = &mut function.blocks[predecessor];
-            let span = block.insts.last().map(|jump| jump.span).unwrap_or_default();
+            let span = block.end_span();
             block.insert_before_terminators(shuffle(&copies, limits.registers, span));
         }
     }
@@ -224,38 +224,4 @@ impl<'a> Colorer<'a> {
         self.free.insert(vgpr);
         self.occupants[usize::from(vgpr)] = None;
     }
-}
-
-fn renamable(vgpr: u8) -> Operand {
-    Operand::Reg(Reg::Vgpr(vgpr), RegFlags::RENAMABLE)
-}
-
-fn copy(to: u8, from: u8, span: Span) -> Inst {
-    Inst::copy(renamable(to), renamable(from), span)
-}
-
-/// Performs `copies`, which name every live value, as if at once.
-fn shuffle(copies: &[(u8, u8)], registers: VgprSet, span: Span) -> Vec<Inst> {
-    if copies.iter().all(|(to, from)| to == from) {
-        return Vec::new();
-    }
-    // Cycles come last, when only the destinations still matter.
-    let spare = (registers - copies.iter().map(|&(to, _)| to).collect()).lowest();
-    let xor = |a, b| Inst::new(Opcode::V_XOR_B32_e32, &[a, a, b].map(renamable), span);
-    let mut insts = Vec::new();
-    for step in sequentialize(copies) {
-        match (step, spare) {
-            (Step::Copy { to, from }, _) => insts.push(copy(to, from, span)),
-            (Step::Rotate(cycle), Some(spare)) => {
-                insts.extend(rotate_through(&cycle, spare).map(|(to, from)| copy(to, from, span)));
-            }
-            // Three exclusive ors swap two registers without a third.
-            (Step::Rotate(cycle), None) => {
-                for (&a, &b) in cycle.iter().zip(&cycle[1..]) {
-                    insts.extend([xor(a, b), xor(b, a), xor(a, b)]);
-                }
-            }
-        }
-    }
-    insts
 }

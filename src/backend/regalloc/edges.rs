@@ -16,7 +16,7 @@ pub(super) fn split_critical_edges(function: &mut Function) {
     let cfg = function.cfg();
     let mut edge_blocks = FxHashMap::default();
     for (from, successors) in cfg.successors.iter().filter(|(_, successors)| successors.len() > 1) {
-        let span = function.blocks[from].insts.last().map(|branch| branch.span).unwrap_or_default();
+        let span = function.blocks[from].end_span();
         for &to in successors.iter().filter(|&&to| cfg.predecessors[to].len() > 1) {
             let block = Block {
                 successors: smallvec![to],

@@ -29,6 +29,7 @@ mod edges;
 mod parallel_copy;
 mod preferences;
 mod remat;
+mod shuffle;
 mod spill;
 
 use super::analysis::live_registers::{LiveRegisters, live_registers, update_flags};

@@ -1,4 +1,4 @@
-//! The runtime library, for programs that toyc runs itself. It behaves as `runtime.c` does on glibc.
+//! The runtime library for programs that toyc runs itself: `runtime.c` on glibc, in Rust.
 
 mod scan;
 mod timers;

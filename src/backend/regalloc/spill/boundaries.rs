@@ -110,11 +110,7 @@ impl Spiller<'_> {
                 entry.iter().map(|resident| (resident.reg, resident.is_saved)).collect();
             for &predecessor in predecessors {
                 let exit = std::mem::take(&mut self.exits[predecessor]);
-                let span = self.function.blocks[predecessor]
-                    .insts
-                    .last()
-                    .map(|jump| jump.span)
-                    .unwrap_or_default();
+                let span = self.function.blocks[predecessor].end_span();
                 let mut insts = Vec::new();
                 for &Resident { reg, is_saved } in &exit {
                     if !is_saved && expected.get(&reg) != Some(&false) && self.is_live_in(join, reg)

@@ -21,7 +21,7 @@ use crate::source::{Source, Span};
 /// arithmetic which drops a carry goes wrong at once.
 const SECTION_STRIDE: u64 = 1 << 34;
 pub(super) const TEXT_BASE: u64 = 0x7000_ffff_ff00;
-/// The library's functions have an address each, from here up, in the order of [`Program::imports`].
+/// Each of [`Program::imports`] has an address, from here up.
 pub(super) const LIBRARY_BASE: u64 = TEXT_BASE - SECTION_STRIDE;
 
 pub(super) struct Program {
