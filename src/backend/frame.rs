@@ -60,6 +60,7 @@ fn rewrite_accesses(function: &mut Function, needs_frame: &SecondaryMap<FuncId, 
     let frame_size = function.frame_size;
     for block in function.blocks.values_mut() {
         // Between two calls s32 may as well stay where it is, until the frame is needed.
+        // At this stage every block still ends in a terminator, which puts it back.
         let mut is_past_frame = false;
         block.rewrite(|inst, out| {
             let offset = match (inst.stack_slot(), inst.memory.map(|memory| memory.place)) {

@@ -71,6 +71,13 @@ impl Function {
         self.blocks.values_mut().flat_map(|block| &mut block.insts)
     }
 
+    /// How many instructions define each virtual register.
+    pub fn def_counts(&self) -> SecondaryMap<VirtReg, u32> {
+        let mut counts = SecondaryMap::new();
+        self.insts().flat_map(Inst::virt_defs).for_each(|(reg, _)| counts[reg] += 1);
+        counts
+    }
+
     pub fn cfg(&self) -> Cfg {
         Cfg::new(self.blocks.values().map(|block| block.successors.clone()))
     }

@@ -11,10 +11,9 @@ use std::fmt::from_fn;
 use super::print::FunctionPrinter;
 use super::{
     Block, BlockId, Function, Inst, Label, Module, Opcode, Operand, Reg, RegFlags, Slot, Unit,
-    VirtReg,
 };
 use crate::analysis::cfg::BlockList;
-use crate::id::{EntityRef, SecondaryMap};
+use crate::id::EntityRef;
 use crate::rule::{Check, require};
 
 /// A failure names the rule, the instruction or block, and the function.
@@ -31,8 +30,7 @@ fn verify_function(module: &Module, function: &Function, max_vgprs: usize) -> Re
     }
 
     let cfg = function.cfg();
-    let mut def_counts: SecondaryMap<VirtReg, u32> = SecondaryMap::new();
-    function.insts().flat_map(Inst::virt_defs).for_each(|(reg, _)| def_counts[reg] += 1);
+    let def_counts = function.def_counts();
     let is_allowed = |(reg, _)| match reg {
         Reg::Virtual(reg) => {
             require(def_counts[reg] == 1, "a virtual register must have one definition")

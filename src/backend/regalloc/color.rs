@@ -72,8 +72,6 @@ struct Colorer<'a> {
 
 impl<'a> Colorer<'a> {
     fn new(function: &Function, liveness: &LiveRegisters, limits: &'a Limits) -> Self {
-        let mut defs_to_come: SecondaryMap<VirtReg, u32> = SecondaryMap::new();
-        function.insts().flat_map(Inst::virt_defs).for_each(|(reg, _)| defs_to_come[reg] += 1);
         Colorer {
             limits,
             preferences: Preferences::compute(function, liveness, limits),
@@ -81,7 +79,7 @@ impl<'a> Colorer<'a> {
             occupants: [None; 256],
             locations: SecondaryMap::new(),
             homes: SecondaryMap::new(),
-            defs_to_come,
+            defs_to_come: function.def_counts(),
             awaited: VgprSet::default(),
         }
     }

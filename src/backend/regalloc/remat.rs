@@ -7,7 +7,6 @@ use rustc_hash::FxHashMap;
 
 use crate::analysis::cfg::Cfg;
 use crate::backend::analysis::live_registers::{LiveRegisters, live_registers, update_flags};
-use crate::id::SecondaryMap;
 use crate::mir::{FrameRole, Function, Inst, Opcode, Operand, Reg, RegFlags, VirtReg};
 
 /// The instruction that makes each such value.
@@ -15,8 +14,7 @@ pub(super) struct Recipes(FxHashMap<VirtReg, Inst>);
 
 impl Recipes {
     pub fn find(function: &Function) -> Recipes {
-        let mut def_counts: SecondaryMap<VirtReg, u32> = SecondaryMap::new();
-        function.insts().flat_map(Inst::virt_defs).for_each(|(reg, _)| def_counts[reg] += 1);
+        let def_counts = function.def_counts();
         let recipe = |inst: &Inst| {
             let reg = inst.operands.first()?.virt_reg()?;
             let is_argument = inst
