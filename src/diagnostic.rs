@@ -28,11 +28,25 @@ impl Diagnostic {
         diagnostic
     }
 
+    /// A syntax error. `found` is empty at the end of the input.
+    pub(crate) fn expected(span: Span, what: &str, found: &str) -> Diagnostic {
+        let found: String = printable(found).chars().take_while(|&c| c != '\n').take(40).collect();
+        match found.as_str() {
+            "" => Diagnostic::at(span, format!("expected {what} after this")),
+            _ => Diagnostic::at(span, format!("expected {what}, found `{found}`")),
+        }
+    }
+
     /// Points at a second place that explains the first.
     pub(crate) fn with_label(mut self, span: Span, message: impl fmt::Display) -> Diagnostic {
         if !span.is_empty() {
             self.0.labels.push(Label::secondary((), span.range()).with_message(message));
         }
+        self
+    }
+
+    pub(crate) fn with_note(mut self, note: impl fmt::Display) -> Diagnostic {
+        self.0.notes.push(format!("note: {note}"));
         self
     }
 

@@ -34,6 +34,10 @@ mod text;
 pub use crate::backend::mark_last_scratch_load::LastUse;
 pub use crate::diagnostic::Diagnostic;
 pub use crate::exec::{Executable, Fault, Limits, Run, Stats};
-pub use crate::pipeline::{Emit, OptLevel, Options, compile, pass_names};
+pub use crate::mir::Cpu;
+pub use crate::pipeline::{
+    Analysis, Emit, Language, OptLevel, Options, compile, compile_with_log, pass_names,
+    pass_summary,
+};
 pub use crate::runtime::{Dialect, runtime_library};
 pub use crate::source::Source;

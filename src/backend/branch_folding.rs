@@ -16,6 +16,7 @@ use crate::analysis::union_find::UnionFind;
 use crate::mir::{Block, BlockId, Function, Opcode, Operand};
 
 pub(crate) fn run(function: &mut Function) {
+    function.make_jumps_explicit();
     let mut destinations = UnionFind::new(function.blocks.len());
     for (id, block) in function.blocks.iter().skip(1) {
         if let ([jump], &[target]) = (&block.insts[..], &block.successors[..])
@@ -30,6 +31,7 @@ pub(crate) fn run(function: &mut Function) {
         block.retarget(|target| destinations.find(target));
         if let [first, second] = block.successors[..]
             && first == second
+            && block.insts.len() - block.terminators_start() == 2
         {
             block.successors.pop();
             block.insts.remove(block.terminators_start());

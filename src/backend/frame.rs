@@ -11,9 +11,10 @@
 //! caller moves it past its own frame for the length of a call, so a function has no prologue, and
 //! a call to one that needs no scratch costs nothing.
 
+use crate::analysis::call_graph::CallGraph;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::id::SecondaryMap;
-use crate::mir::{FuncId, Function, Inst, Module, Opcode, Operand, Place, Reg};
+use crate::mir::{FuncId, Function, Inst, Module, Opcode, Operand, Place, Reg, TH_LOAD_LU};
 
 /// The most scratch that a lane can have.
 const MAX_SCRATCH: u64 = 2_097_144;
@@ -21,16 +22,20 @@ const MAX_SCRATCH: u64 = 2_097_144;
 const LIBRARY_RESERVE: u64 = 4096;
 /// What LLVM's convention promises a callee about s32.
 const LIBRARY_ALIGNMENT: u32 = 16;
-const TH_LOAD_LU: i32 = 3;
 
 pub(crate) fn run(module: &mut Module) -> Result<()> {
     let graph = module.call_graph();
     let reaches_library = graph.reaches(|id| module.functions[id].is_declaration());
-    for (id, function) in &mut module.functions {
-        assign_offsets(function, if reaches_library[id] { LIBRARY_ALIGNMENT } else { 4 });
+    let open: Vec<FuncId> =
+        module.functions.keys().filter(|&id| !is_laid_out(&module.functions[id])).collect();
+    for &id in &open {
+        assign_offsets(
+            &mut module.functions[id],
+            if reaches_library[id] { LIBRARY_ALIGNMENT } else { 4 },
+        );
     }
 
-    let needed = graph.deepest_stack(|id| module.functions[id].frame_size.into()) + LIBRARY_RESERVE;
+    let needed = scratch_needed(module, &graph);
     if needed > MAX_SCRATCH {
         let message = format!(
             "the program needs {needed} bytes of scratch, but the machine has {MAX_SCRATCH}"
@@ -38,29 +43,47 @@ pub(crate) fn run(module: &mut Module) -> Result<()> {
         return Err(Diagnostic::error(message)
             .with_help("-O1 keeps fewer variables in scratch, and arrays take none"));
     }
-    module.scratch_size = if graph.has_recursion { MAX_SCRATCH } else { needed } as u32;
-
     let needs_frame =
         graph.reaches(|id| module.functions[id].frame_size > 0 || reaches_library[id]);
-    module.definitions().for_each(|function| rewrite_accesses(function, &needs_frame));
+    open.into_iter().for_each(|id| rewrite_accesses(&mut module.functions[id], &needs_frame));
     Ok(())
 }
 
+/// The bytes of scratch for the kernel to ask for. Recursion gets all there is.
+pub(super) fn scratch_size(module: &Module) -> u64 {
+    let graph = module.call_graph();
+    if graph.has_recursion { MAX_SCRATCH } else { scratch_needed(module, &graph) }
+}
+
+fn scratch_needed(module: &Module, graph: &CallGraph<FuncId>) -> u64 {
+    graph.deepest_stack(|id| module.functions[id].frame_size.into()) + LIBRARY_RESERVE
+}
+
+/// As in a file that has been through this pass.
+fn is_laid_out(function: &Function) -> bool {
+    function.frame_size > 0 && function.insts().all(|inst| inst.stack_slot().is_none())
+}
+
 fn assign_offsets(function: &mut Function, alignment: u32) {
-    let mut size =
-        function.frame.values().filter_map(|object| Some(object.offset? + 4)).max().unwrap_or(0);
+    function.forget_frame_text();
+    let ends = function
+        .frame
+        .values()
+        .filter_map(|object| Some(object.offset?.saturating_add(object.size)));
+    let mut size = ends.max().unwrap_or(0);
     for object in function.frame.values_mut().filter(|object| object.offset.is_none()) {
         object.offset = Some(size);
-        size += 4;
+        size = size.saturating_add(object.size);
     }
-    function.frame_size = size.next_multiple_of(alignment);
+    function.frame.values_mut().for_each(|object| object.escapes = true);
+    function.frame_size = size.checked_next_multiple_of(alignment).unwrap_or(size);
 }
 
 fn rewrite_accesses(function: &mut Function, needs_frame: &SecondaryMap<FuncId, bool>) {
     let frame_size = function.frame_size;
     for block in function.blocks.values_mut() {
         // Between two calls s32 may as well stay where it is, until the frame is needed.
-        // At this stage every block still ends in a terminator, which puts it back.
+
         let mut is_past_frame = false;
         block.rewrite(|inst, out| {
             let offset = match (inst.stack_slot(), inst.memory.map(|memory| memory.place)) {
@@ -82,6 +105,13 @@ fn rewrite_accesses(function: &mut Function, needs_frame: &SecondaryMap<FuncId, 
                 None => inst,
             });
         });
+        if is_past_frame {
+            block.insts.push(Inst::advance(
+                Reg::STACK_POINTER,
+                -(frame_size as i32),
+                block.end_span(),
+            ));
+        }
     }
 }
 

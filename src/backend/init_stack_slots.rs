@@ -15,12 +15,14 @@ use crate::mir::{BlockId, FrameRole, Function, Inst, Opcode, Operand};
 use crate::source::Span;
 
 pub(crate) fn run(function: &mut Function) {
-    if !function.frame.values().any(|object| object.role == FrameRole::Variable) {
+    let has_variables = function.frame.values().any(|object| object.role == FrameRole::Variable);
+    if !has_variables || function.virt_reg_count == 0 {
         return;
     }
-    let liveness = slot_liveness(function, &function.cfg(), FrameRole::Variable);
+    let liveness = slot_liveness(function, &function.cfg(), |role| role == FrameRole::Variable);
     let mut slots = Vec::new();
     liveness.for_each(liveness.live_in[BlockId::ENTRY], |slot| slots.push(slot));
+    slots.retain(|&slot| function.frame[slot].size == 4);
     if slots.is_empty() {
         return;
     }

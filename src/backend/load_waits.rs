@@ -11,8 +11,10 @@
 //! Loads finish in order, and `s_wait_loadcnt N` waits until at most N are outstanding (RDNA4 ISA,
 //! 5.7.1). Each wait comes as late as it can and lets later loads run on. No load stays outstanding
 //! past a call or the end of its block, so no analysis across blocks is needed.
+//!
+//! A function still begins by waiting for its caller's loads, as LLVM's convention has it.
 
-use crate::mir::{Block, Function, Inst, Opcode, Operand};
+use crate::mir::{Block, BlockId, Function, Inst, Opcode, Operand};
 use crate::source::Span;
 
 const MAX_COUNT: usize = 63;
@@ -20,6 +22,14 @@ const MAX_COUNT: usize = 63;
 pub(crate) fn run(function: &mut Function) {
     let mut loads = Loads { issued: 0, finished: 0, latest: [0; 256] };
     function.blocks.values_mut().for_each(|block| insert_waits(block, &mut loads));
+
+    let entry = &mut function.blocks[BlockId::ENTRY].insts;
+    if !function.is_kernel
+        && entry.first().is_none_or(|first| first.opcode != Opcode::S_WAIT_LOADCNT_DSCNT)
+    {
+        let span = entry.first().map(|first| first.span).unwrap_or_default();
+        entry.insert(0, Inst::new(Opcode::S_WAIT_LOADCNT_DSCNT, &[Operand::Imm(0)], span));
+    }
 }
 
 /// Loads are numbered from 1 as they are issued.
@@ -42,6 +52,11 @@ impl Loads {
 
 fn insert_waits(block: &mut Block, loads: &mut Loads) {
     block.rewrite(|inst, out| {
+        if let (Opcode::S_WAIT_LOADCNT, Some(&Operand::Imm(count))) =
+            (inst.opcode, inst.operands.first())
+        {
+            loads.finished = loads.finished.max(loads.issued.saturating_sub(count as usize));
+        }
         let vgprs = inst.regs().filter_map(|(reg, _)| reg.vgpr());
         let latest = vgprs.map(|vgpr| loads.latest[usize::from(vgpr)]).max().unwrap_or(0);
         let is_barrier = inst.opcode.is_call() || inst.opcode.is_terminator();

@@ -19,7 +19,7 @@
 use super::analysis::live_intervals::Segment;
 use super::analysis::live_stacks::live_stacks;
 use super::analysis::slot_indexes::SlotIndexes;
-use crate::mir::{FrameIndex, FrameRole, Function, Inst};
+use crate::mir::{Cpu, FrameIndex, FrameRole, Function, Inst};
 
 /// Which loads from the stack get a last-use mark.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -34,8 +34,11 @@ pub enum LastUse {
     All,
 }
 
-pub(crate) fn run(function: &mut Function, scope: LastUse) {
-    // Step A: is there anything to do? (LLVM also checks for GFX12, which toyc always targets.)
+pub(crate) fn run(function: &mut Function, cpu: Cpu, scope: LastUse) {
+    // Step A: is there anything to do? Before GFX12 a load cannot say that it is the last.
+    if cpu.generation() < 12 {
+        return;
+    }
     let is_in_scope = |role| match scope {
         LastUse::Off => false,
         LastUse::Spills => role == FrameRole::SpillSlot,
@@ -73,5 +76,7 @@ fn last_load<'f>(
         _ => 0,
     };
     let insts = &mut function.blocks[block].insts[first..=last];
-    insts.iter_mut().rfind(|inst| inst.opcode.is_load() && inst.stack_slot() == Some(slot))
+    insts.iter_mut().rfind(|inst| {
+        inst.slot_access().is_some_and(|access| access.is_load && access.slot == slot)
+    })
 }

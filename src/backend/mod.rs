@@ -4,6 +4,7 @@
 pub(crate) mod analysis;
 pub(crate) mod branch_folding;
 pub(crate) mod branch_relaxation;
+pub(crate) mod checks;
 pub(crate) mod emit;
 pub(crate) mod expand_pseudos;
 pub(crate) mod frame;

@@ -18,47 +18,59 @@ use super::analysis::live_intervals::LiveInterval;
 use super::analysis::live_stacks::live_stacks;
 use super::analysis::slot_indexes::{SlotIndex, SlotIndexes};
 use crate::id::SecondaryMap;
-use crate::mir::{FrameIndex, FrameRole, Function, Operand, Place};
+use crate::mir::{FrameIndex, FrameRole, Function, Inst};
 
 pub(crate) fn run(function: &mut Function) {
     if function.frame.is_empty() {
         return;
     }
+    let is_kept = slots_to_keep(function);
     let indexes = SlotIndexes::compute(function);
-    let intervals = live_stacks(function, &indexes, |role| role != FrameRole::Argument);
+    let intervals = live_stacks(function, &indexes, |_| true);
     let extent = |(slot, interval): (_, &LiveInterval)| {
         Some((interval.first()?.start, interval.last()?.end, slot))
     };
     let mut extents: Vec<(SlotIndex, SlotIndex, FrameIndex)> =
-        intervals.iter().filter_map(extent).collect();
+        intervals.iter().filter(|&(slot, _)| !is_kept[slot]).filter_map(extent).collect();
     extents.sort_unstable();
 
     // The frame is rebuilt, which also drops the slots that nothing uses.
     let old_frame = std::mem::take(&mut function.frame);
     let mut new_slots: SecondaryMap<FrameIndex, FrameIndex> = SecondaryMap::new();
-    for (slot, &object) in old_frame.iter().filter(|(_, object)| object.role == FrameRole::Argument)
-    {
-        new_slots[slot] = function.frame.push(object);
+    for (slot, object) in old_frame.iter().filter(|&(slot, _)| is_kept[slot]) {
+        new_slots[slot] = function.frame.push(object.clone());
     }
-    let mut taken_until: FxHashMap<FrameRole, BinaryHeap<Reverse<(SlotIndex, FrameIndex)>>> =
+    let mut taken_until: FxHashMap<_, BinaryHeap<Reverse<(SlotIndex, FrameIndex)>>> =
         FxHashMap::default();
     for (start, end, slot) in extents {
-        let role = old_frame[slot].role;
-        let taken = taken_until.entry(role).or_default();
+        let object = &old_frame[slot];
+        let taken = taken_until.entry((object.role, object.size)).or_default();
         new_slots[slot] = match taken.peek() {
             Some(&Reverse((free_from, shared))) if free_from <= start => {
                 taken.pop();
                 shared
             }
-            _ => function.new_slot(role),
+            _ => function.frame.push(object.clone()),
         };
         taken.push(Reverse((end, new_slots[slot])));
     }
+    function.insts_mut().flat_map(Inst::slots_mut).for_each(|slot| *slot = new_slots[*slot]);
+}
 
-    for inst in function.insts_mut() {
-        if let Some(slot) = inst.stack_slot() {
-            inst.operands[1] = Operand::Frame(new_slots[slot]);
-            inst.memory.iter_mut().for_each(|memory| memory.place = Place::Frame(new_slots[slot]));
+/// The caller has placed the arguments. In a file from elsewhere there may also be objects that an
+/// interval does not describe well enough, or that its properties refer to.
+fn slots_to_keep(function: &Function) -> SecondaryMap<FrameIndex, bool> {
+    let mut is_kept = SecondaryMap::new();
+    for (slot, object) in &function.frame {
+        let is_foreign = object.text.is_some() && object.role != FrameRole::SpillSlot;
+        is_kept[slot] = object.role == FrameRole::Argument || object.escapes || is_foreign;
+    }
+    for inst in function.insts() {
+        let whole =
+            inst.slot_access().filter(|access| access.bytes == function.frame[access.slot].size);
+        if whole.is_none() {
+            inst.slots().for_each(|slot| is_kept[slot] = true);
         }
     }
+    is_kept
 }

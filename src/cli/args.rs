@@ -1,17 +1,21 @@
 //! The options, as clap reads them.
 
-use std::ffi::OsString;
-use std::path::PathBuf;
+use std::ffi::{OsStr, OsString};
+use std::path::{Path, PathBuf};
 
-use clap::builder::{PossibleValuesParser, RangedU64ValueParser};
+use clap::builder::RangedU64ValueParser;
 use clap::error::{ContextKind, ErrorKind};
 use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
-use toyc::{Dialect, Emit, LastUse, OptLevel, Options};
+use toyc::{Cpu, Dialect, Emit, Language, LastUse, OptLevel, Options};
+
+use super::pass_args::PassArgs;
 
 const EXAMPLES: &str = "\
 Examples:
   toyc -O1 prog.c -emit-llvm          Print the IR after Mem2Reg
   toyc -O1 prog.c -S -o prog.s        Write gfx1200 assembly
+  toyc -O1 prog.c -stop-after=regalloc -o prog.mir
+  toyc prog.mir -run-pass=amdgpu-mark-last-scratch-load
   toyc run -O1 --max-vgprs 8 --stats prog.c < prog.in
 
 Long options also work with one dash. TOYC_FLAGS adds options in front.";
@@ -34,7 +38,7 @@ struct Cli {
 #[derive(Subcommand)]
 pub enum Command {
     #[command(skip)]
-    Compile(CompileArgs),
+    Compile(Box<CompileArgs>),
     /// Compile a program and run it on the simulator
     #[command(args_override_self = true)]
     Run(RunArgs),
@@ -45,8 +49,8 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct CompileArgs {
-    /// The source file, or - for standard input
-    #[arg(required = true)]
+    /// SysY source, IR (.ll) or MIR (.mir), or - for standard input
+    #[arg(required_unless_present = "list_passes")]
     pub file: Option<PathBuf>,
     /// Write to OUT instead of standard output
     #[arg(short, value_name = "OUT")]
@@ -66,21 +70,15 @@ pub struct CompileArgs {
     /// Only check the source
     #[arg(long, group = "emit")]
     check: bool,
-    /// Write the IR or MIR as it is just before PASS
-    #[arg(long, value_name = "PASS", value_parser = PossibleValuesParser::new(toyc::pass_names()))]
-    #[arg(conflicts_with_all = ["emit_ast", "check"])]
-    stop_before: Option<String>,
-    /// Write the IR or MIR as it is just after PASS
-    #[arg(long, value_name = "PASS", value_parser = PossibleValuesParser::new(toyc::pass_names()))]
-    #[arg(conflicts_with_all = ["emit_ast", "check", "stop_before"], hide_possible_values = true)]
-    stop_after: Option<String>,
     #[command(flatten)]
     code: CodeArgs,
+    #[command(flatten)]
+    pub passes: PassArgs,
 }
 
 #[derive(Args)]
 pub struct RunArgs {
-    /// The source file, or an assembly file (.s)
+    /// SysY source, IR (.ll), MIR (.mir) or assembly (.s)
     pub file: PathBuf,
     /// What runs the program
     #[arg(long, default_value = "gfx")]
@@ -123,8 +121,14 @@ pub struct CodeArgs {
     /// Which loads from the stack to mark as a last use
     #[arg(long, value_name = "WHICH", default_value = "all")]
     last_use: LastUseName,
-    /// Verify the program after every pass
-    #[arg(long)]
+    /// The processor [default: what a MIR file names, or gfx1200]
+    #[arg(long, value_name = "CPU")]
+    mcpu: Option<CpuName>,
+    /// The language of FILE, if its name does not tell
+    #[arg(short = 'x', value_name = "LANGUAGE")]
+    language: Option<LanguageName>,
+    /// Verify the input, and the program after every pass
+    #[arg(long, visible_alias = "verify-machineinstrs")]
     verify_each: bool,
 }
 
@@ -149,6 +153,20 @@ enum LastUseName {
     Off,
     Spills,
     All,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum CpuName {
+    Gfx1100,
+    Gfx1200,
+    Gfx1201,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum LanguageName {
+    C,
+    Ir,
+    Mir,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -177,8 +195,18 @@ impl DialectName {
 }
 
 impl CodeArgs {
-    pub fn options(&self) -> Options {
+    pub fn options(&self, file: &Path) -> Options {
         let mut options = Options::default();
+        options.language = match (self.language, file.extension().and_then(OsStr::to_str)) {
+            (Some(LanguageName::Ir), _) | (None, Some("ll")) => Language::Ir,
+            (Some(LanguageName::Mir), _) | (None, Some("mir")) => Language::Mir,
+            _ => Language::Source,
+        };
+        options.cpu = self.mcpu.map(|name| match name {
+            CpuName::Gfx1100 => Cpu::Gfx1100,
+            CpuName::Gfx1200 => Cpu::Gfx1200,
+            CpuName::Gfx1201 => Cpu::Gfx1201,
+        });
         options.level = match self.level {
             Level::O0 => OptLevel::O0,
             Level::O1 => OptLevel::O1,
@@ -192,14 +220,14 @@ impl CodeArgs {
         options.dialect = self.dialect.get();
         options.strict = self.strict;
         options.max_vgprs = self.max_vgprs;
-        options.verify_each |= self.verify_each;
+        options.verify_each = self.verify_each;
         options
     }
 }
 
 impl CompileArgs {
-    pub fn options(&self) -> Options {
-        let mut options = self.code.options();
+    pub fn options(&self, file: &Path) -> Options {
+        let mut options = self.code.options(file);
         let choices = [
             (self.emit_llvm, Emit::Ir),
             (self.emit_mir, Emit::Mir),
@@ -210,8 +238,7 @@ impl CompileArgs {
             .into_iter()
             .find(|&(is_chosen, _)| is_chosen)
             .map_or(Emit::Assembly, |(_, emit)| emit);
-        options.stop_before.clone_from(&self.stop_before);
-        options.stop_after.clone_from(&self.stop_after);
+        self.passes.apply(&mut options);
         options
     }
 }
@@ -230,5 +257,5 @@ pub fn parse() -> Command {
         }
         None => error.exit(),
     });
-    cli.command.unwrap_or(Command::Compile(cli.compile))
+    cli.command.unwrap_or(Command::Compile(Box::new(cli.compile)))
 }

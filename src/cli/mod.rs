@@ -3,6 +3,7 @@
 mod args;
 mod compile;
 mod files;
+mod pass_args;
 mod run;
 mod spelling;
 
@@ -20,6 +21,7 @@ struct Failure {
 }
 
 const BAD_INPUT: u8 = 1;
+const BAD_COMMAND_LINE: u8 = 2;
 
 impl Failure {
     fn new(message: impl std::fmt::Display) -> Failure {

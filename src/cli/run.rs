@@ -14,11 +14,12 @@ const PIPE_CLOSED: u8 = 141;
 
 /// Returns the program's exit status.
 pub fn run(args: &RunArgs) -> Result<u8, Failure> {
+    let options = compile::checked(args.code.options(&args.file))?;
     let input = files::read_source(&args.file)?;
     let (source, assembly) = if args.file.extension().is_some_and(|extension| extension == "s") {
         (None, input)
     } else {
-        let text = compile::translate(&args.file, &input, &args.code.options())?;
+        let text = compile::translate(&input, &options)?;
         (Some(input), Source::new("<assembly>", text))
     };
     let executable = Executable::load(&assembly)

@@ -1,6 +1,6 @@
 //! Functions, blocks and the names of both.
 
-use super::{BlockId, FuncId, Inst, InstId, InstKind, Type, Value};
+use super::{BlockId, FuncId, Inst, InstId, InstKind, Module, Type, Value};
 use crate::analysis::cfg::Cfg;
 use crate::id::{PrimaryMap, SecondaryMap};
 use crate::source::Span;
@@ -124,21 +124,29 @@ impl Function {
 
     /// Which instructions are allocas of one scalar whose address is only loaded from and stored
     /// to. Nothing else can reach such a variable, so it need not be in addressable memory.
-    pub fn local_variables(&self, types: &super::Types) -> SecondaryMap<InstId, bool> {
+    pub fn local_variables(&self, module: &Module) -> SecondaryMap<InstId, bool> {
         let mut is_local = SecondaryMap::with_capacity(self.insts.len());
-        for (id, inst) in self.all_insts() {
-            is_local[id] = matches!(inst.kind, InstKind::Alloca(ty) if types.element(ty).is_none());
+        for (id, inst) in self.insts_of(BlockId::ENTRY) {
+            is_local[id] =
+                matches!(inst.kind, InstKind::Alloca(ty) if module.types.element(ty).is_none());
         }
-        let mut escape = |value| {
-            if let Value::Inst(id) = value {
-                is_local[id] = false;
+        // With opaque pointers an access may have another type than the variable.
+        let mut access = |value, ty: Option<Type>| {
+            if let Value::Inst(id) = value
+                && is_local[id]
+            {
+                is_local[id] =
+                    matches!(self.insts[id].kind, InstKind::Alloca(own) if Some(own) == ty);
             }
         };
         for (_, inst) in self.all_insts() {
-            match &inst.kind {
-                InstKind::Load { .. } => {}
-                InstKind::Store { value, .. } => escape(*value),
-                other => other.for_each_operand(&mut escape),
+            match inst.kind {
+                InstKind::Load { address } => access(address, Some(inst.ty)),
+                InstKind::Store { value, address } => {
+                    access(value, None);
+                    access(address, Some(module.type_of(self, value)));
+                }
+                ref other => other.for_each_operand(|value| access(value, None)),
             }
         }
         is_local

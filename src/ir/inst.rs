@@ -2,7 +2,7 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::{BlockId, FuncId, GlobalId, InstId, Name, Type};
+use super::{BlockId, DoubleId, FuncId, GlobalId, InstId, Name, Type};
 use crate::analysis::cfg::BlockList;
 use crate::source::Span;
 
@@ -11,10 +11,23 @@ pub(crate) enum Value {
     Inst(InstId),
     Param(u32),
     Global(GlobalId),
+    Bool(bool),
     Int(i32),
     /// Held as bits, so that -0.0 and NaN compare as they print.
     Float(u32),
+    Double(DoubleId),
     Undef(Type),
+}
+
+impl Value {
+    /// The bits of a 32-bit constant.
+    pub fn bits(self) -> Option<u32> {
+        match self {
+            Value::Int(value) => Some(value as u32),
+            Value::Float(bits) => Some(bits),
+            _ => None,
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -60,6 +73,11 @@ pub(crate) enum InstKind {
         op: CastOp,
         value: Value,
     },
+    Select {
+        condition: Value,
+        if_true: Value,
+        if_false: Value,
+    },
     Call {
         callee: FuncId,
         args: Vec<Value>,
@@ -72,6 +90,8 @@ pub(crate) enum InstKind {
         if_false: BlockId,
     },
     Return(Option<Value>),
+    /// Stops the program with a fault.
+    Unreachable,
 }
 
 /// Declares an enum of LLVM keywords.
@@ -82,6 +102,9 @@ macro_rules! keywords {
         pub(crate) enum $name { $($variant,)* }
 
         impl $name {
+            pub const ALL: &[$name] = &[$($name::$variant,)*];
+
+
             pub fn keyword(self) -> &'static str {
                 match self { $($name::$variant => $keyword,)* }
             }
@@ -96,6 +119,14 @@ keywords! {
         Mul = "mul",
         SDiv = "sdiv",
         SRem = "srem",
+        UDiv = "udiv",
+        URem = "urem",
+        And = "and",
+        Or = "or",
+        Xor = "xor",
+        Shl = "shl",
+        LShr = "lshr",
+        AShr = "ashr",
         FAdd = "fadd",
         FSub = "fsub",
         FMul = "fmul",
@@ -112,20 +143,38 @@ keywords! {
         Sle = "icmp sle",
         Sgt = "icmp sgt",
         Sge = "icmp sge",
+        Ult = "icmp ult",
+        Ule = "icmp ule",
+        Ugt = "icmp ugt",
+        Uge = "icmp uge",
         Oeq = "fcmp oeq",
         Une = "fcmp une",
         Olt = "fcmp olt",
         Ole = "fcmp ole",
         Ogt = "fcmp ogt",
         Oge = "fcmp oge",
+        One = "fcmp one",
+        Ord = "fcmp ord",
+        Ueq = "fcmp ueq",
+        FUlt = "fcmp ult",
+        FUle = "fcmp ule",
+        FUgt = "fcmp ugt",
+        FUge = "fcmp uge",
+        Uno = "fcmp uno",
     }
 }
 
 keywords! {
     CastOp {
         ZExt = "zext",
+        SExt = "sext",
+        Trunc = "trunc",
         SIToFP = "sitofp",
+        UIToFP = "uitofp",
         FPToSI = "fptosi",
+        FPExt = "fpext",
+        FPTrunc = "fptrunc",
+        BitCast = "bitcast",
     }
 }
 
@@ -133,11 +182,19 @@ impl BinaryOp {
     pub fn is_float(self) -> bool {
         matches!(self, BinaryOp::FAdd | BinaryOp::FSub | BinaryOp::FMul | BinaryOp::FDiv)
     }
+
+    pub fn is_bitwise(self) -> bool {
+        matches!(self, BinaryOp::And | BinaryOp::Or | BinaryOp::Xor)
+    }
 }
 
 impl Predicate {
     pub fn is_float(self) -> bool {
         self.keyword().starts_with("fcmp")
+    }
+
+    pub fn is_signed(self) -> bool {
+        matches!(self, Predicate::Slt | Predicate::Sle | Predicate::Sgt | Predicate::Sge)
     }
 }
 
@@ -145,7 +202,10 @@ impl Predicate {
 macro_rules! visit_operands {
     ($kind:expr, $iter:ident, $visit:expr) => {
         match $kind {
-            InstKind::Alloca(_) | InstKind::Jump(_) | InstKind::Return(None) => {}
+            InstKind::Alloca(_)
+            | InstKind::Jump(_)
+            | InstKind::Return(None)
+            | InstKind::Unreachable => {}
             InstKind::Load { address: only }
             | InstKind::FNeg(only)
             | InstKind::Cast { value: only, .. }
@@ -156,6 +216,11 @@ macro_rules! visit_operands {
             | InstKind::Compare { lhs: first, rhs: second, .. } => {
                 $visit(first);
                 $visit(second);
+            }
+            InstKind::Select { condition, if_true, if_false } => {
+                $visit(condition);
+                $visit(if_true);
+                $visit(if_false);
             }
             InstKind::Gep { base, indices, .. } => {
                 $visit(base);
@@ -178,7 +243,13 @@ impl InstKind {
     }
 
     pub fn is_terminator(&self) -> bool {
-        matches!(self, InstKind::Jump(_) | InstKind::Branch { .. } | InstKind::Return(_))
+        matches!(
+            self,
+            InstKind::Jump(_)
+                | InstKind::Branch { .. }
+                | InstKind::Return(_)
+                | InstKind::Unreachable
+        )
     }
 
     /// Whether the instruction matters even if nothing uses its result.

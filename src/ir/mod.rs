@@ -6,12 +6,16 @@
 
 mod function;
 mod inst;
+pub(crate) mod liveness;
+mod parse;
 mod print;
 mod types;
 pub(crate) mod verify;
 
 pub(crate) use self::function::{Block, Function, Name, Param};
 pub(crate) use self::inst::{BinaryOp, CastOp, Inst, InstKind, Predicate, Value};
+pub(crate) use self::parse::parse;
+pub(crate) use self::print::FunctionPrinter;
 pub(crate) use self::types::{Type, TypeKind, Types};
 pub(crate) use crate::analysis::cfg::BlockId;
 use crate::id::{PrimaryMap, define_id};
@@ -30,12 +34,19 @@ define_id! {
     GlobalId
 }
 
+define_id! {
+    /// A `double` constant of a [`Module`].
+    DoubleId
+}
+
 /// A whole program.
 #[derive(Clone, Default)]
 pub(crate) struct Module {
     pub types: Types,
     pub globals: PrimaryMap<GlobalId, Global>,
     pub functions: PrimaryMap<FuncId, Function>,
+    /// Kept apart, so that a [`Value`] stays small.
+    pub doubles: PrimaryMap<DoubleId, f64>,
 }
 
 #[derive(Clone)]
@@ -52,14 +63,25 @@ pub(crate) struct Global {
 }
 
 impl Module {
+    pub fn definitions(&self) -> impl Iterator<Item = &Function> {
+        self.functions.values().filter(|function| !function.is_declaration())
+    }
+
+    /// The same as ids, for a pass that changes the module.
+    pub fn definition_ids(&self) -> Vec<FuncId> {
+        self.functions.keys().filter(|&id| !self.functions[id].is_declaration()).collect()
+    }
+
     /// The type of `value` where `function` uses it.
     pub fn type_of(&self, function: &Function, value: Value) -> Type {
         match value {
             Value::Inst(inst) => function.insts[inst].ty,
             Value::Param(index) => function.params[index as usize].ty,
             Value::Global(global) => self.globals[global].pointer_ty,
+            Value::Bool(_) => Type::I1,
             Value::Int(_) => Type::I32,
             Value::Float(_) => Type::FLOAT,
+            Value::Double(_) => Type::DOUBLE,
             Value::Undef(ty) => ty,
         }
     }

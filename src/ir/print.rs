@@ -11,7 +11,7 @@ impl Display for Module {
             writeln!(f, "{}", self.display_global(global))?;
         }
         for function in self.functions.values() {
-            FunctionPrinter { module: self, function }.write(f)?;
+            FunctionPrinter { module: self, function }.fmt(f)?;
         }
         Ok(())
     }
@@ -88,6 +88,9 @@ impl Module {
         let (name, ty) = (&global.name, self.types.display(global.ty));
         let packed = format!("<{{ {} }}>", types.join(", "));
         writeln!(f, "@{name}.data = {keyword} {packed} <{{ {} }}>, align 16", values.join(", "))?;
+        if self.types.has_opaque_pointers {
+            return write!(f, "@{name} = alias {ty}, ptr @{name}.data");
+        }
         write!(f, "@{name} = alias {ty}, {ty}* bitcast ({packed}* @{name}.data to {ty}*)")
     }
 }
@@ -108,13 +111,13 @@ fn write_bits(f: &mut Formatter<'_>, ty: Type, bits: u32) -> fmt::Result {
 
 /// Prints the parts of one function.
 #[derive(Clone, Copy)]
-pub(super) struct FunctionPrinter<'a> {
+pub(crate) struct FunctionPrinter<'a> {
     pub module: &'a Module,
     pub function: &'a Function,
 }
 
-impl FunctionPrinter<'_> {
-    fn write(self, f: &mut Formatter<'_>) -> fmt::Result {
+impl Display for FunctionPrinter<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let Function { name, params, result, .. } = self.function;
         let result = self.ty(*result);
         if self.function.is_declaration() {
@@ -138,7 +141,9 @@ impl FunctionPrinter<'_> {
         }
         f.write_str("}\n")
     }
+}
 
+impl FunctionPrinter<'_> {
     pub fn write_inst(self, f: &mut Formatter<'_>, id: InstId) -> fmt::Result {
         let inst = &self.function.insts[id];
         if inst.ty != Type::VOID {
@@ -165,6 +170,11 @@ impl FunctionPrinter<'_> {
             InstKind::Cast { op, value } => {
                 write!(f, "{} {} to {ty}", op.keyword(), self.typed(value))
             }
+            InstKind::Select { condition, if_true, if_false } => {
+                let operands =
+                    [condition, if_true, if_false].into_iter().map(|value| self.typed(value));
+                write!(f, "select {}", separated(operands, ", "))
+            }
             InstKind::Call { callee, ref args } => {
                 let args = separated(args.iter().map(|&arg| self.typed(arg)), ", ");
                 write!(f, "call {ty} @{}({args})", self.module.functions[callee].name)
@@ -182,6 +192,7 @@ impl FunctionPrinter<'_> {
             }
             InstKind::Return(Some(value)) => write!(f, "ret {}", self.typed(value)),
             InstKind::Return(None) => f.write_str("ret void"),
+            InstKind::Unreachable => f.write_str("unreachable"),
         }
     }
 
@@ -194,15 +205,17 @@ impl FunctionPrinter<'_> {
         from_fn(move |f| write!(f, "{ty} {}", self.value(value)))
     }
 
-    fn value(self, value: Value) -> impl Display {
+    pub fn value(self, value: Value) -> impl Display {
         from_fn(move |f| match value {
             Value::Inst(id) => write!(f, "%{}", self.name("op", self.function.insts[id].name)),
             Value::Param(index) => {
                 write!(f, "%{}", self.name("arg", self.function.params[index as usize].name))
             }
             Value::Global(id) => write!(f, "@{}", self.module.globals[id].name),
+            Value::Bool(value) => value.fmt(f),
             Value::Int(value) => value.fmt(f),
             Value::Float(bits) => write_bits(f, Type::FLOAT, bits),
+            Value::Double(id) => write!(f, "{:#x}", self.module.doubles[id].to_bits()),
             Value::Undef(_) => f.write_str("undef"),
         })
     }

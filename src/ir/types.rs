@@ -16,6 +16,13 @@ impl Type {
     pub const I1: Type = Type(1);
     pub const I32: Type = Type(2);
     pub const FLOAT: Type = Type(3);
+    /// SysY has no such type, but clang computes with it around a literal such as `0.5`.
+    pub const DOUBLE: Type = Type(4);
+    pub const PTR: Type = Type(5);
+
+    pub fn is_float(self) -> bool {
+        self == Type::FLOAT || self == Type::DOUBLE
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -24,8 +31,14 @@ pub(crate) enum TypeKind {
     I1,
     I32,
     Float,
+    Double,
+    /// `ptr`, which does not say what it points to.
+    OpaquePointer,
     Pointer(Type),
-    Array { len: u32, element: Type },
+    Array {
+        len: u32,
+        element: Type,
+    },
 }
 
 #[derive(Clone)]
@@ -33,12 +46,19 @@ pub(crate) struct Types {
     /// Each type with the number of scalars in it.
     entries: PrimaryMap<Type, (TypeKind, u64)>,
     ids: FxHashMap<TypeKind, Type>,
+    /// Whether every pointer is `ptr`. A module has pointers of one style only.
+    pub has_opaque_pointers: bool,
 }
 
 impl Default for Types {
     fn default() -> Types {
-        let mut types = Types { entries: PrimaryMap::new(), ids: FxHashMap::default() };
-        for kind in [TypeKind::Void, TypeKind::I1, TypeKind::I32, TypeKind::Float] {
+        let mut types = Types {
+            entries: PrimaryMap::new(),
+            ids: FxHashMap::default(),
+            has_opaque_pointers: false,
+        };
+        use TypeKind::{Double, Float, I1, I32, OpaquePointer, Void};
+        for kind in [Void, I1, I32, Float, Double, OpaquePointer] {
             types.intern(kind);
         }
         types
@@ -57,7 +77,7 @@ impl Types {
     }
 
     pub fn pointer_to(&mut self, pointee: Type) -> Type {
-        self.intern(TypeKind::Pointer(pointee))
+        if self.has_opaque_pointers { Type::PTR } else { self.intern(TypeKind::Pointer(pointee)) }
     }
 
     pub fn array_of(&mut self, len: u32, element: Type) -> Type {
@@ -73,6 +93,10 @@ impl Types {
             TypeKind::Pointer(pointee) => Some(pointee),
             _ => None,
         }
+    }
+
+    pub fn is_pointer(&self, ty: Type) -> bool {
+        ty == Type::PTR || self.pointee(ty).is_some()
     }
 
     pub fn element(&self, ty: Type) -> Option<Type> {
@@ -101,6 +125,8 @@ impl Types {
             TypeKind::I1 => f.write_str("i1"),
             TypeKind::I32 => f.write_str("i32"),
             TypeKind::Float => f.write_str("float"),
+            TypeKind::Double => f.write_str("double"),
+            TypeKind::OpaquePointer => f.write_str("ptr"),
             TypeKind::Pointer(pointee) => write!(f, "{}*", self.display(pointee)),
             TypeKind::Array { len, element } => write!(f, "[{len} x {}]", self.display(element)),
         }

@@ -14,25 +14,25 @@ use super::{BlockId, CastOp, Function, Inst, InstId, InstKind, Module, Type, Val
 use crate::analysis::cfg::Cfg;
 use crate::analysis::dominators::Dominators;
 use crate::id::SecondaryMap;
-use crate::rule::{Check, require};
+use crate::rule::{Check, Violation, require};
 
-/// A failure names the rule, the instruction and the function.
-pub(crate) fn verify(module: &Module) -> Result<(), String> {
-    let mut definitions = module.functions.values().filter(|function| !function.is_declaration());
-    definitions.try_for_each(|function| verify_function(module, function))
+pub(crate) fn verify(module: &Module) -> Result<(), Violation> {
+    module.definitions().try_for_each(|function| verify_function(module, function))
 }
 
-fn verify_function(module: &Module, function: &Function) -> Result<(), String> {
+fn verify_function(module: &Module, function: &Function) -> Result<(), Violation> {
     let printer = FunctionPrinter { module, function };
-    let at_inst = |id: InstId, complaint: &str| {
-        let inst = from_fn(|f| printer.write_inst(f, id));
-        format!("{complaint}, at `{inst}` in @{}", function.name)
+    let at_inst = |id: InstId, complaint| {
+        let text = from_fn(|f| printer.write_inst(f, id));
+        let place = format!("at `{text}` in @{}", function.name);
+        Violation { complaint, place, span: function.insts[id].span }
     };
 
     let mut places: SecondaryMap<InstId, Option<_>> = SecondaryMap::new();
     for (block, data) in &function.blocks {
         if data.insts.is_empty() {
-            return Err(format!("{} in @{} is empty", printer.label(block), function.name));
+            let place = format!("in {} of @{}", printer.label(block), function.name);
+            return Err(Violation { complaint: "a block is empty", place, span: function.span });
         }
         for (index, &id) in data.insts.iter().enumerate() {
             if places[id].replace((block, index)).is_some() {
@@ -90,9 +90,10 @@ impl Verifier<'_> {
     fn check_types(&self, inst: &Inst) -> Check {
         let types = &self.module.types;
         let type_of = |value| self.module.type_of(self.function, value);
-        let points_to = |pointer, pointee| types.pointee(pointer) == Some(pointee);
+        let points_to =
+            |pointer, pointee| pointer == Type::PTR || types.pointee(pointer) == Some(pointee);
         let is_scalar = |ty| ty != Type::VOID && types.element(ty).is_none();
-        let number = |is_float| if is_float { Type::FLOAT } else { Type::I32 };
+
         let fits = match inst.kind {
             InstKind::Alloca(contents) => points_to(inst.ty, contents),
             InstKind::Load { address } => {
@@ -108,18 +109,26 @@ impl Verifier<'_> {
                     && reached.is_some_and(|reached| points_to(inst.ty, reached))
             }
             InstKind::Binary { op, lhs, rhs } => {
-                [type_of(lhs), type_of(rhs), inst.ty] == [number(op.is_float()); 3]
+                let is_allowed = match inst.ty {
+                    Type::I32 => !op.is_float(),
+                    Type::I1 => op.is_bitwise(),
+                    ty => ty.is_float() && op.is_float(),
+                };
+                is_allowed && [type_of(lhs), type_of(rhs)] == [inst.ty; 2]
             }
-            InstKind::FNeg(value) => [type_of(value), inst.ty] == [Type::FLOAT; 2],
+            InstKind::FNeg(value) => inst.ty.is_float() && type_of(value) == inst.ty,
             InstKind::Compare { predicate, lhs, rhs } => {
-                inst.ty == Type::I1
-                    && [type_of(lhs), type_of(rhs)] == [number(predicate.is_float()); 2]
+                let ty = type_of(lhs);
+                is_scalar(ty)
+                    && (type_of(rhs), inst.ty) == (ty, Type::I1)
+                    && predicate.is_float() == ty.is_float()
+                    && (ty == Type::I32 || !predicate.is_signed())
             }
-            InstKind::Cast { op, value } => match op {
-                CastOp::ZExt => (type_of(value), inst.ty) == (Type::I1, Type::I32),
-                CastOp::SIToFP => (type_of(value), inst.ty) == (Type::I32, Type::FLOAT),
-                CastOp::FPToSI => (type_of(value), inst.ty) == (Type::FLOAT, Type::I32),
-            },
+            InstKind::Cast { op, value } => can_cast(op, type_of(value), inst.ty),
+            InstKind::Select { condition, if_true, if_false } => {
+                is_scalar(inst.ty)
+                    && [condition, if_true, if_false].map(type_of) == [Type::I1, inst.ty, inst.ty]
+            }
             InstKind::Call { callee, ref args } => {
                 let callee = &self.module.functions[callee];
                 inst.ty == callee.result
@@ -128,7 +137,7 @@ impl Verifier<'_> {
             InstKind::Phi(ref incoming) => {
                 is_scalar(inst.ty) && incoming.iter().all(|&(value, _)| type_of(value) == inst.ty)
             }
-            InstKind::Jump(_) => true,
+            InstKind::Jump(_) | InstKind::Unreachable => true,
             InstKind::Branch { condition, .. } => type_of(condition) == Type::I1,
             InstKind::Return(value) => value.map_or(Type::VOID, type_of) == self.function.result,
         };
@@ -167,6 +176,21 @@ impl Verifier<'_> {
     }
 }
 
+fn can_cast(op: CastOp, from: Type, to: Type) -> bool {
+    match op {
+        CastOp::ZExt | CastOp::SExt => (from, to) == (Type::I1, Type::I32),
+        CastOp::Trunc => (from, to) == (Type::I32, Type::I1),
+        CastOp::SIToFP => from == Type::I32 && to.is_float(),
+        CastOp::UIToFP => matches!(from, Type::I1 | Type::I32) && to.is_float(),
+        CastOp::FPToSI => from.is_float() && to == Type::I32,
+        CastOp::FPExt => (from, to) == (Type::FLOAT, Type::DOUBLE),
+        CastOp::FPTrunc => (from, to) == (Type::DOUBLE, Type::FLOAT),
+        CastOp::BitCast => {
+            matches!((from, to), (Type::I32, Type::FLOAT) | (Type::FLOAT, Type::I32))
+        }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -185,7 +209,7 @@ mod tests {
         let mut module = diamond();
         assert_eq!(verify(&module), Ok(()));
         damage(module.functions.values_mut().last().unwrap(), [0, 1, 2, 3].map(BlockId::new));
-        verify(&module).unwrap_err()
+        verify(&module).unwrap_err().to_string()
     }
 
     fn kind_at(function: &mut Function, block: BlockId, index: usize) -> &mut InstKind {

@@ -1,5 +1,6 @@
 //! Machine functions, their blocks and their stack frames.
 
+use super::verbatim::{BlockText, FunctionText, ObjectText};
 use super::{BlockId, FrameIndex, Inst, Label, MaskId, Opcode, Operand, Reg, VgprSet, VirtReg};
 use crate::analysis::cfg::{BlockList, Cfg};
 use crate::id::{EntityRef, PrimaryMap, SecondaryMap};
@@ -17,6 +18,7 @@ pub(crate) struct Function {
     pub frame_size: u32,
     pub masks: PrimaryMap<MaskId, VgprSet>,
     pub virt_reg_count: usize,
+    pub text: FunctionText,
 }
 
 /// Phis first, terminators last. Without an unconditional terminator it runs into the next block.
@@ -26,12 +28,19 @@ pub(crate) struct Block {
     /// The physical registers that hold a value on entry.
     pub live_ins: Vec<Reg>,
     pub insts: Vec<Inst>,
+    pub text: Option<Box<BlockText>>,
 }
 
-/// Four bytes of scratch memory. Only loads and stores that name it can reach it.
-#[derive(Clone, Copy)]
+/// A piece of scratch memory.
+#[derive(Clone)]
 pub(crate) struct FrameObject {
     pub role: FrameRole,
+    /// In bytes. toyc's own objects all have 4.
+    pub size: u32,
+    /// Whether anything but a [`SlotAccess`](super::SlotAccess) may reach it. Then nothing is known
+    /// about when it is live. In toyc's own code that is so only once the frame is laid out.
+    pub escapes: bool,
+    pub text: Option<Box<ObjectText>>,
     /// From the start of the frame. Only an argument has one before the frame is laid out.
     pub offset: Option<u32>,
 }
@@ -40,8 +49,8 @@ pub(crate) struct FrameObject {
 pub(crate) enum FrameRole {
     /// Stored by the caller; LLVM's "fixed stack object".
     Argument,
-    /// Half of the return address.
-    SavedRegister,
+    /// For toyc, half of the return address.
+    SavedRegister(Reg),
     /// A scalar variable at -O0.
     Variable,
     /// A value for which the allocator had no register.
@@ -59,7 +68,7 @@ impl Function {
     }
 
     pub fn new_slot(&mut self, role: FrameRole) -> FrameIndex {
-        self.frame.push(FrameObject { role, offset: None })
+        self.frame.push(FrameObject { role, size: 4, escapes: false, text: None, offset: None })
     }
 
     /// The instructions of all blocks, in layout order.
@@ -82,9 +91,19 @@ impl Function {
         Cfg::new(self.blocks.values().map(|block| block.successors.clone()))
     }
 
+    /// Ends in a jump each block that runs into the next, so that the layout may change.
+    pub fn make_jumps_explicit(&mut self) {
+        for (id, block) in self.blocks.iter_mut().filter(|(_, block)| block.falls_through()) {
+            block.insts.push(Inst::jump(id.next(), block.end_span()));
+        }
+    }
+
     /// Renumbers the blocks to follow `layout`. Those that it leaves out, which must be
     /// unreachable and not named by a phi, are deleted.
     pub fn set_layout(&mut self, layout: &[BlockId]) {
+        for text in self.blocks.values_mut().filter_map(|block| block.text.as_mut()) {
+            text.number = None;
+        }
         if layout.iter().copied().eq(self.blocks.keys()) {
             return;
         }
@@ -109,6 +128,10 @@ impl Block {
         &self.insts[..self.insts.iter().take_while(|inst| inst.opcode == Opcode::PHI).count()]
     }
 
+    pub fn falls_through(&self) -> bool {
+        self.insts.last().is_none_or(|last| !last.opcode.is_barrier())
+    }
+
     /// The source position for code that is added at the end.
     pub fn end_span(&self) -> Span {
         self.insts.last().map(|inst| inst.span).unwrap_or_default()
@@ -128,9 +151,9 @@ impl Block {
     /// Changes each edge to `old` into one to `new_target(old)`.
     pub fn retarget(&mut self, mut new_target: impl FnMut(BlockId) -> BlockId) {
         self.successors.iter_mut().for_each(|successor| *successor = new_target(*successor));
-        let start = self.terminators_start();
+        let start = self.phis().len();
         for operand in self.insts[start..].iter_mut().flat_map(|inst| &mut inst.operands) {
-            if let Operand::Block(target) = operand {
+            if let Operand::Block(target) | Operand::Relative(Label::Block(target), _) = operand {
                 *target = new_target(*target);
             }
         }

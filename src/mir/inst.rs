@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use super::verbatim::InstText;
 use super::{BlockId, FrameIndex, FuncId, GlobalId, MaskId, Opcode, Reg, RegFlags, Slot, VirtReg};
 use crate::source::Span;
 
@@ -16,6 +17,8 @@ pub(crate) enum Operand {
     /// Half of the 64-bit distance from the preceding `s_getpc_b64` to a label.
     Relative(Label, Half),
     RegMask(MaskId),
+    /// One from a file that toyc has no model of. The instruction keeps its text.
+    Other,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -57,6 +60,16 @@ pub(crate) struct Inst {
     pub operands: SmallVec<[Operand; 5]>,
     pub memory: Option<MemOperand>,
     pub span: Span,
+    pub text: Option<Box<InstText>>,
+}
+
+/// A load from, or a store to, a frame object that is named as an operand.
+#[derive(Clone, Copy)]
+pub(crate) struct SlotAccess {
+    pub slot: FrameIndex,
+    pub is_load: bool,
+    pub offset: i32,
+    pub bytes: u32,
 }
 
 impl From<Reg> for Operand {
@@ -116,7 +129,7 @@ impl Inst {
             operands.push(match slot {
                 Slot::Modifiers | Slot::CachePolicy | Slot::Zero => Operand::Imm(0),
                 _ => match (slot, given.next().expect("an operand is given for each slot")) {
-                    (Slot::Def, Operand::Reg(reg, flags)) => {
+                    (Slot::Def(_), Operand::Reg(reg, flags)) => {
                         Operand::Reg(reg, flags | RegFlags::DEF)
                     }
                     (_, operand) => operand,
@@ -128,7 +141,7 @@ impl Inst {
         operands
             .extend(form.implicit_uses.iter().map(|&reg| Operand::Reg(reg, RegFlags::IMPLICIT)));
         operands.extend(given);
-        Inst { opcode, operands, memory: None, span }
+        Inst { opcode, operands, memory: None, span, text: None }
     }
 
     pub fn copy(to: impl Into<Operand>, from: impl Into<Operand>, span: Span) -> Inst {
@@ -178,7 +191,7 @@ impl Inst {
     }
 
     pub fn uses(&self) -> impl Iterator<Item = (Reg, RegFlags)> {
-        self.regs().filter(|(_, flags)| !flags.contains(RegFlags::DEF))
+        self.regs().filter(|(_, flags)| flags.reads())
     }
 
     pub fn virt_defs(&self) -> impl Iterator<Item = (VirtReg, RegFlags)> {
@@ -191,7 +204,7 @@ impl Inst {
 
     /// A phi's values, each with the block that it comes from.
     pub fn phi_inputs(&self) -> impl Iterator<Item = (VirtReg, BlockId)> {
-        self.operands[1..].chunks(2).filter_map(|pair| match *pair {
+        self.operands.get(1..).unwrap_or_default().chunks(2).filter_map(|pair| match *pair {
             [Operand::Reg(Reg::Virtual(value), _), Operand::Block(from)] => Some((value, from)),
             _ => None,
         })
@@ -226,6 +239,54 @@ impl Inst {
         }
     }
 
+    /// The same with the details, also for the spills and scratch accesses of other widths that a
+    /// file may have. `None` if the instruction does something else with the object's address.
+    pub fn slot_access(&self) -> Option<SlotAccess> {
+        let slot = self.stack_slot()?;
+        let (is_load, bytes) = match self.opcode {
+            Opcode::SI_SPILL_V32_SAVE | Opcode::SCRATCH_STORE_DWORD_SADDR => (false, 4),
+            Opcode::SI_SPILL_V32_RESTORE | Opcode::SCRATCH_LOAD_DWORD_SADDR => (true, 4),
+            _ => self.text.as_ref()?.stack_transfer()?,
+        };
+        let offset = self.operands[2..].iter().find_map(|operand| match operand {
+            Operand::Imm(offset) => Some(*offset),
+            _ => None,
+        })?;
+        Some(SlotAccess { slot, is_load, offset, bytes })
+    }
+
+    /// Every mention of a frame object, as an operand or in the memory operand.
+    pub fn slots(&self) -> impl Iterator<Item = FrameIndex> {
+        let place = self.memory.and_then(|memory| match memory.place {
+            Place::Frame(slot) => Some(Operand::Frame(slot)),
+            _ => None,
+        });
+        self.operands.iter().copied().chain(place).filter_map(|operand| match operand {
+            Operand::Frame(slot) => Some(slot),
+            _ => None,
+        })
+    }
+
+    pub fn slots_mut(&mut self) -> impl Iterator<Item = &mut FrameIndex> {
+        let in_memory = self.memory.as_mut().and_then(|memory| match &mut memory.place {
+            Place::Frame(slot) => Some(slot),
+            _ => None,
+        });
+        let in_operands = self.operands.iter_mut().filter_map(|operand| match operand {
+            Operand::Frame(slot) => Some(slot),
+            _ => None,
+        });
+        in_operands.chain(in_memory)
+    }
+
+    /// The opcode's name.
+    pub fn name(&self) -> &str {
+        match (self.opcode, &self.text) {
+            (Opcode::UNKNOWN, Some(text)) => &text.opcode,
+            (opcode, _) => opcode.description().name,
+        }
+    }
+
     fn find<T>(&self, applies: bool, pick: impl Fn(Operand) -> Option<T>) -> Option<T> {
         applies.then(|| self.operands.iter().copied().find_map(pick))?
     }
@@ -235,7 +296,7 @@ impl Inst {
         let form = self.opcode.form();
         let mut explicit = form.slots.iter().zip(&self.operands);
         let has_literal =
-            explicit.any(|(&slot, operand)| slot == Slot::Src && operand.is_literal());
+            explicit.any(|(&slot, operand)| matches!(slot, Slot::Src(_)) && operand.is_literal());
         form.size + 4 * u32::from(has_literal)
     }
 }

@@ -6,22 +6,30 @@
 
 mod function;
 mod inst;
+pub(crate) mod known;
 mod opcode;
+mod parse;
 mod print;
 mod reg;
+mod target;
+mod verbatim;
 pub(crate) mod verify;
 
 pub(crate) use self::function::{Block, FrameObject, FrameRole, Function};
-pub(crate) use self::inst::{Half, Inst, Label, MemOperand, Operand, Place};
-pub(crate) use self::opcode::{Opcode, Slot, Unit};
+pub(crate) use self::inst::{Half, Inst, Label, MemOperand, Operand, Place, SlotAccess};
+pub(crate) use self::opcode::{Class, Opcode, Slot, Unit};
+pub(crate) use self::parse::parse;
+pub(crate) use self::print::FunctionPrinter;
 pub(crate) use self::reg::{Reg, RegFlags, VgprSet};
+pub use self::target::Cpu;
+pub(crate) use self::target::Target;
 use crate::analysis::call_graph::CallGraph;
 pub(crate) use crate::analysis::cfg::BlockId;
 use crate::id::{PrimaryMap, define_id};
 pub(crate) use crate::ir::{FuncId, GlobalId};
 
 define_id! {
-    /// A virtual register. All are 32-bit vector registers.
+    /// A virtual register. toyc's own are all 32-bit vector registers.
     VirtReg
 }
 define_id! {
@@ -38,13 +46,17 @@ pub(crate) const DATA_SYMBOL: &str = "__toyc_data";
 /// The label of [`Data::initial_values`].
 pub(crate) const INITIAL_VALUES_SYMBOL: &str = "__toyc_initial_values";
 
+/// The cache policy of a load that is a last use.
+pub(crate) const TH_LOAD_LU: i32 = 3;
+
 /// A whole program.
 #[derive(Clone, Default)]
 pub(crate) struct Module {
     pub functions: PrimaryMap<FuncId, Function>,
     pub data: Data,
-    /// The bytes of scratch to ask for, known once the frames are laid out.
-    pub scratch_size: u32,
+    pub target: Target,
+    /// The first document of the file that the module was read from; empty if it had none.
+    pub ir_text: Option<String>,
 }
 
 /// The program's addressable memory. An address is a 32-bit offset into it.
@@ -65,7 +77,11 @@ pub(crate) struct DataObject {
 }
 
 impl Module {
-    pub fn definitions(&mut self) -> impl Iterator<Item = &mut Function> {
+    pub fn definitions(&self) -> impl Iterator<Item = &Function> {
+        self.functions.values().filter(|function| !function.is_declaration())
+    }
+
+    pub fn definitions_mut(&mut self) -> impl Iterator<Item = &mut Function> {
         self.functions.values_mut().filter(|function| !function.is_declaration())
     }
 

@@ -16,13 +16,28 @@ pub(crate) enum Unit {
     Memory,
 }
 
+/// What a register operand may be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Class {
+    Vgpr,
+    /// An SGPR or VCC or, as a source, a constant.
+    Scalar,
+    Pair,
+    /// Any 32-bit register, or a constant.
+    Any,
+}
+
 /// The role of an explicit operand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Slot {
-    Def,
-    /// A register or a constant. A constant that is not *inline* adds a word to the instruction.
-    Src,
-    /// A branch target, callee, frame object or count, held in the instruction itself.
+    Def(Class),
+    /// A constant here that is not *inline* adds a word to the instruction.
+    Src(Class),
+    Target,
+    Callee,
+    /// Where in scratch: an SGPR or, until the frame is laid out, a frame object.
+    ScratchBase,
+    /// A 16-bit number in the instruction itself.
     Field,
     /// Bytes added to an address.
     Offset,
@@ -48,7 +63,15 @@ pub(crate) struct Form {
     pub implicit_uses: &'static [Reg],
 }
 
-use Slot::{CachePolicy, Def, Field, Modifiers, Offset, Src, Zero};
+use Slot::{CachePolicy, Callee, Field, Modifiers, Offset, ScratchBase, Target, Zero};
+
+const V_DEF: Slot = Slot::Def(Class::Vgpr);
+const S_DEF: Slot = Slot::Def(Class::Scalar);
+const PAIR_DEF: Slot = Slot::Def(Class::Pair);
+const V: Slot = Slot::Src(Class::Vgpr);
+const S: Slot = Slot::Src(Class::Scalar);
+const PAIR: Slot = Slot::Src(Class::Pair);
+const ANY: Slot = Slot::Src(Class::Any);
 
 impl Form {
     const fn new(unit: Unit, size: u32, slots: &'static [Slot], syntax: &'static str) -> Form {
@@ -92,33 +115,34 @@ const fn memory(slots: &'static [Slot], syntax: &'static str) -> Form {
     Form::new(Unit::Memory, 12, slots, syntax)
 }
 
-const SOP1: Form = scalar(&[Def, Src], "$0, $1");
-const SOP2: Form = scalar(&[Def, Src, Src], "$0, $1, $2").defs(&[Scc]);
+const SOP1: Form = scalar(&[S_DEF, S], "$0, $1");
+const SOP2: Form = scalar(&[S_DEF, S, S], "$0, $1, $2").defs(&[Scc]);
 const SOPP: Form = scalar(&[Field], "$0");
-const VOP1: Form = vector_e32(&[Def, Src], "$0, $1");
-const VOP2: Form = vector_e32(&[Def, Src, Src], "$0, $1, $2");
-const VOPC: Form = vector_e32(&[Src, Src], "vcc_lo, $0, $1").defs(&[Vcc]);
-const VOP3_BINARY: Form = vector_e64(&[Def, Src, Src], "$0, $1, $2");
-const VOP3_TERNARY: Form = vector_e64(&[Def, Src, Src, Src], "$0, $1, $2, $3");
+const BRANCH: Form = scalar(&[Target], "$0");
+const VOP1: Form = vector_e32(&[V_DEF, ANY], "$0, $1");
+const VOP2: Form = vector_e32(&[V_DEF, ANY, V], "$0, $1, $2");
+const VOPC: Form = vector_e32(&[ANY, V], "vcc_lo, $0, $1").defs(&[Vcc]);
+const VOP3_BINARY: Form = vector_e64(&[V_DEF, ANY, ANY], "$0, $1, $2");
+const VOP3_TERNARY: Form = vector_e64(&[V_DEF, ANY, ANY, ANY], "$0, $1, $2, $3");
 const VOP3_FLOAT: Form = vector_e64(
-    &[Def, Modifiers, Src, Modifiers, Src, Modifiers, Src, Zero, Zero],
+    &[V_DEF, Modifiers, ANY, Modifiers, ANY, Modifiers, ANY, Zero, Zero],
     "$0, $2, $4, $6",
 )
 .float();
 const DIV_SCALE: Form = vector_e64(
-    &[Def, Def, Modifiers, Src, Modifiers, Src, Modifiers, Src, Zero, Zero],
+    &[V_DEF, S_DEF, Modifiers, ANY, Modifiers, ANY, Modifiers, ANY, Zero, Zero],
     "$0, $1, $3, $5, $7",
 )
 .float();
-const SELECT: Form = vector_e64(&[Def, Modifiers, Src, Modifiers, Src, Src], "$0, $2, $4, $5");
-const CARRY_OUT: Form = vector_e64(&[Def, Def, Src, Src, Zero], "$0, $1, $2, $3");
-const CARRY_IN: Form = vector_e64(&[Def, Def, Src, Src, Src, Zero], "$0, $1, $2, $3, $4");
-const GLOBAL_LOAD: Form = memory(&[Def, Src, Src, Offset, CachePolicy], "$0, $2, $1$3$4");
-const GLOBAL_STORE: Form = memory(&[Src, Src, Src, Offset, CachePolicy], "$0, $1, $2$3$4");
-const SCRATCH_LOAD: Form =
-    memory(&[Def, Src, Offset, CachePolicy], "$0, off, $1$2$3").uses(&[Exec, FlatScratch]);
+const SELECT: Form = vector_e64(&[V_DEF, Modifiers, ANY, Modifiers, ANY, S], "$0, $2, $4, $5");
+const CARRY_OUT: Form = vector_e64(&[V_DEF, S_DEF, ANY, ANY, Zero], "$0, $1, $2, $3");
+const CARRY_IN: Form = vector_e64(&[V_DEF, S_DEF, ANY, ANY, S, Zero], "$0, $1, $2, $3, $4");
+const GLOBAL_LOAD: Form = memory(&[V_DEF, PAIR, V, Offset, CachePolicy], "$0, $2, $1$3$4");
+const GLOBAL_STORE: Form = memory(&[V, V, PAIR, Offset, CachePolicy], "$0, $1, $2$3$4");
+const SCRATCH_LOAD: Form = memory(&[V_DEF, ScratchBase, Offset, CachePolicy], "$0, off, $1$2$3")
+    .uses(&[Exec, FlatScratch]);
 const SCRATCH_STORE: Form =
-    memory(&[Src, Src, Offset, CachePolicy], "off, $0, $1$2$3").uses(&[Exec, FlatScratch]);
+    memory(&[V, ScratchBase, Offset, CachePolicy], "off, $0, $1$2$3").uses(&[Exec, FlatScratch]);
 
 pub(crate) struct Description {
     pub name: &'static str,
@@ -132,17 +156,27 @@ macro_rules! opcodes {
         #[allow(non_camel_case_types, clippy::upper_case_acronyms, reason = "these are LLVM's names")]
         pub(crate) enum Opcode { $($name,)* }
 
+        impl Opcode {
+            pub fn named(name: &str) -> Opcode {
+                match name {
+                    $(stringify!($name) => Opcode::$name,)*
+                    _ => Opcode::UNKNOWN,
+                }
+            }
+        }
+
         static DESCRIPTIONS: &[Description] =
             &[$(Description { name: stringify!($name), mnemonic: $mnemonic, form: $form },)*];
     };
 }
 
 opcodes! {
-    PHI                         ""                      pseudo(&[Def]);
-    COPY                        ""                      pseudo(&[Def, Src]);
-    SI_SPILL_V32_SAVE           ""                      pseudo(&[Src, Field, Src, Offset]).uses(&[Exec]);
-    SI_SPILL_V32_RESTORE        ""                      pseudo(&[Def, Field, Src, Offset]).uses(&[Exec]);
-    SI_PC_ADD_REL_OFFSET        ""                      pseudo(&[Def, Src, Src]).defs(&[Scc]);
+    UNKNOWN                     ""                      pseudo(&[]); // from a file: see `InstText`
+    PHI                         ""                      pseudo(&[V_DEF]);
+    COPY                        ""                      pseudo(&[V_DEF, ANY]);
+    SI_SPILL_V32_SAVE           ""                      pseudo(&[V, ScratchBase, S, Offset]).uses(&[Exec]);
+    SI_SPILL_V32_RESTORE        ""                      pseudo(&[V_DEF, ScratchBase, S, Offset]).uses(&[Exec]);
+    SI_PC_ADD_REL_OFFSET        ""                      pseudo(&[PAIR_DEF, S, S]).defs(&[Scc]);
     SI_RETURN                   ""                      pseudo(&[]);
 
     S_MOV_B32                   "s_mov_b32"             SOP1;
@@ -150,25 +184,28 @@ opcodes! {
     S_ADD_I32                   "s_add_co_i32"          SOP2;
     S_ADD_U32                   "s_add_co_u32"          SOP2;
     S_ADDC_U32                  "s_add_co_ci_u32"       SOP2.uses(&[Scc]);
-    S_GETPC_B64                 "s_getpc_b64"           scalar(&[Def], "$0");
-    S_SETPC_B64                 "s_setpc_b64"           scalar(&[Src], "$0");
-    S_SETPC_B64_return          "s_setpc_b64"           scalar(&[Src], "$0");
-    S_CALL_B64                  "s_call_b64"            scalar(&[Def, Zero, Field], "$0, $2");
-    SI_CALL                     "s_swappc_b64"          scalar(&[Def, Src, Field], "$0, $1");
-    S_BRANCH                    "s_branch"              SOPP;
-    S_CBRANCH_VCCZ              "s_cbranch_vccz"        SOPP.uses(&[Vcc]);
-    S_CBRANCH_VCCNZ             "s_cbranch_vccnz"       SOPP.uses(&[Vcc]);
+    S_GETPC_B64                 "s_getpc_b64"           scalar(&[PAIR_DEF], "$0");
+    S_SETPC_B64                 "s_setpc_b64"           scalar(&[PAIR], "$0");
+    S_SETPC_B64_return          "s_setpc_b64"           scalar(&[PAIR], "$0");
+    S_CALL_B64                  "s_call_b64"            scalar(&[PAIR_DEF, Zero, Callee], "$0, $2");
+    SI_CALL                     "s_swappc_b64"          scalar(&[PAIR_DEF, PAIR, Callee], "$0, $1");
+    S_BRANCH                    "s_branch"              BRANCH;
+    S_CBRANCH_VCCZ              "s_cbranch_vccz"        BRANCH.uses(&[Vcc]);
+    S_CBRANCH_VCCNZ             "s_cbranch_vccnz"       BRANCH.uses(&[Vcc]);
     S_ENDPGM                    "s_endpgm"              scalar(&[Zero], "");
+    S_TRAP                      "s_trap"                SOPP;
+    S_WAIT_LOADCNT_DSCNT        "s_wait_loadcnt_dscnt"  SOPP;
     S_WAIT_LOADCNT              "s_wait_loadcnt"        SOPP;
     S_WAITCNT_DEPCTR            "s_wait_alu"            SOPP;
 
     V_MOV_B32_e32               "v_mov_b32_e32"         VOP1;
-    V_READFIRSTLANE_B32         "v_readfirstlane_b32"   VOP1;
+    V_READFIRSTLANE_B32         "v_readfirstlane_b32"   vector_e32(&[S_DEF, V], "$0, $1");
     V_ADD_U32_e32               "v_add_nc_u32_e32"      VOP2;
     V_SUB_U32_e32               "v_sub_nc_u32_e32"      VOP2;
     V_SUBREV_U32_e32            "v_subrev_nc_u32_e32"   VOP2;
     V_MAX_I32_e32               "v_max_i32_e32"         VOP2;
     V_AND_B32_e32               "v_and_b32_e32"         VOP2;
+    V_OR_B32_e32                "v_or_b32_e32"          VOP2;
     V_XOR_B32_e32               "v_xor_b32_e32"         VOP2;
     V_LSHLREV_B32_e32           "v_lshlrev_b32_e32"     VOP2;
     V_LSHRREV_B32_e32           "v_lshrrev_b32_e32"     VOP2;
@@ -198,6 +235,7 @@ opcodes! {
 
     V_CMP_EQ_U32_e32            "v_cmp_eq_u32_e32"      VOPC;
     V_CMP_NE_U32_e32            "v_cmp_ne_u32_e32"      VOPC;
+    V_CMP_GT_U32_e32            "v_cmp_gt_u32_e32"      VOPC;
     V_CMP_GE_U32_e32            "v_cmp_ge_u32_e32"      VOPC;
     V_CMP_LT_I32_e32            "v_cmp_lt_i32_e32"      VOPC;
     V_CMP_LE_I32_e32            "v_cmp_le_i32_e32"      VOPC;
@@ -205,6 +243,8 @@ opcodes! {
     V_CMP_GE_I32_e32            "v_cmp_ge_i32_e32"      VOPC;
     V_CMP_EQ_F32_e32            "v_cmp_eq_f32_e32"      VOPC.float();
     V_CMP_NEQ_F32_e32           "v_cmp_neq_f32_e32"     VOPC.float();
+    V_CMP_LG_F32_e32            "v_cmp_lg_f32_e32"      VOPC.float();
+    V_CMP_O_F32_e32             "v_cmp_o_f32_e32"       VOPC.float();
     V_CMP_LT_F32_e32            "v_cmp_lt_f32_e32"      VOPC.float();
     V_CMP_LE_F32_e32            "v_cmp_le_f32_e32"      VOPC.float();
     V_CMP_GT_F32_e32            "v_cmp_gt_f32_e32"      VOPC.float();
@@ -238,6 +278,11 @@ impl Opcode {
         use Opcode::*;
         self.opposite_branch().is_some()
             || matches!(self, S_BRANCH | S_SETPC_B64 | S_SETPC_B64_return | SI_RETURN | S_ENDPGM)
+    }
+
+    /// Whether control never goes on to the next instruction.
+    pub fn is_barrier(self) -> bool {
+        self.is_terminator() && self.opposite_branch().is_none()
     }
 
     /// For a conditional branch, the one that is taken when this one is not.

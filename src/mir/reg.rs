@@ -26,6 +26,8 @@ pub(crate) enum Reg {
     FlatScratch,
     /// Discards what is written to it.
     Null,
+    /// One from a file that toyc has no model of, or `$noreg`. The instruction keeps its name.
+    Other,
 }
 
 impl Reg {
@@ -79,6 +81,35 @@ bitflags::bitflags! {
         const KILLED = 1 << 3;
         /// The allocator chose the register: neither the instruction nor the ABI demands it.
         const RENAMABLE = 1 << 4;
+        /// The value read does not matter.
+        const UNDEF = 1 << 5;
+        /// The value read comes from an earlier instruction of the same bundle.
+        const INTERNAL = 1 << 6;
+        /// The register is written before all sources have been read.
+        const EARLY_CLOBBER = 1 << 7;
+        /// Only debug information reads the register.
+        const DEBUG_USE = 1 << 8;
+    }
+}
+
+impl RegFlags {
+    /// In the order in which they are printed. `implicit-def` is two flags.
+    pub const KEYWORDS: [(&str, RegFlags); 10] = [
+        ("implicit-def", RegFlags::IMPLICIT.union(RegFlags::DEF)),
+        ("implicit", RegFlags::IMPLICIT),
+        ("def", RegFlags::DEF),
+        ("internal", RegFlags::INTERNAL),
+        ("dead", RegFlags::DEAD),
+        ("killed", RegFlags::KILLED),
+        ("undef", RegFlags::UNDEF),
+        ("early-clobber", RegFlags::EARLY_CLOBBER),
+        ("renamable", RegFlags::RENAMABLE),
+        ("debug-use", RegFlags::DEBUG_USE),
+    ];
+
+    /// Whether the operand needs a value in its register.
+    pub fn reads(self) -> bool {
+        !self.intersects(RegFlags::DEF | RegFlags::UNDEF | RegFlags::DEBUG_USE)
     }
 }
 

@@ -1,116 +1,194 @@
-//! Checks that MIR is well formed, at any stage:
+//! Checks that MIR is well formed, at any stage.
+//!
+//! [`verify_structure`] has the rules that hold for any MIR, `llc`'s too:
 //!
 //! - A block is phis, then ordinary instructions, then terminators.
-//! - Its successors are exactly where it can branch or fall through to.
-//! - An instruction has the operands of its opcode, and an encoding that can hold them.
-//! - A virtual register has one definition, and a phi one operand for each predecessor.
+//! - Its successors include wherever it branches to.
+//! - A register's flags suit its role, and a tied use is tied to a definition.
+//! - A virtual register that is read has a definition, and a phi one operand for each predecessor.
+//! - An instruction that toyc knows has the operands of its opcode, and room for its literals.
+//!
+//! [`verify`] adds those of toyc's own code, for the functions that are [`known`]:
+//!
+//! - A block's successors are exactly where it can go, and control does not run off the end.
+//! - An instruction has its implicit operands, and a call its mask and a callee that it can reach.
+//! - A virtual register has one definition, which dominates its uses.
 //! - No VGPR is beyond the limit.
+//!
+//! What needs liveness is in `backend::checks`.
 
-use std::fmt::from_fn;
-
-use super::print::FunctionPrinter;
-use super::{
-    Block, BlockId, Function, Inst, Label, Module, Opcode, Operand, Reg, RegFlags, Slot, Unit,
-};
+use super::*;
 use crate::analysis::cfg::BlockList;
-use crate::id::EntityRef;
-use crate::rule::{Check, require};
+use crate::analysis::dominators::Dominators;
+use crate::id::SecondaryMap;
+use crate::rule::{Check, Violation, require};
 
-/// A failure names the rule, the instruction or block, and the function.
-pub(crate) fn verify(module: &Module, max_vgprs: usize) -> Result<(), String> {
-    module.functions.values().try_for_each(|function| verify_function(module, function, max_vgprs))
+type Verdict = Result<(), Violation>;
+
+pub(crate) fn verify_structure(module: &Module) -> Verdict {
+    module.definitions().try_for_each(|function| {
+        let (cfg, def_counts) = (function.cfg(), function.def_counts());
+        let at = FunctionPrinter { module, function };
+        at.check_blocks(|id| check_order(&function.blocks[id]))?;
+        at.check_insts(|block, _, inst| {
+            check_flags(inst)?;
+            if known::check_inst(function, inst).is_ok() {
+                check_operands(inst)?;
+                check_literals(inst)?;
+            }
+            let successors = &function.blocks[block].successors;
+            require(
+                inst.branch_target().is_none_or(|target| successors.contains(&target)),
+                "the successors must include where the block branches to",
+            )?;
+            require(
+                inst.is_debug() || inst.virt_uses().all(|(reg, _)| def_counts[reg] > 0),
+                "a virtual register is read, but has no definition",
+            )?;
+            check_phi(inst, &cfg.predecessors[block])
+        })
+    })
 }
 
-fn verify_function(module: &Module, function: &Function, max_vgprs: usize) -> Result<(), String> {
-    let name = &function.name;
-    for (id, block) in &function.blocks {
-        check_order(block)
-            .and_then(|()| check_successors(function, id))
-            .map_err(|complaint| format!("{complaint}, in bb.{} of @{name}", id.index()))?;
-    }
-
-    let cfg = function.cfg();
-    let def_counts = function.def_counts();
-    let is_allowed = |(reg, _)| match reg {
-        Reg::Virtual(reg) => {
-            require(def_counts[reg] == 1, "a virtual register must have one definition")
-        }
-        Reg::Vgpr(number) => require(usize::from(number) < max_vgprs, "a VGPR is beyond the limit"),
-        _ => Ok(()),
-    };
-    for (id, block) in &function.blocks {
-        for inst in &block.insts {
-            let result = check_operands(inst)
-                .and_then(|()| check_encoding(inst))
-                .and_then(|()| check_phi(inst, &cfg.predecessors[id]))
-                .and_then(|()| inst.regs().try_for_each(is_allowed));
-            let text = from_fn(|f| FunctionPrinter { module, function }.write_inst(f, inst));
-            result.map_err(|complaint| format!("{complaint}, at `{text}` in @{name}"))?;
-        }
-    }
-    Ok(())
+pub(crate) fn verify(module: &Module) -> Verdict {
+    verify_structure(module)?;
+    module.definitions().filter(|function| known::is_known(function)).try_for_each(|function| {
+        let at = FunctionPrinter { module, function };
+        at.check_blocks(|id| check_successors(function, id))?;
+        at.check_insts(|_, _, inst| {
+            check_implicit_operands(inst)?;
+            check_call(module, inst)?;
+            let mut vgprs = inst.regs().filter_map(|(reg, _)| reg.vgpr()).map(usize::from);
+            require(vgprs.all(|vgpr| vgpr < module.target.max_vgprs), "a VGPR is beyond the limit")
+        })?;
+        verify_ssa(at)
+    })
 }
 
+impl FunctionPrinter<'_> {
+    /// Applies `rule` to each instruction, given with its block and its position there.
+    pub fn check_insts(self, mut rule: impl FnMut(BlockId, usize, &Inst) -> Check) -> Verdict {
+        for (id, block) in &self.function.blocks {
+            for (position, inst) in block.insts.iter().enumerate() {
+                rule(id, position, inst).map_err(|complaint| self.violation(complaint, inst))?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn violation(self, complaint: &'static str, inst: &Inst) -> Violation {
+        let place = format!("at `{}` in @{}", self.inst(inst), self.function.name);
+        Violation { complaint, place, span: inst.span }
+    }
+
+    pub fn check_blocks(self, rule: impl Fn(BlockId) -> Check) -> Verdict {
+        self.function.blocks.iter().try_for_each(|(id, block)| {
+            rule(id).map_err(|complaint| {
+                let place =
+                    format!("in {} of @{}", self.operand(Operand::Block(id)), self.function.name);
+                Violation { complaint, place, span: block.end_span() }
+            })
+        })
+    }
+}
+
+/// An opcode that toyc does not know may be a terminator.
 fn check_order(block: &Block) -> Check {
+    let known = block.insts.iter().filter(|inst| inst.opcode != Opcode::UNKNOWN);
     let part = |inst: &Inst| (inst.opcode.is_terminator(), inst.opcode != Opcode::PHI);
-    require(block.insts.is_sorted_by_key(part), "phis must come first and terminators last")
+    require(known.is_sorted_by_key(part), "phis must come first and terminators last")
 }
 
-fn check_successors(function: &Function, id: BlockId) -> Check {
-    let block = &function.blocks[id];
-    let mut targets = BlockList::new();
-    for operand in
-        block.insts.iter().filter(|inst| inst.opcode != Opcode::PHI).flat_map(|inst| &inst.operands)
-    {
-        // A far branch computes its target's address.
-        if let Operand::Block(target) | Operand::Relative(Label::Block(target), _) = *operand {
-            targets.push(target);
+fn check_flags(inst: &Inst) -> Check {
+    let only_for_uses = RegFlags::KILLED | RegFlags::DEBUG_USE;
+    let only_for_defs = RegFlags::DEAD | RegFlags::EARLY_CLOBBER;
+    for (_, flags) in inst.regs() {
+        match flags.contains(RegFlags::DEF) {
+            true => require(
+                !flags.intersects(only_for_uses),
+                "only a use can be `killed` or `debug-use`",
+            )?,
+            false => require(
+                !flags.intersects(only_for_defs),
+                "only a definition can be `dead` or `early-clobber`",
+            )?,
         }
     }
-    let last = block.insts.last().map(|inst| inst.opcode);
-    if last.is_none_or(|last| !last.is_terminator() || last.opposite_branch().is_some()) {
-        targets.push(id.next());
-    }
-    let exists = targets.iter().all(|&target| function.blocks.is_valid(target));
-    require(exists, "control must not leave the function")?;
-    let contains_all = |a: &BlockList, b: &BlockList| b.iter().all(|block| a.contains(block));
+    let is_def = |index| matches!(inst.operands.get(index), Some(Operand::Reg(_, flags)) if flags.contains(RegFlags::DEF));
+    let mut ties = inst
+        .text
+        .iter()
+        .flat_map(|text| &text.operands)
+        .filter_map(|text| Some((text.index, text.tied_to?)));
     require(
-        contains_all(&targets, &block.successors) && contains_all(&block.successors, &targets),
-        "the successors must be where the block can go",
+        ties.all(|(used, def)| is_def(def) && !is_def(used)),
+        "`tied-def` must tie a use to a definition",
     )
 }
 
 fn check_operands(inst: &Inst) -> Check {
     let slots = inst.opcode.form().slots;
-    let fits = |(slot, operand): (&Slot, &Operand)| match (slot, operand) {
-        (Slot::Def, Operand::Reg(_, flags)) => flags.contains(RegFlags::DEF),
-        (Slot::Src, Operand::Reg(_, flags)) => !flags.contains(RegFlags::DEF),
-        (Slot::Def, _) | (_, Operand::Reg(..)) => false,
-        (Slot::Src | Slot::Field, _) => true,
-        (Slot::Offset, Operand::Imm(offset)) => (-1 << 23..1 << 23).contains(offset),
-        (_, operand) => matches!(operand, Operand::Imm(0..=3)),
+    require(inst.operands.len() >= slots.len(), "the opcode needs more operands")?;
+    let (explicit, extra) = inst.operands.split_at(slots.len());
+    slots.iter().zip(explicit).try_for_each(|(&slot, &operand)| check_operand(slot, operand))?;
+    let is_implicit = |operand: &Operand| match operand {
+        Operand::Reg(_, flags) => flags.contains(RegFlags::IMPLICIT),
+        other => matches!(other, Operand::RegMask(_)),
     };
-    let has_all = inst.operands.len() >= slots.len();
     require(
-        has_all && slots.iter().zip(&inst.operands).all(fits),
-        "the operands do not fit the opcode",
+        inst.opcode == Opcode::PHI || extra.iter().all(is_implicit),
+        "the opcode has fewer explicit operands",
     )
 }
 
-fn check_encoding(inst: &Inst) -> Check {
+fn check_operand(slot: Slot, operand: Operand) -> Check {
+    let (class, reg) = match (slot, operand) {
+        (_, Operand::Reg(_, flags)) if flags.contains(RegFlags::IMPLICIT) => {
+            return Err("the opcode needs more operands");
+        }
+        (Slot::Def(class), Operand::Reg(reg, flags)) if flags.contains(RegFlags::DEF) => {
+            (class, Some(reg))
+        }
+        (Slot::Src(class), Operand::Reg(reg, flags)) if !flags.contains(RegFlags::DEF) => {
+            (class, Some(reg))
+        }
+        (Slot::Src(class), Operand::Imm(_) | Operand::Relative(..)) => (class, None),
+        (Slot::ScratchBase, Operand::Reg(Reg::Sgpr(_), flags))
+            if !flags.contains(RegFlags::DEF) =>
+        {
+            return Ok(());
+        }
+        (Slot::Offset, Operand::Imm(offset)) => {
+            return require((-1 << 23..1 << 23).contains(&offset), "an offset has only 24 bits");
+        }
+        (Slot::Target, Operand::Block(_))
+        | (Slot::Callee, Operand::Function(_))
+        | (Slot::ScratchBase, Operand::Frame(_))
+        | (Slot::Field | Slot::Modifiers | Slot::CachePolicy | Slot::Zero, Operand::Imm(_)) => {
+            return Ok(());
+        }
+        _ => return Err("the operands do not fit the opcode"),
+    };
+    let is_scalar = matches!(reg, None | Some(Reg::Sgpr(_) | Reg::Vcc | Reg::Null));
+    match class {
+        Class::Vgpr => require(operand.is_vgpr(), "an operand must be a VGPR"),
+        Class::Scalar => require(is_scalar, "an operand must be scalar"),
+        Class::Pair => {
+            require(matches!(reg, Some(Reg::SgprPair(_))), "an operand must be a pair of SGPRs")
+        }
+        Class::Any => require(is_scalar || operand.is_vgpr(), "an operand must have 32 bits"),
+    }
+}
+
+fn check_literals(inst: &Inst) -> Check {
     let form = inst.opcode.form();
-    let sources = form.slots.iter().zip(&inst.operands).filter(|&(&slot, _)| slot == Slot::Src);
-    let mut sources = sources.map(|(_, &operand)| operand);
-    let mut literals = sources.clone().filter(|operand| operand.is_literal());
+    let sources =
+        form.slots.iter().zip(&inst.operands).filter(|(slot, _)| matches!(slot, Slot::Src(_)));
+    let mut literals = sources.map(|(_, &operand)| operand).filter(|operand| operand.is_literal());
     let first = literals.next();
     require(
         form.unit == Unit::Pseudo || literals.all(|other| Some(other) == first),
         "there is room for only one literal",
-    )?;
-    let is_short = form.unit == Unit::Vector && form.size == 4;
-    require(
-        !is_short || sources.nth(1).is_none_or(Operand::is_vgpr),
-        "the second source must be a VGPR",
     )
 }
 
@@ -119,65 +197,92 @@ fn check_phi(inst: &Inst, predecessors: &[BlockId]) -> Check {
         return Ok(());
     }
     let mut sources: Vec<BlockId> = inst.phi_inputs().map(|(_, from)| from).collect();
+    let is_pairs = inst.operands.len() == 1 + 2 * sources.len();
     sources.sort_unstable();
-    require(sources == predecessors, "a phi must have one operand for each predecessor")
+    sources.dedup();
+    require(
+        is_pairs && sources.iter().eq(predecessors.chunk_by(|a, b| a == b).map(|same| &same[0])),
+        "a phi must have one operand for each predecessor",
+    )?;
+    require(
+        inst.virt_defs().count() == 1 && inst.operands[0].virt_reg().is_some(),
+        "a phi defines one virtual register",
+    )
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// Damages the first instruction with `opcode`, given its block and its position there.
-    fn complaint(opcode: Opcode, damage: impl FnOnce(&mut Block, usize)) -> String {
-        let mut ir = crate::frontend::lower_for_test(
-            "int main() { int x = getint(); if (x) x = x * 1000; return x + 1; }",
-        );
-        crate::opt::mem2reg::run(&mut ir);
-        let mut module = crate::backend::isel::run(&ir, 8).unwrap();
-        assert_eq!(verify(&module, 8), Ok(()));
-        let mut blocks = module.definitions().flat_map(|function| function.blocks.values_mut());
-        let found = blocks.find_map(|block| {
-            Some((block.insts.iter().position(|inst| inst.opcode == opcode)?, block))
-        });
-        let (position, block) = found.unwrap();
-        damage(block, position);
-        drop(blocks);
-        verify(&module, 8).unwrap_err()
+fn check_successors(function: &Function, id: BlockId) -> Check {
+    let block = &function.blocks[id];
+    let mut targets = BlockList::new();
+    for operand in block.insts[block.phis().len()..].iter().flat_map(|inst| &inst.operands) {
+        // A far branch computes its target's address.
+        if let Operand::Block(target) | Operand::Relative(Label::Block(target), _) = *operand {
+            targets.push(target);
+        }
     }
+    targets.extend(block.falls_through().then_some(id.next()));
+    let exists = targets.iter().all(|&target| function.blocks.is_valid(target));
+    require(exists, "control must not leave the function")?;
+    let is_expected = match &block.insts[block.terminators_start()..] {
+        [branch, jump] => {
+            branch.opcode.opposite_branch().is_some() && jump.opcode == Opcode::S_BRANCH
+        }
+        terminators => terminators.len() < 2,
+    };
+    require(
+        is_expected,
+        "only a conditional branch may be followed by a second terminator, a jump",
+    )?;
 
-    fn with_operand(opcode: Opcode, index: usize, operand: Operand) -> String {
-        complaint(opcode, |block, at| block.insts[at].operands[index] = operand)
-    }
+    let mut successors = block.successors.clone();
+    successors.sort_unstable();
+    targets.sort_unstable();
+    targets.dedup();
+    require(successors == targets, "the successors must be where the block can go")
+}
 
-    #[test]
-    fn rejects_broken_control_flow() {
-        assert!(
-            complaint(Opcode::PHI, |block, _| block.insts.swap(0, 1))
-                .contains("phis must come first")
-        );
-        assert!(
-            complaint(Opcode::PHI, |block, at| block.insts[at].operands.truncate(3))
-                .contains("each predecessor")
-        );
-        assert!(
-            complaint(Opcode::S_CBRANCH_VCCNZ, |block, _| block.successors.clear())
-                .contains("successors")
-        );
-        assert!(
-            complaint(Opcode::SI_RETURN, |block, _| _ = block.insts.pop())
-                .contains("must not leave")
-        );
-    }
+fn check_implicit_operands(inst: &Inst) -> Check {
+    let form = inst.opcode.form();
+    let has = |reg: &Reg, role| {
+        let roles = RegFlags::IMPLICIT | RegFlags::DEF;
+        inst.regs().any(|(own, flags)| own == *reg && flags & roles == role)
+    };
+    require(
+        form.implicit_defs.iter().all(|reg| has(reg, RegFlags::IMPLICIT | RegFlags::DEF))
+            && form.implicit_uses.iter().all(|reg| has(reg, RegFlags::IMPLICIT)),
+        "an implicit operand of the opcode is missing",
+    )
+}
 
-    #[test]
-    fn rejects_broken_operands() {
-        let (add, multiply) = (Opcode::V_ADD_U32_e32, Opcode::V_MUL_LO_U32_e64);
-        assert!(with_operand(add, 0, Operand::Imm(0)).contains("do not fit"));
-        assert!(with_operand(add, 2, Operand::Imm(0)).contains("must be a VGPR"));
-        assert!(with_operand(add, 2, Reg::Vgpr(8).into()).contains("beyond the limit"));
-        assert!(with_operand(multiply, 1, Operand::Imm(2000)).contains("one literal"));
-        assert!(
-            complaint(multiply, |block, at| _ = block.insts.remove(at)).contains("one definition")
-        );
+fn check_call(module: &Module, inst: &Inst) -> Check {
+    let Some(callee) = inst.callee() else { return Ok(()) };
+    require(inst.reg_mask().is_some(), "a call needs a register mask")?;
+    require(
+        inst.opcode != Opcode::S_CALL_B64 || !module.functions[callee].is_declaration(),
+        "`S_CALL_B64` reaches only the functions of this file",
+    )
+}
+
+fn verify_ssa(at: FunctionPrinter<'_>) -> Verdict {
+    if at.function.virt_reg_count == 0 {
+        return Ok(());
     }
+    let mut defs: SecondaryMap<VirtReg, Option<(BlockId, usize)>> = SecondaryMap::new();
+    at.check_insts(|block, position, inst| {
+        let is_first =
+            inst.virt_defs().all(|(reg, _)| defs[reg].replace((block, position)).is_none());
+        require(is_first, "a virtual register must have one definition")
+    })?;
+    let dominators = Dominators::compute(&at.function.cfg());
+    let reaches = |reg, block, position| match defs[reg] {
+        Some((home, def)) if home == block => def < position,
+        Some((home, _)) => dominators.dominates(home, block) || !dominators.is_reachable(block),
+        None => false,
+    };
+    at.check_insts(|block, position, inst| {
+        let is_dominated = match inst.opcode {
+            Opcode::PHI => inst.phi_inputs().all(|(reg, from)| reaches(reg, from, usize::MAX)),
+            _ => inst.virt_uses().all(|(reg, _)| reaches(reg, block, position)),
+        };
+        require(is_dominated, "a definition must dominate its uses")
+    })
 }

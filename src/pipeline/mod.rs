@@ -1,17 +1,28 @@
-//! Runs the front end, then the passes of the table, then a printer.
+//! Reads the input, runs the passes of the table, and prints the result.
 
+mod analyses;
+mod diff;
+mod log;
+mod needs;
 mod options;
 mod passes;
+mod plan;
+mod program;
 
-pub use self::options::{Emit, OptLevel, Options};
-use self::passes::{Action, PASSES, Pass};
-use crate::backend::analysis::live_registers;
-use crate::backend::emit::assembly;
+use std::io::{self, Write};
+
+use self::log::Log;
+pub use self::options::{Analysis, Emit, Language, OptLevel, Options};
+use self::passes::PASSES;
+use self::plan::Plan;
+use self::program::{Code, Program};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::source::Source;
 use crate::{frontend, ir, mir};
 
 const MAX_SOURCE_BYTES: usize = 64 << 20;
+/// IR and MIR are much longer than the source that they come from.
+const MAX_CODE_BYTES: usize = 1 << 30;
 /// Enough for the deepest nesting that the checker allows. Only the part in use takes memory.
 const STACK_BYTES: usize = 256 << 20;
 
@@ -20,15 +31,34 @@ pub fn pass_names() -> impl Iterator<Item = &'static str> {
     PASSES.iter().map(|pass| pass.name)
 }
 
-/// Compiles SysY source to the text that `options` ask for.
+/// One line on what the pass of this name does.
+pub fn pass_summary(name: &str) -> Option<&'static str> {
+    PASSES.iter().find(|pass| pass.name == name).map(|pass| pass.summary)
+}
+
+/// Compiles SysY source, IR or MIR to the text that `options` ask for.
 ///
 /// # Errors
 ///
-/// If the program is wrong, or `options` are out of range or name no pass.
+/// If the input is wrong, or `options` do not pass [`Options::check`].
 pub fn compile(source: &Source, options: &Options) -> std::result::Result<String, Diagnostic> {
+    compile_with_log(source, options, &mut io::sink())
+}
+
+/// The same, and writes to `log` the dumps, analyses and times that `options` ask for.
+///
+/// # Errors
+///
+/// As for [`compile`]. A log that cannot be written is no error.
+pub fn compile_with_log(
+    source: &Source,
+    options: &Options,
+    log: &mut (dyn Write + Send),
+) -> std::result::Result<String, Diagnostic> {
     std::thread::scope(|scope| {
         let builder = std::thread::Builder::new().name("compiler".into()).stack_size(STACK_BYTES);
-        let thread = builder.spawn_scoped(scope, || compile_on_this_thread(source, options));
+        let thread =
+            builder.spawn_scoped(scope, || translate(source, options, &mut Log::new(log, options)));
         let thread = thread.map_err(|error| {
             Diagnostic::error(format!("cannot start the compiler's thread: {error}"))
         })?;
@@ -36,97 +66,48 @@ pub fn compile(source: &Source, options: &Options) -> std::result::Result<String
     })
 }
 
-fn compile_on_this_thread(source: &Source, options: &Options) -> Result<String> {
-    if !Options::VGPR_LIMITS.contains(&options.max_vgprs) {
-        return Err(Diagnostic::error(format!(
-            "{} is not a possible number of VGPRs",
-            options.max_vgprs
-        )));
+fn translate(source: &Source, options: &Options, log: &mut Log<'_>) -> Result<String> {
+    let plan = Plan::new(options)?;
+    let limit =
+        if options.language == Language::Source { MAX_SOURCE_BYTES } else { MAX_CODE_BYTES };
+    if source.text().len() > limit {
+        return Err(Diagnostic::error(format!("the source is larger than {} MiB", limit >> 20)));
     }
-    if source.text().len() > MAX_SOURCE_BYTES {
-        return Err(Diagnostic::error(format!(
-            "the source is larger than {} MiB",
-            MAX_SOURCE_BYTES >> 20
-        )));
-    }
-    let stop = stopping_point(options)?;
 
-    let ast = frontend::parse(source.text())?;
-    let facts = frontend::check(&ast, options.dialect, options.strict)?;
+    let code =
+        match options.language {
+            Language::Source => {
+                let ast = log.timed("parsing", || frontend::parse(source.text()))?;
+                let facts = log
+                    .timed("checking", || frontend::check(&ast, options.dialect, options.strict))?;
+                match options.emit {
+                    Emit::Nothing => return Ok(String::new()),
+                    Emit::Ast => return Ok(ast.to_string()),
+                    _ => Code::Ir(log.timed("lowering", || {
+                        frontend::lower(&ast, &facts, source, options.dialect)
+                    })),
+                }
+            }
+            Language::Ir => Code::Ir(log.timed("parsing", || ir::parse(source.text()))?),
+            Language::Mir => Code::Mir(log.timed("parsing", || mir::parse(source.text()))?),
+        };
+    let mut program = Program::new(code, options)?;
+    plan.check_cpu(program.target.cpu, options)?;
+
+    for index in 0..=plan.passes.len() {
+        for &(analysis, _) in plan.analyses.iter().filter(|&&(_, place)| place == index) {
+            log.write(analyses::report(analysis, program.current()));
+        }
+        let Some(&pass) = plan.passes.get(index) else { break };
+        log.before_pass(pass.name, &mut program);
+        log.timed(pass.name, || program.run(pass))?;
+        log.after_pass(pass.name, &mut program);
+        program.verify_after(pass)?;
+    }
+
     match options.emit {
-        Emit::Nothing => return Ok(String::new()),
-        Emit::Ast => return Ok(ast.to_string()),
-        Emit::Ir | Emit::Mir | Emit::Assembly => {}
-    }
-    let mut program = Program::Ir(frontend::lower(&ast, &facts, source, options.dialect));
-    drop((ast, facts));
-
-    program.verify_after("the front end", options);
-    let is_wanted = |pass: &&Pass| {
-        options.emit != Emit::Ir || stop.is_some() || matches!(pass.action, Action::Ir(..))
-    };
-    for pass in PASSES[..stop.unwrap_or(PASSES.len())].iter().take_while(is_wanted) {
-        program.run(pass, options)?;
-        program.verify_after(pass.name, options);
-    }
-
-    Ok(match program {
-        Program::Ir(module) => module.to_string(),
-        Program::Mir(module) if options.emit == Emit::Assembly && stop.is_none() => {
-            assembly(&module, source).to_string()
-        }
-        Program::Mir(mut module) => {
-            module.definitions().for_each(live_registers::refresh);
-            module.to_string()
-        }
-    })
-}
-
-/// How many passes of the table to run, if the options stop it early.
-fn stopping_point(options: &Options) -> Result<Option<usize>> {
-    let position = |name: &Option<String>, offset| {
-        let find = |name: &String| match pass_names().position(|known| known == name) {
-            Some(position) => Ok(position + offset),
-            None => Err(Diagnostic::error(format!("there is no pass `{name}`"))),
-        };
-        name.as_ref().map(find).transpose()
-    };
-    Ok([position(&options.stop_before, 0)?, position(&options.stop_after, 1)?]
-        .into_iter()
-        .flatten()
-        .min())
-}
-
-enum Program {
-    Ir(ir::Module),
-    Mir(mir::Module),
-}
-
-impl Program {
-    fn run(&mut self, pass: &Pass, options: &Options) -> Result<()> {
-        match (&pass.action, &mut *self) {
-            (Action::Ir(level, _), _) if *level > options.level => {}
-            (Action::Ir(_, run), Program::Ir(module)) => run(module),
-            (Action::Select(run), Program::Ir(module)) => {
-                *self = Program::Mir(run(module, options)?)
-            }
-            (Action::Function(run), Program::Mir(module)) => {
-                module.definitions().for_each(|function| run(function, options))
-            }
-            (Action::Module(run), Program::Mir(module)) => run(module, options)?,
-            _ => unreachable!("the table has the IR passes, then isel, then the MIR passes"),
-        }
-        Ok(())
-    }
-
-    fn verify_after(&self, stage: &str, options: &Options) {
-        let result = match self {
-            _ if !options.verify_each => Ok(()),
-            Program::Ir(module) => ir::verify::verify(module),
-            Program::Mir(module) => mir::verify::verify(module, options.max_vgprs),
-        };
-        result.unwrap_or_else(|violation| {
-            panic!("the program should be valid after {stage}: {violation}")
-        });
+        Emit::Nothing => Ok(String::new()),
+        _ if plan.ends_in_assembly => log.timed("printing", || program.assembly(source)),
+        _ => Ok(log.timed("printing", || program.current().to_string())),
     }
 }

@@ -3,7 +3,22 @@
 use std::ops::RangeInclusive;
 
 use crate::backend::mark_last_scratch_load::LastUse;
+use crate::diagnostic::Diagnostic;
+use crate::mir::{Cpu, Target};
 use crate::runtime::Dialect;
+
+/// What the input is written in.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Language {
+    /// SysY.
+    #[default]
+    Source,
+    /// LLVM IR.
+    Ir,
+    /// LLVM's machine IR.
+    Mir,
+}
 
 /// How much to optimise the IR. The back end is the same at every level.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -35,10 +50,28 @@ pub enum Emit {
     Assembly,
 }
 
+/// Facts about a program that can be printed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Analysis {
+    /// The dominator tree.
+    Dominators,
+    /// Each block's dominance frontier.
+    Frontiers,
+    /// The values or registers that are live into and out of each block.
+    Liveness,
+    /// Where each virtual register is live.
+    LiveIntervals,
+    /// Where each stack slot is live.
+    LiveStacks,
+}
+
 /// The settings of a compilation. Start from `Options::default()`.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Options {
+    /// The default is SysY source.
+    pub language: Language,
     /// The default is -O0.
     pub level: OptLevel,
     /// The default is assembly.
@@ -48,35 +81,73 @@ pub struct Options {
     /// Whether to refuse what the dialect's own definition lacks. The default is not to.
     pub strict: bool,
     /// How many vector registers the code may use, within [`Options::VGPR_LIMITS`]. The default
-    /// is all 256.
+    /// is all 256. A MIR file that toyc wrote under a lower limit keeps that.
     pub max_vgprs: usize,
+    /// The default is what a MIR file names, or else gfx1200.
+    pub cpu: Option<Cpu>,
     /// The default is to mark all that can be.
     pub last_use: LastUse,
-    /// Whether to verify the program after every pass. The default is to in debug builds.
+    /// Whether to check the input and the result of every pass with all verifiers. The default is
+    /// not to, but a debug build always does for SysY source.
     pub verify_each: bool,
     /// Stop just before the pass of this name, and produce the IR or MIR as it is then.
     pub stop_before: Option<String>,
     /// Stop just after the pass of this name, and produce the IR or MIR as it is then.
     pub stop_after: Option<String>,
+    /// Leave out the passes before the one of this name.
+    pub start_before: Option<String>,
+    /// Leave out the passes up to and including the one of this name.
+    pub start_after: Option<String>,
+    /// Run just these passes, whatever the level, and produce the IR or MIR that results.
+    pub run_passes: Option<Vec<String>>,
+    /// Log the program before each pass of these names.
+    pub print_before: Vec<String>,
+    /// Log the program after each pass of these names.
+    pub print_after: Vec<String>,
+    /// Log what each pass changes, as a diff.
+    pub print_changed: bool,
+    /// Log these analyses.
+    pub print_analyses: Vec<Analysis>,
+    /// Log how long each stage takes.
+    pub time_passes: bool,
 }
 
 impl Options {
     /// The values that [`Options::max_vgprs`] may have.
-    pub const VGPR_LIMITS: RangeInclusive<usize> = 8..=256;
+    pub const VGPR_LIMITS: RangeInclusive<usize> = Target::MIN_VGPRS..=Target::ALL_VGPRS;
+
+    /// Finds the mistakes that need no look at the input. [`compile`](crate::compile) does too.
+    ///
+    /// # Errors
+    ///
+    /// If an option is out of range, names no pass, or does not go with the others.
+    pub fn check(&self) -> Result<(), Diagnostic> {
+        super::plan::Plan::new(self).map(drop)
+    }
 }
 
 impl Default for Options {
     fn default() -> Options {
         Options {
+            language: Language::default(),
             level: OptLevel::default(),
             emit: Emit::default(),
             dialect: Dialect::default(),
             strict: false,
             max_vgprs: *Options::VGPR_LIMITS.end(),
+            cpu: None,
             last_use: LastUse::default(),
-            verify_each: cfg!(debug_assertions),
+            verify_each: false,
             stop_before: None,
             stop_after: None,
+            start_before: None,
+            start_after: None,
+            run_passes: None,
+            print_before: Vec::new(),
+            print_after: Vec::new(),
+            print_changed: false,
+            print_analyses: Vec::new(),
+            time_passes: false,
         }
     }
 }

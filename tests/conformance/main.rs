@@ -1,7 +1,10 @@
 //! Checks toyc against what it did not write: outside suites, LLVM and a C++ compiler.
 //! `make conformance` runs this, and passes the suites' folder in `SUITES`.
 
-mod llvm;
+mod assembler;
+mod foreign_ir;
+mod kernels;
+mod machine_ir;
 mod native;
 #[path = "../support/mod.rs"]
 mod support;
@@ -12,7 +15,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use libtest_mimic::{Arguments, Trial};
-use support::case::{Case, find_cases, own_cases};
+use support::case::{Case, find_cases, find_ir_cases, own_cases};
 use support::{emitting, generator, options, try_compile};
 use toyc::{Dialect, Emit, OptLevel, Source};
 
@@ -48,11 +51,20 @@ fn main() {
             };
             add("simulator", |case, _| case.check_on_simulator());
             add("native", native::check_ir);
-            add("assembler", llvm::check_assembly);
-            add("stages", |case, _| llvm::check_stages(case));
-            add("waits", |case, _| llvm::check_waits(case));
+            add("assembler", assembler::check_assembly);
+            add("stages", |case, _| machine_ir::check_stages(case));
+            add("waits", |case, _| machine_ir::check_waits(case));
+            add("resume", |case, _| case.check_resuming());
+            add("clang's IR", |case, _| foreign_ir::check_clang(case));
         }
     }
+
+    for case in find_ir_cases(&suites) {
+        trials.push(Trial::test(format!("course IR {}", case.name), move || {
+            Ok(case.check_on_simulator()?)
+        }));
+    }
+    trials.push(Trial::test("llc's marks", || Ok(kernels::check_marks()?)));
 
     let seeds = std::env::var("SEEDS")
         .map_or(DEFAULT_SEEDS, |seeds| seeds.parse().expect("SEEDS is a number"));

@@ -19,7 +19,7 @@ impl Runtimes {
             workspace.write(&format!("{dialect:?}.c"), toyc::runtime_library(dialect));
             workspace.run(&format!("clang-22 -Wall -Wextra -Werror -O1 -c {dialect:?}.c")).unwrap();
         }
-        crate::llvm::build_stubs(&workspace).unwrap();
+        crate::assembler::build_stubs(&workspace).unwrap();
         Runtimes(workspace)
     }
 

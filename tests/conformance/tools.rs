@@ -6,6 +6,8 @@ use std::process::{Command, Output};
 
 use tempfile::TempDir;
 
+pub const LLC: &str = "llc-22 -mtriple=amdgcn-amd-amdhsa -mcpu=gfx1200";
+
 pub struct Workspace(TempDir);
 
 impl Workspace {

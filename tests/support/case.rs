@@ -3,9 +3,9 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use toyc::{Dialect, Source};
+use toyc::{Dialect, Emit, OptLevel, Source};
 
-use super::{configurations, describe, simulated_transcript, try_compile};
+use super::{configurations, describe, emitting, options, simulated_transcript, try_compile};
 
 pub struct Case {
     pub name: String,
@@ -29,8 +29,17 @@ pub fn files_under(folder: &Path) -> Vec<PathBuf> {
 
 /// Every `.sy` or `.c` file under `root`. `dialect_of` is given the name of the file's folder.
 pub fn find_cases(root: &Path, dialect_of: impl Fn(&str) -> Dialect) -> Vec<Case> {
+    find(root, &["sy", "c"], dialect_of)
+}
+
+/// Every `.ll` file under `root`. The names of the functions that it calls tell its dialect.
+pub fn find_ir_cases(root: &Path) -> Vec<Case> {
+    find(root, &["ll"], |_| Dialect::default())
+}
+
+fn find(root: &Path, extensions: &[&str], dialect_of: impl Fn(&str) -> Dialect) -> Vec<Case> {
     let is_source = |path: &PathBuf| {
-        path.extension().is_some_and(|extension| extension == "sy" || extension == "c")
+        path.extension().is_some_and(|own| extensions.iter().any(|wanted| own == *wanted))
     };
     let read = |path: PathBuf| {
         fs::read(&path).unwrap_or_else(|error| panic!("{}: {error}", path.display()))
@@ -70,6 +79,36 @@ impl Case {
                         "{how}: line {number} should be {expected:?}, but is {found:?}"
                     ));
                 }
+            }
+        }
+        Ok(())
+    }
+
+    /// Stopping after any pass and going on from the text must give the MIR of one run, and that
+    /// MIR the same assembly.
+    pub fn check_resuming(&self) -> Result<(), String> {
+        for (level, max_vgprs) in [(OptLevel::O0, 256), (OptLevel::O1, 256), (OptLevel::O1, 12)] {
+            let mut options = emitting(Emit::Mir, &options(level, max_vgprs, self.dialect));
+            options.verify_each = false;
+            let whole = try_compile(&self.source, &options)?;
+            for pass in toyc::pass_names() {
+                let [mut first, mut second] = [options.clone(), options.clone()];
+                (first.stop_after, second.start_after) = (Some(pass.into()), Some(pass.into()));
+                let text = try_compile(&self.source, &first)?;
+                let name = if text.starts_with("---") { "stopped.mir" } else { "stopped.ll" };
+                if try_compile(&Source::new(name, text), &second)? != whole {
+                    return Err(format!("{}: resuming after {pass} differs", describe(&options)));
+                }
+            }
+
+            let options = emitting(Emit::Assembly, &options);
+            let code = |source: &Source| -> Result<String, String> {
+                let is_code =
+                    |line: &&str| !line.starts_with("\t.loc") && !line.starts_with("\t.file");
+                Ok(try_compile(source, &options)?.split_inclusive('\n').filter(is_code).collect())
+            };
+            if code(&self.source)? != code(&Source::new("final.mir", whole))? {
+                return Err(format!("{}: the final MIR gives other assembly", describe(&options)));
             }
         }
         Ok(())

@@ -5,7 +5,7 @@ pub mod case;
 pub mod generator;
 pub mod stress;
 
-use toyc::{Dialect, Emit, Executable, Limits, OptLevel, Options, Run, Source};
+use toyc::{Dialect, Emit, Executable, Language, Limits, OptLevel, Options, Run, Source};
 
 /// Far more than any test needs, so that a miscompiled loop fails instead of hanging.
 const MAX_STEPS: u64 = 5_000_000_000;
@@ -35,8 +35,15 @@ pub fn describe(options: &Options) -> String {
     format!("-{:?} --max-vgprs {}", options.level, options.max_vgprs)
 }
 
+/// The name of `source` tells its language.
 pub fn try_compile(source: &Source, options: &Options) -> Result<String, String> {
-    toyc::compile(source, options).map_err(|diagnostic| diagnostic.render(source, false))
+    let mut options = options.clone();
+    options.language = match source.name().rsplit('.').next() {
+        Some("ll") => Language::Ir,
+        Some("mir") => Language::Mir,
+        _ => Language::Source,
+    };
+    toyc::compile(source, &options).map_err(|diagnostic| diagnostic.render(source, false))
 }
 
 pub fn compile(text: &str, options: &Options) -> String {

@@ -50,7 +50,8 @@ pub(crate) fn live_intervals(
             let inputs = inst.phi_inputs().filter(|&(value, _)| is_wanted(value));
             inputs.for_each(|(value, from)| report(Access::ReadOnExit(from, value)));
         } else {
-            inst.virt_uses().filter_map(wanted).for_each(|reg| report(Access::Read(reg)));
+            let reads = inst.virt_uses().map(|(reg, _)| reg).chain(inst.partly_written());
+            reads.filter(|&reg| is_wanted(reg)).for_each(|reg| report(Access::Read(reg)));
         }
         inst.virt_defs().filter_map(wanted).for_each(|reg| report(Access::Write(reg)));
     })

@@ -23,7 +23,7 @@ impl RegUnit {
         let (first, count) = match reg {
             Reg::Virtual(reg) => (FIRST_VIRTUAL + reg.index(), 1),
             Reg::Vgpr(number) => (number.into(), 1),
-            Reg::Exec | Reg::Mode | Reg::FlatScratch | Reg::Null => (0, 0),
+            Reg::Exec | Reg::Mode | Reg::FlatScratch | Reg::Null | Reg::Other => (0, 0),
             _ if Reg::RESERVED.contains(&reg) => (0, 0),
             Reg::Sgpr(number) => (FIRST_SGPR + usize::from(number), 1),
             Reg::SgprPair(number) => (FIRST_SGPR + usize::from(number), 2),
@@ -58,9 +58,9 @@ pub(crate) fn live_registers(function: &Function, cfg: &Cfg) -> LiveRegisters {
             inst.phi_inputs()
                 .for_each(|(value, from)| report(Access::ReadOnExit(from, value.into())));
         } else {
-            inst.uses()
-                .flat_map(|(reg, _)| RegUnit::of(reg))
-                .for_each(|unit| report(Access::Read(unit)));
+            let reads =
+                inst.uses().map(|(reg, _)| reg).chain(inst.partly_written().map(Reg::Virtual));
+            reads.flat_map(RegUnit::of).for_each(|unit| report(Access::Read(unit)));
         }
         inst.defs()
             .flat_map(|(reg, _)| RegUnit::of(reg))
@@ -84,7 +84,9 @@ pub(crate) fn update_flags(function: &mut Function, liveness: &LiveRegisters) {
 
 /// Passes over the instruction's definitions, or its uses, and flags those not live after it.
 fn step_back(scan: &mut BackwardScan<'_, RegUnit>, inst: &mut Inst, defs: bool, flag: RegFlags) {
-    for (reg, flags) in inst.regs_mut().filter(|(_, flags)| flags.contains(RegFlags::DEF) == defs) {
+    let is_wanted =
+        |flags: RegFlags| if defs { flags.contains(RegFlags::DEF) } else { flags.reads() };
+    for (reg, flags) in inst.regs_mut().filter(|(_, flags)| is_wanted(**flags)) {
         let mut is_last = false;
         for (position, unit) in RegUnit::of(*reg).enumerate() {
             is_last = (position == 0 || is_last) && !scan.is_live(unit);
@@ -105,5 +107,8 @@ pub(crate) fn refresh(function: &mut Function) {
         });
         units.sort_unstable();
         block.live_ins = units.into_iter().map(RegUnit::reg).collect();
+        if let Some(text) = &mut block.text {
+            (text.live_ins, text.omits_successors) = (None, false);
+        }
     }
 }

@@ -9,11 +9,11 @@ use super::slot_indexes::SlotIndexes;
 use crate::analysis::cfg::Cfg;
 use crate::analysis::liveness::Liveness;
 use crate::id::SecondaryMap;
-use crate::mir::{FrameIndex, FrameRole, Function, Inst};
+use crate::mir::{FrameIndex, FrameRole, Function, Inst, SlotAccess};
 
 pub(crate) type LiveStacks = SecondaryMap<FrameIndex, LiveInterval>;
 
-/// The intervals of the slots whose role `is_wanted` picks.
+/// The intervals of the slots whose role `is_wanted` picks. One that escapes has none.
 pub(crate) fn live_stacks(
     function: &Function,
     indexes: &SlotIndexes,
@@ -26,9 +26,9 @@ pub(crate) fn live_stacks(
 pub(crate) fn slot_liveness(
     function: &Function,
     cfg: &Cfg,
-    role: FrameRole,
+    is_wanted: impl Fn(FrameRole) -> bool,
 ) -> Liveness<FrameIndex> {
-    solve_liveness(function, cfg, slot_accesses(function, |other| other == role))
+    solve_liveness(function, cfg, slot_accesses(function, is_wanted))
 }
 
 fn slot_accesses(
@@ -36,8 +36,14 @@ fn slot_accesses(
     is_wanted: impl Fn(FrameRole) -> bool,
 ) -> impl Fn(&Inst, &mut dyn FnMut(Access<FrameIndex>)) {
     move |inst, report| {
-        if let Some(slot) = inst.stack_slot().filter(|&slot| is_wanted(function.frame[slot].role)) {
-            report(if inst.opcode.is_load() { Access::Read(slot) } else { Access::Write(slot) });
+        let Some(SlotAccess { slot, is_load, bytes, .. }) = inst.slot_access() else { return };
+        let object = &function.frame[slot];
+        match is_load {
+            _ if object.escapes || !is_wanted(object.role) => {}
+            true => report(Access::Read(slot)),
+            false if bytes == object.size => report(Access::Write(slot)),
+            // A store to a part neither needs the rest nor ends its life.
+            false => {}
         }
     }
 }

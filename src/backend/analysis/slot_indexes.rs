@@ -4,6 +4,8 @@
 //! Each block's start and each instruction has an entry, and each entry has several *slots*,
 //! which order what happens at it. (These have nothing to do with stack slots.)
 
+use std::fmt;
+
 use crate::id::EntityRef;
 use crate::mir::{BlockId, Function};
 
@@ -30,6 +32,14 @@ impl SlotIndex {
     /// Counts block starts and instructions from the top of the function.
     pub fn entry(self) -> u32 {
         self.0 / SLOTS_PER_ENTRY
+    }
+}
+
+/// As LLVM prints it: 16 times the entry, and a letter for the slot.
+impl fmt::Display for SlotIndex {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let letter = ['B', 'r', 'd'][(self.0 % SLOTS_PER_ENTRY) as usize];
+        write!(f, "{}{letter}", 16 * u64::from(self.entry()))
     }
 }
 

@@ -58,8 +58,10 @@ impl Printer<'_, '_> {
             writeln!(self.f, "\t.globl {name}\n\t.protected {name}\n\t.p2align 8\n\t.loc 1 0")?;
         }
         writeln!(self.f, "\t.type {name},@function\n{name}:")?;
+        let is_entry_a_target =
+            self.function.blocks.values().any(|block| block.successors.contains(&BlockId::ENTRY));
         for (id, block) in &self.function.blocks {
-            if id != BlockId::ENTRY {
+            if id != BlockId::ENTRY || is_entry_a_target {
                 self.write_label(Label::Block(id))?;
                 self.f.write_str(":\n")?;
             }
@@ -133,7 +135,7 @@ impl Printer<'_, '_> {
                     self.bytes_since_getpc + 4
                 )
             }
-            (_, operand @ (Operand::Frame(_) | Operand::RegMask(_))) => {
+            (_, operand @ (Operand::Frame(_) | Operand::RegMask(_) | Operand::Other)) => {
                 unreachable!("{operand:?} has no assembly form")
             }
         }
@@ -167,7 +169,7 @@ impl Printer<'_, '_> {
             Some(Place::OutgoingArgument(_)) => "argument",
             Some(Place::Frame(slot)) => match self.function.frame[slot].role {
                 FrameRole::Argument => "argument",
-                FrameRole::SavedRegister => "return address",
+                FrameRole::SavedRegister(_) => "return address",
                 FrameRole::Variable => "variable",
                 FrameRole::SpillSlot if inst.opcode.is_load() => "reload",
                 FrameRole::SpillSlot => "spill",

@@ -3,6 +3,7 @@
 use std::fmt::{self, Formatter};
 
 use super::symbols::symbol;
+use crate::backend::frame;
 use crate::mir::{DATA_SYMBOL, Data, INITIAL_VALUES_SYMBOL, Inst, Module};
 use crate::runtime::{ARRAY_STACK_SYMBOL, KERNEL_SYMBOL};
 
@@ -39,7 +40,8 @@ pub(super) fn write_data(f: &mut Formatter<'_>, data: &Data) -> fmt::Result {
 pub(super) fn write_kernel_description(f: &mut Formatter<'_>, module: &Module) -> fmt::Result {
     let regs = module.functions.values().flat_map(|function| function.insts()).flat_map(Inst::regs);
     let vgpr_count = u32::from(regs.filter_map(|(reg, _)| reg.vgpr()).max().unwrap_or(0)) + 1;
-    let scratch_size = module.scratch_size;
+    let cpu = module.target.cpu.name();
+    let scratch_size = frame::scratch_size(module);
     write!(
         f,
         "\t.p2align 6
@@ -55,7 +57,7 @@ pub(super) fn write_kernel_description(f: &mut Formatter<'_>, module: &Module) -
 \t.amdgpu_metadata
 ---
 amdhsa.version: [1, 2]
-amdhsa.target: amdgcn-amd-amdhsa--gfx1200
+amdhsa.target: amdgcn-amd-amdhsa--{cpu}
 amdhsa.kernels:
   - .name: {KERNEL_SYMBOL}
     .symbol: {KERNEL_SYMBOL}.kd

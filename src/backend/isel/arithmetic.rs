@@ -14,6 +14,14 @@ impl Selector<'_> {
             BinaryOp::Mul => out.multiply(a, b),
             BinaryOp::SDiv => out.quotient(a, b),
             BinaryOp::SRem => out.remainder(a, b),
+            BinaryOp::UDiv => out.unsigned_quotient(a, b),
+            BinaryOp::URem => out.unsigned_remainder(a, b),
+            BinaryOp::And => out.short(Opcode::V_AND_B32_e32, a, b),
+            BinaryOp::Or => out.short(Opcode::V_OR_B32_e32, a, b),
+            BinaryOp::Xor => out.xor(a, b),
+            BinaryOp::Shl => out.short(Opcode::V_LSHLREV_B32_e32, b, a),
+            BinaryOp::LShr => out.short(Opcode::V_LSHRREV_B32_e32, b, a),
+            BinaryOp::AShr => out.short(Opcode::V_ASHRREV_I32_e32, b, a),
             BinaryOp::FAdd => out.short(Opcode::V_ADD_F32_e32, a, b),
             BinaryOp::FSub => out.short(Opcode::V_SUB_F32_e32, a, b),
             BinaryOp::FMul => out.short(Opcode::V_MUL_F32_e32, a, b),
@@ -30,9 +38,13 @@ impl Selector<'_> {
         let value = self.operand(value);
         match op {
             // In a register an `i1` is already 0 or 1.
-            CastOp::ZExt => value,
+            CastOp::ZExt | CastOp::BitCast => value,
+            CastOp::SExt => self.out.sub(Operand::Imm(0), value),
+            CastOp::Trunc => self.out.short(Opcode::V_AND_B32_e32, Operand::Imm(1), value),
+            CastOp::UIToFP => self.out.compute(Opcode::V_CVT_F32_U32_e32, &[value]),
             CastOp::SIToFP => self.out.compute(Opcode::V_CVT_F32_I32_e32, &[value]),
             CastOp::FPToSI => self.out.compute(Opcode::V_CVT_I32_F32_e32, &[value]),
+            CastOp::FPExt | CastOp::FPTrunc => unreachable!("doubles have been refused"),
         }
     }
 }

@@ -136,9 +136,10 @@ impl Builder {
 fn swapped(opcode: Opcode) -> Option<Opcode> {
     use Opcode::*;
     Some(match opcode {
-        V_ADD_U32_e32 | V_MAX_I32_e32 | V_AND_B32_e32 | V_XOR_B32_e32 | V_ADD_F32_e32
-        | V_MUL_F32_e32 => opcode,
+        V_ADD_U32_e32 | V_MAX_I32_e32 | V_AND_B32_e32 | V_OR_B32_e32 | V_XOR_B32_e32
+        | V_ADD_F32_e32 | V_MUL_F32_e32 => opcode,
         V_CMP_EQ_U32_e32 | V_CMP_NE_U32_e32 | V_CMP_EQ_F32_e32 | V_CMP_NEQ_F32_e32 => opcode,
+        V_CMP_LG_F32_e32 | V_CMP_O_F32_e32 => opcode,
         V_SUB_U32_e32 => V_SUBREV_U32_e32,
         V_SUB_F32_e32 => V_SUBREV_F32_e32,
         V_CMP_LT_I32_e32 => V_CMP_GT_I32_e32,

@@ -7,9 +7,7 @@
 use super::Selector;
 use crate::ir::{FuncId, InstKind, Type, Value};
 use crate::mir::Operand::{self, Imm};
-use crate::mir::{
-    FrameObject, FrameRole, Function, Inst, Label, Opcode, Place, Reg, RegFlags, VgprSet,
-};
+use crate::mir::{FrameRole, Function, Inst, Label, Opcode, Place, Reg, RegFlags, VgprSet};
 use crate::source::Span;
 
 const RESULT: Reg = Reg::Vgpr(0);
@@ -61,11 +59,8 @@ impl Selector<'_> {
             let value = match index.checked_sub(in_registers) {
                 None => self.out.compute(Opcode::COPY, &[Reg::Vgpr(index as u8).into()]),
                 Some(position) => {
-                    let object = FrameObject {
-                        role: FrameRole::Argument,
-                        offset: Some(4 * position as u32),
-                    };
-                    let slot = self.out.function.frame.push(object);
+                    let slot = self.out.function.new_slot(FrameRole::Argument);
+                    self.out.function.frame[slot].offset = Some(4 * position as u32);
                     self.load_slot(slot)
                 }
             };
@@ -75,7 +70,7 @@ impl Selector<'_> {
         // Only vector registers can be stored, so the return address passes through them.
         if self.function.all_insts().any(|(_, inst)| matches!(inst.kind, InstKind::Call { .. })) {
             self.return_address = Some(Reg::RETURN_ADDRESS.halves().map(|half| {
-                let slot = self.out.function.new_slot(FrameRole::SavedRegister);
+                let slot = self.out.function.new_slot(FrameRole::SavedRegister(half));
                 let copy = self.out.compute(Opcode::V_MOV_B32_e32, &[half.into()]);
                 self.out.push(Inst::store_slot(copy, slot, self.out.span));
                 slot
@@ -133,7 +128,7 @@ impl Selector<'_> {
         let mut words = Vec::new();
         for &arg in in_registers {
             let value = self.operand(arg);
-            if is_library && module.types.pointee(module.type_of(self.function, arg)).is_some() {
+            if is_library && module.types.is_pointer(module.type_of(self.function, arg)) {
                 words.extend(self.full_address(value));
             } else {
                 words.push(value);

@@ -54,7 +54,7 @@ pub(super) fn lay_out_data(module: &Module) -> Result<(Data, ArrayFrames)> {
     let mut sizes: SecondaryMap<FuncId, u64> = SecondaryMap::new();
     for (id, function) in module.functions.iter().filter(|(_, function)| !function.is_declaration())
     {
-        let is_variable = function.local_variables(&module.types);
+        let is_variable = function.local_variables(module);
         for (inst, data) in
             function.insts_of(BlockId::ENTRY).filter(|&(inst, _)| !is_variable[inst])
         {

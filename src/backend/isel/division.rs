@@ -54,6 +54,14 @@ impl Builder {
         }
     }
 
+    pub fn unsigned_quotient(&mut self, n: Operand, d: Operand) -> Operand {
+        self.divide_unsigned(n, d, Part::Quotient)
+    }
+
+    pub fn unsigned_remainder(&mut self, n: Operand, d: Operand) -> Operand {
+        self.divide_unsigned(n, d, Part::Remainder)
+    }
+
     /// Granlund and Montgomery, "Division by Invariant Integers using Multiplication", 1994.
     fn quotient_by_constant(&mut self, n: Operand, d: u32) -> Operand {
         if d == 1 {
@@ -81,14 +89,17 @@ impl Builder {
         self.add(n, bias)
     }
 
-    /// Divides |n| by |d|, after Rodeheffer, "Software Integer Division", 2008. It does not depend
-    /// on the last bit of the hardware's reciprocal.
     fn divide_magnitudes(&mut self, n: Operand, d: Operand, part: Part) -> Operand {
         let [n, d] = [n, d].map(|value| {
             let negated = self.sub(Imm(0), value);
             self.short(V_MAX_I32_e32, value, negated)
         });
+        self.divide_unsigned(n, d, part)
+    }
 
+    /// After Rodeheffer, "Software Integer Division", 2008. It does not depend on the last bit of
+    /// the hardware's reciprocal.
+    fn divide_unsigned(&mut self, n: Operand, d: Operand, part: Part) -> Operand {
         // Estimate 2^32 / d in floating point, and improve that by one Newton step.
         let float = self.compute(V_CVT_F32_U32_e32, &[d]);
         let reciprocal = self.compute(V_RCP_IFLAG_F32_e32, &[float]);

@@ -4,7 +4,7 @@
 use smallvec::smallvec;
 
 use super::calls::Call;
-use crate::diagnostic::{Diagnostic, Result};
+
 use crate::mir::Operand::{self, Imm};
 use crate::mir::{Block, BlockId, Function, Inst, Label, Module, Opcode, Place, Reg};
 use crate::runtime::{EXIT_SYMBOL, KERNEL_SYMBOL};
@@ -16,12 +16,11 @@ fn inst(opcode: Opcode, operands: &[Operand]) -> Inst {
     Inst::new(opcode, operands, Span::default())
 }
 
-pub(super) fn add_kernel(module: &mut Module) -> Result<()> {
+/// A module without `main`, such as the input of a pass test, gets no kernel.
+pub(super) fn add_kernel(module: &mut Module) {
     let is_main =
         |(_, function): &(_, &Function)| function.name == "main" && !function.is_declaration();
-    let Some((main, _)) = module.functions.iter().find(is_main) else {
-        return Err(Diagnostic::error("the program has no `main` function"));
-    };
+    let Some((main, _)) = module.functions.iter().find(is_main) else { return };
     let exit = module.functions.push(Function { name: EXIT_SYMBOL.into(), ..Function::default() });
     let mut kernel =
         Function { name: KERNEL_SYMBOL.into(), is_kernel: true, ..Function::default() };
@@ -43,7 +42,6 @@ pub(super) fn add_kernel(module: &mut Module) -> Result<()> {
         .insts
         .extend(calls.into_iter().flatten().chain([inst(Opcode::S_ENDPGM, &[])]));
     module.functions.push(kernel);
-    Ok(())
 }
 
 /// Adds a loop over the table of (address, value) pairs, and returns the empty block after it.

@@ -22,6 +22,7 @@ mod data_layout;
 mod division;
 mod kernel;
 mod memory;
+mod refusals;
 
 use self::builder::Builder;
 use self::data_layout::{ArrayFrames, lay_out_data};
@@ -30,14 +31,18 @@ use crate::analysis::loops::Loops;
 use crate::diagnostic::Result;
 use crate::id::SecondaryMap;
 use crate::ir::{self, BlockId, FuncId, InstId, InstKind, Value};
-use crate::mir::{self, FrameIndex, Inst, Opcode, Operand};
+use crate::mir::{self, FrameIndex, Inst, Opcode, Operand, Target};
 
-pub(crate) fn run(module: &ir::Module, max_vgprs: usize) -> Result<mir::Module> {
+/// What `s_trap` passes to the handler for LLVM's `llvm.trap`.
+const TRAP_ID: i32 = 2;
+
+pub(crate) fn run(module: &ir::Module, target: Target) -> Result<mir::Module> {
+    refusals::check(module)?;
     let (data, arrays) = lay_out_data(module)?;
-    let program = Program { module, data: &data, arrays: &arrays, max_vgprs };
+    let program = Program { module, data: &data, arrays: &arrays, max_vgprs: target.max_vgprs };
     let functions = module.functions.keys().map(|id| program.select(id)).collect();
-    let mut result = mir::Module { functions, data, scratch_size: 0 };
-    kernel::add_kernel(&mut result)?;
+    let mut result = mir::Module { functions, data, target, ir_text: None };
+    kernel::add_kernel(&mut result);
     Ok(result)
 }
 
@@ -63,7 +68,7 @@ impl Program<'_> {
             selected: SecondaryMap::new(),
             params: Vec::new(),
             return_address: None,
-            is_variable: function.local_variables(&self.module.types),
+            is_variable: function.local_variables(self.module),
         };
         let order = Loops::compute(&function.cfg()).contiguous_order();
         selector.select_blocks(&order);
@@ -166,7 +171,7 @@ impl Selector<'_> {
     fn select(&mut self, id: InstId, kind: &InstKind) -> Option<Selected> {
         let result = match *kind {
             InstKind::Phi(_) => return self.selected[id],
-            InstKind::Compare { .. } => return Some(Selected::Condition),
+            InstKind::Compare { lhs, .. } => return Some(self.comparison(id, lhs)),
             InstKind::Alloca(_) => return Some(self.alloca(id)),
             InstKind::Gep { pointee, base, ref indices } => {
                 return Some(Selected::Address(self.gep(pointee, base, indices)));
@@ -175,6 +180,9 @@ impl Selector<'_> {
             InstKind::Binary { op, lhs, rhs } => Some(self.binary(op, lhs, rhs)),
             InstKind::FNeg(value) => Some(self.negate_float(value)),
             InstKind::Cast { op, value } => Some(self.cast(op, value)),
+            InstKind::Select { condition, if_true, if_false } => {
+                Some(self.choose(condition, if_true, if_false))
+            }
             InstKind::Call { callee, ref args } => self.call(callee, args),
             InstKind::Store { value, address } => {
                 self.store(value, address);
@@ -192,6 +200,11 @@ impl Selector<'_> {
                 self.leave_function(value);
                 None
             }
+            InstKind::Unreachable => {
+                self.out.emit(Opcode::S_TRAP, &[Operand::Imm(TRAP_ID)]);
+                self.out.emit(Opcode::S_ENDPGM, &[]);
+                None
+            }
         };
         result.map(Selected::Operand)
     }
@@ -206,8 +219,10 @@ impl Selector<'_> {
             Value::Inst(id) => self.selected[id].expect("a definition is selected before its uses"),
             Value::Param(index) => Selected::Operand(self.params[index as usize]),
             Value::Global(id) => Selected::Address(Address::of_global(id, self.program.data)),
+            Value::Bool(value) => Selected::Operand(Operand::Imm(value.into())),
             Value::Int(value) => Selected::Operand(Operand::Imm(value)),
             Value::Float(bits) => Selected::Operand(Operand::Imm(bits as i32)),
+            Value::Double(_) => unreachable!("doubles have been refused"),
             // Any value would do. Zero is also what an unset variable holds at -O0.
             Value::Undef(_) => Selected::Operand(Operand::Imm(0)),
         }

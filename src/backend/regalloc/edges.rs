@@ -1,7 +1,8 @@
 //! Splits critical edges, and lays the blocks out for the later steps.
 //!
 //! An edge is *critical* if it leaves a block with several successors and enters one with several
-//! predecessors: code for that edge alone fits in neither. Branch folding removes the new blocks
+//! predecessors: code for that edge alone fits in neither. The same goes for an edge to a block with
+//! phis, whose copies must come before the block. Branch folding removes the new blocks
 //! that stay empty.
 
 use rustc_hash::FxHashMap;
@@ -17,7 +18,10 @@ pub(super) fn split_critical_edges(function: &mut Function) {
     let mut edge_blocks = FxHashMap::default();
     for (from, successors) in cfg.successors.iter().filter(|(_, successors)| successors.len() > 1) {
         let span = function.blocks[from].end_span();
-        for &to in successors.iter().filter(|&&to| cfg.predecessors[to].len() > 1) {
+        for &to in successors {
+            if cfg.predecessors[to].len() == 1 && function.blocks[to].phis().is_empty() {
+                continue;
+            }
             let block = Block {
                 successors: smallvec![to],
                 insts: vec![Inst::jump(to, span)],

@@ -20,12 +20,12 @@
 //! Functions are done callees first. A caller then knows which registers a call really overwrites,
 //! and keeps its values in the others, so no function saves registers for its caller.
 //!
-//! The input is what `isel` writes: SSA form, with physical VGPRs only to carry arguments and
-//! results, each read once and in the block that sets it.
+//! [`input`] says what the allocator takes, and `backend::checks::allocation` checks what it makes.
 
 mod coalesce;
 mod color;
 mod edges;
+pub(crate) mod input;
 mod parallel_copy;
 mod preferences;
 mod remat;
@@ -37,8 +37,8 @@ use crate::analysis::loops::Loops;
 use crate::id::{PrimaryMap, SecondaryMap};
 use crate::mir::{BlockId, FuncId, Function, Inst, MaskId, Module, Reg, RegFlags, VgprSet};
 
-pub(crate) fn run(module: &mut Module, max_vgprs: usize) {
-    let registers = VgprSet::first(max_vgprs);
+pub(crate) fn run(module: &mut Module) {
+    let registers = VgprSet::first(module.target.max_vgprs);
     let mut clobbers: SecondaryMap<FuncId, VgprSet> = SecondaryMap::with_default(registers);
     for (id, _) in module.functions.iter().filter(|(_, function)| function.is_declaration()) {
         clobbers[id] = registers - VgprSet::CSR_AMDGPU;
@@ -84,6 +84,7 @@ impl Limits {
 }
 
 fn allocate(function: &mut Function, limits: &Limits) {
+    input::normalize(function);
     edges::split_critical_edges(function);
     edges::lay_out_blocks(function);
     let cfg = function.cfg();
@@ -96,7 +97,7 @@ fn allocate(function: &mut Function, limits: &Limits) {
         update_flags(function, &liveness);
     }
     color::assign_registers(function, &cfg, &liveness, limits);
-    function.virt_reg_count = 0;
+    function.forget_virtual_registers();
 }
 
 /// What a call to `function` may overwrite. A call to itself adds nothing new.

@@ -16,7 +16,7 @@ impl Recipes {
     pub fn find(function: &Function) -> Recipes {
         let def_counts = function.def_counts();
         let recipe = |inst: &Inst| {
-            let reg = inst.operands.first()?.virt_reg()?;
+            let (reg, _) = inst.virt_defs().next()?;
             let is_argument = inst
                 .stack_slot()
                 .is_some_and(|slot| function.frame[slot].role == FrameRole::Argument);

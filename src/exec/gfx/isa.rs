@@ -35,7 +35,7 @@ pub(super) enum Op {
     ReadFirstLane, ReadLane, WriteLane,
     GlobalLoad, GlobalStore, ScratchLoad, ScratchStore,
     SSetPc, SSwapPc, SCall, SBranch, SBranchVccZ, SBranchVccNz, SBranchScc0, SBranchScc1,
-    SBranchExecZ, SBranchExecNz, SEndPgm,
+    SBranchExecZ, SBranchExecNz, SEndPgm, STrap,
     /// Past the last instruction.
     EndOfCode,
     WaitLoads,
@@ -83,6 +83,7 @@ pub(super) enum Encoding {
 /// | | `f` | the same as a float, which may be written `-v0` or `\|v0\|` |
 /// | | `t` | a label to branch to |
 /// | | `n` | a number |
+/// | | `c` | two counts in one number, of which the loads' is the upper byte |
 /// | | `*` | anything, which is ignored |
 pub(super) struct Syntax {
     pub op: Op,
@@ -123,7 +124,9 @@ pub(super) fn syntax(mnemonic: &str) -> Option<Syntax> {
         "s_cbranch_execz" => (SBranchExecZ, Sop, "t"),
         "s_cbranch_execnz" => (SBranchExecNz, Sop, "t"),
         "s_endpgm" => (SEndPgm, Sop, ""),
+        "s_trap" => (STrap, Sop, "n"),
         "s_wait_loadcnt" => (WaitLoads, Sop, "n"),
+        "s_wait_loadcnt_dscnt" => (WaitLoads, Sop, "c"),
         "s_wait_alu" | "s_wait_kmcnt" | "s_wait_storecnt" | "s_delay_alu" | "s_clause"
         | "s_nop" => (OtherWait, Sop, "*"),
 
@@ -188,6 +191,7 @@ fn comparison(mnemonic: &str) -> Option<Syntax> {
         "gt" => Some(GREATER),
         "lg" | "ne" => Some(LESS | GREATER),
         "ge" => Some(GREATER | EQUAL),
+        "o" if ty == "f32" => Some(LESS | EQUAL | GREATER),
         _ => None,
     };
     // For floats, a leading `n` negates the relation, which then holds for a NaN.

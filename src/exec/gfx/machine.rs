@@ -107,6 +107,7 @@ impl<'a> Machine<'a> {
             Op::SBranchExecNz => return branch_if(self.regs.exec() != 0),
             Op::SCall | Op::SSwapPc | Op::SSetPc => return self.jump_and_link(inst).map(Some),
             Op::SEndPgm => return Err(Box::new(Ending::Exit(0))),
+            Op::STrap => return Err(fault("the program reached code marked `unreachable`".into())),
             Op::EndOfCode => return Err(fault("the program ran past its last instruction".into())),
             Op::WaitLoads => self.loads.wait(inst.imm as u64),
             Op::OtherWait => {}

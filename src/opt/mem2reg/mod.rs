@@ -41,9 +41,10 @@ use crate::id::SecondaryMap;
 use crate::ir::{Function, InstId, InstKind, Module, Value};
 
 pub(crate) fn run(module: &mut Module) {
-    for function in module.functions.values_mut().filter(|function| !function.is_declaration()) {
+    for id in module.definition_ids() {
+        let variables = Variables { is_local: module.functions[id].local_variables(module) };
+        let function = &mut module.functions[id];
         let cfg = function.cfg();
-        let variables = Variables { is_local: function.local_variables(&module.types) };
         let mut forward_list = ForwardList::default();
 
         inside_block_forwarding(function, &variables, &mut forward_list);

@@ -124,7 +124,8 @@ impl Spiller<'_> {
             for (reg, flags) in inst.virt_uses() {
                 self.working_set.note_use(reg, flags.contains(RegFlags::KILLED));
             }
-            room += vgprs(inst.uses()).count();
+            room +=
+                vgprs(inst.uses().filter(|(_, flags)| flags.contains(RegFlags::KILLED))).count();
 
             if let Some(preserved) = self.limits.preserved_by(inst) {
                 self.evict_down_to(preserved.len(), point, false);
@@ -208,14 +209,15 @@ impl Spiller<'_> {
 }
 
 fn remove_dead_stores(function: &mut Function, cfg: &Cfg) {
-    let liveness = slot_liveness(function, cfg, FrameRole::SpillSlot);
+    let liveness = slot_liveness(function, cfg, |role| role == FrameRole::SpillSlot);
     let mut scan = BackwardScan::new(&liveness);
     for (id, block) in &mut function.blocks {
         scan.start(id);
         block.insts.reverse();
         block.insts.retain(|inst| {
             let Some(slot) = inst.stack_slot() else { return true };
-            let is_dead_store = inst.opcode == Opcode::SI_SPILL_V32_SAVE && !scan.is_live(slot);
+            let is_spill = function.frame[slot].role == FrameRole::SpillSlot;
+            let is_dead_store = is_spill && !inst.opcode.is_load() && !scan.is_live(slot);
             scan.set_live(slot, inst.opcode.is_load());
             !is_dead_store
         });

@@ -94,6 +94,7 @@ impl<'s> Assembler<'s> {
                     inst.mask_dst = if reg == NULL { SINK } else { reg }
                 }
                 (b'n', Operand::Constant(number)) => inst.imm = number as i32,
+                (b'c', Operand::Constant(counts)) => inst.imm = (counts >> 8 & 63) as i32,
                 (b't', _) => self.fix_later(text, 0, FixupTarget::Branch(self.program.code.len())),
                 _ => sources.push(operand),
             }
@@ -134,6 +135,7 @@ impl<'s> Assembler<'s> {
             (b'S' | b'M' | b'm', _) => (matches!(operand, Some(Operand::Regs(..V0, 1))), "an SGPR"),
             (b't', _) => (matches!(operand, Some(Operand::Symbolic(_))), "a label"),
             (b'n', _) => (matches!(operand, Some(Operand::Constant(..64))), "a number below 64"),
+            (b'c', _) => (matches!(operand, Some(Operand::Constant(..0x10000))), "a 16-bit number"),
             (b's', Some(Operand::Regs(reg, count))) => {
                 (count == 1 && !is_vgpr(reg), "an SGPR or a constant")
             }

@@ -1,16 +1,13 @@
-//! Has LLVM 22 judge the back end's output.
+//! Has LLVM 22 assemble and link the back end's output.
 
 use std::collections::HashSet;
 
-use toyc::{Emit, OptLevel};
-
 use crate::native::Runtimes;
 use crate::support::case::Case;
-use crate::support::{configurations, emitting, options, try_compile};
+use crate::support::{configurations, try_compile};
 use crate::tools::{Workspace, succeed};
 
 const ASSEMBLE: &str = "llvm-mc-22 -triple=amdgcn-amd-amdhsa -mcpu=gfx1200 -filetype=obj";
-const LLC: &str = "llc-22 -mtriple=amdgcn-amd-amdhsa -mcpu=gfx1200";
 
 const LIBRARY: &str = "__toyc_exit _sysy_starttime _sysy_stoptime \
     getint getch getfloat getarray getfarray putint putch putfloat putarray putfarray \
@@ -72,42 +69,4 @@ fn check_computed_addresses(assembly: &str, dump: &str) -> Result<(), String> {
     labels.next().map_or(Ok(()), |label| {
         Err(format!("the linked code never computes the address of {label}"))
     })
-}
-
-/// LLVM must accept the final MIR, and its own passes must find no wait missing from it.
-pub fn check_waits(case: &Case) -> Result<(), String> {
-    let workspace = Workspace::new();
-    for (level, max_vgprs) in [(OptLevel::O0, 256), (OptLevel::O1, 12)] {
-        let mir = try_compile(
-            &case.source,
-            &emitting(Emit::Mir, &options(level, max_vgprs, case.dialect)),
-        )?;
-        workspace.write("prog.mir", &mir);
-        let passes = "si-insert-waitcnts,post-RA-hazard-rec,amdgpu-wait-sgpr-hazards";
-        let checked = workspace
-            .run(&format!("{LLC} -verify-machineinstrs -run-pass={passes} prog.mir -o -"))?;
-        let is_wait = |line: &&str| {
-            ["S_WAIT_LOADCNT ", "S_WAITCNT_DEPCTR ", "S_NOP ", "V_NOP"]
-                .iter()
-                .any(|wait| line.contains(wait))
-        };
-        let [ours, theirs] = [&mir, &checked].map(|text| text.lines().filter(is_wait).count());
-        if theirs > ours {
-            return Err(format!("-{level:?}: LLVM adds {} waits", theirs - ours));
-        }
-    }
-    Ok(())
-}
-
-/// LLVM must accept the MIR between the passes too.
-pub fn check_stages(case: &Case) -> Result<(), String> {
-    let workspace = Workspace::new();
-    let mut options = options(OptLevel::O1, 12, case.dialect);
-    for pass in ["isel", "amdgpu-mark-last-scratch-load"] {
-        options.stop_after = Some(pass.into());
-        workspace.write("prog.mir", try_compile(&case.source, &options)?);
-        workspace
-            .run(&format!("{LLC} -verify-machineinstrs -run-pass=none prog.mir -o /dev/null"))?;
-    }
-    Ok(())
 }

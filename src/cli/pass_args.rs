@@ -1,0 +1,104 @@
+//! The options that choose passes and show their work.
+
+use clap::builder::PossibleValuesParser;
+use clap::{Args, ValueEnum};
+use toyc::{Analysis, Options};
+
+/// As in llc, `--run-pass=none` only reads, verifies and prints.
+const NO_PASS: &str = "none";
+
+#[derive(Args)]
+#[command(next_help_heading = "Passes")]
+pub struct PassArgs {
+    /// List the passes, in the order in which they run
+    #[arg(long)]
+    pub list_passes: bool,
+    /// Write the IR or MIR as it is just before PASS
+    #[arg(long, value_name = "PASS", value_parser = pass_name(), hide_possible_values = true)]
+    #[arg(conflicts_with_all = ["emit_ast", "check"])]
+    stop_before: Option<String>,
+    /// Write the IR or MIR as it is just after PASS
+    #[arg(long, value_name = "PASS", value_parser = pass_name(), hide_possible_values = true)]
+    #[arg(conflicts_with_all = ["emit_ast", "check", "stop_before"])]
+    stop_after: Option<String>,
+    /// Start with PASS
+    #[arg(long, value_name = "PASS", value_parser = pass_name(), hide_possible_values = true)]
+    start_before: Option<String>,
+    /// Start with the pass that follows PASS
+    #[arg(long, value_name = "PASS", value_parser = pass_name(), hide_possible_values = true)]
+    start_after: Option<String>,
+    /// Run only these passes, or `none`, and write the IR or MIR
+    #[arg(long, value_name = "PASS,...", value_delimiter = ',', hide_possible_values = true)]
+    #[arg(value_parser = PossibleValuesParser::new(toyc::pass_names().chain([NO_PASS])))]
+    #[arg(conflicts_with_all = ["emit_ast", "check"])]
+    run_pass: Option<Vec<String>>,
+    /// Print the program to standard error before these passes
+    #[arg(long, value_name = "PASS,...", value_delimiter = ',')]
+    #[arg(value_parser = pass_name(), hide_possible_values = true)]
+    print_before: Vec<String>,
+    /// Print it after these passes
+    #[arg(long, value_name = "PASS,...", value_delimiter = ',')]
+    #[arg(value_parser = pass_name(), hide_possible_values = true)]
+    print_after: Vec<String>,
+    /// Print it before every pass
+    #[arg(long)]
+    print_before_all: bool,
+    /// Print it after every pass
+    #[arg(long)]
+    print_after_all: bool,
+    /// Print what each pass changes, as a diff
+    #[arg(long, num_args = 0..=1, require_equals = true, default_missing_value = "diff")]
+    #[arg(value_name = "diff", value_parser = ["diff"], hide_possible_values = true)]
+    print_changed: Option<String>,
+    /// Print these analyses
+    #[arg(long, value_name = "ANALYSIS,...", value_delimiter = ',')]
+    print: Vec<AnalysisName>,
+    /// Print how long each pass takes
+    #[arg(long)]
+    time_passes: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum AnalysisName {
+    #[value(alias = "domtree")]
+    Dominators,
+    #[value(alias = "domfrontier")]
+    Frontiers,
+    Liveness,
+    #[value(alias = "liveintervals")]
+    LiveIntervals,
+    #[value(alias = "livestacks")]
+    LiveStacks,
+}
+
+fn pass_name() -> PossibleValuesParser {
+    PossibleValuesParser::new(toyc::pass_names())
+}
+
+impl PassArgs {
+    pub fn apply(&self, options: &mut Options) {
+        options.stop_before.clone_from(&self.stop_before);
+        options.stop_after.clone_from(&self.stop_after);
+        options.start_before.clone_from(&self.start_before);
+        options.start_after.clone_from(&self.start_after);
+        options.run_passes.clone_from(&self.run_pass);
+        options.run_passes.iter_mut().for_each(|names| names.retain(|name| name != NO_PASS));
+
+        let chosen = |all: bool, names: &[String]| match all {
+            true => toyc::pass_names().map(String::from).collect(),
+            false => names.to_vec(),
+        };
+        options.print_before = chosen(self.print_before_all, &self.print_before);
+        options.print_after = chosen(self.print_after_all, &self.print_after);
+        options.print_changed = self.print_changed.is_some();
+        options.time_passes = self.time_passes;
+        let analyses = self.print.iter().map(|name| match name {
+            AnalysisName::Dominators => Analysis::Dominators,
+            AnalysisName::Frontiers => Analysis::Frontiers,
+            AnalysisName::Liveness => Analysis::Liveness,
+            AnalysisName::LiveIntervals => Analysis::LiveIntervals,
+            AnalysisName::LiveStacks => Analysis::LiveStacks,
+        });
+        options.print_analyses = analyses.collect();
+    }
+}

@@ -1,0 +1,49 @@
+//! Which parameters and results are live at the start and end of each block.
+
+use super::{Function, InstId, InstKind, Value};
+use crate::analysis::cfg::Cfg;
+use crate::analysis::liveness::{Accesses, Liveness};
+use crate::id::{EntityRef, define_id};
+
+define_id! {
+    /// A parameter of a function or, after those, one of its instructions.
+    Local
+}
+
+impl Local {
+    fn of(function: &Function, value: Value) -> Option<Local> {
+        match value {
+            Value::Param(index) => Some(Local::new(index as usize)),
+            Value::Inst(id) => Some(Local::new(function.params.len() + id.index())),
+            _ => None,
+        }
+    }
+
+    pub fn value(self, function: &Function) -> Value {
+        match self.index().checked_sub(function.params.len()) {
+            None => Value::Param(self.0),
+            Some(index) => Value::Inst(InstId::new(index)),
+        }
+    }
+}
+
+/// A phi's operand is live out of its predecessor, but not into the phi's block.
+pub(crate) fn live_values(function: &Function, cfg: &Cfg) -> Liveness<Local> {
+    let mut accesses = Accesses::new();
+    let local = |value| Local::of(function, value);
+    for block in function.blocks.keys() {
+        for (id, inst) in function.insts_of(block) {
+            if let InstKind::Phi(incoming) = &inst.kind {
+                for &(value, from) in incoming {
+                    local(value).into_iter().for_each(|used| accesses.read_on_exit(from, used));
+                }
+            } else {
+                inst.kind.for_each_operand(|value| {
+                    local(value).into_iter().for_each(|used| accesses.read(block, used))
+                });
+            }
+            local(Value::Inst(id)).into_iter().for_each(|result| accesses.write(block, result));
+        }
+    }
+    Liveness::solve(cfg, &accesses)
+}

@@ -1,0 +1,144 @@
+//! Calls, and what becomes of those to LLVM's intrinsics.
+
+use super::instructions::Outcome;
+use super::symbols::Symbol;
+use super::tokens::Kind;
+use super::types::Written;
+use super::{Parser, unsupported};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::ir::{BinaryOp, InstKind, Type, Value};
+use crate::source::Span;
+use crate::text::counted;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Intrinsic {
+    MemSet,
+    MemCopy,
+    /// `a * b + c`, which may be rounded twice, and here is.
+    MultiplyAdd,
+    /// No effect on what a program computes. `llvm.trap` is followed by `unreachable`.
+    Ignored,
+}
+
+impl Intrinsic {
+    pub fn named(name: &str) -> Option<Intrinsic> {
+        match name.strip_prefix("llvm.").and_then(|rest| rest.split('.').next()) {
+            None if name == "memset" => Some(Intrinsic::MemSet),
+            None if name == "memcpy" => Some(Intrinsic::MemCopy),
+            Some("memset") => Some(Intrinsic::MemSet),
+            Some("memcpy") => Some(Intrinsic::MemCopy),
+            Some("fmuladd") => Some(Intrinsic::MultiplyAdd),
+            Some("dbg" | "lifetime" | "stacksave" | "stackrestore" | "trap") => {
+                Some(Intrinsic::Ignored)
+            }
+            _ => None,
+        }
+    }
+}
+
+impl Parser<'_> {
+    /// `TYPE @name(TYPE VALUE, ...)`
+    pub(super) fn call(&mut self) -> Result<Outcome> {
+        self.cursor.skip_attributes()?;
+        let ty = if self.cursor.eat("void") { Type::VOID } else { self.exact(Self::value_type)? };
+        if self.cursor.peek() == "(" {
+            self.cursor.skip_group()?;
+        }
+        if self.cursor.kind() == Kind::Local {
+            return Err(unsupported(self.cursor.span(), "a call through a pointer"));
+        }
+        let span = self.cursor.span();
+        let value = match self.symbol()? {
+            Symbol::Function(callee) => {
+                let args = self.arguments(Self::exact_argument)?;
+                let expected = self.module.functions[callee].params.len();
+                if args.len() != expected {
+                    let message =
+                        format!("this takes {}, not {}", counted(expected, "argument"), args.len());
+                    return Err(Diagnostic::at(span, message));
+                }
+                self.emit(InstKind::Call { callee, args }, ty)
+            }
+            Symbol::Intrinsic(Intrinsic::Ignored) => {
+                self.cursor.skip_group()?;
+                Value::Undef(ty)
+            }
+            Symbol::Intrinsic(intrinsic) => {
+                let args = self.arguments(|parser| Ok(parser.typed_value()?.0))?;
+                self.expand(intrinsic, &args, ty)?
+            }
+            _ => return Err(Diagnostic::at(span, "this is not a function")),
+        };
+        while !self.cursor.starts_line() && self.cursor.kind() == Kind::Annotation {
+            self.cursor.advance();
+        }
+        Ok((ty != Type::VOID).then_some((value, Written::Ir(ty))))
+    }
+
+    fn arguments(&mut self, argument: fn(&mut Self) -> Result<Value>) -> Result<Vec<Value>> {
+        let mut args = Vec::new();
+        self.cursor.expect("(")?;
+        while !self.cursor.eat(")") {
+            if !args.is_empty() && !self.cursor.eat(",") {
+                return Err(self.cursor.expected("`,` or `)`"));
+            }
+            args.push(argument(self)?);
+        }
+        Ok(args)
+    }
+
+    fn exact_argument(&mut self) -> Result<Value> {
+        let ty = self.exact(Self::value_type)?;
+        self.cursor.skip_attributes()?;
+        self.value(&Written::Ir(ty))
+    }
+
+    fn expand(&mut self, intrinsic: Intrinsic, args: &[Value], ty: Type) -> Result<Value> {
+        match (intrinsic, args) {
+            (Intrinsic::MemSet, &[to, Value::Int(byte), Value::Int(bytes), ..])
+                if bytes % 4 == 0 =>
+            {
+                self.fill(to, i32::from_le_bytes([byte as u8; 4]), bytes / 4)?;
+                Ok(Value::Undef(ty))
+            }
+            (Intrinsic::MemCopy, &[to, from, Value::Int(bytes), ..]) if bytes % 4 == 0 => {
+                self.call_helper(
+                    include_str!("copy_words.ll"),
+                    vec![to, from, Value::Int(bytes / 4)],
+                )?;
+                Ok(Value::Undef(ty))
+            }
+            (Intrinsic::MultiplyAdd, &[a, b, c]) => {
+                let product =
+                    self.emit(InstKind::Binary { op: BinaryOp::FMul, lhs: a, rhs: b }, ty);
+                Ok(self.emit(InstKind::Binary { op: BinaryOp::FAdd, lhs: product, rhs: c }, ty))
+            }
+            _ => Err(unsupported(
+                self.cursor.since(self.body.start),
+                "a size that is not a constant multiple of 4",
+            )),
+        }
+    }
+
+    /// Sets `count` words to `word`.
+    pub(super) fn fill(&mut self, to: Value, word: i32, count: i32) -> Result<()> {
+        self.call_helper(
+            include_str!("fill_words.ll"),
+            vec![to, Value::Int(word), Value::Int(count)],
+        )
+    }
+
+    /// Calls the function that `text` defines, and adds it to the module the first time.
+    fn call_helper(&mut self, text: &'static str, args: Vec<Value>) -> Result<()> {
+        self.opaque_pointer()?;
+        let callee = *self.helpers.entry(text).or_insert_with(|| {
+            let module = super::parse(text).expect("the helpers are valid IR");
+            let mut helper = module.definitions().next().expect("each defines a function").clone();
+            helper.span = Span::default();
+            helper.insts.values_mut().for_each(|inst| inst.span = Span::default());
+            self.module.functions.push(helper)
+        });
+        self.emit(InstKind::Call { callee, args }, Type::VOID);
+        Ok(())
+    }
+}

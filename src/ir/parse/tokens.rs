@@ -1,0 +1,221 @@
+//! The tokens of LLVM assembly, and a cursor over them.
+
+use logos::Logos;
+
+use crate::diagnostic::{Diagnostic, Result};
+use crate::source::Span;
+
+#[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
+#[logos(skip r"[ \t\n\f]+")]
+#[logos(skip(r";[^\n]*", allow_greedy = true))]
+#[logos(skip r"/\*([^*]|\*+[^*/])*\*+/")]
+#[logos(subpattern name = r#"[-a-zA-Z$._0-9]+|"[^"\n]*""#)]
+pub(super) enum Kind {
+    #[regex(r"[a-zA-Z_][a-zA-Z_0-9.]*")]
+    Word,
+    #[regex("%(?&name)")]
+    Local,
+    #[regex("@(?&name)")]
+    Global,
+    #[regex("(?&name):")]
+    Label,
+    #[regex("-?[0-9]+")]
+    Integer,
+    #[regex(r"[-+]?[0-9]+\.[0-9]*([eE][-+]?[0-9]+)?|0x[0-9a-fA-F]+")]
+    Float,
+    #[regex(r#""[^"]*""#)]
+    String,
+    #[regex(r"![-a-zA-Z$._0-9]*")]
+    Metadata,
+    /// An attribute group such as `#0`, a debug record, or a comdat.
+    #[regex(r"[#$](?&name)")]
+    Annotation,
+    #[regex(r"[\[\](){}<>,=*|]|\.\.\.")]
+    Punctuation,
+    End,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Token {
+    pub kind: Kind,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct NewName<'a> {
+    pub text: Option<&'a str>,
+    pub span: Span,
+}
+
+pub(super) fn tokenize(text: &str) -> Result<Vec<Token>> {
+    let mut tokens = Vec::new();
+    for (kind, range) in Kind::lexer(text).spanned() {
+        let span = Span::new(range.start, text.ceil_char_boundary(range.end));
+        let kind = kind.map_err(|()| Diagnostic::at(span, "this cannot be part of LLVM IR"))?;
+        tokens.push(Token { kind, span });
+    }
+    let end = text.trim_end().len();
+    tokens.push(Token { kind: Kind::End, span: Span::new(end, end) });
+    Ok(tokens)
+}
+
+/// What may stand before a type or a value without changing what a SysY program does.
+const ATTRIBUTES: &str = "align captures ccc coldcc common dereferenceable \
+    dereferenceable_or_null dso_local dso_preemptable fastcc hidden immarg internal \
+    local_unnamed_addr noalias nocapture nofpclass nofree nonnull noundef private protected range \
+    readnone readonly returned signext unnamed_addr writeonly zeroext addrspace initializes \
+    nsw nuw nusw exact disjoint nneg samesign inbounds \
+    fast nnan ninf nsz arcp contract afn reassoc";
+
+#[derive(Clone, Copy)]
+pub(super) struct Cursor<'a> {
+    text: &'a str,
+    /// Ends in [`Kind::End`], which the cursor never passes.
+    tokens: &'a [Token],
+    position: usize,
+}
+
+impl<'a> Cursor<'a> {
+    pub fn new(text: &'a str, tokens: &'a [Token]) -> Self {
+        Cursor { text, tokens, position: 0 }
+    }
+
+    pub fn kind(&self) -> Kind {
+        self.tokens[self.position].kind
+    }
+
+    pub fn span(&self) -> Span {
+        self.tokens[self.position].span
+    }
+
+    pub fn peek(&self) -> &'a str {
+        &self.text[self.span().range()]
+    }
+
+    /// A cursor at the next token.
+    pub fn ahead(mut self) -> Self {
+        self.advance();
+        self
+    }
+
+    /// From the start of `first` to the end of the last token passed.
+    pub fn since(&self, first: Span) -> Span {
+        let last = self.tokens[self.position.saturating_sub(1)].span;
+        Span { start: first.start, end: last.end.max(first.end) }
+    }
+
+    pub fn advance(&mut self) -> &'a str {
+        let text = self.peek();
+        self.position += usize::from(self.kind() != Kind::End);
+        text
+    }
+
+    pub fn eat(&mut self, text: &str) -> bool {
+        (self.peek() == text).then(|| self.advance()).is_some()
+    }
+
+    pub fn expect(&mut self, text: &str) -> Result<()> {
+        if self.eat(text) { Ok(()) } else { Err(self.expected(&format!("`{text}`"))) }
+    }
+
+    /// Takes a local, a global or a label, and gives its name without sigil, colon or quotes.
+    pub fn name(&mut self, kind: Kind, what: &str) -> Result<&'a str> {
+        if self.kind() == kind { Ok(self.take_name()) } else { Err(self.expected(what)) }
+    }
+
+    /// Takes the name that a parameter, block or result is given, if it is given one.
+    pub fn definition(&mut self, kind: Kind) -> NewName<'a> {
+        let span = self.span();
+        NewName { text: (self.kind() == kind).then(|| self.take_name()), span }
+    }
+
+    fn take_name(&mut self) -> &'a str {
+        let (kind, text) = (self.kind(), self.advance());
+        let name = if kind == Kind::Label { &text[..text.len() - 1] } else { &text[1..] };
+        let unquoted = name.trim_matches('"');
+        if is_identifier(unquoted) { unquoted } else { name }
+    }
+
+    pub fn integer(&mut self) -> Result<i64> {
+        let value = self.peek().parse().map_err(|_| self.expected("a 64-bit integer"))?;
+        self.advance();
+        Ok(value)
+    }
+
+    pub fn expected(&self, what: &str) -> Diagnostic {
+        Diagnostic::expected(self.span(), what, self.peek())
+    }
+
+    pub fn starts_line(&self) -> bool {
+        let Some(previous) = self.tokens[..self.position].last() else { return true };
+        self.kind() == Kind::End
+            || self.text[previous.span.end as usize..self.span().start as usize].contains('\n')
+    }
+
+    /// Passes one token or, if that opens a bracket, all up to the closing one.
+    pub fn skip_group(&mut self) -> Result<()> {
+        let (opening, mut depth) = (self.span(), 0usize);
+        loop {
+            match self.advance() {
+                "" => return Err(Diagnostic::at(opening, "this is never closed")),
+                "(" | "[" | "{" => depth += 1,
+                ")" | "]" | "}" => depth = depth.saturating_sub(1),
+                _ => {}
+            }
+            if depth == 0 {
+                return Ok(());
+            }
+        }
+    }
+
+    pub fn skip_rest_of_line(&mut self) -> Result<()> {
+        while !self.starts_line() {
+            self.skip_group()?;
+        }
+        Ok(())
+    }
+
+    pub fn skip_attributes(&mut self) -> Result<()> {
+        while self.kind() == Kind::Word && is_attribute(self.peek()) {
+            let word = self.advance();
+            if word == "align" || self.peek() == "(" && !["inbounds", "nuw", "nusw"].contains(&word)
+            {
+                self.skip_group()?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether a comma comes, and after it an operand instead of an annotation.
+    pub fn has_operand(&self) -> bool {
+        let next = self.ahead();
+        self.peek() == "," && next.kind() != Kind::Metadata && !is_attribute(next.peek())
+    }
+
+    /// Passes `, align 4`, `, !dbg !7` and the like.
+    pub fn skip_annotations(&mut self) -> Result<()> {
+        while self.peek() == "," && !self.has_operand() {
+            self.advance();
+            self.skip_attributes()?;
+            while self.kind() == Kind::Metadata {
+                self.advance();
+                if matches!(self.peek(), "(" | "{") {
+                    self.skip_group()?;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+fn is_attribute(word: &str) -> bool {
+    static SET: std::sync::LazyLock<rustc_hash::FxHashSet<&str>> =
+        std::sync::LazyLock::new(|| ATTRIBUTES.split_whitespace().collect());
+    SET.contains(word)
+}
+
+/// Whether `name` needs no quotes, and is not a number.
+fn is_identifier(name: &str) -> bool {
+    name.starts_with(|c: char| !c.is_ascii_digit())
+        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-$._".contains(&byte))
+}

@@ -1,0 +1,174 @@
+//! A function's blocks and instructions.
+
+use std::fmt::{self, Display, Formatter, from_fn};
+
+use super::FunctionPrinter;
+use crate::mir::verbatim::{BundlePart, MemoryText};
+use crate::mir::{BlockId, Inst, MemOperand, Opcode, Operand, Place, RegFlags, Slot};
+use crate::text::separated;
+
+pub(in crate::mir) const LAST_USE_FLAG: &str = "\"amdgpu-last-use\" ";
+
+impl FunctionPrinter<'_> {
+    /// The body as a YAML key. A function with `llc`'s properties gets its spacing too.
+    pub(super) fn body(self) -> impl Display {
+        from_fn(move |f| match self.function.text.properties.is_empty() {
+            true => write!(f, "body: |\n{}", self.blocks("  ", "\n", "")),
+            false => write!(f, "body:             |\n{}", self.blocks("  ", "  \n", "  \n")),
+        })
+    }
+
+    /// The function as LLVM's `-print-after` frames it.
+    pub fn dump(self) -> impl Display {
+        from_fn(move |f| {
+            let function = self.function;
+            let has_phis = function.blocks.values().any(|block| !block.phis().is_empty());
+            let is_ssa = function.def_counts().values().all(|&count| count <= 1);
+            let properties = [
+                (function.virt_reg_count > 0 && is_ssa, "IsSSA"),
+                (!has_phis, "NoPHIs"),
+                (true, "TracksLiveness"),
+                (function.virt_reg_count == 0, "NoVRegs"),
+            ];
+            let properties = properties.iter().filter(|(holds, _)| *holds).map(|(_, name)| name);
+            writeln!(
+                f,
+                "# Machine code for function {}: {}",
+                function.name,
+                separated(properties, ", ")
+            )?;
+            if !function.frame.is_empty() {
+                writeln!(f, "Frame Objects:")?;
+            }
+            for (slot, object) in &function.frame {
+                write!(f, "  {}: size={}", self.operand(Operand::Frame(slot)), object.size)?;
+                object.offset.map_or(Ok(()), |offset| write!(f, ", at location [SP+{offset}]"))?;
+                writeln!(f)?;
+            }
+            let blocks = self.blocks("", "\n", "");
+            writeln!(f, "\n{blocks}\n# End machine code for function {}.", function.name)
+        })
+    }
+
+    fn blocks(self, indent: &str, between_blocks: &str, after_lists: &str) -> impl Display {
+        from_fn(move |f| {
+            for (id, block) in &self.function.blocks {
+                f.write_str(if id == BlockId::ENTRY { "" } else { between_blocks })?;
+                if self.write_block_header(f, id, indent)? && !block.insts.is_empty() {
+                    f.write_str(after_lists)?;
+                }
+                for inst in &block.insts {
+                    let text = self.inst(inst);
+                    match inst.text.as_ref().and_then(|text| text.bundle) {
+                        None => writeln!(f, "{indent}  {text}")?,
+                        Some(BundlePart::Header) => writeln!(f, "{indent}  {text} {{")?,
+                        Some(BundlePart::Inner) => writeln!(f, "{indent}    {text}")?,
+                        Some(BundlePart::Last) => writeln!(f, "{indent}    {text}\n{indent}  }}")?,
+                    }
+                }
+            }
+            Ok(())
+        })
+    }
+
+    /// Returns whether it wrote a list of successors or of live-ins.
+    fn write_block_header(
+        self,
+        f: &mut Formatter<'_>,
+        id: BlockId,
+        indent: &str,
+    ) -> Result<bool, fmt::Error> {
+        let block = &self.function.blocks[id];
+        let text = block.text.as_deref();
+        let (name, attributes) = text.map_or(("", ""), |text| (&text.name, &text.attributes));
+        writeln!(f, "{indent}bb.{}{name}{attributes}:", self.block_number(id))?;
+
+        // Without a list, a reader takes a block to run into the next.
+        let has_successors = !text.is_some_and(|text| text.omits_successors)
+            && (!block.successors.is_empty() || block.falls_through());
+        if has_successors {
+            let weights =
+                text.map(|text| &text.weights).filter(|all| all.len() == block.successors.len());
+            let successors = block.successors.iter().enumerate().map(|(index, &successor)| {
+                let weight = weights.map_or("", |weights| &weights[index]);
+                from_fn(move |f| write!(f, " {}{weight}", self.operand(Operand::Block(successor))))
+            });
+            writeln!(f, "{indent}  successors:{}", separated(successors, ","))?;
+        }
+        match text.and_then(|text| text.live_ins.as_ref()) {
+            Some(live_ins) => writeln!(f, "{indent}  liveins: {live_ins}")?,
+            None if block.live_ins.is_empty() => return Ok(has_successors),
+            None => {
+                let live_ins = block.live_ins.iter().map(|&reg| self.operand(reg.into()));
+                writeln!(f, "{indent}  liveins: {}", separated(live_ins, ", "))?
+            }
+        }
+        Ok(true)
+    }
+
+    pub fn inst(self, inst: &Inst) -> impl Display {
+        from_fn(move |f| {
+            let text = inst.text.as_deref();
+            let def_count = text.map_or_else(|| own_def_count(inst.opcode), |text| text.def_count);
+            let operand = |index| {
+                let implied = if index < def_count { RegFlags::DEF } else { RegFlags::empty() };
+                self.operand_of(inst, index, implied)
+            };
+            if def_count > 0 {
+                write!(f, "{} = ", separated((0..def_count).map(operand), ", "))?;
+            }
+            write!(f, "{}{}", text.map_or("", |text| &text.flags), inst.name())?;
+            let mut separator = " ";
+            let mut item =
+                |item: &dyn Display| write!(f, "{}{item}", std::mem::replace(&mut separator, ", "));
+            (def_count..inst.operands.len()).try_for_each(|index| item(&operand(index)))?;
+            text.iter()
+                .flat_map(|text| &text.annotations)
+                .try_for_each(|annotation| item(annotation))?;
+            match (inst.memory, text.and_then(|text| text.memory.as_ref())) {
+                (Some(memory), Some(text)) => {
+                    write!(f, " :: {}", self.memory_as_read(memory, text))
+                }
+                (Some(memory), None) => {
+                    write!(f, " :: {}", self.memory(memory, inst.opcode.is_load()))
+                }
+                (None, _) => Ok(()),
+            }
+        })
+    }
+
+    pub(in crate::mir) fn memory(self, memory: MemOperand, is_load: bool) -> impl Display {
+        from_fn(move |f| {
+            let flag = if memory.is_last_use { LAST_USE_FLAG } else { "" };
+            let (access, preposition) = if is_load { ("load", "from") } else { ("store", "into") };
+            write!(f, "({flag}{access} (s32)")?;
+            match memory.place {
+                Place::Frame(slot) => {
+                    write!(f, " {preposition} {}, addrspace 5)", self.operand(Operand::Frame(slot)))
+                }
+                Place::OutgoingArgument(offset) => {
+                    write!(f, " {preposition} stack + {offset}, addrspace 5)")
+                }
+                Place::Global(id) => {
+                    write!(f, " {preposition} @{}, addrspace 1)", self.module.data.globals[id].name)
+                }
+                Place::Data => write!(f, ", addrspace 1)"),
+            }
+        })
+    }
+
+    fn memory_as_read(self, memory: MemOperand, text: &MemoryText) -> impl Display {
+        from_fn(move |f| {
+            let flag = if memory.is_last_use { LAST_USE_FLAG } else { "" };
+            write!(f, "{}{flag}{}", text.before_mark, text.before_slot)?;
+            if let Place::Frame(slot) = memory.place {
+                self.operand(Operand::Frame(slot)).fmt(f)?;
+            }
+            f.write_str(&text.rest)
+        })
+    }
+}
+
+pub(in crate::mir) fn own_def_count(opcode: Opcode) -> usize {
+    opcode.form().slots.iter().take_while(|slot| matches!(slot, Slot::Def(_))).count()
+}

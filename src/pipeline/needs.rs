@@ -1,0 +1,57 @@
+//! What a MIR pass needs of its input. In the table's order each pass gets that, but a file and
+//! `--run-pass` can give it anything.
+
+use crate::backend::regalloc;
+use crate::mir::{FunctionPrinter, Module, Operand, Unit, known, verify};
+use crate::rule::{Violation, require};
+use crate::text::is_plain_symbol;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Needs {
+    /// Any MIR, with opcodes that toyc does not know too.
+    Any,
+    /// The same, for a pass that touches only stack slots, and so keeps the register flags right.
+    Slots,
+    /// Known code that the allocator can take.
+    Ssa,
+    /// Known code without virtual registers.
+    Allocated,
+    /// The same with every instruction ready to be printed as assembly.
+    Expanded,
+}
+
+impl Needs {
+    pub fn check(self, module: &Module) -> Result<(), Violation> {
+        if matches!(self, Needs::Any | Needs::Slots) {
+            return Ok(());
+        }
+        let functions =
+            || module.definitions().map(|function| FunctionPrinter { module, function });
+        functions()
+            .try_for_each(|at| at.check_insts(|_, _, inst| known::check_inst(at.function, inst)))?;
+        verify::verify(module)?;
+        functions().try_for_each(|at| self.check_stage(at))
+    }
+
+    fn check_stage(self, at: FunctionPrinter<'_>) -> Result<(), Violation> {
+        if self == Needs::Ssa {
+            return regalloc::input::check(at);
+        }
+        at.check_insts(|_, _, inst| {
+            let is_allocated = inst.regs().all(|(reg, _)| reg.virt_reg().is_none());
+            require(is_allocated, "this has a virtual register: `regalloc` must come first")?;
+            if self == Needs::Expanded {
+                let has_slot =
+                    inst.operands.iter().any(|operand| matches!(operand, Operand::Frame(_)));
+                require(!has_slot, "this names a frame object: `prologepilog` must come first")?;
+                let is_real = inst.opcode.form().unit != Unit::Pseudo;
+                require(is_real, "this is a pseudo instruction: `postrapseudos` must come first")?;
+                require(
+                    is_plain_symbol(&at.function.name),
+                    "assembly cannot spell the name of this function",
+                )?;
+            }
+            Ok(())
+        })
+    }
+}

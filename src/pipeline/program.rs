@@ -1,0 +1,149 @@
+//! The program between two passes, and the checks on it.
+
+use std::fmt;
+
+use super::needs::Needs;
+use super::options::{Language, Options};
+use super::passes::{ALLOCATION, Action, Pass};
+use crate::backend::analysis::live_registers;
+use crate::backend::{checks, emit};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::mir::{FunctionPrinter, Target, known};
+use crate::rule::Violation;
+use crate::source::Source;
+use crate::{ir, mir};
+
+pub(super) enum Code {
+    Ir(ir::Module),
+    Mir(mir::Module),
+}
+
+impl fmt::Display for Code {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Code::Ir(module) => module.fmt(f),
+            Code::Mir(module) => module.fmt(f),
+        }
+    }
+}
+
+pub(super) struct Program<'a> {
+    code: Code,
+    pub target: Target,
+    options: &'a Options,
+    verifies: bool,
+    /// Passes leave `killed`, `dead` and the live-in lists to whoever is going to read them.
+    has_stale_flags: bool,
+    /// What the allocation checker compares with, for as long as only slots change after that.
+    before_allocation: Option<mir::Module>,
+}
+
+impl<'a> Program<'a> {
+    pub fn new(mut code: Code, options: &'a Options) -> Result<Self> {
+        let mut target =
+            Target { cpu: options.cpu.unwrap_or_default(), max_vgprs: options.max_vgprs };
+        if let Code::Mir(module) = &mut code {
+            target.cpu = options.cpu.unwrap_or(module.target.cpu);
+            target.max_vgprs = target.max_vgprs.min(module.target.max_vgprs);
+            module.target = target;
+        }
+        let is_source = options.language == Language::Source;
+        let verifies = options.verify_each || cfg!(debug_assertions) && is_source;
+        let program = Program {
+            code,
+            target,
+            options,
+            verifies,
+            has_stale_flags: false,
+            before_allocation: None,
+        };
+        match program.verify() {
+            Err(violation) if is_source => Err(broken_by("the front end", &violation)),
+            verdict => Ok(verdict.map(|()| program)?),
+        }
+    }
+
+    pub fn run(&mut self, pass: &Pass) -> Result<()> {
+        if let (Some(needs), Code::Mir(module)) = (pass.needs(), &self.code) {
+            self.require(needs, module, format_args!("`{}` cannot run on this code", pass.name))?;
+            if needs != Needs::Slots {
+                self.has_stale_flags = true;
+                self.before_allocation =
+                    (self.verifies && pass.name == ALLOCATION).then(|| module.clone());
+            }
+        }
+        match (&pass.action, &mut self.code) {
+            (Action::Ir(_, run), Code::Ir(module)) => run(module),
+            (Action::Select(run), Code::Ir(module)) => {
+                self.code = Code::Mir(run(module, self.target)?);
+                self.has_stale_flags = true;
+            }
+            (Action::Function(_, run), Code::Mir(module)) => module
+                .definitions_mut()
+                .for_each(|function| run(function, self.target, self.options)),
+            (Action::Module(_, run), Code::Mir(module)) => run(module)?,
+            _ => unreachable!("the plan gives each pass its language"),
+        }
+        Ok(())
+    }
+
+    /// Only the table's own order of passes, on toyc's own MIR, can be trusted.
+    fn require(
+        &self,
+        needs: Needs,
+        module: &mir::Module,
+        otherwise: impl fmt::Display,
+    ) -> Result<()> {
+        if self.options.language != Language::Mir && self.options.run_passes.is_none() {
+            return Ok(());
+        }
+        needs.check(module).map_err(|violation| Diagnostic::from(violation).with_note(otherwise))
+    }
+
+    pub fn verify_after(&self, pass: &Pass) -> Result<()> {
+        self.verify().map_err(|violation| broken_by(&format!("`{}`", pass.name), &violation))
+    }
+
+    fn verify(&self) -> std::result::Result<(), Violation> {
+        let module = match &self.code {
+            _ if !self.verifies => return Ok(()),
+            Code::Ir(module) => return ir::verify::verify(module),
+            Code::Mir(module) => module,
+        };
+        mir::verify::verify(module)?;
+        for function in module.definitions() {
+            let at = FunctionPrinter { module, function };
+            if known::is_known(function) {
+                checks::registers::check(at, !self.has_stale_flags)?;
+            }
+            checks::slots::check(at)?;
+        }
+        self.before_allocation
+            .as_ref()
+            .map_or(Ok(()), |before| checks::allocation::check(before, module))
+    }
+
+    /// The code, ready to be shown.
+    pub fn current(&mut self) -> &Code {
+        if let (Code::Mir(module), true) =
+            (&mut self.code, std::mem::take(&mut self.has_stale_flags))
+        {
+            module
+                .definitions_mut()
+                .filter(|function| known::is_known(function))
+                .for_each(live_registers::refresh);
+        }
+        &self.code
+    }
+
+    pub fn assembly(&self, source: &Source) -> Result<String> {
+        let Code::Mir(module) = &self.code else { unreachable!("the plan selects instructions") };
+        self.require(Needs::Expanded, module, "this code cannot be printed as assembly")?;
+        Ok(emit::assembly(module, source).to_string())
+    }
+}
+
+fn broken_by(stage: &str, violation: &Violation) -> Diagnostic {
+    Diagnostic::error(format!("{stage} has broken the program: {violation}"))
+        .with_note("this is a fault in toyc, not in the input")
+}
