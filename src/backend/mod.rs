@@ -6,6 +6,8 @@ pub(crate) mod branch_folding;
 pub(crate) mod branch_relaxation;
 pub(crate) mod checks;
 pub(crate) mod emit;
+#[cfg(test)]
+mod example_pass;
 pub(crate) mod expand_pseudos;
 pub(crate) mod frame;
 pub(crate) mod init_stack_slots;

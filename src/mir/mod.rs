@@ -27,6 +27,7 @@ use crate::analysis::call_graph::CallGraph;
 pub(crate) use crate::analysis::cfg::BlockId;
 use crate::id::{PrimaryMap, define_id};
 pub(crate) use crate::ir::{FuncId, GlobalId};
+pub(crate) use crate::runtime::{DATA_SYMBOL, INITIAL_VALUES_SYMBOL};
 
 define_id! {
     /// A virtual register. toyc's own are all 32-bit vector registers.
@@ -40,11 +41,6 @@ define_id! {
     /// A register mask of a function: the VGPRs that a call preserves.
     MaskId
 }
-
-/// The label of the one section that holds all of the program's addressable memory.
-pub(crate) const DATA_SYMBOL: &str = "__toyc_data";
-/// The label of [`Data::initial_values`].
-pub(crate) const INITIAL_VALUES_SYMBOL: &str = "__toyc_initial_values";
 
 /// The cache policy of a load that is a last use.
 pub(crate) const TH_LOAD_LU: i32 = 3;

@@ -134,6 +134,12 @@ pub(crate) const KERNEL_SYMBOL: &str = "__toyc_start";
 pub(crate) const EXIT_SYMBOL: &str = "__toyc_exit";
 /// The label of the memory that holds local arrays.
 pub(crate) const ARRAY_STACK_SYMBOL: &str = "__toyc_array_stack";
+/// The label of the one section that holds all of the program's addressable memory.
+pub(crate) const DATA_SYMBOL: &str = "__toyc_data";
+/// The label of the table from which the kernel sets the globals.
+pub(crate) const INITIAL_VALUES_SYMBOL: &str = "__toyc_initial_values";
+pub(crate) const OWN_SYMBOLS: [&str; 5] =
+    [KERNEL_SYMBOL, EXIT_SYMBOL, ARRAY_STACK_SYMBOL, DATA_SYMBOL, INITIAL_VALUES_SYMBOL];
 
 /// The runtime library of `dialect` as C source, to be linked with toyc's IR.
 pub fn runtime_library(dialect: Dialect) -> String {

@@ -61,7 +61,9 @@ fn skeleton(mir: &str) -> Vec<&str> {
         match inst.strip_prefix("S_WAIT_") {
             Some(counter) if is_at_entry && UNUSED_COUNTERS.contains(&counter) => {}
             Some(_) => result.push(inst),
-            None if opcode.starts_with(char::is_uppercase) => result.push(opcode),
+            None if opcode.starts_with(char::is_uppercase) && !opcode.ends_with(':') => {
+                result.push(opcode)
+            }
             None => {}
         }
     }

@@ -55,7 +55,10 @@ fn main() {
             add("stages", |case, _| machine_ir::check_stages(case));
             add("waits", |case, _| machine_ir::check_waits(case));
             add("resume", |case, _| case.check_resuming());
-            add("clang's IR", |case, _| foreign_ir::check_clang(case));
+            // The other folders have programs that mean something else in C++, or nothing.
+            if case.name.starts_with("sysy2022/") {
+                add("clang's IR", |case, _| foreign_ir::check_clang(case));
+            }
         }
     }
 

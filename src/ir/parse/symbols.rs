@@ -243,7 +243,9 @@ impl<'a> Parser<'a> {
         let functions = self.module.functions.values_mut().map(|function| &mut function.name);
         let mut taken = FxHashSet::default();
         let mut is_free = |name: &String| {
-            is_plain_symbol(name) && !name.starts_with("__toyc") && taken.insert(name.clone())
+            is_plain_symbol(name)
+                && !runtime::OWN_SYMBOLS.contains(&name.as_str())
+                && taken.insert(name.clone())
         };
         let unfit: Vec<&mut String> =
             globals.chain(functions).filter(|name| !is_free(name)).collect();

@@ -1,0 +1,99 @@
+//! IR that is wrong, or outside the subset.
+
+use toyc::{Options, Source};
+
+use crate::support::try_compile;
+
+/// `»` marks where the diagnostic must point.
+fn assert_rejected(text: &str, complaint: &str) {
+    let text = text.replace(" / ", "\n");
+    let before = text.split('»').next().unwrap();
+    let place = format!(
+        "test.ll:{}:{}\n",
+        before.split('\n').count(),
+        before.rsplit('\n').next().unwrap().len() + 1
+    );
+    let error = try_compile(&Source::new("test.ll", text.replace('»', "")), &Options::default())
+        .expect_err(&text);
+    assert!(error.contains(complaint) && error.contains(&place), "{text}\n{error}");
+}
+
+fn in_function(body: &str) -> String {
+    format!("declare i32 @g(i32) / define i32 @f(i32 %x, i32* %p) {{ / {body} / }}")
+}
+
+#[test]
+fn what_sysy_does_not_need_is_named() {
+    for (body, what) in [
+        ("»switch i32 %x, label %a []", "`switch`"),
+        ("%y = add »i16 1, 2", "the type `i16`"),
+        ("%y = add »<2 x i32> zeroinitializer, zeroinitializer", "a vector"),
+        ("%y = sdiv »i64 1, 2", "this use of this type"),
+        ("%y = load »volatile i32, i32* %p", "`volatile`"),
+        ("%y = load »[2 x i32], ptr %p", "loading a whole array"),
+        ("%y = alloca »double", "a variable of this type"),
+        ("%y = alloca i32, »i32 %x", "an array of this length"),
+        ("%y = alloca [2 x »ptr]", "an array or structure of this type"),
+        ("%y = getelementptr »i8, ptr %p, i64 1", "this address"),
+        ("store i32 1, ptr »null", "`null`"),
+        ("call void »%p()", "a call through a pointer"),
+        (
+            "»call void @llvm.memset.p0.i32(ptr %p, i8 0, i32 %x, i1 false)",
+            "a constant multiple of 4",
+        ),
+    ] {
+        assert_rejected(&in_function(body), &format!("{what} is outside"));
+    }
+    let user = "define void @f() { / call void @putf() / ret void / }";
+    assert_rejected(&format!("declare void @putf(ptr, »...) / {user}"), "needed here");
+    assert_rejected(
+        &format!("declare void »@putint() / {}", user.replace("putf", "putint")),
+        "with another type",
+    );
+}
+
+#[test]
+fn mistakes_are_pointed_at() {
+    for (body, complaint) in [
+        ("%y = »plus i32 1, 2", "expected an instruction, found `plus`"),
+        ("%y = add i32 1 »2", "expected `,`, found `2`"),
+        ("ret »int 0", "expected a type"),
+        ("ret i32 »1.0", "expected a value of type `i32`"),
+        ("%y = fneg float »0.1", "written 0x3fb99999a0000000"),
+        ("%y = icmp »lt i32 1, 2", "a predicate of `icmp`"),
+        ("ret i32 »%y", "not defined in the function"),
+        ("br label »%nowhere", "not defined in the function"),
+        ("br label »%x", "a value, not a block"),
+        ("»%x = add i32 1, 2", "defined twice"),
+        ("%2 = add i32 1, 2 / »%1 = add i32 1, 2", "numbers must increase"),
+        ("%y = fneg float »%x", "has type `i32`, not `float`"),
+        ("%y = fneg float %z / »%z = add i32 1, 2", "but not here"),
+        ("»%y = store i32 1, i32* %p", "no result to name"),
+        ("%y = add i32 1, 2 / »next: / ret i32 0", "has no terminator"),
+        ("call i32 »@h()", "not declared"),
+        ("call i32 »@g()", "takes 1 argument, not 0"),
+        ("%y = getelementptr »i32, i32* %p, i32 0, i32 0", "too many indices"),
+        ("ret i32 »?", "cannot be part of LLVM IR"),
+        ("»ret float 1.0", "types do not fit"),
+        ("»%y = fadd i32 1, 2 / ret i32 0", "types do not fit"),
+        ("»%y = zext i32 1 to i1 / ret i32 0", "types do not fit"),
+        ("»%y = add i32 %z, 1 / %z = add i32 1, 1 / ret i32 0", "must dominate"),
+        ("a: / »br label %a", "entry block must not be a branch target"),
+        (
+            "a: / br label %b / b: / »%y = phi i32 [ 1, %b ] / ret i32 0",
+            "one entry for each predecessor",
+        ),
+        (
+            "a: / br label %b / b: / add i32 1, 1 / »phi i32 [ 1, %a ] / ret i32 0",
+            "phis must come first",
+        ),
+    ] {
+        assert_rejected(&in_function(body), complaint);
+    }
+    assert_rejected("@a = global [3 x i32] [i32 1»]", "the rest of the 3 elements");
+    assert_rejected("@a = global [1 x i32] [»float 1.0]", "not an element of `[1 x i32]`");
+    assert_rejected("@a = global i32 0 / »@a = global i32 0", "defined twice");
+    assert_rejected("define void @f() »{ / ret void", "never closed");
+    assert_rejected("»int main() {}", "expected `define`");
+    assert_rejected(&format!("@a = global {}»[", "[1 x ".repeat(1000)), "nested more than 1000");
+}
