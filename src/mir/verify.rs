@@ -8,7 +8,7 @@
 //! - A virtual register that is read has a definition, and a phi one operand for each predecessor.
 //! - An instruction that toyc knows has the operands of its opcode, and room for its literals.
 //!
-//! [`verify`] adds those of toyc's own code, for the functions that are [`known`]:
+//! [`verify()`] adds those of toyc's own code, for the functions that are [`known`]:
 //!
 //! - A block's successors are exactly where it can go, and control does not run off the end.
 //! - An instruction has its implicit operands, and a call its mask and a callee that it can reach.
