@@ -7,6 +7,7 @@ use codespan_reporting::files::SimpleFile;
 use codespan_reporting::term::{self, termcolor::Buffer};
 
 use crate::source::{Source, Span};
+use crate::text::printable;
 
 /// The result of a stage that can find a mistake in its input.
 pub(crate) type Result<T> = std::result::Result<T, Diagnostic>;
@@ -30,7 +31,8 @@ impl Diagnostic {
 
     /// A syntax error. `found` is empty at the end of the input.
     pub(crate) fn expected(span: Span, what: &str, found: &str) -> Diagnostic {
-        let found: String = printable(found).chars().take_while(|&c| c != '\n').take(40).collect();
+        let found: String =
+            without_controls(found).chars().take_while(|&c| c != '\n').take(40).collect();
         match found.as_str() {
             "" => Diagnostic::at(span, format!("expected {what} after this")),
             _ => Diagnostic::at(span, format!("expected {what}, found `{found}`")),
@@ -57,7 +59,7 @@ impl Diagnostic {
 
     /// The full message with an excerpt of `source`, in ANSI colours if `color` is set.
     pub fn render(&self, source: &Source, color: bool) -> String {
-        let file = SimpleFile::new(source.name(), printable(source.text()));
+        let file = SimpleFile::new(printable(source.name()), without_controls(source.text()));
         let mut buffer = if color { Buffer::ansi() } else { Buffer::no_color() };
         match term::emit_to_write_style(&mut buffer, &term::Config::default(), &file, &self.0) {
             Ok(()) => String::from_utf8_lossy(buffer.as_slice()).into_owned(),
@@ -68,7 +70,7 @@ impl Diagnostic {
 }
 
 /// Keeps escape sequences in the input away from the terminal, without moving any byte.
-fn printable(text: &str) -> String {
+fn without_controls(text: &str) -> String {
     text.replace(|c: char| c.is_ascii_control() && c != '\n' && c != '\t', "?")
 }
 

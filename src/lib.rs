@@ -13,13 +13,18 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! The library does no I/O of its own. `ARCHITECTURE.md` is the guide to its modules.
+//! Nothing in this API does I/O of its own. `ARCHITECTURE.md` is the guide to its modules.
 
 mod analysis;
 mod backend;
+#[doc(hidden)]
+pub mod cli;
+mod compare;
 mod diagnostic;
+mod diff;
 mod exec;
 mod frontend;
+mod grade;
 mod hex_float;
 mod id;
 mod ir;
@@ -33,11 +38,10 @@ mod text;
 
 pub use crate::backend::mark_last_scratch_load::LastUse;
 pub use crate::diagnostic::Diagnostic;
-pub use crate::exec::{Executable, Fault, Limits, Run, Stats};
+pub use crate::exec::{Executable, Fault, Interpreter, Limit, Limits, Run, Stats};
 pub use crate::mir::Cpu;
 pub use crate::pipeline::{
     Analysis, Emit, Language, OptLevel, Options, compile, compile_with_log, pass_names,
-    pass_summary,
 };
 pub use crate::runtime::{Dialect, runtime_library};
 pub use crate::source::Source;

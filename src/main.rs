@@ -1,7 +1,5 @@
-//! The `toyc` command. All printing, file access and exit statuses are in [`cli`].
-
-mod cli;
+//! The `toyc` command.
 
 fn main() -> std::process::ExitCode {
-    cli::main()
+    toyc::cli::main()
 }

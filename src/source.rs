@@ -64,6 +64,12 @@ impl Source {
         self.text[start..].lines().next()
     }
 
+    /// The same, fit for one line of a message.
+    pub(crate) fn excerpt(&self, number: u32) -> String {
+        let line = self.line(number).unwrap_or_default().trim();
+        line.chars().take(200).map(|c| if c.is_control() { ' ' } else { c }).collect()
+    }
+
     /// The line on which `span` starts, counted from 1.
     pub(crate) fn line_number(&self, span: Span) -> u32 {
         self.line_starts.partition_point(|&start| start <= span.start as usize) as u32

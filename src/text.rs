@@ -28,3 +28,19 @@ pub(crate) fn is_plain_symbol(name: &str) -> bool {
     name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
         && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_.".contains(&byte))
 }
+
+/// Any bytes as one line of text that is safe for a terminal and for XML. The rest is escaped.
+pub(crate) fn printable(bytes: impl AsRef<[u8]>) -> String {
+    let mut text = String::new();
+    for chunk in bytes.as_ref().utf8_chunks() {
+        for c in chunk.valid().chars() {
+            match c {
+                '\u{80}'..='\u{9f}' | '\u{fffe}' | '\u{ffff}' => text.extend(c.escape_unicode()),
+                _ if c.is_ascii_control() => text.extend((c as u8).escape_ascii().map(char::from)),
+                _ => text.push(c),
+            }
+        }
+        text += &chunk.invalid().escape_ascii().to_string();
+    }
+    text
+}

@@ -1,24 +1,91 @@
 //! `toyc FILE`
 
 use std::io::{self, BufWriter};
+use std::path::{Path, PathBuf};
 
-use toyc::{Emit, Options, Source};
+use clap::Args;
 
-use super::args::CompileArgs;
-use super::{BAD_COMMAND_LINE, Failure, files};
+use super::args::code::CodeArgs;
+use super::args::passes::PassArgs;
+use super::{Failure, checked, files};
+use crate::ir::liveness::active_variables;
+use crate::pipeline::{build_ir, pass_summaries};
+use crate::{Emit, Options};
+
+const ACTIVE_VARIABLES_FILE: &str = "active_var.out";
+
+#[derive(Args)]
+pub struct CompileArgs {
+    /// SysY source, IR (.ll) or MIR (.mir), or - for standard input
+    #[arg(required_unless_present = "list_passes")]
+    file: Option<PathBuf>,
+    /// Write to OUT instead of standard output
+    #[arg(short, value_name = "OUT")]
+    output: Option<PathBuf>,
+    /// Write gfx1200 assembly [default]
+    #[arg(short = 'S')]
+    assembly: bool,
+    /// Write LLVM IR
+    #[arg(long, visible_aliases = ["emit-ir", "llvm"], group = "emit")]
+    emit_llvm: bool,
+    /// Write the final machine IR
+    #[arg(long, group = "emit")]
+    emit_mir: bool,
+    /// Write the syntax tree
+    #[arg(long, group = "emit")]
+    emit_ast: bool,
+    /// Only check the input
+    #[arg(long, group = "emit")]
+    check: bool,
+    /// Also write each block's live variables to active_var.out, as the lab does
+    #[arg(long)]
+    av: bool,
+    #[command(flatten)]
+    code: CodeArgs,
+    #[command(flatten)]
+    passes: PassArgs,
+}
+
+impl CompileArgs {
+    fn options(&self, file: &Path) -> Options {
+        let choices = [
+            (self.emit_llvm, Emit::Ir),
+            (self.emit_mir, Emit::Mir),
+            (self.emit_ast, Emit::Ast),
+            (self.check, Emit::Nothing),
+        ];
+        let emit = choices
+            .into_iter()
+            .find(|&(is_chosen, _)| is_chosen)
+            .map_or(Emit::Assembly, |(_, emit)| emit);
+        let mut options = Options { emit, ..self.code.options(file) };
+        self.passes.apply(&mut options);
+        options
+    }
+}
 
 pub fn compile(args: &CompileArgs) -> Result<(), Failure> {
     let Some(path) = args.file.as_deref().filter(|_| !args.passes.list_passes) else {
         return files::write_output(args.output.as_deref(), &pass_list());
     };
-    if args.output.as_deref().is_some_and(|output| files::is_same_file(path, output)) {
-        return Err(Failure::new(format!(
-            "the output would overwrite the input, {}",
-            path.display()
-        )));
-    }
+    let liveness_path = args.av.then_some(Path::new(ACTIVE_VARIABLES_FILE));
+    args.output
+        .as_deref()
+        .into_iter()
+        .chain(liveness_path)
+        .try_for_each(|output| files::refuse_to_overwrite(path, output))?;
     let options = checked(args.options(path))?;
-    let text = translate(&files::read_source(path)?, &options)?;
+    let source = files::read_source(path)?;
+    let refused = |diagnostic| Failure::refused(diagnostic, &source);
+
+    let text = crate::compile_with_log(&source, &options, &mut BufWriter::new(io::stderr()))
+        .map_err(refused)?;
+    if args.av {
+        files::write_output(
+            liveness_path,
+            &active_variables(&build_ir(&source, &options).map_err(refused)?),
+        )?;
+    }
     if options.emit == Emit::Nothing {
         Ok(())
     } else {
@@ -27,23 +94,6 @@ pub fn compile(args: &CompileArgs) -> Result<(), Failure> {
 }
 
 fn pass_list() -> String {
-    let width = toyc::pass_names().map(str::len).max().unwrap_or(0);
-    let line = |name| format!("{name:width$}  {}\n", toyc::pass_summary(name).unwrap_or_default());
-    toyc::pass_names().map(line).collect()
-}
-
-/// Options that do not go together are a wrong command line, not wrong input.
-pub fn checked(options: Options) -> Result<Options, Failure> {
-    match options.check() {
-        Ok(()) => Ok(options),
-        Err(mistake) => Err(Failure {
-            status: BAD_COMMAND_LINE,
-            ..Failure::diagnostic(&mistake, &Source::new("", ""))
-        }),
-    }
-}
-
-pub fn translate(source: &Source, options: &Options) -> Result<String, Failure> {
-    let result = toyc::compile_with_log(source, options, &mut BufWriter::new(io::stderr()));
-    result.map_err(|diagnostic| Failure::diagnostic(&diagnostic, source))
+    let width = pass_summaries().map(|(name, _)| name.len()).max().unwrap_or(0);
+    pass_summaries().map(|(name, summary)| format!("{name:width$}  {summary}\n")).collect()
 }

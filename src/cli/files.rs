@@ -4,19 +4,31 @@ use std::fs;
 use std::io::{self, Read, Write};
 use std::path::Path;
 
-use toyc::Source;
-
 use super::Failure;
+use crate::Source;
+use crate::text::printable;
 
 /// More than any input that toyc accepts, and yet an end to `/dev/zero`.
 const MAX_INPUT_BYTES: u64 = 1 << 30;
 
-fn is_standard_stream(path: &Path) -> bool {
+pub fn is_standard_stream(path: &Path) -> bool {
     path == Path::new("-")
 }
 
 pub fn read_source(path: &Path) -> Result<Source, Failure> {
-    let name = if is_standard_stream(path) { "<stdin>".into() } else { path.to_string_lossy() };
+    Ok(Source::new(name_of(path), read(path)?))
+}
+
+fn name_of(path: &Path) -> String {
+    if is_standard_stream(path) {
+        "<stdin>".into()
+    } else {
+        printable(path.as_os_str().as_encoded_bytes())
+    }
+}
+
+pub fn read(path: &Path) -> Result<Vec<u8>, Failure> {
+    let name = name_of(path);
     let mut bytes = Vec::new();
     let mut read = |input: &mut dyn Read| input.take(MAX_INPUT_BYTES).read_to_end(&mut bytes);
     let result = if is_standard_stream(path) {
@@ -25,14 +37,19 @@ pub fn read_source(path: &Path) -> Result<Source, Failure> {
         fs::File::open(path).and_then(|mut file| read(&mut file))
     };
     match result {
-        Ok(length) if (length as u64) < MAX_INPUT_BYTES => Ok(Source::new(name, bytes)),
+        Ok(length) if (length as u64) < MAX_INPUT_BYTES => Ok(bytes),
         Ok(_) => Err(Failure::new(format!("cannot read {name}: it is larger than 1 GiB"))),
         Err(error) => Err(Failure::new(format!("cannot read {name}: {error}"))),
     }
 }
 
-pub fn is_same_file(a: &Path, b: &Path) -> bool {
-    matches!((a.canonicalize(), b.canonicalize()), (Ok(a), Ok(b)) if a == b && a.is_file())
+pub fn refuse_to_overwrite(input: &Path, output: &Path) -> Result<(), Failure> {
+    match (input.canonicalize(), output.canonicalize()) {
+        (Ok(a), Ok(b)) if a == b && a.is_file() => {
+            Err(Failure::new(format!("the output would overwrite the input, {}", name_of(input))))
+        }
+        _ => Ok(()),
+    }
 }
 
 /// Writes to `path`, or to standard output. A reader that has gone away is no error.

@@ -2,21 +2,25 @@
 
 use std::{fmt, io};
 
+use super::Limit;
+use crate::source::Source;
+
 /// Why a run was stopped, and where. `Display` gives both.
 #[derive(Clone, Debug)]
 pub struct Fault {
     pub(super) cause: Cause,
-    /// The instruction, and its line in the assembly.
-    pub(super) instruction: (String, u32),
-    pub(super) source_line: Option<(String, u32)>,
+    /// The lines below the message: the instruction, or the call stack.
+    pub(super) place: Vec<String>,
+    pub(super) source_line: Option<u32>,
 }
 
 /// The reason for a [`Fault`], before its place is added.
 #[derive(Clone, Debug)]
-pub(super) enum Cause {
-    /// The program did something that the machine does not define.
+pub(crate) enum Cause {
+    /// The program did something that is not defined.
     Program(String),
-    StepLimit(u64),
+    /// With the limit's value, in steps, milliseconds or bytes.
+    Limit(Limit, u64),
     Io(io::ErrorKind),
 }
 
@@ -29,7 +33,15 @@ impl From<io::Error> for Cause {
 impl Fault {
     /// Whether the program only ran into one of its [`Limits`](crate::Limits).
     pub fn is_limit(&self) -> bool {
-        matches!(self.cause, Cause::StepLimit(_))
+        self.limit().is_some()
+    }
+
+    /// Which one, if so.
+    pub fn limit(&self) -> Option<Limit> {
+        match self.cause {
+            Cause::Limit(limit, _) => Some(limit),
+            _ => None,
+        }
     }
 
     /// The kind of error, if reading the input or writing the output failed.
@@ -40,25 +52,35 @@ impl Fault {
         }
     }
 
-    /// The source line, counted from 1, if the assembly records it.
+    /// The line of the source or IR, counted from 1, if it is known.
     pub fn source_line(&self) -> Option<u32> {
-        self.source_line.as_ref().map(|&(_, line)| line)
+        self.source_line
+    }
+
+    /// The simulator knows a source line only by its number.
+    pub(crate) fn add_excerpt(&mut self, source: &Source) {
+        if let (Some(line), Some(last)) = (self.source_line, self.place.last_mut()) {
+            *last += &format!(": {}", source.excerpt(line));
+        }
+    }
+}
+
+impl fmt::Display for Cause {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Cause::Program(message) => f.write_str(message),
+            Cause::Io(kind) => write!(f, "the program's input or output failed: {kind}"),
+            Cause::Limit(limit, value) => {
+                write!(f, "the program passed the limit of {}", limit.amount(*value))
+            }
+        }
     }
 }
 
 impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.cause {
-            Cause::Program(message) => f.write_str(message)?,
-            Cause::StepLimit(limit) => write!(f, "the program passed the limit of {limit} steps")?,
-            Cause::Io(kind) => write!(f, "the program's input or output failed: {kind}")?,
-        }
-        let (instruction, line) = &self.instruction;
-        write!(f, "\n  at `{instruction}`, line {line} of the assembly")?;
-        match &self.source_line {
-            Some((file, line)) => write!(f, "\n  from {file}:{line}"),
-            None => Ok(()),
-        }
+        self.cause.fmt(f)?;
+        self.place.iter().try_for_each(|line| write!(f, "\n  {line}"))
     }
 }
 

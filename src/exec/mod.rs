@@ -1,20 +1,18 @@
-//! Running programs. Nothing here depends on the compiler: the simulator knows a program only by
-//! its assembly text, so that it is an independent check on the back end.
+//! Running programs, on two engines that share a runtime library. The simulator knows a program
+//! only by its assembly text, so that it is an independent check on the back end.
 
 mod fault;
 mod gfx;
+mod interpreter;
 mod library;
+mod limits;
+
+use std::collections::BTreeMap;
 
 pub use self::fault::Fault;
 pub use self::gfx::{Executable, Stats};
-
-/// Bounds on a run. Start from `Limits::default()`, which has none.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Limits {
-    /// Stop at the first jump after this many instructions.
-    pub max_steps: Option<u64>,
-}
+pub use self::interpreter::Interpreter;
+pub use self::limits::{Limit, Limits};
 
 /// How a run ended.
 #[derive(Clone, Debug)]
@@ -22,8 +20,10 @@ pub struct Limits {
 pub struct Run {
     /// `main`'s result, or what stopped the program.
     pub result: Result<i32, Fault>,
-    /// What was executed until then.
+    /// What was executed until then. The interpreter gives only the total here.
     pub stats: Stats,
+    /// From the interpreter: how often each IR opcode was executed, if at all.
+    pub opcodes: BTreeMap<&'static str, u64>,
     /// The lines that `starttime` and `stoptime` produce for standard error. They measure the
     /// simulation, not a GPU.
     pub timer_report: String,

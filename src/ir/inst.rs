@@ -242,6 +242,27 @@ impl InstKind {
         visit_operands!(self, iter_mut, visit);
     }
 
+    /// The word that the instruction is printed with.
+    pub fn opcode(&self) -> &'static str {
+        match self {
+            InstKind::Alloca(_) => "alloca",
+            InstKind::Load { .. } => "load",
+            InstKind::Store { .. } => "store",
+            InstKind::Gep { .. } => "getelementptr",
+            InstKind::Binary { op, .. } => op.keyword(),
+            InstKind::FNeg(_) => "fneg",
+            InstKind::Compare { predicate, .. } if predicate.is_float() => "fcmp",
+            InstKind::Compare { .. } => "icmp",
+            InstKind::Cast { op, .. } => op.keyword(),
+            InstKind::Select { .. } => "select",
+            InstKind::Call { .. } => "call",
+            InstKind::Phi(_) => "phi",
+            InstKind::Jump(_) | InstKind::Branch { .. } => "br",
+            InstKind::Return(_) => "ret",
+            InstKind::Unreachable => "unreachable",
+        }
+    }
+
     pub fn is_terminator(&self) -> bool {
         matches!(
             self,

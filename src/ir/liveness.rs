@@ -1,6 +1,8 @@
 //! Which parameters and results are live at the start and end of each block.
 
-use super::{Function, InstId, InstKind, Value};
+use std::collections::BTreeSet;
+
+use super::{Function, FunctionPrinter, InstId, InstKind, Module, Value};
 use crate::analysis::cfg::Cfg;
 use crate::analysis::liveness::{Accesses, Liveness};
 use crate::id::{EntityRef, define_id};
@@ -25,6 +27,42 @@ impl Local {
             Some(index) => Value::Inst(InstId::new(index)),
         }
     }
+}
+
+/// The text of the lab's `active_var.out`. There a phi's operands count as live into its block too.
+pub(crate) fn active_variables(module: &Module) -> String {
+    let mut text = String::new();
+    for function in module.definitions() {
+        let (printer, liveness) =
+            (FunctionPrinter { module, function }, live_values(function, &function.cfg()));
+        let names = |set, mut members: Vec<Local>| {
+            liveness.for_each(set, |local| members.push(local));
+            let names =
+                members.into_iter().map(|local| printer.value(local.value(function)).to_string());
+            names
+                .collect::<BTreeSet<_>>()
+                .iter()
+                .map(|name| format!("{} ", &name[1..]))
+                .collect::<String>()
+        };
+        for block in function.blocks.keys() {
+            let mut phi_operands = Vec::new();
+            for (_, phi) in
+                function.insts_of(block).filter(|(_, inst)| matches!(inst.kind, InstKind::Phi(_)))
+            {
+                phi.kind.for_each_operand(|value| phi_operands.extend(Local::of(function, value)));
+            }
+            let (live_in, live_out) = (
+                names(liveness.live_in[block], phi_operands),
+                names(liveness.live_out[block], Vec::new()),
+            );
+            text += &format!(
+                "{}\nin:\n{live_in}\nout:\n{live_out}\n",
+                &printer.label(block).to_string()[1..]
+            );
+        }
+    }
+    text
 }
 
 /// A phi's operand is live out of its predecessor, but not into the phi's block.

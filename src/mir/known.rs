@@ -35,6 +35,18 @@ pub(crate) fn check_inst(function: &Function, inst: &Inst) -> Check {
         )?;
     }
     let slots = inst.opcode.form().slots;
+    let callee = slots
+        .iter()
+        .position(|&slot| slot == Slot::Callee)
+        .and_then(|index| inst.operands.get(index));
+    require(
+        callee != Some(&Operand::Other),
+        "the file neither defines nor declares the function that this calls",
+    )?;
+    require(
+        !inst.operands.contains(&Operand::Other),
+        "toyc's operands are registers, signed 32-bit numbers, blocks, frame objects and its own symbols",
+    )?;
     let mut operands = inst.operands.iter().enumerate();
     require(
         operands.all(|(index, &operand)| {
@@ -48,8 +60,9 @@ fn is_known_operand(opcode: Opcode, slot: Option<Slot>, operand: Operand) -> boo
     let foreign_flags = RegFlags::INTERNAL | RegFlags::EARLY_CLOBBER | RegFlags::DEBUG_USE;
     let is_spill = matches!(opcode, Opcode::SI_SPILL_V32_SAVE | Opcode::SI_SPILL_V32_RESTORE);
     match (slot, operand) {
-        (_, Operand::Other | Operand::Reg(Reg::Other, _)) => false,
+        (_, Operand::Reg(Reg::Other, _)) => false,
         (_, Operand::Reg(_, flags)) if flags.intersects(foreign_flags) => false,
+        (_, Operand::Reg(_, flags)) if flags.contains(RegFlags::DEF | RegFlags::UNDEF) => false,
         (Some(slot), Operand::Reg(reg, _)) if opcode == Opcode::COPY => {
             operand.is_vgpr() || matches!((slot, reg), (Slot::Src(_), Reg::Sgpr(_)))
         }

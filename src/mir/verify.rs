@@ -45,7 +45,7 @@ pub(crate) fn verify_structure(module: &Module) -> Verdict {
                 inst.is_debug() || inst.virt_uses().all(|(reg, _)| def_counts[reg] > 0),
                 "a virtual register is read, but has no definition",
             )?;
-            check_phi(inst, &cfg.predecessors[block])
+            check_phi(function, inst, &cfg.predecessors[block])
         })
     })
 }
@@ -192,16 +192,25 @@ fn check_literals(inst: &Inst) -> Check {
     )
 }
 
-fn check_phi(inst: &Inst, predecessors: &[BlockId]) -> Check {
+fn check_phi(function: &Function, inst: &Inst, predecessors: &[BlockId]) -> Check {
     if inst.opcode != Opcode::PHI {
         return Ok(());
     }
     let mut sources: Vec<BlockId> = inst.phi_inputs().map(|(_, from)| from).collect();
     let is_pairs = inst.operands.len() == 1 + 2 * sources.len();
     sources.sort_unstable();
-    sources.dedup();
+    // After an opcode that toyc does not know, an edge that the file does not list is a guess.
+    let is_guess = |from: BlockId| {
+        let block = &function.blocks[from];
+        block.text.as_ref().is_some_and(|text| text.omits_successors)
+            && block.insts.last().is_some_and(|last| last.opcode == Opcode::UNKNOWN)
+    };
     require(
-        is_pairs && sources.iter().eq(predecessors.chunk_by(|a, b| a == b).map(|same| &same[0])),
+        is_pairs
+            && sources.iter().all(|from| predecessors.binary_search(from).is_ok())
+            && predecessors
+                .iter()
+                .all(|from| sources.binary_search(from).is_ok() || is_guess(*from)),
         "a phi must have one operand for each predecessor",
     )?;
     require(

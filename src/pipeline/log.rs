@@ -4,10 +4,9 @@ use std::fmt::Display;
 use std::io::Write;
 use std::time::{Duration, Instant};
 
-use super::diff;
 use super::options::Options;
 use super::program::{Code, Program};
-use crate::{ir, mir};
+use crate::{diff, ir, mir};
 
 pub(super) struct Log<'a> {
     out: &'a mut (dyn Write + Send),

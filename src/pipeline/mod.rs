@@ -1,13 +1,14 @@
 //! Reads the input, runs the passes of the table, and prints the result.
 
 mod analyses;
-mod diff;
+
 mod log;
 mod needs;
 mod options;
 mod passes;
 mod plan;
 mod program;
+mod runnable;
 
 use std::io::{self, Write};
 
@@ -16,7 +17,9 @@ pub use self::options::{Analysis, Emit, Language, OptLevel, Options};
 use self::passes::PASSES;
 use self::plan::Plan;
 use self::program::{Code, Program};
+pub(crate) use self::runnable::{Engine, Refusal, Runnable, is_assembly};
 use crate::diagnostic::{Diagnostic, Result};
+use crate::exec::Interpreter;
 use crate::source::Source;
 use crate::{frontend, ir, mir};
 
@@ -31,9 +34,9 @@ pub fn pass_names() -> impl Iterator<Item = &'static str> {
     PASSES.iter().map(|pass| pass.name)
 }
 
-/// One line on what the pass of this name does.
-pub fn pass_summary(name: &str) -> Option<&'static str> {
-    PASSES.iter().find(|pass| pass.name == name).map(|pass| pass.summary)
+/// The same with a line on what each does.
+pub(crate) fn pass_summaries() -> impl Iterator<Item = (&'static str, &'static str)> {
+    PASSES.iter().map(|pass| (pass.name, pass.summary))
 }
 
 /// Compiles SysY source, IR or MIR to the text that `options` ask for.
@@ -55,18 +58,75 @@ pub fn compile_with_log(
     options: &Options,
     log: &mut (dyn Write + Send),
 ) -> std::result::Result<String, Diagnostic> {
+    on_large_stack(|| {
+        let log = &mut Log::new(log, options);
+        Ok(match translate(source, options, log)? {
+            Outcome::Text(text) => text,
+            Outcome::Assembly(program) => log.timed("printing", || program.assembly(source))?,
+            Outcome::Code(mut program) => log.timed("printing", || program.current().to_string()),
+        })
+    })
+}
+
+/// The IR after the passes of the level. The options that choose the output are ignored.
+pub(crate) fn build_ir(source: &Source, options: &Options) -> Result<ir::Module> {
+    match build(source, options, Emit::Ir)? {
+        Code::Ir(module) => Ok(module),
+        Code::Mir(_) => unreachable!("the plan ends before instruction selection"),
+    }
+}
+
+/// The same for the final MIR.
+pub(crate) fn build_mir(source: &Source, options: &Options) -> Result<mir::Module> {
+    match build(source, options, Emit::Mir)? {
+        Code::Mir(module) => Ok(module),
+        Code::Ir(_) => unreachable!("the plan selects instructions"),
+    }
+}
+
+fn build(source: &Source, options: &Options, emit: Emit) -> Result<Code> {
+    let options = options.for_whole_pipeline(emit);
+    on_large_stack(|| {
+        match translate(source, &options, &mut Log::new(&mut io::sink(), &options))? {
+            Outcome::Code(program) => Ok(program.into_code()),
+            _ => unreachable!("the options ask for IR or MIR"),
+        }
+    })
+}
+
+impl Interpreter {
+    /// Compiles SysY source, or reads IR, and runs the passes of the level on it. The options
+    /// that choose the output are ignored.
+    ///
+    /// # Errors
+    ///
+    /// If the input is wrong or is MIR, has no `main`, or calls a function that nothing defines.
+    pub fn load(
+        source: &Source,
+        options: &Options,
+    ) -> std::result::Result<Interpreter, Diagnostic> {
+        Interpreter::new(build_ir(source, options)?, source)
+    }
+}
+
+fn on_large_stack<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
     std::thread::scope(|scope| {
         let builder = std::thread::Builder::new().name("compiler".into()).stack_size(STACK_BYTES);
-        let thread =
-            builder.spawn_scoped(scope, || translate(source, options, &mut Log::new(log, options)));
-        let thread = thread.map_err(|error| {
+        let thread = builder.spawn_scoped(scope, work).map_err(|error| {
             Diagnostic::error(format!("cannot start the compiler's thread: {error}"))
         })?;
         thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })
 }
 
-fn translate(source: &Source, options: &Options, log: &mut Log<'_>) -> Result<String> {
+/// What is left to print once the passes have run.
+enum Outcome<'a> {
+    Text(String),
+    Code(Program<'a>),
+    Assembly(Program<'a>),
+}
+
+fn translate<'a>(source: &Source, options: &'a Options, log: &mut Log<'_>) -> Result<Outcome<'a>> {
     let plan = Plan::new(options)?;
     let limit =
         if options.language == Language::Source { MAX_SOURCE_BYTES } else { MAX_CODE_BYTES };
@@ -81,8 +141,8 @@ fn translate(source: &Source, options: &Options, log: &mut Log<'_>) -> Result<St
                 let facts = log
                     .timed("checking", || frontend::check(&ast, options.dialect, options.strict))?;
                 match options.emit {
-                    Emit::Nothing => return Ok(String::new()),
-                    Emit::Ast => return Ok(ast.to_string()),
+                    Emit::Nothing => return Ok(Outcome::Text(String::new())),
+                    Emit::Ast => return Ok(Outcome::Text(ast.to_string())),
                     _ => Code::Ir(log.timed("lowering", || {
                         frontend::lower(&ast, &facts, source, options.dialect)
                     })),
@@ -105,9 +165,9 @@ fn translate(source: &Source, options: &Options, log: &mut Log<'_>) -> Result<St
         program.verify_after(pass)?;
     }
 
-    match options.emit {
-        Emit::Nothing => Ok(String::new()),
-        _ if plan.ends_in_assembly => log.timed("printing", || program.assembly(source)),
-        _ => Ok(log.timed("printing", || program.current().to_string())),
-    }
+    Ok(match options.emit {
+        Emit::Nothing => Outcome::Text(String::new()),
+        _ if plan.ends_in_assembly => Outcome::Assembly(program),
+        _ => Outcome::Code(program),
+    })
 }

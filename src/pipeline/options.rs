@@ -20,6 +20,17 @@ pub enum Language {
     Mir,
 }
 
+impl Language {
+    /// What the name of a file says.
+    pub(crate) fn of(path: &std::path::Path) -> Language {
+        match path.extension().and_then(|extension| extension.to_str()) {
+            Some("ll") => Language::Ir,
+            Some("mir") => Language::Mir,
+            _ => Language::Source,
+        }
+    }
+}
+
 /// How much to optimise the IR. The back end is the same at every level.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
@@ -123,6 +134,25 @@ impl Options {
     /// If an option is out of range, names no pass, or does not go with the others.
     pub fn check(&self) -> Result<(), Diagnostic> {
         super::plan::Plan::new(self).map(drop)
+    }
+
+    /// These options, but with all passes running and `emit` as the output.
+    pub(crate) fn for_whole_pipeline(&self, emit: Emit) -> Options {
+        let Options {
+            language, level, dialect, strict, max_vgprs, cpu, last_use, verify_each, ..
+        } = *self;
+        Options {
+            language,
+            level,
+            emit,
+            dialect,
+            strict,
+            max_vgprs,
+            cpu,
+            last_use,
+            verify_each,
+            ..Options::default()
+        }
     }
 }
 

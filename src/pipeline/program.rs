@@ -136,6 +136,11 @@ impl<'a> Program<'a> {
         &self.code
     }
 
+    pub fn into_code(mut self) -> Code {
+        self.current();
+        self.code
+    }
+
     pub fn assembly(&self, source: &Source) -> Result<String> {
         let Code::Mir(module) = &self.code else { unreachable!("the plan selects instructions") };
         self.require(Needs::Expanded, module, "this code cannot be printed as assembly")?;

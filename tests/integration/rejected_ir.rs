@@ -35,6 +35,7 @@ fn what_sysy_does_not_need_is_named() {
         ("%y = alloca i32, »i32 %x", "an array of this length"),
         ("%y = alloca [2 x »ptr]", "an array or structure of this type"),
         ("%y = getelementptr »i8, ptr %p, i64 1", "this address"),
+        ("»%y = add i1 true, true", "`i1` as a number"),
         ("store i32 1, ptr »null", "`null`"),
         ("call void »%p()", "a call through a pointer"),
         (
@@ -44,6 +45,7 @@ fn what_sysy_does_not_need_is_named() {
     ] {
         assert_rejected(&in_function(body), &format!("{what} is outside"));
     }
+    assert_rejected("»@llvm.global_ctors = appending global [0 x ptr] []", "runs outside `main`");
     let user = "define void @f() { / call void @putf() / ret void / }";
     assert_rejected(&format!("declare void @putf(ptr, »...) / {user}"), "needed here");
     assert_rejected(

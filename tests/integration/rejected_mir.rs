@@ -148,6 +148,9 @@ fn the_allocator_refuses_what_it_cannot_take() {
     let all_registers: String = (0..8).map(|number| format!("implicit $vgpr{number}, ")).collect();
     for (body, complaint) in [
         ("S_NOP 0 / SI_RETURN", "does not know this opcode"),
+        ("undef %0:vgpr_32 = COPY $vgpr0 / SI_RETURN", "with these operands"),
+        ("$sgpr30_sgpr31 = SI_CALL $sgpr0_sgpr1, @h, csr_amdgpu", "neither defines nor declares"),
+        ("$vgpr0 = V_MOV_B32_e32 4294967295~", "signed 32-bit numbers"),
         ("$sgpr2 = COPY $sgpr0 / SI_RETURN", "with these operands"),
         ("%0:sreg_32 = S_MOV_B32 0 / SI_RETURN", "of the class `vgpr_32`"),
         ("S_TRAP 2 { / S_TRAP 2 / } / SI_RETURN", "does not make bundles"),

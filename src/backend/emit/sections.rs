@@ -4,7 +4,7 @@ use std::fmt::{self, Formatter};
 
 use super::symbols::symbol;
 use crate::backend::frame;
-use crate::mir::{DATA_SYMBOL, Data, INITIAL_VALUES_SYMBOL, Inst, Module};
+use crate::mir::{DATA_SYMBOL, Data, INITIAL_VALUES_SYMBOL, Module};
 use crate::runtime::{ARRAY_STACK_SYMBOL, KERNEL_SYMBOL};
 
 /// The runtime library may use any scalar register.
@@ -38,8 +38,7 @@ pub(super) fn write_data(f: &mut Formatter<'_>, data: &Data) -> fmt::Result {
 }
 
 pub(super) fn write_kernel_description(f: &mut Formatter<'_>, module: &Module) -> fmt::Result {
-    let regs = module.functions.values().flat_map(|function| function.insts()).flat_map(Inst::regs);
-    let vgpr_count = u32::from(regs.filter_map(|(reg, _)| reg.vgpr()).max().unwrap_or(0)) + 1;
+    let vgpr_count = module.vgpr_count();
     let cpu = module.target.cpu.name();
     let scratch_size = frame::scratch_size(module);
     write!(

@@ -124,11 +124,13 @@ impl ArrayInMemory<'_> {
 }
 
 impl Array for ArrayInMemory<'_> {
+    type Error = Cause;
+
     fn get(&mut self, index: u32) -> Result<u32, Cause> {
         self.memory.load(self.address(index)).ok_or_else(|| self.bad_element(index))
     }
 
     fn set(&mut self, index: u32, bits: u32) -> Result<(), Cause> {
-        self.memory.store(self.address(index), bits).ok_or_else(|| self.bad_element(index))
+        self.memory.store(self.address(index), bits)?.ok_or_else(|| self.bad_element(index))
     }
 }

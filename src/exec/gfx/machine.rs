@@ -8,7 +8,9 @@ use super::registers::{Registers, VCC};
 use super::stats::Stats;
 use crate::exec::fault::{Cause, Fault};
 use crate::exec::library::Library;
+use crate::exec::limits::Meter;
 use crate::exec::{Limits, Run};
+use crate::text::printable;
 
 /// Why the loop ends. It is boxed so that the usual result of a step fits in a register.
 pub(super) type Stop = Box<Ending>;
@@ -39,7 +41,7 @@ pub(super) struct Machine<'a> {
     pub library: Library<'a>,
     /// The index of the instruction being executed.
     pub pc: usize,
-    max_steps: u64,
+    meter: Meter,
 }
 
 impl<'a> Machine<'a> {
@@ -47,12 +49,12 @@ impl<'a> Machine<'a> {
         Machine {
             program,
             regs: Registers::new(&program.constants),
-            memory: GlobalMemory::new(&program.sections),
+            memory: GlobalMemory::new(&program.sections, limits),
             scratch: Scratch::new(program.scratch_size),
             loads: PendingLoads::default(),
             library,
             pc: program.entry,
-            max_steps: limits.max_steps.unwrap_or(u64::MAX),
+            meter: Meter::new(limits),
         }
     }
 
@@ -66,6 +68,7 @@ impl<'a> Machine<'a> {
         Run {
             result,
             stats: Stats::tally(self.program, &counts),
+            opcodes: Default::default(),
             timer_report: self.library.timers.report(),
         }
     }
@@ -85,8 +88,8 @@ impl<'a> Machine<'a> {
             }
             pc = match self.step(inst)? {
                 None => pc + 1,
-                Some(_) if steps > self.max_steps => {
-                    return Err(Cause::StepLimit(self.max_steps).into());
+                Some(target) if steps > self.meter.next_check => {
+                    self.meter.check(steps).map(|()| target)?
                 }
                 Some(target) => target,
             };
@@ -129,8 +132,12 @@ impl<'a> Machine<'a> {
     }
 
     fn locate(&self, cause: Cause) -> Fault {
-        let line = self.program.origins[self.pc].source_line;
-        let source_line = (line > 0).then(|| (self.program.source_name.clone(), line));
-        Fault { cause, instruction: self.instruction(self.pc), source_line }
+        let (instruction, line) = self.instruction(self.pc);
+        let mut place = vec![format!("at `{instruction}`, line {line} of the assembly")];
+        let source_line = Some(self.program.origins[self.pc].source_line).filter(|&line| line > 0);
+        place.extend(
+            source_line.map(|line| format!("from {}:{line}", printable(&self.program.source_name))),
+        );
+        Fault { cause, place, source_line }
     }
 }

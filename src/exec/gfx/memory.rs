@@ -2,8 +2,8 @@
 //! memory only once they are written.
 
 use super::registers::{GARBAGE, LANES};
-
-const PAGE_WORDS: usize = 1024;
+use crate::exec::fault::Cause;
+use crate::exec::limits::{Limits, PAGE_WORDS, PageBudget};
 
 /// A section of the assembly file.
 #[derive(Clone)]
@@ -28,7 +28,7 @@ impl Section {
     }
 
     /// Writes a word even if the program could not.
-    #[inline]
+    #[inline(never)]
     pub fn initialize(&mut self, address: u64, value: u32) {
         let word = ((address - self.base) / 4) as usize;
         if word / PAGE_WORDS >= self.pages.len() {
@@ -41,12 +41,13 @@ impl Section {
 
 pub(super) struct GlobalMemory {
     sections: Vec<Section>,
+    budget: PageBudget,
 }
 
 impl GlobalMemory {
     /// Leaves out the code, whose encoding the simulator does not have.
-    pub fn new(sections: &[Section]) -> GlobalMemory {
-        GlobalMemory { sections: sections[1..].to_vec() }
+    pub fn new(sections: &[Section], limits: &Limits) -> GlobalMemory {
+        GlobalMemory { sections: sections[1..].to_vec(), budget: PageBudget::new(limits) }
     }
 
     #[inline]
@@ -57,11 +58,21 @@ impl GlobalMemory {
         address.is_multiple_of(4).then(|| page.map_or(0, |page| page[word % PAGE_WORDS]))
     }
 
+    /// Like a load, gives `None` for a bad address.
     #[inline]
-    pub fn store(&mut self, address: u64, value: u32) -> Option<()> {
-        let section = self.sections.iter_mut().find(|section| section.contains(address))?;
-        (section.is_writable && address.is_multiple_of(4))
-            .then(|| section.initialize(address, value))
+    pub fn store(&mut self, address: u64, value: u32) -> Result<Option<()>, Cause> {
+        let section = self.sections.iter_mut().find(|section| section.contains(address));
+        let Some(section) =
+            section.filter(|section| section.is_writable && address.is_multiple_of(4))
+        else {
+            return Ok(None);
+        };
+        let word = ((address - section.base) / 4) as usize;
+        match section.pages.get_mut(word / PAGE_WORDS) {
+            Some(Some(page)) => page[word % PAGE_WORDS] = value,
+            _ => self.budget.take().map(|()| section.initialize(address, value))?,
+        }
+        Ok(Some(()))
     }
 
     /// What is wrong with an address that a load or store refused.

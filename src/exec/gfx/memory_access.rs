@@ -121,7 +121,7 @@ impl Machine<'_> {
             }
             Op::GlobalStore => {
                 let stored =
-                    self.memory.store(address as u64, self.regs.get(lane, inst.src[1] + word));
+                    self.memory.store(address as u64, self.regs.get(lane, inst.src[1] + word))?;
                 return stored.ok_or_else(|| self.bad_address(address as u64));
             }
             _ => {

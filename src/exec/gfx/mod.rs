@@ -41,6 +41,6 @@ impl Executable {
     /// Launches the kernel as one work-item. `output` is flushed before each wait for input, and
     /// at the end.
     pub fn run(&self, input: &mut dyn Read, output: &mut dyn Write, limits: &Limits) -> Run {
-        Machine::new(&self.0, Library::new(input, output), limits).run()
+        Machine::new(&self.0, Library::new(input, output, limits), limits).run()
     }
 }

@@ -8,88 +8,99 @@ use std::io::{Read, Write};
 use self::scan::Scanner;
 use self::timers::Timers;
 use super::fault::Cause;
+use super::{Limit, Limits};
 use crate::hex_float;
 use crate::runtime::{Builtin, Dialect};
 
 /// The array that a call was given.
 pub(super) trait Array {
-    fn get(&mut self, index: u32) -> Result<u32, Cause>;
-    fn set(&mut self, index: u32, bits: u32) -> Result<(), Cause>;
+    type Error: From<Cause>;
+
+    fn get(&mut self, index: u32) -> Result<u32, Self::Error>;
+    fn set(&mut self, index: u32, bits: u32) -> Result<(), Self::Error>;
 }
 
 pub(super) struct Library<'a> {
     scanner: Scanner<'a>,
     pub timers: Timers,
+    printed: u64,
+    max_output: u64,
 }
 
 impl<'a> Library<'a> {
-    pub fn new(input: &'a mut dyn Read, output: &'a mut dyn Write) -> Self {
-        Library { scanner: Scanner::new(input, output), timers: Timers::new() }
+    pub fn new(input: &'a mut dyn Read, output: &'a mut dyn Write, limits: &Limits) -> Self {
+        let max_output = limits.max_output.unwrap_or(u64::MAX);
+        Library {
+            scanner: Scanner::new(input, output),
+            timers: Timers::new(),
+            printed: 0,
+            max_output,
+        }
     }
 
     /// Calls `builtin` with the bits of its number argument, if it has one. Returns the result's.
-    pub fn call(
+    pub fn call<A: Array>(
         &mut self,
         builtin: Builtin,
         dialect: Dialect,
         number: u32,
-        array: &mut dyn Array,
+        array: &mut A,
+    ) -> Result<u32, A::Error> {
+        let element = match builtin {
+            Builtin::GetIntArray => Builtin::GetInt,
+            Builtin::GetFloatArray => Builtin::GetFloat,
+            Builtin::PutIntArray => Builtin::PutInt,
+            Builtin::PutFloatArray => Builtin::PutFloat,
+            _ => return Ok(self.call_on_number(builtin, dialect, number)?),
+        };
+        if builtin.result().is_some() {
+            let length = self.call_on_number(Builtin::GetInt, dialect, 0)?;
+            for index in 0..(length as i32).max(0) as u32 {
+                array.set(index, self.call_on_number(element, dialect, 0)?)?;
+            }
+            return Ok(length);
+        }
+        self.print(format!("{}:", number as i32).as_bytes())?;
+        for index in 0..(number as i32).max(0) as u32 {
+            self.print(b" ")?;
+            self.call_on_number(element, dialect, array.get(index)?)?;
+        }
+        self.print(b"\n")?;
+        Ok(0)
+    }
+
+    fn call_on_number(
+        &mut self,
+        builtin: Builtin,
+        dialect: Dialect,
+        number: u32,
     ) -> Result<u32, Cause> {
         match builtin {
             Builtin::GetInt => return Ok(self.scanner.int()? as u32),
             Builtin::GetFloat => return Ok(self.scanner.float()?.to_bits()),
             Builtin::GetChar => return Ok(self.scanner.byte()?.map_or(u32::MAX, u32::from)),
-            Builtin::GetIntArray => return self.get_array(Builtin::GetInt, dialect, array),
-            Builtin::GetFloatArray => return self.get_array(Builtin::GetFloat, dialect, array),
-            Builtin::PutInt => write!(self.scanner.output, "{}", number as i32)?,
-            Builtin::PutFloat => self
-                .scanner
-                .output
-                .write_all(format_float(f32::from_bits(number), dialect).as_bytes())?,
-            Builtin::PutChar => self.scanner.output.write_all(&[number as u8])?,
-            Builtin::PutIntArray => {
-                self.put_array(Builtin::PutInt, dialect, number as i32, array)?
+            Builtin::PutInt => self.print((number as i32).to_string().as_bytes())?,
+            Builtin::PutFloat => {
+                self.print(format_float(f32::from_bits(number), dialect).as_bytes())?
             }
-            Builtin::PutFloatArray => {
-                self.put_array(Builtin::PutFloat, dialect, number as i32, array)?
-            }
+            Builtin::PutChar => self.print(&[number as u8])?,
             Builtin::StartTime => self.timers.start(number as i32),
             Builtin::StopTime => self.timers.stop(number as i32),
+            _ => unreachable!("{builtin:?} takes an array"),
         }
         Ok(0)
     }
 
+    fn print(&mut self, bytes: &[u8]) -> Result<(), Cause> {
+        self.printed += bytes.len() as u64;
+        if self.printed > self.max_output {
+            return Err(Cause::Limit(Limit::Output, self.max_output));
+        }
+        Ok(self.scanner.output.write_all(bytes)?)
+    }
+
     pub fn flush(&mut self) -> Result<(), Cause> {
         Ok(self.scanner.output.flush()?)
-    }
-
-    fn get_array(
-        &mut self,
-        get: Builtin,
-        dialect: Dialect,
-        array: &mut dyn Array,
-    ) -> Result<u32, Cause> {
-        let length = self.scanner.int()?;
-        for index in 0..length.max(0) as u32 {
-            let bits = self.call(get, dialect, 0, array)?;
-            array.set(index, bits)?;
-        }
-        Ok(length as u32)
-    }
-
-    fn put_array(
-        &mut self,
-        put: Builtin,
-        dialect: Dialect,
-        length: i32,
-        array: &mut dyn Array,
-    ) -> Result<(), Cause> {
-        write!(self.scanner.output, "{length}:")?;
-        for index in 0..length.max(0) as u32 {
-            self.scanner.output.write_all(b" ")?;
-            self.call(put, dialect, array.get(index)?, array)?;
-        }
-        Ok(self.scanner.output.write_all(b"\n")?)
     }
 }
 

@@ -56,6 +56,10 @@ impl<'a> Scanner<'a> {
         let rest: &[u8] = if self.token == "i" { b"nfinity" } else { b"an" };
         for &letter in rest {
             if !self.take_one(&[letter])? {
+                // `inf` is complete. Elsewhere glibc does not put the wrong letter back.
+                if self.token != "inf" {
+                    self.byte()?;
+                }
                 break;
             }
         }

@@ -51,6 +51,10 @@ impl Parser<'_> {
         (self.emit(kind, ty.ir()), ty)
     }
 
+    fn number_from_bit(&self) -> Diagnostic {
+        unsupported(self.cursor.since(self.body.start), "`i1` as a number")
+    }
+
     fn next_value(&mut self, ty: &Written) -> Result<Value> {
         self.cursor.expect(",")?;
         self.value(ty)
@@ -65,6 +69,9 @@ impl Parser<'_> {
             false => Written::Ir(self.exact(Self::value_type)?),
         };
         let (lhs, rhs) = (self.value(&ty)?, self.next_value(&ty)?);
+        if ty.ir() == Type::I1 && !op.is_bitwise() && !op.is_float() {
+            return Err(self.number_from_bit());
+        }
         Ok(self.result(InstKind::Binary { op, lhs, rhs }, ty))
     }
 
@@ -76,6 +83,9 @@ impl Parser<'_> {
         self.cursor.advance();
         let ty = Written::Ir(self.exact(Self::value_type)?);
         let (lhs, rhs) = (self.value(&ty)?, self.next_value(&ty)?);
+        if predicate.is_signed() && ty.ir() == Type::I1 {
+            return Err(self.number_from_bit());
+        }
         Ok(self.result(InstKind::Compare { predicate, lhs, rhs }, Written::Ir(Type::I1)))
     }
 
@@ -87,6 +97,9 @@ impl Parser<'_> {
         let to = self.value_type()?;
         let changes_nothing = match (op, &from, &to) {
             (CastOp::SExt | CastOp::ZExt, Ir(Type::I32), Long) => true,
+            (CastOp::SIToFP, Ir(Type::I1), _) | (CastOp::FPToSI, _, Ir(Type::I1)) => {
+                return Err(self.number_from_bit());
+            }
             (CastOp::Trunc, Long, Ir(Type::I32)) => true,
             (CastOp::BitCast, Ir(Type::PTR), Ir(Type::PTR)) => true,
             (CastOp::SExt | CastOp::ZExt, Ir(Type::I1), Long) | (_, Ir(_), Ir(_)) => false,

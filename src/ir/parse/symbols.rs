@@ -39,6 +39,9 @@ impl<'a> Parser<'a> {
         match (self.cursor.kind(), self.cursor.peek()) {
             (Kind::Word, "define") => return self.definition().map(Some),
             (Kind::Word, "declare") => self.symbol_or_complaint(Self::declaration)?,
+            (_, "@llvm.global_ctors" | "@llvm.global_dtors") => {
+                return Err(unsupported(self.cursor.span(), "code that runs outside `main`"));
+            }
             (Kind::Global, _) => self.symbol_or_complaint(Self::global)?,
             (Kind::Local, name) if self.cursor.ahead().ahead().peek() == "type" => {
                 self.named_types.insert(name);

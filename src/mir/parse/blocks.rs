@@ -145,9 +145,11 @@ impl<'a> Parser<'a> {
             });
         // In doubt there is an edge, which makes no analysis wrong.
         let stops = |last: &Inst| match last.opcode {
-            Opcode::UNKNOWN => {
-                ["RET", "SI_RETURN", "SI_TCRETURN"].iter().any(|name| last.name().starts_with(name))
-            }
+            Opcode::UNKNOWN => last.name().split('_').any(|word| {
+                word.starts_with("RET")
+                    || word.ends_with("RETURN")
+                    || ["ENDPGM", "PseudoRET"].contains(&word)
+            }),
             opcode => opcode.is_barrier(),
         };
         let next = (has_next && !insts.clone().next_back().is_some_and(stops)).then_some(id.next());

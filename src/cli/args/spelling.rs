@@ -18,23 +18,27 @@ pub fn normalize<C: CommandFactory>(
 ) -> Vec<OsString> {
     let mut root = C::command();
     root.build();
-    let mut items = split(&root, arguments);
+    let all: Vec<&Command> = [&root].into_iter().chain(root.get_subcommands()).collect();
+    let is_positional = |item: &Item<'_>| !item.words[0].as_encoded_bytes().starts_with(b"-");
+    let first_positional = split(&all, arguments.clone()).into_iter().find(is_positional);
+    let subcommand = first_positional.and_then(|item| root.find_subcommand(&item.words[0]));
 
-    let first_positional =
-        items.iter().position(|item| !item.words[0].as_encoded_bytes().starts_with(b"-"));
-    let subcommand = first_positional
-        .and_then(|index| Some((index, root.find_subcommand(&items[index].words[0])?)));
-    let front = subcommand.map(|(index, _)| items.remove(index));
+    // Two subcommands may have options of the same name, so the chosen one is asked first.
+    let command = subcommand.unwrap_or(&root);
+    let commands = [&[command], &all[..]].concat();
+    let mut items = split(&commands, arguments);
+    let front =
+        subcommand.and(items.iter().position(is_positional)).map(|index| items.remove(index));
 
     // One TOYC_FLAGS serves every subcommand. An option that none has is left for clap to report.
-    let command = subcommand.map_or(&root, |(_, command)| command);
+
     let applies = |option: &Arg| command.get_arguments().any(|own| own.get_id() == option.get_id());
     let defaults =
-        split(&root, defaults).into_iter().filter(|item| item.option.is_none_or(applies));
+        split(&commands, defaults).into_iter().filter(|item| item.option.is_none_or(applies));
     front.into_iter().chain(defaults).chain(items).flat_map(|item| item.words).collect()
 }
 
-fn split(root: &Command, arguments: Vec<OsString>) -> Vec<Item<'_>> {
+fn split<'c>(commands: &[&'c Command], arguments: Vec<OsString>) -> Vec<Item<'c>> {
     let mut arguments = arguments.into_iter().filter(|argument| !argument.is_empty());
     let mut items = Vec::new();
     while let Some(argument) = arguments.next() {
@@ -47,7 +51,7 @@ fn split(root: &Command, arguments: Vec<OsString>) -> Vec<Item<'_>> {
             let (name, value) =
                 option.split_once('=').map_or((option, None), |(name, value)| (name, Some(value)));
             if let Some(long) =
-                find_option(root, |arg| has_long_name(arg, name.trim_start_matches('-')))
+                find_option(commands, |arg| has_long_name(arg, name.trim_start_matches('-')))
             {
                 if !name.starts_with('-') {
                     item.words[0] = format!("-{text}").into();
@@ -55,7 +59,7 @@ fn split(root: &Command, arguments: Vec<OsString>) -> Vec<Item<'_>> {
                 (item.option, value_follows) =
                     (Some(long), value.is_none() && !long.is_require_equals_set());
             } else {
-                item.option = find_option(root, |arg| {
+                item.option = find_option(commands, |arg| {
                     arg.get_short().is_some_and(|short| option.starts_with(short))
                 });
                 value_follows = option.len() == 1 && option != "O";
@@ -72,12 +76,8 @@ fn split(root: &Command, arguments: Vec<OsString>) -> Vec<Item<'_>> {
     items
 }
 
-fn find_option(root: &Command, is_wanted: impl Fn(&Arg) -> bool) -> Option<&Arg> {
-    [root]
-        .into_iter()
-        .chain(root.get_subcommands())
-        .flat_map(Command::get_arguments)
-        .find(|arg| is_wanted(arg))
+fn find_option<'c>(commands: &[&'c Command], is_wanted: impl Fn(&Arg) -> bool) -> Option<&'c Arg> {
+    commands.iter().flat_map(|command| command.get_arguments()).find(|arg| is_wanted(arg))
 }
 
 fn has_long_name(arg: &Arg, name: &str) -> bool {

@@ -2,7 +2,8 @@
 
 use clap::builder::PossibleValuesParser;
 use clap::{Args, ValueEnum};
-use toyc::{Analysis, Options};
+
+use crate::{Analysis, Options};
 
 /// As in llc, `--run-pass=none` only reads, verifies and prints.
 const NO_PASS: &str = "none";
@@ -29,7 +30,7 @@ pub struct PassArgs {
     start_after: Option<String>,
     /// Run only these passes, or `none`, and write the IR or MIR
     #[arg(long, value_name = "PASS,...", value_delimiter = ',', hide_possible_values = true)]
-    #[arg(value_parser = PossibleValuesParser::new(toyc::pass_names().chain([NO_PASS])))]
+    #[arg(value_parser = PossibleValuesParser::new(crate::pass_names().chain([NO_PASS])))]
     #[arg(conflicts_with_all = ["emit_ast", "check"])]
     run_pass: Option<Vec<String>>,
     /// Print the program to standard error before these passes
@@ -72,7 +73,7 @@ enum AnalysisName {
 }
 
 fn pass_name() -> PossibleValuesParser {
-    PossibleValuesParser::new(toyc::pass_names())
+    PossibleValuesParser::new(crate::pass_names())
 }
 
 impl PassArgs {
@@ -85,7 +86,7 @@ impl PassArgs {
         options.run_passes.iter_mut().for_each(|names| names.retain(|name| name != NO_PASS));
 
         let chosen = |all: bool, names: &[String]| match all {
-            true => toyc::pass_names().map(String::from).collect(),
+            true => crate::pass_names().map(String::from).collect(),
             false => names.to_vec(),
         };
         options.print_before = chosen(self.print_before_all, &self.print_before);

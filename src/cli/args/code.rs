@@ -1,0 +1,137 @@
+//! The options that decide what code is generated.
+
+use std::path::Path;
+
+use clap::builder::RangedU64ValueParser;
+use clap::{Args, ValueEnum};
+
+use crate::{Cpu, Dialect, Language, LastUse, OptLevel, Options};
+
+#[derive(Args)]
+#[command(next_help_heading = "Code")]
+pub struct CodeArgs {
+    /// -O0 [default]: no IR pass; -O1 or -O: Mem2Reg; -O2: all IR passes
+    #[arg(short = 'O', value_name = "LEVEL", value_delimiter = ',', hide_possible_values = true)]
+    levels: Vec<Level>,
+    /// The variant of the language
+    #[arg(long, default_value = "sysyf")]
+    dialect: DialectName,
+    /// Refuse what the dialect's own definition lacks
+    #[arg(long)]
+    strict: bool,
+    /// Use only v0 to v(N-1), for N from 8 to 256
+    #[arg(long, value_name = "N", default_value = "256", value_parser = vgpr_count())]
+    max_vgprs: usize,
+    /// Which loads from the stack to mark as a last use
+    #[arg(long, value_name = "WHICH", default_value = "all")]
+    last_use: LastUseName,
+    /// The processor [default: what a MIR file names, or gfx1200]
+    #[arg(long, value_name = "CPU")]
+    mcpu: Option<CpuName>,
+    /// As in llc. There is only one target
+    #[arg(long, value_name = "TRIPLE", value_parser = amdgcn_triple)]
+    mtriple: Option<String>,
+    /// The language of FILE, if its name does not tell
+    #[arg(short = 'x', value_name = "LANGUAGE")]
+    language: Option<LanguageName>,
+    /// Verify the input, and the program after every pass
+    #[arg(long, visible_alias = "verify-machineinstrs")]
+    verify_each: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Level {
+    #[value(name = "0")]
+    O0,
+    #[value(name = "1")]
+    O1,
+    #[value(name = "2")]
+    O2,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum DialectName {
+    Sysyf,
+    Sysy,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum LastUseName {
+    Off,
+    Spills,
+    All,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum CpuName {
+    Gfx1100,
+    Gfx1200,
+    Gfx1201,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum LanguageName {
+    C,
+    Ir,
+    Mir,
+}
+
+fn vgpr_count() -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new()
+        .range(*Options::VGPR_LIMITS.start() as u64..=*Options::VGPR_LIMITS.end() as u64)
+}
+
+fn amdgcn_triple(triple: &str) -> Result<String, &'static str> {
+    triple
+        .starts_with("amdgcn")
+        .then(|| triple.into())
+        .ok_or("toyc's only target is amdgcn-amd-amdhsa")
+}
+
+impl DialectName {
+    pub fn get(self) -> Dialect {
+        match self {
+            DialectName::Sysyf => Dialect::SysYF,
+            DialectName::Sysy => Dialect::SysY,
+        }
+    }
+}
+
+impl CodeArgs {
+    /// In the order given.
+    pub fn levels(&self) -> Vec<OptLevel> {
+        let level = |level: &Level| match level {
+            Level::O0 => OptLevel::O0,
+            Level::O1 => OptLevel::O1,
+            Level::O2 => OptLevel::O2,
+        };
+        self.levels.iter().map(level).collect()
+    }
+
+    /// With the last of the levels.
+    pub fn options(&self, file: &Path) -> Options {
+        Options {
+            language: self.language.map_or(Language::of(file), |name| match name {
+                LanguageName::C => Language::Source,
+                LanguageName::Ir => Language::Ir,
+                LanguageName::Mir => Language::Mir,
+            }),
+            level: self.levels().pop().unwrap_or_default(),
+            dialect: self.dialect.get(),
+            strict: self.strict,
+            max_vgprs: self.max_vgprs,
+            cpu: self.mcpu.map(|name| match name {
+                CpuName::Gfx1100 => Cpu::Gfx1100,
+                CpuName::Gfx1200 => Cpu::Gfx1200,
+                CpuName::Gfx1201 => Cpu::Gfx1201,
+            }),
+            last_use: match self.last_use {
+                LastUseName::Off => LastUse::Off,
+                LastUseName::Spills => LastUse::Spills,
+                LastUseName::All => LastUse::All,
+            },
+            verify_each: self.verify_each,
+            ..Options::default()
+        }
+    }
+}

@@ -1,0 +1,91 @@
+//! The command line, as clap reads it. Each subcommand's own options are in its file.
+
+pub(super) mod code;
+pub(super) mod limits;
+pub(super) mod passes;
+mod spelling;
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use clap::error::{ContextKind, ErrorKind};
+use clap::{Args, CommandFactory, Parser, Subcommand};
+
+use self::code::DialectName;
+use super::compare::CompareArgs;
+use super::compile::CompileArgs;
+use super::run::RunArgs;
+use super::test::TestArgs;
+
+const EXAMPLES: &str = "\
+Examples:
+  toyc -O1 prog.c -emit-llvm                   Print the IR after Mem2Reg
+  toyc -O1 prog.c -S -o prog.s                 Write gfx1200 assembly
+  toyc -O1 prog.c -stop-after=regalloc         Print the MIR after a pass
+  toyc run prog.c < prog.in                    Run a program
+  toyc test cases/                             Grade a folder of cases
+  toyc compare prog.c                          See what -O1 changes
+
+Long options also work with one dash. TOYC_FLAGS adds options in front.";
+
+/// A teaching compiler from SysY to LLVM IR and AMD gfx1200 assembly
+#[derive(Parser)]
+#[command(name = "toyc", version, after_help = EXAMPLES, arg_required_else_help = true, args_override_self = true)]
+#[command(
+    args_conflicts_with_subcommands = true,
+    subcommand_negates_reqs = true,
+    disable_help_subcommand = true
+)]
+pub(super) struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    compile: CompileArgs,
+}
+
+#[derive(Subcommand)]
+pub(super) enum Command {
+    #[command(skip)]
+    Compile(Box<CompileArgs>),
+    /// Compile a program and run it
+    Run(RunArgs),
+    /// Run cases and compare them with their .out files
+    Test(Box<TestArgs>),
+    /// Show what changes between two -O levels, and run both
+    Compare(CompareArgs),
+    /// Print the runtime library as C, to link with the IR
+    Runtime(RuntimeArgs),
+    /// Print a script that completes toyc's options in a shell
+    #[command(after_help = "Example:\n  source <(toyc completions bash)")]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}
+
+#[derive(Args)]
+pub(super) struct RuntimeArgs {
+    /// Write to OUT instead of standard output
+    #[arg(short, value_name = "OUT")]
+    pub output: Option<PathBuf>,
+    /// Whose library to print
+    #[arg(long, default_value = "sysyf")]
+    pub dialect: DialectName,
+}
+
+/// Exits with status 2 if the command line is wrong.
+pub(super) fn parse() -> Command {
+    let flags = std::env::var("TOYC_FLAGS").unwrap_or_default();
+    let flags: Vec<OsString> = flags.split_whitespace().map(OsString::from).collect();
+    let arguments = spelling::normalize::<Cli>(flags, std::env::args_os().skip(1).collect());
+    let cli = Cli::try_parse_from([OsString::from("toyc")].into_iter().chain(arguments));
+    let cli = cli.unwrap_or_else(|error| match error.get(ContextKind::InvalidSubcommand) {
+        // clap takes a second file for a subcommand in the wrong place.
+        Some(extra) => {
+            let message = format!("unexpected argument '{extra}'; toyc takes one file");
+            Cli::command().error(ErrorKind::UnknownArgument, message).exit()
+        }
+        None => error.exit(),
+    });
+    cli.command.unwrap_or(Command::Compile(Box::new(cli.compile)))
+}

@@ -1,0 +1,132 @@
+//! What the interpreter runs: the IR, flattened.
+
+use super::cell::Cell;
+use crate::id::PrimaryMap;
+use crate::ir::{BinaryOp, BlockId, CastOp, FuncId, InstId, Module};
+use crate::runtime::{Builtin, Dialect};
+use crate::source::{Source, Span};
+
+/// An index into the running function's registers.
+pub(super) type Reg = u32;
+/// An index into [`Program::code`].
+pub(super) type Pc = u32;
+
+/// The first register of an operation is its result, if it has one.
+#[derive(Clone, Copy)]
+pub(super) enum Op {
+    /// Also a load from or a store to a variable whose address is never taken.
+    Move(Reg, Reg),
+    Add(Reg, Reg, Reg),
+    Sub(Reg, Reg, Reg),
+    Mul(Reg, Reg, Reg),
+    /// The operations on `i32` and `float` that are too rare for a variant of their own.
+    Binary(BinaryOp, Reg, Reg, Reg),
+    /// With the [outcomes](super::arithmetic::comparison) for which it holds.
+    Compare(Domain, u8, Reg, Reg, Reg),
+    Cast(CastOp, Reg, Reg),
+    Select(Reg, Reg, Reg, Reg),
+    DoubleBinary(BinaryOp, Reg, Reg, Reg),
+    /// A cast from or to `double`.
+    DoubleCast(CastOp, Reg, Reg),
+
+    /// Makes an array of this many words, and says where its values come from until they are set.
+    Alloca {
+        to: Reg,
+        len: u32,
+        origin: u32,
+    },
+    Index {
+        to: Reg,
+        base: Reg,
+        index: Reg,
+        stride: u32,
+    },
+    Load(Reg, Reg),
+    Store {
+        value: Reg,
+        address: Reg,
+    },
+
+    /// Begins each block, to count its runs. `len` is the number of its IR instructions.
+    Count {
+        block: u32,
+        len: u32,
+    },
+    Jump(Pc),
+    Branch {
+        condition: Reg,
+        if_true: Pc,
+        if_false: Pc,
+    },
+    /// `args` is where the registers start in [`Program::arguments`].
+    Call {
+        to: Reg,
+        callee: FuncId,
+        args: u32,
+    },
+    CallLibrary {
+        to: Reg,
+        builtin: Builtin,
+        dialect: Dialect,
+        number: Reg,
+        array: Reg,
+    },
+    Return(Reg),
+    Unreachable,
+}
+
+/// What a comparison takes its operands for.
+#[derive(Clone, Copy)]
+pub(super) enum Domain {
+    Signed,
+    Unsigned,
+    Float,
+    Double,
+}
+
+/// A function's registers begin with its parameters, and end with its constants.
+#[derive(Default)]
+pub(super) struct Routine {
+    pub start: Pc,
+    pub param_count: usize,
+    pub constants: Vec<Cell>,
+    pub register_count: usize,
+}
+
+/// An IR instruction, by its position.
+#[derive(Clone, Copy)]
+pub(super) struct Site {
+    pub function: FuncId,
+    pub block: BlockId,
+    pub position: u32,
+    pub inst: InstId,
+}
+
+/// A global, or a local whose address is used.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Array {
+    pub start: u32,
+    pub len: u32,
+    /// An index into [`Program::origins`].
+    pub origin: u32,
+    pub is_constant: bool,
+}
+
+pub(super) struct Program {
+    pub module: Module,
+    pub source: Source,
+    pub main: FuncId,
+    pub routines: PrimaryMap<FuncId, Routine>,
+    pub code: Vec<Op>,
+    /// For each operation, what it was made from.
+    pub sites: Vec<Site>,
+    pub arguments: Vec<Reg>,
+    /// By the numbers that [`Op::Count`] gives them.
+    pub blocks: Vec<(FuncId, BlockId)>,
+    /// The declarations of variables. An empty span stands for `undef`.
+    pub origins: Vec<Span>,
+    /// The array of tag 0, which has no words, and then the globals.
+    pub arrays: Vec<Array>,
+    /// The addresses for local arrays.
+    pub stack: std::ops::Range<u32>,
+}

@@ -1,0 +1,291 @@
+//! Turns a function into a run of operations. Phis become moves on the edges.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::arithmetic::comparison;
+use super::cell::Cell;
+use super::code::{Op, Pc, Program, Reg, Routine, Site};
+use super::registers::{self, Registers};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::id::{EntityRef, SecondaryMap};
+use crate::ir::{BinaryOp, BlockId, FuncId, Function, Inst, InstId, InstKind, Module, Type, Value};
+use crate::runtime::{Builtin, Kind};
+use crate::source::Span;
+
+pub(super) fn flatten(module: &Module, id: FuncId, program: &mut Program) -> Result<Routine> {
+    let function = &module.functions[id];
+    let is_variable = function.local_variables(module);
+    let start = program.code.len();
+    let mut flattener = Flattener {
+        module,
+        function,
+        program,
+        site: Site { function: id, block: BlockId::ENTRY, position: 0, inst: InstId::default() },
+        registers: registers::assign(function, &is_variable),
+        is_variable,
+        constants: Vec::new(),
+        constant_registers: FxHashMap::default(),
+        moves: FxHashMap::default(),
+        labels: function.blocks.keys().map(|_| 0).collect(),
+    };
+    flattener.collect_phis();
+    function.blocks.keys().try_for_each(|block| flattener.block(block))?;
+
+    let Flattener { registers, constants, labels, .. } = flattener;
+    for op in &mut program.code[start..] {
+        match op {
+            Op::Jump(target) => *target = labels[*target as usize],
+            Op::Branch { if_true, if_false, .. } => {
+                [*if_true, *if_false] = [*if_true, *if_false].map(|label| labels[label as usize]);
+            }
+            _ => {}
+        }
+    }
+    let register_count = registers.count as usize + constants.len();
+    Ok(Routine {
+        start: start as Pc,
+        param_count: function.params.len(),
+        constants,
+        register_count,
+    })
+}
+
+struct Flattener<'a> {
+    module: &'a Module,
+    function: &'a Function,
+    program: &'a mut Program,
+    site: Site,
+    is_variable: SecondaryMap<InstId, bool>,
+    registers: Registers,
+    constants: Vec<Cell>,
+    constant_registers: FxHashMap<(u32, u32), Reg>,
+    /// For each edge, the phis of its target and the values that they take.
+    moves: FxHashMap<(BlockId, BlockId), Vec<(InstId, Value)>>,
+    /// Where each block starts, and then each edge that has moves. Jumps name these at first.
+    labels: Vec<Pc>,
+}
+
+impl Flattener<'_> {
+    fn collect_phis(&mut self) {
+        for block in self.function.blocks.keys() {
+            for (id, inst) in self.function.insts_of(block) {
+                let InstKind::Phi(incoming) = &inst.kind else { break };
+                incoming.iter().for_each(|&(value, from)| {
+                    self.moves.entry((from, block)).or_default().push((id, value))
+                });
+            }
+        }
+        // Room to hold an edge's values while its phis are overwritten.
+        self.registers.count += self.moves.values().map(Vec::len).max().unwrap_or(0) as Reg;
+    }
+
+    fn block(&mut self, block: BlockId) -> Result<()> {
+        let insts = &self.function.blocks[block].insts;
+        self.labels[block.index()] = self.program.code.len() as Pc;
+        for (position, &id) in insts.iter().enumerate() {
+            self.site = Site { block, position: position as u32, inst: id, ..self.site };
+            if position == 0 {
+                self.emit(Op::Count {
+                    block: self.program.blocks.len() as u32,
+                    len: insts.len() as u32,
+                });
+                self.program.blocks.push((self.site.function, block));
+            }
+            self.inst(&self.function.insts[id], self.registers.of[id])?;
+        }
+        Ok(())
+    }
+
+    fn inst(&mut self, inst: &Inst, to: Reg) -> Result<()> {
+        let type_of = |value| self.module.type_of(self.function, value);
+        let op = match inst.kind {
+            InstKind::Phi(_) => return Ok(()),
+            InstKind::Alloca(ty) => {
+                let origin = self.origin(inst.span);
+                match self.is_variable[self.site.inst] {
+                    true => Op::Move(to, self.constant(Cell::unset(origin))),
+                    false => Op::Alloca {
+                        to,
+                        len: self.module.types.scalar_count(ty) as u32,
+                        origin: origin as u32,
+                    },
+                }
+            }
+            InstKind::Load { address } if self.is_variable(address) => {
+                Op::Move(to, self.reg(address))
+            }
+            InstKind::Load { address } => Op::Load(to, self.reg(address)),
+            InstKind::Store { value, address } if self.is_variable(address) => {
+                Op::Move(self.reg(address), self.reg(value))
+            }
+            InstKind::Store { value, address } => {
+                Op::Store { value: self.reg(value), address: self.reg(address) }
+            }
+            InstKind::Gep { pointee, base, ref indices } => self.gep(to, pointee, base, indices),
+            InstKind::Binary { op, lhs, rhs } => match (op, self.reg(lhs), self.reg(rhs)) {
+                (_, a, b) if inst.ty == Type::DOUBLE => Op::DoubleBinary(op, to, a, b),
+                (BinaryOp::Add, a, b) => Op::Add(to, a, b),
+                (BinaryOp::Sub, a, b) => Op::Sub(to, a, b),
+                (BinaryOp::Mul, a, b) => Op::Mul(to, a, b),
+                (_, a, b) => Op::Binary(op, to, a, b),
+            },
+            InstKind::FNeg(value) if inst.ty == Type::DOUBLE => Op::DoubleBinary(
+                BinaryOp::FSub,
+                to,
+                self.constant(Cell::double(-0.0, Cell::ZERO)),
+                self.reg(value),
+            ),
+            InstKind::FNeg(value) => {
+                Op::Binary(BinaryOp::Xor, to, self.reg(value), self.reg(Value::Int(i32::MIN)))
+            }
+            InstKind::Compare { predicate, lhs, rhs } => {
+                let (domain, outcomes) = comparison(predicate, type_of(lhs));
+                Op::Compare(domain, outcomes, to, self.reg(lhs), self.reg(rhs))
+            }
+            InstKind::Cast { op, value } if [inst.ty, type_of(value)].contains(&Type::DOUBLE) => {
+                Op::DoubleCast(op, to, self.reg(value))
+            }
+            InstKind::Cast { op, value } => Op::Cast(op, to, self.reg(value)),
+            InstKind::Select { condition, if_true, if_false } => {
+                let [condition, a, b] = [condition, if_true, if_false].map(|value| self.reg(value));
+                Op::Select(to, condition, a, b)
+            }
+            InstKind::Call { callee, ref args } => self.call(to, callee, args, inst.span)?,
+            InstKind::Jump(target) => self.edge(target),
+            InstKind::Branch { condition, if_true, if_false } => {
+                self.branch(condition, [if_true, if_false]);
+                return Ok(());
+            }
+            InstKind::Return(value) => Op::Return(self.reg(value.unwrap_or(Value::Int(0)))),
+            InstKind::Unreachable => Op::Unreachable,
+        };
+        self.emit(op);
+        Ok(())
+    }
+
+    /// Emits all steps but the last, which it returns.
+    fn gep(&mut self, to: Reg, pointee: Type, base: Value, indices: &[Value]) -> Op {
+        let (types, mut base) = (&self.module.types, self.reg(base));
+        let steps = std::iter::successors(Some(pointee), |&ty| types.element(ty));
+        let mut last = None;
+        for (&index, step) in
+            indices.iter().zip(steps).filter(|&(&index, _)| index != Value::Int(0))
+        {
+            let op = Op::Index {
+                to,
+                base,
+                index: self.reg(index),
+                stride: types.scalar_count(step) as u32,
+            };
+            last.replace(op).into_iter().for_each(|earlier| self.emit(earlier));
+            base = to;
+        }
+        last.unwrap_or(Op::Move(to, base))
+    }
+
+    fn call(&mut self, to: Reg, callee: FuncId, args: &[Value], span: Span) -> Result<Op> {
+        let mut regs: Vec<Reg> = args.iter().map(|&arg| self.reg(arg)).collect();
+        let target = &self.module.functions[callee];
+        if !target.is_declaration() {
+            let args = self.program.arguments.len() as u32;
+            self.program.arguments.append(&mut regs);
+            return Ok(Op::Call { to, callee, args });
+        }
+        let Some((builtin, dialect)) = Builtin::from_link_name(&target.name) else {
+            let message =
+                format!("`@{}` is neither defined here nor in the runtime library", target.name);
+            return Err(Diagnostic::at(span, message));
+        };
+        let [mut number, mut array] = [self.reg(Value::Int(0)); 2];
+        for (kind, reg) in builtin.params().iter().zip(regs) {
+            *(if matches!(kind, Kind::Int | Kind::Float) { &mut number } else { &mut array }) = reg;
+        }
+        Ok(Op::CallLibrary { to, builtin, dialect, number, array })
+    }
+
+    fn branch(&mut self, condition: Value, targets: [BlockId; 2]) {
+        let (condition, at) = (self.reg(condition), self.program.code.len());
+        self.emit(Op::Unreachable);
+        let [if_true, if_false] = targets.map(|target| {
+            if !self.moves.contains_key(&(self.site.block, target)) {
+                return target.index() as Pc;
+            }
+            self.labels.push(self.program.code.len() as Pc);
+            let jump = self.edge(target);
+            self.emit(jump);
+            self.labels.len() as Pc - 1
+        });
+        self.program.code[at] = Op::Branch { condition, if_true, if_false };
+    }
+
+    /// Emits the moves of the edge to `target`, and returns the jump.
+    fn edge(&mut self, target: BlockId) -> Op {
+        let inputs = self.moves.get(&(self.site.block, target)).cloned().unwrap_or_default();
+        let moves: Vec<(Reg, Reg)> = inputs
+            .into_iter()
+            .map(|(phi, value)| (self.registers.of[phi], self.phi_input(phi, value)))
+            .collect();
+        let mut overwritten = FxHashSet::default();
+        if moves.iter().all(|&(to, from)| !overwritten.contains(&from) & overwritten.insert(to)) {
+            moves.into_iter().for_each(|(to, from)| self.emit(Op::Move(to, from)));
+        } else {
+            let spare = (0..self.registers.count).rev();
+            spare
+                .clone()
+                .zip(&moves)
+                .for_each(|(spare, &(_, from))| self.emit(Op::Move(spare, from)));
+            spare.zip(&moves).for_each(|(spare, &(to, _))| self.emit(Op::Move(to, spare)));
+        }
+        Op::Jump(target.index() as Pc)
+    }
+
+    /// Mem2Reg gives a phi the span of its variable, so an `undef` here still has a name.
+    fn phi_input(&mut self, phi: InstId, value: Value) -> Reg {
+        match value {
+            Value::Undef(ty) if ty != Type::DOUBLE => {
+                let origin = self.origin(self.function.insts[phi].span);
+                self.constant(Cell::unset(origin))
+            }
+            _ => self.reg(value),
+        }
+    }
+
+    fn is_variable(&self, address: Value) -> bool {
+        matches!(address, Value::Inst(id) if self.is_variable[id])
+    }
+
+    fn reg(&mut self, value: Value) -> Reg {
+        self.constant(match value {
+            Value::Inst(id) => return self.registers.of[id],
+            Value::Param(index) => return index,
+            Value::Global(id) => {
+                Cell { bits: self.program.arrays[1 + id.index()].start, tag: 1 + id.index() as u32 }
+            }
+            Value::Bool(value) => Cell::number(value.into()),
+            Value::Int(value) => Cell::number(value as u32),
+            Value::Float(bits) => Cell::number(bits),
+            Value::Double(id) => Cell::double(self.module.doubles[id], Cell::ZERO),
+            Value::Undef(Type::DOUBLE) => Cell::double(0.0, Cell::unset(0)),
+            Value::Undef(_) => Cell::unset(0),
+        })
+    }
+
+    fn constant(&mut self, cell: Cell) -> Reg {
+        *self.constant_registers.entry((cell.bits, cell.tag)).or_insert_with(|| {
+            self.constants.push(cell);
+            self.registers.count + self.constants.len() as Reg - 1
+        })
+    }
+
+    fn origin(&mut self, declaration: Span) -> usize {
+        self.program.origins.push(declaration);
+        self.program.origins.len() - 1
+    }
+
+    fn emit(&mut self, op: Op) {
+        if !matches!(op, Op::Move(to, from) if to == from) {
+            self.program.code.push(op);
+            self.program.sites.push(self.site);
+        }
+    }
+}

@@ -1,0 +1,46 @@
+//! An interpreter of IR that names undefined behaviour.
+//!
+//! [`translate`] turns each function into [`code`] for a register machine, and [`machine`] runs
+//! that. Every register and word of memory is a [`cell`], which carries a tag beside its bits:
+//!
+//! - A pointer's tag is the array that it points into, so that every access can be checked.
+//! - An uninitialised value's tag is where it comes from. The tag spreads to whatever is computed
+//!   from the value, and stops the program only when that decides a branch, an address or an
+//!   output. (Seward and Nethercote, "Using Valgrind to Detect Undefined Value Errors with
+//!   Bit-Precision", 2005; here a whole word is set or unset.)
+
+mod arithmetic;
+mod calls;
+mod cell;
+mod code;
+mod flatten;
+mod machine;
+mod memory;
+mod registers;
+mod report;
+mod translate;
+
+use std::io::{Read, Write};
+
+use self::code::Program;
+use self::machine::Machine;
+use super::library::Library;
+use super::{Limits, Run};
+use crate::diagnostic::Result;
+use crate::ir::Module;
+use crate::source::Source;
+
+/// A program in IR, ready to run any number of times.
+pub struct Interpreter(Program);
+
+impl Interpreter {
+    /// `module`'s spans are of `source`.
+    pub(crate) fn new(module: Module, source: &Source) -> Result<Interpreter> {
+        translate::translate(module, source).map(Interpreter)
+    }
+
+    /// Calls `main`. `output` is flushed before each wait for input, and at the end.
+    pub fn run(&self, input: &mut dyn Read, output: &mut dyn Write, limits: &Limits) -> Run {
+        Machine::new(&self.0, Library::new(input, output, limits), limits).run()
+    }
+}

@@ -1,0 +1,210 @@
+//! Takes one case from its files to its verdict.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::Path;
+
+use super::native::Clang;
+use super::process::Supervisor;
+use super::transcript::{compare, decoded, transcript};
+use super::verdict::{Finding, Verdict};
+use super::{Case, CompilerCommand, Runner, Settings};
+use crate::exec::Limits;
+use crate::pipeline::{Emit, Engine, Language, OptLevel, Options, Runnable, compile, is_assembly};
+use crate::runtime::Dialect;
+use crate::source::Source;
+
+/// A compiler needs more than the program that it compiles, so it gets at least this much.
+const MIN_TOOL_OUTPUT: u64 = 64 << 20;
+const MIN_TOOL_MEMORY: u64 = 2 << 30;
+
+pub(super) struct Judge<'a> {
+    settings: &'a Settings,
+    tool_limits: Limits,
+    clang: Option<Clang>,
+    /// Only if outside programs are run.
+    supervisor: Option<Supervisor>,
+}
+
+impl<'a> Judge<'a> {
+    pub fn new(settings: &'a Settings) -> io::Result<Self> {
+        let starts_programs =
+            settings.compiler.is_some() || matches!(settings.runner, Runner::Native(_));
+        let supervisor = starts_programs.then(Supervisor::new).transpose()?;
+        let clang = match (&settings.runner, &supervisor) {
+            (Runner::Native(program), Some(supervisor)) => {
+                Some(Clang::new(program.as_deref(), supervisor)?)
+            }
+            _ => None,
+        };
+        let tool_limits = Limits {
+            max_output: settings.limits.max_output.map(|max| max.max(MIN_TOOL_OUTPUT)),
+            max_memory: settings.limits.max_memory.map(|max| max.max(MIN_TOOL_MEMORY)),
+            ..settings.limits.clone()
+        };
+        Ok(Judge { settings, tool_limits, clang, supervisor })
+    }
+
+    pub fn judge(&self, case: &Case, level: OptLevel) -> Finding {
+        self.try_judge(case, level).unwrap_or_else(|finding| finding)
+    }
+
+    fn try_judge(&self, case: &Case, level: OptLevel) -> Result<Finding, Finding> {
+        let program = read(&case.path)?
+            .ok_or_else(|| Finding::new(Verdict::Error, "there is no such file"))?;
+        let input = read(&case.input_path())?.unwrap_or_default();
+        let options =
+            Options { level, language: Language::of(&case.path), ..self.settings.options.clone() };
+        let run = |options: &Options| self.run(case, &program, options, &decoded(&input));
+        let Some(expected) = read(&case.expected_path())? else {
+            return match self.settings.blesses {
+                true => bless(&case.expected_path(), &run(&options)?),
+                false => Err(Finding::new(
+                    Verdict::MissingOut,
+                    "`--bless` writes one from what the program does",
+                )),
+            };
+        };
+
+        let attempt =
+            |options: &Options| compare(&expected, &run(options)?, self.settings.is_exact);
+        let Err(mut failure) = attempt(&options) else {
+            return Ok(Finding::new(Verdict::Pass, ""));
+        };
+        let (other, name) = match options.dialect {
+            Dialect::SysYF => (Dialect::SysY, "sysy"),
+            Dialect::SysY => (Dialect::SysYF, "sysyf"),
+        };
+        let may_be_dialect = self.settings.compiler.is_none()
+            && options.language == Language::Source
+            && failure.verdict != Verdict::TimeOut;
+        if may_be_dialect && attempt(&Options { dialect: other, ..options }).is_ok() {
+            failure.message += &format!("\nhelp: the case passes with `--dialect {name}`");
+        }
+        Err(failure)
+    }
+
+    /// Returns the transcript.
+    fn run(
+        &self,
+        case: &Case,
+        program: &[u8],
+        options: &Options,
+        input: &[u8],
+    ) -> Result<Vec<u8>, Finding> {
+        let Some(compiler) = &self.settings.compiler else {
+            return self.execute(
+                &Source::new(&case.name, program),
+                is_assembly(&case.path),
+                options,
+                input,
+            );
+        };
+        let output =
+            Source::new("out.ll", self.compile_outside(compiler, case, program, options.level)?);
+        // What the student's compiler wrote is run as it is.
+        let options = Options { language: Language::Ir, level: OptLevel::O0, ..options.clone() };
+        self.execute(&output, output.text().contains(".amdhsa_kernel"), &options, input)
+    }
+
+    fn compile_outside(
+        &self,
+        compiler: &CompilerCommand,
+        case: &Case,
+        program: &[u8],
+        level: OptLevel,
+    ) -> Result<Vec<u8>, Finding> {
+        const WHO: &str = "the compiler";
+        let workspace = self.supervisor().workspace()?;
+        // It gets a copy, so that it neither sees the expected output nor writes beside the case.
+        let (source, output) =
+            (workspace.path(case.path.file_name().unwrap_or_default()), workspace.path("out.ll"));
+        fs::write(&source, program)?;
+        let mut command = compiler.instantiate(&source, &output, level);
+        let finished =
+            workspace.run(WHO, &mut command, b"", &self.tool_limits)?.or_compile_error(WHO)?;
+        let text = if compiler.names_output() {
+            read(&output).ok().flatten().unwrap_or_default()
+        } else {
+            finished.stdout
+        };
+        if text.trim_ascii().is_empty() {
+            return Err(Finding::new(
+                Verdict::CompileError,
+                [b"the compiler wrote no output\n", &finished.stderr[..]].concat(),
+            ));
+        }
+        Ok(text)
+    }
+
+    fn execute(
+        &self,
+        source: &Source,
+        is_assembly: bool,
+        options: &Options,
+        mut input: &[u8],
+    ) -> Result<Vec<u8>, Finding> {
+        let refused = |message: String| Finding::new(Verdict::CompileError, message);
+        let runnable = match (&self.settings.runner, is_assembly) {
+            (Runner::Own(Engine::Gfx), true) => Runnable::assemble(source),
+            (_, true) => {
+                return Err(refused("this is assembly, which only `--engine gfx` runs".into()));
+            }
+            (Runner::Own(engine), false) => Runnable::compile(source, options, *engine),
+            (Runner::Native(_), false) => {
+                let ir = match (options.language, options.level) {
+                    (Language::Ir, OptLevel::O0) => source.text().to_owned(),
+                    _ => compile(source, &options.for_whole_pipeline(Emit::Ir))
+                        .map_err(|error| refused(error.render(source, false)))?,
+                };
+                let clang = self.clang.as_ref().expect("a native run has its clang");
+                return clang.run(
+                    &ir,
+                    &self.supervisor().workspace()?,
+                    input,
+                    &self.tool_limits,
+                    &self.settings.limits,
+                );
+            }
+        };
+        let runnable = runnable.map_err(|refusal| refused(refusal.render(source, false)))?;
+        let mut output = Vec::new();
+        let status = runnable.run(&mut input, &mut output, &self.settings.limits).result?;
+        Ok(transcript(output, status as u8))
+    }
+
+    fn supervisor(&self) -> &Supervisor {
+        self.supervisor.as_ref().expect("the settings call for outside programs")
+    }
+}
+
+/// `None` if there is no such file. Anything but a regular file might never end.
+fn read(path: &Path) -> Result<Option<Vec<u8>>, Finding> {
+    let contents = match fs::metadata(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
+        Ok(metadata) if !metadata.is_file() => Err(io::Error::other("it is not a regular file")),
+        _ => fs::read(path),
+    };
+    contents.map(Some).map_err(|error| {
+        Finding::new(Verdict::Error, format!("cannot read {}: {error}", path.display()))
+    })
+}
+
+/// The file appears whole or not at all, and replaces none.
+fn bless(path: &Path, transcript: &[u8]) -> Result<Finding, Finding> {
+    let write = || {
+        let folder =
+            path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let mut file =
+            tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
+        file.write_all(transcript)?;
+        file.persist_noclobber(path).map_err(|error| error.error)
+    };
+    match write() {
+        Ok(_) => Ok(Finding::new(Verdict::Pass, format!("wrote {}", path.display()))),
+        Err(error) => Err(Finding::new(
+            Verdict::Error,
+            format!("cannot write {}: {}", path.display(), error.kind()),
+        )),
+    }
+}

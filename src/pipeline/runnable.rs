@@ -1,0 +1,73 @@
+//! A program made ready for one of the two engines.
+
+use std::io::{Read, Write};
+
+use super::{Emit, Options, compile};
+use crate::diagnostic::Diagnostic;
+use crate::exec::{Executable, Interpreter, Limits, Run};
+use crate::source::Source;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Engine {
+    Gfx,
+    Ir,
+}
+
+pub(crate) fn is_assembly(path: &std::path::Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "s")
+}
+
+pub(crate) enum Runnable<'a> {
+    /// With what the assembly was compiled from.
+    Gfx(Executable, Option<&'a Source>),
+    Ir(Interpreter),
+}
+
+/// A diagnostic, with the text that it is about if that is generated assembly.
+pub(crate) struct Refusal(Diagnostic, Option<Box<Source>>);
+
+impl Refusal {
+    pub fn render(&self, source: &Source, color: bool) -> String {
+        self.0.render(self.1.as_deref().unwrap_or(source), color)
+    }
+}
+
+impl From<Diagnostic> for Refusal {
+    fn from(diagnostic: Diagnostic) -> Refusal {
+        Refusal(diagnostic, None)
+    }
+}
+
+impl<'a> Runnable<'a> {
+    pub fn compile(source: &'a Source, options: &Options, engine: Engine) -> Result<Self, Refusal> {
+        if engine == Engine::Ir {
+            return Ok(Runnable::Ir(Interpreter::load(source, options)?));
+        }
+        let text = compile(source, &options.for_whole_pipeline(Emit::Assembly))?;
+        if !text.ends_with(".end_amdgpu_metadata\n") {
+            return Err(Diagnostic::error("the program has no `main` function").into());
+        }
+        let assembly = Source::new("<assembly>", text);
+        match Executable::load(&assembly) {
+            Ok(executable) => Ok(Runnable::Gfx(executable, Some(source))),
+            Err(diagnostic) => Err(Refusal(diagnostic, Some(Box::new(assembly)))),
+        }
+    }
+
+    pub fn assemble(assembly: &Source) -> Result<Self, Refusal> {
+        Ok(Runnable::Gfx(Executable::load(assembly)?, None))
+    }
+
+    pub fn run(&self, input: &mut dyn Read, output: &mut dyn Write, limits: &Limits) -> Run {
+        match self {
+            Runnable::Ir(interpreter) => interpreter.run(input, output, limits),
+            Runnable::Gfx(executable, source) => {
+                let mut run = executable.run(input, output, limits);
+                if let (Err(fault), Some(source)) = (&mut run.result, source) {
+                    fault.add_excerpt(source);
+                }
+                run
+            }
+        }
+    }
+}
