@@ -1,4 +1,4 @@
-//! Runs each program in `testcases/`, and the stress programs, on the simulator, and stops and
+//! Runs each program in `testcases/`, and the stress programs, on both engines, and stops and
 //! resumes its compilation after every pass.
 
 mod support;
@@ -9,7 +9,7 @@ use support::case::{Case, own_cases};
 fn main() {
     let trial = |case: Case| {
         Trial::test(case.name.clone(), move || {
-            Ok(case.check_on_simulator().and_then(|()| case.check_resuming())?)
+            Ok(case.check_on_both_engines().and_then(|()| case.check_resuming())?)
         })
     };
     let trials = own_cases().into_iter().chain(support::stress::cases()).map(trial).collect();

@@ -3,7 +3,9 @@
 
 mod assembler;
 mod foreign_ir;
+mod grading;
 mod kernels;
+mod library;
 mod machine_ir;
 mod native;
 #[path = "../support/mod.rs"]
@@ -15,7 +17,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use libtest_mimic::{Arguments, Trial};
-use support::case::{Case, find_cases, find_ir_cases, own_cases};
+use support::case::{Case, find_cases, own_cases};
 use support::{emitting, generator, options, try_compile};
 use toyc::{Dialect, Emit, OptLevel, Source};
 
@@ -34,6 +36,20 @@ fn main() {
 
     let mut trials =
         vec![Trial::test("lab listings", move || Ok(check_lab_listings(&lab_example)?))];
+    for root in [&suites, &Path::new(env!("CARGO_MANIFEST_DIR")).join("testcases")] {
+        let entries = fs::read_dir(root).unwrap().map(|entry| entry.unwrap().path());
+        for (folder, way) in entries
+            .filter(|path| path.is_dir())
+            .flat_map(|folder| grading::WAYS.map(|way| (folder.clone(), way)))
+        {
+            let name = folder.file_name().unwrap().to_string_lossy().into_owned();
+            let dialect =
+                if name == "sysy" || *root == suites && name != "sysyf" { "sysy" } else { "sysyf" };
+            trials.push(Trial::test(format!("toyc test {way} {name}"), move || {
+                Ok(grading::check_folder(&folder, dialect, way)?)
+            }));
+        }
+    }
     let outside =
         find_cases(
             &suites,
@@ -49,8 +65,7 @@ fn main() {
                     Ok(run(&case, &runtimes)?)
                 }));
             };
-            add("simulator", |case, _| case.check_on_simulator());
-            add("native", native::check_ir);
+            add("LLVM 14", |case, _| native::check_with_llvm_14(case));
             add("assembler", assembler::check_assembly);
             add("stages", |case, _| machine_ir::check_stages(case));
             add("waits", |case, _| machine_ir::check_waits(case));
@@ -62,11 +77,7 @@ fn main() {
         }
     }
 
-    for case in find_ir_cases(&suites) {
-        trials.push(Trial::test(format!("course IR {}", case.name), move || {
-            Ok(case.check_on_simulator()?)
-        }));
-    }
+    trials.push(Trial::test("glibc", || Ok(library::check()?)));
     trials.push(Trial::test("llc's marks", || Ok(kernels::check_marks()?)));
 
     let seeds = std::env::var("SEEDS")
@@ -74,7 +85,8 @@ fn main() {
     for seed in 0..seeds {
         let runtimes = runtimes.clone();
         trials.push(Trial::test(format!("generated {seed}"), move || {
-            Ok(native::case_from_cpp(&generator::program(seed), &runtimes)?.check_on_simulator()?)
+            Ok(native::case_from_cpp(&generator::program(seed), &runtimes)?
+                .check_on_both_engines()?)
         }));
     }
 

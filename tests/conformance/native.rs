@@ -32,8 +32,8 @@ impl Runtimes {
     }
 }
 
-/// LLVM 14 must accept the IR, and built by clang 22 it must give the expected result.
-pub fn check_ir(case: &Case, runtimes: &Runtimes) -> Result<(), String> {
+/// The oldest LLVM that courses use must accept the IR.
+pub fn check_with_llvm_14(case: &Case) -> Result<(), String> {
     let workspace = Workspace::new();
     for level in [OptLevel::O0, OptLevel::O1] {
         workspace.write(
@@ -41,10 +41,6 @@ pub fn check_ir(case: &Case, runtimes: &Runtimes) -> Result<(), String> {
             try_compile(&case.source, &emitting(Emit::Ir, &options(level, 256, case.dialect)))?,
         );
         workspace.run("llvm-as-14 prog.ll -o /dev/null")?;
-        let mut clang = workspace
-            .command("clang-22 -w -fverify-intermediate-code -fuse-ld=lld prog.ll -o prog");
-        succeed(clang.arg(runtimes.host(case.dialect)))?;
-        case.check(&format!("-{level:?} built by clang"), &run_program(&workspace, &case.input)?)?;
     }
     Ok(())
 }

@@ -30,6 +30,12 @@ impl Workspace {
         command
     }
 
+    pub fn toyc(&self) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_toyc"));
+        command.current_dir(self.0.path());
+        command
+    }
+
     /// Runs `line`, which must succeed, and returns what it printed.
     pub fn run(&self, line: &str) -> Result<String, String> {
         succeed(&mut self.command(line))
@@ -40,7 +46,10 @@ pub fn succeed(command: &mut Command) -> Result<String, String> {
     let Output { status, stdout, stderr } =
         command.output().map_err(|error| format!("{command:?}: {error}"))?;
     if !status.success() {
-        return Err(format!("{command:?} failed:\n{}", String::from_utf8_lossy(&stderr)));
+        return Err(format!(
+            "{command:?} failed:\n{}",
+            String::from_utf8_lossy(&[stdout, stderr].concat())
+        ));
     }
     Ok(String::from_utf8_lossy(&stdout).into_owned())
 }

@@ -71,14 +71,11 @@ fn run_file(path: &Path) -> Result<(), String> {
 fn execute(command: &str, path: &Path) -> Result<String, String> {
     let (must_fail, command) =
         command.strip_prefix("not ").map_or((false, command), |rest| (true, rest));
-    let script = format!(
-        "exec 2>&1; toyc() {{ \"$TOYC\" \"$@\"; }}; {}",
-        command.replace("%s", "\"$FILE\"")
-    );
+    let script = format!("exec 2>&1; {}", command.replace("%s", "\"$FILE\""));
     let output = Command::new("bash")
         .args(["-o", "pipefail", "-c", &script])
         .current_dir(path.parent().unwrap())
-        .env("TOYC", env!("CARGO_BIN_EXE_toyc"))
+        .env("PATH", support::path_with_toyc())
         .env("FILE", path.file_name().unwrap())
         .env_remove("TOYC_FLAGS")
         .output()

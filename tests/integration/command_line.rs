@@ -139,3 +139,28 @@ fn a_fault_exits_with_134_and_a_limit_with_124() {
         stopped.stderr
     );
 }
+
+#[test]
+fn active_variables_are_written_as_in_the_lab() {
+    let folder = Folder::new();
+    folder.write("b.c", "int f(int a, int b) { while (a) a = a - b; return a; } int main() {}");
+    assert_eq!(folder.toyc("-emit-ir -O -av -o b.ll b.c").status, 0);
+    let expected = "label_entry\nin:\narg0 arg1 \nout:\narg0 arg1 \nlabel_ret\nin:\nop15 \nout:\n\n\
+                    label6\nin:\narg0 arg1 op12 \nout:\narg1 op15 \n";
+    assert!(
+        folder.read("active_var.out").starts_with(expected),
+        "{}",
+        folder.read("active_var.out")
+    );
+}
+
+#[test]
+fn completions_and_help_know_the_subcommands() {
+    let folder = Folder::new();
+    for shell in ["bash", "zsh", "fish"] {
+        assert!(folder.toyc(&format!("completions {shell}")).stdout.contains("gradescope"));
+    }
+    for subcommand in ["", "run", "test", "compare"] {
+        assert!(folder.toyc(&format!("{subcommand} --help")).stdout.contains("Examples:"));
+    }
+}

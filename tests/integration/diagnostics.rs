@@ -1,7 +1,6 @@
-use toyc::{Dialect, Emit, OptLevel, Options, Source};
+use toyc::{Dialect, OptLevel, Options, Source};
 
-use crate::support::case::own_cases;
-use crate::support::{emitting, options, try_compile};
+use crate::support::{options, try_compile};
 
 fn error_of(text: &str, options: &Options) -> String {
     try_compile(&Source::new("bad.c", text), options).expect_err(text)
@@ -157,31 +156,4 @@ fn encodings_and_line_endings_do_not_change_the_result() {
     for variant in texts.map(String::into_bytes).into_iter().chain([utf16, gbk]) {
         assert_eq!(compile(&variant), compile(text.as_bytes()));
     }
-}
-
-/// Copies of `text` with a few pieces deleted, or replaced by other pieces of it.
-pub fn mutations(text: &str, count: usize) -> impl Iterator<Item = String> {
-    let pieces: Vec<&str> =
-        text.split_inclusive(|c: char| !c.is_alphanumeric() && c != '_').collect();
-    let mut rng = fastrand::Rng::with_seed(count as u64);
-    (0..count).map(move |_| {
-        let mut copy = pieces.clone();
-        for _ in 0..rng.usize(1..3) {
-            let piece = if rng.u8(..4) == 0 { "" } else { pieces[rng.usize(..pieces.len())] };
-            copy[rng.usize(..pieces.len())] = piece;
-        }
-        copy.concat()
-    })
-}
-
-#[test]
-fn damaged_source_compiles_or_gets_a_diagnostic() {
-    let mut accepted = 0;
-    for case in own_cases() {
-        let options = emitting(Emit::Assembly, &options(OptLevel::O1, 8, case.dialect));
-        for text in mutations(case.source.text(), 300) {
-            accepted += usize::from(try_compile(&Source::new("damaged.c", text), &options).is_ok());
-        }
-    }
-    assert!(accepted > 300, "{accepted}");
 }

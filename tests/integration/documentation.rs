@@ -5,14 +5,13 @@ use std::path::Path;
 use std::process::Command;
 
 use crate::support::case::files_under;
+use crate::support::path_with_toyc;
 
 /// A `console` block shows commands after `$ `, each followed by what it prints. A line `...`
 /// stands for any lines.
 #[test]
 fn console_blocks_show_what_the_commands_print() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let folder_of_toyc = Path::new(env!("CARGO_BIN_EXE_toyc")).parent().unwrap();
-    let path = format!("{}:{}", folder_of_toyc.display(), std::env::var("PATH").unwrap());
     let mut commands = 0;
     for page in files_under(&root.join("docs")).into_iter().chain([root.join("README.md")]) {
         let text = fs::read_to_string(page).unwrap();
@@ -24,7 +23,7 @@ fn console_blocks_show_what_the_commands_print() {
             let mut shell = Command::new("sh");
             let output = shell
                 .args(["-c", &format!("exec 2>&1; {command}")])
-                .env("PATH", &path)
+                .env("PATH", path_with_toyc())
                 .current_dir(root)
                 .output()
                 .unwrap();

@@ -1,10 +1,14 @@
 //! Runs the `toyc` command in a temporary folder.
 
+use std::ffi::OsStr;
 use std::fs;
 use std::io::Write;
+use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
 use tempfile::TempDir;
+
+use crate::support::path_with_toyc;
 
 pub const PROGRAM: &str = "int main() { int x = getint(); putint(x + 1); return 300; }\n";
 
@@ -24,12 +28,24 @@ impl Folder {
         folder
     }
 
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    /// Runs in the folder, with `toyc` on the PATH.
+    pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
+        let mut command = Command::new(program);
+        command.env("PATH", path_with_toyc()).env_remove("TOYC_FLAGS").current_dir(self.0.path());
+        command
+    }
+
     pub fn write(&self, name: &str, text: &str) {
-        fs::write(self.0.path().join(name), text).unwrap();
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), text).unwrap();
     }
 
     pub fn read(&self, name: &str) -> String {
-        fs::read_to_string(self.0.path().join(name)).unwrap()
+        fs::read_to_string(self.path(name)).unwrap()
     }
 
     pub fn toyc(&self, arguments: &str) -> Outcome {
@@ -38,8 +54,8 @@ impl Folder {
 
     /// Splits `arguments` at each single space, so two spaces give an empty argument.
     pub fn toyc_with(&self, arguments: &str, flags: &str, input: &str) -> Outcome {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_toyc"));
-        command.args(arguments.split(' ')).env("TOYC_FLAGS", flags).current_dir(self.0.path());
+        let mut command = self.command("toyc");
+        command.args(arguments.split(' ')).env("TOYC_FLAGS", flags);
         let mut child = command
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())

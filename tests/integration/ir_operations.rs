@@ -1,10 +1,10 @@
-//! What only IR files can ask of the back end: further operations, and any control flow.
+//! What only IR files can ask of the back end and the interpreter: further operations, and any control flow.
 
 use fastrand::Rng;
 use toyc::{Dialect, OptLevel, Source};
 
 use crate::support::stress::repeat;
-use crate::support::{options, simulated_transcript, try_compile};
+use crate::support::{interpreted_transcript, options, simulated_transcript, try_compile};
 
 /// Runs a `main` with `body`, which prints by `call void @show(i32 …)`.
 fn assert_prints(body: &str, expected: &[i32]) {
@@ -16,8 +16,10 @@ fn assert_prints(body: &str, expected: &[i32]) {
     );
     let expected = repeat(expected.len(), |i| format!("{}\n", expected[i])) + "0\n";
     for (level, max_vgprs) in [(OptLevel::O0, 256), (OptLevel::O1, 256), (OptLevel::O1, 8)] {
-        let assembly =
-            try_compile(&Source::new("test.ll", &text), &options(level, max_vgprs, Dialect::SysY));
+        let (source, options) =
+            (Source::new("test.ll", &text), options(level, max_vgprs, Dialect::SysY));
+        assert_eq!(interpreted_transcript(&source, &options, b"").unwrap(), expected, "{text}");
+        let assembly = try_compile(&source, &options);
         let assembly = assembly.unwrap_or_else(|error| panic!("{error}\n{text}"));
         assert_eq!(simulated_transcript(&assembly, b"").unwrap(), expected, "{text}");
     }

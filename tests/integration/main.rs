@@ -1,20 +1,24 @@
 //! Tests of the compiler through its library and its command line, by subject.
 
 mod command_line;
+mod compare;
 mod diagnostics;
 mod division;
 mod documentation;
 mod folder;
 mod generated;
+mod grading;
+mod interpreter;
 mod ir_operations;
 mod last_use;
 mod limits;
 mod mem2reg;
-mod mutations;
+
 mod passes;
 mod regalloc;
 mod rejected_ir;
 mod rejected_mir;
 mod simulator;
+mod student_compilers;
 #[path = "../support/mod.rs"]
 mod support;

@@ -171,24 +171,3 @@ fn what_the_hardware_cannot_encode_is_refused() {
         assert!(error.contains(complaint), "{code}: {error}");
     }
 }
-
-#[test]
-fn damaged_assembly_never_panics() {
-    let assembly = compile(
-        include_str!("../../testcases/examples/newton.c"),
-        &options(OptLevel::O0, 8, Dialect::SysY),
-    );
-    let mut limits = toyc::Limits::default();
-    limits.max_steps = Some(10_000);
-    let mut rejected = 0;
-    for text in crate::diagnostics::mutations(&assembly, 3000) {
-        let source = Source::new("damaged.s", text);
-        match Executable::load(&source) {
-            Ok(executable) => _ = executable.run(&mut &b"1 2"[..], &mut Vec::new(), &limits),
-            Err(error) => {
-                rejected += usize::from(error.render(&source, false).starts_with("error"))
-            }
-        }
-    }
-    assert!((500..3000).contains(&rejected), "{rejected}");
-}

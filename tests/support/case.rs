@@ -5,7 +5,10 @@ use std::path::{Path, PathBuf};
 
 use toyc::{Dialect, Emit, OptLevel, Source};
 
-use super::{configurations, describe, emitting, options, simulated_transcript, try_compile};
+use super::{
+    configurations, describe, emitting, interpreted_transcript, options, simulated_transcript,
+    try_compile,
+};
 
 pub struct Case {
     pub name: String,
@@ -29,17 +32,8 @@ pub fn files_under(folder: &Path) -> Vec<PathBuf> {
 
 /// Every `.sy` or `.c` file under `root`. `dialect_of` is given the name of the file's folder.
 pub fn find_cases(root: &Path, dialect_of: impl Fn(&str) -> Dialect) -> Vec<Case> {
-    find(root, &["sy", "c"], dialect_of)
-}
-
-/// Every `.ll` file under `root`. The names of the functions that it calls tell its dialect.
-pub fn find_ir_cases(root: &Path) -> Vec<Case> {
-    find(root, &["ll"], |_| Dialect::default())
-}
-
-fn find(root: &Path, extensions: &[&str], dialect_of: impl Fn(&str) -> Dialect) -> Vec<Case> {
     let is_source = |path: &PathBuf| {
-        path.extension().is_some_and(|own| extensions.iter().any(|wanted| own == *wanted))
+        path.extension().is_some_and(|extension| extension == "sy" || extension == "c")
     };
     let read = |path: PathBuf| {
         fs::read(&path).unwrap_or_else(|error| panic!("{}: {error}", path.display()))
@@ -114,12 +108,16 @@ impl Case {
         Ok(())
     }
 
-    pub fn check_on_simulator(&self) -> Result<(), String> {
+    pub fn check_on_both_engines(&self) -> Result<(), String> {
         configurations(self.dialect).iter().try_for_each(|options| {
             let how = describe(options);
             let transcript =
                 simulated_transcript(&try_compile(&self.source, options)?, &self.input);
-            self.check(&how, &transcript.map_err(|fault| format!("{how}: {fault}"))?)
+            self.check(&how, &transcript.map_err(|fault| format!("{how}: {fault}"))?)?;
+            self.check(
+                &format!("{how}, interpreted"),
+                &interpreted_transcript(&self.source, options, &self.input)?,
+            )
         })
     }
 }

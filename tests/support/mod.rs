@@ -5,10 +5,17 @@ pub mod case;
 pub mod generator;
 pub mod stress;
 
-use toyc::{Dialect, Emit, Executable, Language, Limits, OptLevel, Options, Run, Source};
+use toyc::{
+    Dialect, Emit, Executable, Interpreter, Language, Limits, OptLevel, Options, Run, Source,
+};
 
 /// Far more than any test needs, so that a miscompiled loop fails instead of hanging.
 const MAX_STEPS: u64 = 5_000_000_000;
+
+pub fn path_with_toyc() -> String {
+    let folder = std::path::Path::new(env!("CARGO_BIN_EXE_toyc")).parent().unwrap();
+    format!("{}:{}", folder.display(), std::env::var("PATH").unwrap())
+}
 
 pub fn options(level: OptLevel, max_vgprs: usize, dialect: Dialect) -> Options {
     let mut options = Options::default();
@@ -36,14 +43,19 @@ pub fn describe(options: &Options) -> String {
 }
 
 /// The name of `source` tells its language.
-pub fn try_compile(source: &Source, options: &Options) -> Result<String, String> {
+pub fn options_for(source: &Source, options: &Options) -> Options {
     let mut options = options.clone();
     options.language = match source.name().rsplit('.').next() {
         Some("ll") => Language::Ir,
         Some("mir") => Language::Mir,
         _ => Language::Source,
     };
-    toyc::compile(source, &options).map_err(|diagnostic| diagnostic.render(source, false))
+    options
+}
+
+pub fn try_compile(source: &Source, options: &Options) -> Result<String, String> {
+    toyc::compile(source, &options_for(source, options))
+        .map_err(|diagnostic| diagnostic.render(source, false))
 }
 
 pub fn compile(text: &str, options: &Options) -> String {
@@ -71,4 +83,19 @@ pub fn transcript(output: &[u8], status: u8) -> String {
 pub fn simulated_transcript(assembly: &str, input: &[u8]) -> Result<String, String> {
     let (run, output) = simulate(assembly, input);
     run.result.map(|status| transcript(&output, status as u8)).map_err(|fault| fault.to_string())
+}
+
+/// The same for source or IR on the interpreter, with its checks on.
+pub fn interpreted_transcript(
+    source: &Source,
+    options: &Options,
+    mut input: &[u8],
+) -> Result<String, String> {
+    let program = Interpreter::load(source, &options_for(source, options))
+        .map_err(|error| error.render(source, false))?;
+    let (mut limits, mut output) = (Limits::default(), Vec::new());
+    limits.max_steps = Some(MAX_STEPS);
+    let status =
+        program.run(&mut input, &mut output, &limits).result.map_err(|fault| fault.to_string())?;
+    Ok(transcript(&output, status as u8))
 }

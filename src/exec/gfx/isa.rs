@@ -215,16 +215,47 @@ fn memory(mnemonic: &str) -> Option<Syntax> {
     Some(Syntax { op, encoding: Encoding::Memory, operands: "", detail: width as i32 })
 }
 
+impl Op {
+    pub fn always_jumps(self) -> bool {
+        matches!(
+            self,
+            Op::SSetPc
+                | Op::SSwapPc
+                | Op::SCall
+                | Op::SBranch
+                | Op::SEndPgm
+                | Op::STrap
+                | Op::EndOfCode
+        )
+    }
+
+    pub fn may_jump(self) -> bool {
+        use Op::*;
+        self.always_jumps()
+            || matches!(
+                self,
+                SBranchVccZ
+                    | SBranchVccNz
+                    | SBranchScc0
+                    | SBranchScc1
+                    | SBranchExecZ
+                    | SBranchExecNz
+            )
+    }
+
+    pub fn replaces_exec(self) -> bool {
+        matches!(self, Op::Scalar(S::AndSaveExec | S::OrSaveExec))
+    }
+}
+
 impl Inst {
     /// Whether this comparison holds for `a` and `b`.
     #[inline(always)]
     pub fn holds_for<T: PartialOrd>(&self, a: T, b: T) -> bool {
-        let outcome = match a.partial_cmp(&b) {
-            Some(std::cmp::Ordering::Less) => LESS,
-            Some(std::cmp::Ordering::Equal) => EQUAL,
-            Some(std::cmp::Ordering::Greater) => GREATER,
-            None => UNORDERED,
-        };
+        // Without branches, which the host would often guess wrong.
+        let ordered =
+            (i32::from(a < b) * LESS) | (i32::from(a == b) * EQUAL) | (i32::from(a > b) * GREATER);
+        let outcome = if ordered == 0 { UNORDERED } else { ordered };
         self.imm & outcome != 0
     }
 }

@@ -6,6 +6,7 @@ use super::memory::{GlobalMemory, Scratch};
 use super::memory_access::PendingLoads;
 use super::registers::{Registers, VCC};
 use super::stats::Stats;
+use super::stretch::Stretches;
 use crate::exec::fault::{Cause, Fault};
 use crate::exec::library::Library;
 use crate::exec::limits::Meter;
@@ -59,8 +60,13 @@ impl<'a> Machine<'a> {
     }
 
     pub fn run(mut self) -> Run {
-        let mut counts = vec![0; self.program.code.len()];
-        let Err(ending) = self.execute(&mut counts);
+        let mut changes = vec![0; self.program.code.len() + 1];
+        let Err(ending) = self.execute(&mut changes);
+        let running_sum = |count: &mut u64, change: i64| {
+            *count = count.wrapping_add_signed(change);
+            Some(*count)
+        };
+        let counts: Vec<u64> = changes.into_iter().scan(0, running_sum).collect();
         let result = match (*ending, self.library.flush()) {
             (Ending::Fault(cause), _) | (_, Err(cause)) => Err(self.locate(cause)),
             (Ending::Exit(status), Ok(())) => Ok(status),
@@ -73,32 +79,38 @@ impl<'a> Machine<'a> {
         }
     }
 
-    fn execute(&mut self, counts: &mut [u64]) -> Result<std::convert::Infallible, Stop> {
+    /// `changes` gets how much more often each instruction runs than the one before it.
+    fn execute(&mut self, changes: &mut [i64]) -> Result<std::convert::Infallible, Stop> {
         let code = &self.program.code[..];
-        let counts = &mut counts[..code.len()];
-        let mut steps = 0;
-        let mut pc = self.pc;
+        let mut stretches = Stretches::new(code);
+        let (mut pc, mut steps) = (self.pc, 0);
         loop {
-            let inst = &code[pc];
-            self.pc = pc;
-            counts[pc] += 1;
-            steps += 1;
-            if self.loads.any() && inst.op != Op::WaitLoads {
-                self.check_pending_loads(inst)?;
-            }
-            pc = match self.step(inst)? {
-                None => pc + 1,
-                Some(target) if steps > self.meter.next_check => {
-                    self.meter.check(steps).map(|()| target)?
-                }
-                Some(target) => target,
+            let is_plain = self.regs.exec() == 1 && !self.loads.any();
+            let next = match is_plain.then(|| stretches.at(code, pc)) {
+                Some((stretch, end)) if end > pc => self.run_stretch(stretch, end),
+                _ => self.run_one(pc),
             };
+            changes[pc] += 1;
+            changes[self.pc + 1] -= 1;
+            steps += (self.pc + 1 - pc) as u64;
+            pc = next?;
+            if steps > self.meter.next_check && pc != self.pc + 1 {
+                self.meter.check(steps)?;
+            }
         }
     }
 
+    #[inline(never)]
+    fn run_one(&mut self, pc: usize) -> Result<usize, Stop> {
+        self.pc = pc;
+        let inst = &self.program.code[pc];
+        self.check_pending_loads(inst)?;
+        Ok(self.step(inst)?.unwrap_or(pc + 1))
+    }
+
     /// Executes one instruction. Returns where it jumps to, if it does.
-    #[inline(always)]
-    fn step(&mut self, inst: &Inst) -> Result<Option<usize>, Stop> {
+    #[inline(never)]
+    pub fn step(&mut self, inst: &Inst) -> Result<Option<usize>, Stop> {
         let branch_if = |is_taken: bool| Ok(is_taken.then_some(inst.imm as usize));
         match inst.op {
             Op::SBranch => return branch_if(true),
@@ -118,8 +130,7 @@ impl<'a> Machine<'a> {
                 self.access_memory(inst)?
             }
             Op::Scalar(op) => self.regs.scalar(op, inst, || self.program.origins[self.pc].address),
-            Op::Vector(op) if self.regs.exec() == 1 => self.regs.vector_in_lane_zero(op, inst),
-            Op::Vector(op) => self.regs.vector_in_active_lanes(op, inst),
+            Op::Vector(op) => self.regs.vector(op, inst),
             Op::ReadFirstLane | Op::ReadLane | Op::WriteLane => self.regs.move_across_lanes(inst),
         }
         Ok(None)

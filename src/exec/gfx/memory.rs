@@ -27,8 +27,12 @@ impl Section {
         address.wrapping_sub(self.base) < self.size
     }
 
+    #[inline]
+    fn accepts_store(&self, address: u64) -> bool {
+        self.contains(address) && self.is_writable && address.is_multiple_of(4)
+    }
+
     /// Writes a word even if the program could not.
-    #[inline(never)]
     pub fn initialize(&mut self, address: u64, value: u32) {
         let word = ((address - self.base) / 4) as usize;
         if word / PAGE_WORDS >= self.pages.len() {
@@ -58,21 +62,24 @@ impl GlobalMemory {
         address.is_multiple_of(4).then(|| page.map_or(0, |page| page[word % PAGE_WORDS]))
     }
 
-    /// Like a load, gives `None` for a bad address.
-    #[inline]
-    pub fn store(&mut self, address: u64, value: u32) -> Result<Option<()>, Cause> {
-        let section = self.sections.iter_mut().find(|section| section.contains(address));
-        let Some(section) =
-            section.filter(|section| section.is_writable && address.is_multiple_of(4))
-        else {
-            return Ok(None);
-        };
+    /// The word, if a store to it needs no new page and is no fault.
+    #[inline(always)]
+    pub fn written_word(&mut self, address: u64) -> Option<&mut u32> {
+        let section = self.sections.iter_mut().find(|section| section.accepts_store(address))?;
         let word = ((address - section.base) / 4) as usize;
-        match section.pages.get_mut(word / PAGE_WORDS) {
-            Some(Some(page)) => page[word % PAGE_WORDS] = value,
-            _ => self.budget.take().map(|()| section.initialize(address, value))?,
+        Some(&mut section.pages.get_mut(word / PAGE_WORDS)?.as_mut()?[word % PAGE_WORDS])
+    }
+
+    /// Like a load, gives `None` for a bad address.
+    pub fn store(&mut self, address: u64, value: u32) -> Result<Option<()>, Cause> {
+        if let Some(word) = self.written_word(address) {
+            *word = value;
+            return Ok(Some(()));
         }
-        Ok(Some(()))
+        let section = self.sections.iter_mut().find(|section| section.accepts_store(address));
+        section
+            .map(|section| self.budget.take().map(|()| section.initialize(address, value)))
+            .transpose()
     }
 
     /// What is wrong with an address that a load or store refused.
@@ -104,15 +111,23 @@ impl Scratch {
         Scratch { lanes: std::array::from_fn(|_| Vec::new()), size: size & !3 }
     }
 
-    #[inline]
+    /// The words that have been used so far.
+    pub fn lane_zero(&mut self) -> &mut [Cell] {
+        &mut self.lanes[0]
+    }
+
     pub fn cell(&mut self, lane: usize, address: i64) -> Option<&mut Cell> {
-        if !(0..self.size.into()).contains(&address) || address % 4 != 0 {
-            return None;
+        // A rotation makes an address that is not a multiple of 4 too large.
+        let word = (address as u64).rotate_right(2) as usize;
+        if word >= self.lanes[lane].len() {
+            self.grow(lane, word)?;
         }
-        let (cells, word) = (&mut self.lanes[lane], address as usize / 4);
-        if word >= cells.len() {
-            cells.resize(word + 1, Cell { value: GARBAGE, discarded_by: None });
-        }
-        Some(&mut cells[word])
+        self.lanes[lane].get_mut(word)
+    }
+
+    #[cold]
+    fn grow(&mut self, lane: usize, word: usize) -> Option<()> {
+        let unused = Cell { value: GARBAGE, discarded_by: None };
+        (word < self.size as usize / 4).then(|| self.lanes[lane].resize(word + 1, unused))
     }
 }

@@ -32,29 +32,33 @@ impl PendingLoads {
         self.finished = self.finished.max(self.issued.saturating_sub(count));
     }
 
-    /// The load that has yet to write `reg`.
-    #[inline(always)]
-    fn writer_of(&self, reg: Reg) -> Option<usize> {
-        let &(number, pc) = self.latest.get(reg.wrapping_sub(V0) as usize)?;
-        (number > self.finished).then_some(pc)
+    /// Counts `inst` if it is a load.
+    pub fn note(&mut self, inst: &Inst, pc: usize) {
+        if matches!(inst.op, Op::GlobalLoad | Op::ScratchLoad) {
+            self.issued += 1;
+            (inst.dst..inst.dst + Reg::from(inst.width))
+                .for_each(|reg| self.latest[(reg - V0) as usize] = (self.issued, pc));
+        }
+    }
+
+    /// A register of `inst` that a load has yet to write, and that load.
+    pub fn missing_for(&self, inst: &Inst) -> Option<(Reg, usize)> {
+        let [first, second, third] = inst.src;
+        let has_wide_address = matches!(inst.op, Op::GlobalLoad | Op::GlobalStore) && third == NULL;
+        let data = if is_vgpr(inst.dst) { inst.dst } else { second };
+        let regs = [inst.dst, first, second, third]
+            .into_iter()
+            .chain(has_wide_address.then_some(first + 1));
+        regs.chain(data + 1..data + Reg::from(inst.width)).find_map(|reg| {
+            let &(number, pc) = self.latest.get(reg.wrapping_sub(V0) as usize)?;
+            (number > self.finished).then_some((reg, pc))
+        })
     }
 }
 
 impl Machine<'_> {
-    #[inline(always)]
     pub fn check_pending_loads(&self, inst: &Inst) -> Result<(), Stop> {
-        let [first, second, third] = inst.src;
-        [inst.dst, first, second, third].into_iter().try_for_each(|reg| self.check_ready(reg))?;
-        if matches!(inst.op, Op::GlobalLoad | Op::GlobalStore) && third == NULL {
-            self.check_ready(first + 1)?;
-        }
-        let data = if is_vgpr(inst.dst) { inst.dst } else { second };
-        (1..inst.width).try_for_each(|word| self.check_ready(data + Reg::from(word)))
-    }
-
-    #[inline(always)]
-    fn check_ready(&self, reg: Reg) -> Result<(), Stop> {
-        self.loads.writer_of(reg).map_or(Ok(()), |load| Err(self.missing_wait(reg, load)))
+        self.loads.missing_for(inst).map_or(Ok(()), |(reg, load)| Err(self.missing_wait(reg, load)))
     }
 
     #[cold]
@@ -66,34 +70,17 @@ impl Machine<'_> {
         ))
     }
 
-    #[inline(always)]
     pub fn access_memory(&mut self, inst: &Inst) -> Result<(), Stop> {
-        if self.regs.exec() == 1 && inst.width == 1 {
-            self.access_word(inst, 0, self.address(inst, 0), 0)?;
-        } else {
-            self.access_in_active_lanes(inst)?;
-        }
-        if is_vgpr(inst.dst) {
-            self.loads.issued += 1;
-            for word in 0..Reg::from(inst.width) {
-                self.loads.latest[(inst.dst + word - V0) as usize] = (self.loads.issued, self.pc);
-            }
-        }
-        Ok(())
-    }
-
-    #[inline(never)]
-    fn access_in_active_lanes(&mut self, inst: &Inst) -> Result<(), Stop> {
         for lane in active_lanes(self.regs.exec()) {
+            // A load may overwrite its own address.
             let address = self.address(inst, lane);
-            (0..inst.width).try_for_each(|word| {
-                self.access_word(inst, lane, address.wrapping_add(4 * i64::from(word)), word.into())
-            })?;
+            (0..inst.width.into())
+                .try_for_each(|word| self.access_word(inst, lane, address, word))?;
         }
+        self.loads.note(inst, self.pc);
         Ok(())
     }
 
-    #[inline(always)]
     fn address(&self, inst: &Inst, lane: usize) -> i64 {
         let [vector, _, scalar] = inst.src;
         let base = match inst.op {
@@ -107,7 +94,6 @@ impl Machine<'_> {
         base.wrapping_add(inst.imm.into())
     }
 
-    #[inline(always)]
     fn access_word(
         &mut self,
         inst: &Inst,
@@ -115,6 +101,7 @@ impl Machine<'_> {
         address: i64,
         word: Reg,
     ) -> Result<(), Stop> {
+        let address = address.wrapping_add(4 * i64::from(word));
         let loaded = match inst.op {
             Op::GlobalLoad => {
                 self.memory.load(address as u64).ok_or_else(|| self.bad_address(address as u64))?

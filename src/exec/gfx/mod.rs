@@ -13,6 +13,7 @@ mod memory_access;
 mod registers;
 mod scalar;
 mod stats;
+mod stretch;
 mod vector;
 
 use std::io::{Read, Write};

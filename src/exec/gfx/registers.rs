@@ -16,6 +16,9 @@ pub(super) const SINK: Reg = 128;
 pub(super) const V0: Reg = 256;
 pub(super) const FIRST_CONSTANT: Reg = 512;
 
+/// The array is at least this long, so that a 16-bit index needs no check.
+pub(super) const NEAR_REGISTERS: usize = 1 << 16;
+
 pub(super) const LANES: usize = 32;
 
 /// What a register holds before it is set, and after a call has overwritten it.
@@ -33,13 +36,19 @@ pub(super) struct Registers {
 
 impl Registers {
     pub fn new(constants: &[u32]) -> Registers {
-        let mut shared = vec![GARBAGE; FIRST_CONSTANT as usize];
+        let mut shared = vec![0; NEAR_REGISTERS.max(FIRST_CONSTANT as usize + constants.len())];
+        shared[..FIRST_CONSTANT as usize].fill(GARBAGE);
         shared[NULL as usize] = 0;
         shared[EXEC as usize] = 1;
         // A kernel starts with its work-item's id here.
         shared[V0 as usize] = 0;
-        shared.extend(constants);
+        shared[FIRST_CONSTANT as usize..][..constants.len()].copy_from_slice(constants);
         Registers { shared, other_lanes: vec![[GARBAGE; 256]; LANES - 1], scc: false }
+    }
+
+    #[inline(always)]
+    pub fn near(&mut self) -> &mut [u32; NEAR_REGISTERS] {
+        self.shared.first_chunk_mut().expect("the array is made that long")
     }
 
     #[inline(always)]
@@ -78,5 +87,5 @@ impl Registers {
 
 /// The lanes whose bits are set in `exec`.
 pub(super) fn active_lanes(exec: u32) -> impl Iterator<Item = usize> {
-    (0..LANES).filter(move |lane| exec >> lane & 1 == 1)
+    (0..LANES - exec.leading_zeros() as usize).filter(move |lane| exec >> lane & 1 == 1)
 }

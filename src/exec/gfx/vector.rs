@@ -2,23 +2,14 @@
 
 use super::float;
 use super::isa::{Inst, Op, VectorOp};
-use super::registers::{LANES, Registers, VCC, active_lanes};
+use super::registers::{LANES, Reg, Registers, VCC, active_lanes};
 
 impl Registers {
-    /// The fast path, for when lane 0 alone is active.
-    #[inline(always)]
-    pub fn vector_in_lane_zero(&mut self, op: VectorOp, inst: &Inst) {
-        let (result, bit) = self.compute(op, inst, 0);
-        self.set(0, inst.dst, result);
-        self.set(0, inst.mask_dst, bit.into());
-    }
-
     /// An inactive lane keeps its registers, and its bit in a mask is zero.
-    #[inline(never)]
-    pub fn vector_in_active_lanes(&mut self, op: VectorOp, inst: &Inst) {
+    pub fn vector(&mut self, op: VectorOp, inst: &Inst) {
         let mut mask = 0;
         for lane in active_lanes(self.exec()) {
-            let (result, bit) = self.compute(op, inst, lane);
+            let (result, bit) = compute(op, inst, lane, |reg| self.get(lane, reg));
             self.set(lane, inst.dst, result);
             mask |= u32::from(bit) << lane;
         }
@@ -36,60 +27,63 @@ impl Registers {
         };
         self.set(to, inst.dst, self.get(from, inst.src[0]));
     }
+}
 
-    /// One lane's result, and its bit for the instruction's mask.
-    #[inline(always)]
-    fn compute(&self, op: VectorOp, inst: &Inst, lane: usize) -> (u32, bool) {
-        let source = |index: usize| self.get(lane, inst.src[index]);
-        let (a, b) = (source(0), source(1));
-        let bit_of = |mask: u32| mask >> lane & 1 == 1;
-        let f = |index: usize| {
-            let sign_bit = |modifiers: u8| u32::from(modifiers >> index) << 31;
-            f32::from_bits(source(index) & !sign_bit(inst.abs) ^ sign_bit(inst.neg))
-        };
-        let result = match op {
-            VectorOp::Mov => a,
-            VectorOp::Add => a.wrapping_add(b),
-            VectorOp::Sub => a.wrapping_sub(b),
-            VectorOp::SubRev => b.wrapping_sub(a),
-            VectorOp::MinI32 => (a as i32).min(b as i32) as u32,
-            VectorOp::MaxI32 => (a as i32).max(b as i32) as u32,
-            VectorOp::And => a & b,
-            VectorOp::Or => a | b,
-            VectorOp::Xor => a ^ b,
-            VectorOp::Shl => b.wrapping_shl(a),
-            VectorOp::Lshr => b.wrapping_shr(a),
-            VectorOp::Ashr => (b as i32).wrapping_shr(a) as u32,
-            VectorOp::MulLo => a.wrapping_mul(b),
-            VectorOp::MulHiU32 => ((u64::from(a) * u64::from(b)) >> 32) as u32,
-            VectorOp::MulHiI32 => ((i64::from(a as i32) * i64::from(b as i32)) >> 32) as u32,
-            VectorOp::ShlAdd => a.wrapping_shl(b).wrapping_add(source(2)),
-            VectorOp::AddCarry => return a.carrying_add(b, bit_of(source(2))),
-            VectorOp::CndMask => [a, b][usize::from(bit_of(source(2)))],
-            VectorOp::MbcntLo => (a & ((1 << lane) - 1)).count_ones().wrapping_add(b),
-            VectorOp::CmpI32 => return (0, inst.holds_for(a as i32, b as i32)),
-            VectorOp::CmpU32 => return (0, inst.holds_for(a, b)),
-            VectorOp::CmpF32 => return (0, inst.holds_for(f(0), f(1))),
-            VectorOp::AddF32 => (f(0) + f(1)).to_bits(),
-            VectorOp::SubF32 => (f(0) - f(1)).to_bits(),
-            VectorOp::SubRevF32 => (f(1) - f(0)).to_bits(),
-            VectorOp::MulF32 => (f(0) * f(1)).to_bits(),
-            VectorOp::Fma => f(0).mul_add(f(1), f(2)).to_bits(),
-            VectorOp::Rcp => float::reciprocal(f(0)).to_bits(),
-            VectorOp::DivScale => {
-                let (scaled, must_rescale) = float::div_scale(f(0), f(1), f(2));
-                return (scaled.to_bits(), must_rescale);
-            }
-            VectorOp::DivFmas => {
-                float::div_fmas(f(0), f(1), f(2), bit_of(self.get(0, VCC))).to_bits()
-            }
-            VectorOp::DivFixup => float::div_fixup(f(0), f(1), f(2)).to_bits(),
-            VectorOp::CvtF32I32 => (a as i32 as f32).to_bits(),
-            VectorOp::CvtF32U32 => (a as f32).to_bits(),
-            // Like the hardware, Rust saturates and turns NaN into 0.
-            VectorOp::CvtI32F32 => f(0) as i32 as u32,
-            VectorOp::CvtU32F32 => f(0) as u32,
-        };
-        (result, false)
-    }
+/// One lane's result, and its bit for the instruction's mask. `get` reads that lane's registers.
+#[inline(always)]
+pub(super) fn compute(
+    op: VectorOp,
+    inst: &Inst,
+    lane: usize,
+    get: impl Fn(Reg) -> u32,
+) -> (u32, bool) {
+    let source = |index: usize| get(inst.src[index]);
+    let (a, b) = (source(0), source(1));
+    let bit_of = |mask: u32| mask >> lane & 1 == 1;
+    let f = |index: usize| {
+        let sign_bit = |modifiers: u8| u32::from(modifiers >> index) << 31;
+        f32::from_bits(source(index) & !sign_bit(inst.abs) ^ sign_bit(inst.neg))
+    };
+    let result = match op {
+        VectorOp::Mov => a,
+        VectorOp::Add => a.wrapping_add(b),
+        VectorOp::Sub => a.wrapping_sub(b),
+        VectorOp::SubRev => b.wrapping_sub(a),
+        VectorOp::MinI32 => (a as i32).min(b as i32) as u32,
+        VectorOp::MaxI32 => (a as i32).max(b as i32) as u32,
+        VectorOp::And => a & b,
+        VectorOp::Or => a | b,
+        VectorOp::Xor => a ^ b,
+        VectorOp::Shl => b.wrapping_shl(a),
+        VectorOp::Lshr => b.wrapping_shr(a),
+        VectorOp::Ashr => (b as i32).wrapping_shr(a) as u32,
+        VectorOp::MulLo => a.wrapping_mul(b),
+        VectorOp::MulHiU32 => ((u64::from(a) * u64::from(b)) >> 32) as u32,
+        VectorOp::MulHiI32 => ((i64::from(a as i32) * i64::from(b as i32)) >> 32) as u32,
+        VectorOp::ShlAdd => a.wrapping_shl(b).wrapping_add(source(2)),
+        VectorOp::AddCarry => return a.carrying_add(b, bit_of(source(2))),
+        VectorOp::CndMask => [a, b][usize::from(bit_of(source(2)))],
+        VectorOp::MbcntLo => (a & ((1 << lane) - 1)).count_ones().wrapping_add(b),
+        VectorOp::CmpI32 => return (0, inst.holds_for(a as i32, b as i32)),
+        VectorOp::CmpU32 => return (0, inst.holds_for(a, b)),
+        VectorOp::CmpF32 => return (0, inst.holds_for(f(0), f(1))),
+        VectorOp::AddF32 => (f(0) + f(1)).to_bits(),
+        VectorOp::SubF32 => (f(0) - f(1)).to_bits(),
+        VectorOp::SubRevF32 => (f(1) - f(0)).to_bits(),
+        VectorOp::MulF32 => (f(0) * f(1)).to_bits(),
+        VectorOp::Fma => f(0).mul_add(f(1), f(2)).to_bits(),
+        VectorOp::Rcp => float::reciprocal(f(0)).to_bits(),
+        VectorOp::DivScale => {
+            let (scaled, must_rescale) = float::div_scale(f(0), f(1), f(2));
+            return (scaled.to_bits(), must_rescale);
+        }
+        VectorOp::DivFmas => float::div_fmas(f(0), f(1), f(2), bit_of(get(VCC))).to_bits(),
+        VectorOp::DivFixup => float::div_fixup(f(0), f(1), f(2)).to_bits(),
+        VectorOp::CvtF32I32 => (a as i32 as f32).to_bits(),
+        VectorOp::CvtF32U32 => (a as f32).to_bits(),
+        // Like the hardware, Rust saturates and turns NaN into 0.
+        VectorOp::CvtI32F32 => f(0) as i32 as u32,
+        VectorOp::CvtU32F32 => f(0) as u32,
+    };
+    (result, false)
 }

@@ -13,6 +13,7 @@ pub(super) type Pc = u32;
 
 /// The first register of an operation is its result, if it has one.
 #[derive(Clone, Copy)]
+#[repr(u8)]
 pub(super) enum Op {
     /// Also a load from or a store to a variable whose address is never taken.
     Move(Reg, Reg),
@@ -52,9 +53,18 @@ pub(super) enum Op {
         block: u32,
         len: u32,
     },
+    /// The target of a jump is a `Count`, which the jump performs itself, or the moves of an edge.
     Jump(Pc),
     Branch {
         condition: Reg,
+        if_true: Pc,
+        if_false: Pc,
+    },
+    /// A signed comparison, and the branch on it.
+    BranchIf {
+        outcomes: u8,
+        lhs: Reg,
+        rhs: Reg,
         if_true: Pc,
         if_false: Pc,
     },

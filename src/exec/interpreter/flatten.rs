@@ -8,7 +8,10 @@ use super::code::{Op, Pc, Program, Reg, Routine, Site};
 use super::registers::{self, Registers};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::id::{EntityRef, SecondaryMap};
-use crate::ir::{BinaryOp, BlockId, FuncId, Function, Inst, InstId, InstKind, Module, Type, Value};
+use crate::ir::{
+    BinaryOp, BlockId, CastOp, FuncId, Function, Inst, InstId, InstKind, Module, Predicate, Type,
+    Value,
+};
 use crate::runtime::{Builtin, Kind};
 use crate::source::Span;
 
@@ -35,7 +38,7 @@ pub(super) fn flatten(module: &Module, id: FuncId, program: &mut Program) -> Res
     for op in &mut program.code[start..] {
         match op {
             Op::Jump(target) => *target = labels[*target as usize],
-            Op::Branch { if_true, if_false, .. } => {
+            Op::Branch { if_true, if_false, .. } | Op::BranchIf { if_true, if_false, .. } => {
                 [*if_true, *if_false] = [*if_true, *if_false].map(|label| labels[label as usize]);
             }
             _ => {}
@@ -204,6 +207,7 @@ impl Flattener<'_> {
     }
 
     fn branch(&mut self, condition: Value, targets: [BlockId; 2]) {
+        let comparison = self.take_back_comparison(condition);
         let (condition, at) = (self.reg(condition), self.program.code.len());
         self.emit(Op::Unreachable);
         let [if_true, if_false] = targets.map(|target| {
@@ -215,7 +219,41 @@ impl Flattener<'_> {
             self.emit(jump);
             self.labels.len() as Pc - 1
         });
-        self.program.code[at] = Op::Branch { condition, if_true, if_false };
+        self.program.code[at] = match comparison {
+            Some((outcomes, lhs, rhs)) => Op::BranchIf { outcomes, lhs, rhs, if_true, if_false },
+            None => Op::Branch { condition, if_true, if_false },
+        };
+    }
+
+    /// Removes the operations just emitted that only compute `condition` from two integers: a
+    /// comparison, and perhaps the front end's `icmp ne (zext c), 0` after it.
+    fn take_back_comparison(&mut self, condition: Value) -> Option<(u8, Reg, Reg)> {
+        let insts = &self.function.blocks[self.site.block].insts[..self.site.position as usize];
+        let mut before = insts.iter().rev();
+        let mut computing = |value| {
+            let &id = before
+                .next()
+                .filter(|&&id| value == Value::Inst(id) && self.registers.use_counts[id] == 1)?;
+            Some(&self.function.insts[id].kind)
+        };
+        let &InstKind::Compare { mut predicate, mut lhs, mut rhs } = computing(condition)? else {
+            return None;
+        };
+        let mut count = 1;
+        if (predicate, rhs) == (Predicate::Ne, Value::Int(0))
+            && let Some(&InstKind::Cast { op: CastOp::ZExt, value }) = computing(lhs)
+            && let Some(&InstKind::Compare { predicate: inner, lhs: a, rhs: b }) = computing(value)
+            && self.module.type_of(self.function, a) == Type::I32
+        {
+            (predicate, lhs, rhs, count) = (inner, a, b, 3);
+        }
+        let is_equality = matches!(predicate, Predicate::Eq | Predicate::Ne);
+        if !is_equality && !predicate.is_signed() {
+            return None;
+        }
+        self.program.code.truncate(self.program.code.len() - count);
+        self.program.sites.truncate(self.program.code.len());
+        Some((comparison(predicate, Type::I32).1, self.reg(lhs), self.reg(rhs)))
     }
 
     /// Emits the moves of the edge to `target`, and returns the jump.

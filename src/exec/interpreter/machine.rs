@@ -2,7 +2,7 @@
 
 use super::arithmetic::{binary, cast, compare, double_binary, double_cast};
 use super::cell::Cell;
-use super::code::{Op, Pc, Program, Reg};
+use super::code::{Domain, Op, Pc, Program, Reg};
 use super::memory::Memory;
 use super::report::{Trap, Use};
 use crate::exec::library::Library;
@@ -70,7 +70,7 @@ impl<'a> Machine<'a> {
         self.memory.set_globals(self.program)?;
         self.enter(self.program.main)?;
         loop {
-            match self.run_within_call()? {
+            match *self.run_within_call()? {
                 Op::Call { to, callee, args } => self.call(to, callee, args as usize)?,
                 Op::CallLibrary { to, builtin, dialect, number, array } => {
                     self.registers[self.base + to as usize] =
@@ -89,20 +89,33 @@ impl<'a> Machine<'a> {
     }
 
     /// Runs until an operation needs more than this function's registers and memory.
-    #[inline(always)]
-    fn run_within_call(&mut self) -> Result<Op, Trap> {
+    #[inline(never)]
+    fn run_within_call(&mut self) -> Result<&'a Op, Trap> {
         let (code, memory) = (&self.program.code[..], &mut self.memory);
         let regs = &mut self.registers[self.base..self.top];
         let mut pc = self.pc;
+        // A block's `Count` is done by whatever leads to it, which saves a dispatch.
+        let mut arrive = |target: Pc, here: &mut usize| {
+            let Op::Count { block, len } = code[target as usize] else {
+                return Ok(target as usize);
+            };
+            self.block_counts[block as usize] += 1;
+            if self.steps > self.meter.next_check {
+                *here = target as usize;
+                self.meter.check(self.steps)?;
+            }
+            self.steps += u64::from(len);
+            Ok::<_, Trap>(target as usize + 1)
+        };
         loop {
             self.pc = pc;
             let get = |reg: Reg| regs[reg as usize];
             let integer = |a: Reg, b: Reg, op: fn(u32, u32) -> u32| {
                 get(a).with(get(b), op(get(a).bits, get(b).bits))
             };
-            let op = code[pc];
+            let op = &code[pc];
             pc += 1;
-            let (to, result) = match op {
+            let (to, result) = match *op {
                 Op::Move(to, from) => (to, get(from)),
                 Op::Add(to, a, b) => (to, integer(a, b, u32::wrapping_add)),
                 Op::Sub(to, a, b) => (to, integer(a, b, u32::wrapping_sub)),
@@ -130,21 +143,31 @@ impl<'a> Machine<'a> {
                     memory.store(get(address), get(value))?;
                     continue;
                 }
-                Op::Count { block, len } => {
-                    self.block_counts[block as usize] += 1;
-                    if self.steps > self.meter.next_check {
-                        self.meter.check(self.steps)?;
-                    }
-                    self.steps += u64::from(len);
+                Op::Count { .. } => {
+                    pc = arrive(pc as Pc - 1, &mut self.pc)?;
                     continue;
                 }
                 Op::Jump(target) => {
-                    pc = target as usize;
+                    pc = arrive(target, &mut self.pc)?;
                     continue;
                 }
                 Op::Branch { condition, if_true, if_false } => {
                     let bits = Use::Branch.check(get(condition), memory.checks)?;
-                    pc = if bits != 0 { if_true } else { if_false } as usize;
+                    pc = if bits != 0 {
+                        arrive(if_true, &mut self.pc)?
+                    } else {
+                        arrive(if_false, &mut self.pc)?
+                    };
+                    continue;
+                }
+                Op::BranchIf { outcomes, lhs, rhs, if_true, if_false } => {
+                    let condition = compare(Domain::Signed, outcomes, get(lhs), get(rhs));
+                    let bits = Use::Branch.check(condition, memory.checks)?;
+                    pc = if bits != 0 {
+                        arrive(if_true, &mut self.pc)?
+                    } else {
+                        arrive(if_false, &mut self.pc)?
+                    };
                     continue;
                 }
                 Op::Call { .. } | Op::CallLibrary { .. } | Op::Return(_) | Op::Unreachable => {
@@ -160,8 +183,13 @@ impl<'a> Machine<'a> {
 #[inline(always)]
 pub(super) fn indexed(base: Cell, index: Cell, stride: u32) -> Cell {
     let address = i64::from(base.bits as i32) + i64::from(index.bits as i32) * i64::from(stride);
-    let bits = address.clamp(i32::MIN.into(), i32::MAX.into()) as u32;
+    let bits = i32::try_from(address).unwrap_or_else(|_| far_out_of_range(address)) as u32;
     Cell { bits, tag: if index.is_unset() { index.tag } else { base.tag } }
+}
+
+#[cold]
+fn far_out_of_range(address: i64) -> i32 {
+    if address < 0 { i32::MIN } else { i32::MAX }
 }
 
 /// Unchecked, the result is that of ARM, which does not trap.

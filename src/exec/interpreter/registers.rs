@@ -18,11 +18,13 @@ pub(super) struct Registers {
     /// For a variable, the register that holds its value.
     pub of: SecondaryMap<InstId, Reg>,
     pub count: Reg,
+    pub use_counts: SecondaryMap<InstId, u32>,
 }
 
 pub(super) fn assign(function: &Function, is_variable: &SecondaryMap<InstId, bool>) -> Registers {
-    let (last_uses, is_shared) = find_uses(function);
-    let mut registers = Registers { of: SecondaryMap::new(), count: function.params.len() as Reg };
+    let Uses { last_uses, use_counts, is_shared } = find_uses(function);
+    let mut registers =
+        Registers { of: SecondaryMap::new(), count: function.params.len() as Reg, use_counts };
     let has_own = |id| is_variable[id] || is_shared[id];
     for (id, _) in function.all_insts().filter(|&(id, _)| has_own(id)) {
         registers.of[id] = registers.count;
@@ -75,13 +77,20 @@ pub(super) fn assign(function: &Function, is_variable: &SecondaryMap<InstId, boo
     registers
 }
 
-/// The position of each result's last use, and whether it outlives its block, as a phi's operand does.
-fn find_uses(function: &Function) -> (SecondaryMap<InstId, usize>, SecondaryMap<InstId, bool>) {
+#[derive(Default)]
+struct Uses {
+    last_uses: SecondaryMap<InstId, usize>,
+    use_counts: SecondaryMap<InstId, u32>,
+    /// Whether a result outlives its block, as a phi and its operands do.
+    is_shared: SecondaryMap<InstId, bool>,
+}
+
+fn find_uses(function: &Function) -> Uses {
     let mut homes = SecondaryMap::new();
     for block in function.blocks.keys() {
         function.insts_of(block).for_each(|(id, _)| homes[id] = block);
     }
-    let (mut last_uses, mut is_shared) = (SecondaryMap::new(), SecondaryMap::new());
+    let Uses { mut last_uses, mut use_counts, mut is_shared } = Uses::default();
     for block in function.blocks.keys() {
         for (position, (id, inst)) in function.insts_of(block).enumerate() {
             let is_phi = matches!(inst.kind, InstKind::Phi(_));
@@ -90,9 +99,10 @@ fn find_uses(function: &Function) -> (SecondaryMap<InstId, usize>, SecondaryMap<
                 if let Value::Inst(operand) = value {
                     is_shared[operand] |= is_phi || homes[operand] != block;
                     last_uses[operand] = position;
+                    use_counts[operand] += 1;
                 }
             });
         }
     }
-    (last_uses, is_shared)
+    Uses { last_uses, use_counts, is_shared }
 }

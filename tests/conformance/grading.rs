@@ -1,0 +1,20 @@
+//! Has `toyc test` run whole suites.
+
+use std::path::Path;
+use std::process::Command;
+
+use crate::tools::succeed;
+
+/// The ways in which every case is run.
+pub const WAYS: [&str; 4] = [
+    "--engine gfx -O0 -O1",
+    "--engine gfx -O1 --max-vgprs 8",
+    "--engine ir -O0 -O1",
+    "--engine clang -O0 -O1",
+];
+
+pub fn check_folder(folder: &Path, dialect: &str, way: &str) -> Result<(), String> {
+    let mut toyc = Command::new(env!("CARGO_BIN_EXE_toyc"));
+    toyc.args(["test", "--verify-each", "--timeout", "300", "--jobs", "1", "--dialect", dialect]);
+    succeed(toyc.args(way.split(' ')).arg(folder)).map(drop)
+}

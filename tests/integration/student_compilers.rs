@@ -1,0 +1,168 @@
+//! `toyc test --compiler`, and the scripts around it.
+
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+use serde_json::Value;
+
+use crate::folder::{Folder, PROGRAM};
+
+const WORKS: &str = r#"toyc -emit-llvm "$1" -o "$2""#;
+/// Starts two processes that would outlive the compiler, one of them outside its process group.
+const FORKS: &str = r#"sleep 500 & echo $! >>"$HOME/pids"
+    setsid sh -c 'echo $$ >>"$HOME/pids"; touch ready; exec sleep 500' &
+    until [ -f ready ]; do sleep 0.01; done"#;
+
+/// With one case whose name would be a command in a shell, and the compiler `bin/cc`.
+fn folder_with(script: &str) -> Folder {
+    let folder = Folder::new();
+    for (extension, text) in [("sy", PROGRAM), ("in", "41"), ("out", "42\n44\n")] {
+        folder.write(&format!("cases/a b;$(touch x){{out}}.{extension}"), text);
+    }
+    write_script(&folder, "bin/cc", script);
+    fs::create_dir(folder.path("tmp")).unwrap();
+    folder
+}
+
+fn write_script(folder: &Folder, name: &str, script: &str) {
+    folder.write(name, &format!("#!/bin/sh\n{script}\n"));
+    fs::set_permissions(folder.path(name), fs::Permissions::from_mode(0o755)).unwrap();
+}
+
+fn grader(folder: &Folder, compiler: &str, options: &str) -> Command {
+    let mut command = folder.command("toyc");
+    command
+        .args(["test", "cases", "--json", "-", "--compiler", compiler])
+        .args(options.split_whitespace());
+    command.env("TMPDIR", folder.path("tmp")).env("HOME", folder.path(""));
+    command
+}
+
+fn assert_nothing_is_left(folder: &Folder) {
+    assert_eq!(fs::read_dir(folder.path("tmp")).unwrap().count(), 0);
+    assert_eq!(fs::read_dir(folder.path("cases")).unwrap().count(), 3);
+    for id in fs::read_to_string(folder.path("pids")).unwrap_or_default().lines() {
+        assert!(!Path::new("/proc").join(id).exists(), "process {id} is left");
+    }
+}
+
+fn assert_verdict(folder: &Folder, compiler: &str, options: &str, verdict: &str, message: &str) {
+    let report: Value =
+        serde_json::from_slice(&grader(folder, compiler, options).output().unwrap().stdout)
+            .unwrap();
+    let case = &report["cases"][0];
+    assert!(
+        case["verdict"] == verdict && case["message"].as_str().unwrap().contains(message),
+        "{case}"
+    );
+    assert_nothing_is_left(folder);
+}
+
+#[test]
+fn each_misbehaviour_gets_its_verdict_and_leaves_nothing() {
+    for (script, options, verdict, message) in [
+        (WORKS, "", "pass", ""),
+        (WORKS, "--engine gfx", "pass", ""),
+        (r#"toyc -S "$1" -o "$2""#, "--engine gfx", "pass", ""),
+        (r#"toyc -S "$1" -o "$2""#, "", "compile-error", "only `--engine gfx`"),
+        (&format!(r#"touch "$1.o" "$TMPDIR/litter"; {FORKS}; {WORKS}"#), "", "pass", ""),
+        (
+            &format!("trap '' TERM; {FORKS}; wait"),
+            "--timeout 1",
+            "time-out",
+            "the compiler passed the limit of 1 s",
+        ),
+        ("kill -SEGV $$", "", "compile-error", "SIGSEGV"),
+        ("echo no such luck >&2; exit 3", "", "compile-error", "no such luck"),
+        ("yes", "", "output-limit", "the compiler"),
+        ("yes >&2", "", "output-limit", "the compiler"),
+        (r#"yes >"$2""#, "", "output-limit", "the compiler"),
+        ("cat", "", "compile-error", "wrote no output"),
+        (r#"mkfifo "$2""#, "", "compile-error", "wrote no output"),
+        (r#"printf '\377\0\033[2J' >"$2""#, "", "compile-error", "cannot be part of LLVM IR"),
+        (
+            r#"echo 'define i32 @main() { br label %1 br label %1 }' >"$2""#,
+            "--max-steps 99",
+            "time-out",
+            "99 steps",
+        ),
+        (r#"echo 'define i32 @main() { ret i32 undef }' >"$2""#, "", "run-time-fault", "out.ll:1"),
+    ] {
+        assert_verdict(&folder_with(script), "sh bin/cc {src} {out}", options, verdict, message);
+    }
+}
+
+#[test]
+fn the_command_keeps_its_relative_paths() {
+    let folder = folder_with(
+        r#"[ -f "${1#--lib=}" ] && [ -d "${2#-I}" ] && [ "$3" = cases ] && toyc "$4" -emit-llvm "$5""#,
+    );
+    assert_verdict(
+        &folder,
+        "sh ./bin/cc --lib=a.c -I./bin cases {opt} {src}",
+        "-O0 -O1",
+        "pass",
+        "",
+    );
+    std::os::unix::fs::symlink(env!("CARGO_BIN_EXE_toyc"), folder.path("my compiler")).unwrap();
+    assert_verdict(&folder, "'./my compiler' -emit-llvm {src} -o{out}", "", "pass", "");
+    assert_verdict(&folder, "./absent {src}", "", "error", "cannot start");
+    for (compiler, options) in [("bin/cc", ""), ("bin/cc '{src}", ""), ("bin/cc {src}", "-O0 -O1")]
+    {
+        assert_eq!(grader(&folder, compiler, options).output().unwrap().status.code(), Some(2));
+    }
+}
+
+#[test]
+fn an_interrupted_run_leaves_nothing() {
+    let folder = folder_with(&format!(r#"{FORKS}; touch "$HOME/started"; wait"#));
+    let mut child =
+        grader(&folder, "sh bin/cc {src} {out}", "").stderr(Stdio::null()).spawn().unwrap();
+    while !folder.path("started").exists() && child.try_wait().unwrap().is_none() {
+        std::thread::sleep(Duration::from_millis(10));
+    }
+    Command::new("sh").args(["-c", &format!("kill -TERM {}", child.id())]).status().unwrap();
+    assert_eq!(child.wait().unwrap().code(), Some(130));
+    assert_nothing_is_left(&folder);
+}
+
+fn script(folder: &Folder, name: &str) -> Command {
+    let mut command =
+        folder.command(Path::new(env!("CARGO_MANIFEST_DIR")).join("scripts").join(name));
+    command.env("COMPILER", "sh compiler {src} {out}");
+    command
+}
+
+#[test]
+fn the_autograder_script_makes_a_table() {
+    let folder = folder_with("");
+    write_script(&folder, "class/=good, \"one\"/compiler", WORKS);
+    write_script(&folder, "class/poor/compiler", "exit 1");
+    let table = script(&folder, "autograde").args(["class", "cases"]).output().unwrap().stdout;
+    assert_eq!(
+        String::from_utf8(table).unwrap(),
+        "student,passed,failed\n\"'=good, \"\"one\"\"\",1,0\n\"poor\",0,1\n"
+    );
+    assert!(folder.read("reports/poor.json").contains("compile-error"));
+}
+
+#[test]
+fn the_gradescope_script_always_writes_results() {
+    let folder = folder_with("");
+    write_script(&folder, "submission/compiler", WORKS);
+    std::os::unix::fs::symlink(".", folder.path("source")).unwrap();
+    for (build, score) in [("true", 1), ("false", 0)] {
+        let output = script(&folder, "run_autograder")
+            .env("AUTOGRADER", folder.path(""))
+            .env("BUILD", build)
+            .output();
+        assert!(output.unwrap().status.success());
+        assert_eq!(
+            serde_json::from_str::<Value>(&folder.read("results/results.json")).unwrap()["score"],
+            score
+        );
+    }
+}
