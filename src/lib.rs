@@ -28,6 +28,7 @@ mod grade;
 mod hex_float;
 mod id;
 mod ir;
+mod look_alike;
 mod mir;
 mod opt;
 mod pipeline;
@@ -41,7 +42,7 @@ pub use crate::diagnostic::Diagnostic;
 pub use crate::exec::{Executable, Fault, Interpreter, Limit, Limits, Run, Stats};
 pub use crate::mir::Cpu;
 pub use crate::pipeline::{
-    Analysis, Emit, Language, OptLevel, Options, compile, compile_with_log, pass_names,
+    Analysis, Emit, Language, OptLevel, Options, Warnings, compile, compile_with_log, pass_names,
 };
 pub use crate::runtime::{Dialect, runtime_library};
 pub use crate::source::Source;

@@ -1,6 +1,9 @@
 //! Input text, and positions in it.
 
+use std::borrow::Cow;
 use std::ops::Range;
+
+use encoding_rs::{Encoding, GBK, UTF_8, UTF_16BE, UTF_16LE};
 
 /// A range of bytes in a [`Source`]. Every syntax node, IR instruction and machine instruction
 /// carries one. The default, empty span means "made by the compiler".
@@ -33,12 +36,12 @@ pub struct Source {
 }
 
 impl Source {
-    /// Decodes a file's contents as UTF-8, or as UTF-16 if a byte order mark says so.
+    /// Decodes a file's contents as UTF-8, or else as UTF-16 or GBK.
     ///
     /// Bytes in other encodings become U+FFFD, which is harmless in comments. CRLF and lone CR
     /// become LF.
     pub fn new(name: impl Into<String>, contents: impl AsRef<[u8]>) -> Source {
-        let (text, _, _) = encoding_rs::UTF_8.decode(contents.as_ref());
+        let text = decode(contents.as_ref());
         let text = if text.contains('\r') {
             text.replace("\r\n", "\n").replace('\r', "\n")
         } else {
@@ -70,8 +73,30 @@ impl Source {
         line.chars().take(200).map(|c| if c.is_control() { ' ' } else { c }).collect()
     }
 
+    /// The line and the column of a byte, counted from 1. A column is a character.
+    pub(crate) fn position(&self, offset: u32) -> (u32, usize) {
+        let line = self.line_number(Span { start: offset, end: offset });
+        let before = self.text.get(self.line_starts[line as usize - 1]..offset as usize);
+        (line, before.map_or(0, |before| before.chars().count()) + 1)
+    }
+
     /// The line on which `span` starts, counted from 1.
     pub(crate) fn line_number(&self, span: Span) -> u32 {
         self.line_starts.partition_point(|&start| start <= span.start as usize) as u32
+    }
+}
+
+/// A byte order mark overrides the choice made here.
+fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    let encoding = match bytes {
+        [1..=255, 0, ..] => UTF_16LE,
+        [0, 1..=255, ..] => UTF_16BE,
+        _ => UTF_8,
+    };
+    match encoding.decode(bytes) {
+        (text, _, true) if Encoding::for_bom(bytes).is_none() => {
+            GBK.decode_without_bom_handling_and_without_replacement(bytes).unwrap_or(text)
+        }
+        (text, ..) => text,
     }
 }

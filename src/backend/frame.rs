@@ -12,7 +12,7 @@
 //! a call to one that needs no scratch costs nothing.
 
 use crate::analysis::call_graph::CallGraph;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::id::SecondaryMap;
 use crate::mir::{FuncId, Function, Inst, Module, Opcode, Operand, Place, Reg, TH_LOAD_LU};
 
@@ -41,6 +41,7 @@ pub(crate) fn run(module: &mut Module) -> Result<()> {
             "the program needs {needed} bytes of scratch, but the machine has {MAX_SCRATCH}"
         );
         return Err(Diagnostic::error(message)
+            .or_code(Code::DataTooLarge)
             .with_help("-O1 keeps fewer variables in scratch, and arrays take none"));
     }
     let needs_frame =

@@ -50,7 +50,7 @@ pub struct CompareArgs {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    code: CodeArgs,
+    pub(super) code: CodeArgs,
     #[command(flatten)]
     limits: LimitArgs,
 }
@@ -93,13 +93,14 @@ pub fn compare(args: &CompareArgs) -> Result<u8, Failure> {
             "the levels differ in their IR passes, so FILE must be source or IR",
         ));
     }
-    let (options, source) = (checked(options)?, files::read_source(&args.file)?);
+    let (options, style) = (checked(options)?, args.code.style());
+    let source = files::read_source(&args.file, options.language, style)?;
     let beside = Some(args.file.with_extension("in")).filter(|path| path.is_file());
     let input = args
         .input
         .clone()
         .or(beside)
-        .map(|path| files::read(&path))
+        .map(|path| files::read_input(&path))
         .transpose()?
         .unwrap_or_default();
 
@@ -110,7 +111,7 @@ pub fn compare(args: &CompareArgs) -> Result<u8, Failure> {
         &decoded(&input),
         &args.limits.unattended(),
     );
-    let comparison = comparison.map_err(|refusal| Failure::refused(refusal, &source))?;
+    let comparison = comparison.map_err(|refusal| Failure::refused(refusal, &source, style))?;
     let text =
         if args.json { comparison.json() } else { comparison.text(args.layout()).to_string() };
     files::write_output(None, &text)?;

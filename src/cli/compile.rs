@@ -9,7 +9,7 @@ use super::args::code::CodeArgs;
 use super::args::passes::PassArgs;
 use super::{Failure, checked, files};
 use crate::ir::liveness::active_variables;
-use crate::pipeline::{build_ir, pass_summaries};
+use crate::pipeline::{build_ir, compile_in_style, pass_summaries};
 use crate::{Emit, Options};
 
 const ACTIVE_VARIABLES_FILE: &str = "active_var.out";
@@ -41,7 +41,7 @@ pub struct CompileArgs {
     #[arg(long)]
     av: bool,
     #[command(flatten)]
-    code: CodeArgs,
+    pub(super) code: CodeArgs,
     #[command(flatten)]
     passes: PassArgs,
 }
@@ -75,10 +75,11 @@ pub fn compile(args: &CompileArgs) -> Result<(), Failure> {
         .chain(liveness_path)
         .try_for_each(|output| files::refuse_to_overwrite(path, output))?;
     let options = checked(args.options(path))?;
-    let source = files::read_source(path)?;
-    let refused = |diagnostic| Failure::refused(diagnostic, &source);
+    let style = args.code.style();
+    let source = files::read_source(path, options.language, style)?;
+    let refused = |diagnostic| Failure::refused(diagnostic, &source, style);
 
-    let text = crate::compile_with_log(&source, &options, &mut BufWriter::new(io::stderr()))
+    let text = compile_in_style(&source, &options, &mut BufWriter::new(io::stderr()), style)
         .map_err(refused)?;
     if args.av {
         files::write_output(

@@ -5,18 +5,31 @@ use std::io::{self, Read, Write};
 use std::path::Path;
 
 use super::Failure;
-use crate::Source;
+use crate::diagnostic::Style;
+use crate::pipeline::{check_size, max_bytes};
 use crate::text::printable;
-
-/// More than any input that toyc accepts, and yet an end to `/dev/zero`.
-const MAX_INPUT_BYTES: u64 = 1 << 30;
+use crate::{Language, Source};
 
 pub fn is_standard_stream(path: &Path) -> bool {
     path == Path::new("-")
 }
 
-pub fn read_source(path: &Path) -> Result<Source, Failure> {
-    Ok(Source::new(name_of(path), read(path)?))
+/// Reads no further than the limit for `language`, so `/dev/zero` has an end too.
+pub fn read_source(path: &Path, language: Language, style: Style) -> Result<Source, Failure> {
+    let bytes = read_at_most(path, max_bytes(language) + 1)?;
+    match check_size(bytes.len(), language) {
+        Ok(()) => Ok(Source::new(name_of(path), bytes)),
+        Err(error) => Err(Failure::refused(error, &Source::new(name_of(path), ""), style)),
+    }
+}
+
+/// The input of a program that is run more than once.
+pub fn read_input(path: &Path) -> Result<Vec<u8>, Failure> {
+    const MAX_BYTES: usize = 1 << 30;
+    let bytes = Some(read_at_most(path, MAX_BYTES + 1)?).filter(|bytes| bytes.len() <= MAX_BYTES);
+    bytes.ok_or_else(|| {
+        Failure::new(format!("cannot read {}: it is larger than 1 GiB", name_of(path)))
+    })
 }
 
 fn name_of(path: &Path) -> String {
@@ -27,20 +40,17 @@ fn name_of(path: &Path) -> String {
     }
 }
 
-pub fn read(path: &Path) -> Result<Vec<u8>, Failure> {
-    let name = name_of(path);
+fn read_at_most(path: &Path, limit: usize) -> Result<Vec<u8>, Failure> {
     let mut bytes = Vec::new();
-    let mut read = |input: &mut dyn Read| input.take(MAX_INPUT_BYTES).read_to_end(&mut bytes);
+    let mut read = |input: &mut dyn Read| input.take(limit as u64).read_to_end(&mut bytes);
     let result = if is_standard_stream(path) {
         read(&mut io::stdin())
     } else {
         fs::File::open(path).and_then(|mut file| read(&mut file))
     };
-    match result {
-        Ok(length) if (length as u64) < MAX_INPUT_BYTES => Ok(bytes),
-        Ok(_) => Err(Failure::new(format!("cannot read {name}: it is larger than 1 GiB"))),
-        Err(error) => Err(Failure::new(format!("cannot read {name}: {error}"))),
-    }
+    result
+        .map(|_| bytes)
+        .map_err(|error| Failure::new(format!("cannot read {}: {error}", name_of(path))))
 }
 
 pub fn refuse_to_overwrite(input: &Path, output: &Path) -> Result<(), Failure> {

@@ -13,13 +13,20 @@ use std::process::ExitCode;
 use clap::CommandFactory;
 
 use self::args::{Cli, Command};
+use crate::diagnostic::{Diagnostic, Style};
 use crate::pipeline::Refusal;
 use crate::{Options, Source};
 
-/// Why a command failed: the text for standard error, and the exit status.
+/// Why a command failed, and the exit status.
 struct Failure {
-    message: String,
+    message: Message,
     status: u8,
+}
+
+enum Message {
+    /// About no place in a source.
+    Sentence(String),
+    Rendered(String),
 }
 
 const BAD_INPUT: u8 = 1;
@@ -27,16 +34,16 @@ const BAD_COMMAND_LINE: u8 = 2;
 
 impl Failure {
     fn new(message: impl std::fmt::Display) -> Failure {
-        Failure { message: format!("error: {message}\n"), status: BAD_INPUT }
+        Failure { message: Message::Sentence(message.to_string()), status: BAD_INPUT }
     }
 
     fn usage(message: &str) -> Failure {
         Failure { status: BAD_COMMAND_LINE, ..Failure::new(message) }
     }
 
-    fn refused(refusal: impl Into<Refusal>, source: &Source) -> Failure {
+    fn refused(refusal: impl Into<Refusal>, source: &Source, style: Style) -> Failure {
         Failure {
-            message: refusal.into().render(source, has_color(&std::io::stderr())),
+            message: Message::Rendered(refusal.into().render(source, style)),
             status: BAD_INPUT,
         }
     }
@@ -44,7 +51,14 @@ impl Failure {
 
 /// Runs `toyc` with the arguments of this process.
 pub fn main() -> ExitCode {
-    let result = match args::parse() {
+    let command = args::parse();
+    let style = match &command {
+        Command::Compile(args) => args.code.style(),
+        Command::Run(args) => args.code.style(),
+        Command::Compare(args) => args.code.style(),
+        _ => Style::Plain,
+    };
+    let result = match command {
         Command::Compile(args) => compile::compile(&args).map(|()| 0),
         Command::Run(args) => run::run(&args),
         Command::Test(args) => test::test(&args),
@@ -60,7 +74,15 @@ pub fn main() -> ExitCode {
         }
     };
     ExitCode::from(result.unwrap_or_else(|failure| {
-        print_to_stderr(&failure.message);
+        print_to_stderr(&match failure.message {
+            Message::Sentence(text)
+                if style == Style::Json && failure.status != BAD_COMMAND_LINE =>
+            {
+                Diagnostic::error(text).render_as(&Source::new("", ""), style)
+            }
+            Message::Sentence(text) => format!("error: {text}\n"),
+            Message::Rendered(text) => text,
+        });
         failure.status
     }))
 }
@@ -71,7 +93,7 @@ fn checked(options: Options) -> Result<Options, Failure> {
         Ok(()) => Ok(options),
         Err(mistake) => Err(Failure {
             status: BAD_COMMAND_LINE,
-            ..Failure::refused(mistake, &Source::new("", ""))
+            ..Failure::refused(mistake, &Source::new("", ""), Style::Plain)
         }),
     }
 }

@@ -5,12 +5,12 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 
-use super::args::code::CodeArgs;
+use super::args::code::{CodeArgs, Format};
 use super::args::limits::LimitArgs;
-use super::{Failure, checked, files, print_to_stderr};
+use super::{Failure, Message, checked, files, print_to_stderr};
 use crate::grade::transcript;
-use crate::pipeline::{Engine, Runnable, is_assembly};
-use crate::{Emit, Fault, Limits, Options, Run};
+use crate::pipeline::{Engine, Runnable, compile_in_style, is_assembly};
+use crate::{Emit, Fault, Language, Limits, Options, Run, Warnings};
 
 const RUN_TIME_FAULT: u8 = 134;
 const LIMIT_PASSED: u8 = 124;
@@ -36,12 +36,12 @@ pub struct RunArgs {
     no_checks: bool,
     /// Print counts of the executed instructions to standard error
     #[arg(long, value_name = "FORMAT", num_args = 0..=1, require_equals = true, default_missing_value = "text")]
-    stats: Option<StatsFormat>,
+    stats: Option<Format>,
     /// Print the exit status after the output, as in a .out file, and exit with 0
     #[arg(long)]
     out_format: bool,
     #[command(flatten)]
-    code: CodeArgs,
+    pub(super) code: CodeArgs,
     #[command(flatten)]
     limits: LimitArgs,
 }
@@ -54,12 +54,6 @@ enum EngineName {
     Ir,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum StatsFormat {
-    Text,
-    Json,
-}
-
 /// Returns the program's exit status.
 pub fn run(args: &RunArgs) -> Result<u8, Failure> {
     let (engine, emit) = match args.engine {
@@ -70,13 +64,24 @@ pub fn run(args: &RunArgs) -> Result<u8, Failure> {
         return Err(Failure::usage("only `--engine gfx` runs assembly"));
     }
     let options = checked(Options { emit, ..args.code.options(&args.file) })?;
-    let source = files::read_source(&args.file)?;
+    let style = args.code.style();
+    let language = if is_assembly(&args.file) { Language::Mir } else { options.language };
+    let source = files::read_source(&args.file, language, style)?;
+    // A program that reads the statistics expects nothing else beside them.
+    if language == Language::Source
+        && options.warnings == Warnings::Log
+        && args.stats != Some(Format::Json)
+    {
+        let check = Options { emit: Emit::Nothing, ..options.clone() };
+        compile_in_style(&source, &check, &mut io::stderr(), style)
+            .map_err(|error| Failure::refused(error, &source, style))?;
+    }
     let runnable = if is_assembly(&args.file) {
         Runnable::assemble(&source)
     } else {
         Runnable::compile(&source, &options, engine)
     };
-    let runnable = runnable.map_err(|refusal| Failure::refused(refusal, &source))?;
+    let runnable = runnable.map_err(|refusal| Failure::refused(refusal, &source, style))?;
 
     // On a terminal, standard output's own buffering shows each line as it is finished.
     let stdout = io::stdout().lock();
@@ -95,17 +100,17 @@ pub fn run(args: &RunArgs) -> Result<u8, Failure> {
     files::write_output(None, &transcript::ending(output.last, status)).map(|()| 0)
 }
 
-fn statistics(run: &Run, engine: Engine, format: StatsFormat) -> String {
+fn statistics(run: &Run, engine: Engine, format: Format) -> String {
     let total = run.stats.instructions;
     match (engine, format) {
-        (Engine::Gfx, StatsFormat::Text) => run.stats.to_string(),
-        (Engine::Gfx, StatsFormat::Json) => {
+        (Engine::Gfx, Format::Text) => run.stats.to_string(),
+        (Engine::Gfx, Format::Json) => {
             serde_json::to_string(&run.stats).expect("the fields are numbers") + "\n"
         }
-        (Engine::Ir, StatsFormat::Json) => {
+        (Engine::Ir, Format::Json) => {
             format!("{}\n", serde_json::json!({ "instructions": total, "opcodes": run.opcodes }))
         }
-        (Engine::Ir, StatsFormat::Text) => {
+        (Engine::Ir, Format::Text) => {
             let mut rows = Vec::from_iter(&run.opcodes);
             rows.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
             let rows: String = rows
@@ -119,7 +124,7 @@ fn statistics(run: &Run, engine: Engine, format: StatsFormat) -> String {
 
 fn failure(fault: &Fault) -> Failure {
     if fault.io_error() == Some(io::ErrorKind::BrokenPipe) {
-        return Failure { message: String::new(), status: PIPE_CLOSED };
+        return Failure { message: Message::Rendered(String::new()), status: PIPE_CLOSED };
     }
     Failure {
         status: if fault.is_limit() { LIMIT_PASSED } else { RUN_TIME_FAULT },

@@ -4,6 +4,7 @@
 use smallvec::SmallVec;
 
 pub(super) use super::constant::Constant;
+pub(super) use super::operators::{BinaryOp, UnaryOp};
 use crate::id::{PrimaryMap, define_id};
 use crate::source::Span;
 
@@ -24,13 +25,12 @@ define_id! {
     VarId
 }
 define_id! {
-    /// A function definition.
+    /// A function definition or prototype.
     FunctionId
 }
 
 #[derive(Default)]
 pub(crate) struct Ast<'s> {
-    pub(super) text: &'s str,
     pub(super) items: Vec<Item>,
     pub(super) functions: PrimaryMap<FunctionId, Function<'s>>,
     pub(super) vars: PrimaryMap<VarId, Var<'s>>,
@@ -61,7 +61,10 @@ pub(super) struct Function<'s> {
     /// `None` for `void`.
     pub result: Option<Scalar>,
     pub params: Vec<VarId>,
-    pub body: StmtId,
+    /// The `void` that stands for no parameters.
+    pub void: Option<Span>,
+    /// `None` for a prototype.
+    pub body: Option<StmtId>,
 }
 
 pub(super) struct Var<'s> {
@@ -70,13 +73,15 @@ pub(super) struct Var<'s> {
     pub is_const: bool,
     /// For an array parameter: what its first brackets hold, which does not affect its type.
     pub open_dim: Option<Option<ExprId>>,
+    /// Whether the first brackets are empty, and the initialiser gives the size.
+    pub is_unsized: bool,
     /// The other dimensions.
     pub dims: Vec<ExprId>,
     pub init: Option<InitId>,
 }
 
-/// `name[dim]... = init`
-pub(super) type Declarator<'s> = (Ident<'s>, Vec<ExprId>, Option<InitId>);
+/// `name[][dim]... = init`, with whether it has the empty brackets.
+pub(super) type Declarator<'s> = (Ident<'s>, bool, Vec<ExprId>, Option<InitId>);
 
 pub(super) enum Init {
     Value(ExprId),
@@ -93,9 +98,11 @@ pub(super) enum StmtKind {
     Declare(Vec<VarId>),
     Block(Vec<StmtId>),
     Expr(ExprId),
-    Assign { target: ExprId, value: ExprId },
+
     If { condition: ExprId, then: StmtId, otherwise: Option<StmtId> },
     While { condition: ExprId, body: StmtId },
+    DoWhile { body: StmtId, condition: ExprId },
+    For { init: StmtId, condition: Option<ExprId>, step: Option<ExprId>, body: StmtId },
     Break,
     Continue,
     Return(Option<ExprId>),
@@ -108,7 +115,7 @@ pub(super) struct Expr<'s> {
 
 pub(super) enum ExprKind<'s> {
     Number(Constant),
-    /// With its quotes. Only `putf` takes one.
+    /// With its quotes. Only `putf` and `printf` take one.
     String(&'s str),
     Paren(ExprId),
     Variable {
@@ -128,30 +135,27 @@ pub(super) enum ExprKind<'s> {
         lhs: ExprId,
         rhs: ExprId,
     },
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum UnaryOp {
-    Plus,
-    Minus,
-    Not,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum BinaryOp {
-    Add,
-    Sub,
-    Mul,
-    Div,
-    Rem,
-    Eq,
-    Ne,
-    Lt,
-    Le,
-    Gt,
-    Ge,
-    And,
-    Or,
+    /// `=`, or a compound assignment such as `+=`.
+    Assign {
+        op: Option<BinaryOp>,
+        target: ExprId,
+        value: ExprId,
+    },
+    /// `++` or `--`.
+    Step {
+        op: BinaryOp,
+        is_prefix: bool,
+        target: ExprId,
+    },
+    Conditional {
+        condition: ExprId,
+        if_true: ExprId,
+        if_false: ExprId,
+    },
+    Cast {
+        to: Scalar,
+        operand: ExprId,
+    },
 }
 
 /// One step of a chain such as `a + b - c`: the node `id` is "everything so far `op` `rhs`".
@@ -198,23 +202,33 @@ impl<'s> Ast<'s> {
         self.exprs.push(Expr { kind, span })
     }
 
-    pub(super) fn function(
-        &mut self,
-        result: Option<Scalar>,
-        (name, params, body): (Ident<'s>, Vec<VarId>, StmtId),
-    ) {
-        let id = self.functions.push(Function { name, result, params, body });
+    pub(super) fn without_parentheses(&self, mut id: ExprId) -> ExprId {
+        while let ExprKind::Paren(inner) = self.exprs[id].kind {
+            id = inner;
+        }
+        id
+    }
+
+    pub(super) fn function(&mut self, result: Option<Scalar>, rest: Function<'s>) {
+        let id = self.functions.push(Function { result, ..rest });
         self.items.push(Item::Function(id));
     }
 
     pub(super) fn param(
         &mut self,
-        scalar: Scalar,
-        name: Ident<'s>,
+        (scalar, name): (Scalar, Ident<'s>),
         open_dim: Option<Option<ExprId>>,
         dims: Vec<ExprId>,
     ) -> VarId {
-        self.vars.push(Var { name, scalar, is_const: false, open_dim, dims, init: None })
+        self.vars.push(Var {
+            name,
+            scalar,
+            is_const: false,
+            open_dim,
+            is_unsized: false,
+            dims,
+            init: None,
+        })
     }
 
     pub(super) fn variables(
@@ -223,8 +237,8 @@ impl<'s> Ast<'s> {
         is_const: bool,
         list: Vec<Declarator<'s>>,
     ) -> Vec<VarId> {
-        let declare = |(name, dims, init)| {
-            self.vars.push(Var { name, scalar, is_const, open_dim: None, dims, init })
+        let declare = |(name, is_unsized, dims, init)| {
+            self.vars.push(Var { name, scalar, is_const, open_dim: None, is_unsized, dims, init })
         };
         list.into_iter().map(declare).collect()
     }
@@ -235,47 +249,6 @@ impl Scalar {
         match self {
             Scalar::Int => "int",
             Scalar::Float => "float",
-        }
-    }
-}
-
-impl UnaryOp {
-    pub fn symbol(self) -> &'static str {
-        match self {
-            UnaryOp::Plus => "+",
-            UnaryOp::Minus => "-",
-            UnaryOp::Not => "!",
-        }
-    }
-}
-
-impl BinaryOp {
-    pub fn is_arithmetic(self) -> bool {
-        matches!(
-            self,
-            BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul | BinaryOp::Div | BinaryOp::Rem
-        )
-    }
-
-    pub fn is_logical(self) -> bool {
-        matches!(self, BinaryOp::And | BinaryOp::Or)
-    }
-
-    pub fn symbol(self) -> &'static str {
-        match self {
-            BinaryOp::Add => "+",
-            BinaryOp::Sub => "-",
-            BinaryOp::Mul => "*",
-            BinaryOp::Div => "/",
-            BinaryOp::Rem => "%",
-            BinaryOp::Eq => "==",
-            BinaryOp::Ne => "!=",
-            BinaryOp::Lt => "<",
-            BinaryOp::Le => "<=",
-            BinaryOp::Gt => ">",
-            BinaryOp::Ge => ">=",
-            BinaryOp::And => "&&",
-            BinaryOp::Or => "||",
         }
     }
 }

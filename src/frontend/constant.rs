@@ -48,6 +48,7 @@ impl Constant {
             (UnaryOp::Plus, _) => self,
             (UnaryOp::Minus, Constant::Int(value)) => Constant::Int(value.wrapping_neg()),
             (UnaryOp::Minus, Constant::Float(value)) => Constant::Float(-value),
+            (UnaryOp::BitNot, _) => Constant::Int(!self.bits() as i32),
             (UnaryOp::Not, _) => truth(!self.is_true()),
         }
     }
@@ -77,6 +78,11 @@ fn integer_binary(op: BinaryOp, a: i32, b: i32) -> Option<Constant> {
         BinaryOp::Mul => a.wrapping_mul(b),
         BinaryOp::Div if b != 0 => a.wrapping_div(b),
         BinaryOp::Rem if b != 0 => a.wrapping_rem(b),
+        BinaryOp::BitAnd => a & b,
+        BinaryOp::BitOr => a | b,
+        BinaryOp::BitXor => a ^ b,
+        BinaryOp::Shl => a.wrapping_shl(b as u32),
+        BinaryOp::Shr => a.wrapping_shr(b as u32),
         _ => return compare(op, a, b),
     }))
 }

@@ -1,11 +1,13 @@
-//! The format string of `putf`. It is read at compile time, so that `putf` can become calls to
-//! `putch`, `putint` and `putfloat`.
+//! The format string of `putf` and `printf`. It is read at compile time, so that they can become
+//! calls to `putch`, `putint` and `putfloat`.
 
-use crate::diagnostic::{Diagnostic, Result};
+use super::escapes::unescape;
+use super::not_in_language::not_in_language;
+use crate::diagnostic::Result;
 use crate::runtime::Builtin;
 use crate::source::Span;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) enum Piece {
     Byte(u8),
     /// The next argument, printed by this function.
@@ -14,25 +16,22 @@ pub(super) enum Piece {
 
 /// Splits `literal`, which has its quotes and stands at `span`.
 pub(super) fn parse(literal: &str, span: Span) -> Result<Vec<Piece>> {
-    let mut bytes = literal.as_bytes()[1..literal.len() - 1].iter().copied();
+    let bytes = unescape(literal, span)?;
+    let mut rest = bytes.split(|&byte| byte == 0).next().unwrap_or_default();
     let mut pieces = Vec::new();
-    while let Some(byte) = bytes.next() {
+    while let Some(&byte) = rest.split_off_first() {
+        let conversion = rest;
         pieces.push(match byte {
-            b'%' => match bytes.next() {
+            b'%' => match rest.split_off_first() {
                 Some(b'd') => Piece::Argument(Builtin::PutInt),
                 Some(b'c') => Piece::Argument(Builtin::PutChar),
                 Some(b'f') => Piece::Argument(Builtin::PutFloat),
                 Some(b'%') => Piece::Byte(b'%'),
-                _ => return Err(Diagnostic::at(span, "a format may only use `%d`, `%c`, `%f` and `%%`")),
-            },
-            b'\\' => match bytes.next() {
-                Some(b'n') => Piece::Byte(b'\n'),
-                Some(b'r') => Piece::Byte(b'\r'),
-                Some(b't') => Piece::Byte(b'\t'),
-                Some(quoted @ (b'\\' | b'"' | b'\'')) => Piece::Byte(quoted),
                 _ => {
-                    let message = r#"a string may only use the escapes `\n`, `\r`, `\t`, `\\`, `\"` and `\'`"#;
-                    return Err(Diagnostic::at(span, message));
+                    let modifiers = conversion.iter().take_while(|byte| b"0123456789.+-lh".contains(byte)).count();
+                    let written = conversion[..conversion.len().min(modifiers + 1)].escape_ascii();
+                    let instead = "a format may use `%d`, `%c`, `%f` and `%%`, without a width or a precision";
+                    return Err(not_in_language(span, format_args!("the conversion `%{written}`"), instead));
                 }
             },
             _ => Piece::Byte(byte),

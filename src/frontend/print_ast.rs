@@ -16,6 +16,7 @@ enum Node {
     Init(InitId),
     Stmt(StmtId),
     Expr(ExprId),
+    Omitted,
 }
 
 impl Display for Ast<'_> {
@@ -50,10 +51,11 @@ impl Ast<'_> {
     fn describe(&self, node: Node) -> (String, Vec<Node>) {
         match node {
             Node::Function(id) => {
-                let Function { name, result, params, body } = &self.functions[id];
+                let Function { name, result, params, body, .. } = &self.functions[id];
+                let role = if body.is_some() { "Function" } else { "Prototype" };
                 let label =
-                    format!("Function {} {}", result.map_or("void", Scalar::keyword), name.text);
-                (label, [nodes(params, Node::Param), vec![Node::Stmt(*body)]].concat())
+                    format!("{role} {} {}", result.map_or("void", Scalar::keyword), name.text);
+                (label, [nodes(params, Node::Param), nodes(body.as_slice(), Node::Stmt)].concat())
             }
             Node::Param(id) => self.describe_var("Param", id),
             Node::Var(id) => {
@@ -69,12 +71,16 @@ impl Ast<'_> {
                 (label.into(), children)
             }
             Node::Expr(id) => self.describe_expr(id),
+            Node::Omitted => ("Empty".into(), vec![]),
         }
     }
 
     fn describe_var(&self, role: &str, id: VarId) -> (String, Vec<Node>) {
-        let Var { name, scalar, open_dim, dims, init, .. } = &self.vars[id];
-        let dims = open_dim.iter().copied().chain(dims.iter().copied().map(Some));
+        let Var { name, scalar, open_dim, is_unsized, dims, init, .. } = &self.vars[id];
+        let dims = open_dim
+            .or(is_unsized.then_some(None))
+            .into_iter()
+            .chain(dims.iter().copied().map(Some));
         let children = dims.map(Node::Dimension).chain(init.map(Node::Init));
         (format!("{role} {} {}", scalar.keyword(), name.text), children.collect())
     }
@@ -84,8 +90,20 @@ impl Ast<'_> {
             StmtKind::Empty => ("Empty", vec![]),
             StmtKind::Declare(ref vars) => ("Declare", nodes(vars, Node::Var)),
             StmtKind::Block(ref stmts) => ("Block", nodes(stmts, Node::Stmt)),
-            StmtKind::Expr(value) => ("Evaluate", vec![Node::Expr(value)]),
-            StmtKind::Assign { target, value } => ("Assign", nodes(&[target, value], Node::Expr)),
+            StmtKind::Expr(value) => match self.exprs[value].kind {
+                ExprKind::Assign { op: None, target, value } => {
+                    ("Assign", nodes(&[target, value], Node::Expr))
+                }
+                _ => ("Evaluate", vec![Node::Expr(value)]),
+            },
+            StmtKind::DoWhile { body, condition } => {
+                ("DoWhile", vec![Node::Stmt(body), Node::Expr(condition)])
+            }
+            StmtKind::For { init, condition, step, body } => {
+                let [condition, step] =
+                    [condition, step].map(|part| part.map_or(Node::Omitted, Node::Expr));
+                ("For", vec![Node::Stmt(init), condition, step, Node::Stmt(body)])
+            }
             StmtKind::If { condition, then, otherwise } => {
                 let children = [Node::Expr(condition), Node::Stmt(then)];
                 ("If", children.into_iter().chain(otherwise.map(Node::Stmt)).collect())
@@ -110,6 +128,17 @@ impl Ast<'_> {
             }
             ExprKind::Call { name, args } => (format!("Call {}", name.text), args.clone()),
             ExprKind::Unary { op, operand } => (format!("Unary {}", op.symbol()), vec![*operand]),
+            ExprKind::Assign { op, target, value } => {
+                (format!("Assign {}=", op.map_or("", BinaryOp::symbol)), vec![*target, *value])
+            }
+            ExprKind::Step { op, is_prefix, target } => (
+                format!("{1} {0}{0}", op.symbol(), if *is_prefix { "Prefix" } else { "Postfix" }),
+                vec![*target],
+            ),
+            ExprKind::Conditional { condition, if_true, if_false } => {
+                ("Conditional".into(), vec![*condition, *if_true, *if_false])
+            }
+            ExprKind::Cast { to, operand } => (format!("Cast {}", to.keyword()), vec![*operand]),
             ExprKind::Binary { op, lhs, rhs } => {
                 (format!("Binary {}", op.symbol()), vec![*lhs, *rhs])
             }

@@ -9,6 +9,7 @@ use super::process::Supervisor;
 use super::transcript::{compare, decoded, transcript};
 use super::verdict::{Finding, Verdict};
 use super::{Case, CompilerCommand, Runner, Settings};
+use crate::diagnostic::Style;
 use crate::exec::Limits;
 use crate::pipeline::{Emit, Engine, Language, OptLevel, Options, Runnable, compile, is_assembly};
 use crate::runtime::Dialect;
@@ -167,7 +168,7 @@ impl<'a> Judge<'a> {
                 );
             }
         };
-        let runnable = runnable.map_err(|refusal| refused(refusal.render(source, false)))?;
+        let runnable = runnable.map_err(|refusal| refused(refusal.render(source, Style::Plain)))?;
         let mut output = Vec::new();
         let status = runnable.run(&mut input, &mut output, &self.settings.limits).result?;
         Ok(transcript(output, status as u8))

@@ -6,23 +6,30 @@ use std::time::{Duration, Instant};
 
 use super::options::Options;
 use super::program::{Code, Program};
+use crate::diagnostic::{Diagnostic, Style};
+use crate::source::Source;
 use crate::{diff, ir, mir};
 
 pub(super) struct Log<'a> {
     out: &'a mut (dyn Write + Send),
     options: &'a Options,
+    style: Style,
     times: Vec<(&'static str, Duration)>,
     /// For `print_changed`: each function as the previous pass left it.
     previous: Option<Vec<String>>,
 }
 
 impl<'a> Log<'a> {
-    pub fn new(out: &'a mut (dyn Write + Send), options: &'a Options) -> Self {
-        Log { out, options, times: Vec::new(), previous: None }
+    pub fn new(out: &'a mut (dyn Write + Send), options: &'a Options, style: Style) -> Self {
+        Log { out, options, style, times: Vec::new(), previous: None }
     }
 
     pub fn write(&mut self, text: impl Display) {
         _ = write!(self.out, "{text}");
+    }
+
+    pub fn warn(&mut self, warnings: &Diagnostic, source: &Source) {
+        self.write(warnings.render_as(source, self.style));
     }
 
     pub fn timed<T>(&mut self, stage: &'static str, work: impl FnOnce() -> T) -> T {

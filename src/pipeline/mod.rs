@@ -13,19 +13,16 @@ mod runnable;
 use std::io::{self, Write};
 
 use self::log::Log;
-pub use self::options::{Analysis, Emit, Language, OptLevel, Options};
+pub use self::options::{Analysis, Emit, Language, OptLevel, Options, Warnings};
 use self::passes::PASSES;
 use self::plan::Plan;
 use self::program::{Code, Program};
 pub(crate) use self::runnable::{Engine, Refusal, Runnable, is_assembly};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{self, Diagnostic, Result, Style};
 use crate::exec::Interpreter;
 use crate::source::Source;
 use crate::{frontend, ir, mir};
 
-const MAX_SOURCE_BYTES: usize = 64 << 20;
-/// IR and MIR are much longer than the source that they come from.
-const MAX_CODE_BYTES: usize = 1 << 30;
 /// Enough for the deepest nesting that the checker allows. Only the part in use takes memory.
 const STACK_BYTES: usize = 256 << 20;
 
@@ -48,7 +45,7 @@ pub fn compile(source: &Source, options: &Options) -> std::result::Result<String
     compile_with_log(source, options, &mut io::sink())
 }
 
-/// The same, and writes to `log` the dumps, analyses and times that `options` ask for.
+/// The same, and writes to `log` the warnings, dumps, analyses and times that `options` ask for.
 ///
 /// # Errors
 ///
@@ -58,8 +55,18 @@ pub fn compile_with_log(
     options: &Options,
     log: &mut (dyn Write + Send),
 ) -> std::result::Result<String, Diagnostic> {
+    compile_in_style(source, options, log, Style::Plain)
+}
+
+/// `style` is that of the warnings.
+pub(crate) fn compile_in_style(
+    source: &Source,
+    options: &Options,
+    log: &mut (dyn Write + Send),
+    style: Style,
+) -> Result<String> {
     on_large_stack(|| {
-        let log = &mut Log::new(log, options);
+        let log = &mut Log::new(log, options, style);
         Ok(match translate(source, options, log)? {
             Outcome::Text(text) => text,
             Outcome::Assembly(program) => log.timed("printing", || program.assembly(source))?,
@@ -87,7 +94,7 @@ pub(crate) fn build_mir(source: &Source, options: &Options) -> Result<mir::Modul
 fn build(source: &Source, options: &Options, emit: Emit) -> Result<Code> {
     let options = options.for_whole_pipeline(emit);
     on_large_stack(|| {
-        match translate(source, &options, &mut Log::new(&mut io::sink(), &options))? {
+        match translate(source, &options, &mut Log::new(&mut io::sink(), &options, Style::Plain))? {
             Outcome::Code(program) => Ok(program.into_code()),
             _ => unreachable!("the options ask for IR or MIR"),
         }
@@ -128,29 +135,25 @@ enum Outcome<'a> {
 
 fn translate<'a>(source: &Source, options: &'a Options, log: &mut Log<'_>) -> Result<Outcome<'a>> {
     let plan = Plan::new(options)?;
-    let limit =
-        if options.language == Language::Source { MAX_SOURCE_BYTES } else { MAX_CODE_BYTES };
-    if source.text().len() > limit {
-        return Err(Diagnostic::error(format!("the source is larger than {} MiB", limit >> 20)));
-    }
+    check_size(source.text().len(), options.language)?;
 
-    let code =
-        match options.language {
-            Language::Source => {
-                let ast = log.timed("parsing", || frontend::parse(source.text()))?;
-                let facts = log
-                    .timed("checking", || frontend::check(&ast, options.dialect, options.strict))?;
-                match options.emit {
-                    Emit::Nothing => return Ok(Outcome::Text(String::new())),
-                    Emit::Ast => return Ok(Outcome::Text(ast.to_string())),
-                    _ => Code::Ir(log.timed("lowering", || {
-                        frontend::lower(&ast, &facts, source, options.dialect)
-                    })),
-                }
+    let code = match options.language {
+        Language::Source => {
+            let checked = log.timed("parsing and checking", || {
+                frontend::analyze(source.text(), options.dialect, options.strict)
+            })?;
+            report_warnings(&checked, source, options.warnings, log)?;
+            match options.emit {
+                Emit::Nothing => return Ok(Outcome::Text(String::new())),
+                Emit::Ast => return Ok(Outcome::Text(checked.ast.to_string())),
+                _ => Code::Ir(
+                    log.timed("lowering", || frontend::lower(&checked, source, options.dialect)),
+                ),
             }
-            Language::Ir => Code::Ir(log.timed("parsing", || ir::parse(source.text()))?),
-            Language::Mir => Code::Mir(log.timed("parsing", || mir::parse(source.text()))?),
-        };
+        }
+        Language::Ir => Code::Ir(log.timed("parsing", || ir::parse(source.text()))?),
+        Language::Mir => Code::Mir(log.timed("parsing", || mir::parse(source.text()))?),
+    };
     let mut program = Program::new(code, options)?;
     plan.check_cpu(program.target.cpu, options)?;
 
@@ -170,4 +173,37 @@ fn translate<'a>(source: &Source, options: &'a Options, log: &mut Log<'_>) -> Re
         _ if plan.ends_in_assembly => Outcome::Assembly(program),
         _ => Outcome::Code(program),
     })
+}
+
+/// IR and MIR are much longer than the source that they come from.
+pub(crate) fn max_bytes(language: Language) -> usize {
+    if language == Language::Source { 64 << 20 } else { 1 << 30 }
+}
+
+pub(crate) fn check_size(bytes: usize, language: Language) -> Result<()> {
+    if bytes <= max_bytes(language) {
+        return Ok(());
+    }
+    let message = format!("the source is larger than {} MiB", max_bytes(language) >> 20);
+    Err(Diagnostic::error(message).or_code(diagnostic::Code::SourceTooLarge))
+}
+
+fn report_warnings(
+    checked: &frontend::Checked<'_>,
+    source: &Source,
+    policy: Warnings,
+    log: &mut Log<'_>,
+) -> Result<()> {
+    if policy == Warnings::Off {
+        return Ok(());
+    }
+    let found = log.timed("warnings", || frontend::find_warnings(checked)).into_iter();
+    if policy == Warnings::Deny {
+        return Diagnostic::join(found)
+            .map_or(Ok(()), |errors| Err(errors.with_note("`-Werror` makes warnings errors")));
+    }
+    Diagnostic::join(found.map(Diagnostic::into_warning))
+        .iter()
+        .for_each(|warnings| log.warn(warnings, source));
+    Ok(())
 }

@@ -61,6 +61,19 @@ pub enum Emit {
     Assembly,
 }
 
+/// What becomes of the warnings about SysY source.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Warnings {
+    /// They are not looked for.
+    #[default]
+    Off,
+    /// They go to the log of [`compile_with_log`](crate::compile_with_log).
+    Log,
+    /// They are errors.
+    Deny,
+}
+
 /// Facts about a program that can be printed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -91,6 +104,8 @@ pub struct Options {
     pub dialect: Dialect,
     /// Whether to refuse what the dialect's own definition lacks. The default is not to.
     pub strict: bool,
+    /// The default is not to look for any.
+    pub warnings: Warnings,
     /// How many vector registers the code may use, within [`Options::VGPR_LIMITS`]. The default
     /// is all 256. A MIR file that toyc wrote under a lower limit keeps that.
     pub max_vgprs: usize,
@@ -139,7 +154,16 @@ impl Options {
     /// These options, but with all passes running and `emit` as the output.
     pub(crate) fn for_whole_pipeline(&self, emit: Emit) -> Options {
         let Options {
-            language, level, dialect, strict, max_vgprs, cpu, last_use, verify_each, ..
+            language,
+            level,
+            dialect,
+            strict,
+            warnings,
+            max_vgprs,
+            cpu,
+            last_use,
+            verify_each,
+            ..
         } = *self;
         Options {
             language,
@@ -147,6 +171,7 @@ impl Options {
             emit,
             dialect,
             strict,
+            warnings,
             max_vgprs,
             cpu,
             last_use,
@@ -164,6 +189,7 @@ impl Default for Options {
             emit: Emit::default(),
             dialect: Dialect::default(),
             strict: false,
+            warnings: Warnings::default(),
             max_vgprs: *Options::VGPR_LIMITS.end(),
             cpu: None,
             last_use: LastUse::default(),

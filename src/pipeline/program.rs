@@ -7,7 +7,7 @@ use super::options::{Language, Options};
 use super::passes::{ALLOCATION, Action, Pass};
 use crate::backend::analysis::live_registers;
 use crate::backend::{checks, emit};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{self, Diagnostic, Result};
 use crate::mir::{FunctionPrinter, Target, known};
 use crate::rule::Violation;
 use crate::source::Source;
@@ -59,7 +59,7 @@ impl<'a> Program<'a> {
         };
         match program.verify() {
             Err(violation) if is_source => Err(broken_by("the front end", &violation)),
-            verdict => Ok(verdict.map(|()| program)?),
+            verdict => verdict.map(|()| program).map_err(invalid_mir),
         }
     }
 
@@ -97,7 +97,7 @@ impl<'a> Program<'a> {
         if self.options.language != Language::Mir && self.options.run_passes.is_none() {
             return Ok(());
         }
-        needs.check(module).map_err(|violation| Diagnostic::from(violation).with_note(otherwise))
+        needs.check(module).map_err(|violation| invalid_mir(violation).with_note(otherwise))
     }
 
     pub fn verify_after(&self, pass: &Pass) -> Result<()> {
@@ -146,6 +146,10 @@ impl<'a> Program<'a> {
         self.require(Needs::Expanded, module, "this code cannot be printed as assembly")?;
         Ok(emit::assembly(module, source).to_string())
     }
+}
+
+fn invalid_mir(violation: Violation) -> Diagnostic {
+    Diagnostic::from(violation).or_code(diagnostic::Code::InvalidMir)
 }
 
 fn broken_by(stage: &str, violation: &Violation) -> Diagnostic {

@@ -3,7 +3,7 @@
 use std::io::{Read, Write};
 
 use super::{Emit, Options, compile};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic, Style};
 use crate::exec::{Executable, Interpreter, Limits, Run};
 use crate::source::Source;
 
@@ -27,8 +27,8 @@ pub(crate) enum Runnable<'a> {
 pub(crate) struct Refusal(Diagnostic, Option<Box<Source>>);
 
 impl Refusal {
-    pub fn render(&self, source: &Source, color: bool) -> String {
-        self.0.render(self.1.as_deref().unwrap_or(source), color)
+    pub fn render(&self, source: &Source, style: Style) -> String {
+        self.0.render_as(self.1.as_deref().unwrap_or(source), style)
     }
 }
 
@@ -45,7 +45,9 @@ impl<'a> Runnable<'a> {
         }
         let text = compile(source, &options.for_whole_pipeline(Emit::Assembly))?;
         if !text.ends_with(".end_amdgpu_metadata\n") {
-            return Err(Diagnostic::error("the program has no `main` function").into());
+            return Err(Diagnostic::error("the program has no `main` function")
+                .or_code(Code::Main)
+                .into());
         }
         let assembly = Source::new("<assembly>", text);
         match Executable::load(&assembly) {

@@ -80,9 +80,7 @@ fn main() {
     trials.push(Trial::test("glibc", || Ok(library::check()?)));
     trials.push(Trial::test("llc's marks", || Ok(kernels::check_marks()?)));
 
-    let seeds = std::env::var("SEEDS")
-        .map_or(DEFAULT_SEEDS, |seeds| seeds.parse().expect("SEEDS is a number"));
-    for seed in 0..seeds {
+    for seed in generator::seeds(DEFAULT_SEEDS) {
         let runtimes = runtimes.clone();
         trials.push(Trial::test(format!("generated {seed}"), move || {
             Ok(native::case_from_cpp(&generator::program(seed), &runtimes)?

@@ -48,10 +48,11 @@ pub fn check_with_llvm_14(case: &Case) -> Result<(), String> {
 /// Makes a case of a SysY program by asking g++ what it prints.
 pub fn case_from_cpp(text: &str, runtimes: &Runtimes) -> Result<Case, String> {
     let workspace = Workspace::new();
-    let library = r#"extern "C" { void putint(int), putch(int), putfloat(float); }"#;
+    let library = r#"extern "C" { void putint(int), putch(int), putfloat(float); int printf(const char *, ...); }"#;
     workspace.write("prog.cpp", format!("{library}\n{text}"));
-    let mut compiler = workspace
-        .command("g++ -w -fwrapv -fsingle-precision-constant -ffp-contract=off prog.cpp -o prog");
+    let mut compiler = workspace.command(
+        "g++ -std=c++20 -w -fwrapv -fsingle-precision-constant -ffp-contract=off prog.cpp -o prog",
+    );
     succeed(compiler.arg(runtimes.host(Dialect::SysY)))?;
     let (name, expected) = ("generated.c".to_owned(), run_program(&workspace, b"")?);
     Ok(Case {

@@ -76,7 +76,7 @@ fn a_failed_run_leaves_the_output_as_it_was() {
     {
         let outcome = folder.toyc(arguments);
         assert!(
-            outcome.status == 1 && outcome.stderr.starts_with("error: "),
+            outcome.status == 1 && outcome.stderr.starts_with("error"),
             "{arguments}: {}",
             outcome.stderr
         );

@@ -1,5 +1,8 @@
+use std::fmt::Write;
+
 use toyc::{Dialect, OptLevel, Options, Source};
 
+use crate::folder::Folder;
 use crate::support::{options, try_compile};
 
 fn error_of(text: &str, options: &Options) -> String {
@@ -24,22 +27,30 @@ const DECLARATIONS: &str =
 #[test]
 fn mistakes_in_a_function() {
     for (body, message) in [
-        ("§@", "`@` is not part of SysY"),
+        ("§@", "`@` has no meaning"),
         ("g = 1§；", "U+FF1B"),
         ("§/* g", "never closed"),
         ("putf(§\"x);", "never closed"),
-        ("putch(§'a');", "character literals"),
         ("g = §09;", "not an octal number"),
         ("g = §12ab;", "not a number"),
         ("g = §4294967296;", "does not fit in 32 bits"),
-        ("g = 1 §g = 2;", "expected `;`, found `g`"),
+        ("g = 1§ g = 2;", "expected `;`, found `g`"),
         ("g = (1§;", "expected `)`"),
         ("g = §;", "expected an expression"),
-        ("g++§;", "expected an expression"),
-        ("§++g;", "no `++` operator"),
-        ("§--(g);", "no `--` operator"),
-        ("g = a[0][0]+§+ + 1;", "no `++` operator"),
-        ("g = g+§++g;", "no `++` operator"),
+        ("§C++;", "constant `C`"),
+        ("§C += 1;", "constant `C`"),
+        ("g = §fa[0] << 1;", "`<<` works on `int`"),
+        ("g = g ? 1 : §a;", "expected a number"),
+        ("for (int i = 0;;) ; §i = 1;", "no variable `i`"),
+        ("do ; §g = 1;", "`while`"),
+        ("getarray((§CA));", "into a constant array"),
+        ("int §*p;", "not part of this language"),
+        ("getarray(§&g);", "not part of this language"),
+        ("§char c;", "`char` is not part of this language"),
+        ("§switch (g) { case 1: break; }", "`switch` is not part of this language"),
+        ("§goto end;", "`goto` is not part of this language"),
+        ("g = §sizeof(a);", "`sizeof` is not part of this language"),
+        ("§retrun 0;", "`retrun`"),
         ("getarray(§CA);", "into a constant array"),
         ("int b[2][0] = {{§1}};", "no room"),
         ("int §1;", "expected a name"),
@@ -58,15 +69,15 @@ fn mistakes_in_a_function() {
         ("§g[0] = 1;", "not an array"),
         ("§a[0][0][0] = 1;", "only 2 dimensions"),
         ("a[§0.5][0] = 1;", "must be an `int`"),
-        ("g = §1.5 % 2;", "`%` needs `int` operands"),
+        ("g = §1.5 % 2;", "`%` works on `int`"),
         ("§f();", "takes 1 argument, but is given 0"),
         ("§starttime(1);", "takes 0 arguments"),
         ("f(§a[0]);", "type `int[][3]`, found `int[]`"),
         ("f(§1);", "found `int`"),
         ("getarray(§fa);", "type `int[]`, found `float[]`"),
-        ("putint(§\"1\");", "first argument of `putf`"),
+        ("putint(§\"1\");", "string"),
         ("putf(§\"%d\");", "needs 1 value"),
-        ("putf(§\"%s\", 1);", "may only use"),
+        ("putf(§\"%s\", 1);", "`%s` is not part"),
         ("§break;", "outside any loop"),
         ("while (1) ; §continue;", "outside any loop"),
         ("§return;", "must return a value"),
@@ -92,7 +103,7 @@ fn mistakes_in_a_function() {
 #[test]
 fn mistakes_at_the_top_level() {
     for (program, message) in [
-        ("§#include <stdio.h>", "no preprocessor"),
+        ("§#ifdef DEBUG", "not part of this language"),
         ("int main() {§", "found the end of the file"),
         ("int a; int b = §a;", "global variable must be constant"),
         ("int f() {} int §f() {}", "defined twice"),
@@ -110,50 +121,91 @@ fn mistakes_at_the_top_level() {
 }
 
 #[test]
-fn strict_refuses_what_the_dialect_lacks() {
+fn strict_refuses_each_extension_by_name() {
     let mut strict = Options::default();
     strict.strict = true;
-    for (program, extension) in [
-        ("int main() { return §1 < 2; }", "`<` outside a condition"),
-        ("int f(int p[§2]) {} int main() {}", "a size in a parameter's first brackets"),
-        ("void f() { §return f(); } int main() {}", "returning a call"),
-        ("float a[1]; int main() { §getfarray(a); }", "the other dialect's name"),
-        ("int main() { §putf(\"\"); }", "`putf` in SysYF"),
-    ] {
-        assert_error(program, extension, &strict);
-        assert!(
-            toyc::compile(&Source::new("ok.c", program.replace('§', "")), &Options::default())
-                .is_ok()
-        );
+    let in_main = [
+        ("x = §1 < 2;", "`<` outside a condition"),
+        ("§getfarray(a);", "the other dialect's name"),
+        ("§putf(\"\");", "`putf` in SysYF"),
+        ("§printf(\"\");", "`printf`"),
+        ("§for (;;) break;", "`for`"),
+        ("§do break; while (x);", "`do`/`while`"),
+        ("§x++;", "`++`"),
+        ("§--x;", "`--`"),
+        ("§x <<= 1;", "the compound assignment `<<=`"),
+        ("x = §x = 1;", "an assignment as an expression"),
+        ("x = (§1, 2);", "the comma operator"),
+        ("x = §x ? 1 : 2;", "`?:`"),
+        ("x = §x ^ 1;", "`^`"),
+        ("x = §x >> 1;", "`>>`"),
+        ("x = §~x;", "`~`"),
+        ("x = §(int) 1.5;", "a cast"),
+        ("x = §'a';", "a character literal"),
+        ("x = §1.5f;", "the suffix `f`"),
+        ("int §b[] = {1};", "an array whose initialiser gives its size"),
+    ];
+    let at_top = [
+        ("int f(int p[§2]) {}", "a size in a parameter's first brackets"),
+        ("void f() { §return f(); }", "returning a call"),
+        ("int §f();", "a prototype"),
+        ("int f(§void) {}", "`void` for no parameters"),
+        ("§#define N 1\n", "`#define`"),
+        ("§#include \"sylib.h\"\n", "`#include`"),
+    ];
+    let in_main =
+        in_main.map(|(body, name)| (format!("int x; float a[1]; int main() {{ {body} }}"), name));
+    let at_top = at_top.map(|(item, name)| (format!("{item} int main() {{}}"), name));
+    for (program, extension) in in_main.into_iter().chain(at_top) {
+        assert_error(&program, extension, &strict);
+        let source = Source::new("ok.c", program.replace('§', ""));
+        assert!(toyc::compile(&source, &Options::default()).is_ok(), "{program}");
     }
 }
 
 #[test]
-fn a_missing_semicolon_is_shown_where_it_belongs() {
-    let expected = "\
-error: expected `;`, found `return`
-  ┌─ bad.c:2:12
-  │
-2 │   int x = 1
-  │            ^
-
-";
-    assert_eq!(
-        error_of("int main() {\n  int x = 1\n  return x;\n}\n", &Options::default()),
-        expected
-    );
+fn sound_code_gets_no_warning() {
+    let folder = Folder::new();
+    for body in [
+        "int x; if (getint()) x = 1; return x;",
+        "int x; for (int i = 0; i < 2; i++) { if (i) putint(x); x = i; } return 0;",
+        "while (1) { if (getint()) return 1; }",
+        "for (;;) {}",
+        "do { return 1; } while (getint());",
+        "if (getint()) return 1; else return 2;",
+        "int x; while ((x = getint())) {} return x;",
+        "int a[2][3] = {}; return a[1][2];",
+        "return 1.0 / 0 > 0;",
+    ] {
+        folder.write("a.c", &format!("int f() {{ {body} }} int main() {{ f(); }}"));
+        let outcome = folder.toyc("-Werror -check a.c");
+        assert_eq!((outcome.status, &*outcome.stderr), (0, ""), "{body}");
+    }
 }
 
+/// A snapshot is `=== FILE OPTIONS`, the file, `--- prints`, and what toyc then writes to standard
+/// error, with its status. `BLESS=1` rewrites the last two.
 #[test]
-fn encodings_and_line_endings_do_not_change_the_result() {
-    let text = "// 注释\nint main() {\n  starttime();\n  return 3;\n}\n";
-    let compile =
-        |bytes: &[u8]| try_compile(&Source::new("a.c", bytes), &Options::default()).unwrap();
-    let utf16: Vec<u8> =
-        format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let gbk = [b"// \xd7\xa2\xca\xcd", &text.as_bytes()[9..]].concat();
-    let texts = [format!("\u{feff}{text}"), text.replace('\n', "\r\n"), text.replace('\n', "\r")];
-    for variant in texts.map(String::into_bytes).into_iter().chain([utf16, gbk]) {
-        assert_eq!(compile(&variant), compile(text.as_bytes()));
+fn snapshots_are_current() {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/integration/diagnostics.snap");
+    let (stored, folder) = (std::fs::read_to_string(path).unwrap(), Folder::new());
+    std::fs::File::create(folder.path("huge.c")).unwrap().set_len(65 << 20).unwrap();
+    folder
+        .write("deep.c", &format!("int main() {{{}{}}}", "{\n".repeat(10_001), "}".repeat(10_001)));
+
+    let mut current = String::new();
+    for snapshot in stored.split("=== ").skip(1) {
+        let (arguments, rest) = snapshot.split_once('\n').unwrap();
+        let (text, expected) = rest.split_once("--- prints\n").unwrap();
+        if !text.is_empty() {
+            folder.write(arguments.split(' ').find(|word| word.contains('.')).unwrap(), text);
+        }
+        let outcome = folder.toyc(arguments);
+        let found = format!("{}exit status {}\n\n", outcome.stderr, outcome.status);
+        assert!(found == expected || std::env::var_os("BLESS").is_some(), "{text}{found}");
+        write!(current, "=== {arguments}\n{text}--- prints\n{found}").unwrap();
+    }
+    if current != stored {
+        std::fs::write(path, current).unwrap();
     }
 }

@@ -1,28 +1,60 @@
-use toyc::{Dialect, LastUse, OptLevel};
+use std::panic::catch_unwind;
 
-use crate::support::{compile, describe, generator, options, simulated_transcript};
+use toyc::{Dialect, OptLevel, Options, Source};
+
+use crate::support::shrink::shrink;
+use crate::support::{
+    describe, generator, interpreted_transcript, options, simulated_transcript, try_compile,
+};
+
+/// `None` if the program is wrong or undefined.
+fn meaning(text: &str) -> Option<String> {
+    let plain = options(OptLevel::O0, 256, Dialect::SysY);
+    interpreted_transcript(&Source::new("test.c", text), &plain, b"").ok()
+}
+
+fn disagreement(text: &str, expected: &str, options: &Options) -> Option<String> {
+    let source = Source::new("test.c", text);
+    let transcripts = catch_unwind(|| {
+        let simulated =
+            try_compile(&source, options).and_then(|code| simulated_transcript(&code, b""));
+        [simulated, interpreted_transcript(&source, options, b"")]
+    });
+    let Ok(transcripts) = transcripts else { return Some("a panic".into()) };
+    let mut wrong = transcripts.iter().filter(|found| found.as_deref() != Ok(expected));
+    wrong.next().map(|found| format!("expected {expected:?}, found {found:?}"))
+}
 
 fn check_seed(seed: u64, limits: impl Iterator<Item = usize>) {
     let text = generator::program(seed);
-    let mut plain = options(OptLevel::O0, 256, Dialect::SysY);
-    plain.last_use = LastUse::Off;
-    let expected = simulated_transcript(&compile(&text, &plain), b"").unwrap();
-    let others = limits.map(|max_vgprs| (OptLevel::O1, max_vgprs)).chain([(OptLevel::O0, 8)]);
-    for options in others.map(|(level, max_vgprs)| options(level, max_vgprs, Dialect::SysY)) {
-        let found = simulated_transcript(&compile(&text, &options), b"");
-        assert_eq!(found.as_ref(), Ok(&expected), "seed {seed}, {}:\n{text}", describe(&options));
+    let expected =
+        meaning(&text).unwrap_or_else(|| panic!("seed {seed} is not well defined:\n{text}"));
+    let ways = limits.map(|max_vgprs| (OptLevel::O1, max_vgprs)).chain([(OptLevel::O0, 8)]);
+    for options in ways.map(|(level, max_vgprs)| options(level, max_vgprs, Dialect::SysY)) {
+        if disagreement(&text, &expected, &options).is_some() {
+            let fault = |text: &str| disagreement(text, &meaning(text)?, &options);
+            let small = shrink(&text, |text| fault(text).is_some());
+            panic!("seed {seed}, {}: {}\n{small}", describe(&options), fault(&small).unwrap());
+        }
     }
 }
 
 #[test]
-fn random_programs_agree_across_levels_and_register_limits() {
-    let seeds = std::env::var("SEEDS").map_or(150, |seeds| seeds.parse().unwrap());
-    for seed in 0..seeds {
-        check_seed(seed, [8, 9 + seed as usize % 24, 41 + seed as usize % 24, 256].into_iter());
+fn random_programs_agree_across_levels_engines_and_register_limits() {
+    for seed in generator::seeds(200) {
+        check_seed(seed, [8, 9 + seed as usize % 56, 256].into_iter());
     }
 }
 
 #[test]
 fn every_register_limit_works() {
-    check_seed(7, toyc::Options::VGPR_LIMITS);
+    check_seed(7, Options::VGPR_LIMITS);
+}
+
+#[test]
+fn a_failure_shrinks_to_what_causes_it() {
+    let prints = |text: &str| meaning(text).is_some_and(|transcript| transcript.contains(' '));
+    let program = generator::program(3);
+    let small = shrink(&program, prints);
+    assert!(prints(&small) && small.lines().count() * 4 < program.lines().count(), "{small}");
 }

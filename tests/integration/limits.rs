@@ -2,7 +2,8 @@
 
 use toyc::{Dialect, Emit, OptLevel, Options, Source};
 
-use crate::support::stress::repeat;
+use crate::folder::{Folder, Outcome};
+use crate::support::shapes::{FLAT, NESTED, Shape};
 use crate::support::{compile, emitting, options, simulate, try_compile};
 
 fn result_of(body: &str) -> i32 {
@@ -10,41 +11,59 @@ fn result_of(body: &str) -> i32 {
     simulate(&compile(&text, &options(OptLevel::O1, 256, Dialect::SysY)), b"1").0.result.unwrap()
 }
 
+/// The caps are far above what a debug build needs, and far below what a quadratic step would.
+fn run_under_caps(text: &str, level: &str) -> Outcome {
+    const CAPS: &str = "ulimit -t 60; ulimit -v 4000000";
+    let folder = Folder::new();
+    folder.write("a.c", text);
+    let script = format!("{CAPS}; echo 1 | toyc run {level} a.c");
+    folder.command("sh").args(["-c", &script]).output().unwrap().into()
+}
+
+fn assert_runs(shape: &Shape) {
+    for level in ["-O0", "-O1"] {
+        let outcome = run_under_caps(&(shape.program)(shape.size), level);
+        assert_eq!(
+            outcome.stdout,
+            shape.size.to_string(),
+            "{} {level}: {}",
+            shape.name,
+            outcome.stderr
+        );
+    }
+}
+
+#[track_caller]
+fn assert_refused(text: &str, code: &str) {
+    let outcome = run_under_caps(text, "-O1");
+    assert!(
+        outcome.status == 1 && outcome.stderr.len() < 2000 && outcome.stderr.contains(code),
+        "{:.2000}",
+        outcome.stderr
+    );
+}
+
 #[test]
 fn long_flat_input_is_not_nesting() {
-    assert_eq!(result_of(&format!("x = 0{};", " + x".repeat(200_000))), 200_000);
-    assert_eq!(result_of(&format!("if (x{}) x = 5;", " && x".repeat(20_000))), 5);
-    let arms = repeat(20_000, |i| format!("if (x == {}) x = {i}; else ", 20_000 - i));
-    assert_eq!(result_of(&format!("{arms} x = -1;")), 19_999);
-}
-
-#[test]
-fn a_deep_control_flow_graph_does_not_overflow_the_stack() {
-    assert_eq!(result_of(&"if (x) x = x + 1;\n".repeat(30_000)), 30_001);
-}
-
-#[test]
-fn early_returns_among_many_live_variables_stay_cheap() {
-    const COUNT: usize = 5000;
-    let declarations = repeat(COUNT, |i| format!("int v{i} = x + {i};"));
-    let returns = repeat(COUNT, |i| format!("if (x == {}) return v{i};", COUNT - i));
-    assert_eq!(result_of(&format!("{declarations} {returns}")), COUNT as i32);
+    FLAT.iter().for_each(assert_runs);
 }
 
 #[test]
 fn nesting_is_accepted_up_to_the_limit() {
-    let shapes: [fn(usize) -> String; 4] = [
-        |depth| format!("x = {}x{};", "x == x < x + x * (".repeat(depth), ")".repeat(depth)),
-        |depth| format!("x = {}x;", "- ".repeat(depth)),
-        |depth| format!("{}x = 1;{}", "if (x) {".repeat(depth), "}".repeat(depth)),
-        |depth| format!("int y = {}1{};", "{".repeat(depth), "}".repeat(depth)),
-    ];
-    for shape in shapes {
-        assert_eq!(result_of(&shape(10_000)), 1);
-        let source = Source::new("deep.c", format!("int main() {{ int x; {} }}", shape(10_001)));
-        let error = toyc::compile(&source, &Options::default()).unwrap_err().to_string();
-        assert_eq!(error, "this is nested more than 10000 levels deep");
+    for shape in NESTED {
+        assert_runs(shape);
+        assert_refused(&(shape.program)(shape.size + 1), "E0602");
+        assert_refused(&(shape.program)(shape.size * 30), "E0602");
     }
+}
+
+#[test]
+fn oversized_input_is_refused() {
+    assert_refused(&" ".repeat((64 << 20) + 1), "E0601");
+    let macros: String = (0..60).map(|i| format!("#define M{i} M{0} M{0}\n", i + 1)).collect();
+    assert_refused(&format!("{macros}#define M60 ;\nint main() {{ M0 }}"), "E0603");
+    assert_refused(&format!("{macros}#define M60\nint main() {{ M0 }}"), "E0603");
+    assert_refused("int a[500000000], b[500000000], c[500000000]; int main() {}", "E0604");
 }
 
 #[test]

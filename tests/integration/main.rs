@@ -13,11 +13,11 @@ mod ir_operations;
 mod last_use;
 mod limits;
 mod mem2reg;
-
 mod passes;
 mod regalloc;
 mod rejected_ir;
 mod rejected_mir;
+mod saved_files;
 mod simulator;
 mod student_compilers;
 #[path = "../support/mod.rs"]

@@ -9,13 +9,17 @@ fn assert_rejected(text: &str, complaint: &str) {
     let text = text.replace(" / ", "\n");
     let before = text.split('»').next().unwrap();
     let place = format!(
-        "test.ll:{}:{}\n",
+        "test.ll:{}:{}",
         before.split('\n').count(),
         before.rsplit('\n').next().unwrap().len() + 1
     );
     let error = try_compile(&Source::new("test.ll", text.replace('»', "")), &Options::default())
         .expect_err(&text);
-    assert!(error.contains(complaint) && error.contains(&place), "{text}\n{error}");
+    assert!(
+        error.contains(complaint)
+            && ['\n', ':'].iter().any(|end| error.contains(&format!("{place}{end}"))),
+        "{text}\n{error}"
+    );
 }
 
 fn in_function(body: &str) -> String {

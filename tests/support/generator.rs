@@ -2,19 +2,30 @@
 //! They keep many values live across loops, branches and calls, to work the register allocator.
 
 use std::fmt::Write;
+use std::ops::Range;
 
 use fastrand::Rng;
 
 const ARRAY_LEN: usize = 8;
+const ARRAYS: [&str; 5] = ["row", "local", "table", "grid[1]", "grid[2]"];
 
 /// Guards that keep division, indexing and float conversion defined.
 const PRELUDE: &str = "\
-int g0 = 3, g1, table[8] = {5, -7, 11}, grid[3][8] = {{1, 2}, {3}};
-float gf = 0.5;
+#define LENGTH (4 + 4)
+int wrap(int);
+int g0 = 3, g1, table[LENGTH] = {5, -7, 11}, fixed[] = {'a', 1 << 9, ~7, 0, 2, 3, 5, 8}, grid[3][8] = {{1, 2}, {3}};
+float gf = 0.5f;
 int divisor(int d) { if (d == 0 || d == -1) return 7; return d; }
 int wrap(int i) { return (i % 8 + 8) % 8; }
 float tame(float x) { if (x > -1000.0 && x < 1000.0) return x; return 1.5; }
 ";
+
+/// `SEEDS` may give another count, or a range such as `500..900`.
+pub fn seeds(count: u64) -> Range<u64> {
+    let Ok(seeds) = std::env::var("SEEDS") else { return 0..count };
+    let (first, end) = seeds.split_once("..").unwrap_or(("0", &seeds));
+    first.parse().unwrap()..end.parse().unwrap()
+}
 
 pub fn program(seed: u64) -> String {
     let mut generator =
@@ -93,7 +104,7 @@ impl Generator {
     }
 
     fn statement(&mut self, depth: usize) {
-        let line = match self.rng.u8(0..20) {
+        let line = match self.rng.u8(0..26) {
             0..3 if depth > 0 => return self.if_statement(depth),
             3..6 if depth > 0 => return self.while_statement(depth),
             6 | 7 if self.loop_depth > 0 => {
@@ -112,6 +123,26 @@ impl Generator {
             14 => format!("putint({}); putch(32);", self.int(2)),
             15 | 16 => format!("{} = tame({});", self.float_variable(), self.float(2)),
             17 => format!("{} = tame({});", self.int_variable(), self.float(1)),
+            20 | 21 => format!(
+                "{} {}= {};",
+                self.target(),
+                self.pick(&["+", "-", "*", "&", "|", "^"]),
+                self.int(2)
+            ),
+            22 => format!(
+                "{}{}, {}{};",
+                self.target(),
+                self.pick(&["++", "--"]),
+                self.pick(&["++", "--"]),
+                self.target()
+            ),
+            23 => format!("g1 = {} = {};", self.int_variable(), self.int(2)),
+            24 => format!(
+                "{{ int t = {}++; printf(\"%d%% %f\\n\", t, tame({})); }}",
+                self.target(),
+                self.float(1)
+            ),
+            25 if depth > 0 => return self.sweep(),
             _ => format!("{} = {};", self.int_variable(), self.int(3)),
         };
         writeln!(self.out, "{line}").unwrap();
@@ -130,16 +161,47 @@ impl Generator {
 
     fn while_statement(&mut self, depth: usize) {
         let (i, trips) = (format!("i{}", self.loop_depth), self.rng.u8(0..5));
-        let head = match self.rng.u8(0..3) {
-            0 => format!("while (1) {{ if ({i} >= {trips}) break;"),
-            1 => format!("while ({i} < {trips} && {}) {{", self.int(1)),
-            _ => format!("while ({i} < {trips}) {{"),
+        let (head, tail) = match self.rng.u8(0..6) {
+            0 => (format!("while (1) {{ if ({i} >= {trips}) break; {i} = {i} + 1;"), "".into()),
+            1 => (format!("while ({i} < {trips} && {}) {{ {i} = {i} + 1;", self.int(1)), "".into()),
+            2 => (format!("while ({i}++ < {trips}) {{"), "".into()),
+            3 => ("do {".into(), format!(" while (++{i} < {trips});")),
+            4 => (format!("for (; {i} < (depth & 3) + {trips}; {i} += 2) {{"), "".into()),
+            _ => (format!("for (int k = {trips}; k; k--) {{ sum += k;"), "".into()),
         };
-        writeln!(self.out, "{{ int {i} = 0; {head} {i} = {i} + 1;").unwrap();
+        writeln!(self.out, "{{ int {i} = 0; {head}").unwrap();
         self.loop_depth += 1;
         self.statements(depth - 1, 6);
         self.loop_depth -= 1;
-        self.out.push_str("} }\n");
+        writeln!(self.out, "}}{tail} }}").unwrap();
+    }
+
+    /// A counted loop over arrays that may overlap.
+    fn sweep(&mut self) {
+        let (start, end) = (format!("{} & 3", self.int(0)), format!("({} & 7)", self.int(0)));
+        let (start, end) = (self.pick(&["0", "1", &start]), self.pick(&["7", "4", &end]));
+        let head = match self.rng.u8(0..5) {
+            0 => format!("int j = {end} - 1; j >= ({start}); j--"),
+            1 => format!("int j = {start}; j < {end}; j += 2"),
+            2 => format!("int j = {start}; j <= {end} - 1; j++"),
+            _ => format!("int j = {start}; j < {end}; j++"),
+        };
+        writeln!(self.out, "for ({head}) {{").unwrap();
+        for _ in 0..self.rng.usize(1..4) {
+            let [a, b, c] = [(); 3].map(|()| {
+                format!("{}[{}]", self.pick(&ARRAYS), self.pick(&["j", "j", "j + 1", "7 - j", "2"]))
+            });
+            let (value, operator) = (self.int(1), self.pick(&["+", "-", "*", "^"]));
+            let line = match self.rng.u8(0..5) {
+                0 => format!("{a} = {value};"),
+                1 => format!("{} += {a} {operator} j;", self.target()),
+                2 => format!("if ({b} < {c}) {a} = {b} {operator} {value};"),
+                3 => format!("{a} = {b};"),
+                _ => format!("{a} = {b} {operator} {c} * {value};"),
+            };
+            writeln!(self.out, "{line}").unwrap();
+        }
+        self.out.push_str("}\n");
     }
 
     /// A call with side effects stands alone, since C++ leaves the order of operands open.
@@ -186,7 +248,7 @@ impl Generator {
             };
         }
         let left = self.int(depth - 1);
-        match self.rng.u8(0..16) {
+        match self.rng.u8(0..22) {
             0 => format!("({left} {} divisor({}))", self.pick(&["/", "%"]), self.int(depth - 1)),
             1 => format!(
                 "({left} {} ({}))",
@@ -199,16 +261,22 @@ impl Generator {
             }
             4 => self.element(),
             5..8 => left,
+            8 | 9 => format!("({left} {} {})", self.pick(&["&", "|", "^"]), self.int(depth - 1)),
+            10 => format!("({left} {} ({} & 31))", self.pick(&["<<", ">>"]), self.int(0)),
+            11 => format!("({} ? {left} : {})", self.int(0), self.int(depth - 1)),
+            12 => format!("(~{left} + fixed[{} & 7])", self.int(0)),
+            13 => format!("(int) tame((float) ({left} % 99) / 4)"),
             _ => format!("({left} {} {})", self.pick(&["+", "-", "*"]), self.int(depth - 1)),
         }
     }
 
     fn float(&mut self, depth: usize) -> String {
-        match (depth, self.rng.u8(0..6)) {
+        match (depth, self.rng.u8(0..7)) {
             (0, 0) => format!("{:?}", f32::from(self.rng.u8(..)) / 8.0),
             (0, _) => self.float_variable(),
             (_, 0) => format!("({} * {})", self.float(depth - 1), self.int(0)),
             (_, 1) => format!("(-{})", self.float(depth - 1)),
+            (_, 2) => format!("({} ? {} : {})", self.int(0), self.float(depth - 1), self.float(0)),
             _ => format!(
                 "({} {} {})",
                 self.float(depth - 1),
@@ -219,12 +287,16 @@ impl Generator {
     }
 
     fn element(&mut self) -> String {
-        let array = self.pick(&["row", "local", "table", "grid[2]"]);
+        let array = self.pick(&ARRAYS);
         if self.rng.bool() {
             format!("{array}[{}]", self.rng.usize(..ARRAY_LEN))
         } else {
             format!("{array}[wrap({})]", self.int(0))
         }
+    }
+
+    fn target(&mut self) -> String {
+        if self.rng.bool() { self.int_variable() } else { self.element() }
     }
 
     fn int_variable(&mut self) -> String {

@@ -3,6 +3,8 @@
 
 pub mod case;
 pub mod generator;
+pub mod shapes;
+pub mod shrink;
 pub mod stress;
 
 use toyc::{

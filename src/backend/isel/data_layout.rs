@@ -10,7 +10,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::analysis::call_graph::CallGraph;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::id::{PrimaryMap, SecondaryMap};
 use crate::ir::{BlockId, FuncId, Function, GlobalId, InstId, InstKind, Module};
 use crate::mir::{Data, DataObject};
@@ -44,7 +44,7 @@ pub(super) fn lay_out_data(module: &Module) -> Result<(Data, ArrayFrames)> {
     for id in by_size {
         let (global, address) = (&module.globals[id], next);
         next = u32::try_from(u64::from(address) + bytes(global.ty))
-            .map_err(|_| Diagnostic::at(global.span, too_large))?;
+            .map_err(|_| Code::DataTooLarge.at(global.span, too_large))?;
         globals[id].address = address;
         initial_values
             .extend(global.nonzero.iter().map(|&(index, bits)| (address + 4 * index, bits)));
@@ -67,7 +67,8 @@ pub(super) fn lay_out_data(module: &Module) -> Result<(Data, ArrayFrames)> {
 
     let graph = CallGraph::new(module.functions.values().map(Function::callees));
     let needed = u64::from(next) + graph.deepest_stack(|id| sizes[id]) + MARGIN;
-    let needed = u32::try_from(needed).map_err(|_| Diagnostic::error(too_large))?;
+    let needed = u32::try_from(needed)
+        .map_err(|_| Diagnostic::error(too_large).or_code(Code::DataTooLarge))?;
     let reserve =
         if graph.has_recursion && !offsets.is_empty() { RECURSION_RESERVE as u32 } else { 0 };
     let data = Data {

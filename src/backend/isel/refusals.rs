@@ -1,6 +1,6 @@
 //! What an IR file may contain, but the back end cannot compile. SysY source leads to none of it.
 
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Code, Result};
 use crate::ir::{Function, Inst, InstKind, Module, Type};
 
 /// The arguments of a library function must fit the registers under any limit.
@@ -18,7 +18,8 @@ fn check_inst(module: &Module, function: &Function, inst: &Inst) -> Result<()> {
     inst.kind
         .for_each_operand(|value| has_double |= module.type_of(function, value) == Type::DOUBLE);
     if has_double {
-        return Err(Diagnostic::at(inst.span, "toyc cannot compile `double` for the GPU")
+        return Err(Code::UnsupportedIr
+            .at(inst.span, "toyc cannot compile `double` for the GPU")
             .with_help(
                 "`clang -Xclang -cl-single-precision-constant` makes literals `float`, as in SysY",
             ));
@@ -32,7 +33,7 @@ fn check_inst(module: &Module, function: &Function, inst: &Inst) -> Result<()> {
         && (words.sum::<usize>() > MAX_LIBRARY_ARGUMENT_WORDS || module.types.is_pointer(inst.ty))
     {
         let message = format!("toyc cannot call `@{}`, which is not defined here", callee.name);
-        return Err(Diagnostic::at(inst.span, message).with_help(format!(
+        return Err(Code::UnsupportedIr.at(inst.span, message).with_help(format!(
             "an outside function takes at most {MAX_LIBRARY_ARGUMENT_WORDS} words, and returns no pointer"
         )));
     }

@@ -5,7 +5,9 @@ use std::path::Path;
 use clap::builder::RangedU64ValueParser;
 use clap::{Args, ValueEnum};
 
-use crate::{Cpu, Dialect, Language, LastUse, OptLevel, Options};
+use crate::cli::has_color;
+use crate::diagnostic::Style;
+use crate::{Cpu, Dialect, Language, LastUse, OptLevel, Options, Warnings};
 
 #[derive(Args)]
 #[command(next_help_heading = "Code")]
@@ -37,6 +39,22 @@ pub struct CodeArgs {
     /// Verify the input, and the program after every pass
     #[arg(long, visible_alias = "verify-machineinstrs")]
     verify_each: bool,
+    /// Print no warnings
+    #[arg(short = 'w', help_heading = "Diagnostics")]
+    no_warnings: bool,
+    /// -Werror makes warnings errors. All are on, so -Wall and -Wextra add nothing
+    #[arg(short = 'W', value_name = "error", value_parser = ["error", "all", "extra"])]
+    #[arg(hide_possible_values = true, help_heading = "Diagnostics")]
+    warning_flags: Vec<String>,
+    /// How to print errors and warnings
+    #[arg(long, value_name = "FORMAT", default_value = "text", help_heading = "Diagnostics")]
+    diagnostics: Format,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Format {
+    Text,
+    Json,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -98,6 +116,14 @@ impl DialectName {
 }
 
 impl CodeArgs {
+    pub fn style(&self) -> Style {
+        match self.diagnostics {
+            Format::Json => Style::Json,
+            Format::Text if has_color(&std::io::stderr()) => Style::Color,
+            Format::Text => Style::Plain,
+        }
+    }
+
     /// In the order given.
     pub fn levels(&self) -> Vec<OptLevel> {
         let level = |level: &Level| match level {
@@ -119,6 +145,11 @@ impl CodeArgs {
             level: self.levels().pop().unwrap_or_default(),
             dialect: self.dialect.get(),
             strict: self.strict,
+            warnings: match self.warning_flags.iter().any(|flag| flag == "error") {
+                _ if self.no_warnings => Warnings::Off,
+                true => Warnings::Deny,
+                false => Warnings::Log,
+            },
             max_vgprs: self.max_vgprs,
             cpu: self.mcpu.map(|name| match name {
                 CpuName::Gfx1100 => Cpu::Gfx1100,

@@ -23,7 +23,8 @@ use self::machine::Machine;
 pub use self::stats::Stats;
 use super::library::Library;
 use super::{Limits, Run};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::look_alike;
 use crate::source::Source;
 
 /// An assembly file, decoded and ready to run any number of times.
@@ -36,7 +37,10 @@ impl Executable {
     ///
     /// If the text is wrong, or uses an instruction that the simulator lacks.
     pub fn load(assembly: &Source) -> Result<Executable, Diagnostic> {
-        assembler::assemble(assembly).map(Executable)
+        let refused = |error: Diagnostic| {
+            look_alike::blame(error.or_code(Code::InvalidAssembly), assembly.text())
+        };
+        assembler::assemble(assembly).map(Executable).map_err(refused)
     }
 
     /// Launches the kernel as one work-item. `output` is flushed before each wait for input, and

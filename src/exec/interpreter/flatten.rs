@@ -6,7 +6,7 @@ use super::arithmetic::comparison;
 use super::cell::Cell;
 use super::code::{Op, Pc, Program, Reg, Routine, Site};
 use super::registers::{self, Registers};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Code, Result};
 use crate::id::{EntityRef, SecondaryMap};
 use crate::ir::{
     BinaryOp, BlockId, CastOp, FuncId, Function, Inst, InstId, InstKind, Module, Predicate, Type,
@@ -197,7 +197,7 @@ impl Flattener<'_> {
         let Some((builtin, dialect)) = Builtin::from_link_name(&target.name) else {
             let message =
                 format!("`@{}` is neither defined here nor in the runtime library", target.name);
-            return Err(Diagnostic::at(span, message));
+            return Err(Code::NeverDefined.at(span, message));
         };
         let [mut number, mut array] = [self.reg(Value::Int(0)); 2];
         for (kind, reg) in builtin.params().iter().zip(regs) {

@@ -3,7 +3,7 @@
 use super::code::{Array, Program, Routine};
 use super::flatten::flatten;
 use crate::analysis::call_graph::CallGraph;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::id::PrimaryMap;
 use crate::ir::{FuncId, Function, Inst, InstKind, Module};
 use crate::source::{Source, Span};
@@ -19,7 +19,9 @@ pub(super) fn translate(module: Module, source: &Source) -> Result<Program> {
     let is_main = |&id: &FuncId| module.functions[id].name == "main";
     let main = module.definition_ids().into_iter().find(is_main);
     let mut program = Program {
-        main: main.ok_or_else(|| Diagnostic::error("the program has no `main` function"))?,
+        main: main.ok_or_else(|| {
+            Diagnostic::error("the program has no `main` function").or_code(Code::Main)
+        })?,
         module: Module::default(),
         source: source.clone(),
         routines: PrimaryMap::new(),
@@ -64,7 +66,8 @@ fn lay_out_memory(module: &Module, program: &mut Program) -> Result<()> {
         module.functions[id].all_insts().map(words).sum()
     });
     if next + locals > MAX_WORDS {
-        return Err(Diagnostic::error("the program's variables need more than 4 GiB of memory"));
+        return Err(Diagnostic::error("the program's variables need more than 4 GiB of memory")
+            .or_code(Code::DataTooLarge));
     }
     let reserve = if graph.has_recursion { RECURSION_RESERVE } else { 0 };
     program.stack = next as u32..(next + locals + reserve) as u32;

@@ -1,108 +1,102 @@
-//! Checks the declarations of functions and variables.
+//! Checks the declarations of variables.
 
 use super::Checker;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::frontend::ast::*;
 
 /// The most scalars in one array: 2 GiB of them.
 const MAX_ARRAY_SCALARS: u64 = 1 << 29;
 const MAX_DIMENSIONS: usize = 256;
 
-fn redefinition(name: Ident<'_>, earlier: Ident<'_>) -> Diagnostic {
-    Diagnostic::at(name.span, format!("`{}` is defined twice", name.text))
+pub(super) fn redefinition(name: Ident<'_>, earlier: Ident<'_>) -> Diagnostic {
+    Code::Redefinition
+        .at(name.span, format!("`{}` is defined twice", name.text))
         .with_label(earlier.span, "first defined here")
 }
 
 impl Checker<'_> {
-    pub(super) fn function(&mut self, id: FunctionId) -> Result<()> {
-        let Function { name, params, body, .. } = &self.ast.functions[id];
-        if let Some(earlier) = self.functions.insert(name.text, id) {
-            return Err(redefinition(*name, self.ast.functions[earlier].name));
-        }
-        if let Some(global) = self.scopes.lookup(name.text) {
-            return Err(redefinition(*name, self.ast.vars[global].name));
-        }
-        self.current_function = id;
-        // As in C, the parameters and the body's own variables share a scope.
-        self.scopes.enter();
-        params.iter().try_for_each(|&param| self.variable(param))?;
-        self.statements_of(*body)?;
-        self.scopes.leave();
-        Ok(())
-    }
-
-    pub(super) fn main(&self) -> Result<()> {
-        let Some(&main) = self.functions.get("main") else {
-            return Err(Diagnostic::error("the program has no `main` function")
-                .with_help("a program starts at `int main() { ... }`"));
-        };
-        let Function { name, result, params, .. } = &self.ast.functions[main];
-        if *result != Some(Scalar::Int) || !params.is_empty() {
-            return Err(Diagnostic::at(name.span, "`main` must be declared as `int main()`"));
-        }
-        Ok(())
-    }
-
-    pub(super) fn global(&mut self, id: VarId) -> Result<()> {
+    pub(super) fn global(&mut self, id: VarId) {
         let name = self.ast.vars[id].name;
         if let Some(&function) = self.functions.get(name.text) {
-            return Err(redefinition(name, self.ast.functions[function].name));
+            self.reporter.error(redefinition(name, self.ast.functions[function].name));
         }
-        self.variable(id)?;
-        self.require_constant_initializer(id, "the initial value of a global variable")
+        self.variable(id);
+        if !self.broken.contains(&id) {
+            self.reporter.note(
+                self.require_constant_initializer(id, "the initial value of a global variable"),
+            );
+        }
     }
 
-    pub(super) fn variable(&mut self, id: VarId) -> Result<()> {
+    pub(super) fn variable(&mut self, id: VarId) {
         let var = &self.ast.vars[id];
-        if let Some(Some(ignored_size)) = var.open_dim {
-            self.extension(self.span(ignored_size), "a size in a parameter's first brackets")?;
-            self.integer(ignored_size, "an array size")?;
+        let has_type = self.reporter.note(self.dimensions(id)).is_some();
+        if let (false, Err(earlier)) =
+            (var.name.text.is_empty(), self.scopes.declare(var.name.text, id))
+        {
+            self.reporter.error(redefinition(var.name, self.ast.vars[earlier].name));
         }
-        self.dimensions(id)?;
-        self.scopes
-            .declare(var.name.text, id)
-            .map_err(|earlier| redefinition(var.name, self.ast.vars[earlier].name))?;
+        let has_value = has_type && self.reporter.note(self.value(id)).is_some();
+        if !has_type || !has_value && (var.is_const || var.is_unsized) {
+            self.broken.insert(id);
+        }
+    }
 
-        match var.init {
+    fn value(&mut self, id: VarId) -> Result<()> {
+        let Var { name, is_const, is_unsized, init, .. } = self.ast.vars[id];
+        match init {
             Some(init) => self.initializer(id, init)?,
-            None if var.is_const => {
-                let message = format!("the constant `{}` needs a value", var.name.text);
-                return Err(Diagnostic::at(var.name.span, message));
+            None if is_const => {
+                return Err(Code::MissingValue
+                    .at(name.span, format!("the constant `{}` needs a value", name.text)));
+            }
+            None if is_unsized => {
+                return Err(Code::ArraySize.at(
+                    name.span,
+                    format!("the array `{}` needs a size or an initialiser", name.text),
+                ));
             }
             None => {}
         }
-        if var.is_const {
-            self.require_constant_initializer(id, "the value of a constant")?;
+        if is_const {
+            self.require_constant_initializer(id, "the value of a constant")
+        } else {
+            Ok(())
         }
-        Ok(())
     }
 
+    /// Until its initialiser has been read, an array without a size has the largest there can be.
     fn dimensions(&mut self, id: VarId) -> Result<()> {
-        let Var { name, dims, .. } = &self.ast.vars[id];
+        let Var { name, dims, open_dim, is_unsized, .. } = &self.ast.vars[id];
+        if let Some(Some(ignored_size)) = *open_dim {
+            self.reporter
+                .extension(self.span(ignored_size), "a size in a parameter's first brackets");
+            self.integer(ignored_size, "an array size")?;
+        }
         if dims.len() > MAX_DIMENSIONS {
-            return Err(Diagnostic::at(
-                name.span,
-                format!("an array may have at most {MAX_DIMENSIONS} dimensions"),
-            ));
+            return Err(Code::DataTooLarge
+                .at(name.span, format!("an array may have at most {MAX_DIMENSIONS} dimensions")));
         }
         let mut scalars = 1;
         for &dim in dims {
             self.integer(dim, "an array size")?;
             let len = self.require_constant(dim, "an array size")?.bits() as i32;
             let Ok(len) = u32::try_from(len) else {
-                return Err(Diagnostic::at(
+                return Err(Code::ArraySize.at(
                     self.span(dim),
                     format!("an array size cannot be negative, but this is {len}"),
                 ));
             };
             scalars *= u64::from(len.max(1));
             if scalars > MAX_ARRAY_SCALARS {
-                return Err(Diagnostic::at(
-                    name.span,
-                    format!("the array `{}` is larger than 2 GiB", name.text),
-                ));
+                return Err(Code::DataTooLarge
+                    .at(name.span, format!("the array `{}` is larger than 2 GiB", name.text)));
             }
             self.facts.variables[id].dims.push(len);
+        }
+        if *is_unsized {
+            self.reporter.extension(name.span, "an array whose initialiser gives its size");
+            self.facts.variables[id].dims.insert(0, (MAX_ARRAY_SCALARS / scalars) as u32);
         }
         Ok(())
     }
@@ -115,7 +109,9 @@ impl Checker<'_> {
     fn require_constant(&self, id: ExprId, what: &str) -> Result<Constant> {
         self.facts.constants[id].ok_or_else(|| {
             let (culprit, reason) = self.why_not_constant(id);
-            Diagnostic::at(self.span(culprit), format!("{what} must be constant, but {reason}"))
+            Code::NotConstant
+                .at(self.span(culprit), format!("{what} must be constant, but {reason}"))
+                .with_help("only numbers, `const` variables and operators on them are known at compile time")
         })
     }
 
@@ -124,7 +120,22 @@ impl Checker<'_> {
         let varies = |id: &ExprId| self.facts.constants[*id].is_none();
         loop {
             id = match &self.ast.exprs[id].kind {
-                ExprKind::Paren(inner) | ExprKind::Unary { operand: inner, .. } => *inner,
+                ExprKind::Paren(inner)
+                | ExprKind::Unary { operand: inner, .. }
+                | ExprKind::Cast { operand: inner, .. } => *inner,
+                ExprKind::Step { target, .. } if self.facts.sign_pairs.contains(&id) => *target,
+                ExprKind::Step { .. } | ExprKind::Assign { .. } => {
+                    return (id, "this changes a variable".into());
+                }
+                ExprKind::Binary { op: BinaryOp::Comma, .. } => {
+                    return (id, "this has the comma operator".into());
+                }
+                ExprKind::Conditional { condition, if_true, if_false } => {
+                    match self.facts.constants[*condition] {
+                        Some(truth) => *(if truth.is_true() { if_true } else { if_false }),
+                        None => *condition,
+                    }
+                }
                 ExprKind::Binary { lhs, rhs, .. } => match [*lhs, *rhs].into_iter().find(varies) {
                     Some(operand) => operand,
                     None => return (id, "this divides by zero".into()),

@@ -2,8 +2,9 @@
 
 use super::Checker;
 use super::types::Type;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::frontend::ast::*;
+use crate::frontend::not_in_language::{not_in_language, word_of_c};
 use crate::text::counted;
 
 impl Checker<'_> {
@@ -14,9 +15,11 @@ impl Checker<'_> {
                 self.facts.constants[id] = Some(value);
                 Ok(Type::Scalar(value.scalar()))
             }
-            ExprKind::String(_) => {
-                Err(Diagnostic::at(span, "a string can only be the first argument of `putf`"))
-            }
+            ExprKind::String(_) => Err(not_in_language(
+                span,
+                "a string as a value",
+                "a string can only be the format of `printf`; use an array of `int`",
+            )),
             ExprKind::Paren(inner) => {
                 let ty = self.nested(span, |checker| checker.expression(inner))?;
                 self.facts.constants[id] = self.facts.constants[inner];
@@ -29,41 +32,62 @@ impl Checker<'_> {
             ExprKind::Unary { op, operand } => {
                 self.nested(span, |checker| checker.unary(id, op, operand))
             }
+            ExprKind::Binary { op: BinaryOp::Comma, .. } => self.comma(id),
             ExprKind::Binary { .. } => self.binary(id),
+            ExprKind::Assign { op, target, value } => {
+                if op.is_none() {
+                    self.reporter.extension(span, "an assignment as an expression");
+                }
+                self.nested(span, |checker| checker.assignment(id, op, target, value))
+            }
+            ExprKind::Step { op, is_prefix, target } => {
+                self.nested(span, |checker| checker.step(id, op, is_prefix, target))
+            }
+            ExprKind::Conditional { condition, if_true, if_false } => {
+                self.nested(span, |checker| checker.conditional(id, condition, [if_true, if_false]))
+            }
+            ExprKind::Cast { to, operand } => {
+                self.nested(span, |checker| checker.cast(id, to, operand))
+            }
         }
     }
 
     /// Checks an expression that must be an `int` or a `float`. Either converts to the other.
     pub(super) fn number(&mut self, id: ExprId) -> Result<Scalar> {
-        let found = match self.expression(id)? {
+        let ty = self.expression(id)?;
+        self.as_number(id, ty)
+    }
+
+    pub(super) fn as_number(&self, id: ExprId, ty: Type) -> Result<Scalar> {
+        let (found, help) = match ty {
             Type::Scalar(scalar) => return Ok(scalar),
-            Type::Void => "a call to a `void` function".into(),
-            array => format!("an array of type `{array}`"),
+            Type::Void => {
+                ("a call to a `void` function".into(), "call it in a statement of its own")
+            }
+            array => (
+                format!("an array of type `{array}`"),
+                "give an index for each dimension, as in `a[i]`",
+            ),
         };
-        Err(Diagnostic::at(self.span(id), format!("expected a number, found {found}")))
+        Err(Code::NotANumber
+            .at(self.span(id), format!("expected a number, found {found}"))
+            .with_help(help))
     }
 
     pub(super) fn integer(&mut self, id: ExprId, what: &str) -> Result<()> {
         match self.number(id)? {
             Scalar::Int => Ok(()),
-            Scalar::Float => Err(Diagnostic::at(
-                self.span(id),
-                format!("{what} must be an `int`, not a `float`"),
-            )),
+            Scalar::Float => Err(Code::NotAnInteger
+                .at(self.span(id), format!("{what} must be an `int`, not a `float`"))
+                .with_help("`(int)` before a value drops its fraction")),
         }
     }
 
     fn variable_use(&mut self, id: ExprId, name: Ident<'_>, indices: &[ExprId]) -> Result<Type> {
-        let Some(var) = self.scopes.lookup(name.text) else {
-            let error =
-                Diagnostic::at(name.span, format!("there is no variable `{}` here", name.text));
-            return Err(match self.functions.get(name.text) {
-                Some(_) => {
-                    error.with_help(format!("to call the function, write `{}(...)`", name.text))
-                }
-                None => error,
-            });
-        };
+        let var = self.scopes.lookup(name.text).ok_or_else(|| self.unknown_variable(name))?;
+        if self.broken.contains(&var) {
+            return Err(Diagnostic::follow_on());
+        }
         self.facts.bindings[id] = var;
         for &index in indices {
             self.nested(self.span(index), |checker| checker.integer(index, "an array index"))?;
@@ -73,7 +97,8 @@ impl Checker<'_> {
                 0 => format!("`{}` is not an array", name.text),
                 rank => format!("`{}` has only {}", name.text, counted(rank, "dimension")),
             };
-            return Err(Diagnostic::at(self.span(id), message)
+            return Err(Code::TooManySubscripts
+                .at(self.span(id), message)
                 .with_label(self.ast.vars[var].name.span, "declared here"));
         };
         if self.ast.vars[var].is_const
@@ -85,13 +110,47 @@ impl Checker<'_> {
         Ok(ty)
     }
 
+    fn unknown_variable(&self, name: Ident<'_>) -> Diagnostic {
+        if self.reporter.is_full() || !self.reporter.excuse(name.text) {
+            return Diagnostic::follow_on();
+        }
+        let error = Code::UnknownVariable
+            .at(name.span, format!("there is no variable `{}` here", name.text));
+        let is_near = |var: &&Var<'_>| {
+            var.name.text == name.text
+                && var.name.span.start > self.ast.functions[self.current_function].name.span.start
+        };
+        let elsewhere = self
+            .ast
+            .vars
+            .values()
+            .filter(is_near)
+            .min_by_key(|var| var.name.span.start.abs_diff(name.span.start));
+        match (self.functions.get(name.text), elsewhere) {
+            (Some(_), _) => {
+                error.with_help(format!("to call the function, write `{}(...)`", name.text))
+            }
+            (_, Some(var)) => error.with_label(
+                var.name.span,
+                "this one can be used only from here to the end of its block",
+            ),
+            _ => word_of_c(name.text, name.span)
+                .unwrap_or_else(|| error.suggesting(name.text, self.scopes.names())),
+        }
+    }
+
     fn rank(&self, var: VarId) -> usize {
-        let Var { open_dim, dims, .. } = &self.ast.vars[var];
-        usize::from(open_dim.is_some()) + dims.len()
+        usize::from(self.ast.vars[var].open_dim.is_some()) + self.facts.variables[var].dims.len()
+    }
+
+    pub(super) fn parameter_type(&self, param: VarId) -> Result<Type> {
+        self.type_after_indexing(param, 0)
+            .filter(|_| !self.broken.contains(&param))
+            .ok_or_else(Diagnostic::follow_on)
     }
 
     /// The type of `var` with `count` subscripts, unless they are too many.
-    pub(super) fn type_after_indexing(&self, var: VarId, count: usize) -> Option<Type> {
+    fn type_after_indexing(&self, var: VarId, count: usize) -> Option<Type> {
         let (scalar, dims) = (self.ast.vars[var].scalar, &self.facts.variables[var].dims);
         Some(match self.rank(var).checked_sub(count)? {
             0 => Type::Scalar(scalar),
@@ -112,73 +171,5 @@ impl Checker<'_> {
                 Err(_) => Constant::Int(0),
             };
         Some(value.convert(self.ast.vars[var].scalar))
-    }
-
-    fn unary(&mut self, id: ExprId, op: UnaryOp, operand: ExprId) -> Result<Type> {
-        let scalar = self.number(operand)?;
-        self.facts.constants[id] = self.facts.constants[operand].map(|value| value.unary(op));
-        if op == UnaryOp::Not {
-            self.truth_value(id, op.symbol())?;
-            return Ok(Type::Scalar(Scalar::Int));
-        }
-        if !self.strict && self.is_increment_in_c(id, op, operand) {
-            let sign = op.symbol();
-            return Err(Diagnostic::at(
-                self.span(id),
-                format!("SysY has no `{sign}{sign}` operator"),
-            )
-            .with_help(format!(
-                "write `x = x {sign} 1` to change the variable, or `{sign} {sign}x` for two signs"
-            )));
-        }
-        Ok(Type::Scalar(scalar))
-    }
-
-    /// `--x` and `x-- - 1` are just signs in SysY, but change `x` in C. Guessing would be wrong for
-    /// someone. Where C has no meaning, as for `--1` and `x--y`, there is no doubt.
-    fn is_increment_in_c(&self, id: ExprId, op: UnaryOp, operand: ExprId) -> bool {
-        let ExprKind::Unary { op: next, operand: mut inner } = self.ast.exprs[operand].kind else {
-            return false;
-        };
-        while let ExprKind::Paren(enclosed) = self.ast.exprs[inner].kind {
-            inner = enclosed;
-        }
-        let (before, rest) = self.ast.text.split_at(self.span(id).start as usize);
-        let is_prefix = rest[1..].starts_with(op.symbol())
-            && matches!(self.ast.exprs[inner].kind, ExprKind::Variable { .. })
-            && self.facts.constants[inner].is_none();
-        let ends_operand = |c: char| c.is_ascii_alphanumeric() || "_])".contains(c);
-        let is_postfix = next != UnaryOp::Not
-            && before
-                .strip_suffix(op.symbol())
-                .is_some_and(|text| text.trim_end().ends_with(ends_operand));
-        is_prefix || is_postfix
-    }
-
-    fn binary(&mut self, id: ExprId) -> Result<Type> {
-        let (mut lhs, links) = self.ast.chain(id, |_| true);
-        let mut scalar = self.number(lhs)?;
-        for Link { id, op, rhs } in links {
-            let has_float = [scalar, self.number(rhs)?].contains(&Scalar::Float);
-            if op == BinaryOp::Rem && has_float {
-                return Err(Diagnostic::at(self.span(id), "`%` needs `int` operands, not `float`"));
-            }
-            if !op.is_arithmetic() {
-                self.truth_value(id, op.symbol())?;
-            }
-            scalar = if op.is_arithmetic() && has_float { Scalar::Float } else { Scalar::Int };
-            let constants = &mut self.facts.constants;
-            constants[id] = constants[lhs].and_then(|lhs| lhs.binary(op, constants[rhs]));
-            lhs = id;
-        }
-        Ok(Type::Scalar(scalar))
-    }
-
-    /// The dialects' definitions have comparisons and logic only in the condition of a statement.
-    fn truth_value(&self, id: ExprId, symbol: &str) -> Result<()> {
-        if self.in_condition || !self.strict {
-            return Ok(());
-        }
-        self.extension(self.span(id), &format!("`{symbol}` outside a condition"))
     }
 }

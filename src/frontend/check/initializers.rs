@@ -11,7 +11,7 @@
 //! ```
 
 use super::Checker;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::frontend::ast::*;
 use crate::runtime::Dialect;
 use crate::source::Span;
@@ -33,18 +33,21 @@ impl Checker<'_> {
         if let Init::Value(value) = self.ast.inits[init]
             && !dims.is_empty()
         {
-            return Err(Diagnostic::at(
-                self.span(value),
-                "an array must be initialised with a list in braces",
-            ));
+            self.expression(value)?;
+            return Err(Code::Initializer
+                .at(self.span(value), "an array must be initialised with a list in braces"));
         }
         self.being_initialized = Some(var);
-        self.fill(var, init, Region { sizes: &sizes, start: 0, limit: sizes[0] })?;
+        let filled = self.fill(var, init, Region { sizes: &sizes, start: 0, limit: sizes[0] });
         self.being_initialized = None;
+        let filled = filled?;
+        if self.ast.vars[var].is_unsized {
+            self.facts.variables[var].dims[0] = filled.div_ceil(sizes[1].max(1));
+        }
         Ok(())
     }
 
-    /// Returns the position after the last scalar that `init` covers.
+    /// Returns the position after the last scalar that `init` gives a value, or an inner brace covers.
     fn fill(&mut self, var: VarId, init: InitId, region: Region<'_>) -> Result<u32> {
         match &self.ast.inits[init] {
             &Init::Value(value) => {
@@ -58,16 +61,21 @@ impl Checker<'_> {
             Init::List { items, span } => self.nested(*span, |checker| {
                 let mut next = region.start;
                 for &item in items {
-                    let inner = match checker.ast.inits[item] {
-                        Init::Value(_) => Region { start: next, ..region },
-                        Init::List { span, .. } => checker
-                            .inner_region(region, next)
-                            .ok_or_else(|| checker.too_many(var, span))?,
+                    next = match checker.ast.inits[item] {
+                        Init::Value(_) => {
+                            checker.fill(var, item, Region { start: next, ..region })?
+                        }
+                        Init::List { span, .. } => {
+                            let inner = checker
+                                .inner_region(region, next)
+                                .ok_or_else(|| checker.too_many(var, span))?;
+                            let filled = (checker.fill(var, item, inner)? - inner.start).max(1);
+                            inner.start
+                                + filled.checked_next_multiple_of(inner.sizes[0]).unwrap_or(0)
+                        }
                     };
-                    next = checker.fill(var, item, inner)?;
                 }
-                let filled = (next - region.start).max(1);
-                Ok(region.start + filled.checked_next_multiple_of(region.sizes[0]).unwrap_or(0))
+                Ok(next)
             }),
         }
     }
@@ -95,10 +103,8 @@ impl Checker<'_> {
 
     fn too_many(&self, var: VarId, span: Span) -> Diagnostic {
         let name = self.ast.vars[var].name;
-        Diagnostic::at(
-            span,
-            format!("there is no room for this in the initialiser of `{}`", name.text),
-        )
-        .with_label(name.span, "declared here")
+        Code::Initializer
+            .at(span, format!("there is no room for this in the initialiser of `{}`", name.text))
+            .with_label(name.span, "declared here")
     }
 }

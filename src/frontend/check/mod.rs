@@ -2,20 +2,24 @@
 //!
 //! The tree stays as it is. What lowering needs to know goes into the side tables of [`Facts`].
 
+mod assignments;
 mod calls;
 mod declarations;
 mod expressions;
+mod functions;
 mod initializers;
+mod operators;
 mod scopes;
 mod statements;
 mod types;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::scopes::Scopes;
 use super::ast::*;
 use super::format_string::Piece;
-use crate::diagnostic::{Diagnostic, Result};
+use super::reporter::Reporter;
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::id::SecondaryMap;
 use crate::runtime::{Builtin, Dialect};
 use crate::source::Span;
@@ -25,16 +29,22 @@ const MAX_NESTING: u32 = 10_000;
 
 /// What the checker learned about a correct program.
 #[derive(Default)]
-pub(crate) struct Facts {
+pub(super) struct Facts {
     /// The value of every expression that has one at compile time.
     pub(super) constants: SecondaryMap<ExprId, Option<Constant>>,
     /// What each variable expression names.
     pub(super) bindings: SecondaryMap<ExprId, VarId>,
     pub(super) callees: FxHashMap<ExprId, Callee>,
     pub(super) variables: SecondaryMap<VarId, Variable>,
+    /// For a binary operation, a compound assignment or a `?:`, whether it computes a `float`.
+    pub(super) is_float: SecondaryMap<ExprId, bool>,
+    pub(super) void_conditionals: FxHashSet<ExprId>,
+    /// Each `++` or `--` that is only two signs.
+    pub(super) sign_pairs: FxHashSet<ExprId>,
 }
 
 pub(super) enum Callee {
+    /// The definition, which may come after the call.
     Defined(FunctionId),
     Builtin(Builtin),
     Putf(Vec<Piece>),
@@ -42,22 +52,25 @@ pub(super) enum Callee {
 
 #[derive(Clone, Default)]
 pub(super) struct Variable {
-    /// The values of [`Var::dims`].
+    /// The lengths of all dimensions but a parameter's first.
     pub dims: smallvec::SmallVec<[u32; 2]>,
     /// The initialiser with its braces resolved: (index in row-major order, value), sorted by
     /// index. The scalars in between are zero.
     pub initial: smallvec::SmallVec<[(u32, ExprId); 1]>,
 }
 
-/// With `strict`, whatever the definition of `dialect` lacks is an error.
-pub(crate) fn check(ast: &Ast<'_>, dialect: Dialect, strict: bool) -> Result<Facts> {
+/// The facts are complete only if `reporter` has no errors afterwards.
+pub(super) fn check(ast: &Ast<'_>, dialect: Dialect, reporter: &Reporter) -> Facts {
+    let definitions = ast.functions.iter().rev().filter(|(_, function)| function.body.is_some());
     let mut checker = Checker {
         ast,
         dialect,
-        strict,
+        reporter,
         facts: Facts::default(),
         scopes: Scopes::default(),
         functions: FxHashMap::default(),
+        definitions: definitions.map(|(id, function)| (function.name.text, id)).collect(),
+        broken: FxHashSet::default(),
         current_function: FunctionId::default(),
         being_initialized: None,
         in_loop: false,
@@ -66,22 +79,26 @@ pub(crate) fn check(ast: &Ast<'_>, dialect: Dialect, strict: bool) -> Result<Fac
     };
     for item in &ast.items {
         match item {
-            Item::Variables(vars) => vars.iter().try_for_each(|&var| checker.global(var))?,
-            Item::Function(function) => checker.function(*function)?,
+            Item::Variables(vars) => vars.iter().for_each(|&var| checker.global(var)),
+            Item::Function(function) => checker.function(*function),
         }
     }
-    checker.main()?;
-    Ok(checker.facts)
+    reporter.note(checker.main());
+    checker.facts
 }
 
 struct Checker<'a> {
     ast: &'a Ast<'a>,
     dialect: Dialect,
-    strict: bool,
+    reporter: &'a Reporter,
     facts: Facts,
     scopes: Scopes<'a>,
     /// Functions have a name space of their own: `int f; f(f);` is fine in a block.
     functions: FxHashMap<&'a str, FunctionId>,
+    /// Those of the whole program, wherever they are.
+    definitions: FxHashMap<&'a str, FunctionId>,
+    /// The variables whose type or value is unknown after a mistake. Their uses are passed over.
+    broken: FxHashSet<VarId>,
     current_function: FunctionId,
     /// A variable is in scope in its own initialiser, but has no value there yet.
     being_initialized: Option<VarId>,
@@ -94,11 +111,12 @@ impl Checker<'_> {
     /// Runs `check` one level of nesting deeper.
     fn nested<T>(&mut self, span: Span, check: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         if self.nesting == MAX_NESTING {
-            let start = Span { start: span.start, end: span.start + 1 };
-            return Err(Diagnostic::at(
-                start,
-                format!("this is nested more than {MAX_NESTING} levels deep"),
-            ));
+            if self.reporter.has(|earlier| earlier.code() == Some(Code::TooDeep)) {
+                return Err(Diagnostic::follow_on());
+            }
+            let start = Span { end: span.start, ..span };
+            return Err(Code::TooDeep
+                .at(start, format!("this is nested more than {MAX_NESTING} levels deep")));
         }
         self.nesting += 1;
         let result = check(self);
@@ -106,15 +124,14 @@ impl Checker<'_> {
         result
     }
 
-    /// Accepts an extension of the language, unless checking is strict.
-    fn extension(&self, span: Span, what: &str) -> Result<()> {
-        if self.strict {
-            return Err(Diagnostic::at(
-                span,
-                format!("{what} is an extension, which `--strict` refuses"),
-            ));
-        }
-        Ok(())
+    /// Goes on to `second` even if `first` has failed, since its mistakes are its own.
+    fn both<A, B>(
+        &mut self,
+        first: Result<A>,
+        second: impl FnOnce(&mut Self) -> Result<B>,
+    ) -> Result<(A, B)> {
+        let (first, second) = (self.reporter.note(first), second(self)?);
+        first.map(|first| (first, second)).ok_or_else(Diagnostic::follow_on)
     }
 
     fn span(&self, id: ExprId) -> Span {

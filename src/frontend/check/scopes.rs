@@ -47,6 +47,11 @@ impl<'s> Scopes<'s> {
         }
     }
 
+    /// In no particular order.
+    pub fn names(&self) -> impl Iterator<Item = &'s str> {
+        self.visible.keys().copied()
+    }
+
     pub fn lookup(&self, name: &str) -> Option<VarId> {
         self.visible.get(name).map(|binding| binding.var)
     }

@@ -1,89 +1,93 @@
-//! Checks statements.
+//! Checks statements. A mistake in one does not keep the next from being checked.
 
 use super::Checker;
 use super::types::Type;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Code, Result};
 use crate::frontend::ast::*;
 use crate::source::Span;
 
 impl Checker<'_> {
     /// Checks a block's statements in the current scope, or the one statement `id`.
-    pub(super) fn statements_of(&mut self, id: StmtId) -> Result<()> {
+    pub(super) fn statements_of(&mut self, id: StmtId) {
         match &self.ast.stmts[id].kind {
-            StmtKind::Block(stmts) => stmts.iter().try_for_each(|&stmt| self.statement(stmt)),
+            StmtKind::Block(stmts) => stmts.iter().for_each(|&stmt| self.statement(stmt)),
             _ => self.statement(id),
         }
     }
 
-    fn statement(&mut self, id: StmtId) -> Result<()> {
+    fn statement(&mut self, id: StmtId) {
         let Stmt { ref kind, span } = self.ast.stmts[id];
+        let keyword = |length: u32| Span { end: span.end.min(span.start + length), ..span };
         match *kind {
-            StmtKind::Empty => Ok(()),
-            StmtKind::Declare(ref vars) => vars.iter().try_for_each(|&var| self.variable(var)),
+            _ if self.reporter.is_full() => {}
+            StmtKind::Empty => {}
+            StmtKind::Declare(ref vars) => vars.iter().for_each(|&var| self.variable(var)),
             StmtKind::Block(_) => self.body(id),
-            StmtKind::Expr(value) => self.expression(value).map(drop),
-            StmtKind::Assign { target, value } => {
-                self.assignment_target(target)?;
-                self.number(value).map(drop)
-            }
+            StmtKind::Expr(value) => self.evaluate(value),
             StmtKind::If { .. } => {
                 let (arms, otherwise) = self.ast.if_chain(id);
                 for (condition, then) in arms {
-                    self.condition(condition)?;
-                    self.body(then)?;
+                    self.condition(condition);
+                    self.body(then);
                 }
-                otherwise.map_or(Ok(()), |otherwise| self.body(otherwise))
+                otherwise.into_iter().for_each(|otherwise| self.body(otherwise))
             }
             StmtKind::While { condition, body } => {
-                self.condition(condition)?;
-                let was_in_loop = std::mem::replace(&mut self.in_loop, true);
-                self.body(body)?;
-                self.in_loop = was_in_loop;
-                Ok(())
+                self.condition(condition);
+                self.loop_body(body);
             }
-            StmtKind::Break | StmtKind::Continue if self.in_loop => Ok(()),
-            StmtKind::Break => Err(Diagnostic::at(span, "`break` is outside any loop")),
-            StmtKind::Continue => Err(Diagnostic::at(span, "`continue` is outside any loop")),
-            StmtKind::Return(value) => self.return_statement(value, span),
+            StmtKind::DoWhile { body, condition } => {
+                self.reporter.extension(keyword(2), "`do`/`while`");
+                self.loop_body(body);
+                self.condition(condition);
+            }
+            StmtKind::For { init, condition, step, body } => {
+                self.reporter.extension(keyword(3), "`for`");
+                self.scopes.enter();
+                self.statement(init);
+                condition.into_iter().for_each(|condition| self.condition(condition));
+                step.into_iter().for_each(|step| self.evaluate(step));
+                self.loop_body(body);
+                self.scopes.leave();
+            }
+            StmtKind::Break | StmtKind::Continue if self.in_loop => {}
+            StmtKind::Break => {
+                self.reporter.error(Code::OutsideLoop.at(span, "`break` is outside any loop"))
+            }
+            StmtKind::Continue => {
+                self.reporter.error(Code::OutsideLoop.at(span, "`continue` is outside any loop"))
+            }
+            StmtKind::Return(value) => _ = self.reporter.note(self.return_statement(value, span)),
         }
     }
 
-    fn body(&mut self, id: StmtId) -> Result<()> {
+    /// An expression whose value is not used. Only here is `=` part of SysY itself.
+    fn evaluate(&mut self, id: ExprId) {
+        self.reporter.note(match self.ast.exprs[id].kind {
+            ExprKind::Assign { op, target, value } => self.assignment(id, op, target, value),
+            _ => self.expression(id),
+        });
+    }
+
+    fn body(&mut self, id: StmtId) {
         self.scopes.enter();
-        self.nested(self.ast.stmts[id].span, |checker| checker.statements_of(id))?;
+        self.reporter.note(self.nested(self.ast.stmts[id].span, |checker| {
+            checker.statements_of(id);
+            Ok(())
+        }));
         self.scopes.leave();
-        Ok(())
     }
 
-    fn condition(&mut self, id: ExprId) -> Result<()> {
+    fn loop_body(&mut self, id: StmtId) {
+        let was_in_loop = std::mem::replace(&mut self.in_loop, true);
+        self.body(id);
+        self.in_loop = was_in_loop;
+    }
+
+    fn condition(&mut self, id: ExprId) {
         self.in_condition = true;
-        self.number(id)?;
+        self.reporter.note(self.number(id));
         self.in_condition = false;
-        Ok(())
-    }
-
-    fn assignment_target(&mut self, target: ExprId) -> Result<()> {
-        let span = self.span(target);
-        let ExprKind::Variable { name, .. } = self.ast.exprs[target].kind else {
-            return Err(Diagnostic::at(
-                span,
-                "only a variable or an array element can be assigned to",
-            ));
-        };
-        let ty = self.expression(target)?;
-        let var = &self.ast.vars[self.facts.bindings[target]];
-        if var.is_const {
-            return Err(Diagnostic::at(
-                span,
-                format!("cannot assign to the constant `{}`", name.text),
-            )
-            .with_label(var.name.span, "declared `const` here"));
-        }
-        match ty {
-            Type::Scalar(_) => Ok(()),
-            _ => Err(Diagnostic::at(span, "cannot assign to a whole array")
-                .with_help("assign to its elements one by one")),
-        }
     }
 
     fn return_statement(&mut self, value: Option<ExprId>, span: Span) -> Result<()> {
@@ -92,13 +96,14 @@ impl Checker<'_> {
             (None, None) => return Ok(()),
             (Some(value), Some(_)) => return self.number(value).map(drop),
             (Some(value), None) if self.expression(value)? == Type::Void => {
-                return self.extension(span, "returning a call to a `void` function");
+                self.reporter.extension(span, "returning a call to a `void` function");
+                return Ok(());
             }
             (None, Some(scalar)) => {
                 format!("`{}` must return a value of type `{}`", name.text, scalar.keyword())
             }
             (Some(_), None) => format!("`{}` is `void`, and cannot return a value", name.text),
         };
-        Err(Diagnostic::at(span, message).with_label(name.span, "declared here"))
+        Err(Code::WrongReturn.at(span, message).with_label(name.span, "declared here"))
     }
 }

@@ -12,7 +12,7 @@ impl Lowering<'_> {
     pub(super) fn call(&mut self, id: ExprId, args: &[ExprId]) -> Value {
         let span = self.ast.exprs[id].span;
         let callee = match self.facts.callees[&id] {
-            Callee::Defined(function) => self.functions[function],
+            Callee::Defined(function) => self.declare(function),
             Callee::Builtin(timer) if timer.is_timer() => {
                 let line = Value::Int(self.source.line_number(span) as i32);
                 return self.emit_call(self.builtins[timer as usize], vec![line], span);
@@ -35,7 +35,8 @@ impl Lowering<'_> {
                     (builtin, values.next().expect("the checker counted the values"))
                 }
             };
-            self.emit_call(self.builtins[builtin as usize], vec![value], span);
+            let printer = self.print_decimal.filter(|_| builtin == Builtin::PutFloat);
+            self.emit_call(printer.unwrap_or(self.builtins[builtin as usize]), vec![value], span);
         }
         Value::Undef(Type::VOID)
     }

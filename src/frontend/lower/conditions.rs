@@ -38,6 +38,25 @@ impl Lowering<'_> {
         }
     }
 
+    /// `?:`, whose value goes through a slot too.
+    pub(super) fn choice(&mut self, id: ExprId, condition: ExprId, arms: [ExprId; 2]) -> Value {
+        let span = self.ast.exprs[id].span;
+        let ty = if self.facts.is_float[id] { Type::FLOAT } else { Type::I32 };
+        let slot = (!self.facts.void_conditionals.contains(&id)).then(|| self.alloca(ty, span));
+        let [if_true, if_false, join] = [(); 3].map(|()| self.builder.new_block());
+        self.condition(condition, if_true, if_false);
+        for (block, arm) in [if_true, if_false].into_iter().zip(arms) {
+            self.builder.start(block);
+            let value = self.expression(arm);
+            if let Some(slot) = slot {
+                self.assign(value, slot, span);
+            }
+            self.builder.jump(join, span);
+        }
+        self.builder.start(join);
+        slot.map_or(Value::Undef(Type::VOID), |slot| self.load(slot, span))
+    }
+
     /// The value of `&&` or `||`. It goes through a slot, since the front end writes no phis.
     pub(super) fn condition_as_value(&mut self, id: ExprId) -> Value {
         let span = self.ast.exprs[id].span;

@@ -1,6 +1,6 @@
 //! Lowers expressions to values, from left to right.
 
-use super::{Lowering, constant_value, zero};
+use super::{Lowering, constant_value, scalar_type, zero};
 use crate::frontend::ast::{BinaryOp, Constant, Expr, ExprId, ExprKind, Link, Scalar, UnaryOp};
 use crate::ir::{self, CastOp, InstKind, Predicate, Type, Value};
 use crate::source::Span;
@@ -28,6 +28,18 @@ impl Lowering<'_> {
                 let value = self.expression(operand);
                 self.unary(op, value, span)
             }
+            ExprKind::Cast { to, operand } => {
+                let value = self.expression(operand);
+                self.convert(value, scalar_type(to), span)
+            }
+            ExprKind::Assign { op, target, value } => self.assignment(op, target, value, span),
+            ExprKind::Step { op, target, .. } if self.facts.sign_pairs.contains(&id) => {
+                self.two_signs(op, target, span)
+            }
+            ExprKind::Step { op, is_prefix, target } => self.step(op, is_prefix, target, span),
+            ExprKind::Conditional { condition, if_true, if_false } => {
+                self.choice(id, condition, [if_true, if_false])
+            }
             ExprKind::Binary { op, .. } if op.is_logical() => self.condition_as_value(id),
             ExprKind::Binary { .. } => {
                 let is_computed =
@@ -41,6 +53,13 @@ impl Lowering<'_> {
         }
     }
 
+    fn two_signs(&mut self, op: BinaryOp, operand: ExprId, span: Span) -> Value {
+        let sign = if op == BinaryOp::Add { UnaryOp::Plus } else { UnaryOp::Minus };
+        [sign; 2]
+            .into_iter()
+            .fold(self.expression(operand), |value, sign| self.unary(sign, value, span))
+    }
+
     fn unary(&mut self, op: UnaryOp, value: Value, span: Span) -> Value {
         let ty = self.type_of(value);
         match op {
@@ -50,6 +69,7 @@ impl Lowering<'_> {
                 self.builder.emit(InstKind::FNeg(value), ty, span)
             }
             UnaryOp::Minus => self.binary(BinaryOp::Sub, zero(ty), value, span),
+            UnaryOp::BitNot => self.binary(BinaryOp::BitXor, value, Value::Int(-1), span),
             UnaryOp::Not => self.binary(BinaryOp::Eq, value, zero(ty), span),
         }
     }
@@ -61,6 +81,12 @@ impl Lowering<'_> {
             BinaryOp::Mul => (ir::BinaryOp::Mul, ir::BinaryOp::FMul),
             BinaryOp::Div => (ir::BinaryOp::SDiv, ir::BinaryOp::FDiv),
             BinaryOp::Rem => (ir::BinaryOp::SRem, ir::BinaryOp::SRem),
+            BinaryOp::BitAnd => (ir::BinaryOp::And, ir::BinaryOp::And),
+            BinaryOp::BitOr => (ir::BinaryOp::Or, ir::BinaryOp::Or),
+            BinaryOp::BitXor => (ir::BinaryOp::Xor, ir::BinaryOp::Xor),
+            BinaryOp::Shl => (ir::BinaryOp::Shl, ir::BinaryOp::Shl),
+            BinaryOp::Shr => (ir::BinaryOp::AShr, ir::BinaryOp::AShr),
+            BinaryOp::Comma => return rhs,
             _ => {
                 let value = self.compare(op, lhs, rhs, span);
                 return self.builder.emit(

@@ -4,6 +4,7 @@
 //! The shape is the lab's. A function keeps its result in a slot, and every `return` jumps to one
 //! block, `label_ret`. Only constant expressions are folded.
 
+mod assignments;
 mod builder;
 mod calls;
 mod conditions;
@@ -14,28 +15,23 @@ mod variables;
 
 use self::builder::Builder;
 use self::link_names::link_name;
+use super::Checked;
 use super::ast::{self, Ast, Constant, FunctionId, Item, Scalar, VarId};
 use super::check::{Callee, Facts};
+use super::format_string::Piece;
 use crate::id::SecondaryMap;
 use crate::ir::{BlockId, FuncId, Function, InstKind, Module, Name, Param, Type, Value};
 use crate::runtime::{Builtin, Dialect, Kind};
 use crate::source::{Source, Span};
 
-pub(crate) fn lower(ast: &Ast<'_>, facts: &Facts, source: &Source, dialect: Dialect) -> Module {
-    let mut lowering = Lowering {
-        ast,
-        facts,
-        source,
-        module: Module::default(),
-        builtins: Vec::new(),
-        functions: SecondaryMap::new(),
-        addresses: SecondaryMap::new(),
-        builder: Builder::default(),
-        exit: Exit::default(),
-        loops: Vec::new(),
-    };
+pub(crate) fn lower(program: &Checked<'_>, source: &Source, dialect: Dialect) -> Module {
+    let mut lowering = Lowering::new(program, source, Module::default());
     lowering.declare_runtime(dialect);
-    for item in &ast.items {
+    let has_float = |callee: &Callee| matches!(callee, Callee::Putf(pieces) if pieces.contains(&Piece::Argument(Builtin::PutFloat)));
+    if dialect == Dialect::SysY && program.facts.callees.values().any(has_float) {
+        lowering.add_print_decimal();
+    }
+    for item in &program.ast.items {
         match item {
             Item::Variables(vars) => vars.iter().for_each(|&var| lowering.global(var)),
             Item::Function(function) => lowering.function(*function),
@@ -51,7 +47,9 @@ struct Lowering<'a> {
     module: Module,
     /// Indexed by [`Builtin`].
     builtins: Vec<FuncId>,
-    functions: SecondaryMap<FunctionId, FuncId>,
+    /// What prints `%f`, if `putfloat` does not.
+    print_decimal: Option<FuncId>,
+    functions: SecondaryMap<FunctionId, Option<FuncId>>,
     /// Where each variable lives. A scalar constant lives nowhere.
     addresses: SecondaryMap<VarId, Option<Value>>,
     builder: Builder,
@@ -90,7 +88,23 @@ fn zero(ty: Type) -> Value {
     if ty == Type::FLOAT { Value::Float(0) } else { Value::Int(0) }
 }
 
-impl Lowering<'_> {
+impl<'a> Lowering<'a> {
+    fn new(Checked { ast, facts }: &'a Checked<'a>, source: &'a Source, module: Module) -> Self {
+        Lowering {
+            ast,
+            facts,
+            source,
+            module,
+            builtins: Vec::new(),
+            print_decimal: None,
+            functions: SecondaryMap::new(),
+            addresses: SecondaryMap::new(),
+            builder: Builder::default(),
+            exit: Exit::default(),
+            loops: Vec::new(),
+        }
+    }
+
     /// The lab's runtime has no timers, so they are declared only for a program that uses them.
     fn declare_runtime(&mut self, dialect: Dialect) {
         let is_timer =
@@ -120,8 +134,29 @@ impl Lowering<'_> {
         }
     }
 
-    fn function(&mut self, id: FunctionId) {
-        let ast::Function { name, result, ref params, body } = self.ast.functions[id];
+    fn add_print_decimal(&mut self) {
+        let source = Source::new("", include_str!("print_decimal.sy"));
+        let helper =
+            super::analyze(source.text(), Dialect::SysY, false).expect("the helper is correct");
+        let mut lowering = Lowering::new(&helper, &source, std::mem::take(&mut self.module));
+        lowering.builtins.clone_from(&self.builtins);
+        lowering.function(FunctionId::default());
+        let id = lowering.declare(FunctionId::default());
+        self.module = lowering.module;
+
+        // It is no part of the user's source, and its name must not clash with theirs.
+        let function = &mut self.module.functions[id];
+        (function.name, function.span) = ("toyc.print_decimal".into(), Span::default());
+        function.insts.values_mut().for_each(|inst| inst.span = Span::default());
+        self.print_decimal = Some(id);
+    }
+
+    /// A call may need the signature of a definition before its body is done, or begun.
+    fn declare(&mut self, id: FunctionId) -> FuncId {
+        if let Some(declared) = self.functions[id] {
+            return declared;
+        }
+        let ast::Function { name, result, ref params, .. } = self.ast.functions[id];
         let signature = Function {
             name: link_name(name.text),
             params: params
@@ -132,10 +167,17 @@ impl Lowering<'_> {
             span: name.span,
             ..Function::default()
         };
-        let result = signature.result;
-        // Recursive calls need the signature before the body is done.
-        self.functions[id] = self.module.functions.push(signature.clone());
-        self.builder = Builder::new(signature);
+        *self.functions[id].insert(self.module.functions.push(signature))
+    }
+
+    fn function(&mut self, id: FunctionId) {
+        let ast::Function { name, ref params, body: Some(body), .. } = self.ast.functions[id]
+        else {
+            return;
+        };
+        let declared = self.declare(id);
+        let result = self.module.functions[declared].result;
+        self.builder = Builder::new(self.module.functions[declared].clone());
 
         let block = self.builder.new_block();
         self.builder.place(block);
@@ -154,7 +196,7 @@ impl Lowering<'_> {
         self.builder.switch_to(block);
         let value = slot.map(|slot| self.load(slot, closing_brace));
         self.builder.emit(InstKind::Return(value), Type::VOID, closing_brace);
-        self.module.functions[self.functions[id]] = std::mem::take(&mut self.builder).finish();
+        self.module.functions[declared] = std::mem::take(&mut self.builder).finish();
     }
 
     fn leave_function(&mut self, value: Option<Value>, span: Span) {

@@ -13,13 +13,15 @@ impl Lowering<'_> {
             StmtKind::Declare(ref vars) => vars.iter().for_each(|&var| self.local(var)),
             StmtKind::Block(ref stmts) => stmts.iter().for_each(|&stmt| self.statement(stmt)),
             StmtKind::Expr(value) => _ = self.expression(value),
-            StmtKind::Assign { target, value } => {
-                let value = self.expression(value);
-                let address = self.address(target);
-                self.assign(value, address, span);
-            }
             StmtKind::If { .. } => self.if_statement(id),
-            StmtKind::While { condition, body } => self.while_statement(condition, body),
+            StmtKind::While { condition, body } => {
+                self.loop_statement(Some(condition), None, body, span)
+            }
+            StmtKind::For { init, condition, step, body } => {
+                self.statement(init);
+                self.loop_statement(condition, step, body, span);
+            }
+            StmtKind::DoWhile { body, condition } => self.do_statement(body, condition, span),
             StmtKind::Break => self.leave_iteration(|targets| targets.on_break, span),
             StmtKind::Continue => self.leave_iteration(|targets| targets.on_continue, span),
             StmtKind::Return(value) => {
@@ -58,17 +60,50 @@ impl Lowering<'_> {
         self.builder.switch_to(join);
     }
 
-    fn while_statement(&mut self, condition: ExprId, body: StmtId) {
+    /// `while`, or `for` after its first part.
+    fn loop_statement(
+        &mut self,
+        condition: Option<ExprId>,
+        step: Option<ExprId>,
+        body: StmtId,
+        span: Span,
+    ) {
         let [test, start, exit] = [(); 3].map(|()| self.builder.new_block());
-        self.builder.jump(test, self.ast.exprs[condition].span);
+        self.builder.jump(test, condition.map_or(span, |condition| self.ast.exprs[condition].span));
         self.builder.start(test);
-        self.condition(condition, start, exit);
+        match condition {
+            Some(condition) => self.condition(condition, start, exit),
+            None => self.builder.jump(start, span),
+        }
         self.builder.start(start);
+        let next = step.map_or(test, |_| self.builder.new_block());
+        step.into_iter().for_each(|_| self.builder.place(next));
         self.builder.place(exit);
-        self.loops.push(LoopTargets { on_continue: test, on_break: exit });
-        self.statement_then_jump(body, test);
-        self.loops.pop();
+        self.loop_body(body, LoopTargets { on_continue: next, on_break: exit });
+        if let Some(step) = step {
+            self.builder.switch_to(next);
+            self.expression(step);
+            self.builder.jump(test, self.ast.exprs[step].span);
+        }
         self.builder.switch_to(exit);
+    }
+
+    fn do_statement(&mut self, body: StmtId, condition: ExprId, span: Span) {
+        let [start, test, exit] = [(); 3].map(|()| self.builder.new_block());
+        self.builder.jump(start, span);
+        self.builder.start(start);
+        self.builder.place(test);
+        self.builder.place(exit);
+        self.loop_body(body, LoopTargets { on_continue: test, on_break: exit });
+        self.builder.switch_to(test);
+        self.condition(condition, start, exit);
+        self.builder.switch_to(exit);
+    }
+
+    fn loop_body(&mut self, body: StmtId, targets: LoopTargets) {
+        self.loops.push(targets);
+        self.statement_then_jump(body, targets.on_continue);
+        self.loops.pop();
     }
 
     fn statement_then_jump(&mut self, id: StmtId, target: BlockId) {

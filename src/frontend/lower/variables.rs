@@ -22,7 +22,7 @@ impl Lowering<'_> {
 
     /// Every use of a scalar constant has been folded.
     fn needs_memory(&self, id: VarId) -> bool {
-        !self.ast.vars[id].is_const || !self.ast.vars[id].dims.is_empty()
+        !self.ast.vars[id].is_const || !self.facts.variables[id].dims.is_empty()
     }
 
     pub(super) fn global(&mut self, id: VarId) {
@@ -161,9 +161,10 @@ impl Lowering<'_> {
         self.builder.emit(InstKind::Load { address }, self.pointee_of(address), span)
     }
 
-    /// Stores `value`, converted to the type of the place.
-    pub(super) fn assign(&mut self, value: Value, address: Value, span: Span) {
+    /// Stores `value`, converted to the type of the place, and returns that.
+    pub(super) fn assign(&mut self, value: Value, address: Value, span: Span) -> Value {
         let value = self.convert(value, self.pointee_of(address), span);
         self.builder.store(value, address, span);
+        value
     }
 }

@@ -32,7 +32,8 @@ use self::body::Body;
 use self::symbols::Symbol;
 use self::tokens::{Cursor, Kind, Token};
 use super::{DoubleId, FuncId, Module};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::look_alike;
 use crate::source::Span;
 
 /// Types and constant expressions are read by recursion.
@@ -40,8 +41,9 @@ const MAX_NESTING: u32 = 1000;
 
 /// The result has passed the verifier.
 pub(crate) fn parse(text: &str) -> Result<Module> {
-    let tokens = tokens::tokenize(text)?;
-    read(text, &tokens, false).or_else(|_| read(text, &tokens, true))
+    let module = tokens::tokenize(text)
+        .and_then(|tokens| read(text, &tokens, false).or_else(|_| read(text, &tokens, true)));
+    module.map_err(|error| look_alike::blame(error.or_code(Code::InvalidIr), text))
 }
 
 fn read(text: &str, tokens: &[Token], has_opaque_pointers: bool) -> Result<Module> {
@@ -94,15 +96,9 @@ impl Parser<'_> {
     }
 }
 
-const OUTSIDE_THE_SUBSET: &str = "is outside the part of LLVM IR that toyc reads";
-
 /// For what may be valid LLVM IR, but no SysY program needs.
 fn unsupported(span: Span, what: &str) -> Diagnostic {
-    Diagnostic::at(span, format!("{what} {OUTSIDE_THE_SUBSET}"))
-}
-
-fn is_unsupported(diagnostic: &Diagnostic) -> bool {
-    diagnostic.to_string().ends_with(OUTSIDE_THE_SUBSET)
+    Code::UnsupportedIr.at(span, format!("{what} is outside the part of LLVM IR that toyc reads"))
 }
 
 fn defined_twice(span: Span, first: Span) -> Diagnostic {

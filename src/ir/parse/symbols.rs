@@ -5,8 +5,8 @@ use rustc_hash::FxHashSet;
 use super::calls::Intrinsic;
 use super::tokens::{Cursor, Kind, NewName};
 
-use super::{Parser, defined_twice, is_unsupported, unsupported};
-use crate::diagnostic::{Diagnostic, Result};
+use super::{Parser, defined_twice, unsupported};
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::ir::{FuncId, Function, Global, GlobalId, Name, Param, Type};
 use crate::runtime::{self, Builtin};
 use crate::source::Span;
@@ -63,7 +63,7 @@ impl<'a> Parser<'a> {
         }
         let (span, name) = (at_name.span(), at_name.name(Kind::Global, "a name with `@`")?);
         let symbol = match parse(self, name) {
-            Err(complaint) if is_unsupported(&complaint) => {
+            Err(complaint) if complaint.code() == Some(Code::UnsupportedIr) => {
                 self.cursor = start.ahead();
                 Symbol::Unsupported(complaint)
             }

@@ -18,10 +18,15 @@ use self::piece::Piece;
 use self::symbols::Symbols;
 use self::yaml::Document;
 use super::{BlockId, FrameIndex, Function, FunctionPrinter, Module, VirtReg};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::look_alike;
 
 /// The result has passed [`verify_structure`](super::verify::verify_structure).
 pub(crate) fn parse(text: &str) -> Result<Module> {
+    read(text).map_err(|error| look_alike::blame(error.or_code(Code::InvalidMir), text))
+}
+
+fn read(text: &str) -> Result<Module> {
     let mut module = Module { ir_text: Some(String::new()), ..Module::default() };
     let mut symbols = Symbols::default();
 

@@ -21,6 +21,9 @@ impl FunctionPrinter<'_> {
         self.write_objects(f, true, "")?;
         self.write_objects(f, false, "")?;
         writeln!(f, "machineFunctionInfo:")?;
+        if self.function.is_kernel {
+            writeln!(f, "  isEntryFunction: true")?;
+        }
         writeln!(f, "  stackPtrOffsetReg: '$sgpr32'\n  frameOffsetReg: '$sgpr33'")?;
         // GFX12 has no use for this descriptor. Naming it makes LLVM, too, treat these as reserved.
         writeln!(f, "  scratchRSrcReg: '$sgpr36_sgpr37_sgpr38_sgpr39'")

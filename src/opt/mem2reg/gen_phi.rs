@@ -3,13 +3,22 @@
 //! They meet in the dominance frontier of a defining block. A phi is a definition too, so the
 //! frontier is *iterated*. The placement is *semi-pruned*: a variable that no block reads on
 //! entry gets no phis at all.
+//!
+//! That still gives a variable N blocks deep a phi at each of the N joins around it, where it is
+//! dead. Beyond a budget that ordinary programs never reach, the placement is *pruned* instead: a
+//! phi goes only where its variable is live.
 
 use super::{LocalVarOp, PhiLvalues, Variables};
 use crate::analysis::cfg::{BlockList, Cfg};
 use crate::analysis::dominators::Dominators;
 use crate::analysis::frontiers::dominance_frontiers;
+use crate::analysis::liveness::{Accesses, Liveness};
 use crate::id::SecondaryMap;
 use crate::ir::{BlockId, Function, InstId, InstKind, Type};
+
+/// The budget, in operands of phis.
+const MIN_BUDGET: usize = 100_000;
+const BUDGET_PER_INST: usize = 4;
 
 pub(super) fn gen_phi(function: &mut Function, cfg: &Cfg, variables: &Variables) -> PhiLvalues {
     // The lab's "globals" are not global variables, but locals that live across blocks. Each is
@@ -27,28 +36,55 @@ pub(super) fn gen_phi(function: &mut Function, cfg: &Cfg, variables: &Variables)
     }
 
     let frontiers = dominance_frontiers(cfg, &Dominators::compute(cfg));
-    let mut phi_lvalues = PhiLvalues::new();
-    let mut bb_phi_list: SecondaryMap<BlockId, Vec<InstId>> = SecondaryMap::new();
-    for (lvalue, ty) in globals.iter().filter_map(|(lvalue, &ty)| Some((lvalue, ty?))) {
-        let mut queue = std::mem::take(&mut defined_in_block[lvalue]);
-        while let Some(block) = queue.pop() {
-            for &join in &frontiers[block] {
-                // Variables are handled one at a time, so its phi would be the newest.
-                if bb_phi_list[join].last().is_some_and(|&phi| phi_lvalues[phi] == Some(lvalue)) {
-                    continue;
+    let place = |budget, is_wanted: &dyn Fn(InstId, BlockId) -> bool| {
+        let mut bb_phi_list: SecondaryMap<BlockId, Vec<(InstId, Type)>> = SecondaryMap::new();
+        let mut steps = 0;
+        for (lvalue, ty) in globals.iter().filter_map(|(lvalue, &ty)| Some((lvalue, ty?))) {
+            let mut queue = defined_in_block[lvalue].clone();
+            while let Some(block) = queue.pop() {
+                for &join in &frontiers[block] {
+                    // Variables are handled one at a time, so its phi would be the newest.
+                    if bb_phi_list[join].last() != Some(&(lvalue, ty)) && is_wanted(lvalue, join) {
+                        bb_phi_list[join].push((lvalue, ty));
+                        queue.push(join);
+                        steps += cfg.predecessors[join].len();
+                    }
                 }
-                let phi =
-                    function.new_inst(InstKind::Phi(Vec::new()), ty, function.insts[lvalue].span);
-                phi_lvalues[phi] = Some(lvalue);
-                bb_phi_list[join].push(phi);
-                queue.push(join);
+            }
+            (steps <= budget).then_some(())?;
+        }
+        Some(bb_phi_list)
+    };
+    let bb_phi_list = place(MIN_BUDGET + BUDGET_PER_INST * function.insts.len(), &|_, _| true)
+        .or_else(|| {
+            let liveness = live_variables(function, cfg, variables);
+            place(usize::MAX, &|lvalue, join| liveness.contains(liveness.live_in[join], lvalue))
+        });
+
+    // Each phi goes to the head of its block, so the newest ends up first.
+    let mut phi_lvalues = PhiLvalues::new();
+    for (block, list) in bb_phi_list.iter().flat_map(SecondaryMap::iter) {
+        let phis = list.iter().rev().map(|&(lvalue, ty)| {
+            let phi = function.new_inst(InstKind::Phi(Vec::new()), ty, function.insts[lvalue].span);
+            phi_lvalues[phi] = Some(lvalue);
+            phi
+        });
+        let phis: Vec<InstId> = phis.collect();
+        function.blocks[block].insts.splice(0..0, phis);
+    }
+    phi_lvalues
+}
+
+fn live_variables(function: &Function, cfg: &Cfg, variables: &Variables) -> Liveness<InstId> {
+    let mut accesses = Accesses::new();
+    for block in function.blocks.keys() {
+        for (_, inst) in function.insts_of(block) {
+            match variables.local_var_op(&inst.kind) {
+                Some(LocalVarOp::Load { lvalue }) => accesses.read(block, lvalue),
+                Some(LocalVarOp::Store { lvalue, .. }) => accesses.write(block, lvalue),
+                None => {}
             }
         }
     }
-
-    // Each phi goes to the head of its block, so the newest ends up first.
-    for (block, phis) in bb_phi_list.iter() {
-        function.blocks[block].insts.splice(0..0, phis.iter().rev().copied());
-    }
-    phi_lvalues
+    Liveness::solve(cfg, &accesses)
 }

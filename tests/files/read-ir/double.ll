@@ -2,7 +2,7 @@
 ; RUN: toyc -O1 -emit-llvm %s
 ; CHECK: %product = fmul double %wide, 0x3fb999999999999a
 ; RUN: not toyc -S %s
-; CHECK: error: toyc cannot compile `double` for the GPU
+; CHECK: error[E0702]: toyc cannot compile `double` for the GPU
 ; CHECK: -cl-single-precision-constant
 define float @f(float %x) {
   %wide = fpext float %x to double

@@ -1,0 +1,54 @@
+//! How time and memory grow when a program grows tenfold. Arguments: a level, and part of the name
+//! of a shape. Needs GNU time.
+
+#[path = "../tests/support/mod.rs"]
+mod support;
+
+use std::path::Path;
+use std::process::Command;
+use std::time::Instant;
+
+use support::shapes::{FLAT, NESTED};
+
+const RUNS: usize = 7;
+
+/// Milliseconds and MiB.
+fn measure(program: &Path, level: &str) -> [f64; 2] {
+    let mut command = Command::new("time");
+    command.args(["-f", "%M", env!("CARGO_BIN_EXE_toyc"), level, "-o", "/dev/null"]).arg(program);
+    let start = Instant::now();
+    let output = command.output().expect("GNU time is installed");
+    let elapsed = start.elapsed().as_secs_f64() * 1000.0;
+    let report = String::from_utf8_lossy(&output.stderr);
+    [elapsed, report.trim().parse::<f64>().expect(&report) / 1024.0]
+}
+
+fn main() {
+    let mut arguments = std::env::args().skip(1).filter(|argument| argument != "--bench");
+    let (level, filter) =
+        (arguments.next().unwrap_or("-O1".into()), arguments.next().unwrap_or_default());
+    let folder = tempfile::tempdir().unwrap();
+    println!(
+        "{:20} {:>10} {:>8} {:>6} {:>6} {:>6}",
+        "shape", "size", "ms", "ratio", "MiB", "ratio"
+    );
+    for shape in FLAT.iter().chain(NESTED).filter(|shape| shape.name.contains(&filter)) {
+        let programs = [shape.size / 10, shape.size].map(|size| {
+            let path = folder.path().join(format!("{size}.c"));
+            std::fs::write(&path, (shape.program)(size)).unwrap();
+            path
+        });
+        // The two sizes take turns, and the best run of each counts, to keep noise out of the ratio.
+        let mut best = [[f64::INFINITY; 2]; 2];
+        for size in [0, 1].repeat(RUNS) {
+            let [time, memory] = measure(&programs[size], &level);
+            best[size] = [best[size][0].min(time), best[size][1].min(memory)];
+        }
+        let [[small_time, small_memory], [time, memory]] = best;
+        let (slower, larger) = (time / small_time, memory / small_memory);
+        println!(
+            "{:20} {:10} {time:8.1} {slower:6.1} {memory:6.0} {larger:6.1}",
+            shape.name, shape.size
+        );
+    }
+}

@@ -1,0 +1,92 @@
+//! Diagnostics as text for people, and as JSON for programs.
+
+use codespan_reporting::diagnostic::{self as report, Label, Severity};
+use codespan_reporting::files::SimpleFile;
+use codespan_reporting::term::{self, DisplayStyle, termcolor::Buffer};
+use serde_json::{Value, json};
+
+use super::{Diagnostic, Message};
+use crate::source::{Source, Span};
+use crate::text::printable;
+
+/// A longer line is of no use in a terminal, so only its number is given.
+const MAX_EXCERPT_BYTES: usize = 500;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Style {
+    Plain,
+    Color,
+    /// An object on each line.
+    Json,
+}
+
+impl Diagnostic {
+    pub(crate) fn render_as(&self, source: &Source, style: Style) -> String {
+        if style == Style::Json {
+            return self.0.iter().map(|message| format!("{}\n", message.json(source))).collect();
+        }
+        // Escape sequences in the input must not reach the terminal, and no byte may move.
+        let text =
+            source.text().replace(|c: char| c.is_ascii_control() && c != '\n' && c != '\t', "?");
+        let file = SimpleFile::new(printable(source.name()), text);
+        let mut buffer = if style == Style::Color { Buffer::ansi() } else { Buffer::no_color() };
+        for message in &self.0 {
+            let display_style = if message.has_long_line(source) {
+                DisplayStyle::Medium
+            } else {
+                DisplayStyle::Rich
+            };
+            let config = term::Config { display_style, ..term::Config::default() };
+            if term::emit_to_write_style(&mut buffer, &config, &file, &message.report()).is_err() {
+                // Only a source other than the one compiled can lack the excerpt.
+                return format!("error: {self}\n");
+            }
+        }
+        String::from_utf8_lossy(buffer.as_slice()).into_owned()
+    }
+}
+
+impl Message {
+    fn report(&self) -> report::Diagnostic<()> {
+        let secondary = self
+            .labels
+            .iter()
+            .map(|(span, text)| Label::secondary((), span.range()).with_message(text));
+        report::Diagnostic {
+            severity: if self.is_warning { Severity::Warning } else { Severity::Error },
+            code: self.code.map(|code| code.text().into()),
+            message: printable(&self.text),
+            labels: self
+                .span
+                .map(|span| Label::primary((), span.range()))
+                .into_iter()
+                .chain(secondary)
+                .collect(),
+            notes: self.notes.iter().map(printable).collect(),
+        }
+    }
+
+    fn has_long_line(&self, source: &Source) -> bool {
+        let spans = self.span.into_iter().chain(self.labels.iter().map(|&(span, _)| span));
+        let mut lines =
+            spans.flat_map(|span| source.line_number(span)..=source.position(span.end).0);
+        lines.any(|number| source.line(number).is_some_and(|line| line.len() > MAX_EXCERPT_BYTES))
+    }
+
+    fn json(&self, source: &Source) -> Value {
+        let place = |span: Option<Span>, text: &str| {
+            let (start, end) =
+                span.map(|span| (source.position(span.start), source.position(span.end))).unzip();
+            let ((line, column), (end_line, end_column)) = (start.unzip(), end.unzip());
+            json!({ "message": text, "line": line, "column": column, "end_line": end_line, "end_column": end_column })
+        };
+        let mut object = place(self.span, &self.text);
+        object["severity"] = if self.is_warning { "warning" } else { "error" }.into();
+        object["code"] = self.code.map(|code| code.text()).into();
+        object["file"] = source.name().into();
+        object["labels"] =
+            self.labels.iter().map(|(span, text)| place(Some(*span), text)).collect();
+        object["notes"] = self.notes.clone().into();
+        object
+    }
+}

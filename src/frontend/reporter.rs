@@ -1,0 +1,73 @@
+//! Collects the mistakes of one program, from all steps of the front end.
+
+use std::cell::RefCell;
+use std::fmt::Display;
+
+use rustc_hash::FxHashSet;
+
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::source::Span;
+
+/// Nobody reads more, and finding them takes time.
+pub(super) const MAX_MESSAGES: usize = 20;
+
+#[derive(Default)]
+pub(super) struct Reporter {
+    strict: bool,
+    errors: RefCell<Vec<Diagnostic>>,
+    /// Each extension is refused once.
+    refused: RefCell<FxHashSet<String>>,
+    /// Names that may have been declared in code that was skipped, or have been reported already.
+    excused: RefCell<FxHashSet<String>>,
+}
+
+impl Reporter {
+    pub fn new(strict: bool) -> Reporter {
+        Reporter { strict, ..Reporter::default() }
+    }
+
+    pub fn error(&self, diagnostic: Diagnostic) {
+        if diagnostic.code().is_some() && !self.is_full() {
+            self.errors.borrow_mut().push(diagnostic);
+        }
+    }
+
+    /// Reports the error, if it is one.
+    pub fn note<T>(&self, result: Result<T>) -> Option<T> {
+        result.map_err(|error| self.error(error)).ok()
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.errors.borrow().len() == MAX_MESSAGES
+    }
+
+    pub fn has(&self, is_wanted: impl Fn(&Diagnostic) -> bool) -> bool {
+        self.errors.borrow().iter().any(is_wanted)
+    }
+
+    /// Accepts an extension of the language, unless checking is strict.
+    pub fn extension(&self, span: Span, what: impl Display) {
+        if self.strict && self.refused.borrow_mut().insert(what.to_string()) {
+            self.error(
+                Code::Extension
+                    .at(span, format!("{what} is an extension, which `--strict` refuses")),
+            );
+        }
+    }
+
+    /// From now on it is no news that `name` is unknown. Returns whether it was until now.
+    pub fn excuse(&self, name: &str) -> bool {
+        self.excused.borrow_mut().insert(name.into())
+    }
+
+    pub fn finish(self) -> Result<()> {
+        let is_full = self.is_full();
+        match Diagnostic::join(self.errors.into_inner()) {
+            Some(errors) if is_full => {
+                Err(errors.with_note(format!("toyc stops after {MAX_MESSAGES} errors")))
+            }
+            Some(errors) => Err(errors),
+            None => Ok(()),
+        }
+    }
+}

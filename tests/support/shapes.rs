@@ -1,0 +1,158 @@
+//! Programs that grow in one direction. Given the input 1, each prints its size.
+
+use super::stress::repeat;
+
+pub struct Shape {
+    pub name: &'static str,
+    /// The size that toyc promises to take, or else a large one.
+    pub size: usize,
+    pub program: fn(usize) -> String,
+}
+
+fn in_main(body: String) -> String {
+    format!("int main() {{ int one = getint(), x = 0;\n{body}\nputint(x); }}")
+}
+
+fn nested(depth: usize, open: &str, core: &str, close: &str) -> String {
+    format!("{}{core}{}", open.repeat(depth), close.repeat(depth))
+}
+
+pub const FLAT: &[Shape] = &[
+    Shape { name: "lines", size: 100_000, program: |n| in_main("x = x + one;\n".repeat(n)) },
+    Shape {
+        name: "blocks",
+        size: 30_000,
+        program: |n| in_main("if (one) x = x + one;\n".repeat(n)),
+    },
+    Shape {
+        name: "loops",
+        size: 10_000,
+        program: |n| in_main("for (int i = 0; i < one; i++) x++;\n".repeat(n)),
+    },
+    Shape {
+        name: "variables",
+        size: 20_000,
+        program: |n| {
+            in_main(
+                repeat(n, |i| format!("int v{i} = one + {i};\n"))
+                    + &repeat(n, |i| format!("x += v{i} - {i};\n")),
+            )
+        },
+    },
+    Shape {
+        name: "variables and exits",
+        size: 5_000,
+        program: |n| {
+            let exits = repeat(n, |i| format!("if (one == -{i}) return v{i};\n"));
+            in_main(
+                repeat(n, |i| format!("int v{i} = one + {i};\n")) + &exits + &format!("x = {n};"),
+            )
+        },
+    },
+    Shape {
+        name: "functions",
+        size: 20_000,
+        program: |n| {
+            repeat(n, |i| format!("int f{i}(int x) {{ return x + 1; }}\n"))
+                + &in_main(repeat(n, |i| format!("x = f{i}(x);\n")))
+        },
+    },
+    Shape {
+        name: "globals",
+        size: 20_000,
+        program: |n| {
+            repeat(n, |i| format!("int g{i} = 1;\n"))
+                + &in_main(repeat(n, |i| format!("x += g{i};\n")))
+        },
+    },
+    Shape {
+        name: "sum",
+        size: 200_000,
+        program: |n| in_main(format!("x = 0{};", " + one".repeat(n))),
+    },
+    Shape {
+        name: "&& chain",
+        size: 20_000,
+        program: |n| in_main(format!("if (one{}) x = {n};", " && one".repeat(n))),
+    },
+    Shape {
+        name: "else if",
+        size: 5_000,
+        program: |n| {
+            in_main(
+                repeat(n, |i| format!("if (one == {}) x = {}; else\n", n - i, i + 1)) + "x = -1;",
+            )
+        },
+    },
+    Shape {
+        name: "macro",
+        size: 200_000,
+        program: |n| {
+            format!("#define TEN{}\n", " x++;".repeat(10)) + &in_main("TEN\n".repeat(n / 10))
+        },
+    },
+    Shape {
+        name: "array",
+        size: 400_000_000,
+        program: |n| {
+            format!("int a[{n}] = {{1}};")
+                + &in_main(format!("x = a[one - 1] * {n} + a[{n} - one];"))
+        },
+    },
+    Shape {
+        name: "local array",
+        size: 200_000,
+        program: |n| in_main(format!("int a[{n}] = {{}}; x = {n} + a[one];")),
+    },
+    Shape {
+        name: "comment",
+        size: (64 << 20) - 100,
+        program: |n| in_main(format!("x = {n}; /*{}*/", " ".repeat(n))),
+    },
+];
+
+/// These are refused if they are any larger.
+pub const NESTED: &[Shape] = &[
+    Shape {
+        name: "nested operators",
+        size: 10_000,
+        program: |n| in_main(format!("x = {};", nested(n, "one + one * (", "0", ")"))),
+    },
+    Shape {
+        name: "nested signs",
+        size: 10_000,
+        program: |n| in_main(format!("x = {}{n};", "- ".repeat(n))),
+    },
+    Shape {
+        name: "nested braces",
+        size: 10_000,
+        program: |n| in_main(format!("int y = {}; x = y;", nested(n, "{", &n.to_string(), "}"))),
+    },
+    Shape {
+        name: "nested ||",
+        size: 10_000,
+        program: |n| {
+            in_main(format!("x = {}; x *= {n};", nested(n, "one - 1 || (", "one", ") + 0")))
+        },
+    },
+    Shape {
+        name: "nested ?:",
+        size: 10_000,
+        program: |n| in_main(nested(n, "one ? x++, ", "x", " : 0") + ";"),
+    },
+    Shape {
+        name: "nested if",
+        size: 10_000,
+        program: |n| in_main(nested(n, "if (one) { x++;", "", "}")),
+    },
+    Shape {
+        name: "nested while",
+        size: 10_000,
+        program: |n| in_main(nested(n, &format!("while (x < {n}) {{ x++;"), "", "}")),
+    },
+    Shape {
+        name: "nested do",
+        size: 10_000,
+        program: |n| in_main(nested(n, "do { x++;", "", "} while (!one);")),
+    },
+];
