@@ -32,6 +32,7 @@ mod look_alike;
 mod mir;
 mod opt;
 mod pipeline;
+mod recorder;
 mod rule;
 mod runtime;
 mod source;

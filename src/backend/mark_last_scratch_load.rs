@@ -19,7 +19,9 @@
 use super::analysis::live_intervals::Segment;
 use super::analysis::live_stacks::live_stacks;
 use super::analysis::slot_indexes::SlotIndexes;
+use super::events::Marking;
 use crate::mir::{Cpu, FrameIndex, FrameRole, Function, Inst};
+use crate::recorder::Recorder;
 
 /// Which loads from the stack get a last-use mark.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -34,7 +36,12 @@ pub enum LastUse {
     All,
 }
 
-pub(crate) fn run(function: &mut Function, cpu: Cpu, scope: LastUse) {
+pub(crate) fn run(
+    function: &mut Function,
+    cpu: Cpu,
+    scope: LastUse,
+    events: &mut Recorder<Marking>,
+) {
     // Step A: is there anything to do? Before GFX12 a load cannot say that it is the last.
     if cpu.generation() < 12 {
         return;
@@ -50,7 +57,8 @@ pub(crate) fn run(function: &mut Function, cpu: Cpu, scope: LastUse) {
     let indexes = SlotIndexes::compute(function);
 
     // Step B: each slot's interval.
-    for (slot, interval) in live_stacks(function, &indexes, is_in_scope).iter() {
+    let intervals = live_stacks(function, &indexes, is_in_scope);
+    for (slot, interval) in intervals.iter() {
         // Step C: each segment, unless it reaches the end of a block, where the slot is still live.
         for &segment in interval.iter().filter(|segment| !segment.end.is_block()) {
             // Step D: the segment's last load. A store that nothing reads has none.
@@ -61,6 +69,7 @@ pub(crate) fn run(function: &mut Function, cpu: Cpu, scope: LastUse) {
             }
         }
     }
+    events.record(|| Marking { function: function.name.clone(), intervals });
 }
 
 /// Searches back from the segment's end to its start, or to the start of the block that it ends in.

@@ -6,6 +6,7 @@ pub(crate) mod branch_folding;
 pub(crate) mod branch_relaxation;
 pub(crate) mod checks;
 pub(crate) mod emit;
+pub(crate) mod events;
 #[cfg(test)]
 mod example_pass;
 pub(crate) mod expand_pseudos;

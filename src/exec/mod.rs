@@ -6,10 +6,12 @@ mod gfx;
 mod interpreter;
 mod library;
 mod limits;
+pub(crate) mod scratch_cache;
 
 use std::collections::BTreeMap;
 
 pub use self::fault::Fault;
+pub(crate) use self::gfx::Profile;
 pub use self::gfx::{Executable, Stats};
 pub use self::interpreter::Interpreter;
 pub use self::limits::{Limit, Limits};

@@ -5,7 +5,9 @@ use std::io::Write;
 use std::time::{Duration, Instant};
 
 use super::options::Options;
+use super::passes::Pass;
 use super::program::{Code, Program};
+use super::trace::{Observer, Stage, Trace};
 use crate::diagnostic::{Diagnostic, Style};
 use crate::source::Source;
 use crate::{diff, ir, mir};
@@ -17,11 +19,17 @@ pub(super) struct Log<'a> {
     times: Vec<(&'static str, Duration)>,
     /// For `print_changed`: each function as the previous pass left it.
     previous: Option<Vec<String>>,
+    observer: Option<Observer<'a>>,
 }
 
 impl<'a> Log<'a> {
     pub fn new(out: &'a mut (dyn Write + Send), options: &'a Options, style: Style) -> Self {
-        Log { out, options, style, times: Vec::new(), previous: None }
+        Log { out, options, style, times: Vec::new(), previous: None, observer: None }
+    }
+
+    pub fn observed_by(mut self, observer: Observer<'a>) -> Self {
+        self.observer = Some(observer);
+        self
     }
 
     pub fn write(&mut self, text: impl Display) {
@@ -39,6 +47,21 @@ impl<'a> Log<'a> {
         result
     }
 
+    pub fn start(&mut self, program: &mut Program<'_>) {
+        if self.observer.is_some() {
+            program.trace = Trace::on();
+        }
+        self.show_observer(None, program);
+    }
+
+    fn show_observer(&mut self, pass: Option<&Pass>, program: &mut Program<'_>) {
+        let Some(observer) = &mut self.observer else { return };
+        let mut trace = std::mem::take(&mut program.trace);
+        let pass = pass.map(|pass| (pass.name, pass.summary));
+        observer(Stage { pass, code: program.current(), trace: &mut trace });
+        program.trace = trace;
+    }
+
     pub fn before_pass(&mut self, name: &str, program: &mut Program<'_>) {
         if self.options.print_changed && self.previous.is_none() {
             self.dump("At Start", program.current());
@@ -49,7 +72,9 @@ impl<'a> Log<'a> {
         }
     }
 
-    pub fn after_pass(&mut self, name: &str, program: &mut Program<'_>) {
+    pub fn after_pass(&mut self, pass: &Pass, program: &mut Program<'_>) {
+        self.show_observer(Some(pass), program);
+        let name = pass.name;
         if self.options.print_after.iter().any(|wanted| wanted == name) {
             self.dump(&format!("After {name}"), program.current());
         }

@@ -9,6 +9,7 @@ mod passes;
 mod plan;
 mod program;
 mod runnable;
+pub(crate) mod trace;
 
 use std::io::{self, Write};
 
@@ -16,7 +17,8 @@ use self::log::Log;
 pub use self::options::{Analysis, Emit, Language, OptLevel, Options, Warnings};
 use self::passes::PASSES;
 use self::plan::Plan;
-use self::program::{Code, Program};
+pub(crate) use self::program::Code;
+use self::program::Program;
 pub(crate) use self::runnable::{Engine, Refusal, Runnable, is_assembly};
 use crate::diagnostic::{self, Diagnostic, Result, Style};
 use crate::exec::Interpreter;
@@ -157,6 +159,7 @@ fn translate<'a>(source: &Source, options: &'a Options, log: &mut Log<'_>) -> Re
     let mut program = Program::new(code, options)?;
     plan.check_cpu(program.target.cpu, options)?;
 
+    log.start(&mut program);
     for index in 0..=plan.passes.len() {
         for &(analysis, _) in plan.analyses.iter().filter(|&&(_, place)| place == index) {
             log.write(analyses::report(analysis, program.current()));
@@ -164,7 +167,7 @@ fn translate<'a>(source: &Source, options: &'a Options, log: &mut Log<'_>) -> Re
         let Some(&pass) = plan.passes.get(index) else { break };
         log.before_pass(pass.name, &mut program);
         log.timed(pass.name, || program.run(pass))?;
-        log.after_pass(pass.name, &mut program);
+        log.after_pass(pass, &mut program);
         program.verify_after(pass)?;
     }
 

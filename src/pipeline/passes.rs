@@ -2,6 +2,7 @@
 
 use super::needs::Needs;
 use super::options::{OptLevel, Options};
+use super::trace::Trace;
 use crate::backend::*;
 use crate::diagnostic::Result;
 use crate::mir::Target;
@@ -18,15 +19,22 @@ pub(super) struct Pass {
 pub(super) enum Action {
     /// Rewrites the IR, at this level and above.
     Ir(OptLevel, fn(&mut ir::Module)),
+    /// The same, and records what it decides.
+    TracedIr(OptLevel, fn(&mut ir::Module, &mut Trace)),
     /// Turns IR into MIR.
-    Select(fn(&ir::Module, Target) -> Result<mir::Module>),
+    Select(fn(&ir::Module, Target, &mut Trace) -> Result<mir::Module>),
     /// Rewrites each MIR function on its own.
-    Function(Needs, fn(&mut mir::Function, Target, &Options)),
+    Function(Needs, fn(&mut mir::Function, Target, Context<'_>)),
     /// Rewrites the MIR with all functions in view.
-    Module(Needs, fn(&mut mir::Module) -> Result<()>),
+    Module(Needs, fn(&mut mir::Module, &mut Trace) -> Result<()>),
 }
 
-use Action::{Function, Ir, Module, Select};
+pub(super) struct Context<'a> {
+    pub options: &'a Options,
+    pub trace: &'a mut Trace,
+}
+
+use Action::{Function, Ir, Module, Select, TracedIr};
 use Needs::{Allocated, Any, Expanded, Slots, Ssa};
 
 const fn pass(name: &'static str, summary: &'static str, action: Action) -> Pass {
@@ -41,23 +49,23 @@ pub(super) const MARKING: &str = "amdgpu-mark-last-scratch-load";
 #[rustfmt::skip]
 pub(super) const PASSES: &[Pass] = &[
     pass("mem2reg", "Move local variables from memory into SSA values",
-        Ir(OptLevel::O1, mem2reg::run)),
+        TracedIr(OptLevel::O1, |module, trace| mem2reg::promote(module, &mut trace.mem2reg))),
     pass(SELECTION, "Select machine instructions",
-        Select(isel::run)),
+        Select(|module, target, trace| isel::run(module, target, &mut trace.selection))),
     // Needs a virtual register, so it comes before allocation.
     pass("init-stack-slots", "Zero the variables that may be read unset",
         Function(Any, |function, _, _| init_stack_slots::run(function))),
     pass(ALLOCATION, "Allocate registers, and spill",
-        Module(Ssa, |module| { regalloc::run(module); Ok(()) })),
+        Module(Ssa, |module, trace| { regalloc::run(module, &mut trace.spilling); Ok(()) })),
     // While each slot still holds one variable.
     pass(MARKING, "Mark the last load of each value on the stack",
-        Function(Slots, |function, target, options| {
-            mark_last_scratch_load::run(function, target.cpu, options.last_use)
+        Function(Slots, |function, target, Context { options, trace }| {
+            mark_last_scratch_load::run(function, target.cpu, options.last_use, &mut trace.marking)
         })),
     pass("stack-slot-coloring", "Share stack slots that are never live together",
         Function(Slots, |function, _, _| stack_coloring::run(function))),
     pass("prologepilog", "Lay out the stack frames",
-        Module(Allocated, frame::run)),
+        Module(Allocated, |module, _| frame::run(module))),
     pass("postrapseudos", "Expand pseudo instructions",
         Function(Allocated, |function, _, _| expand_pseudos::run(function))),
     // Once it is known which edge blocks stay empty.
@@ -70,14 +78,14 @@ pub(super) const PASSES: &[Pass] = &[
         Function(Allocated, |function, _, _| sgpr_hazards::run(function))),
     // Last, since it needs every instruction's size.
     pass("branch-relaxation", "Lengthen the branches that do not reach",
-        Module(Expanded, |module| { branch_relaxation::run(module); Ok(()) })),
+        Module(Expanded, |module, _| { branch_relaxation::run(module); Ok(()) })),
 ];
 
 impl Pass {
     /// `None` for a pass that reads IR.
     pub fn needs(&self) -> Option<Needs> {
         match self.action {
-            Ir(..) | Select(_) => None,
+            Ir(..) | TracedIr(..) | Select(_) => None,
             Function(needs, _) | Module(needs, _) => Some(needs),
         }
     }

@@ -141,8 +141,7 @@ fn passes_between(
     let passes = PASSES
         .get(start..stop)
         .ok_or_else(|| Diagnostic::error("these options stop the compiler before its start"))?;
-    let is_on =
-        |pass: &&Pass| !matches!(pass.action, Action::Ir(level, _) if level > options.level);
+    let is_on = |pass: &&Pass| !matches!(pass.action, Action::Ir(level, _) | Action::TracedIr(level, _) if level > options.level);
     Ok(passes.iter().filter(is_on).collect())
 }
 

@@ -4,7 +4,8 @@ use std::fmt;
 
 use super::needs::Needs;
 use super::options::{Language, Options};
-use super::passes::{ALLOCATION, Action, Pass};
+use super::passes::{ALLOCATION, Action, Context, Pass};
+use super::trace::Trace;
 use crate::backend::analysis::live_registers;
 use crate::backend::{checks, emit};
 use crate::diagnostic::{self, Diagnostic, Result};
@@ -13,7 +14,8 @@ use crate::rule::Violation;
 use crate::source::Source;
 use crate::{ir, mir};
 
-pub(super) enum Code {
+#[derive(Clone)]
+pub(crate) enum Code {
     Ir(ir::Module),
     Mir(mir::Module),
 }
@@ -30,6 +32,7 @@ impl fmt::Display for Code {
 pub(super) struct Program<'a> {
     code: Code,
     pub target: Target,
+    pub trace: Trace,
     options: &'a Options,
     verifies: bool,
     /// Passes leave `killed`, `dead` and the live-in lists to whoever is going to read them.
@@ -52,6 +55,7 @@ impl<'a> Program<'a> {
         let program = Program {
             code,
             target,
+            trace: Trace::default(),
             options,
             verifies,
             has_stale_flags: false,
@@ -72,16 +76,18 @@ impl<'a> Program<'a> {
                     (self.verifies && pass.name == ALLOCATION).then(|| module.clone());
             }
         }
+        let (options, trace) = (self.options, &mut self.trace);
         match (&pass.action, &mut self.code) {
             (Action::Ir(_, run), Code::Ir(module)) => run(module),
+            (Action::TracedIr(_, run), Code::Ir(module)) => run(module, trace),
             (Action::Select(run), Code::Ir(module)) => {
-                self.code = Code::Mir(run(module, self.target)?);
+                self.code = Code::Mir(run(module, self.target, trace)?);
                 self.has_stale_flags = true;
             }
             (Action::Function(_, run), Code::Mir(module)) => module
                 .definitions_mut()
-                .for_each(|function| run(function, self.target, self.options)),
-            (Action::Module(_, run), Code::Mir(module)) => run(module)?,
+                .for_each(|function| run(function, self.target, Context { options, trace })),
+            (Action::Module(_, run), Code::Mir(module)) => run(module, trace)?,
             _ => unreachable!("the plan gives each pass its language"),
         }
         Ok(())

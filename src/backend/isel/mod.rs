@@ -27,20 +27,26 @@ mod refusals;
 use self::builder::Builder;
 use self::data_layout::{ArrayFrames, lay_out_data};
 use self::memory::Address;
+use super::events::Selection;
 use crate::analysis::loops::Loops;
 use crate::diagnostic::Result;
 use crate::id::SecondaryMap;
 use crate::ir::{self, BlockId, FuncId, InstId, InstKind, Value};
 use crate::mir::{self, FrameIndex, Inst, Opcode, Operand, Target};
+use crate::recorder::Recorder;
 
 /// What `s_trap` passes to the handler for LLVM's `llvm.trap`.
 const TRAP_ID: i32 = 2;
 
-pub(crate) fn run(module: &ir::Module, target: Target) -> Result<mir::Module> {
+pub(crate) fn run(
+    module: &ir::Module,
+    target: Target,
+    events: &mut Recorder<Selection>,
+) -> Result<mir::Module> {
     refusals::check(module)?;
     let (data, arrays) = lay_out_data(module)?;
     let program = Program { module, data: &data, arrays: &arrays, max_vgprs: target.max_vgprs };
-    let functions = module.functions.keys().map(|id| program.select(id)).collect();
+    let functions = module.functions.keys().map(|id| program.select(id, events)).collect();
     let mut result = mir::Module { functions, data, target, ir_text: None };
     kernel::add_kernel(&mut result);
     Ok(result)
@@ -55,7 +61,7 @@ struct Program<'a> {
 }
 
 impl Program<'_> {
-    fn select(&self, id: FuncId) -> mir::Function {
+    fn select(&self, id: FuncId, events: &mut Recorder<Selection>) -> mir::Function {
         let function = &self.module.functions[id];
         if function.is_declaration() {
             return mir::Function { name: function.name.clone(), ..mir::Function::default() };
@@ -72,6 +78,7 @@ impl Program<'_> {
         };
         let order = Loops::compute(&function.cfg()).contiguous_order();
         selector.select_blocks(&order);
+        events.record_all(|| selector.selections());
         let mut result = selector.out.function;
         result.set_layout(&order);
         result
@@ -207,6 +214,17 @@ impl Selector<'_> {
             }
         };
         result.map(Selected::Operand)
+    }
+
+    /// Where the function's values have ended up.
+    fn selections(&self) -> impl Iterator<Item = Selection> {
+        let params = (0..).map(Value::Param).zip(self.params.iter().copied());
+        let results = self.selected.iter().filter_map(|(id, selected)| match (*selected)? {
+            Selected::Operand(operand) => Some((Value::Inst(id), operand)),
+            Selected::Slot(slot) => Some((Value::Inst(id), Operand::Frame(slot))),
+            _ => None,
+        });
+        params.chain(results).map(|(value, place)| Selection { function: self.id, value, place })
     }
 
     fn jump(&mut self, target: BlockId) {

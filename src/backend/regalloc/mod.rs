@@ -33,11 +33,13 @@ mod shuffle;
 mod spill;
 
 use super::analysis::live_registers::{LiveRegisters, live_registers, update_flags};
+use super::events::Spilling;
 use crate::analysis::loops::Loops;
 use crate::id::{PrimaryMap, SecondaryMap};
 use crate::mir::{BlockId, FuncId, Function, Inst, MaskId, Module, Reg, RegFlags, VgprSet};
+use crate::recorder::Recorder;
 
-pub(crate) fn run(module: &mut Module) {
+pub(crate) fn run(module: &mut Module, events: &mut Recorder<Spilling>) {
     let registers = VgprSet::first(module.target.max_vgprs);
     let mut clobbers: SecondaryMap<FuncId, VgprSet> = SecondaryMap::with_default(registers);
     for (id, _) in module.functions.iter().filter(|(_, function)| function.is_declaration()) {
@@ -47,7 +49,7 @@ pub(crate) fn run(module: &mut Module) {
         let function = &mut module.functions[id];
         if function.virt_reg_count > 0 {
             let limits = Limits::new(function, registers, &clobbers);
-            allocate(function, &limits);
+            allocate(function, &limits, events);
         }
         if !function.is_declaration() {
             clobbers[id] = clobbered_by(function, id, &clobbers);
@@ -83,7 +85,7 @@ impl Limits {
     }
 }
 
-fn allocate(function: &mut Function, limits: &Limits) {
+fn allocate(function: &mut Function, limits: &Limits, events: &mut Recorder<Spilling>) {
     input::normalize(function);
     edges::split_critical_edges(function);
     edges::lay_out_blocks(function);
@@ -92,10 +94,12 @@ fn allocate(function: &mut Function, limits: &Limits) {
     coalesce::eliminate_phis(function, &cfg, &loops);
 
     let mut liveness = remat::remove_unused(function, &cfg);
-    if spill::lower_pressure(function, &cfg, &loops, &liveness, limits) {
+    events.record(|| Spilling::Start(Box::new(function.clone())));
+    if spill::lower_pressure(function, &cfg, &loops, &liveness, limits, events) {
         liveness = live_registers(function, &cfg);
         update_flags(function, &liveness);
     }
+    events.record(|| Spilling::End(Box::new(function.clone())));
     color::assign_registers(function, &cfg, &liveness, limits);
     function.forget_virtual_registers();
 }

@@ -1,5 +1,6 @@
 //! The state of the wave, and the loop that runs it.
 
+use super::Profile;
 use super::assembler::Program;
 use super::isa::{Inst, Op};
 use super::memory::{GlobalMemory, Scratch};
@@ -59,7 +60,7 @@ impl<'a> Machine<'a> {
         }
     }
 
-    pub fn run(mut self) -> Run {
+    pub fn run(mut self, profile: Option<&mut Profile>) -> Run {
         let mut changes = vec![0; self.program.code.len() + 1];
         let Err(ending) = self.execute(&mut changes);
         let running_sum = |count: &mut u64, change: i64| {
@@ -71,6 +72,11 @@ impl<'a> Machine<'a> {
             (Ending::Fault(cause), _) | (_, Err(cause)) => Err(self.locate(cause)),
             (Ending::Exit(status), Ok(())) => Ok(status),
         };
+        if let Some(profile) = profile {
+            let places = self.program.origins.iter().map(|origin| origin.text);
+            profile.counts = places.zip(counts.iter().copied()).collect();
+            profile.cache = self.scratch.cache.as_ref().map(|cache| cache.finish());
+        }
         Run {
             result,
             stats: Stats::tally(self.program, &counts),

@@ -4,6 +4,7 @@
 use super::registers::{GARBAGE, LANES};
 use crate::exec::fault::Cause;
 use crate::exec::limits::{Limits, PAGE_WORDS, PageBudget};
+use crate::exec::scratch_cache::ScratchCache;
 
 /// A section of the assembly file.
 #[derive(Clone)]
@@ -104,16 +105,18 @@ pub(super) struct Cell {
 pub(super) struct Scratch {
     lanes: [Vec<Cell>; LANES],
     pub size: u32,
+    pub cache: Option<ScratchCache>,
 }
 
 impl Scratch {
     pub fn new(size: u32) -> Scratch {
-        Scratch { lanes: std::array::from_fn(|_| Vec::new()), size: size & !3 }
+        Scratch { lanes: std::array::from_fn(|_| Vec::new()), size: size & !3, cache: None }
     }
 
-    /// The words that have been used so far.
+    /// The words that have been used so far, for the fast path. A cache model must see every
+    /// access, so with one there are none.
     pub fn lane_zero(&mut self) -> &mut [Cell] {
-        &mut self.lanes[0]
+        if self.cache.is_some() { &mut [] } else { &mut self.lanes[0] }
     }
 
     pub fn cell(&mut self, lane: usize, address: i64) -> Option<&mut Cell> {

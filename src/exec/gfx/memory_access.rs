@@ -5,6 +5,7 @@ use super::isa::{Inst, Op};
 use super::machine::{Machine, Stop, fault};
 use super::memory::Cell;
 use super::registers::{NULL, Reg, V0, active_lanes, is_vgpr};
+use crate::exec::scratch_cache::Access;
 
 /// The loads that have been issued and not yet waited for. They are numbered from 1.
 pub(super) struct PendingLoads {
@@ -118,17 +119,27 @@ impl Machine<'_> {
                 if inst.op == Op::ScratchStore {
                     *cell =
                         Cell { value: self.regs.get(lane, inst.src[1] + word), discarded_by: None };
+                    self.tell_cache(lane, address, Access::Store);
                     return Ok(());
                 }
                 if let Some(load) = cell.discarded_by {
                     return Err(self.read_after_last_use(address, load as usize));
                 }
                 cell.discarded_by = inst.is_last_use.then_some(self.pc as u32);
-                cell.value
+                let value = cell.value;
+                let access = if inst.is_last_use { Access::LastUse } else { Access::Load };
+                self.tell_cache(lane, address, access);
+                value
             }
         };
         self.regs.set(lane, inst.dst + word, loaded);
         Ok(())
+    }
+
+    fn tell_cache(&mut self, lane: usize, address: i64, access: Access) {
+        if let Some(cache) = &mut self.scratch.cache {
+            cache.access(lane, address, access);
+        }
     }
 
     #[cold]

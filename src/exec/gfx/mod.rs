@@ -22,13 +22,22 @@ use self::assembler::Program;
 use self::machine::Machine;
 pub use self::stats::Stats;
 use super::library::Library;
+use super::scratch_cache::{CacheCounts, ScratchCache};
 use super::{Limits, Run};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::look_alike;
-use crate::source::Source;
+use crate::source::{Source, Span};
 
 /// An assembly file, decoded and ready to run any number of times.
 pub struct Executable(Program);
+
+/// A closer look at a run.
+#[derive(Default)]
+pub(crate) struct Profile {
+    /// Where each instruction is in the assembly, and how often it was executed.
+    pub counts: Vec<(Span, u64)>,
+    pub cache: Option<CacheCounts>,
+}
 
 impl Executable {
     /// Reads gfx1200 assembly that defines one kernel.
@@ -46,6 +55,20 @@ impl Executable {
     /// Launches the kernel as one work-item. `output` is flushed before each wait for input, and
     /// at the end.
     pub fn run(&self, input: &mut dyn Read, output: &mut dyn Write, limits: &Limits) -> Run {
-        Machine::new(&self.0, Library::new(input, output, limits), limits).run()
+        Machine::new(&self.0, Library::new(input, output, limits), limits).run(None)
+    }
+
+    /// The same with a [`Profile`], and a model of a scratch cache if `cache_bytes` is given.
+    pub(crate) fn profile(
+        &self,
+        input: &mut dyn Read,
+        output: &mut dyn Write,
+        limits: &Limits,
+        cache_bytes: Option<u64>,
+    ) -> (Run, Profile) {
+        let mut machine = Machine::new(&self.0, Library::new(input, output, limits), limits);
+        machine.scratch.cache = cache_bytes.map(ScratchCache::new);
+        let mut profile = Profile::default();
+        (machine.run(Some(&mut profile)), profile)
     }
 }

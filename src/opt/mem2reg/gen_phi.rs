@@ -8,19 +8,33 @@
 //! dead. Beyond a budget that ordinary programs never reach, the placement is *pruned* instead: a
 //! phi goes only where its variable is live.
 
-use super::{LocalVarOp, PhiLvalues, Variables};
+use super::{Event, LocalVarOp, PhiLvalues, Variables};
 use crate::analysis::cfg::{BlockList, Cfg};
 use crate::analysis::dominators::Dominators;
 use crate::analysis::frontiers::dominance_frontiers;
 use crate::analysis::liveness::{Accesses, Liveness};
 use crate::id::SecondaryMap;
 use crate::ir::{BlockId, Function, InstId, InstKind, Type};
+use crate::recorder::Recorder;
 
 /// The budget, in operands of phis.
 const MIN_BUDGET: usize = 100_000;
 const BUDGET_PER_INST: usize = 4;
 
-pub(super) fn gen_phi(function: &mut Function, cfg: &Cfg, variables: &Variables) -> PhiLvalues {
+/// A phi that is to be made, and the defining block in whose frontier it lies.
+#[derive(Clone, Copy)]
+struct Placement {
+    lvalue: InstId,
+    ty: Type,
+    cause: BlockId,
+}
+
+pub(super) fn gen_phi(
+    function: &mut Function,
+    cfg: &Cfg,
+    variables: &Variables,
+    events: &mut Recorder<Event>,
+) -> PhiLvalues {
     // The lab's "globals" are not global variables, but locals that live across blocks. Each is
     // listed with the type of its value.
     let mut globals: SecondaryMap<InstId, Option<Type>> = SecondaryMap::new();
@@ -35,17 +49,24 @@ pub(super) fn gen_phi(function: &mut Function, cfg: &Cfg, variables: &Variables)
         }
     }
 
+    events.record(|| Event::Collected {
+        globals: globals.keys().filter(|&lvalue| globals[lvalue].is_some()).collect(),
+        defined_in_block: defined_in_block.clone(),
+    });
+
     let frontiers = dominance_frontiers(cfg, &Dominators::compute(cfg));
+    events.record(|| Event::Frontiers(frontiers.clone()));
     let place = |budget, is_wanted: &dyn Fn(InstId, BlockId) -> bool| {
-        let mut bb_phi_list: SecondaryMap<BlockId, Vec<(InstId, Type)>> = SecondaryMap::new();
+        let mut bb_phi_list: SecondaryMap<BlockId, Vec<Placement>> = SecondaryMap::new();
         let mut steps = 0;
         for (lvalue, ty) in globals.iter().filter_map(|(lvalue, &ty)| Some((lvalue, ty?))) {
             let mut queue = defined_in_block[lvalue].clone();
             while let Some(block) = queue.pop() {
                 for &join in &frontiers[block] {
                     // Variables are handled one at a time, so its phi would be the newest.
-                    if bb_phi_list[join].last() != Some(&(lvalue, ty)) && is_wanted(lvalue, join) {
-                        bb_phi_list[join].push((lvalue, ty));
+                    let has_phi = bb_phi_list[join].last().is_some_and(|phi| phi.lvalue == lvalue);
+                    if !has_phi && is_wanted(lvalue, join) {
+                        bb_phi_list[join].push(Placement { lvalue, ty, cause: block });
                         queue.push(join);
                         steps += cfg.predecessors[join].len();
                     }
@@ -57,6 +78,7 @@ pub(super) fn gen_phi(function: &mut Function, cfg: &Cfg, variables: &Variables)
     };
     let bb_phi_list = place(MIN_BUDGET + BUDGET_PER_INST * function.insts.len(), &|_, _| true)
         .or_else(|| {
+            events.record(|| Event::Pruned);
             let liveness = live_variables(function, cfg, variables);
             place(usize::MAX, &|lvalue, join| liveness.contains(liveness.live_in[join], lvalue))
         });
@@ -64,9 +86,10 @@ pub(super) fn gen_phi(function: &mut Function, cfg: &Cfg, variables: &Variables)
     // Each phi goes to the head of its block, so the newest ends up first.
     let mut phi_lvalues = PhiLvalues::new();
     for (block, list) in bb_phi_list.iter().flat_map(SecondaryMap::iter) {
-        let phis = list.iter().rev().map(|&(lvalue, ty)| {
+        let phis = list.iter().rev().map(|&Placement { lvalue, ty, cause }| {
             let phi = function.new_inst(InstKind::Phi(Vec::new()), ty, function.insts[lvalue].span);
             phi_lvalues[phi] = Some(lvalue);
+            events.record(|| Event::Phi { phi, lvalue, join: block, cause });
             phi
         });
         let phis: Vec<InstId> = phis.collect();

@@ -4,14 +4,16 @@
 //! followed by another is never read. Afterwards a block has, for each variable, only loads of
 //! what it held on entry, and at most one store.
 
-use super::{ForwardList, LocalVarOp, Variables};
+use super::{Event, ForwardList, LocalVarOp, Variables};
 use crate::id::SecondaryMap;
 use crate::ir::{BlockId, Function, InstId, Value};
+use crate::recorder::Recorder;
 
 pub(super) fn inside_block_forwarding(
     function: &mut Function,
     variables: &Variables,
     forward_list: &mut ForwardList,
+    events: &mut Recorder<Event>,
 ) {
     // For each lvalue: its latest store, with the block that this is in, and the value stored.
     let mut defined_list: SecondaryMap<InstId, Option<(BlockId, InstId)>> = SecondaryMap::new();
@@ -23,15 +25,18 @@ pub(super) fn inside_block_forwarding(
         for &id in &data.insts {
             match variables.local_var_op(&function.insts[id].kind) {
                 Some(LocalVarOp::Store { lvalue, rvalue }) => {
-                    if let Some((_, overwritten)) = in_this_block(defined_list[lvalue]) {
+                    let overwrites = in_this_block(defined_list[lvalue]).map(|(_, store)| store);
+                    if let Some(overwritten) = overwrites {
                         delete_list[overwritten] = true;
                     }
                     defined_list[lvalue] = Some((block, id));
-                    new_value[lvalue] = Some(forward_list.resolve(rvalue));
+                    let value = *new_value[lvalue].insert(forward_list.resolve(rvalue));
+                    events.record(|| Event::Store { store: id, lvalue, rvalue, value, overwrites });
                 }
                 Some(LocalVarOp::Load { lvalue }) => {
-                    if let Some(value) = in_this_block(defined_list[lvalue]).and(new_value[lvalue])
-                    {
+                    let value = in_this_block(defined_list[lvalue]).and(new_value[lvalue]);
+                    events.record(|| Event::Load { load: id, lvalue, value });
+                    if let Some(value) = value {
                         // Only in unreachable code can a load come to stand for itself.
                         let is_circular = forward_list.resolve(value) == Value::Inst(id);
                         let undef = Value::Undef(function.insts[id].ty);
@@ -43,5 +48,6 @@ pub(super) fn inside_block_forwarding(
             }
         }
         data.insts.retain(|&id| !delete_list[id]);
+        events.record(|| Event::Forwarded(block));
     }
 }

@@ -30,28 +30,46 @@
 //! stored to it. Three things go beyond the lab: a path without a definition gives `undef`,
 //! unreachable blocks are cleaned too, and no step recurses. The CFG does not change.
 
+mod events;
 mod gen_phi;
 mod inside_block_forwarding;
 mod value_forwarding;
 
+pub(crate) use self::events::Event;
 use self::gen_phi::gen_phi;
 use self::inside_block_forwarding::inside_block_forwarding;
 use self::value_forwarding::{value_define_counting, value_forwarding};
 use crate::id::SecondaryMap;
 use crate::ir::{Function, InstId, InstKind, Module, Value};
+use crate::recorder::Recorder;
 
+#[cfg(test)]
 pub(crate) fn run(module: &mut Module) {
+    promote(module, &mut Recorder::default());
+}
+
+pub(crate) fn promote(module: &mut Module, events: &mut Recorder<Event>) {
     for id in module.definition_ids() {
+        events.record(|| Event::Function(id));
         let variables = Variables { is_local: module.functions[id].local_variables(module) };
         let function = &mut module.functions[id];
         let cfg = function.cfg();
         let mut forward_list = ForwardList::default();
 
-        inside_block_forwarding(function, &variables, &mut forward_list);
-        let phi_lvalues = gen_phi(function, &cfg, &variables);
+        inside_block_forwarding(function, &variables, &mut forward_list, events);
+        let phi_lvalues = gen_phi(function, &cfg, &variables, events);
         let defined_var = value_define_counting(function, &variables, &phi_lvalues);
-        value_forwarding(function, &cfg, &variables, &phi_lvalues, &defined_var, &mut forward_list);
-        remove_alloc(function, &variables);
+        events.record(|| Event::DefinedVar(defined_var.clone()));
+        value_forwarding(
+            function,
+            &cfg,
+            &variables,
+            &phi_lvalues,
+            &defined_var,
+            &mut forward_list,
+            events,
+        );
+        remove_alloc(function, &variables, events);
 
         forward_list.replace_uses(function);
         function.name_new_values();
@@ -59,8 +77,10 @@ pub(crate) fn run(module: &mut Module) {
 }
 
 /// Deletes the allocas of the promoted variables: the int, float and pointer slots.
-fn remove_alloc(function: &mut Function, variables: &Variables) {
+fn remove_alloc(function: &mut Function, variables: &Variables, events: &mut Recorder<Event>) {
     for block in function.blocks.values_mut() {
+        let allocas = block.insts.iter().copied().filter(|&id| variables.is_local[id]);
+        events.record_all(|| allocas.map(Event::Removed));
         block.insts.retain(|&id| !variables.is_local[id]);
     }
 }

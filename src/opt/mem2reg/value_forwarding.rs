@@ -4,10 +4,11 @@
 //! current path. A load reads the top of the stack. Any path to a block will do: wherever two
 //! paths could disagree, `genPhi` has put a phi that both pass through.
 
-use super::{ForwardList, LocalVarOp, PhiLvalues, Variables};
+use super::{Event, ForwardList, LocalVarOp, PhiLvalues, Variables};
 use crate::analysis::cfg::{Cfg, Visit};
 use crate::id::SecondaryMap;
 use crate::ir::{BlockId, Function, InstId, InstKind, Type, Value};
+use crate::recorder::Recorder;
 
 /// The lvalues that each block defines, once per phi or store.
 pub(super) type DefinedVar = SecondaryMap<BlockId, Vec<InstId>>;
@@ -38,9 +39,11 @@ pub(super) fn value_forwarding(
     phi_lvalues: &PhiLvalues,
     defined_var: &DefinedVar,
     forward_list: &mut ForwardList,
+    events: &mut Recorder<Event>,
 ) {
     let value_status = ValueStatus::default();
-    let mut walk = Walk { function, cfg, variables, phi_lvalues, forward_list, value_status };
+    let mut walk =
+        Walk { function, cfg, variables, phi_lvalues, forward_list, value_status, events };
     let mut visited = SecondaryMap::new();
     cfg.depth_first(|visit| match visit {
         Visit::Enter { block, .. } => {
@@ -48,7 +51,8 @@ pub(super) fn value_forwarding(
             walk.rename_block(block, true);
         }
         Visit::Leave(block) => {
-            defined_var[block].iter().for_each(|&lvalue| walk.value_status.pop(lvalue))
+            defined_var[block].iter().for_each(|&lvalue| walk.value_status.pop(lvalue));
+            walk.events.record(|| Event::Leave(block));
         }
     });
 
@@ -83,21 +87,27 @@ struct Walk<'a> {
     phi_lvalues: &'a PhiLvalues,
     forward_list: &'a mut ForwardList,
     value_status: ValueStatus,
+    events: &'a mut Recorder<Event>,
 }
 
 impl Walk<'_> {
     fn rename_block(&mut self, block: BlockId, is_reachable: bool) {
+        self.events.record(|| Event::Enter { block, is_reachable });
         let Function { blocks, insts, .. } = &mut *self.function;
         blocks[block].insts.retain(|&id| {
             if let Some(lvalue) = self.phi_lvalues[id] {
                 self.value_status.push(lvalue, Value::Inst(id));
+                self.events.record(|| Event::Push { by: id, lvalue, value: Value::Inst(id) });
             }
             match self.variables.local_var_op(&insts[id].kind) {
                 Some(LocalVarOp::Load { lvalue }) => {
-                    self.forward_list.forward(id, self.value_status.latest(lvalue, insts[id].ty));
+                    let value = self.value_status.latest(lvalue, insts[id].ty);
+                    self.forward_list.forward(id, value);
+                    self.events.record(|| Event::Read { load: id, lvalue, value });
                 }
                 Some(LocalVarOp::Store { lvalue, rvalue }) if is_reachable => {
                     self.value_status.push(lvalue, rvalue);
+                    self.events.record(|| Event::Push { by: id, lvalue, value: rvalue });
                 }
                 Some(LocalVarOp::Store { .. }) => {}
                 None => return true,
@@ -109,6 +119,7 @@ impl Walk<'_> {
             for &id in &blocks[successor].insts {
                 let Some(lvalue) = self.phi_lvalues[id] else { break };
                 let value = self.value_status.latest(lvalue, insts[id].ty);
+                self.events.record(|| Event::Operand { phi: id, lvalue, join: successor, value });
                 if let InstKind::Phi(incoming) = &mut insts[id].kind {
                     incoming.push((value, block));
                 }

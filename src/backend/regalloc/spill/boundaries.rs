@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::Spiller;
 use super::working_set::Resident;
+use crate::backend::events::Spilling;
 use crate::id::EntityRef;
 use crate::mir::{BlockId, Inst, VirtReg};
 
@@ -115,6 +116,8 @@ impl Spiller<'_> {
                 for &Resident { reg, is_saved } in &exit {
                     if !is_saved && expected.get(&reg) != Some(&false) && self.is_live_in(join, reg)
                     {
+                        let stays = expected.contains_key(&reg);
+                        self.events.record(|| Spilling::EdgeStore { reg, join, stays });
                         insts.push(self.store(reg, span));
                     }
                 }

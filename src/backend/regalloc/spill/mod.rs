@@ -24,10 +24,12 @@ use crate::analysis::liveness::BackwardScan;
 use crate::analysis::loops::Loops;
 use crate::backend::analysis::live_registers::LiveRegisters;
 use crate::backend::analysis::live_stacks::slot_liveness;
+use crate::backend::events::{Eviction, Need, Spilling};
 use crate::id::SecondaryMap;
 use crate::mir::{
     BlockId, FrameIndex, FrameRole, Function, Inst, Opcode, Operand, Place, Reg, RegFlags, VirtReg,
 };
+use crate::recorder::Recorder;
 use crate::source::Span;
 
 /// Returns whether anything had to change. The `killed` and `dead` flags must be up to date.
@@ -37,8 +39,9 @@ pub(super) fn lower_pressure(
     loops: &Loops,
     liveness: &LiveRegisters,
     limits: &Limits,
+    events: &mut Recorder<Spilling>,
 ) -> bool {
-    let excess = Excess::compute(function, loops, liveness, limits);
+    let excess = Excess::compute(function, loops, liveness, limits, events);
     if !excess.anywhere {
         return false;
     }
@@ -57,12 +60,14 @@ pub(super) fn lower_pressure(
         exits: SecondaryMap::new(),
         last_defs: SecondaryMap::new(),
         spill_code: Vec::new(),
+        events,
     };
     for block in cfg.successors.keys() {
         spiller.entries[block] = spiller.choose_entry(block);
         spiller.walk(block);
     }
     spiller.reconcile_edges();
+    spiller.events.record(|| Spilling::Slots(spiller.slots));
 
     // The boundaries guess generously. Take back the guesses that no path makes use of.
     remove_unused(function, cfg);
@@ -87,6 +92,7 @@ struct Spiller<'a> {
     last_defs: SecondaryMap<VirtReg, Option<(BlockId, usize)>>,
     /// What to insert into the current block, and before which position.
     spill_code: Vec<(usize, Transfer, VirtReg)>,
+    events: &'a mut Recorder<Spilling>,
 }
 
 /// At one position the stores come first, to make room.
@@ -119,7 +125,7 @@ impl Spiller<'_> {
             // spare while its source is still live.
             let arguments_set = vgprs(inst.defs()).count();
             if arguments_set > 0 && !inst.opcode.is_call() {
-                self.evict_down_to(room - arguments_set, point, true);
+                self.evict_down_to(room - arguments_set, point, Need::Argument);
             }
             for (reg, flags) in inst.virt_uses() {
                 self.working_set.note_use(reg, flags.contains(RegFlags::KILLED));
@@ -128,10 +134,10 @@ impl Spiller<'_> {
                 vgprs(inst.uses().filter(|(_, flags)| flags.contains(RegFlags::KILLED))).count();
 
             if let Some(preserved) = self.limits.preserved_by(inst) {
-                self.evict_down_to(preserved.len(), point, false);
+                self.evict_down_to(preserved.len(), point, Need::Call);
             }
             room -= vgprs(inst.defs().filter(|(_, flags)| !flags.contains(RegFlags::DEAD))).count();
-            self.evict_down_to(room - inst.virt_defs().count(), point, false);
+            self.evict_down_to(room - inst.virt_defs().count(), point, Need::Result);
             for (reg, _) in inst.virt_defs().filter(|(_, flags)| !flags.contains(RegFlags::DEAD)) {
                 self.working_set.insert(Resident { reg, is_saved: self.recipes.contains(reg) });
                 self.last_defs[reg] = Some((block, position));
@@ -144,19 +150,34 @@ impl Spiller<'_> {
     fn reload_operands(&mut self, point: Point<'_>, room: usize) {
         for (reg, _) in point.inst.virt_uses() {
             if !self.working_set.contains(reg) {
-                self.evict_down_to(room - 1, point, true);
+                self.evict_down_to(room - 1, point, Need::Operands);
                 self.spill_code.push((point.position, Transfer::Reload, reg));
                 self.working_set.insert(Resident { reg, is_saved: true });
             }
         }
     }
 
-    /// Evicts the values needed last. With `keep_operands`, spares what the instruction reads.
-    fn evict_down_to(&mut self, count: usize, point: Point<'_>, keep_operands: bool) {
+    /// Evicts the values needed last. Spares what the instruction has yet to read.
+    fn evict_down_to(&mut self, count: usize, point: Point<'_>, need: Need) {
+        let keep_operands = need.precedes_reads();
         let next_use = |reg| self.next_uses.after(reg, point.block, point.position + 1);
         let must_stay = |reg| keep_operands && point.inst.virt_uses().any(|(used, _)| used == reg);
         for Resident { reg, is_saved } in self.working_set.evict_down_to(count, next_use, must_stay)
         {
+            self.events.record(|| {
+                let (Point { block, position, .. }, next) = (point, next_use(reg));
+                let distance = self.next_uses.distance(next, block, position);
+                let (room, loops_left) = (count, next.loops_left);
+                Spilling::Eviction(Eviction {
+                    reg,
+                    block,
+                    position,
+                    need,
+                    room,
+                    loops_left,
+                    distance,
+                })
+            });
             // Storing as early in the block as possible costs the same, and lets the value's last
             // use free its register.
             let def = self.last_defs[reg].filter(|&(block, _)| block == point.block);

@@ -80,6 +80,12 @@ impl<'a> NextUses<'a> {
         NextUse { loops_left, position: first_in(uses, here..u32::MAX).unwrap_or(u32::MAX) }
     }
 
+    /// How many instructions it is from `position` in `block` to `next`, if that is a use at all.
+    pub fn distance(&self, next: NextUse, block: BlockId, position: usize) -> Option<u32> {
+        let here = self.indexes.inst(block, position).entry();
+        (next.position != u32::MAX).then(|| next.position - here)
+    }
+
     pub fn is_written_in_loop(&self, reg: VirtReg, header: BlockId) -> bool {
         first_in(&self.defs[reg], self.extent(header)).is_some()
     }

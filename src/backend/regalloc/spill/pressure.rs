@@ -2,9 +2,11 @@
 
 use crate::analysis::loops::Loops;
 use crate::backend::analysis::live_registers::{LiveRegisters, RegUnit};
+use crate::backend::events::{Demand, Need, Spilling};
 use crate::backend::regalloc::{Limits, vgprs};
 use crate::id::SecondaryMap;
 use crate::mir::{BlockId, Function, Operand, Reg, RegFlags};
+use crate::recorder::Recorder;
 
 pub(super) struct Excess {
     pub anywhere: bool,
@@ -18,10 +20,11 @@ impl Excess {
         loops: &Loops,
         liveness: &LiveRegisters,
         limits: &Limits,
+        events: &mut Recorder<Spilling>,
     ) -> Excess {
         let mut in_block: SecondaryMap<BlockId, usize> = SecondaryMap::new();
         for block in function.blocks.keys() {
-            in_block[block] = excess_in_block(function, block, liveness, limits);
+            in_block[block] = excess_in_block(function, block, liveness, limits, events);
         }
         let anywhere = in_block.values().any(|&excess| excess > 0);
         Excess { anywhere, in_loop: loops.max_over_loops(|block| in_block[block]) }
@@ -33,6 +36,7 @@ fn excess_in_block(
     block: BlockId,
     liveness: &LiveRegisters,
     limits: &Limits,
+    events: &mut Recorder<Spilling>,
 ) -> usize {
     // The return address, on entry, is the only scalar value that lives into a block.
     let live_in = liveness.live_in[block];
@@ -41,18 +45,20 @@ fn excess_in_block(
     let mut pressure = liveness.len(live_in) - scalars;
 
     let mut excess = 0;
-    let mut note =
-        |pressure: usize, limit: usize| excess = excess.max(pressure.saturating_sub(limit));
     let limit = limits.registers.len();
-    for inst in &function.blocks[block].insts {
+    for (position, inst) in function.blocks[block].insts.iter().enumerate() {
+        let mut note = |need, pressure: usize, limit| {
+            excess = excess.max(pressure.saturating_sub(limit));
+            events.record(|| Spilling::Demand(Demand { block, position, need, pressure, limit }));
+        };
         let arguments_set = if inst.opcode.is_call() { 0 } else { vgprs(inst.defs()).count() };
-        note(pressure + arguments_set, limit);
+        note(Need::Operands, pressure + arguments_set, limit);
         pressure -= count(inst.uses(), RegFlags::KILLED);
         if let Some(preserved) = limits.preserved_by(inst) {
-            note(pressure, preserved.len());
+            note(Need::Call, pressure, preserved.len());
         }
         pressure += count(inst.defs(), RegFlags::DEF);
-        note(pressure, limit);
+        note(Need::Result, pressure, limit);
         pressure -= count(inst.defs(), RegFlags::DEAD);
     }
     excess
