@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::args::code::CodeArgs;
-use super::args::limits::{LimitArgs, UNATTENDED};
+use super::args::limits::{LimitArgs, UNATTENDED, cache_size};
 use super::{BAD_INPUT, Failure, checked, files, has_color};
 use crate::compare::{Comparison, Layout};
 use crate::grade::transcript::decoded;
@@ -37,6 +37,9 @@ pub struct CompareArgs {
     /// The program's input, or - for standard input [default: the .in file beside FILE, if any]
     #[arg(long, value_name = "FILE")]
     input: Option<PathBuf>,
+    /// Also count write-backs for each --last-use, in a model of a scratch cache of SIZE bytes
+    #[arg(long, value_name = "SIZE", value_parser = cache_size)]
+    scratch_cache: Option<u64>,
     /// Show one change after another, not side by side
     #[arg(short, long)]
     unified: bool,
@@ -95,14 +98,8 @@ pub fn compare(args: &CompareArgs) -> Result<u8, Failure> {
     }
     let (options, style) = (checked(options)?, args.code.style());
     let source = files::read_source(&args.file, options.language, style)?;
-    let beside = Some(args.file.with_extension("in")).filter(|path| path.is_file());
-    let input = args
-        .input
-        .clone()
-        .or(beside)
-        .map(|path| files::read_input(&path))
-        .transpose()?
-        .unwrap_or_default();
+    let input = files::input_path(&args.file, args.input.as_deref());
+    let input = input.map(|path| files::read_input(&path)).transpose()?.unwrap_or_default();
 
     let comparison = Comparison::new(
         &source,
@@ -110,6 +107,7 @@ pub fn compare(args: &CompareArgs) -> Result<u8, Failure> {
         args.levels(),
         &decoded(&input),
         &args.limits.unattended(),
+        args.scratch_cache,
     );
     let comparison = comparison.map_err(|refusal| Failure::refused(refusal, &source, style))?;
     let text =

@@ -3,14 +3,16 @@
 use std::io::{self, BufWriter};
 use std::path::{Path, PathBuf};
 
-use clap::Args;
+use clap::{Args, ValueEnum};
 
 use super::args::code::CodeArgs;
 use super::args::passes::PassArgs;
 use super::{Failure, checked, files};
+use crate::dot::{Graph, dot};
 use crate::ir::liveness::active_variables;
+use crate::pipeline::trace::compile_to_code;
 use crate::pipeline::{build_ir, compile_in_style, pass_summaries};
-use crate::{Emit, Options};
+use crate::{Emit, Language, Options};
 
 const ACTIVE_VARIABLES_FILE: &str = "active_var.out";
 
@@ -34,6 +36,10 @@ pub struct CompileArgs {
     /// Write the syntax tree
     #[arg(long, group = "emit")]
     emit_ast: bool,
+    /// Write a graph of the IR for Graphviz; with --emit-mir or --stop-after, of that code
+    #[arg(long, value_name = "GRAPH", num_args = 0..=1, require_equals = true)]
+    #[arg(default_missing_value = "cfg", conflicts_with_all = ["emit_ast", "check"])]
+    emit_dot: Option<GraphName>,
     /// Only check the input
     #[arg(long, group = "emit")]
     check: bool,
@@ -46,19 +52,31 @@ pub struct CompileArgs {
     passes: PassArgs,
 }
 
+#[derive(Clone, Copy, ValueEnum)]
+enum GraphName {
+    /// The control-flow graph
+    Cfg,
+    /// The dominator tree
+    #[value(alias = "dominators", alias = "domtree")]
+    Dom,
+}
+
 impl CompileArgs {
     fn options(&self, file: &Path) -> Options {
+        let options = self.code.options(file);
+        let is_mir = options.language == Language::Mir;
         let choices = [
             (self.emit_llvm, Emit::Ir),
             (self.emit_mir, Emit::Mir),
             (self.emit_ast, Emit::Ast),
             (self.check, Emit::Nothing),
+            (self.emit_dot.is_some(), if is_mir { Emit::Mir } else { Emit::Ir }),
         ];
         let emit = choices
             .into_iter()
             .find(|&(is_chosen, _)| is_chosen)
             .map_or(Emit::Assembly, |(_, emit)| emit);
-        let mut options = Options { emit, ..self.code.options(file) };
+        let mut options = Options { emit, ..options };
         self.passes.apply(&mut options);
         options
     }
@@ -79,8 +97,15 @@ pub fn compile(args: &CompileArgs) -> Result<(), Failure> {
     let source = files::read_source(path, options.language, style)?;
     let refused = |diagnostic| Failure::refused(diagnostic, &source, style);
 
-    let text = compile_in_style(&source, &options, &mut BufWriter::new(io::stderr()), style)
-        .map_err(refused)?;
+    let log = &mut BufWriter::new(io::stderr());
+    let draw =
+        |graph, log| Ok(dot(&compile_to_code(&source, &options, log, style)?, graph).to_string());
+    let text = match args.emit_dot {
+        Some(GraphName::Cfg) => draw(Graph::Cfg, log),
+        Some(GraphName::Dom) => draw(Graph::Dominators, log),
+        None => compile_in_style(&source, &options, log, style),
+    };
+    let text = text.map_err(refused)?;
     if args.av {
         files::write_output(
             liveness_path,

@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::io::{self, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::Failure;
 use crate::diagnostic::Style;
@@ -21,6 +21,12 @@ pub fn read_source(path: &Path, language: Language, style: Style) -> Result<Sour
         Ok(()) => Ok(Source::new(name_of(path), bytes)),
         Err(error) => Err(Failure::refused(error, &Source::new(name_of(path), ""), style)),
     }
+}
+
+/// The file that was given, or else the `.in` file beside the program.
+pub fn input_path(program: &Path, given: Option<&Path>) -> Option<PathBuf> {
+    let beside = Some(program.with_extension("in")).filter(|path| path.is_file());
+    given.map(Path::to_owned).or(beside)
 }
 
 /// The input of a program that is run more than once.

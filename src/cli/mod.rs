@@ -3,6 +3,7 @@
 mod args;
 mod compare;
 mod compile;
+mod explain;
 mod files;
 mod run;
 mod test;
@@ -14,8 +15,8 @@ use clap::CommandFactory;
 
 use self::args::{Cli, Command};
 use crate::diagnostic::{Diagnostic, Style};
-use crate::pipeline::Refusal;
-use crate::{Options, Source};
+use crate::pipeline::{Refusal, compile_in_style};
+use crate::{Emit, Language, Options, Source, Warnings};
 
 /// Why a command failed, and the exit status.
 struct Failure {
@@ -56,6 +57,7 @@ pub fn main() -> ExitCode {
         Command::Compile(args) => args.code.style(),
         Command::Run(args) => args.code.style(),
         Command::Compare(args) => args.code.style(),
+        Command::Explain(args) => args.code.style(),
         _ => Style::Plain,
     };
     let result = match command {
@@ -63,6 +65,7 @@ pub fn main() -> ExitCode {
         Command::Run(args) => run::run(&args),
         Command::Test(args) => test::test(&args),
         Command::Compare(args) => compare::compare(&args),
+        Command::Explain(args) => explain::explain(&args).map(|()| 0),
         Command::Runtime(args) => {
             files::write_output(args.output.as_deref(), &crate::runtime_library(args.dialect.get()))
                 .map(|()| 0)
@@ -96,6 +99,16 @@ fn checked(options: Options) -> Result<Options, Failure> {
             ..Failure::refused(mistake, &Source::new("", ""), Style::Plain)
         }),
     }
+}
+
+/// For the commands that compile without a log.
+fn print_warnings(source: &Source, options: &Options, style: Style) -> Result<(), Failure> {
+    if options.language == Language::Source && options.warnings == Warnings::Log {
+        let check = Options { emit: Emit::Nothing, ..options.clone() };
+        compile_in_style(source, &check, &mut std::io::stderr(), style)
+            .map_err(|error| Failure::refused(error, source, style))?;
+    }
+    Ok(())
 }
 
 fn has_color(stream: &impl IsTerminal) -> bool {

@@ -1,16 +1,17 @@
 //! `toyc run FILE`
 
-use std::io::{self, BufWriter, IsTerminal, Write};
+use std::io::{self, BufWriter, IsTerminal, Read, Write};
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 
 use super::args::code::{CodeArgs, Format};
-use super::args::limits::LimitArgs;
-use super::{Failure, Message, checked, files, print_to_stderr};
+use super::args::limits::{LimitArgs, cache_size};
+use super::{Failure, Message, checked, files, print_to_stderr, print_warnings};
+use crate::compare::write_backs::{Replay, WriteBacks};
 use crate::grade::transcript;
-use crate::pipeline::{Engine, Runnable, compile_in_style, is_assembly};
-use crate::{Emit, Fault, Language, Limits, Options, Run, Warnings};
+use crate::pipeline::{Engine, Runnable, is_assembly};
+use crate::{Emit, Fault, Language, Limits, Options, Run, Stats};
 
 const RUN_TIME_FAULT: u8 = 134;
 const LIMIT_PASSED: u8 = 124;
@@ -37,6 +38,9 @@ pub struct RunArgs {
     /// Print counts of the executed instructions to standard error
     #[arg(long, value_name = "FORMAT", num_args = 0..=1, require_equals = true, default_missing_value = "text")]
     stats: Option<Format>,
+    /// Add a model of a scratch cache of SIZE bytes to the statistics, for each --last-use
+    #[arg(long, value_name = "SIZE", value_parser = cache_size)]
+    scratch_cache: Option<u64>,
     /// Print the exit status after the output, as in a .out file, and exit with 0
     #[arg(long)]
     out_format: bool,
@@ -63,18 +67,16 @@ pub fn run(args: &RunArgs) -> Result<u8, Failure> {
     if engine == Engine::Ir && is_assembly(&args.file) {
         return Err(Failure::usage("only `--engine gfx` runs assembly"));
     }
+    if engine == Engine::Ir && args.scratch_cache.is_some() {
+        return Err(Failure::usage("only `--engine gfx` has scratch, and a model of its cache"));
+    }
     let options = checked(Options { emit, ..args.code.options(&args.file) })?;
     let style = args.code.style();
     let language = if is_assembly(&args.file) { Language::Mir } else { options.language };
     let source = files::read_source(&args.file, language, style)?;
     // A program that reads the statistics expects nothing else beside them.
-    if language == Language::Source
-        && options.warnings == Warnings::Log
-        && args.stats != Some(Format::Json)
-    {
-        let check = Options { emit: Emit::Nothing, ..options.clone() };
-        compile_in_style(&source, &check, &mut io::stderr(), style)
-            .map_err(|error| Failure::refused(error, &source, style))?;
+    if language == Language::Source && args.stats != Some(Format::Json) {
+        print_warnings(&source, &options, style)?;
     }
     let runnable = if is_assembly(&args.file) {
         Runnable::assemble(&source)
@@ -89,10 +91,25 @@ pub fn run(args: &RunArgs) -> Result<u8, Failure> {
         if stdout.is_terminal() { Box::new(stdout) } else { Box::new(BufWriter::new(stdout)) };
     let mut output = Tail { inner, last: None };
     let limits = Limits { skips_checks: args.no_checks, ..args.limits.limits() };
-    let run = runnable.run(&mut io::stdin().lock(), &mut output, &limits);
+    let mut input =
+        Copying { inner: io::stdin().lock(), copy: args.scratch_cache.map(|_| Vec::new()) };
+    let run = runnable.run(&mut input, &mut output, &limits);
+
+    let replay = args.scratch_cache.zip(input.copy.as_deref());
+    let write_backs = replay.map(|(cache_bytes, input)| {
+        let replay = Replay { run: &run, input, limits: &limits, cache_bytes };
+        match language {
+            Language::Mir => Ok(replay.as_given(&runnable)),
+            _ => replay.under_each_policy(&source, &options),
+        }
+    });
+    let write_backs =
+        write_backs.transpose().map_err(|refusal| Failure::refused(refusal, &source, style))?;
 
     print_to_stderr(&run.timer_report);
-    args.stats.into_iter().for_each(|format| print_to_stderr(&statistics(&run, engine, format)));
+    if let Some(format) = args.stats.or(args.scratch_cache.map(|_| Format::Text)) {
+        print_to_stderr(&statistics(&run, write_backs.as_ref(), engine, format));
+    }
     let status = run.result.map_err(|fault| failure(&fault))? as u8;
     if !args.out_format {
         return Ok(status);
@@ -100,12 +117,24 @@ pub fn run(args: &RunArgs) -> Result<u8, Failure> {
     files::write_output(None, &transcript::ending(output.last, status)).map(|()| 0)
 }
 
-fn statistics(run: &Run, engine: Engine, format: Format) -> String {
+#[derive(serde::Serialize)]
+struct JsonStats {
+    #[serde(flatten)]
+    stats: Stats,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    scratch_cache: Option<serde_json::Value>,
+}
+
+fn statistics(run: &Run, cache: Option<&WriteBacks>, engine: Engine, format: Format) -> String {
     let total = run.stats.instructions;
     match (engine, format) {
-        (Engine::Gfx, Format::Text) => run.stats.to_string(),
+        (Engine::Gfx, Format::Text) => {
+            let table = cache.map(|cache| format!("{}\n{cache}", cache.title()));
+            format!("{}{}", run.stats, table.unwrap_or_default())
+        }
         (Engine::Gfx, Format::Json) => {
-            serde_json::to_string(&run.stats).expect("the fields are numbers") + "\n"
+            let all = JsonStats { stats: run.stats, scratch_cache: cache.map(WriteBacks::json) };
+            serde_json::to_string(&all).expect("the fields are numbers") + "\n"
         }
         (Engine::Ir, Format::Json) => {
             format!("{}\n", serde_json::json!({ "instructions": total, "opcodes": run.opcodes }))
@@ -129,6 +158,20 @@ fn failure(fault: &Fault) -> Failure {
     Failure {
         status: if fault.is_limit() { LIMIT_PASSED } else { RUN_TIME_FAULT },
         ..Failure::new(fault)
+    }
+}
+
+/// Passes input on, and keeps a copy if it has a place for one.
+struct Copying<R> {
+    inner: R,
+    copy: Option<Vec<u8>>,
+}
+
+impl<R: Read> Read for Copying<R> {
+    fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
+        let count = self.inner.read(bytes)?;
+        self.copy.iter_mut().for_each(|copy| copy.extend(&bytes[..count]));
+        Ok(count)
     }
 }
 

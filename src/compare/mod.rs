@@ -3,6 +3,7 @@
 mod listing;
 mod measures;
 mod runs;
+pub(crate) mod write_backs;
 
 use std::fmt::{self, Display, Formatter, from_fn};
 
@@ -11,6 +12,7 @@ use serde_json::json;
 pub(crate) use self::listing::Layout;
 use self::measures::Measures;
 use self::runs::Runs;
+use self::write_backs::{Replay, WriteBacks};
 use crate::exec::Limits;
 use crate::pipeline::{Emit, OptLevel, Options, Refusal, compile};
 use crate::source::Source;
@@ -25,6 +27,7 @@ struct Side {
     listing: String,
     measures: Measures,
     runs: Runs,
+    write_backs: Option<WriteBacks>,
 }
 
 impl Comparison {
@@ -35,12 +38,22 @@ impl Comparison {
         levels: [OptLevel; 2],
         input: &[u8],
         limits: &Limits,
+        cache_bytes: Option<u64>,
     ) -> Result<Self, Refusal> {
         let side = |level| -> Result<Side, Refusal> {
             let options = Options { level, ..options.clone() };
             let listing = compile(source, &options)?;
             let runs = Runs::new(source, &options, input, limits)?;
-            Ok(Side { level, listing, measures: measures::measure(source, &options, &runs)?, runs })
+            let replay = cache_bytes.map(|cache_bytes| Replay {
+                run: &runs.machine,
+                input,
+                limits,
+                cache_bytes,
+            });
+            let write_backs =
+                replay.map(|replay| replay.under_each_policy(source, &options)).transpose()?;
+            let measures = measures::measure(source, &options, &runs)?;
+            Ok(Side { level, listing, measures, runs, write_backs })
         };
         let sides = std::thread::scope(|scope| {
             let second = scope.spawn(|| side(levels[1]));
@@ -78,6 +91,11 @@ impl Comparison {
                 self.names(),
                 self.sides.each_ref().map(|side| &side.measures),
             )?;
+            for (side, name) in self.sides.iter().zip(self.names()) {
+                if let Some(table) = &side.write_backs {
+                    write!(f, "\nAt {name}, with a {}\n{table}", table.title())?;
+                }
+            }
             writeln!(f)?;
             self.write_results(f)
         })
@@ -120,7 +138,9 @@ impl Comparison {
                 .iter()
                 .map(|measure| (measure.key.into(), measure.value.into()))
                 .collect();
-            json!({ "level": name, "listing": side.listing, "measures": measures, "result": side.runs.json() })
+            let mut object = json!({ "level": name, "listing": side.listing, "measures": measures, "result": side.runs.json() });
+            side.write_backs.iter().for_each(|table| object["scratch_cache"] = table.json());
+            object
         };
         let undefined = self
             .undefined_behaviour()

@@ -4,7 +4,7 @@ use std::io::{Read, Write};
 
 use super::{Emit, Options, compile};
 use crate::diagnostic::{Code, Diagnostic, Style};
-use crate::exec::{Executable, Interpreter, Limits, Run};
+use crate::exec::{Executable, Interpreter, Limits, Profile, Run};
 use crate::source::Source;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -58,6 +58,22 @@ impl<'a> Runnable<'a> {
 
     pub fn assemble(assembly: &Source) -> Result<Self, Refusal> {
         Ok(Runnable::Gfx(Executable::load(assembly)?, None))
+    }
+
+    /// A run with a closer look, which only the simulator offers.
+    pub fn profile(
+        &self,
+        mut input: &[u8],
+        output: &mut dyn Write,
+        limits: &Limits,
+        cache_bytes: Option<u64>,
+    ) -> (Run, Profile) {
+        match self {
+            Runnable::Gfx(executable, _) => {
+                executable.profile(&mut input, output, limits, cache_bytes)
+            }
+            Runnable::Ir(_) => (self.run(&mut input, output, limits), Profile::default()),
+        }
     }
 
     pub fn run(&self, input: &mut dyn Read, output: &mut dyn Write, limits: &Limits) -> Run {

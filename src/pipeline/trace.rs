@@ -1,6 +1,6 @@
 //! Runs the pipeline for an observer, who sees the program and the events after each pass.
 
-use std::io;
+use std::io::{self, Write};
 
 use super::log::Log;
 use super::program::Code;
@@ -10,6 +10,8 @@ use crate::diagnostic::{Result, Style};
 use crate::opt::mem2reg;
 use crate::recorder::Recorder;
 use crate::source::Source;
+
+pub(crate) const MARKING: &str = super::passes::MARKING;
 
 /// Where the passes record. By default all is off.
 #[derive(Default)]
@@ -40,6 +42,19 @@ pub(crate) struct Stage<'a> {
 }
 
 pub(super) type Observer<'a> = &'a mut (dyn FnMut(Stage<'_>) + Send);
+
+/// The IR or MIR at which `options` stop, as data.
+pub(crate) fn compile_to_code(
+    source: &Source,
+    options: &Options,
+    log: &mut (dyn Write + Send),
+    style: Style,
+) -> Result<Code> {
+    on_large_stack(|| match translate(source, options, &mut Log::new(log, options, style))? {
+        Outcome::Code(program) => Ok(program.into_code()),
+        _ => unreachable!("the options ask for IR or MIR"),
+    })
+}
 
 /// Returns the assembly, if `options` ask for that.
 pub(crate) fn observe(

@@ -134,6 +134,11 @@ impl CodeArgs {
         self.levels.iter().map(level).collect()
     }
 
+    /// For the commands that have little to show at -O0, and so default to -O1.
+    pub fn options_from_o1(&self, file: &Path) -> Options {
+        Options { level: self.levels().pop().unwrap_or(OptLevel::O1), ..self.options(file) }
+    }
+
     /// With the last of the levels.
     pub fn options(&self, file: &Path) -> Options {
         Options {

@@ -5,6 +5,7 @@ use std::time::Duration;
 use clap::Args;
 
 use crate::Limits;
+use crate::exec::scratch_cache::LINE_BYTES;
 
 #[derive(Args)]
 #[command(next_help_heading = "Limits")]
@@ -49,6 +50,13 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
     seconds
         .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
         .ok_or("expected a number of seconds above 0")
+}
+
+pub fn cache_size(text: &str) -> Result<u64, String> {
+    let bytes = Some(size(text)?).filter(|&bytes| bytes > 0 && bytes.is_multiple_of(LINE_BYTES));
+    bytes.ok_or_else(|| {
+        format!("expected one or more lines of {LINE_BYTES} bytes, such as 512 or 4K")
+    })
 }
 
 fn size(text: &str) -> Result<u64, &'static str> {

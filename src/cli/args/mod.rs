@@ -14,6 +14,7 @@ use clap::{Args, CommandFactory, Parser, Subcommand};
 use self::code::DialectName;
 use super::compare::CompareArgs;
 use super::compile::CompileArgs;
+use super::explain::ExplainArgs;
 use super::run::RunArgs;
 use super::test::TestArgs;
 
@@ -25,6 +26,8 @@ Examples:
   toyc run prog.c < prog.in                    Run a program
   toyc test cases/                             Grade a folder of cases
   toyc compare prog.c                          See what -O1 changes
+  toyc explain prog.c                          Follow Mem2Reg step by step
+  toyc report prog.c -o page.html              See every stage on one page
 
 Long options also work with one dash. TOYC_FLAGS adds options in front.";
 
@@ -53,6 +56,8 @@ pub(super) enum Command {
     Test(Box<TestArgs>),
     /// Show what changes between two -O levels, and run both
     Compare(CompareArgs),
+    /// Show what Mem2Reg, the allocator and last-use marking decide, and why
+    Explain(ExplainArgs),
     /// Print the runtime library as C, to link with the IR
     Runtime(RuntimeArgs),
     /// Print a script that completes toyc's options in a shell

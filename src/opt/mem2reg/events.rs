@@ -68,6 +68,8 @@ pub(crate) enum Event {
         join: BlockId,
         value: Value,
     },
+    /// A store in a block that no path leads to pushes nothing.
+    Dropped(InstId),
     /// The walk leaves a block, and pops its `defined_var`.
     Leave(BlockId),
 

@@ -35,7 +35,6 @@ pub(super) fn inside_block_forwarding(
                 }
                 Some(LocalVarOp::Load { lvalue }) => {
                     let value = in_this_block(defined_list[lvalue]).and(new_value[lvalue]);
-                    events.record(|| Event::Load { load: id, lvalue, value });
                     if let Some(value) = value {
                         // Only in unreachable code can a load come to stand for itself.
                         let is_circular = forward_list.resolve(value) == Value::Inst(id);
@@ -43,6 +42,7 @@ pub(super) fn inside_block_forwarding(
                         forward_list.forward(id, if is_circular { undef } else { value });
                         delete_list[id] = true;
                     }
+                    events.record(|| Event::Load { load: id, lvalue, value: forward_list.0[id] });
                 }
                 None => {}
             }

@@ -109,7 +109,7 @@ impl Walk<'_> {
                     self.value_status.push(lvalue, rvalue);
                     self.events.record(|| Event::Push { by: id, lvalue, value: rvalue });
                 }
-                Some(LocalVarOp::Store { .. }) => {}
+                Some(LocalVarOp::Store { .. }) => self.events.record(|| Event::Dropped(id)),
                 None => return true,
             }
             false

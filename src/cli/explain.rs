@@ -1,0 +1,83 @@
+//! `toyc explain FILE`
+
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
+
+use super::args::code::CodeArgs;
+use super::{Failure, checked, files, has_color};
+use crate::explain::{Request, Topic};
+use crate::pipeline::is_assembly;
+use crate::{Emit, Language, Options};
+
+const EXAMPLES: &str = "\
+The level is -O1 unless another is given. Mem2Reg is explained at any level.
+
+Examples:
+  toyc explain prog.c                                   Mem2Reg, step by step
+  toyc explain prog.c --pass regalloc --max-vgprs 8     Why each value is spilled
+  toyc explain prog.c --pass last-use --function main   Why each load is or is not the last";
+
+#[derive(Args)]
+#[command(args_override_self = true, after_help = EXAMPLES)]
+pub struct ExplainArgs {
+    /// SysY source, IR (.ll) or MIR (.mir), or - for standard input
+    file: PathBuf,
+    /// What to explain [default: mem2reg; for MIR, the other two]
+    #[arg(long = "pass", value_name = "PASS,...", value_delimiter = ',')]
+    passes: Vec<PassName>,
+    /// Explain only this function
+    #[arg(long, value_name = "NAME")]
+    function: Option<String>,
+    /// Write to OUT instead of standard output
+    #[arg(short, value_name = "OUT")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    pub(super) code: CodeArgs,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum PassName {
+    Mem2reg,
+    Regalloc,
+    #[value(alias = "amdgpu-mark-last-scratch-load")]
+    LastUse,
+    All,
+}
+
+impl ExplainArgs {
+    fn topics(&self, is_mir: bool) -> Vec<Topic> {
+        let topics = |pass: &PassName| match pass {
+            PassName::Mem2reg => &[Topic::Mem2Reg][..],
+            PassName::Regalloc => &[Topic::Allocation],
+            PassName::LastUse => &[Topic::LastUse],
+            PassName::All if is_mir => &[Topic::Allocation, Topic::LastUse],
+            PassName::All => &[Topic::Mem2Reg, Topic::Allocation, Topic::LastUse],
+        };
+        let default = [if is_mir { PassName::All } else { PassName::Mem2reg }];
+        let passes = if self.passes.is_empty() { &default[..] } else { &self.passes };
+        passes.iter().flat_map(topics).copied().collect()
+    }
+}
+
+pub fn explain(args: &ExplainArgs) -> Result<(), Failure> {
+    let options = checked(Options { emit: Emit::Mir, ..args.code.options_from_o1(&args.file) })?;
+    let is_mir = options.language == Language::Mir;
+    let topics = args.topics(is_mir);
+    if is_assembly(&args.file) {
+        return Err(Failure::usage("no pass runs on assembly, so FILE must be source, IR or MIR"));
+    }
+    if is_mir && topics.contains(&Topic::Mem2Reg) {
+        return Err(Failure::usage("Mem2Reg works on IR, and FILE is MIR"));
+    }
+    args.output.iter().try_for_each(|output| files::refuse_to_overwrite(&args.file, output))?;
+    let style = args.code.style();
+    let source = files::read_source(&args.file, options.language, style)?;
+    super::print_warnings(&source, &options, style)?;
+
+    let has_color = args.output.is_none() && has_color(&std::io::stdout());
+    let request = Request { topics, function: args.function.as_deref(), has_color };
+    let text = crate::explain::explain(&source, &options, &request)
+        .map_err(|error| Failure::refused(error, &source, style))?;
+    files::write_output(args.output.as_deref(), &text)
+}
