@@ -56,12 +56,37 @@ impl<F: EntityRef> CallGraph<F> {
         need.values().copied().max().unwrap_or(0)
     }
 
-    /// For each function, whether it or anything it can lead to has `property`.
-    pub fn reaches(&self, property: impl Fn(F) -> bool) -> SecondaryMap<F, bool> {
+    /// For each function, whether a chain of calls leads from it back to it. This is the second
+    /// half of Kosaraju's algorithm for strongly connected components.
+    pub fn recursive(&self) -> SecondaryMap<F, bool> {
+        let (mut callers, mut result) = (self.callers(), SecondaryMap::new());
+        let mut components: SecondaryMap<F, Option<F>> = SecondaryMap::new();
+        for &root in self.bottom_up.iter().rev() {
+            let mut worklist = vec![root];
+            while let Some(function) = worklist.pop() {
+                components[function].get_or_insert(root);
+                for caller in std::mem::take(&mut callers[function]) {
+                    if *components[caller].get_or_insert(root) == root {
+                        result[caller] = true;
+                        worklist.push(caller);
+                    }
+                }
+            }
+        }
+        result
+    }
+
+    pub fn callers(&self) -> SecondaryMap<F, Vec<F>> {
         let mut callers: SecondaryMap<F, Vec<F>> = SecondaryMap::new();
         for (caller, callees) in &self.callees {
             callees.iter().for_each(|&callee| callers[callee].push(caller));
         }
+        callers
+    }
+
+    /// For each function, whether it or anything it can lead to has `property`.
+    pub fn reaches(&self, property: impl Fn(F) -> bool) -> SecondaryMap<F, bool> {
+        let mut callers = self.callers();
         let mut result = SecondaryMap::new();
         let mut worklist: Vec<F> = self.callees.keys().filter(|&f| property(f)).collect();
         while let Some(function) = worklist.pop() {

@@ -16,6 +16,10 @@ impl BlockId {
     pub fn next(self) -> BlockId {
         BlockId(self.0 + 1)
     }
+
+    pub fn previous(self) -> BlockId {
+        BlockId(self.0 - 1)
+    }
 }
 
 pub(crate) type BlockList = SmallVec<[BlockId; 4]>;
@@ -52,6 +56,18 @@ impl Cfg {
 
     pub fn len(&self) -> usize {
         self.successors.len()
+    }
+
+    /// The blocks that nothing follows.
+    pub fn ends(&self) -> Vec<BlockId> {
+        self.successors.keys().filter(|&block| self.successors[block].is_empty()).collect()
+    }
+
+    /// The graph with its edges turned round. It has a new entry, which leads to `ends`, so each
+    /// block has the id after its own.
+    pub fn reversed(&self, ends: &[BlockId]) -> Cfg {
+        let lists = std::iter::once(ends).chain(self.predecessors.values().map(|list| &list[..]));
+        Cfg::new(lists.map(|list| list.iter().map(|block| block.next()).collect()))
     }
 
     /// Walks the reachable blocks depth first, with a stack of its own so that depth is no limit.

@@ -79,6 +79,19 @@ impl Dominators {
         self.nodes[block].map_or(0, |node| node.size)
     }
 
+    /// The numbers that a preorder walk of the tree gives to those blocks. The first is its own.
+    pub fn subtree(&self, block: BlockId) -> std::ops::Range<usize> {
+        self.nodes[block].map_or(0..0, |node| node.first..node.first + node.size)
+    }
+
+    /// The nearest block that dominates both. They must be reachable.
+    pub fn common(&self, mut a: BlockId, b: BlockId) -> BlockId {
+        while !self.dominates(a, b) {
+            a = self.immediate(a).expect("the entry dominates all");
+        }
+        a
+    }
+
     /// A reachable block dominates itself. Unreachable blocks take no part in the relation.
     pub fn dominates(&self, a: BlockId, b: BlockId) -> bool {
         match (self.nodes[a], self.nodes[b]) {

@@ -100,10 +100,29 @@ impl<V: EntityRef> Liveness<V> {
         }
 
         // Facts flow backwards, so a sweep in postorder carries them everywhere but up a back edge.
-        let order = cfg.reverse_postorder();
-        let mut is_stale = vec![true; cfg.len()];
-        while order.iter().any(|block| is_stale[block.index()]) {
-            for &block in order.iter().rev() {
+        // That would take a sweep for each level of a deep nest of loops. So in one, every other
+        // sweep follows the reversed graph, which leads from the end of a loop into the next.
+        const SHALLOW: usize = 6;
+        let mut orders = [cfg.reverse_postorder(), Vec::new()];
+        orders[0].reverse();
+        let mut is_stale = vec![false; cfg.len()];
+        orders[0].iter().for_each(|block| is_stale[block.index()] = true);
+        let is_reachable = is_stale.clone();
+        for sweep in 0.. {
+            if !orders[0].iter().any(|block| is_stale[block.index()]) {
+                break;
+            } else if sweep == SHALLOW {
+                let ends = cfg.ends();
+                let ends = if ends.is_empty() { &orders[0][..1] } else { &ends };
+                let order = cfg
+                    .reversed(ends)
+                    .reverse_postorder()
+                    .into_iter()
+                    .skip(1)
+                    .map(BlockId::previous);
+                orders[1] = order.filter(|block| is_reachable[block.index()]).collect();
+            }
+            for &block in &orders[usize::from(sweep >= SHALLOW) * (sweep % 2)] {
                 if !std::mem::take(&mut is_stale[block.index()]) {
                     continue;
                 }

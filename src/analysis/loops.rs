@@ -17,6 +17,7 @@ pub(crate) struct Loops {
     is_header: SecondaryMap<BlockId, bool>,
     depth: SecondaryMap<BlockId, u32>,
     reverse_postorder: Vec<BlockId>,
+    pub dominators: Dominators,
 }
 
 impl Loops {
@@ -46,7 +47,7 @@ impl Loops {
             let outside = enclosing[block].map_or(0, |header| depth[header]);
             depth[block] = outside + u32::from(is_header[block]);
         }
-        Loops { enclosing, is_header, depth, reverse_postorder }
+        Loops { enclosing, is_header, depth, reverse_postorder, dominators }
     }
 
     pub fn is_header(&self, block: BlockId) -> bool {

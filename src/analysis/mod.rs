@@ -3,6 +3,7 @@
 pub(crate) mod call_graph;
 pub(crate) mod cfg;
 pub(crate) mod dominators;
+pub(crate) mod frontier_search;
 pub(crate) mod frontiers;
 pub(crate) mod liveness;
 pub(crate) mod loops;

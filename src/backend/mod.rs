@@ -2,9 +2,11 @@
 //! the conventions that they share.
 
 pub(crate) mod analysis;
+pub(crate) mod block_placement;
 pub(crate) mod branch_folding;
 pub(crate) mod branch_relaxation;
 pub(crate) mod checks;
+pub(crate) mod dual_issue;
 pub(crate) mod emit;
 pub(crate) mod events;
 #[cfg(test)]
@@ -17,4 +19,5 @@ pub(crate) mod load_waits;
 pub(crate) mod mark_last_scratch_load;
 pub(crate) mod regalloc;
 pub(crate) mod sgpr_hazards;
+pub(crate) mod ssa;
 pub(crate) mod stack_coloring;

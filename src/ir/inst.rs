@@ -20,6 +20,17 @@ pub(crate) enum Value {
 }
 
 impl Value {
+    pub fn inst(self) -> Option<InstId> {
+        match self {
+            Value::Inst(id) => Some(id),
+            _ => None,
+        }
+    }
+
+    pub fn is_constant(self) -> bool {
+        !matches!(self, Value::Inst(_) | Value::Param(_))
+    }
+
     /// The bits of a 32-bit constant.
     pub fn bits(self) -> Option<u32> {
         match self {
@@ -40,7 +51,7 @@ pub(crate) struct Inst {
     pub span: Span,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum InstKind {
     /// Reserves stack for a value of this type.
     Alloca(Type),
@@ -98,7 +109,7 @@ pub(crate) enum InstKind {
 macro_rules! keywords {
     ($(#[$doc:meta])* $name:ident { $($variant:ident = $keyword:literal,)* }) => {
         $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub(crate) enum $name { $($variant,)* }
 
         impl $name {
@@ -183,18 +194,17 @@ impl BinaryOp {
         matches!(self, BinaryOp::FAdd | BinaryOp::FSub | BinaryOp::FMul | BinaryOp::FDiv)
     }
 
+    pub fn is_division(self) -> bool {
+        matches!(self, BinaryOp::SDiv | BinaryOp::SRem | BinaryOp::UDiv | BinaryOp::URem)
+    }
+
+    /// These are commutative too.
+    pub fn is_associative(self) -> bool {
+        self.is_bitwise() || matches!(self, BinaryOp::Add | BinaryOp::Mul)
+    }
+
     pub fn is_bitwise(self) -> bool {
         matches!(self, BinaryOp::And | BinaryOp::Or | BinaryOp::Xor)
-    }
-}
-
-impl Predicate {
-    pub fn is_float(self) -> bool {
-        self.keyword().starts_with("fcmp")
-    }
-
-    pub fn is_signed(self) -> bool {
-        matches!(self, Predicate::Slt | Predicate::Sle | Predicate::Sgt | Predicate::Sge)
     }
 }
 
@@ -276,6 +286,31 @@ impl InstKind {
     /// Whether the instruction matters even if nothing uses its result.
     pub fn has_effect(&self) -> bool {
         self.is_terminator() || matches!(self, InstKind::Store { .. } | InstKind::Call { .. })
+    }
+
+    /// The address of a load or a store.
+    pub fn address(&self) -> Option<Value> {
+        match *self {
+            InstKind::Load { address } | InstKind::Store { address, .. } => Some(address),
+            _ => None,
+        }
+    }
+
+    pub fn callee(&self) -> Option<FuncId> {
+        match *self {
+            InstKind::Call { callee, .. } => Some(callee),
+            _ => None,
+        }
+    }
+
+    /// Visits the targets of a branch, and the predecessors that a phi names.
+    pub fn for_each_block_mut(&mut self, mut visit: impl FnMut(&mut BlockId)) {
+        match self {
+            InstKind::Phi(incoming) => incoming.iter_mut().for_each(|(_, from)| visit(from)),
+            InstKind::Jump(target) => visit(target),
+            InstKind::Branch { if_true, if_false, .. } => _ = [if_true, if_false].map(visit),
+            _ => {}
+        }
     }
 
     pub fn successors(&self) -> BlockList {

@@ -4,19 +4,26 @@
 //! delete an instruction, drop its id from the list. There are no use lists: a pass notes its
 //! replacements in a table and applies them in one sweep.
 
+mod edit;
 mod function;
 mod inst;
+pub(crate) mod linear;
 pub(crate) mod liveness;
 mod parse;
+mod predicate;
 mod print;
+pub(crate) mod ranges;
 mod types;
 pub(crate) mod verify;
 
+pub(crate) use self::edit::Replacements;
 pub(crate) use self::function::{Block, Function, Name, Param};
 pub(crate) use self::inst::{BinaryOp, CastOp, Inst, InstKind, Predicate, Value};
 pub(crate) use self::parse::parse;
+pub(crate) use self::predicate::Outcomes;
 pub(crate) use self::print::FunctionPrinter;
 pub(crate) use self::types::{Type, TypeKind, Types};
+use crate::analysis::call_graph::CallGraph;
 pub(crate) use crate::analysis::cfg::BlockId;
 use crate::id::{PrimaryMap, define_id};
 use crate::source::Span;
@@ -70,6 +77,16 @@ impl Module {
     /// The same as ids, for a pass that changes the module.
     pub fn definition_ids(&self) -> Vec<FuncId> {
         self.functions.keys().filter(|&id| !self.functions[id].is_declaration()).collect()
+    }
+
+    /// A module with a `main` is taken to be the whole program.
+    pub fn main(&self) -> Option<FuncId> {
+        let is_main = |function: &Function| function.name == "main" && !function.is_declaration();
+        self.functions.keys().find(|&id| is_main(&self.functions[id]))
+    }
+
+    pub fn call_graph(&self) -> CallGraph<FuncId> {
+        CallGraph::new(self.functions.values().map(Function::callees))
     }
 
     /// The type of `value` where `function` uses it.

@@ -134,9 +134,15 @@ const DIV_SCALE: Form = vector_e64(
     "$0, $1, $3, $5, $7",
 )
 .float();
+const MULTIPLY_ADD: Form = vector_e64(&[V_DEF, ANY, ANY, ANY, Zero], "$0, $1, $2, $3");
 const SELECT: Form = vector_e64(&[V_DEF, Modifiers, ANY, Modifiers, ANY, S], "$0, $2, $4, $5");
 const CARRY_OUT: Form = vector_e64(&[V_DEF, S_DEF, ANY, ANY, Zero], "$0, $1, $2, $3");
 const CARRY_IN: Form = vector_e64(&[V_DEF, S_DEF, ANY, ANY, S, Zero], "$0, $1, $2, $3, $4");
+/// A move, and beside it another instruction.
+const fn dual(syntax: &'static str) -> Form {
+    vector_e64(&[V_DEF, V_DEF, ANY, ANY, V], syntax)
+}
+
 const GLOBAL_LOAD: Form = memory(&[V_DEF, PAIR, V, Offset, CachePolicy], "$0, $2, $1$3$4");
 const GLOBAL_STORE: Form = memory(&[V, V, PAIR, Offset, CachePolicy], "$0, $1, $2$3$4");
 const SCRATCH_LOAD: Form = memory(&[V_DEF, ScratchBase, Offset, CachePolicy], "$0, off, $1$2$3")
@@ -152,7 +158,7 @@ pub(crate) struct Description {
 
 macro_rules! opcodes {
     ($($name:ident $mnemonic:literal $form:expr;)*) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[allow(non_camel_case_types, clippy::upper_case_acronyms, reason = "these are LLVM's names")]
         pub(crate) enum Opcode { $($name,)* }
 
@@ -204,6 +210,8 @@ opcodes! {
     V_SUB_U32_e32               "v_sub_nc_u32_e32"      VOP2;
     V_SUBREV_U32_e32            "v_subrev_nc_u32_e32"   VOP2;
     V_MAX_I32_e32               "v_max_i32_e32"         VOP2;
+    V_MIN_I32_e32               "v_min_i32_e32"         VOP2;
+    V_MIN_U32_e32               "v_min_u32_e32"         VOP2;
     V_AND_B32_e32               "v_and_b32_e32"         VOP2;
     V_OR_B32_e32                "v_or_b32_e32"          VOP2;
     V_XOR_B32_e32               "v_xor_b32_e32"         VOP2;
@@ -214,6 +222,13 @@ opcodes! {
     V_MUL_HI_U32_e64            "v_mul_hi_u32"          VOP3_BINARY;
     V_MUL_HI_I32_e64            "v_mul_hi_i32"          VOP3_BINARY;
     V_LSHL_ADD_U32_e64          "v_lshl_add_u32"        VOP3_TERNARY;
+    V_ADD_LSHL_U32_e64          "v_add_lshl_u32"        VOP3_TERNARY;
+    V_ADD3_U32_e64              "v_add3_u32"            VOP3_TERNARY;
+    V_XAD_U32_e64               "v_xad_u32"             VOP3_TERNARY;
+    V_LSHL_OR_B32_e64           "v_lshl_or_b32"         VOP3_TERNARY;
+    V_AND_OR_B32_e64            "v_and_or_b32"          VOP3_TERNARY;
+    V_BFE_U32_e64               "v_bfe_u32"             VOP3_TERNARY;
+    V_MAD_I32_I24_e64           "v_mad_i32_i24"         MULTIPLY_ADD;
     V_ADD_CO_U32_e64            "v_add_co_u32"          CARRY_OUT;
     V_ADDC_U32_e64              "v_add_co_ci_u32_e64"   CARRY_IN;
     V_CNDMASK_B32_e64           "v_cndmask_b32_e64"     SELECT;
@@ -249,6 +264,11 @@ opcodes! {
     V_CMP_LE_F32_e32            "v_cmp_le_f32_e32"      VOPC.float();
     V_CMP_GT_F32_e32            "v_cmp_gt_f32_e32"      VOPC.float();
     V_CMP_GE_F32_e32            "v_cmp_ge_f32_e32"      VOPC.float();
+
+    V_DUAL_MOV_B32_e32_X_MOV_B32_e32_gfx12      "v_dual_mov_b32" vector_e64(&[V_DEF, V_DEF, ANY, ANY], "$0, $2 :: v_dual_mov_b32 $1, $3");
+    V_DUAL_MOV_B32_e32_X_ADD_U32_e32_gfx12      "v_dual_mov_b32" dual("$0, $2 :: v_dual_add_nc_u32 $1, $3, $4");
+    V_DUAL_MOV_B32_e32_X_AND_B32_e32_gfx12      "v_dual_mov_b32" dual("$0, $2 :: v_dual_and_b32 $1, $3, $4");
+    V_DUAL_MOV_B32_e32_X_LSHLREV_B32_e32_gfx12  "v_dual_mov_b32" dual("$0, $2 :: v_dual_lshlrev_b32 $1, $3, $4");
 
     GLOBAL_LOAD_DWORD_SADDR     "global_load_b32"       GLOBAL_LOAD;
     GLOBAL_STORE_DWORD_SADDR    "global_store_b32"      GLOBAL_STORE;

@@ -28,14 +28,15 @@ use crate::{frontend, ir, mir};
 /// Enough for the deepest nesting that the checker allows. Only the part in use takes memory.
 const STACK_BYTES: usize = 256 << 20;
 
-/// The names of the passes, in the order in which they run.
+/// The names of the passes, in the order in which they first run.
 pub fn pass_names() -> impl Iterator<Item = &'static str> {
-    PASSES.iter().map(|pass| pass.name)
+    pass_summaries().map(|(name, _)| name)
 }
 
 /// The same with a line on what each does.
 pub(crate) fn pass_summaries() -> impl Iterator<Item = (&'static str, &'static str)> {
-    PASSES.iter().map(|pass| (pass.name, pass.summary))
+    let mut seen = rustc_hash::FxHashSet::default();
+    PASSES.iter().filter(move |pass| seen.insert(pass.name)).map(|pass| (pass.name, pass.summary))
 }
 
 /// Compiles SysY source, IR or MIR to the text that `options` ask for.

@@ -6,21 +6,23 @@ use super::trace::Trace;
 use crate::backend::*;
 use crate::diagnostic::Result;
 use crate::mir::Target;
-use crate::opt::mem2reg;
+use crate::opt::{calls, control, loops, mem2reg, memory, scalar};
 use crate::{ir, mir};
 
 pub(super) struct Pass {
     /// LLVM's name, where it has such a pass.
     pub name: &'static str,
     pub summary: &'static str,
+    /// It runs at this level and above.
+    pub level: OptLevel,
     pub action: Action,
 }
 
 pub(super) enum Action {
-    /// Rewrites the IR, at this level and above.
-    Ir(OptLevel, fn(&mut ir::Module)),
+    /// Rewrites the IR.
+    Ir(fn(&mut ir::Module)),
     /// The same, and records what it decides.
-    TracedIr(OptLevel, fn(&mut ir::Module, &mut Trace)),
+    TracedIr(fn(&mut ir::Module, &mut Trace)),
     /// Turns IR into MIR.
     Select(fn(&ir::Module, Target, &mut Trace) -> Result<mir::Module>),
     /// Rewrites each MIR function on its own.
@@ -36,22 +38,82 @@ pub(super) struct Context<'a> {
 
 use Action::{Function, Ir, Module, Select, TracedIr};
 use Needs::{Allocated, Any, Expanded, Slots, Ssa};
+use OptLevel::{O0, O1, O2};
 
 const fn pass(name: &'static str, summary: &'static str, action: Action) -> Pass {
-    Pass { name, summary, action }
+    Pass { name, summary, level: O0, action }
+}
+
+const fn optimisation(name: &'static str, summary: &'static str, run: fn(&mut ir::Module)) -> Pass {
+    pass(name, summary, Ir(run)).from(O2)
 }
 
 pub(super) const SELECTION: &str = "isel";
 pub(super) const ALLOCATION: &str = "regalloc";
 pub(super) const MARKING: &str = "amdgpu-mark-last-scratch-load";
 
+// These clean up after the others, and so run several times.
+const SCCP: Pass = optimisation("sccp", "Propagate constants", scalar::sccp::run);
+const GVN: Pass =
+    optimisation("gvn", "Reuse values that are computed or loaded twice", scalar::gvn::run);
+const CORRELATE: Pass = optimisation(
+    "correlated-propagation",
+    "Use what branches say about values",
+    scalar::correlate::run,
+);
+const ADCE: Pass = optimisation("adce", "Delete what has no effect", control::adce::run);
+const SIMPLIFY_CFG: Pass =
+    optimisation("simplifycfg", "Remove needless blocks", control::simplify_cfg::run);
+const MACHINE_CSE: Pass = pass(
+    "machine-cse",
+    "Reuse equal machine instructions",
+    Function(Ssa, |function, _, _| ssa::cse::run(function)),
+);
+
 /// A MIR pass leaves alone what is done already, so a file from any stage can run through all.
 #[rustfmt::skip]
 pub(super) const PASSES: &[Pass] = &[
     pass("mem2reg", "Move local variables from memory into SSA values",
-        TracedIr(OptLevel::O1, |module, trace| mem2reg::promote(module, &mut trace.mem2reg))),
+        TracedIr(|module, trace| mem2reg::promote(module, &mut trace.mem2reg))).from(O1),
+
+    // Make each function small, so that its size says whether to inline it.
+    SCCP,
+    optimisation("instcombine", "Apply algebraic identities", scalar::instcombine::run),
+    ADCE, SIMPLIFY_CFG,
+    optimisation("tailcallelim", "Turn tail recursion into loops", calls::tail_recursion::run),
+    optimisation("inline", "Replace calls by their callees", calls::inline::run),
+    optimisation("deadargelim", "Remove constant and unused parameters", calls::arguments::run),
+    optimisation("globalopt", "Turn globals into constants and locals", memory::globals::run),
+    SCCP, GVN,
+    // Before rotation, while a loop's test still dominates its body.
+    CORRELATE, SIMPLIFY_CFG,
+    optimisation("jump-threading", "Bypass tests whose result is known", control::jump_threading::run),
+    optimisation("loop-rotate", "Move each loop's test to its bottom", loops::rotate::run),
+    ADCE, GVN, CORRELATE, SIMPLIFY_CFG,
+    optimisation("reassociate", "Regroup sums", scalar::reassociate::run),
+    optimisation("licm", "Move invariant code out of loops", loops::licm::run),
+    optimisation("indvars", "Work out what counting loops compute", loops::exit_values::run),
+    optimisation("if-convert", "Replace small branches by selects", control::if_convert::run),
+    ADCE, SIMPLIFY_CFG,
+    optimisation("loop-unroll-full", "Replace short loops by copies", loops::full_unroll::run),
+    SIMPLIFY_CFG, GVN,
+    optimisation("dse", "Delete stores that are overwritten", memory::dse::run),
+    optimisation("sroa", "Turn local arrays into values and tables", memory::sroa::run),
+    optimisation("loop-unroll", "Do four trips of a loop at a time", loops::unroll::run),
+    SIMPLIFY_CFG, GVN, ADCE, SIMPLIFY_CFG,
+
     pass(SELECTION, "Select machine instructions",
         Select(|module, target, trace| isel::run(module, target, &mut trace.selection))),
+    MACHINE_CSE,
+    pass("early-machinelicm", "Move invariant machine instructions out of loops",
+        Module(Ssa, |module, _| { ssa::licm::run(module); Ok(()) })),
+    MACHINE_CSE,
+    pass("peephole-opt", "Fuse pairs of instructions",
+        Function(Ssa, |function, _, _| ssa::fuse::run(function))),
+    pass("dead-mi-elimination", "Delete unused machine instructions",
+        Function(Ssa, |function, _, _| ssa::dead_code::run(function))),
+    pass("machine-scheduler", "Start loads and long chains early",
+        Function(Ssa, |function, target, _| ssa::schedule::run(function, target))),
     // Needs a virtual register, so it comes before allocation.
     pass("init-stack-slots", "Zero the variables that may be read unset",
         Function(Any, |function, _, _| init_stack_slots::run(function))),
@@ -71,6 +133,10 @@ pub(super) const PASSES: &[Pass] = &[
     // Once it is known which edge blocks stay empty.
     pass("branch-folder", "Remove needless branches",
         Function(Allocated, |function, _, _| branch_folding::run(function))),
+    pass("block-placement", "Copy and move small blocks to save jumps",
+        Function(Allocated, |function, _, _| block_placement::run(function))),
+    pass("gcn-create-vopd", "Pair vector instructions",
+        Function(Allocated, |function, _, _| dual_issue::run(function))),
     // The waits depend on the final order of the instructions.
     pass("si-insert-waitcnts", "Wait for loads",
         Function(Allocated, |function, _, _| load_waits::run(function))),
@@ -82,6 +148,10 @@ pub(super) const PASSES: &[Pass] = &[
 ];
 
 impl Pass {
+    const fn from(self, level: OptLevel) -> Pass {
+        Pass { level, ..self }
+    }
+
     /// `None` for a pass that reads IR.
     pub fn needs(&self) -> Option<Needs> {
         match self.action {

@@ -1,7 +1,7 @@
 //! Works out from the options which passes run, and what is printed at the end.
 
 use super::options::{Analysis, Emit, Language, Options};
-use super::passes::{ALLOCATION, Action, MARKING, PASSES, Pass, SELECTION};
+use super::passes::{ALLOCATION, MARKING, PASSES, Pass, SELECTION};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::mir::Cpu;
 
@@ -141,8 +141,7 @@ fn passes_between(
     let passes = PASSES
         .get(start..stop)
         .ok_or_else(|| Diagnostic::error("these options stop the compiler before its start"))?;
-    let is_on = |pass: &&Pass| !matches!(pass.action, Action::Ir(level, _) | Action::TracedIr(level, _) if level > options.level);
-    Ok(passes.iter().filter(is_on).collect())
+    Ok(passes.iter().filter(|pass| pass.level <= options.level).collect())
 }
 
 /// How many passes of the table come before the start or the stop. Of two, the earlier stop counts.

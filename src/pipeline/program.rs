@@ -78,8 +78,8 @@ impl<'a> Program<'a> {
         }
         let (options, trace) = (self.options, &mut self.trace);
         match (&pass.action, &mut self.code) {
-            (Action::Ir(_, run), Code::Ir(module)) => run(module),
-            (Action::TracedIr(_, run), Code::Ir(module)) => run(module, trace),
+            (Action::Ir(run), Code::Ir(module)) => run(module),
+            (Action::TracedIr(run), Code::Ir(module)) => run(module, trace),
             (Action::Select(run), Code::Ir(module)) => {
                 self.code = Code::Mir(run(module, self.target, trace)?);
                 self.has_stale_flags = true;

@@ -7,10 +7,10 @@ use crate::tools::succeed;
 
 /// The ways in which every case is run.
 pub const WAYS: [&str; 4] = [
-    "--engine gfx -O0 -O1",
-    "--engine gfx -O1 --max-vgprs 8",
-    "--engine ir -O0 -O1",
-    "--engine clang -O0 -O1",
+    "--engine gfx -O0 -O1 -O2",
+    "--engine gfx -O1 -O2 --max-vgprs 8",
+    "--engine ir -O0 -O1 -O2",
+    "--engine clang -O0 -O1 -O2",
 ];
 
 pub fn check_folder(folder: &Path, dialect: &str, way: &str) -> Result<(), String> {

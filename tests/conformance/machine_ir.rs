@@ -10,8 +10,10 @@ use crate::tools::{LLC, Workspace};
 pub fn check_stages(case: &Case) -> Result<(), String> {
     let workspace = Workspace::new();
     let mut checked = Vec::new();
-    for max_vgprs in [256, 12] {
-        let mut options = emitting(Emit::Mir, &options(OptLevel::O1, max_vgprs, case.dialect));
+    for (level, max_vgprs) in
+        [(OptLevel::O1, 256), (OptLevel::O1, 12), (OptLevel::O2, 256), (OptLevel::O2, 8)]
+    {
+        let mut options = emitting(Emit::Mir, &options(level, max_vgprs, case.dialect));
         for pass in [Some("isel"), Some("regalloc"), Some("amdgpu-mark-last-scratch-load"), None] {
             options.stop_after = pass.map(String::from);
             let mir = try_compile(&case.source, &options)?;
@@ -30,7 +32,13 @@ pub fn check_stages(case: &Case) -> Result<(), String> {
 /// LLVM's own passes must find no wait missing from the final MIR.
 pub fn check_waits(case: &Case) -> Result<(), String> {
     let workspace = Workspace::new();
-    for (level, max_vgprs) in [(OptLevel::O0, 256), (OptLevel::O1, 256), (OptLevel::O1, 12)] {
+    for (level, max_vgprs) in [
+        (OptLevel::O0, 256),
+        (OptLevel::O1, 256),
+        (OptLevel::O1, 12),
+        (OptLevel::O2, 256),
+        (OptLevel::O2, 8),
+    ] {
         let options = emitting(Emit::Mir, &options(level, max_vgprs, case.dialect));
         let mir = try_compile(&case.source, &options)?;
         workspace.write("prog.mir", &mir);

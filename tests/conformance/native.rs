@@ -35,7 +35,7 @@ impl Runtimes {
 /// The oldest LLVM that courses use must accept the IR.
 pub fn check_with_llvm_14(case: &Case) -> Result<(), String> {
     let workspace = Workspace::new();
-    for level in [OptLevel::O0, OptLevel::O1] {
+    for level in [OptLevel::O0, OptLevel::O1, OptLevel::O2] {
         workspace.write(
             "prog.ll",
             try_compile(&case.source, &emitting(Emit::Ir, &options(level, 256, case.dialect)))?,

@@ -29,7 +29,9 @@ fn check_seed(seed: u64, limits: impl Iterator<Item = usize>) {
     let text = generator::program(seed);
     let expected =
         meaning(&text).unwrap_or_else(|| panic!("seed {seed} is not well defined:\n{text}"));
-    let ways = limits.map(|max_vgprs| (OptLevel::O1, max_vgprs)).chain([(OptLevel::O0, 8)]);
+    let ways = limits
+        .flat_map(|max_vgprs| [(OptLevel::O1, max_vgprs), (OptLevel::O2, max_vgprs)])
+        .chain([(OptLevel::O0, 8)]);
     for options in ways.map(|(level, max_vgprs)| options(level, max_vgprs, Dialect::SysY)) {
         if disagreement(&text, &expected, &options).is_some() {
             let fault = |text: &str| disagreement(text, &meaning(text)?, &options);

@@ -15,8 +15,13 @@ fn a_file_from_any_stage_runs() {
     for pass in
         folder.toyc("--list-passes").stdout.lines().map(|line| line.split(' ').next().unwrap())
     {
-        let file = if pass == "mem2reg" { "a.ll" } else { "a.mir" };
-        folder.toyc(&format!("a.c --stop-after={pass} -o {file}"));
+        let file = if toyc::pass_names().take_while(|&name| name != "isel").any(|name| name == pass)
+        {
+            "a.ll"
+        } else {
+            "a.mir"
+        };
+        folder.toyc(&format!("-O2 a.c --stop-after={pass} -o {file}"));
         let outcome = folder.toyc(&format!("run --verify-each {file}"));
         assert_eq!((outcome.status, &*outcome.stdout), (44, "42"), "{pass}: {}", outcome.stderr);
     }
@@ -86,8 +91,8 @@ fn dumps_go_to_standard_error_and_change_nothing() {
     let folder = Folder::new();
     let dumps = "--print-before-all --print-after-all --print-changed --time-passes \
                  --print=dominators,frontiers,liveness,live-intervals,live-stacks";
-    let outcome = folder.toyc(&format!("-O1 a.c {dumps}"));
-    assert_eq!(outcome.stdout, folder.toyc("-O1 a.c").stdout);
+    let outcome = folder.toyc(&format!("-O2 a.c {dumps}"));
+    assert_eq!(outcome.stdout, folder.toyc("-O2 a.c").stdout);
     for pass in toyc::pass_names() {
         assert!(
             ["Before", "After"]

@@ -85,10 +85,14 @@ impl Case {
             let mut options = emitting(Emit::Mir, &options(level, max_vgprs, self.dialect));
             options.verify_each = false;
             let whole = try_compile(&self.source, &options)?;
+            let mut previous = String::new();
             for pass in toyc::pass_names() {
                 let [mut first, mut second] = [options.clone(), options.clone()];
                 (first.stop_after, second.start_after) = (Some(pass.into()), Some(pass.into()));
                 let text = try_compile(&self.source, &first)?;
+                if std::mem::replace(&mut previous, text.clone()) == text {
+                    continue;
+                }
                 let name = if text.starts_with("---") { "stopped.mir" } else { "stopped.ll" };
                 if try_compile(&Source::new(name, text), &second)? != whole {
                     return Err(format!("{}: resuming after {pass} differs", describe(&options)));

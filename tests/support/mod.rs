@@ -35,9 +35,15 @@ pub fn emitting(emit: Emit, options: &Options) -> Options {
 }
 
 /// The ways in which every program is compiled.
-pub fn configurations(dialect: Dialect) -> [Options; 3] {
-    [(OptLevel::O0, 256), (OptLevel::O1, 256), (OptLevel::O1, 8)]
-        .map(|(level, max_vgprs)| options(level, max_vgprs, dialect))
+pub fn configurations(dialect: Dialect) -> [Options; 5] {
+    [
+        (OptLevel::O0, 256),
+        (OptLevel::O1, 256),
+        (OptLevel::O1, 8),
+        (OptLevel::O2, 256),
+        (OptLevel::O2, 8),
+    ]
+    .map(|(level, max_vgprs)| options(level, max_vgprs, dialect))
 }
 
 pub fn describe(options: &Options) -> String {

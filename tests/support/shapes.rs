@@ -138,21 +138,21 @@ pub const NESTED: &[Shape] = &[
     Shape {
         name: "nested ?:",
         size: 10_000,
-        program: |n| in_main(nested(n, "one ? x++, ", "x", " : 0") + ";"),
+        program: |n| in_main(format!("x = {};", nested(n, "one ? ", &n.to_string(), " : 0"))),
     },
     Shape {
         name: "nested if",
         size: 10_000,
-        program: |n| in_main(nested(n, "if (one) { x++;", "", "}")),
+        program: |n| in_main(nested(n, "if (one) { x = x + 1;", "", "}")),
     },
     Shape {
         name: "nested while",
         size: 10_000,
-        program: |n| in_main(nested(n, &format!("while (x < {n}) {{ x++;"), "", "}")),
+        program: |n| in_main(nested(n, &format!("while (x < {n}) {{ x = x + 1;"), "", "}")),
     },
     Shape {
         name: "nested do",
         size: 10_000,
-        program: |n| in_main(nested(n, "do { x++;", "", "} while (!one);")),
+        program: |n| in_main(nested(n, "do { x = x + 1;", "", "} while (one == 0);")),
     },
 ];

@@ -1,19 +1,26 @@
 //! Selects arithmetic and conversions.
 
 use super::Selector;
+use crate::ir::ranges::Interval;
 use crate::ir::{BinaryOp, CastOp, Value};
 use crate::mir::{Opcode, Operand};
 
 impl Selector<'_> {
-    pub(super) fn binary(&mut self, op: BinaryOp, lhs: Value, rhs: Value) -> Operand {
+    pub(super) fn binary(
+        &mut self,
+        op: BinaryOp,
+        lhs: Value,
+        rhs: Value,
+        ranges: [Interval; 2],
+    ) -> Operand {
         let (a, b) = (self.operand(lhs), self.operand(rhs));
         let out = &mut self.out;
         match op {
             BinaryOp::Add => out.add(a, b),
             BinaryOp::Sub => out.sub(a, b),
             BinaryOp::Mul => out.multiply(a, b),
-            BinaryOp::SDiv => out.quotient(a, b),
-            BinaryOp::SRem => out.remainder(a, b),
+            BinaryOp::SDiv => out.quotient(a, b, ranges),
+            BinaryOp::SRem => out.remainder(a, b, ranges),
             BinaryOp::UDiv => out.unsigned_quotient(a, b),
             BinaryOp::URem => out.unsigned_remainder(a, b),
             BinaryOp::And => out.short(Opcode::V_AND_B32_e32, a, b),

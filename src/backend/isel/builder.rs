@@ -13,6 +13,8 @@ pub(super) struct Builder {
     pub span: Span,
     /// Constants and scalar registers that have been copied to a VGPR, and in which block.
     copies: FxHashMap<Operand, (BlockId, Operand)>,
+    /// The comparison whose result is in VCC.
+    in_vcc: Option<(BlockId, Opcode, [Operand; 2])>,
 }
 
 impl Builder {
@@ -24,10 +26,14 @@ impl Builder {
             block: BlockId::ENTRY,
             span: function.span,
             copies: FxHashMap::default(),
+            in_vcc: None,
         }
     }
 
     pub fn push(&mut self, inst: Inst) {
+        if inst.opcode.is_call() || inst.defs().any(|(reg, _)| reg == Reg::Vcc) {
+            self.in_vcc = None;
+        }
         self.function.blocks[self.block].insts.push(inst);
     }
 
@@ -72,7 +78,11 @@ impl Builder {
     /// Sets VCC to the result of a comparison, which has the same rule.
     pub fn compare(&mut self, opcode: Opcode, first: Operand, second: Operand) {
         let (opcode, sources) = self.order_sources(opcode, first, second);
-        self.emit(opcode, &sources);
+        let comparison = Some((self.block, opcode, sources));
+        if self.in_vcc != comparison {
+            self.emit(opcode, &sources);
+            self.in_vcc = comparison;
+        }
     }
 
     fn order_sources(
@@ -127,6 +137,11 @@ impl Builder {
             {
                 self.shift(Opcode::V_LSHLREV_B32_e32, value, factor.trailing_zeros())
             }
+            // As many instructions, but the result comes sooner.
+            (value, Operand::Imm(factor @ 3..)) if (factor - 1).count_ones() == 1 => self.long(
+                Opcode::V_LSHL_ADD_U32_e64,
+                [value, Operand::Imm(factor.ilog2() as i32), value],
+            ),
             _ => self.long(Opcode::V_MUL_LO_U32_e64, [a, b]),
         }
     }
@@ -136,8 +151,8 @@ impl Builder {
 fn swapped(opcode: Opcode) -> Option<Opcode> {
     use Opcode::*;
     Some(match opcode {
-        V_ADD_U32_e32 | V_MAX_I32_e32 | V_AND_B32_e32 | V_OR_B32_e32 | V_XOR_B32_e32
-        | V_ADD_F32_e32 | V_MUL_F32_e32 => opcode,
+        V_ADD_U32_e32 | V_MIN_I32_e32 | V_MAX_I32_e32 | V_AND_B32_e32 | V_OR_B32_e32
+        | V_XOR_B32_e32 | V_ADD_F32_e32 | V_MUL_F32_e32 => opcode,
         V_CMP_EQ_U32_e32 | V_CMP_NE_U32_e32 | V_CMP_EQ_F32_e32 | V_CMP_NEQ_F32_e32 => opcode,
         V_CMP_LG_F32_e32 | V_CMP_O_F32_e32 => opcode,
         V_SUB_U32_e32 => V_SUBREV_U32_e32,

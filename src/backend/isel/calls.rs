@@ -5,7 +5,7 @@
 //! offsets within the program and 64-bit addresses for the library, and in what a call preserves.
 
 use super::Selector;
-use crate::ir::{FuncId, InstKind, Type, Value};
+use crate::ir::{FuncId, Type, Value};
 use crate::mir::Operand::{self, Imm};
 use crate::mir::{FrameRole, Function, Inst, Label, Opcode, Place, Reg, RegFlags, VgprSet};
 use crate::source::Span;
@@ -66,29 +66,11 @@ impl Selector<'_> {
             };
             self.params.push(value);
         }
-
-        // Only vector registers can be stored, so the return address passes through them.
-        if self.function.all_insts().any(|(_, inst)| matches!(inst.kind, InstKind::Call { .. })) {
-            self.return_address = Some(Reg::RETURN_ADDRESS.halves().map(|half| {
-                let slot = self.out.function.new_slot(FrameRole::SavedRegister(half));
-                let copy = self.out.compute(Opcode::V_MOV_B32_e32, &[half.into()]);
-                self.out.push(Inst::store_slot(copy, slot, self.out.span));
-                slot
-            }));
-        }
     }
 
     pub(super) fn leave_function(&mut self, value: Option<Value>) {
         let value = value.map(|value| self.operand(value));
-        let mut uses = Vec::new();
-        if let Some(slots) = self.return_address {
-            uses.push(Operand::Reg(Reg::RETURN_ADDRESS, RegFlags::IMPLICIT));
-            let copies = slots.map(|slot| self.load_slot(slot));
-            for (half, copy) in Reg::RETURN_ADDRESS.halves().into_iter().zip(copies) {
-                self.out.emit(Opcode::V_READFIRSTLANE_B32, &[half.into(), copy]);
-            }
-        }
-
+        let mut uses = Vec::from_iter(self.restore_return_address());
         if let Some(value) = value {
             self.move_into(RESULT, value);
             uses.push(Operand::Reg(RESULT, RegFlags::IMPLICIT));

@@ -1,26 +1,10 @@
 //! Selects comparisons, and the branches on them.
 
 use super::{Selected, Selector};
-use crate::ir::{BlockId, CastOp, InstId, InstKind, Predicate, Type, Value};
+use crate::ir::{BlockId, InstId, InstKind, Predicate, Type, Value};
 use crate::mir::{Opcode, Operand};
 
 impl Selector<'_> {
-    /// Sees through the front end's `icmp ne (zext c), 0`. Gives `c`, and whether the test is
-    /// for its opposite.
-    pub(super) fn retested_condition(&self, id: InstId) -> Option<(Value, bool)> {
-        let InstKind::Compare { predicate, lhs: Value::Inst(lhs), rhs: Value::Int(0) } =
-            self.function.insts[id].kind
-        else {
-            return None;
-        };
-        match (predicate, &self.function.insts[lhs].kind) {
-            (Predicate::Ne | Predicate::Eq, &InstKind::Cast { op: CastOp::ZExt, value }) => {
-                Some((value, predicate == Predicate::Eq))
-            }
-            _ => None,
-        }
-    }
-
     /// A comparison is left to its users, unless it compares conditions: each user would then
     /// compute a whole tree of them.
     pub(super) fn comparison(&mut self, id: InstId, lhs: Value) -> Selected {
@@ -34,9 +18,7 @@ impl Selector<'_> {
     /// Sets VCC from `condition`. Returns whether VCC holds its opposite.
     fn set_vcc(&mut self, mut condition: Value) -> bool {
         let mut is_inverted = false;
-        while let Value::Inst(id) = condition
-            && let Some((inner, inverts)) = self.retested_condition(id)
-        {
+        while let Some((inner, inverts)) = self.function.retested(condition) {
             condition = inner;
             is_inverted ^= inverts;
         }
@@ -60,9 +42,30 @@ impl Selector<'_> {
     }
 
     pub(super) fn choose(&mut self, condition: Value, if_true: Value, if_false: Value) -> Operand {
+        if let Some((opcode, lhs, rhs)) = self.extremum(condition, if_true, if_false) {
+            let (a, b) = (self.operand(lhs), self.operand(rhs));
+            return self.out.short(opcode, a, b);
+        }
         // These may need VCC themselves, so they come first.
         let (a, b) = (self.operand(if_true), self.operand(if_false));
         if self.set_vcc(condition) { self.out.select(b, a) } else { self.out.select(a, b) }
+    }
+
+    /// `a < b ? a : b` and the like.
+    fn extremum(
+        &self,
+        condition: Value,
+        if_true: Value,
+        if_false: Value,
+    ) -> Option<(Opcode, Value, Value)> {
+        let InstKind::Compare { predicate, lhs, rhs } = *self.function.definition(condition)?
+        else {
+            return None;
+        };
+        (predicate.is_signed() && [(lhs, rhs), (rhs, lhs)].contains(&(if_true, if_false)))
+            .then_some(())?;
+        let takes_lesser = matches!(predicate, Predicate::Slt | Predicate::Sle) == (if_true == lhs);
+        Some((if takes_lesser { Opcode::V_MIN_I32_e32 } else { Opcode::V_MAX_I32_e32 }, lhs, rhs))
     }
 
     pub(super) fn branch(&mut self, condition: Value, if_true: BlockId, if_false: BlockId) {

@@ -9,14 +9,13 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::analysis::call_graph::CallGraph;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::id::{PrimaryMap, SecondaryMap};
-use crate::ir::{BlockId, FuncId, Function, GlobalId, InstId, InstKind, Module};
+use crate::ir::{BlockId, FuncId, GlobalId, InstId, InstKind, Module};
 use crate::mir::{Data, DataObject};
 
 /// Programs that read just outside an array get away with it elsewhere, and so they do here.
-const MARGIN: u64 = 4096;
+pub(super) const MARGIN: u64 = 4096;
 /// The extra array stack for a recursive program, whose depth is not known.
 const RECURSION_RESERVE: u64 = 256 << 20;
 
@@ -65,7 +64,7 @@ pub(super) fn lay_out_data(module: &Module) -> Result<(Data, ArrayFrames)> {
         }
     }
 
-    let graph = CallGraph::new(module.functions.values().map(Function::callees));
+    let graph = module.call_graph();
     let needed = u64::from(next) + graph.deepest_stack(|id| sizes[id]) + MARGIN;
     let needed = u32::try_from(needed)
         .map_err(|_| Diagnostic::error(too_large).or_code(Code::DataTooLarge))?;

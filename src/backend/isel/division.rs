@@ -1,12 +1,17 @@
-//! Division, for which the machine has no instruction. Every sequence here is exact.
+//! Division, for which the machine has no instruction. Every sequence here is exact. Much of
+//! each deals with signs, and is left out where an operand is known not to be negative.
 
 use super::builder::Builder;
+use crate::ir::ranges::Interval;
 use crate::mir::Opcode::*;
 use crate::mir::Operand::{self, Imm};
 use crate::mir::Reg;
 
 /// Just under 2^32 as a float, so that the reciprocal's estimate is never too large.
 const ALMOST_TWO_TO_32: i32 = 0x4f7f_fffe;
+
+/// The factors of `v_mad_i32_i24` must be smaller.
+const MAX_FACTOR: i64 = 1 << 23;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Part {
@@ -16,42 +21,64 @@ enum Part {
 
 impl Builder {
     /// Rounds toward zero.
-    pub fn quotient(&mut self, n: Operand, d: Operand) -> Operand {
+    pub fn quotient(&mut self, n: Operand, d: Operand, ranges: [Interval; 2]) -> Operand {
         let n = self.vgpr(n);
-        match d {
-            Imm(d) if d != 0 => {
-                let quotient = self.quotient_by_constant(n, d.unsigned_abs());
-                if d < 0 { self.sub(Imm(0), quotient) } else { quotient }
-            }
-            _ => {
-                let magnitude = self.divide_magnitudes(n, d, Part::Quotient);
-                let signs = self.xor(n, d);
-                self.with_sign_of(magnitude, signs)
-            }
+        if let Imm(d) = d
+            && d != 0
+        {
+            let quotient = self.quotient_by_constant(n, ranges[0], d.unsigned_abs());
+            return if d < 0 { self.sub(Imm(0), quotient) } else { quotient };
         }
+        let magnitude = self.divide_magnitudes(n, d, ranges, Part::Quotient);
+        let signs = match ranges.map(Interval::is_natural) {
+            [true, true] => return magnitude,
+            [true, false] => d,
+            [false, true] => n,
+            [false, false] => self.xor(n, d),
+        };
+        self.with_sign_of(magnitude, signs)
     }
 
     /// Has the sign of `n`.
-    pub fn remainder(&mut self, n: Operand, d: Operand) -> Operand {
+    pub fn remainder(&mut self, n: Operand, d: Operand, ranges: [Interval; 2]) -> Operand {
         let n = self.vgpr(n);
-        match d {
-            Imm(1 | -1) => Imm(0),
-            Imm(d) if d != 0 => {
-                let d = d.unsigned_abs();
-                let multiple = if d.is_power_of_two() {
-                    let biased = self.bias_toward_zero(n, d.ilog2());
-                    self.short(V_AND_B32_e32, Imm(d.wrapping_neg() as i32), biased)
-                } else {
-                    let quotient = self.quotient_by_constant(n, d);
-                    self.multiply(quotient, Imm(d as i32))
-                };
-                self.sub(n, multiple)
-            }
-            _ => {
-                let magnitude = self.divide_magnitudes(n, d, Part::Remainder);
-                self.with_sign_of(magnitude, n)
-            }
+        if let Imm(d) = d
+            && d != 0
+        {
+            return self.remainder_by_constant(n, ranges[0], d.unsigned_abs());
         }
+        let magnitude = self.divide_magnitudes(n, d, ranges, Part::Remainder);
+        if ranges[0].is_natural() { magnitude } else { self.with_sign_of(magnitude, n) }
+    }
+
+    fn remainder_by_constant(&mut self, n: Operand, range: Interval, d: u32) -> Operand {
+        let (negated, wide) = (Imm(d.wrapping_neg() as i32), i64::from(d));
+        let multiple = match d.is_power_of_two() {
+            true if range.is_natural() || d == 1 => {
+                return self.short(V_AND_B32_e32, Imm((d - 1) as i32), n);
+            }
+            true => {
+                let biased = self.bias_toward_zero(n, d.ilog2());
+                self.short(V_AND_B32_e32, negated, biased)
+            }
+            false if range.is_natural() && range.high < 2 * wide => {
+                return self.reduce_once(n, Imm(d as i32));
+            }
+            false => {
+                let quotient = self.quotient_by_constant(n, range, d);
+                if wide < MAX_FACTOR && range.magnitude() / wide < MAX_FACTOR {
+                    return self.long(V_MAD_I32_I24_e64, [quotient, negated, n]);
+                }
+                self.multiply(quotient, Imm(d as i32))
+            }
+        };
+        self.sub(n, multiple)
+    }
+
+    /// `n - d` unless that is below zero, where it wraps and so is the greater.
+    fn reduce_once(&mut self, n: Operand, d: Operand) -> Operand {
+        let less = self.sub(n, d);
+        self.short(V_MIN_U32_e32, n, less)
     }
 
     pub fn unsigned_quotient(&mut self, n: Operand, d: Operand) -> Operand {
@@ -63,15 +90,19 @@ impl Builder {
     }
 
     /// Granlund and Montgomery, "Division by Invariant Integers using Multiplication", 1994.
-    fn quotient_by_constant(&mut self, n: Operand, d: u32) -> Operand {
+    fn quotient_by_constant(&mut self, n: Operand, range: Interval, d: u32) -> Operand {
         if d == 1 {
             return n;
         }
         if d.is_power_of_two() {
-            let biased = self.bias_toward_zero(n, d.ilog2());
+            let biased = if range.is_natural() { n } else { self.bias_toward_zero(n, d.ilog2()) };
             return self.shift(V_ASHRREV_I32_e32, biased, d.ilog2());
         }
         let (multiplier, shift) = magic_multiplier(d);
+        if range.is_natural() {
+            let high = self.long(V_MUL_HI_U32_e64, [n, Imm(multiplier as i32)]);
+            return self.shift(V_LSHRREV_B32_e32, high, shift);
+        }
         let mut high = self.long(V_MUL_HI_I32_e64, [n, Imm(multiplier as i32)]);
         if multiplier >= 1 << 31 {
             // The signed multiplication saw `multiplier - 2^32`.
@@ -84,13 +115,26 @@ impl Builder {
 
     /// Adds 2^`log` - 1 to a negative `n`, so that dropping `log` bits rounds toward zero.
     fn bias_toward_zero(&mut self, n: Operand, log: u32) -> Operand {
+        if (2..=MAX_FACTOR.ilog2()).contains(&log) {
+            let is_negative = self.shift(V_LSHRREV_B32_e32, n, 31);
+            return self.long(V_MAD_I32_I24_e64, [is_negative, Imm((1 << log) - 1), n]);
+        }
         let sign = if log == 1 { n } else { self.shift(V_ASHRREV_I32_e32, n, 31) };
         let bias = self.shift(V_LSHRREV_B32_e32, sign, 32 - log);
         self.add(n, bias)
     }
 
-    fn divide_magnitudes(&mut self, n: Operand, d: Operand, part: Part) -> Operand {
-        let [n, d] = [n, d].map(|value| {
+    fn divide_magnitudes(
+        &mut self,
+        n: Operand,
+        d: Operand,
+        ranges: [Interval; 2],
+        part: Part,
+    ) -> Operand {
+        let [n, d] = [(n, ranges[0]), (d, ranges[1])].map(|(value, range)| {
+            if range.is_natural() {
+                return value;
+            }
             let negated = self.sub(Imm(0), value);
             self.short(V_MAX_I32_e32, value, negated)
         });
@@ -115,14 +159,15 @@ impl Builder {
         let product = self.multiply(quotient, d);
         let mut remainder = self.sub(n, product);
         for is_last in [false, true] {
-            self.compare(V_CMP_GE_U32_e32, remainder, d);
             if part == Part::Quotient {
-                let more = self.add(Imm(1), quotient);
-                quotient = self.select(more, quotient);
+                self.compare(V_CMP_GE_U32_e32, remainder, d);
+                quotient = self.compute(
+                    V_ADDC_U32_e64,
+                    &[Reg::Null.into(), quotient, Imm(0), Reg::Vcc.into()],
+                );
             }
             if part == Part::Remainder || !is_last {
-                let less = self.sub(remainder, d);
-                remainder = self.select(less, remainder);
+                remainder = self.reduce_once(remainder, d);
             }
         }
         if part == Part::Quotient { quotient } else { remainder }

@@ -14,6 +14,7 @@
 //!
 //! The program runs as one work-item, so every branch is uniform and EXEC never changes.
 
+mod addresses;
 mod arithmetic;
 mod builder;
 mod calls;
@@ -23,15 +24,17 @@ mod division;
 mod kernel;
 mod memory;
 mod refusals;
+mod return_address;
 
 use self::builder::Builder;
 use self::data_layout::{ArrayFrames, lay_out_data};
-use self::memory::Address;
+use self::return_address::ReturnAddress;
 use super::events::Selection;
 use crate::analysis::loops::Loops;
 use crate::diagnostic::Result;
 use crate::id::SecondaryMap;
-use crate::ir::{self, BlockId, FuncId, InstId, InstKind, Value};
+use crate::ir::ranges::{Ranges, ranges};
+use crate::ir::{self, BinaryOp, BlockId, FuncId, InstId, InstKind, Value};
 use crate::mir::{self, FrameIndex, Inst, Opcode, Operand, Target};
 use crate::recorder::Recorder;
 
@@ -66,6 +69,12 @@ impl Program<'_> {
         if function.is_declaration() {
             return mir::Function { name: function.name.clone(), ..mir::Function::default() };
         }
+        let cfg = function.cfg();
+        let loops = Loops::compute(&cfg);
+        let order = loops.contiguous_order();
+        let divides = function
+            .all_insts()
+            .any(|(_, inst)| matches!(inst.kind, InstKind::Binary { op, .. } if op.is_division()));
         let mut selector = Selector {
             program: self,
             id,
@@ -73,10 +82,16 @@ impl Program<'_> {
             out: Builder::new(function),
             selected: SecondaryMap::new(),
             params: Vec::new(),
-            return_address: None,
+            return_address: ReturnAddress::plan(function, &cfg, &loops),
+            postponed: Vec::new(),
+            levels: addresses::levels(function, &loops, &order),
+            ranges: if divides {
+                ranges(function, &cfg, &loops.dominators)
+            } else {
+                Ranges::default()
+            },
             is_variable: function.local_variables(self.module),
         };
-        let order = Loops::compute(&function.cfg()).contiguous_order();
         selector.select_blocks(&order);
         events.record_all(|| selector.selections());
         let mut result = selector.out.function;
@@ -90,11 +105,14 @@ impl Program<'_> {
 enum Selected {
     /// In a register, or a constant.
     Operand(Operand),
-    Address(Address),
+    /// An array or an element, whose address each user computes in the form that suits it.
+    Address,
     /// The address of a scalar variable that lives in scratch.
     Slot(FrameIndex),
     /// A comparison, which each user computes for itself: there is only one VCC.
     Condition,
+    /// A counter's next value. It waits until it is needed, so that it can take the counter's register.
+    Postponed,
 }
 
 struct Selector<'a> {
@@ -104,8 +122,11 @@ struct Selector<'a> {
     out: Builder,
     selected: SecondaryMap<InstId, Option<Selected>>,
     params: Vec<Operand>,
-    /// Where a function that makes calls keeps the two halves of its return address.
-    return_address: Option<[FrameIndex; 2]>,
+    return_address: ReturnAddress,
+    postponed: Vec<InstId>,
+    /// The depth of the innermost loop in which each value changes.
+    levels: SecondaryMap<InstId, u32>,
+    ranges: Ranges,
     is_variable: SecondaryMap<InstId, bool>,
 }
 
@@ -113,6 +134,7 @@ impl Selector<'_> {
     /// `order` must put each definition before its uses, phis aside.
     fn select_blocks(&mut self, order: &[BlockId]) {
         let is_needed = self.needed_insts(order);
+        let mut is_step: SecondaryMap<InstId, bool> = SecondaryMap::new();
 
         // For each predecessor: a phi's block, its position there, and the value that it takes.
         let mut phi_inputs: SecondaryMap<BlockId, Vec<(BlockId, usize, Value)>> =
@@ -126,6 +148,14 @@ impl Selector<'_> {
                 self.selected[id] = Some(Selected::Operand(self.out.compute(Opcode::PHI, &[])));
                 for &(value, from) in incoming {
                     phi_inputs[from].push((block, position, value));
+                    if let Value::Inst(next) = value
+                        && self
+                            .function
+                            .with_constant(BinaryOp::Add, value)
+                            .is_some_and(|(own, _)| own == Value::Inst(id))
+                    {
+                        is_step[next] = true;
+                    }
                 }
             }
         }
@@ -134,9 +164,19 @@ impl Selector<'_> {
         self.enter_function();
         for &block in order {
             self.out.block = block;
+            self.out.span = self.function.span;
+            self.save_return_address();
             for (id, inst) in self.function.insts_of(block).filter(|&(id, _)| is_needed[id]) {
                 self.out.span = inst.span;
+                if is_step[id] {
+                    self.selected[id] = Some(Selected::Postponed);
+                    self.postponed.push(id);
+                    continue;
+                }
                 if inst.kind.is_terminator() {
+                    std::mem::take(&mut self.postponed)
+                        .into_iter()
+                        .for_each(|id| _ = self.operand(Value::Inst(id)));
                     // A branch with the same target twice gives a phi the same entry twice.
                     phi_inputs[block].dedup();
                     phi_inputs[block].iter().for_each(|&input| self.pass_to_phi(input));
@@ -161,7 +201,7 @@ impl Selector<'_> {
                     worklist.push(operand);
                 }
             };
-            match self.retested_condition(id) {
+            match self.function.retested(Value::Inst(id)) {
                 Some((condition, _)) => need(condition),
                 None => self.function.insts[id].kind.for_each_operand(need),
             }
@@ -180,11 +220,12 @@ impl Selector<'_> {
             InstKind::Phi(_) => return self.selected[id],
             InstKind::Compare { lhs, .. } => return Some(self.comparison(id, lhs)),
             InstKind::Alloca(_) => return Some(self.alloca(id)),
-            InstKind::Gep { pointee, base, ref indices } => {
-                return Some(Selected::Address(self.gep(pointee, base, indices)));
-            }
+            InstKind::Gep { .. } => return Some(self.gep(id)),
+
             InstKind::Load { address } => Some(self.load(address)),
-            InstKind::Binary { op, lhs, rhs } => Some(self.binary(op, lhs, rhs)),
+            InstKind::Binary { op, lhs, rhs } => {
+                Some(self.binary(op, lhs, rhs, self.ranges.operands[id]))
+            }
             InstKind::FNeg(value) => Some(self.negate_float(value)),
             InstKind::Cast { op, value } => Some(self.cast(op, value)),
             InstKind::Select { condition, if_true, if_false } => {
@@ -236,7 +277,7 @@ impl Selector<'_> {
         match value {
             Value::Inst(id) => self.selected[id].expect("a definition is selected before its uses"),
             Value::Param(index) => Selected::Operand(self.params[index as usize]),
-            Value::Global(id) => Selected::Address(Address::of_global(id, self.program.data)),
+            Value::Global(_) => Selected::Address,
             Value::Bool(value) => Selected::Operand(Operand::Imm(value.into())),
             Value::Int(value) => Selected::Operand(Operand::Imm(value)),
             Value::Float(bits) => Selected::Operand(Operand::Imm(bits as i32)),
@@ -250,7 +291,14 @@ impl Selector<'_> {
     fn operand(&mut self, value: Value) -> Operand {
         match self.lookup(value) {
             Selected::Operand(operand) => operand,
-            Selected::Address(address) => self.address_value(address),
+            Selected::Address => self.address_value(value),
+            Selected::Postponed => {
+                let id = value.inst().expect("only instructions are postponed");
+                let span = std::mem::replace(&mut self.out.span, self.function.insts[id].span);
+                self.selected[id] = self.select(id, &self.function.insts[id].kind);
+                self.out.span = span;
+                self.operand(value)
+            }
             Selected::Condition => self.condition_value(value),
             Selected::Slot(_) => {
                 unreachable!("the address of a variable in scratch does not escape")

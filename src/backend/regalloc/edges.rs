@@ -13,7 +13,7 @@ use crate::analysis::dominators::Dominators;
 use crate::analysis::loops::Loops;
 use crate::mir::{Block, Function, Inst, Opcode, Operand};
 
-pub(super) fn split_critical_edges(function: &mut Function) {
+pub(crate) fn split_critical_edges(function: &mut Function) {
     let cfg = function.cfg();
     let mut edge_blocks = FxHashMap::default();
     for (from, successors) in cfg.successors.iter().filter(|(_, successors)| successors.len() > 1) {

@@ -24,7 +24,7 @@
 
 mod coalesce;
 mod color;
-mod edges;
+pub(super) mod edges;
 pub(crate) mod input;
 mod parallel_copy;
 mod preferences;

@@ -5,7 +5,8 @@ use std::ops::Range;
 use super::assembler::{Import, LIBRARY_BASE};
 use super::isa::{Inst, Op};
 use super::machine::{Ending, Machine, Stop, fault};
-use super::memory::{Cell, GlobalMemory};
+use super::memory::{Cell, GlobalMemory, Scratch};
+use super::memory_access::in_scratch;
 use super::registers::{GARBAGE, Reg, V0, VCC, active_lanes};
 use crate::exec::fault::Cause;
 use crate::exec::library::Array;
@@ -87,7 +88,8 @@ impl Machine<'_> {
             .iter()
             .position(|kind| matches!(kind, Kind::IntArray | Kind::FloatArray));
         let start = self.regs.pair(lane, V0 + array_position.unwrap_or(0) as Reg);
-        let mut array = ArrayInMemory { memory: &mut self.memory, start };
+        let mut array =
+            ArrayInMemory { memory: &mut self.memory, scratch: &mut self.scratch, lane, start };
         let result = self.library.call(builtin, dialect, self.regs.get(lane, V0), &mut array)?;
         Ok(builtin.result().map(|_| result))
     }
@@ -107,12 +109,18 @@ impl Machine<'_> {
 
 struct ArrayInMemory<'a> {
     memory: &'a mut GlobalMemory,
+    scratch: &'a mut Scratch,
+    lane: usize,
     start: u64,
 }
 
 impl ArrayInMemory<'_> {
     fn address(&self, index: u32) -> u64 {
         self.start.wrapping_add(4 * u64::from(index))
+    }
+
+    fn scratch_cell(&mut self, index: u32) -> Option<&mut Cell> {
+        self.scratch.cell(self.lane, in_scratch(self.address(index))?)
     }
 
     fn bad_element(&self, index: u32) -> Cause {
@@ -127,10 +135,17 @@ impl Array for ArrayInMemory<'_> {
     type Error = Cause;
 
     fn get(&mut self, index: u32) -> Result<u32, Cause> {
-        self.memory.load(self.address(index)).ok_or_else(|| self.bad_element(index))
+        let in_scratch = self.scratch_cell(index).map(|cell| cell.value);
+        in_scratch
+            .or_else(|| self.memory.load(self.address(index)))
+            .ok_or_else(|| self.bad_element(index))
     }
 
     fn set(&mut self, index: u32, bits: u32) -> Result<(), Cause> {
+        if let Some(cell) = self.scratch_cell(index) {
+            *cell = Cell { value: bits, discarded_by: None };
+            return Ok(());
+        }
         self.memory.store(self.address(index), bits)?.ok_or_else(|| self.bad_element(index))
     }
 }

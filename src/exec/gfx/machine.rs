@@ -2,12 +2,13 @@
 
 use super::Profile;
 use super::assembler::Program;
-use super::isa::{Inst, Op};
+use super::isa::{Encoding, Inst, Op};
 use super::memory::{GlobalMemory, Scratch};
 use super::memory_access::PendingLoads;
 use super::registers::{Registers, VCC};
 use super::stats::Stats;
 use super::stretch::Stretches;
+use super::timing::Timing;
 use crate::exec::fault::{Cause, Fault};
 use crate::exec::library::Library;
 use crate::exec::limits::Meter;
@@ -44,6 +45,7 @@ pub(super) struct Machine<'a> {
     /// The index of the instruction being executed.
     pub pc: usize,
     meter: Meter,
+    pub timing: Option<Box<Timing>>,
 }
 
 impl<'a> Machine<'a> {
@@ -57,6 +59,7 @@ impl<'a> Machine<'a> {
             library,
             pc: program.entry,
             meter: Meter::new(limits),
+            timing: None,
         }
     }
 
@@ -73,13 +76,21 @@ impl<'a> Machine<'a> {
             (Ending::Exit(status), Ok(())) => Ok(status),
         };
         if let Some(profile) = profile {
-            let places = self.program.origins.iter().map(|origin| origin.text);
-            profile.counts = places.zip(counts.iter().copied()).collect();
+            let whole = self
+                .program
+                .origins
+                .iter()
+                .zip(&counts)
+                .filter(|(origin, _)| origin.encoding != Encoding::Paired);
+            profile.counts = whole.map(|(origin, &count)| (origin.text, count)).collect();
             profile.cache = self.scratch.cache.as_ref().map(|cache| cache.finish());
         }
         Run {
             result,
-            stats: Stats::tally(self.program, &counts),
+            stats: Stats {
+                cycles: self.timing.map(|timing| timing.now),
+                ..Stats::tally(self.program, &counts)
+            },
             opcodes: Default::default(),
             timer_report: self.library.timers.report(),
         }
@@ -91,7 +102,7 @@ impl<'a> Machine<'a> {
         let mut stretches = Stretches::new(code);
         let (mut pc, mut steps) = (self.pc, 0);
         loop {
-            let is_plain = self.regs.exec() == 1 && !self.loads.any();
+            let is_plain = self.regs.exec() == 1 && !self.loads.any() && self.timing.is_none();
             let next = match is_plain.then(|| stretches.at(code, pc)) {
                 Some((stretch, end)) if end > pc => self.run_stretch(stretch, end),
                 _ => self.run_one(pc),
@@ -111,7 +122,11 @@ impl<'a> Machine<'a> {
         self.pc = pc;
         let inst = &self.program.code[pc];
         self.check_pending_loads(inst)?;
-        Ok(self.step(inst)?.unwrap_or(pc + 1))
+        let target = self.step(inst)?;
+        if let Some(timing) = &mut self.timing {
+            timing.issue(inst, self.program.origins[pc].encoding, target.is_some());
+        }
+        Ok(target.unwrap_or(pc + 1))
     }
 
     /// Executes one instruction. Returns where it jumps to, if it does.
@@ -136,6 +151,12 @@ impl<'a> Machine<'a> {
                 self.access_memory(inst)?
             }
             Op::Scalar(op) => self.regs.scalar(op, inst, || self.program.origins[self.pc].address),
+            Op::ScalarLoad => self.load_scalars(inst)?,
+            Op::Wide(op) => self.regs.wide(op, inst),
+            Op::MoveFromIndexed | Op::MoveToIndexed => self
+                .regs
+                .move_indexed(inst)
+                .ok_or_else(|| fault("`m0` leads beyond the vector registers".into()))?,
             Op::Vector(op) => self.regs.vector(op, inst),
             Op::ReadFirstLane | Op::ReadLane | Op::WriteLane => self.regs.move_across_lanes(inst),
         }

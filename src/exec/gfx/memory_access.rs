@@ -4,7 +4,7 @@
 use super::isa::{Inst, Op};
 use super::machine::{Machine, Stop, fault};
 use super::memory::Cell;
-use super::registers::{NULL, Reg, V0, active_lanes, is_vgpr};
+use super::registers::{NULL, Reg, SCRATCH_APERTURE, V0, active_lanes, is_vgpr};
 use crate::exec::scratch_cache::Access;
 
 /// The loads that have been issued and not yet waited for. They are numbered from 1.
@@ -74,11 +74,45 @@ impl Machine<'_> {
     pub fn access_memory(&mut self, inst: &Inst) -> Result<(), Stop> {
         for lane in active_lanes(self.regs.exec()) {
             // A load may overwrite its own address.
-            let address = self.address(inst, lane);
+            let (inst, address) = resolve_flat(inst, self.address(inst, lane));
+            if inst.width == 0 {
+                self.store_byte(&inst, lane, address)?;
+            }
             (0..inst.width.into())
-                .try_for_each(|word| self.access_word(inst, lane, address, word))?;
+                .try_for_each(|word| self.access_word(&inst, lane, address, word))?;
         }
         self.loads.note(inst, self.pc);
+        Ok(())
+    }
+
+    /// Its wait is not enforced.
+    pub fn load_scalars(&mut self, inst: &Inst) -> Result<(), Stop> {
+        let base =
+            self.regs.pair(0, inst.src[2]).wrapping_add(self.regs.get(0, inst.src[0]).into());
+        for word in 0..Reg::from(inst.width) {
+            let address = base.wrapping_add_signed(i64::from(inst.imm) + 4 * i64::from(word));
+            let value = self.memory.load(address).ok_or_else(|| self.bad_address(address))?;
+            self.regs.set(0, inst.dst + word, value);
+        }
+        Ok(())
+    }
+
+    fn store_byte(&mut self, inst: &Inst, lane: usize, address: i64) -> Result<(), Stop> {
+        let (word, shift, byte) =
+            (address & !3, 8 * (address & 3), self.regs.get(lane, inst.src[1]) & 0xff);
+        let merged = |old: u32| old & !(0xff << shift) | byte << shift;
+        if inst.op == Op::GlobalStore {
+            let old = self.memory.load(word as u64).unwrap_or(0);
+            return self
+                .memory
+                .store(word as u64, merged(old))?
+                .ok_or_else(|| self.bad_address(word as u64));
+        }
+        let Some(cell) = self.scratch.cell(lane, word) else {
+            return Err(self.bad_scratch_address(word));
+        };
+        *cell = Cell { value: merged(cell.value), discarded_by: None };
+        self.tell_cache(lane, word, Access::Store);
         Ok(())
     }
 
@@ -169,5 +203,18 @@ impl Machine<'_> {
             Err(out_of_stack) => out_of_stack,
             Ok(()) => fault(format!("bad address: {address:#x} {}", self.memory.explain(address))),
         }
+    }
+}
+
+/// The address in scratch that a flat address stands for, if it does.
+pub(super) fn in_scratch(address: u64) -> Option<i64> {
+    (address >> 32 == u64::from(SCRATCH_APERTURE)).then_some((address as u32).into())
+}
+
+fn resolve_flat(inst: &Inst, address: i64) -> (Inst, i64) {
+    match (inst.op, in_scratch(address as u64)) {
+        (Op::GlobalLoad, Some(address)) => (Inst { op: Op::ScratchLoad, ..*inst }, address),
+        (Op::GlobalStore, Some(address)) => (Inst { op: Op::ScratchStore, ..*inst }, address),
+        _ => (*inst, address),
     }
 }

@@ -14,7 +14,10 @@ mod registers;
 mod scalar;
 mod stats;
 mod stretch;
+mod syntax;
+mod timing;
 mod vector;
+mod wide;
 
 use std::io::{Read, Write};
 
@@ -56,6 +59,18 @@ impl Executable {
     /// at the end.
     pub fn run(&self, input: &mut dyn Read, output: &mut dyn Write, limits: &Limits) -> Run {
         Machine::new(&self.0, Library::new(input, output, limits), limits).run(None)
+    }
+
+    /// The same, and fills in [`Stats::cycles`]. That takes several times as long.
+    pub fn run_with_cycles(
+        &self,
+        input: &mut dyn Read,
+        output: &mut dyn Write,
+        limits: &Limits,
+    ) -> Run {
+        let mut machine = Machine::new(&self.0, Library::new(input, output, limits), limits);
+        machine.timing = Some(Box::new(timing::Timing::new()));
+        machine.run(None)
     }
 
     /// The same with a [`Profile`], and a model of a scratch cache if `cache_bytes` is given.

@@ -10,9 +10,13 @@ pub(super) const SGPR_COUNT: Reg = 106;
 pub(super) const VCC: Reg = 106;
 /// Always reads as zero.
 pub(super) const NULL: Reg = 124;
+pub(super) const M0: Reg = 125;
 pub(super) const EXEC: Reg = 126;
 /// Takes what is written to `null`, one register or two.
 pub(super) const SINK: Reg = 128;
+/// A pair that holds the flat address at which the lane's scratch appears.
+pub(super) const PRIVATE_BASE: Reg = 236;
+pub(super) const SCRATCH_APERTURE: u32 = 0x2000_0000;
 pub(super) const V0: Reg = 256;
 pub(super) const FIRST_CONSTANT: Reg = 512;
 
@@ -40,6 +44,7 @@ impl Registers {
         shared[..FIRST_CONSTANT as usize].fill(GARBAGE);
         shared[NULL as usize] = 0;
         shared[EXEC as usize] = 1;
+        shared[PRIVATE_BASE as usize..][..2].copy_from_slice(&[0, SCRATCH_APERTURE]);
         // A kernel starts with its work-item's id here.
         shared[V0 as usize] = 0;
         shared[FIRST_CONSTANT as usize..][..constants.len()].copy_from_slice(constants);

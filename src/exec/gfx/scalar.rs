@@ -1,7 +1,8 @@
 //! The scalar unit, which computes once for the whole wave.
 
-use super::isa::{Inst, ScalarOp};
+use super::isa::{Inst, ScalarOp, VectorOp};
 use super::registers::{EXEC, Registers};
+use super::vector::{compute, field};
 
 impl Registers {
     /// `address` gives the instruction's own.
@@ -10,6 +11,7 @@ impl Registers {
         let (a, b) = (self.get(0, inst.src[0]), self.get(0, inst.src[1]));
         let signed = |(value, overflowed): (i32, bool)| (value as u32, overflowed);
         let logical = |value: u32| (value, value != 0);
+        let first_if = |holds: bool| (if holds { a } else { b }, holds);
         let (result, scc) = match op {
             ScalarOp::Mov => (a, self.scc),
             ScalarOp::Sext16 => (a as i16 as u32, self.scc),
@@ -26,6 +28,42 @@ impl Registers {
             ScalarOp::CmpU32 => (0, inst.holds_for(a, b)),
             ScalarOp::AndSaveExec => self.replace_exec(a & self.exec()),
             ScalarOp::OrSaveExec => self.replace_exec(a | self.exec()),
+            ScalarOp::XorSaveExec => self.replace_exec(a ^ self.exec()),
+            ScalarOp::AndNotSaveExec => self.replace_exec(a & !self.exec()),
+            ScalarOp::SubU32 => a.overflowing_sub(b),
+            ScalarOp::SubBorrow => a.borrowing_sub(b, self.scc),
+            ScalarOp::Abs => logical((a as i32).unsigned_abs()),
+            ScalarOp::AndNot => logical(a & !b),
+            ScalarOp::OrNot => logical(a | !b),
+            ScalarOp::Xnor => logical(!(a ^ b)),
+            ScalarOp::Not => logical(!a),
+            ScalarOp::Shl => logical(a.wrapping_shl(b)),
+            ScalarOp::Lshr => logical(a.wrapping_shr(b)),
+            ScalarOp::Ashr => logical((a as i32).wrapping_shr(b) as u32),
+            ScalarOp::ShlAdd => {
+                let sum = (u64::from(a) << inst.imm) + u64::from(b);
+                (sum as u32, sum >> 32 != 0)
+            }
+            ScalarOp::BfeI32 => logical(field(a, b, (b >> 16 & 0x7f).min(32), true)),
+            ScalarOp::BfeU32 => logical(field(a, b, (b >> 16 & 0x7f).min(32), false)),
+            ScalarOp::BitIsClear => (0, a.wrapping_shr(b) & 1 == 0),
+            ScalarOp::BitIsSet => (0, a.wrapping_shr(b) & 1 == 1),
+            ScalarOp::Ctz => (if a == 0 { u32::MAX } else { a.trailing_zeros() }, self.scc),
+            ScalarOp::MinI32 => first_if((a as i32) < b as i32),
+            ScalarOp::MaxI32 => first_if(a as i32 >= b as i32),
+            ScalarOp::MinU32 => first_if(a < b),
+            ScalarOp::MaxU32 => first_if(a >= b),
+            ScalarOp::CmpU64 => {
+                (0, inst.holds_for(self.pair(0, inst.src[0]), self.pair(0, inst.src[1])))
+            }
+            ScalarOp::Like(op) => {
+                let (result, holds) = compute(op, inst, 0, |reg| self.get(0, reg));
+                (result, if op == VectorOp::CmpF32 { holds } else { self.scc })
+            }
+            ScalarOp::Cselect64 => {
+                return self
+                    .set_scalar_pair(inst.dst, self.pair(0, inst.src[usize::from(!self.scc)]));
+            }
             ScalarOp::Mov64 => return self.set_scalar_pair(inst.dst, self.pair(0, inst.src[0])),
             ScalarOp::GetPc => return self.set_scalar_pair(inst.dst, address() + 4),
         };

@@ -29,6 +29,9 @@ pub struct Stats {
     pub scratch_stores: u64,
     /// The scratch loads that are marked as a last use.
     pub last_use_loads: u64,
+    /// The time by a simple model, if it was asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cycles: Option<u64>,
 }
 
 impl Stats {
@@ -37,12 +40,13 @@ impl Stats {
         let mut stats = Stats::default();
         for ((inst, origin), &count) in program.code.iter().zip(&program.origins).zip(counts) {
             *match (inst.op, origin.encoding) {
-                (Op::GlobalLoad, _) => &mut stats.global_loads,
+                (_, Encoding::Paired) => continue,
+                (Op::GlobalLoad | Op::ScalarLoad, _) => &mut stats.global_loads,
                 (Op::GlobalStore, _) => &mut stats.global_stores,
                 (Op::ScratchLoad, _) => &mut stats.scratch_loads,
                 (Op::ScratchStore, _) => &mut stats.scratch_stores,
                 (Op::WaitLoads | Op::OtherWait, _) => &mut stats.waits,
-                (Op::Scalar(_), _) => &mut stats.scalar_alu,
+                (Op::Scalar(_) | Op::Wide(_), Encoding::Sop) => &mut stats.scalar_alu,
                 (_, Encoding::Sop) => &mut stats.branches,
                 _ => &mut stats.vector_alu,
             } += count;
@@ -67,6 +71,8 @@ impl fmt::Display for Stats {
             ("    last-use loads", self.last_use_loads),
             ("  scratch stores", self.scratch_stores),
         ];
-        rows.iter().try_for_each(|(name, count)| writeln!(f, "{name:<18} {count:>12}"))
+        rows.into_iter()
+            .chain(self.cycles.map(|cycles| ("cycles (a model)", cycles)))
+            .try_for_each(|(name, count)| writeln!(f, "{name:<18} {count:>12}"))
     }
 }

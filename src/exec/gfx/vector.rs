@@ -2,7 +2,7 @@
 
 use super::float;
 use super::isa::{Inst, Op, VectorOp};
-use super::registers::{LANES, Reg, Registers, VCC, active_lanes};
+use super::registers::{LANES, M0, Reg, Registers, VCC, active_lanes, is_vgpr};
 
 impl Registers {
     /// An inactive lane keeps its registers, and its bit in a mask is zero.
@@ -14,6 +14,18 @@ impl Registers {
             mask |= u32::from(bit) << lane;
         }
         self.set(0, inst.mask_dst, mask);
+    }
+
+    /// Returns `None` if the index leads beyond the registers.
+    pub fn move_indexed(&mut self, inst: &Inst) -> Option<()> {
+        let indexed = |reg: Reg| reg.checked_add(self.get(0, M0)).filter(|&reg| is_vgpr(reg));
+        let (to, from) = if inst.op == Op::MoveToIndexed {
+            (indexed(inst.dst)?, inst.src[0])
+        } else {
+            (inst.dst, indexed(inst.src[0])?)
+        };
+        active_lanes(self.exec()).for_each(|lane| self.set(lane, to, self.get(lane, from)));
+        Some(())
     }
 
     /// These ignore EXEC, except to find its first lane.
@@ -44,6 +56,11 @@ pub(super) fn compute(
         let sign_bit = |modifiers: u8| u32::from(modifiers >> index) << 31;
         f32::from_bits(source(index) & !sign_bit(inst.abs) ^ sign_bit(inst.neg))
     };
+    let sorted = || {
+        let mut all = [a, b, source(2)].map(|value| value as i32);
+        all.sort_unstable();
+        all
+    };
     let result = match op {
         VectorOp::Mov => a,
         VectorOp::Add => a.wrapping_add(b),
@@ -61,6 +78,30 @@ pub(super) fn compute(
         VectorOp::MulHiU32 => ((u64::from(a) * u64::from(b)) >> 32) as u32,
         VectorOp::MulHiI32 => ((i64::from(a as i32) * i64::from(b as i32)) >> 32) as u32,
         VectorOp::ShlAdd => a.wrapping_shl(b).wrapping_add(source(2)),
+        VectorOp::MinU32 => a.min(b),
+        VectorOp::MaxU32 => a.max(b),
+        VectorOp::Not => !a,
+        VectorOp::Reverse => a.reverse_bits(),
+        VectorOp::Add3 => a.wrapping_add(b).wrapping_add(source(2)),
+        VectorOp::AddShl => a.wrapping_add(b).wrapping_shl(source(2)),
+        VectorOp::XorAdd => (a ^ b).wrapping_add(source(2)),
+        VectorOp::ShlOr => a.wrapping_shl(b) | source(2),
+        VectorOp::AndOr => a & b | source(2),
+        VectorOp::Or3 => a | b | source(2),
+        VectorOp::Xor3 => a ^ b ^ source(2),
+        VectorOp::BfeU32 => field(a, b, source(2) % 32, false),
+        VectorOp::BfeI32 => field(a, b, source(2) % 32, true),
+        VectorOp::MadI24 => {
+            field(a, 0, 24, true).wrapping_mul(field(b, 0, 24, true)).wrapping_add(source(2))
+        }
+        VectorOp::MadU24 => {
+            field(a, 0, 24, false).wrapping_mul(field(b, 0, 24, false)).wrapping_add(source(2))
+        }
+        VectorOp::Min3 => sorted()[0] as u32,
+        VectorOp::Median => sorted()[1] as u32,
+        VectorOp::Max3 => sorted()[2] as u32,
+        VectorOp::SubBorrow => return a.borrowing_sub(b, bit_of(source(2))),
+        VectorOp::SubRevBorrow => return b.borrowing_sub(a, bit_of(source(2))),
         VectorOp::AddCarry => return a.carrying_add(b, bit_of(source(2))),
         VectorOp::CndMask => [a, b][usize::from(bit_of(source(2)))],
         VectorOp::MbcntLo => (a & ((1 << lane) - 1)).count_ones().wrapping_add(b),
@@ -86,4 +127,14 @@ pub(super) fn compute(
         VectorOp::CvtU32F32 => f(0) as u32,
     };
     (result, false)
+}
+
+/// `width` bits of `value`, from bit `start` up.
+#[inline(always)]
+pub(super) fn field(value: u32, start: u32, width: u32, is_signed: bool) -> u32 {
+    match (width, is_signed) {
+        (0, _) => 0,
+        (_, true) => ((value as i32).wrapping_shr(start) << (32 - width) >> (32 - width)) as u32,
+        (_, false) => value.wrapping_shr(start) & (u32::MAX >> (32 - width)),
+    }
 }

@@ -14,7 +14,11 @@ const IGNORED: &[&str] = &[
     ".global",
     ".hidden",
     ".ident",
+    ".local",
     ".protected",
+    ".set",
+    ".addrsig",
+    ".addrsig_sym",
     ".size",
     ".type",
 ];
@@ -28,6 +32,14 @@ impl<'s> Assembler<'s> {
             _ if IGNORED.contains(&name) => {}
             ".text" | ".data" | ".bss" | ".rodata" => self.switch_section(name)?,
             ".section" => self.switch_section(first)?,
+            ".comm" => {
+                let (section, size) = (self.section, self.count(list.nth(1).unwrap_or(arguments))?);
+                self.switch_section(".bss")?;
+                self.advance(self.here().next_multiple_of(16) - self.here(), name)?;
+                self.define(first)?;
+                self.advance(size, name)?;
+                self.section = section;
+            }
             ".zero" => self.advance(self.count(first)?, name)?,
             ".p2align" | ".p2alignl" => {
                 let alignment = 1 << self.count(first)?.min(16);
@@ -62,7 +74,9 @@ impl<'s> Assembler<'s> {
                 self.descriptor = Some(Descriptor { name: arguments, ..Descriptor::default() })
             }
             _ if name.starts_with(".amdhsa_") => {
-                let value = self.number(arguments)?;
+                // LLVM works some out from `.set` symbols, which the simulator does not follow.
+                let value =
+                    if arguments.contains(['_', '(']) { i64::MAX } else { self.number(arguments)? };
                 self.descriptor
                     .iter_mut()
                     .for_each(|descriptor| _ = descriptor.fields.insert(name, value));

@@ -5,8 +5,9 @@ use smallvec::SmallVec;
 use super::operand::{self, Operand, is_inline};
 use super::{Assembler, Fixup, FixupTarget, Origin};
 use crate::diagnostic::Result;
-use crate::exec::gfx::isa::{self, Encoding, Inst, Op, Syntax};
-use crate::exec::gfx::registers::{FIRST_CONSTANT, NULL, Reg, SINK, V0, VCC, is_vgpr};
+use crate::exec::gfx::isa::{Encoding, Inst, Op};
+use crate::exec::gfx::registers::{EXEC, FIRST_CONSTANT, NULL, Reg, SINK, V0, VCC, is_vgpr};
+use crate::exec::gfx::syntax::{self, Syntax};
 use crate::text::counted;
 
 /// An instruction with no operands.
@@ -31,34 +32,98 @@ impl<'s> Assembler<'s> {
         mnemonic: &'s str,
         arguments: &'s str,
     ) -> Result<()> {
-        let base =
-            mnemonic.strip_suffix("_e32").or(mnemonic.strip_suffix("_e64")).unwrap_or(mnemonic);
-        let Some(syntax) = isa::syntax(base) else {
-            return Err(self.error(
-                mnemonic,
-                format!("the simulator does not know the instruction `{mnemonic}`"),
-            ));
-        };
         if self.section != 0 || !self.here().is_multiple_of(4) {
             return Err(
                 self.error(line, "an instruction must be in `.text`, and aligned to 4 bytes")
             );
         }
+        let origin = |encoding| Origin {
+            address: self.here(),
+            encoding,
+            text: self.span(line),
+            source_line: self.source_line,
+        };
+        let origins = [origin(Encoding::Long), origin(Encoding::Paired)];
+        let Some((arguments, second)) = arguments.split_once("::") else {
+            let (inst, encoding, size) = self.decode(mnemonic, mnemonic, arguments)?;
+            self.program.origins.push(Origin { encoding, ..origins[0] });
+            self.program.code.push(inst);
+            return self.advance(size, line);
+        };
+
+        let (second, second_arguments) = second.trim().split_once(' ').unwrap_or((second, second));
+        let (x, x_size) = self.decode_half(mnemonic, arguments.trim())?;
+        let (y, y_size) = self.decode_half(second, second_arguments)?;
+        let shares_bank = |index: usize| {
+            is_vgpr(x.src[index])
+                && is_vgpr(y.src[index])
+                && x.src[index] != y.src[index]
+                && x.src[index] % 4 == y.src[index] % 4
+        };
+        // Of two moves, the second reads through another port.
+        if x.dst % 2 == y.dst % 2
+            || shares_bank(0) && (mnemonic, second) != ("v_dual_mov_b32", "v_dual_mov_b32")
+            || shares_bank(1)
+        {
+            return Err(self
+                .error(line, "the two halves of this instruction use the same bank of registers"));
+        }
+        // Both halves read before either writes, so one that is fed by the other goes first.
+        self.program.code.extend(match (y.src.contains(&x.dst), x.src.contains(&y.dst)) {
+            (true, true) => {
+                return Err(self.error(
+                    line,
+                    "the simulator cannot run two halves that overwrite each other's sources",
+                ));
+            }
+            (true, false) => [y, x],
+            (false, _) => [x, y],
+        });
+        self.program.origins.extend(origins);
+        self.advance(4 + x_size.max(y_size), line)
+    }
+
+    /// `v_dual_add_f32` is `v_add_f32`, and so on.
+    fn decode_half(&mut self, mnemonic: &'s str, arguments: &'s str) -> Result<(Inst, u64)> {
+        let name = mnemonic
+            .strip_prefix("v_dual_")
+            .ok_or_else(|| self.error(mnemonic, "expected `v_dual_…`"))?;
+        match self.decode(&format!("v_{name}_e32"), mnemonic, arguments)? {
+            (inst @ Inst { op: Op::Vector(_), .. }, _, size) => Ok((inst, size)),
+            _ => Err(self.error(mnemonic, "this cannot be half of a pair")),
+        }
+    }
+
+    /// Also gives the size.
+    fn decode(
+        &mut self,
+        name: &str,
+        mnemonic: &'s str,
+        arguments: &'s str,
+    ) -> Result<(Inst, Encoding, u64)> {
+        let base = name.strip_suffix("_e32").or(name.strip_suffix("_e64")).unwrap_or(name);
+        let Some(mut syntax) = syntax::of(base) else {
+            return Err(self.error(
+                mnemonic,
+                format!("the simulator does not know the instruction `{mnemonic}`"),
+            ));
+        };
         let mut inst = blank(syntax.op);
+        if mnemonic == "v_dual_cndmask_b32" {
+            (syntax.operands, inst.src[2]) = ("Vxx", VCC);
+        } else if name.starts_with("v_cmpx_") {
+            inst.mask_dst = EXEC;
+        }
         let size = match syntax.encoding {
-            Encoding::Memory => self.memory_operands(&mut inst, &syntax, arguments).map(|()| 12)?,
+            Encoding::Memory => {
+                inst.width = syntax.detail as u8;
+                self.memory_operands(&mut inst, name.starts_with("flat_"), arguments)?;
+                if inst.op == Op::ScalarLoad { 8 } else { 12 }
+            }
             _ if syntax.operands == "*" => 4,
             _ => self.alu_operands(&mut inst, &syntax, mnemonic, arguments)?,
         };
-        let (address, text) = (self.here(), self.span(line));
-        self.program.origins.push(Origin {
-            address,
-            encoding: syntax.encoding,
-            text,
-            source_line: self.source_line,
-        });
-        self.program.code.push(inst);
-        self.advance(size, line)
+        Ok((inst, syntax.encoding, size))
     }
 
     /// Returns the instruction's size.
@@ -87,7 +152,7 @@ impl<'s> Assembler<'s> {
             let operand = self.operand(text, kind)?;
             masks_are_vcc &= !b"Mm".contains(&kind) || operand == Operand::Regs(VCC, 1);
             match (kind, operand) {
-                (b'V' | b'S' | b'P', Operand::Regs(reg, _)) => {
+                (b'V' | b'S' | b'P' | b'W' | b'A', Operand::Regs(reg, _)) => {
                     inst.dst = if reg == NULL { SINK } else { reg }
                 }
                 (b'M', Operand::Regs(reg, _)) => {
@@ -96,6 +161,9 @@ impl<'s> Assembler<'s> {
                 (b'n', Operand::Constant(number)) => inst.imm = number as i32,
                 (b'c', Operand::Constant(counts)) => inst.imm = (counts >> 8 & 63) as i32,
                 (b't', _) => self.fix_later(text, 0, FixupTarget::Branch(self.program.code.len())),
+                (b'k', Operand::Constant(number)) => {
+                    sources.push(Operand::Constant(number as i16 as u32))
+                }
                 _ => sources.push(operand),
             }
         }
@@ -119,7 +187,12 @@ impl<'s> Assembler<'s> {
         for (slot, &source) in inst.src.iter_mut().zip(&sources) {
             *slot = self.source(source, size);
         }
-        self.literal_size(&sources, arguments).map(|literal| size + literal)
+        if syntax.operands.starts_with('A') {
+            inst.src[sources.len()] = inst.dst;
+        }
+        // A 16-bit number is part of the instruction's own word.
+        let literals = if syntax.operands.ends_with('k') { &[] } else { &sources[..] };
+        self.literal_size(literals, arguments).map(|literal| size + literal)
     }
 
     /// Reads an operand of the `kind` that [`Syntax`] describes.
@@ -132,6 +205,13 @@ impl<'s> Assembler<'s> {
             (b'P' | b'p', _) => {
                 (matches!(operand, Some(Operand::Regs(..V0, 2))), "a pair of SGPRs")
             }
+            (b'W', _) => (matches!(operand, Some(Operand::Regs(V0.., 2))), "a pair of VGPRs"),
+            (b'w', _) => (
+                matches!(operand, Some(Operand::Regs(_, 2) | Operand::Constant(_))),
+                "a pair of registers, or a constant",
+            ),
+            (b'A', _) => (matches!(operand, Some(Operand::Regs(_, 1))), "a register"),
+            (b'k', _) => (matches!(operand, Some(Operand::Constant(_))), "a 16-bit number"),
             (b'S' | b'M' | b'm', _) => (matches!(operand, Some(Operand::Regs(..V0, 1))), "an SGPR"),
             (b't', _) => (matches!(operand, Some(Operand::Symbolic(_))), "a label"),
             (b'n', _) => (matches!(operand, Some(Operand::Constant(..64))), "a number below 64"),
@@ -149,7 +229,7 @@ impl<'s> Assembler<'s> {
         Ok(operand)
     }
 
-    fn note_vgprs(&mut self, operand: Operand<'s>, text: &'s str) {
+    pub(super) fn note_vgprs(&mut self, operand: Operand<'s>, text: &'s str) {
         if let Operand::Regs(first @ V0.., count) = operand
             && first - V0 + count - 1 > self.highest_vgpr.0
         {
@@ -162,7 +242,11 @@ impl<'s> Assembler<'s> {
         let index = self.program.constants.len();
         match operand {
             Operand::Regs(reg, _) => return reg,
-            Operand::Constant(bits) => self.program.constants.push(bits),
+            // As a pair, an inline constant keeps its sign and a literal does not.
+            Operand::Constant(bits) => self
+                .program
+                .constants
+                .extend([bits, if (-16..0).contains(&(bits as i32)) { u32::MAX } else { 0 }]),
             Operand::Symbolic(expression) => {
                 self.program.constants.push(0);
                 self.fix_later(expression, literal_offset, FixupTarget::Constant(index));
@@ -190,70 +274,6 @@ impl<'s> Assembler<'s> {
             None => Ok(0),
             Some(first) if literals.all(|other| other == first) => Ok(4),
             Some(_) => Err(self.error(arguments, "an instruction has room for only one literal")),
-        }
-    }
-
-    /// The sources are the vector address, the data of a store, and the scalar address. A global
-    /// access without a scalar address has a 64-bit vector address.
-    fn memory_operands(
-        &mut self,
-        inst: &mut Inst,
-        syntax: &Syntax,
-        arguments: &'s str,
-    ) -> Result<()> {
-        let texts: SmallVec<[&str; 3]> = arguments.split(',').map(str::trim).collect();
-        let [first, second, last] = texts[..] else {
-            return Err(self.error(arguments, "expected 3 operands"));
-        };
-        let mut words = last.split_whitespace();
-        let scalar = words.next().unwrap_or(last);
-        let is_load = matches!(inst.op, Op::GlobalLoad | Op::ScratchLoad);
-        let is_global = matches!(inst.op, Op::GlobalLoad | Op::GlobalStore);
-        let (data, vector) = if is_load { (first, second) } else { (second, first) };
-
-        inst.width = syntax.detail as u8;
-        let data = self.registers(data, true, inst.width.into())?;
-        *(if is_load { &mut inst.dst } else { &mut inst.src[1] }) = data;
-        if scalar != "off" {
-            inst.src[2] = self.registers(scalar, false, if is_global { 2 } else { 1 })?;
-        }
-        if vector != "off" || is_global {
-            inst.src[0] =
-                self.registers(vector, true, if is_global && scalar == "off" { 2 } else { 1 })?;
-        }
-        for word in words {
-            match word.split_once(':') {
-                Some(("offset", offset)) => match self.number(offset)? {
-                    offset @ -0x80_0000..0x80_0000 => inst.imm = offset as i32,
-                    _ => return Err(self.error(word, "an offset has 24 bits")),
-                },
-                Some(("th", "TH_LOAD_LU")) if inst.op == Op::ScratchLoad => inst.is_last_use = true,
-                _ => {
-                    return Err(self.error(
-                        word,
-                        format!("the simulator does not know the modifier `{word}` here"),
-                    ));
-                }
-            }
-        }
-        Ok(())
-    }
-
-    fn registers(&mut self, text: &'s str, are_vgprs: bool, count: u32) -> Result<Reg> {
-        match operand::parse(text) {
-            Some(operand @ Operand::Regs(first, found))
-                if found == count && is_vgpr(first) == are_vgprs =>
-            {
-                self.note_vgprs(operand, text);
-                Ok(first)
-            }
-            _ => Err(self.error(
-                text,
-                format!(
-                    "expected {}",
-                    counted(count as usize, if are_vgprs { "VGPR" } else { "SGPR" })
-                ),
-            )),
         }
     }
 }

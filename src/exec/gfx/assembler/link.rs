@@ -14,7 +14,7 @@ impl<'s> Assembler<'s> {
     pub(super) fn link(mut self) -> Result<Program> {
         let text_size = self.program.sections[0].size;
         self.program.inst_at_word = vec![None; text_size as usize / 4];
-        for (index, origin) in self.program.origins.iter().enumerate() {
+        for (index, origin) in self.program.origins.iter().enumerate().rev() {
             self.program.inst_at_word[(origin.address - TEXT_BASE) as usize / 4] =
                 Some(index as u32);
         }
@@ -110,8 +110,11 @@ impl<'s> Assembler<'s> {
                 "the simulator has float arithmetic only with `.amdhsa_float_denorm_mode_32 3`",
             ));
         }
-        let scratch_size = field(".amdhsa_private_segment_fixed_size")
-            * (field(".amdhsa_enable_private_segment") & 1);
+        // With a stack of unknown size it is for the launcher to add to the frames that are known.
+        let is_dynamic = field(".amdhsa_uses_dynamic_stack") == 1;
+        let scratch_size =
+            if is_dynamic { MAX_SCRATCH } else { field(".amdhsa_private_segment_fixed_size") }
+                * (field(".amdhsa_enable_private_segment") & 1);
         if !(0..=MAX_SCRATCH).contains(&scratch_size) {
             return Err(self.error(
                 descriptor.name,

@@ -7,6 +7,7 @@ mod directives;
 mod expression;
 mod instruction;
 mod link;
+mod memory_operands;
 mod operand;
 
 use rustc_hash::FxHashMap;
@@ -157,14 +158,19 @@ impl<'s> Assembler<'s> {
                     return Err(self.error(line, "expected an instruction, a label or a directive"));
                 }
                 Some(rest) => {
-                    if self.labels.insert(word, self.here()).is_some() {
-                        return Err(self.error(word, format!("`{word}` is defined twice")));
-                    }
+                    self.define(word)?;
                     line = rest.trim_start();
                 }
                 None if word.starts_with('.') => return self.directive(word, rest.trim_start()),
                 None => return self.instruction(line, word, rest.trim_start()),
             }
+        }
+    }
+
+    fn define(&mut self, label: &'s str) -> Result<()> {
+        match self.labels.insert(label, self.here()) {
+            Some(_) => Err(self.error(label, format!("`{label}` is defined twice"))),
+            None => Ok(()),
         }
     }
 

@@ -1,7 +1,7 @@
 //! Reads single operands.
 
 use super::expression::{Problem, evaluate};
-use crate::exec::gfx::registers::{EXEC, NULL, Reg, SGPR_COUNT, V0, VCC};
+use crate::exec::gfx::registers::{EXEC, M0, NULL, PRIVATE_BASE, Reg, SGPR_COUNT, V0, VCC};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Operand<'s> {
@@ -31,6 +31,10 @@ fn registers(text: &str) -> Option<(Reg, u32)> {
     let (base, limit, numbers) = match (text, text.split_at_checked(1)?) {
         ("vcc_lo", _) => return Some((VCC, 1)),
         ("exec_lo", _) => return Some((EXEC, 1)),
+        ("m0", _) => return Some((M0, 1)),
+        ("vcc_hi", _) => return Some((VCC + 1, 1)),
+        ("vcc", _) => return Some((VCC, 2)),
+        ("src_private_base", _) => return Some((PRIVATE_BASE, 2)),
         ("null", _) => return Some((NULL, 1)),
         (_, ("v", numbers)) => (V0, 256, numbers),
         (_, ("s", numbers)) => (0, SGPR_COUNT, numbers),

@@ -88,6 +88,8 @@ sequences! {
     Xor = V(Xor); Shl = V(Shl); Lshr = V(Lshr); Ashr = V(Ashr); MulLo = V(MulLo);
     MulHiI32 = V(MulHiI32); MulHiU32 = V(MulHiU32); ShlAdd = V(ShlAdd); CndMask = V(CndMask);
     CmpI32 = V(CmpI32); CmpU32 = V(CmpU32); AddF32 = V(AddF32); MulF32 = V(MulF32);
+    Add3 = V(Add3); AddShl = V(AddShl); MadI24 = V(MadI24); MinU32 = V(MinU32); MinI32 = V(MinI32);
+    MaxI32 = V(MaxI32); BfeU32 = V(BfeU32); SubF32 = V(SubF32); Fma = V(Fma);
     Reload = ScratchLoad; Spill = ScratchStore; Load = GlobalLoad; Store = GlobalStore;
     Jump = SBranch; JumpIfClear = SBranchVccZ; JumpIfSet = SBranchVccNz;
 }
@@ -100,7 +102,7 @@ impl Step {
     fn is_plain(&self) -> bool {
         let Inst { op, src, width, .. } = self.inst;
         let has_flat_address = matches!(op, GlobalLoad | GlobalStore) && src[2] == NULL;
-        width <= 1 && !has_flat_address && src.iter().all(|&reg| (reg as usize) < NEAR_REGISTERS)
+        width == 1 && !has_flat_address && src.iter().all(|&reg| (reg as usize) < NEAR_REGISTERS)
     }
 }
 

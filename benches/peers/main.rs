@@ -1,0 +1,96 @@
+//! toyc beside LLVM 22 and gcc, on any folders of cases in the `sysy` dialect.
+//!
+//! ```text
+//! cargo bench --bench peers -- code|compile|simulator|interpreter PATH...
+//! ```
+
+mod chart;
+mod code;
+mod llvm;
+mod speed;
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitCode};
+
+type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+const TOYC: &str = env!("CARGO_BIN_EXE_toyc");
+
+struct Case {
+    name: String,
+    source: PathBuf,
+}
+
+impl Case {
+    fn input(&self) -> PathBuf {
+        Some(self.source.with_extension("in"))
+            .filter(|path| path.exists())
+            .unwrap_or("/dev/null".into())
+    }
+}
+
+fn main() -> ExitCode {
+    let arguments: Vec<String> =
+        std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
+    let measure = match arguments.first().map(String::as_str) {
+        Some("code") => code::compare,
+        Some("compile") => speed::compile,
+        Some("simulator") => speed::simulator,
+        Some("interpreter") => speed::interpreter,
+        _ => |_: &[Case], _: &Path| {
+            Err("expected code, compile, simulator or interpreter, and then paths".into())
+        },
+    };
+    let folder = tempfile::tempdir().expect("there is room for temporary files");
+    match cases(arguments.get(1..).unwrap_or_default())
+        .and_then(|cases| measure(&cases, folder.path()))
+    {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn cases(paths: &[String]) -> Result<Vec<Case>> {
+    let mut cases = Vec::new();
+    for entry in paths.iter().flat_map(|path| walkdir::WalkDir::new(path).sort_by_file_name()) {
+        let source = entry?.into_path().canonicalize()?;
+        if source.extension().is_some_and(|extension| extension == "sy" || extension == "c") {
+            cases.push(Case {
+                name: source.file_stem().unwrap_or_default().to_string_lossy().into(),
+                source,
+            });
+        }
+    }
+    if cases.is_empty() { Err("name a folder of cases".into()) } else { Ok(cases) }
+}
+
+/// `line` is split at blanks.
+fn command(line: &str, folder: &Path) -> Command {
+    let mut words = line.split_whitespace();
+    let mut command = Command::new(words.next().unwrap_or_default());
+    command.args(words).current_dir(folder);
+    command
+}
+
+fn succeed(command: &mut Command) -> Result<String> {
+    let output = command
+        .output()
+        .map_err(|error| format!("{}: {error}", command.get_program().display()))?;
+    match output.status.success() {
+        true => Ok(String::from_utf8(output.stdout)?),
+        false => Err(String::from_utf8_lossy(&output.stderr)
+            .lines()
+            .take(3)
+            .collect::<Vec<_>>()
+            .join(" ")
+            .into()),
+    }
+}
+
+fn geometric_mean(values: impl ExactSizeIterator<Item = f64>) -> f64 {
+    let count = values.len() as f64;
+    (values.map(f64::ln).sum::<f64>() / count).exp()
+}

@@ -1,0 +1,126 @@
+//! Wall time of whole processes. toyc and its peer take turns, and the best run of each counts.
+
+use std::fs::File;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use crate::llvm::{AS_SYSY, CLANG, FOR_GPU, write_cpp};
+use crate::{Case, Result, TOYC, command, succeed};
+
+/// Below this, a run is mostly the start of the process.
+const LONG_RUN: f64 = 1.0;
+const LLI_RUN: f64 = 0.2;
+
+fn toyc(arguments: &str, case: &Case) -> Command {
+    let mut command = Command::new(TOYC);
+    command.args(arguments.split(' ')).args(["-w", "--dialect", "sysy"]).arg(&case.source);
+    command
+}
+
+/// In seconds. `None` if either is ended by a signal, or their exit statuses differ.
+fn race(mut commands: [Command; 2], case: &Case, runs: usize) -> Result<Option<[f64; 2]>> {
+    let (mut best, mut statuses) = ([f64::INFINITY; 2], [None; 2]);
+    for side in [0, 1].repeat(runs) {
+        let command = commands[side]
+            .stdin(File::open(case.input())?)
+            .stdout(Stdio::null())
+            .stderr(Stdio::null());
+        let start = Instant::now();
+        statuses[side] = command.status()?.code();
+        best[side] = best[side].min(start.elapsed().as_secs_f64());
+    }
+    Ok((statuses[0].is_some() && statuses[0] == statuses[1]).then_some(best))
+}
+
+fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values.get(values.len() / 2).copied().unwrap_or(f64::NAN)
+}
+
+pub fn compile(cases: &[Case], folder: &Path) -> Result<()> {
+    for (ours, theirs) in
+        [("-O1 -emit-llvm", "-O0 -S -emit-llvm".into()), ("-O2 -S", format!("-O2 -S {FOR_GPU}"))]
+    {
+        let mut times = Vec::new();
+        for case in cases {
+            write_cpp(case, theirs.contains("amdgcn"), folder)?;
+            let clang = command(&format!("{CLANG} {AS_SYSY} {theirs} program.cpp -o -"), folder);
+            times.extend(race([toyc(ours, case), clang], case, 5)?);
+        }
+        let [toyc, clang] =
+            [0, 1].map(|side| 1000.0 * median(times.iter().map(|pair| pair[side]).collect()));
+        let ratio = median(times.iter().map(|[toyc, clang]| clang / toyc).collect());
+        println!(
+            "toyc {ours}: {ratio:.1} times as fast as clang ({toyc:.1} ms, {clang:.0} ms; medians over {} of {} cases)",
+            times.len(),
+            cases.len()
+        );
+    }
+    Ok(())
+}
+
+fn write_runtime(folder: &Path) -> Result<()> {
+    Ok(std::fs::write(folder.join("runtime.c"), toyc::runtime_library(toyc::Dialect::SysY))?)
+}
+
+pub fn simulator(cases: &[Case], folder: &Path) -> Result<()> {
+    write_runtime(folder)?;
+    succeed(&mut command("gcc -O2 -c runtime.c", folder))?;
+    let mut ratios = Vec::new();
+    for case in cases {
+        write_cpp(case, false, folder)?;
+        succeed(&mut command(
+            &format!(
+                "g++ -O0 {AS_SYSY} -fpermissive -fsingle-precision-constant program.cpp runtime.o -o program"
+            ),
+            folder,
+        ))?;
+        match race([toyc("run -O1", case), Command::new(folder.join("program"))], case, 3)? {
+            Some([ours, native]) if ours >= LONG_RUN => {
+                println!(
+                    "{}: {:.1} times as slow ({ours:.2} s, {native:.3} s)",
+                    case.name,
+                    ours / native
+                );
+                ratios.push(ours / native);
+            }
+            Some(_) => println!("{}: left out, since it takes under {LONG_RUN} s", case.name),
+            None => println!("{}: left out, since the results differ", case.name),
+        }
+    }
+    println!(
+        "The simulator is {:.1} times as slow as gcc -O0 (the median of {})",
+        median(ratios.clone()),
+        ratios.len()
+    );
+    Ok(())
+}
+
+pub fn interpreter(cases: &[Case], folder: &Path) -> Result<()> {
+    write_runtime(folder)?;
+    succeed(&mut command("gcc -O2 -shared -fPIC runtime.c -o runtime.so", folder))?;
+    let mut ratios = Vec::new();
+    for case in cases {
+        std::fs::write(folder.join("program.ll"), succeed(&mut toyc("-O0 -emit-llvm", case))?)?;
+        let lli = command("lli-22 -force-interpreter -load=./runtime.so program.ll", folder);
+        match race([toyc("run -O0 --engine ir", case), lli], case, 2)? {
+            Some([ours, lli]) if lli >= LLI_RUN => {
+                println!(
+                    "{}: {:.1} times as fast ({ours:.3} s, {lli:.2} s)",
+                    case.name,
+                    lli / ours
+                );
+                ratios.push(lli / ours);
+            }
+            Some(_) => println!("{}: left out, since lli takes under {LLI_RUN} s", case.name),
+            None => println!("{}: left out, since lli cannot run it", case.name),
+        }
+    }
+    println!(
+        "The interpreter is {:.1} times as fast as lli (the median of {})",
+        median(ratios.clone()),
+        ratios.len()
+    );
+    Ok(())
+}

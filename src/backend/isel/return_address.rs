@@ -1,0 +1,73 @@
+//! Keeps the return address safe from the function's own calls.
+//!
+//! It is saved as late as possible, so that a path without calls, such as the base case of a
+//! recursion, does not pay for it. This is *shrink-wrapping* (Chow, "Minimizing Register Usage
+//! Penalty at Procedure Calls", 1988).
+
+use super::Selector;
+use crate::analysis::cfg::Cfg;
+use crate::analysis::loops::Loops;
+use crate::id::SecondaryMap;
+use crate::ir::{BlockId, Function};
+use crate::mir::{FrameIndex, FrameRole, Inst, Opcode, Operand, Reg, RegFlags};
+
+#[derive(Default)]
+pub(super) struct ReturnAddress {
+    saved_in: Option<BlockId>,
+    /// That block and those after it.
+    is_saved: SecondaryMap<BlockId, bool>,
+    slots: Option<[FrameIndex; 2]>,
+}
+
+impl ReturnAddress {
+    pub fn plan(function: &Function, cfg: &Cfg, loops: &Loops) -> ReturnAddress {
+        let dominators = &loops.dominators;
+        let blocks = || function.blocks.keys().filter(|&block| dominators.is_reachable(block));
+        let callers = blocks().filter(|&block| {
+            function.insts_of(block).any(|(_, inst)| inst.kind.callee().is_some())
+        });
+        let Some(mut start) = callers.reduce(|a, b| dominators.common(a, b)) else {
+            return ReturnAddress::default();
+        };
+        while let Some(outside) = dominators.immediate(start).filter(|_| loops.depth(start) > 0) {
+            start = outside;
+        }
+        // No path on which it is saved may meet one on which it is not.
+        let leaves = |block| {
+            dominators.dominates(start, block)
+                && cfg.successors[block].iter().any(|&next| !dominators.dominates(start, next))
+        };
+        let start = if blocks().any(leaves) { BlockId::ENTRY } else { start };
+        let mut is_saved = SecondaryMap::new();
+        blocks().for_each(|block| is_saved[block] = dominators.dominates(start, block));
+        ReturnAddress { saved_in: Some(start), is_saved, slots: None }
+    }
+}
+
+impl Selector<'_> {
+    /// To be called at the start of each block. Only vector registers can be stored, so the address
+    /// passes through them.
+    pub(super) fn save_return_address(&mut self) {
+        if self.return_address.saved_in == Some(self.out.block) {
+            let halves = Reg::RETURN_ADDRESS
+                .halves()
+                .map(|half| (half, self.out.compute(Opcode::V_MOV_B32_e32, &[half.into()])));
+            self.return_address.slots = Some(halves.map(|(half, copy)| {
+                let slot = self.out.function.new_slot(FrameRole::SavedRegister(half));
+                self.out.push(Inst::store_slot(copy, slot, self.out.span));
+                slot
+            }));
+        }
+    }
+
+    /// Gives the operand that says so, if the address had to be loaded.
+    pub(super) fn restore_return_address(&mut self) -> Option<Operand> {
+        let slots =
+            self.return_address.slots.filter(|_| self.return_address.is_saved[self.out.block])?;
+        let copies = slots.map(|slot| self.load_slot(slot));
+        for (half, copy) in Reg::RETURN_ADDRESS.halves().into_iter().zip(copies) {
+            self.out.emit(Opcode::V_READFIRSTLANE_B32, &[half.into(), copy]);
+        }
+        Some(Operand::Reg(Reg::RETURN_ADDRESS, RegFlags::IMPLICIT))
+    }
+}

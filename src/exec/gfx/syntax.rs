@@ -1,0 +1,258 @@
+//! How each instruction is written.
+
+use super::isa::{EQUAL, Encoding, GREATER, LESS, Op, ScalarOp as S, VectorOp as V, WideOp as W};
+
+/// How an instruction is written. Each letter of `operands` stands for one:
+///
+/// | Written | Read | |
+/// |---|---|---|
+/// | `V` | `v` | a VGPR |
+/// | `S` | `s` | an SGPR, or as a source a constant |
+/// | `P` | `p` | a pair of SGPRs |
+/// | `W` | `w` | a pair of VGPRs; as a source any pair, or a constant |
+/// | `A` | | a register that is the last source too |
+/// | | `k` | a signed 16-bit number |
+/// | `M` | `m` | an SGPR with a bit per lane; VCC in the short encoding |
+/// | | `x` | any register or a constant |
+/// | | `f` | the same as a float, which may be written `-v0` or `\|v0\|` |
+/// | | `t` | a label to branch to |
+/// | | `n` | a number |
+/// | | `c` | two counts in one number, of which the loads' is the upper byte |
+/// | | `*` | anything, which is ignored |
+pub(super) struct Syntax {
+    pub op: Op,
+    pub encoding: Encoding,
+    pub operands: &'static str,
+    /// For a comparison, the outcomes for which it holds. For a load or store, its width.
+    pub detail: i32,
+}
+
+/// Looks up a mnemonic without its `_e32` or `_e64`.
+pub(super) fn of(mnemonic: &str) -> Option<Syntax> {
+    use Encoding::{Long, Short, Sop};
+    use Op::*;
+    let (op, encoding, operands) = match mnemonic {
+        "s_mov_b32" => (Scalar(S::Mov), Sop, "Ss"),
+        "s_mov_b64" => (Scalar(S::Mov64), Sop, "Pw"),
+        "s_sext_i32_i16" => (Scalar(S::Sext16), Sop, "Ss"),
+        "s_add_co_i32" => (Scalar(S::AddI32), Sop, "Sss"),
+        "s_sub_co_i32" => (Scalar(S::SubI32), Sop, "Sss"),
+        "s_add_co_u32" => (Scalar(S::AddU32), Sop, "Sss"),
+        "s_add_co_ci_u32" => (Scalar(S::AddCarry), Sop, "Sss"),
+        "s_mul_i32" => (Scalar(S::Mul), Sop, "Sss"),
+        "s_and_b32" => (Scalar(S::And), Sop, "Sss"),
+        "s_or_b32" => (Scalar(S::Or), Sop, "Sss"),
+        "s_xor_b32" => (Scalar(S::Xor), Sop, "Sss"),
+        "s_cselect_b32" => (Scalar(S::Cselect), Sop, "Sss"),
+        "s_and_saveexec_b32" => (Scalar(S::AndSaveExec), Sop, "Ss"),
+        "s_or_saveexec_b32" => (Scalar(S::OrSaveExec), Sop, "Ss"),
+        "s_movk_i32" => (Scalar(S::Mov), Sop, "Sk"),
+        "s_addk_co_i32" => (Scalar(S::AddI32), Sop, "Ak"),
+        "s_mulk_i32" => (Scalar(S::Mul), Sop, "Ak"),
+        "s_sub_co_u32" => (Scalar(S::SubU32), Sop, "Sss"),
+        "s_sub_co_ci_u32" => (Scalar(S::SubBorrow), Sop, "Sss"),
+        "s_abs_i32" => (Scalar(S::Abs), Sop, "Ss"),
+        "s_and_not1_b32" => (Scalar(S::AndNot), Sop, "Sss"),
+        "s_or_not1_b32" => (Scalar(S::OrNot), Sop, "Sss"),
+        "s_xnor_b32" => (Scalar(S::Xnor), Sop, "Sss"),
+        "s_not_b32" => (Scalar(S::Not), Sop, "Ss"),
+        "s_lshl_b32" => (Scalar(S::Shl), Sop, "Sss"),
+        "s_lshr_b32" => (Scalar(S::Lshr), Sop, "Sss"),
+        "s_ashr_i32" => (Scalar(S::Ashr), Sop, "Sss"),
+        "s_bfe_i32" => (Scalar(S::BfeI32), Sop, "Sss"),
+        "s_bfe_u32" => (Scalar(S::BfeU32), Sop, "Sss"),
+        "s_bitcmp0_b32" => (Scalar(S::BitIsClear), Sop, "ss"),
+        "s_bitcmp1_b32" => (Scalar(S::BitIsSet), Sop, "ss"),
+        "s_ctz_i32_b32" => (Scalar(S::Ctz), Sop, "Ss"),
+        "s_min_i32" => (Scalar(S::MinI32), Sop, "Sss"),
+        "s_max_i32" => (Scalar(S::MaxI32), Sop, "Sss"),
+        "s_min_u32" => (Scalar(S::MinU32), Sop, "Sss"),
+        "s_max_u32" => (Scalar(S::MaxU32), Sop, "Sss"),
+        "s_cselect_b64" => (Scalar(S::Cselect64), Sop, "Pww"),
+        "s_xor_saveexec_b32" => (Scalar(S::XorSaveExec), Sop, "Ss"),
+        "s_and_not1_saveexec_b32" => (Scalar(S::AndNotSaveExec), Sop, "Ss"),
+        "s_mul_hi_u32" => (Scalar(S::Like(V::MulHiU32)), Sop, "Sss"),
+        "s_mul_hi_i32" => (Scalar(S::Like(V::MulHiI32)), Sop, "Sss"),
+        "s_brev_b32" => (Scalar(S::Like(V::Reverse)), Sop, "Ss"),
+        "s_add_f32" => (Scalar(S::Like(V::AddF32)), Sop, "Sss"),
+        "s_sub_f32" => (Scalar(S::Like(V::SubF32)), Sop, "Sss"),
+        "s_mul_f32" => (Scalar(S::Like(V::MulF32)), Sop, "Sss"),
+        "s_fmac_f32" => (Scalar(S::Like(V::Fma)), Sop, "Ass"),
+        "s_cvt_f32_i32" => (Scalar(S::Like(V::CvtF32I32)), Sop, "Ss"),
+        "s_cvt_f32_u32" => (Scalar(S::Like(V::CvtF32U32)), Sop, "Ss"),
+        "s_cvt_i32_f32" => (Scalar(S::Like(V::CvtI32F32)), Sop, "Ss"),
+        "s_cvt_u32_f32" => (Scalar(S::Like(V::CvtU32F32)), Sop, "Ss"),
+        "s_add_nc_u64" => (Wide(W::Add), Sop, "Pww"),
+        "s_sub_nc_u64" => (Wide(W::Sub), Sop, "Pww"),
+        "s_mul_u64" => (Wide(W::Mul), Sop, "Pww"),
+        "s_lshl_b64" => (Wide(W::Shl), Sop, "Pws"),
+        "s_lshr_b64" => (Wide(W::Lshr), Sop, "Pws"),
+        "s_ashr_i64" => (Wide(W::Ashr), Sop, "Pws"),
+        "s_or_b64" => (Wide(W::Or), Sop, "Pww"),
+        "s_and_b64" => (Wide(W::And), Sop, "Pww"),
+        "v_lshlrev_b64" => (Wide(W::Shl), Short, "Wxw"),
+        "v_lshrrev_b64" => (Wide(W::Lshr), Long, "Wxw"),
+        "v_ashrrev_i64" => (Wide(W::Ashr), Long, "Wxw"),
+        "v_mad_co_u64_u32" => (Wide(W::MadU32), Long, "WMxxw"),
+        "v_mad_co_i64_i32" => (Wide(W::MadI32), Long, "WMxxw"),
+        "s_getpc_b64" => (Scalar(S::GetPc), Sop, "P"),
+        "s_setpc_b64" => (SSetPc, Sop, "p"),
+        "s_swappc_b64" => (SSwapPc, Sop, "Pp"),
+        "s_call_b64" => (SCall, Sop, "Pt"),
+        "s_branch" => (SBranch, Sop, "t"),
+        "s_cbranch_vccz" => (SBranchVccZ, Sop, "t"),
+        "s_cbranch_vccnz" => (SBranchVccNz, Sop, "t"),
+        "s_cbranch_scc0" => (SBranchScc0, Sop, "t"),
+        "s_cbranch_scc1" => (SBranchScc1, Sop, "t"),
+        "s_cbranch_execz" => (SBranchExecZ, Sop, "t"),
+        "s_cbranch_execnz" => (SBranchExecNz, Sop, "t"),
+        "s_endpgm" => (SEndPgm, Sop, ""),
+        "s_trap" => (STrap, Sop, "n"),
+        "s_wait_loadcnt" => (WaitLoads, Sop, "n"),
+        "s_wait_loadcnt_dscnt" => (WaitLoads, Sop, "c"),
+        "s_wait_dscnt"
+        | "s_wait_expcnt"
+        | "s_wait_samplecnt"
+        | "s_wait_bvhcnt"
+        | "s_wait_storecnt_dscnt" => (OtherWait, Sop, "*"),
+        "s_wait_alu" | "s_wait_kmcnt" | "s_wait_storecnt" | "s_delay_alu" | "s_clause"
+        | "s_nop" => (OtherWait, Sop, "*"),
+
+        "v_mov_b32" => (Vector(V::Mov), Short, "Vx"),
+        "v_add_nc_u32" => (Vector(V::Add), Short, "Vxx"),
+        "v_sub_nc_u32" => (Vector(V::Sub), Short, "Vxx"),
+        "v_subrev_nc_u32" => (Vector(V::SubRev), Short, "Vxx"),
+        "v_min_i32" => (Vector(V::MinI32), Short, "Vxx"),
+        "v_max_i32" => (Vector(V::MaxI32), Short, "Vxx"),
+        "v_and_b32" => (Vector(V::And), Short, "Vxx"),
+        "v_or_b32" => (Vector(V::Or), Short, "Vxx"),
+        "v_xor_b32" => (Vector(V::Xor), Short, "Vxx"),
+        "v_lshlrev_b32" => (Vector(V::Shl), Short, "Vxx"),
+        "v_lshrrev_b32" => (Vector(V::Lshr), Short, "Vxx"),
+        "v_ashrrev_i32" => (Vector(V::Ashr), Short, "Vxx"),
+        "v_mul_lo_u32" => (Vector(V::MulLo), Long, "Vxx"),
+        "v_mul_hi_u32" => (Vector(V::MulHiU32), Long, "Vxx"),
+        "v_mul_hi_i32" => (Vector(V::MulHiI32), Long, "Vxx"),
+        "v_lshl_add_u32" => (Vector(V::ShlAdd), Long, "Vxxx"),
+        "v_add_co_u32" => (Vector(V::AddCarry), Long, "VMxx"),
+        "v_add_co_ci_u32" => (Vector(V::AddCarry), Short, "VMxxm"),
+        "v_cndmask_b32" => (Vector(V::CndMask), Short, "Vxxm"),
+        "v_mbcnt_lo_u32_b32" => (Vector(V::MbcntLo), Long, "Vxx"),
+        "v_min_u32" => (Vector(V::MinU32), Short, "Vxx"),
+        "v_max_u32" => (Vector(V::MaxU32), Short, "Vxx"),
+        "v_not_b32" => (Vector(V::Not), Short, "Vx"),
+        "v_bfrev_b32" => (Vector(V::Reverse), Short, "Vx"),
+        "v_mul_i32_i24" => (Vector(V::MadI24), Short, "Vxx"),
+        "v_mul_u32_u24" => (Vector(V::MadU24), Short, "Vxx"),
+        "v_add3_u32" => (Vector(V::Add3), Long, "Vxxx"),
+        "v_add_lshl_u32" => (Vector(V::AddShl), Long, "Vxxx"),
+        "v_xad_u32" => (Vector(V::XorAdd), Long, "Vxxx"),
+        "v_lshl_or_b32" => (Vector(V::ShlOr), Long, "Vxxx"),
+        "v_and_or_b32" => (Vector(V::AndOr), Long, "Vxxx"),
+        "v_or3_b32" => (Vector(V::Or3), Long, "Vxxx"),
+        "v_xor3_b32" => (Vector(V::Xor3), Long, "Vxxx"),
+        "v_bfe_u32" => (Vector(V::BfeU32), Long, "Vxxx"),
+        "v_bfe_i32" => (Vector(V::BfeI32), Long, "Vxxx"),
+        "v_mad_i32_i24" => (Vector(V::MadI24), Long, "Vxxx"),
+        "v_mad_u32_u24" => (Vector(V::MadU24), Long, "Vxxx"),
+        "v_min3_i32" => (Vector(V::Min3), Long, "Vxxx"),
+        "v_max3_i32" => (Vector(V::Max3), Long, "Vxxx"),
+        "v_med3_i32" => (Vector(V::Median), Long, "Vxxx"),
+        "v_sub_co_u32" => (Vector(V::SubBorrow), Long, "VMxx"),
+        "v_sub_co_ci_u32" => (Vector(V::SubBorrow), Short, "VMxxm"),
+        "v_subrev_co_ci_u32" => (Vector(V::SubRevBorrow), Short, "VMxxm"),
+        "v_fmac_f32" => (Vector(V::Fma), Short, "Aff"),
+        "v_fmaak_f32" => (Vector(V::Fma), Short, "Vfff"),
+        "v_movrels_b32" => (MoveFromIndexed, Short, "Vv"),
+        "v_movreld_b32" => (MoveToIndexed, Short, "Vx"),
+        "v_s_rcp_f32" => (Scalar(S::Like(V::Rcp)), Long, "Sf"),
+        "v_readfirstlane_b32" => (ReadFirstLane, Short, "Sv"),
+        "v_readlane_b32" => (ReadLane, Long, "Svs"),
+        "v_writelane_b32" => (WriteLane, Long, "Vss"),
+
+        "v_add_f32" => (Vector(V::AddF32), Short, "Vff"),
+        "v_sub_f32" => (Vector(V::SubF32), Short, "Vff"),
+        "v_subrev_f32" => (Vector(V::SubRevF32), Short, "Vff"),
+        "v_mul_f32" => (Vector(V::MulF32), Short, "Vff"),
+        "v_fma_f32" => (Vector(V::Fma), Long, "Vfff"),
+        "v_rcp_f32" | "v_rcp_iflag_f32" => (Vector(V::Rcp), Short, "Vf"),
+        "v_div_scale_f32" => (Vector(V::DivScale), Long, "VMfff"),
+        "v_div_fmas_f32" => (Vector(V::DivFmas), Long, "Vfff"),
+        "v_div_fixup_f32" => (Vector(V::DivFixup), Long, "Vfff"),
+        "v_cvt_f32_i32" => (Vector(V::CvtF32I32), Short, "Vx"),
+        "v_cvt_f32_u32" => (Vector(V::CvtF32U32), Short, "Vx"),
+        "v_cvt_i32_f32" => (Vector(V::CvtI32F32), Short, "Vf"),
+        "v_cvt_u32_f32" => (Vector(V::CvtU32F32), Short, "Vf"),
+        _ => {
+            return comparison(mnemonic)
+                .or_else(|| memory(mnemonic))
+                .or_else(|| shift_and_add(mnemonic));
+        }
+    };
+    Some(Syntax { op, encoding, operands, detail: 0 })
+}
+
+/// `s_lshl1_add_u32` to `s_lshl4_add_u32`.
+fn shift_and_add(mnemonic: &str) -> Option<Syntax> {
+    let count = mnemonic.strip_prefix("s_lshl")?.strip_suffix("_add_u32")?.parse().ok();
+    let detail = count.filter(|count| (1..=4).contains(count))?;
+    Some(Syntax { op: Op::Scalar(S::ShlAdd), encoding: Encoding::Sop, operands: "Sss", detail })
+}
+
+/// `v_cmp_lt_i32`, `s_cmp_eq_u32` and the like.
+fn comparison(mnemonic: &str) -> Option<Syntax> {
+    let (unit, rest) = mnemonic
+        .split_once("_cmp_")
+        .or(mnemonic.strip_prefix("v_cmpx_").map(|rest| ("x", rest)))?;
+    let (relation, ty) = rest.split_once('_')?;
+    let (op, encoding, operands) = match (unit, ty) {
+        ("s", "i32") => (Op::Scalar(S::CmpI32), Encoding::Sop, "ss"),
+        ("s", "u32") => (Op::Scalar(S::CmpU32), Encoding::Sop, "ss"),
+        ("s", "u64") => (Op::Scalar(S::CmpU64), Encoding::Sop, "ww"),
+        ("s", "f32") => (Op::Scalar(S::Like(V::CmpF32)), Encoding::Sop, "ss"),
+        ("x", "i32") => (Op::Vector(V::CmpI32), Encoding::Short, "xx"),
+        ("x", "u32") => (Op::Vector(V::CmpU32), Encoding::Short, "xx"),
+        ("x", "f32") => (Op::Vector(V::CmpF32), Encoding::Short, "ff"),
+        ("v", "i32") => (Op::Vector(V::CmpI32), Encoding::Short, "Mxx"),
+        ("v", "u32") => (Op::Vector(V::CmpU32), Encoding::Short, "Mxx"),
+        ("v", "f32") => (Op::Vector(V::CmpF32), Encoding::Short, "Mff"),
+        _ => return None,
+    };
+    let outcomes = |relation| match relation {
+        "lt" => Some(LESS),
+        "eq" => Some(EQUAL),
+        "le" => Some(LESS | EQUAL),
+        "gt" => Some(GREATER),
+        "lg" | "ne" => Some(LESS | GREATER),
+        "ge" => Some(GREATER | EQUAL),
+        "o" if ty == "f32" => Some(LESS | EQUAL | GREATER),
+        "u" if ty == "f32" => Some(!(LESS | EQUAL | GREATER)),
+        _ => None,
+    };
+    // For floats, a leading `n` negates the relation, which then holds for a NaN.
+    let negated =
+        || outcomes(relation.strip_prefix('n').filter(|_| ty == "f32")?).map(|outcomes| !outcomes);
+    Some(Syntax { op, encoding, operands, detail: outcomes(relation).or_else(negated)? })
+}
+
+/// `global_load_b32`, `scratch_store_b128` and the like. The assembler has rules of its own for
+/// their operands.
+fn memory(mnemonic: &str) -> Option<Syntax> {
+    let (name, bits) = mnemonic.rsplit_once("_b")?;
+    let op = match name {
+        "s_load" => Op::ScalarLoad,
+        "global_load" | "flat_load" => Op::GlobalLoad,
+        "global_store" | "flat_store" => Op::GlobalStore,
+        "scratch_load" => Op::ScratchLoad,
+        "scratch_store" => Op::ScratchStore,
+        _ => return None,
+    };
+    let width = match (op, bits) {
+        (Op::GlobalStore | Op::ScratchStore, "8") => 0,
+        (Op::ScalarLoad, "256" | "512") | (_, "32" | "64" | "96" | "128") => {
+            bits.parse::<i32>().ok()? / 32
+        }
+        _ => return None,
+    };
+    Some(Syntax { op, encoding: Encoding::Memory, operands: "", detail: width })
+}

@@ -1,0 +1,51 @@
+//! Arithmetic on 64 bits, which LLVM uses for addresses.
+
+use super::isa::{Inst, WideOp};
+use super::registers::{Registers, active_lanes, is_vgpr};
+
+impl Registers {
+    pub fn wide(&mut self, op: WideOp, inst: &Inst) {
+        if !is_vgpr(inst.dst) {
+            let (result, _) = self.compute_wide(op, inst.src, 0);
+            if !matches!(op, WideOp::Add | WideOp::Sub | WideOp::Mul) {
+                self.scc = result != 0;
+            }
+            return self.set_scalar_pair(inst.dst, result);
+        }
+        // The vector unit's shifts have their count first.
+        let ([a, b, c], mut carries) = (inst.src, 0);
+        for lane in active_lanes(self.exec()) {
+            let (result, carry) = self.compute_wide(op, [b, a, c], lane);
+            self.set(lane, inst.dst, result as u32);
+            self.set(lane, inst.dst + 1, (result >> 32) as u32);
+            carries |= u32::from(carry) << lane;
+        }
+        self.set(0, inst.mask_dst, carries);
+    }
+
+    fn compute_wide(&self, op: WideOp, sources: [u32; 3], lane: usize) -> (u64, bool) {
+        let (word, pair) = (
+            |index: usize| self.get(lane, sources[index]),
+            |index: usize| self.pair(lane, sources[index]),
+        );
+        let result = match op {
+            WideOp::Add => pair(0).wrapping_add(pair(1)),
+            WideOp::Sub => pair(0).wrapping_sub(pair(1)),
+            WideOp::Mul => pair(0).wrapping_mul(pair(1)),
+            WideOp::Or => pair(0) | pair(1),
+            WideOp::And => pair(0) & pair(1),
+            WideOp::Shl => pair(0).wrapping_shl(word(1)),
+            WideOp::Lshr => pair(0).wrapping_shr(word(1)),
+            WideOp::Ashr => (pair(0) as i64).wrapping_shr(word(1)) as u64,
+            WideOp::MadU32 => {
+                return (u64::from(word(0)) * u64::from(word(1))).overflowing_add(pair(2));
+            }
+            WideOp::MadI32 => {
+                let sum = i128::from(word(0) as i32) * i128::from(word(1) as i32)
+                    + i128::from(pair(2) as i64);
+                return (sum as u64, sum < 0);
+            }
+        };
+        (result, false)
+    }
+}

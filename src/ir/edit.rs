@@ -1,0 +1,234 @@
+//! The small questions and changes that passes are made of.
+
+use super::{BinaryOp, Block, BlockId, CastOp, Function, InstId, InstKind, Predicate, Type, Value};
+use crate::analysis::cfg::Cfg;
+use crate::id::SecondaryMap;
+use crate::source::Span;
+
+impl Function {
+    /// The instruction that gives `value`.
+    pub fn definition(&self, value: Value) -> Option<&InstKind> {
+        Some(&self.insts[value.inst()?].kind)
+    }
+
+    /// The operands of `value`, if it is a result of `wanted`.
+    pub fn operands_of(&self, wanted: BinaryOp, value: Value) -> Option<(Value, Value)> {
+        match *self.definition(value)? {
+            InstKind::Binary { op, lhs, rhs } if op == wanted => Some((lhs, rhs)),
+            _ => None,
+        }
+    }
+
+    /// The same if the second operand is a constant.
+    pub fn with_constant(&self, op: BinaryOp, value: Value) -> Option<(Value, i32)> {
+        match self.operands_of(op, value)? {
+            (lhs, Value::Int(constant)) => Some((lhs, constant)),
+            _ => None,
+        }
+    }
+
+    /// For `icmp ne (zext c), 0` and its opposite, gives `c` and whether it is the opposite.
+    pub fn retested(&self, condition: Value) -> Option<(Value, bool)> {
+        let InstKind::Compare { predicate, lhs, rhs: Value::Int(0) } =
+            *self.definition(condition)?
+        else {
+            return None;
+        };
+        match (predicate, self.definition(lhs)?) {
+            (Predicate::Ne | Predicate::Eq, &InstKind::Cast { op: CastOp::ZExt, value }) => {
+                Some((value, predicate == Predicate::Eq))
+            }
+            _ => None,
+        }
+    }
+
+    pub fn terminator(&self, block: BlockId) -> InstId {
+        *self.blocks[block].insts.last().expect("a block ends in a terminator")
+    }
+
+    pub fn exit(&self, block: BlockId) -> &InstKind {
+        &self.insts[self.terminator(block)].kind
+    }
+
+    pub fn exit_mut(&mut self, block: BlockId) -> &mut InstKind {
+        let terminator = self.terminator(block);
+        &mut self.insts[terminator].kind
+    }
+
+    pub fn phis(&self, block: BlockId) -> &[InstId] {
+        let phis =
+            self.insts_of(block).take_while(|(_, inst)| matches!(inst.kind, InstKind::Phi(_)));
+        &self.blocks[block].insts[..phis.count()]
+    }
+
+    pub fn incoming(&self, phi: InstId) -> &[(Value, BlockId)] {
+        let InstKind::Phi(incoming) = &self.insts[phi].kind else { unreachable!("this is no phi") };
+        incoming
+    }
+
+    pub fn incoming_mut(&mut self, phi: InstId) -> &mut Vec<(Value, BlockId)> {
+        let InstKind::Phi(incoming) = &mut self.insts[phi].kind else {
+            unreachable!("this is no phi")
+        };
+        incoming
+    }
+
+    pub fn incoming_from(&self, phi: InstId, predecessor: BlockId) -> Value {
+        let entry = self.incoming(phi).iter().find(|&&(_, from)| from == predecessor);
+        entry.expect("a phi has an entry for each predecessor").0
+    }
+
+    /// The block of each instruction.
+    pub fn homes(&self) -> SecondaryMap<InstId, BlockId> {
+        let mut homes = SecondaryMap::with_capacity(self.insts.len());
+        for (block, data) in &self.blocks {
+            data.insts.iter().for_each(|&id| homes[id] = block);
+        }
+        homes
+    }
+
+    pub fn use_counts(&self) -> SecondaryMap<InstId, u32> {
+        let mut counts = SecondaryMap::with_capacity(self.insts.len());
+        for (_, inst) in self.all_insts() {
+            inst.kind
+                .for_each_operand(|value| value.inst().into_iter().for_each(|id| counts[id] += 1));
+        }
+        counts
+    }
+
+    /// The number of instructions.
+    pub fn size(&self) -> usize {
+        self.blocks.values().map(|block| block.insts.len()).sum()
+    }
+
+    /// Adds an instruction just before the terminator.
+    pub fn append(&mut self, block: BlockId, kind: InstKind, ty: Type) -> Value {
+        let id = self.new_inst(kind, ty, self.insts[self.terminator(block)].span);
+        let insts = &mut self.blocks[block].insts;
+        insts.insert(insts.len() - 1, id);
+        Value::Inst(id)
+    }
+
+    pub fn append_binary(&mut self, block: BlockId, op: BinaryOp, lhs: Value, rhs: Value) -> Value {
+        self.append(block, InstKind::Binary { op, lhs, rhs }, Type::I32)
+    }
+
+    /// Makes a block that holds only `exit`.
+    pub fn new_block(&mut self, exit: InstKind, span: Span) -> BlockId {
+        let insts = vec![self.new_inst(exit, Type::VOID, span)];
+        self.blocks.push(Block { insts, ..Block::default() })
+    }
+
+    /// Leaves the phis of both targets to the caller.
+    pub fn retarget(&mut self, block: BlockId, old: BlockId, new: BlockId) {
+        self.exit_mut(block)
+            .for_each_block_mut(|target| *target = if *target == old { new } else { *target });
+    }
+
+    /// Puts a new block on an edge.
+    pub fn split_edge(&mut self, from: BlockId, to: BlockId) -> BlockId {
+        let between = self.new_block(InstKind::Jump(to), self.insts[self.terminator(from)].span);
+        self.retarget(from, to, between);
+        for phi in self.phis(to).to_vec() {
+            let entries = self.incoming_mut(phi).iter_mut();
+            entries.filter(|entry| entry.1 == from).for_each(|entry| entry.1 = between);
+        }
+        between
+    }
+
+    /// Makes all phis name `renamed(block)` where they named `block`.
+    pub fn rename_predecessors(&mut self, mut renamed: impl FnMut(BlockId) -> BlockId) {
+        for block in self.blocks.values() {
+            for &id in &block.insts {
+                let InstKind::Phi(incoming) = &mut self.insts[id].kind else { break };
+                incoming.iter_mut().for_each(|(_, from)| *from = renamed(*from));
+            }
+        }
+    }
+
+    /// Of a load or a store.
+    pub fn set_address(&mut self, access: InstId, new: Value) {
+        if let InstKind::Load { address } | InstKind::Store { address, .. } =
+            &mut self.insts[access].kind
+        {
+            *address = new;
+        }
+    }
+
+    pub fn take_allocas(&mut self, block: BlockId) -> Vec<InstId> {
+        let is_alloca = |id: &mut InstId| matches!(self.insts[*id].kind, InstKind::Alloca(_));
+        self.blocks[block].insts.extract_if(.., is_alloca).collect()
+    }
+
+    pub fn remove_insts(&mut self, is_removed: impl Fn(InstId) -> bool) {
+        self.blocks.values_mut().for_each(|block| block.insts.retain(|&id| !is_removed(id)));
+    }
+
+    /// Tidies up after edges have gone: folds the branches that have only one way to go, and drops
+    /// unreachable blocks and the phis' entries for missing edges. Returns the graph.
+    pub fn prune(&mut self) -> Cfg {
+        for block in self.blocks.keys() {
+            let Some(&last) = self.blocks[block].insts.last() else { continue };
+            if let InstKind::Branch { condition, if_true, if_false } = self.insts[last].kind {
+                if if_true == if_false || condition == Value::Bool(true) {
+                    self.insts[last].kind = InstKind::Jump(if_true);
+                } else if condition.is_constant() {
+                    self.insts[last].kind = InstKind::Jump(if_false);
+                }
+            }
+        }
+        let mut cfg = self.cfg();
+        let order = cfg.reverse_postorder();
+        if order.len() < cfg.len() {
+            self.set_layout(&order);
+            cfg = self.cfg();
+        }
+        for (block, predecessors) in &cfg.predecessors {
+            for &id in &self.blocks[block].insts {
+                let InstKind::Phi(incoming) = &mut self.insts[id].kind else { break };
+                if incoming.len() != predecessors.len() {
+                    incoming.retain(|(_, from)| predecessors.binary_search(from).is_ok());
+                    incoming.sort_by_key(|&(_, from)| from);
+                    incoming.dedup();
+                }
+            }
+        }
+        cfg
+    }
+}
+
+/// Results that are to be replaced by other values.
+#[derive(Default)]
+pub(crate) struct Replacements {
+    values: SecondaryMap<InstId, Option<Value>>,
+    any: bool,
+}
+
+impl Replacements {
+    pub fn insert(&mut self, id: InstId, value: Value) {
+        (self.values[id], self.any) = (Some(value), true);
+    }
+
+    /// Follows `value` through replaced results, and shortens the chain for the next time.
+    pub fn resolve(&mut self, value: Value) -> Value {
+        let mut target = value;
+        while let Some(next) = target.inst().and_then(|id| self.values[id]) {
+            target = next;
+        }
+        let mut step = value;
+        while let Some(id) = step.inst().filter(|_| step != target) {
+            step = self.values[id].replace(target).unwrap_or(target);
+        }
+        target
+    }
+
+    /// Changes all uses, and deletes the replaced instructions.
+    pub fn apply(mut self, function: &mut Function) {
+        if self.any {
+            function.remove_insts(|id| self.values[id].is_some());
+            for &id in function.blocks.values().flat_map(|block| &block.insts) {
+                function.insts[id].kind.for_each_operand_mut(|value| *value = self.resolve(*value));
+            }
+        }
+    }
+}

@@ -1,0 +1,158 @@
+//! Turns a function's last call to itself into a jump to its start.
+//!
+//! ```text
+//! int f(int n) {                          int f(int n) {
+//!   if (n == 0) return 1;           =>      int product = 1;
+//!   return n * f(n - 1);                    while (n != 0) { product *= n; n = n - 1; }
+//! }                                         return product * 1; }
+//! ```
+//!
+//! One integer `+` or `*` may follow the call. It moves into an *accumulator*, since the order of
+//! those does not matter (Burstall and Darlington, "A Transformation System for Developing
+//! Recursive Programs", 1977).
+
+use crate::ir::{
+    BinaryOp, Block, BlockId, FuncId, Function, InstId, InstKind, Module, Type, Value,
+};
+use crate::opt::support::each_function;
+
+pub(crate) fn run(module: &mut Module) {
+    each_function(module, |module, id, function| {
+        if !function.callees().contains(&id) {
+            return;
+        }
+        duplicate_returns(function);
+        // The next trip reuses this one's arrays, so it must not be given them.
+        let may_be_local = |&value: &Value| {
+            module.types.is_pointer(module.type_of(function, value))
+                && function.root(value).inst().is_some()
+        };
+        let mut calls: Vec<TailCall> =
+            function.blocks.keys().filter_map(|block| tail_call(function, id, block)).collect();
+        let op = calls.iter().find_map(|call| Some(call.then?.0));
+        calls.retain(|call| {
+            !call.args.iter().any(may_be_local) && call.then.is_none_or(|(own, _)| Some(own) == op)
+        });
+        // A function that never returns is better off running out of stack than running forever.
+        let returns = function
+            .blocks
+            .keys()
+            .filter(|&block| matches!(function.exit(block), InstKind::Return(_)));
+        if !calls.is_empty() && returns.count() > calls.len() {
+            make_loop(function, calls, op);
+        }
+    });
+}
+
+/// The front end ends a function in one block. This gives each path a `ret` of its own.
+fn duplicate_returns(function: &mut Function) {
+    let cfg = function.prune();
+    for block in cfg.reverse_postorder().into_iter().rev() {
+        let InstKind::Return(result) = *function.exit(block) else { continue };
+        let phis = function.phis(block);
+        if phis.len() + 1 < function.blocks[block].insts.len() {
+            continue;
+        }
+        let paths: Vec<(Option<Value>, BlockId)> = match result
+            .and_then(Value::inst)
+            .filter(|phi| phis.contains(phi))
+        {
+            Some(phi) => {
+                function.incoming(phi).iter().map(|&(value, from)| (Some(value), from)).collect()
+            }
+            None => cfg.predecessors[block].iter().map(|&from| (result, from)).collect(),
+        };
+        for (value, from) in paths {
+            if let InstKind::Jump(_) = function.exit(from) {
+                *function.exit_mut(from) = InstKind::Return(value);
+            } else {
+                let own = function.new_block(
+                    InstKind::Return(value),
+                    function.insts[function.terminator(block)].span,
+                );
+                function.retarget(from, block, own);
+            }
+        }
+    }
+    function.prune();
+}
+
+struct TailCall {
+    block: BlockId,
+    args: Vec<Value>,
+    /// What is done to the result before it is returned.
+    then: Option<(BinaryOp, Value)>,
+}
+
+fn tail_call(function: &Function, id: FuncId, block: BlockId) -> Option<TailCall> {
+    let InstKind::Return(mut result) = *function.exit(block) else { return None };
+    let mut before = function.insts_of(block).rev().skip(1);
+    let (mut last, mut then) = (before.next()?, None);
+    if let InstKind::Binary { op: op @ (BinaryOp::Add | BinaryOp::Mul), lhs, rhs } = last.1.kind
+        && result == Some(Value::Inst(last.0))
+        && lhs != rhs
+    {
+        last = before.next()?;
+        let (own, other) = if lhs == Value::Inst(last.0) { (lhs, rhs) } else { (rhs, lhs) };
+        (result, then) = (Some(own), Some((op, other)));
+    }
+    let InstKind::Call { callee, args } = &last.1.kind else { return None };
+    (*callee == id && result.is_none_or(|result| result == Value::Inst(last.0))).then(|| TailCall {
+        block,
+        args: args.clone(),
+        then,
+    })
+}
+
+fn make_loop(function: &mut Function, calls: Vec<TailCall>, op: Option<BinaryOp>) {
+    let (entry, span) = (BlockId::ENTRY, function.span);
+    let mut starts: Vec<(Value, Type)> = function
+        .params
+        .iter()
+        .zip(0..)
+        .map(|(param, index)| (Value::Param(index), param.ty))
+        .collect();
+    starts.extend(op.map(|op| (Value::Int((op == BinaryOp::Mul).into()), Type::I32)));
+    let phis: Vec<InstId> = starts
+        .iter()
+        .map(|&(value, ty)| function.new_inst(InstKind::Phi(vec![(value, entry)]), ty, span))
+        .collect();
+    let current = |value| {
+        if let Value::Param(index) = value { Value::Inst(phis[index as usize]) } else { value }
+    };
+    for &id in function.blocks.values().flat_map(|block| &block.insts) {
+        function.insts[id].kind.for_each_operand_mut(|value| *value = current(*value));
+    }
+
+    let mut allocas = function.take_allocas(entry);
+    let body =
+        Block { insts: std::mem::take(&mut function.blocks[entry].insts), ..Block::default() };
+    let header = function.blocks.push(body);
+    allocas.push(function.new_inst(InstKind::Jump(header), Type::VOID, span));
+    function.blocks[entry].insts = allocas;
+    function.rename_predecessors(|block| if block == entry { header } else { block });
+    function.blocks[header].insts.splice(0..0, phis.iter().copied());
+
+    let accumulator = op.and(phis.last().copied()).map(Value::Inst);
+    for TailCall { block, args, then } in calls {
+        let insts = &mut function.blocks[block].insts;
+        insts.drain(insts.len() - 2 - usize::from(then.is_some())..insts.len() - 1);
+        *function.exit_mut(block) = InstKind::Jump(header);
+        let total = accumulator.map(|total| {
+            then.map_or(total, |(op, other)| {
+                function.append_binary(block, op, total, current(other))
+            })
+        });
+        for (&phi, value) in phis.iter().zip(args.into_iter().map(current).chain(total)) {
+            function.incoming_mut(phi).push((value, block));
+        }
+    }
+    for block in function.blocks.keys() {
+        if let (&InstKind::Return(Some(value)), Some((op, total))) =
+            (function.exit(block), op.zip(accumulator))
+        {
+            *function.exit_mut(block) =
+                InstKind::Return(Some(function.append_binary(block, op, total, value)));
+        }
+    }
+}

@@ -1,0 +1,127 @@
+//! Dead code elimination: keeps only what leads to an output, a store or a result. Calls, branches
+//! and whole loops go too.
+//!
+//! ```text
+//! while (i < n) { s = s + square(i); i++; }    =>    return 0;
+//! return 0;
+//! ```
+//!
+//! An instruction is live if it has an effect, if a live one uses it, or if it is a branch that
+//! decides whether a live one runs. A dead branch becomes a jump to where its arms meet (Cytron et
+//! al., 1991, section 7.1). As in C, a loop that has an exit and no effect is assumed to end.
+
+use crate::analysis::cfg::Cfg;
+use crate::analysis::dominators::Dominators;
+use crate::analysis::frontier_search::FrontierSearch;
+use crate::id::{EntityRef, PrimaryMap, SecondaryMap};
+use crate::ir::{BlockId, FuncId, Function, Inst, InstId, InstKind, Module, Value};
+use crate::opt::support::alias::Aliases;
+use crate::opt::support::each_function;
+
+pub(crate) fn run(module: &mut Module) {
+    let aliases = Aliases::compute(module);
+    each_function(module, |_, id, function| {
+        let backward = Backward::new(&function.prune());
+        let is_live = mark(&aliases, id, function, &backward);
+        for block in function.blocks.keys() {
+            let terminator = function.terminator(block);
+            if !is_live[terminator]
+                && let InstKind::Branch { .. } = function.exit(block)
+            {
+                *function.exit_mut(block) = InstKind::Jump(backward.where_paths_meet(block));
+            }
+            function.blocks[block].insts.retain(|&id| is_live[id] || id == terminator);
+        }
+        function.prune();
+        if 2 * function.size() < function.insts.len() {
+            compact(function);
+        }
+    });
+}
+
+/// The [reversed](Cfg::reversed) graph.
+struct Backward {
+    graph: Cfg,
+    postdominators: Dominators,
+    /// The blocks from which no path leads to a return.
+    endless: Vec<BlockId>,
+}
+
+impl Backward {
+    fn new(cfg: &Cfg) -> Backward {
+        let mut ends = cfg.ends();
+        let mut graph = cfg.reversed(&ends);
+        let mut postdominators = Dominators::compute(&graph);
+        let endless: Vec<BlockId> = cfg
+            .successors
+            .keys()
+            .filter(|block| !postdominators.is_reachable(block.next()))
+            .collect();
+        if !endless.is_empty() {
+            ends.extend(&endless);
+            graph = cfg.reversed(&ends);
+            postdominators = Dominators::compute(&graph);
+        }
+        Backward { graph, postdominators, endless }
+    }
+
+    fn where_paths_meet(&self, block: BlockId) -> BlockId {
+        self.postdominators
+            .immediate(block.next())
+            .expect("every block leads to the end")
+            .previous()
+    }
+}
+
+fn mark(
+    aliases: &Aliases,
+    id: FuncId,
+    function: &Function,
+    backward: &Backward,
+) -> SecondaryMap<InstId, bool> {
+    let has_effect = |kind: &InstKind| match kind {
+        InstKind::Call { .. } => !aliases.effects(id, function, kind).is_silent(),
+        _ => matches!(kind, InstKind::Store { .. } | InstKind::Return(_) | InstKind::Unreachable),
+    };
+    let mut worklist: Vec<InstId> =
+        function.all_insts().filter(|(_, inst)| has_effect(&inst.kind)).map(|(id, _)| id).collect();
+    worklist.extend(backward.endless.iter().map(|&block| function.terminator(block)));
+
+    // The branches that decide whether a block runs are its frontier in the backward graph.
+    let mut search = FrontierSearch::new(&backward.graph, &backward.postdominators);
+    let (homes, mut is_searched) = (function.homes(), vec![false; function.blocks.len()]);
+    let mut is_live = SecondaryMap::with_capacity(function.insts.len());
+    while let Some(id) = worklist.pop() {
+        if std::mem::replace(&mut is_live[id], true) {
+            continue;
+        }
+        function.insts[id].kind.for_each_operand(|value| worklist.extend(value.inst()));
+        if let InstKind::Phi(incoming) = &function.insts[id].kind {
+            worklist.extend(incoming.iter().map(|&(_, from)| function.terminator(from)));
+        }
+        if !std::mem::replace(&mut is_searched[homes[id].index()], true) {
+            search.for_each_new(homes[id].next(), |branch| {
+                worklist.push(function.terminator(branch.previous()))
+            });
+        }
+    }
+    is_live
+}
+
+/// Drops the deleted instructions from the arena, so that later passes have smaller tables.
+fn compact(function: &mut Function) {
+    let mut old = std::mem::take(&mut function.insts);
+    let mut new_ids: SecondaryMap<InstId, InstId> = SecondaryMap::with_capacity(old.len());
+    let mut insts = PrimaryMap::with_capacity(function.size());
+    for id in function.blocks.values_mut().flat_map(|block| &mut block.insts) {
+        let kind = std::mem::replace(&mut old[*id].kind, InstKind::Unreachable);
+        new_ids[*id] = insts.push(Inst { kind, ..old[*id] });
+        *id = new_ids[*id];
+    }
+    for inst in insts.values_mut() {
+        inst.kind.for_each_operand_mut(|value| {
+            *value = value.inst().map_or(*value, |id| Value::Inst(new_ids[id]))
+        });
+    }
+    function.insts = insts;
+}

@@ -1,0 +1,90 @@
+//! If-conversion: runs both arms of a small `if`, and selects the result. A taken branch costs the
+//! machine as much as thirty other instructions.
+//!
+//! ```text
+//!        br %c, %then, %join              %y = add %x, 1
+//! then:  %y = add %x, 1             =>    %z = select %c, %y, %x
+//!        br %join
+//! join:  %z = phi [%y, %then], [%x, ...]
+//! ```
+//!
+//! After Allen et al., "Conversion of Control Dependence to Data Dependence", 1983.
+
+use crate::id::SecondaryMap;
+use crate::ir::{BlockId, Function, InstKind, Module, Type};
+use crate::opt::support::{cost, each_function, is_harmless};
+
+/// Of both arms and the selects.
+const MAX_COST: usize = 4;
+const MAX_PREDECESSORS: usize = 8;
+
+pub(crate) fn run(module: &mut Module) {
+    each_function(module, |_, _, function| {
+        let cfg = function.prune();
+        let mut entries: SecondaryMap<BlockId, usize> = SecondaryMap::new();
+        cfg.predecessors.iter().for_each(|(block, list)| entries[block] = list.len());
+        // Inner ones first.
+        for block in cfg.reverse_postorder().into_iter().rev() {
+            convert(function, block, &mut entries);
+        }
+        function.prune();
+    });
+}
+
+fn convert(
+    function: &mut Function,
+    block: BlockId,
+    entries: &mut SecondaryMap<BlockId, usize>,
+) -> Option<()> {
+    let InstKind::Branch { condition, if_true, if_false } = *function.exit(block) else {
+        return None;
+    };
+    // For each side: the block from which it reaches the join, and the join.
+    let [(true_end, join), (false_end, other_join)] =
+        [if_true, if_false].map(|arm| match *function.exit(arm) {
+            InstKind::Jump(join) if entries[arm] == 1 => (arm, join),
+            _ => (block, arm),
+        });
+    (join == other_join && entries[join] <= MAX_PREDECESSORS).then_some(())?;
+
+    let arms = [true_end, false_end].into_iter().filter(|&end| end != block);
+    let moved: Vec<_> = arms
+        .flat_map(|arm| {
+            function
+                .insts_of(arm)
+                .rev()
+                .skip(1)
+                .take(MAX_COST + 1)
+                .map(|(id, _)| id)
+                .collect::<Vec<_>>()
+        })
+        .collect();
+    let choices = function.phis(join).iter().map(|&phi| {
+        (phi, function.incoming_from(phi, true_end), function.incoming_from(phi, false_end))
+    });
+    let choices: Vec<_> = choices.collect();
+    let selects = choices.iter().filter(|(_, a, b)| a != b);
+    let total = moved.iter().map(|&id| cost(&function.insts[id].kind)).sum::<usize>()
+        + selects.clone().count();
+    // The machine has one place for a condition, so a choice between two of them is dear.
+    let is_cheap =
+        total <= MAX_COST && selects.clone().all(|&(phi, ..)| function.insts[phi].ty != Type::I1);
+    (is_cheap && moved.iter().all(|&id| is_harmless(&function.insts[id].kind))).then_some(())?;
+
+    let insts = &mut function.blocks[block].insts;
+    insts.splice(insts.len() - 1..insts.len() - 1, moved.into_iter().rev());
+    for (phi, if_true, if_false) in choices {
+        let select = InstKind::Select { condition, if_true, if_false };
+        let value = if if_true == if_false {
+            if_true
+        } else {
+            function.append(block, select, function.insts[phi].ty)
+        };
+        let incoming = function.incoming_mut(phi);
+        incoming.retain(|&(_, from)| from != true_end && from != false_end);
+        incoming.push((value, block));
+    }
+    *function.exit_mut(block) = InstKind::Jump(join);
+    entries[join] -= 1;
+    Some(())
+}

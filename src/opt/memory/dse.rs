@@ -1,0 +1,54 @@
+//! Dead store elimination: deletes a store if its block overwrites the place before anything can
+//! read it.
+//!
+//! ```text
+//! store 0, %a[1]
+//! store %x, %a[2]                   =>    store %x, %a[2]
+//! store 5, %a[1]                          store 5, %a[1]
+//! ```
+//!
+//! This is liveness for places in memory, within one block (Aho et al., "Compilers", 8.5).
+
+use crate::id::SecondaryMap;
+use crate::ir::{InstId, InstKind, Module};
+use crate::opt::support::alias::{Aliases, Location};
+use crate::opt::support::each_function;
+
+const MAX_PLACES: usize = 64;
+
+pub(crate) fn run(module: &mut Module) {
+    let aliases = Aliases::compute(module);
+    each_function(module, |module, id, function| {
+        let mut is_dead: SecondaryMap<InstId, bool> = SecondaryMap::new();
+        let location = |address| aliases.location(module, id, function, address);
+        let mut overwritten: Vec<Location> = Vec::new();
+        for block in function.blocks.keys() {
+            overwritten.clear();
+            for (inst, data) in function.insts_of(block).rev() {
+                match data.kind {
+                    InstKind::Store { address, .. } => {
+                        let place = location(address);
+                        is_dead[inst] = overwritten
+                            .iter()
+                            .any(|later| later.sum.offset == place.sum.offset && *later == place);
+                        if overwritten.len() == MAX_PLACES {
+                            overwritten.drain(..MAX_PLACES / 4);
+                        }
+                        overwritten.extend((!is_dead[inst]).then_some(place));
+                    }
+                    _ if overwritten.is_empty() => {}
+                    InstKind::Load { address } => {
+                        let read = location(address);
+                        overwritten.retain(|place| !place.may_be(&read));
+                    }
+                    InstKind::Call { .. } => {
+                        let reads = aliases.effects(id, function, &data.kind).reads;
+                        overwritten.retain(|place| !place.regions.overlaps(reads));
+                    }
+                    _ => {}
+                }
+            }
+        }
+        function.remove_insts(|inst| is_dead[inst]);
+    });
+}

@@ -1,0 +1,65 @@
+//! Finds the globals that need not be variables in memory.
+//!
+//! | A global that           | becomes               |
+//! |-------------------------|-----------------------|
+//! | nothing writes          | a constant            |
+//! | nothing reads           | nothing               |
+//! | only `main` uses, and that is a scalar | a local variable, and so a value |
+//!
+//! This needs the whole program. It follows LLVM's GlobalOpt.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::usage::note_usage;
+use crate::ir::{BlockId, InstKind, Module, Type, Value};
+use crate::opt::mem2reg;
+use crate::opt::support::demote::Variables;
+use crate::opt::support::{each_function, fold};
+
+pub(crate) fn run(module: &mut Module) {
+    let Some(main) = module.main() else { return };
+    let mut usages = FxHashMap::default();
+    module
+        .functions
+        .iter()
+        .for_each(|(id, function)| note_usage(module, id, function, &mut usages));
+    let main_runs_once =
+        module.functions.values().all(|function| !function.callees().contains(&main));
+
+    let (mut dead_stores, mut locals) = (FxHashSet::default(), Vec::new());
+    for (id, global) in &mut module.globals {
+        let Some(usage) = usages.remove(&Value::Global(id)).filter(|usage| !usage.escapes) else {
+            continue;
+        };
+        if usage.stores.is_empty() {
+            global.is_constant = true;
+        } else if usage.loads.is_empty() {
+            dead_stores.extend(usage.stores.iter().map(|store| (store.function, store.inst)));
+        } else if main_runs_once
+            && usage.accesses().all(|access| access.function == main && access.index.is_some())
+        {
+            let initial =
+                fold::constant(global.ty, global.nonzero.first().map_or(0, |&(_, bits)| bits));
+            locals.extend(initial.map(|initial| (global.ty, initial, usage)));
+        }
+    }
+
+    each_function(module, |module, id, function| {
+        function.remove_insts(|inst| dead_stores.contains(&(id, inst)));
+        let (mut variables, mut stores) = (Variables::default(), Vec::new());
+        for (ty, value, usage) in locals.iter().filter(|_| id == main) {
+            let address = variables.add(module, function, *ty);
+            stores.push(function.new_inst(
+                InstKind::Store { value: *value, address },
+                Type::VOID,
+                function.span,
+            ));
+            usage.accesses().for_each(|access| function.set_address(access.inst, address));
+        }
+        function.blocks[BlockId::ENTRY].insts.splice(0..0, stores);
+        variables.declare(function);
+    });
+    if !locals.is_empty() {
+        mem2reg::promote(module, &mut Default::default());
+    }
+}

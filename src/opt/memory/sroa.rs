@@ -1,0 +1,97 @@
+//! Takes local arrays out of the stack.
+//!
+//! ```text
+//! int p[2];                               int p0, p1;
+//! p[0] = x; p[1] = y;               =>    p0 = x; p1 = y;
+//!
+//! int days[3] = {31, 28, 31};             static const int days[3] = {31, 28, 31};
+//! return days[month];               =>    return days[month];
+//! ```
+//!
+//! If all indices are constants, each element becomes a variable: *scalar replacement of
+//! aggregates* (Muchnick, "Advanced Compiler Design and Implementation", 12.2). If each element
+//! only ever gets one constant, the array becomes a table that is filled in once. If nothing
+//! reads it, it goes.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::usage::{Usage, note_usage};
+use crate::id::SecondaryMap;
+use crate::ir::{BlockId, Function, Global, InstId, InstKind, Module, Replacements, Value};
+use crate::opt::support::demote::{Variables, with_variables};
+
+const MAX_SCALARS: u64 = 64;
+/// A table takes memory all the time, and an array only while its function runs.
+const MAX_TABLE_SCALARS: u64 = 4096;
+
+pub(crate) fn run(module: &mut Module) {
+    let mut names: FxHashSet<String> =
+        module.globals.values().map(|global| global.name.clone()).collect();
+    names.extend(module.functions.values().map(|function| function.name.clone()));
+    let mut free_names =
+        (0..).map(|number| format!("table.{number}")).filter(|name| !names.contains(name));
+
+    with_variables(module, |module, id, function| {
+        let allocas = function.insts_of(BlockId::ENTRY).filter_map(|(id, inst)| match inst.kind {
+            InstKind::Alloca(ty) => Some((id, ty)),
+            _ => None,
+        });
+        let (allocas, mut usages): (Vec<_>, _) = (allocas.collect(), FxHashMap::default());
+        if !allocas.is_empty() {
+            note_usage(module, id, function, &mut usages);
+        }
+        let (mut variables, mut tables) = (Variables::default(), Replacements::default());
+        let mut is_dead: SecondaryMap<InstId, bool> = SecondaryMap::new();
+        for (alloca, ty) in allocas {
+            let Some(usage) = usages.remove(&Value::Inst(alloca)).filter(|usage| !usage.escapes)
+            else {
+                continue;
+            };
+            let scalars = module.types.scalar_count(ty);
+            if usage.loads.is_empty() {
+                usage.stores.iter().for_each(|store| is_dead[store.inst] = true);
+            } else if scalars <= MAX_SCALARS
+                && usage.accesses().all(|access| access.index.is_some())
+            {
+                let (mut elements, scalar) = (FxHashMap::default(), module.types.scalar(ty));
+                for access in usage.accesses() {
+                    let address = *elements
+                        .entry(access.index)
+                        .or_insert_with(|| variables.add(module, function, scalar));
+                    function.set_address(access.inst, address);
+                }
+            } else if scalars <= MAX_TABLE_SCALARS
+                && let Some(nonzero) = contents(function, &usage)
+            {
+                let (name, inst) =
+                    (free_names.next().expect("there is no last number"), &function.insts[alloca]);
+                let table = Global {
+                    name,
+                    ty,
+                    pointer_ty: inst.ty,
+                    is_constant: true,
+                    nonzero,
+                    span: inst.span,
+                };
+                tables.insert(alloca, Value::Global(module.globals.push(table)));
+                usage.stores.iter().for_each(|store| is_dead[store.inst] = true);
+            }
+        }
+        function.remove_insts(|id| is_dead[id]);
+        tables.apply(function);
+        variables.declare(function)
+    });
+}
+
+/// A load that comes before the store reads an unset element, and so may as well get its value.
+fn contents(function: &Function, usage: &Usage) -> Option<Vec<(u32, u32)>> {
+    let mut elements = BTreeMap::new();
+    for store in &usage.stores {
+        let InstKind::Store { value, .. } = function.insts[store.inst].kind else { return None };
+        let bits = value.bits()?;
+        (*elements.entry(store.index?).or_insert(bits) == bits).then_some(())?;
+    }
+    Some(elements.into_iter().filter(|&(_, bits)| bits != 0).collect())
+}

@@ -1,0 +1,49 @@
+//! Uses what the branches and loops around an instruction say about its operands.
+//!
+//! ```text
+//! for (i = 0; i < n; i++)                 for (i = 0; i < n; i++)
+//!   if (i >= 0 && i < n)            =>      s += i >> 1;
+//!     s += i / 2;
+//! ```
+//!
+//! The knowledge comes from [`ranges`](crate::ir::ranges) (Patterson, "Accurate Static Branch
+//! Prediction by Value Range Propagation", 1995).
+
+use crate::analysis::dominators::Dominators;
+use crate::ir::ranges::ranges;
+use crate::ir::{BinaryOp, InstKind, Module, Replacements, Value};
+use crate::opt::support::each_function;
+
+pub(crate) fn run(module: &mut Module) {
+    each_function(module, |_, _, function| {
+        let cfg = function.prune();
+        let ranges = ranges(function, &cfg, &Dominators::compute(&cfg));
+        let mut replacements = Replacements::default();
+        for &id in function.blocks.values().flat_map(|block| &block.insts) {
+            match (&mut function.insts[id].kind, ranges.decided[id]) {
+                (InstKind::Branch { condition, .. }, Some(holds)) => {
+                    *condition = Value::Bool(holds)
+                }
+                (_, Some(holds)) => replacements.insert(id, Value::Bool(holds)),
+                (InstKind::Binary { op: op @ (BinaryOp::SDiv | BinaryOp::SRem), lhs, rhs }, _) => {
+                    let ([dividend, divisor], is_quotient) =
+                        (ranges.operands[id], *op == BinaryOp::SDiv);
+                    let power = divisor
+                        .constant()
+                        .filter(|&divisor| divisor > 0 && divisor.count_ones() == 1);
+                    if dividend.magnitude() < divisor.low {
+                        replacements.insert(id, if is_quotient { Value::Int(0) } else { *lhs });
+                    } else if let Some(power) = power.filter(|_| dividend.is_natural()) {
+                        (*op, *rhs) = match is_quotient {
+                            true => (BinaryOp::LShr, Value::Int(power.ilog2() as i32)),
+                            false => (BinaryOp::And, Value::Int(power - 1)),
+                        };
+                    }
+                }
+                _ => {}
+            }
+        }
+        replacements.apply(function);
+        function.prune();
+    });
+}

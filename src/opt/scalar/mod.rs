@@ -1,0 +1,9 @@
+//! Passes that work on values.
+
+pub(crate) mod correlate;
+pub(crate) mod gvn;
+pub(crate) mod instcombine;
+mod known_memory;
+pub(crate) mod reassociate;
+mod rules;
+pub(crate) mod sccp;

@@ -1,0 +1,162 @@
+//! The algebra. Each rule looks at one instruction and the definitions of its operands.
+//!
+//! Besides making code smaller, the rules bring it into one form, so that there are fewer cases
+//! for the other passes: a constant goes on the right, `x - 1` is `x + -1`, `x << 2` is `x * 4`.
+
+use crate::ir::BinaryOp::{self, *};
+use crate::ir::{CastOp, Function, InstId, InstKind, Outcomes, Predicate, Type, Value};
+use crate::opt::support::fold;
+use Value::{Bool, Int};
+
+pub(super) enum Rewrite {
+    /// The result is this value.
+    To(Value),
+    /// This instruction does the same.
+    As(InstKind),
+    /// So does a comparison of this new integer instruction with a constant.
+    AsTestOf(InstKind, Predicate, i32),
+}
+
+use Rewrite::{As, AsTestOf, To};
+
+pub(super) fn rewrite(function: &Function, id: InstId) -> Option<Rewrite> {
+    let inst = &function.insts[id];
+    if let Some(value) = fold::fold(&inst.kind, inst.ty, |value| value) {
+        return Some(To(value));
+    }
+    match inst.kind {
+        InstKind::Binary { op, lhs, rhs } if op.is_float() => float(op, lhs, rhs),
+        InstKind::Binary { op, lhs, rhs } if op.is_associative() && goes_right(lhs, rhs) => {
+            Some(binary(op, rhs, lhs))
+        }
+        InstKind::Binary { op, lhs, rhs: Int(constant) } => {
+            with_constant(function, op, lhs, constant)
+        }
+        InstKind::Binary { op: Xor, lhs, rhs: Bool(true) } => inverse(function, lhs).map(As),
+        InstKind::Binary { op, lhs, rhs } if inst.ty == Type::I32 => {
+            of_variables(function, op, lhs, rhs)
+        }
+        InstKind::Compare { predicate, lhs, rhs } if goes_right(lhs, rhs) => {
+            Some(compare(predicate.swapped(), rhs, lhs))
+        }
+        InstKind::Compare { predicate, lhs, rhs } if lhs == rhs && !predicate.is_float() => {
+            Some(To(Bool(predicate.outcomes().contains(Outcomes::EQUAL))))
+        }
+        InstKind::Compare { predicate, lhs, rhs: Int(constant) } => {
+            test(function, predicate, lhs, constant)
+        }
+        InstKind::Select { condition, if_true, if_false } => match (condition, if_true, if_false) {
+            (Bool(holds), ..) => Some(To(if holds { if_true } else { if_false })),
+            (_, Int(1), Int(0)) => Some(As(InstKind::Cast { op: CastOp::ZExt, value: condition })),
+            (_, Bool(true), Bool(false)) => Some(To(condition)),
+            _ => (if_true == if_false).then_some(To(if_true)),
+        },
+        InstKind::Gep { base, ref indices, .. } => (indices[..] == [Int(0)]).then_some(To(base)),
+        InstKind::Phi(ref incoming) => {
+            let mut others =
+                incoming.iter().map(|&(value, _)| value).filter(|&value| value != Value::Inst(id));
+            others.next().filter(|&first| others.all(|other| other == first)).map(To)
+        }
+        _ => None,
+    }
+}
+
+fn goes_right(lhs: Value, rhs: Value) -> bool {
+    lhs.is_constant() && !rhs.is_constant()
+}
+
+fn binary(op: BinaryOp, lhs: Value, rhs: Value) -> Rewrite {
+    As(InstKind::Binary { op, lhs, rhs })
+}
+
+fn compare(predicate: Predicate, lhs: Value, rhs: Value) -> Rewrite {
+    As(InstKind::Compare { predicate, lhs, rhs })
+}
+
+fn with_constant(function: &Function, op: BinaryOp, x: Value, constant: i32) -> Option<Rewrite> {
+    Some(match (op, constant) {
+        (Add | Or | Xor | LShr | AShr, 0) | (Mul | SDiv | UDiv, 1) | (And, -1) => To(x),
+        (Mul | And, 0) | (SRem | URem, 1) | (SRem, -1) => To(Int(0)),
+        (Mul | SDiv, -1) => binary(Sub, Int(0), x),
+        (Sub, _) => binary(Add, x, Int(constant.wrapping_neg())),
+        (Shl, 0..32) => binary(Mul, x, Int(1 << constant)),
+        _ => {
+            let (y, inner) = function.with_constant(op, x)?;
+            let both = match op {
+                _ if op.is_associative() => fold::binary(op, Int(inner), Int(constant))?,
+                SDiv if inner > 0 && constant > 0 => Int(inner.checked_mul(constant)?),
+                LShr | AShr if inner >= 0 && (0..32 - inner).contains(&constant) => {
+                    Int(inner + constant)
+                }
+                SRem if constant > 0 && inner % constant == 0 => Int(constant),
+                _ => return None,
+            };
+            binary(op, y, both)
+        }
+    })
+}
+
+fn of_variables(function: &Function, op: BinaryOp, x: Value, y: Value) -> Option<Rewrite> {
+    match op {
+        Sub | Xor if x == y => Some(To(Int(0))),
+        And | Or if x == y => Some(To(x)),
+        Add if x == y => Some(binary(Mul, x, Int(2))),
+        Add => function.operands_of(Sub, x).filter(|&(_, b)| b == y).map(|(a, _)| To(a)),
+        Sub => match function.operands_of(Add, x)? {
+            (a, b) | (b, a) if b == y => Some(To(a)),
+            _ => None,
+        },
+        _ => None,
+    }
+}
+
+/// Only what is exact for every operand.
+fn float(op: BinaryOp, x: Value, y: Value) -> Option<Rewrite> {
+    let Value::Float(bits) = y else { return None };
+    let (constant, is_power_of_two) = (f32::from_bits(bits), bits << 9 == 0);
+    match op {
+        FMul if constant == 1.0 => Some(To(x)),
+        FSub if bits == 0 => Some(To(x)),
+        FDiv if is_power_of_two && constant.recip().is_normal() => {
+            Some(binary(FMul, x, Value::Float(constant.recip().to_bits())))
+        }
+        _ => None,
+    }
+}
+
+fn inverse(function: &Function, condition: Value) -> Option<InstKind> {
+    match *function.definition(condition)? {
+        InstKind::Compare { predicate, lhs, rhs } => {
+            Some(InstKind::Compare { predicate: predicate.inverse(), lhs, rhs })
+        }
+        _ => None,
+    }
+}
+
+fn test(function: &Function, predicate: Predicate, x: Value, constant: i32) -> Option<Rewrite> {
+    let choice = |condition, if_true, if_false| match [if_true, if_false]
+        .map(|value| fold::compare(predicate, value, Int(constant)))
+    {
+        [Some(true), Some(false)] => Some(To(condition)),
+        [Some(false), Some(true)] => inverse(function, condition).map(As),
+        [holds, _] => holds.filter(|_| if_false.is_constant()).map(|holds| To(Bool(holds))),
+    };
+    match *function.definition(x)? {
+        InstKind::Cast { op: CastOp::ZExt, value } => choice(value, Int(1), Int(0)),
+        InstKind::Select { condition, if_true: if_true @ Int(_), if_false: if_false @ Int(_) } => {
+            choice(condition, if_true, if_false)
+        }
+        _ if !matches!(predicate, Predicate::Eq | Predicate::Ne) => None,
+        InstKind::Binary { op: Sub | Xor, lhs, rhs } if constant == 0 => {
+            Some(compare(predicate, lhs, rhs))
+        }
+        // A remainder other than 0 has the sign of the dividend, so that is tested along with it.
+        InstKind::Binary { op: SRem, lhs, rhs: Int(divisor @ 2..) }
+            if divisor.count_ones() == 1 && (0..divisor).contains(&constant) =>
+        {
+            let mask = if constant == 0 { divisor - 1 } else { (divisor - 1) | i32::MIN };
+            Some(AsTestOf(InstKind::Binary { op: And, lhs, rhs: Int(mask) }, predicate, constant))
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,275 @@
+//! Alias analysis: which accesses may touch the same memory, and what a call may touch.
+//!
+//! SysY makes this easy. A pointer is only ever an array, or part of one, that is handed down to a
+//! callee. So each parameter gets the set of arrays that its callers pass (Andersen, "Program
+//! Analysis and Specialization for the C Programming Language", 1994), and each function the sets
+//! that it reads and writes.
+
+use std::ops::{BitOr, BitOrAssign};
+
+use crate::id::{EntityRef, SecondaryMap};
+use crate::ir::linear::Linear;
+use crate::ir::{FuncId, Function, GlobalId, InstKind, Module, Type, Value};
+use crate::runtime::Builtin;
+
+/// A set of variables. In a large program several share a bit, which only loses precision.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(in crate::opt) struct Regions(u128);
+
+impl Regions {
+    pub const NONE: Regions = Regions(0);
+    const ALL: Regions = Regions(u128::MAX);
+    /// The upper half is for the global scalars that no pointer can reach.
+    const ADDRESSABLE: Regions = Regions(u64::MAX as u128);
+
+    pub fn overlaps(self, other: Regions) -> bool {
+        self.0 & other.0 != 0
+    }
+}
+
+impl BitOr for Regions {
+    type Output = Regions;
+
+    fn bitor(self, other: Regions) -> Regions {
+        Regions(self.0 | other.0)
+    }
+}
+
+impl BitOrAssign for Regions {
+    fn bitor_assign(&mut self, other: Regions) {
+        self.0 |= other.0;
+    }
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(in crate::opt) struct Effects {
+    pub reads: Regions,
+    pub writes: Regions,
+    /// Input, output or a timer; or a function that never returns.
+    pub is_observable: bool,
+}
+
+impl Effects {
+    /// Whether only the result matters.
+    pub fn is_silent(self) -> bool {
+        self.writes == Regions::NONE && !self.is_observable
+    }
+
+    pub fn add(&mut self, other: Effects) {
+        self.reads |= other.reads;
+        self.writes |= other.writes;
+        self.is_observable |= other.is_observable;
+    }
+}
+
+/// The effects of a function on globals, and on the arrays that it is given.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+struct Summary {
+    effects: Effects,
+    reads_arguments: bool,
+    writes_arguments: bool,
+}
+
+/// The scalar that a load or store touches.
+#[derive(Clone, PartialEq)]
+pub(in crate::opt) struct Location {
+    pub sum: Linear,
+    pub regions: Regions,
+}
+
+impl Location {
+    pub fn may_be(&self, other: &Location) -> bool {
+        self.regions.overlaps(other.regions)
+            && (self.sum.offset == other.sum.offset || !self.sum.is_parallel_to(&other.sum))
+    }
+}
+
+pub(in crate::opt) struct Aliases {
+    is_addressable: SecondaryMap<GlobalId, bool>,
+    /// For each function, the positions of its pointer parameters and what they may point into.
+    params: SecondaryMap<FuncId, Vec<(usize, Regions)>>,
+    summaries: SecondaryMap<FuncId, Summary>,
+}
+
+impl Aliases {
+    pub fn compute(module: &Module) -> Aliases {
+        let mut aliases = Aliases {
+            is_addressable: SecondaryMap::new(),
+            params: SecondaryMap::new(),
+            summaries: SecondaryMap::new(),
+        };
+        let from_outside =
+            if module.main().is_some() { Regions::NONE } else { Regions::ADDRESSABLE };
+        for (id, function) in &module.functions {
+            let pointers = function
+                .params
+                .iter()
+                .enumerate()
+                .filter(|(_, param)| module.types.is_pointer(param.ty));
+            aliases.params[id] = pointers.map(|(position, _)| (position, from_outside)).collect();
+            for (_, inst) in function.all_insts() {
+                inst.kind.for_each_escaping_operand(|value| {
+                    if let Value::Global(global) = value {
+                        aliases.is_addressable[global] = true;
+                    }
+                });
+            }
+        }
+        // Only recursion takes a second round of either.
+        let graph = module.call_graph();
+        let solve = |aliases: &mut Aliases,
+                     order: &[FuncId],
+                     step: fn(&mut Aliases, FuncId, &Function) -> bool| {
+            while order.iter().filter(|&&id| step(aliases, id, &module.functions[id])).count() > 0
+                && graph.has_recursion
+            {}
+        };
+        let top_down: Vec<FuncId> = graph.bottom_up.iter().rev().copied().collect();
+        solve(&mut aliases, &top_down, Aliases::pass_arguments);
+        solve(&mut aliases, &graph.bottom_up, Aliases::summarize);
+        aliases
+    }
+
+    /// Returns whether a callee has learned anything.
+    fn pass_arguments(&mut self, caller: FuncId, function: &Function) -> bool {
+        let mut has_changed = false;
+        for (_, inst) in function.all_insts() {
+            let InstKind::Call { callee, args } = &inst.kind else { continue };
+            for index in 0..self.params[*callee].len() {
+                let (position, old) = self.params[*callee][index];
+                let new = old | self.regions(caller, function, args[position]);
+                self.params[*callee][index].1 = new;
+                has_changed |= new != old;
+            }
+        }
+        has_changed
+    }
+
+    /// Returns whether the summary has changed.
+    fn summarize(&mut self, id: FuncId, function: &Function) -> bool {
+        let mut summary = Summary::default();
+        if function.is_declaration() {
+            let is_known = Builtin::from_link_name(&function.name).is_some();
+            let globals = if is_known { Regions::NONE } else { Regions::ALL };
+            summary.effects = Effects { reads: globals, writes: globals, is_observable: true };
+            (summary.reads_arguments, summary.writes_arguments) =
+                (true, !is_known || function.result != Type::VOID);
+        }
+        let mut returns = false;
+        for (_, inst) in function.all_insts() {
+            returns |= matches!(inst.kind, InstKind::Return(_));
+            let effects = self.accesses(&inst.kind, |pointer, reads, writes| {
+                let root = function.root(pointer);
+                if matches!(root, Value::Param(_)) {
+                    summary.reads_arguments |= reads;
+                    summary.writes_arguments |= writes;
+                }
+                let is_outside = !matches!(root, Value::Param(_))
+                    && !matches!(function.definition(root), Some(InstKind::Alloca(_)));
+                if is_outside { self.regions(id, function, root) } else { Regions::NONE }
+            });
+            summary.effects.add(effects);
+        }
+        summary.effects.is_observable |= !returns;
+        std::mem::replace(&mut self.summaries[id], summary) != summary
+    }
+
+    /// `regions_of` is asked about each pointer, and told whether it is read and written through.
+    fn accesses(
+        &self,
+        kind: &InstKind,
+        mut regions_of: impl FnMut(Value, bool, bool) -> Regions,
+    ) -> Effects {
+        let mut through = |pointer, reads, writes| {
+            let regions = regions_of(pointer, reads, writes);
+            let only_if = |holds| if holds { regions } else { Regions::NONE };
+            Effects { reads: only_if(reads), writes: only_if(writes), is_observable: false }
+        };
+        match *kind {
+            InstKind::Load { address } => through(address, true, false),
+            InstKind::Store { address, .. } => through(address, false, true),
+            InstKind::Call { callee, ref args } => {
+                let Summary { mut effects, reads_arguments, writes_arguments } =
+                    self.summaries[callee];
+                for &(position, _) in &self.params[callee] {
+                    effects.add(through(args[position], reads_arguments, writes_arguments));
+                }
+                effects
+            }
+            _ => Effects::default(),
+        }
+    }
+
+    /// Of an instruction of `function`, whose id is `id`.
+    pub fn effects(&self, id: FuncId, function: &Function, kind: &InstKind) -> Effects {
+        self.accesses(kind, |pointer, _, _| self.regions(id, function, pointer))
+    }
+
+    pub fn location(
+        &self,
+        module: &Module,
+        id: FuncId,
+        function: &Function,
+        address: Value,
+    ) -> Location {
+        let sum = Linear::of(&module.types, function, address);
+        Location { regions: self.regions(id, function, sum.root), sum }
+    }
+
+    fn regions(&self, id: FuncId, function: &Function, pointer: Value) -> Regions {
+        let root = function.root(pointer);
+        match (root, function.definition(root)) {
+            (Value::Global(global), _) => Regions(
+                1 << (global.index() % 64 + if self.is_addressable[global] { 0 } else { 64 }),
+            ),
+            // From the top, to keep clear of the globals.
+            (Value::Inst(alloca), Some(InstKind::Alloca(_))) => {
+                Regions(1 << (63 - (alloca.index() + 7 * id.index()) % 32))
+            }
+            (Value::Param(position), _) => {
+                let index =
+                    self.params[id].binary_search_by_key(&(position as usize), |param| param.0);
+                // A function that nothing calls must still agree with itself.
+                index
+                    .ok()
+                    .map(|index| self.params[id][index].1)
+                    .filter(|&regions| regions != Regions::NONE)
+                    .unwrap_or(Regions::ADDRESSABLE)
+            }
+            _ => Regions::ADDRESSABLE,
+        }
+    }
+}
+
+impl InstKind {
+    /// The operands, less the address of a load or store.
+    pub(in crate::opt) fn for_each_escaping_operand(&self, mut visit: impl FnMut(Value)) {
+        match *self {
+            InstKind::Load { .. } => {}
+            InstKind::Store { value, .. } => visit(value),
+            _ => self.for_each_operand(visit),
+        }
+    }
+}
+
+/// The type of the global or the alloca that `root` is.
+pub(in crate::opt) fn variable_type(
+    module: &Module,
+    function: &Function,
+    root: Value,
+) -> Option<Type> {
+    match (root, function.definition(root)) {
+        (Value::Global(global), _) => Some(module.globals[global].ty),
+        (_, Some(&InstKind::Alloca(ty))) => Some(ty),
+        _ => None,
+    }
+}
+
+/// Whether the address is a fixed place inside a variable, so that it can always be read.
+pub(in crate::opt) fn is_in_bounds(module: &Module, function: &Function, sum: &Linear) -> bool {
+    let ty = variable_type(module, function, sum.root);
+    sum.terms.is_empty()
+        && ty.is_some_and(|ty| {
+            (0..module.types.scalar_count(ty) as i64).contains(&sum.offset.into())
+        })
+}

@@ -1,0 +1,55 @@
+//! What several passes share.
+
+pub(super) mod alias;
+pub(super) mod demote;
+pub(super) mod fold;
+pub(super) mod fragment;
+pub(super) mod nest;
+
+use crate::ir::{BinaryOp, FuncId, Function, InstKind, Module, Value};
+
+/// Runs `pass` on each definition, which is out of the module for that time.
+pub(super) fn each_function(
+    module: &mut Module,
+    mut pass: impl FnMut(&mut Module, FuncId, &mut Function),
+) {
+    for id in module.definition_ids() {
+        let mut function = std::mem::take(&mut module.functions[id]);
+        pass(module, id, &mut function);
+        function.name_new_values();
+        module.functions[id] = function;
+    }
+}
+
+/// Whether the instruction only computes, and cannot fault. It may then run where it did not.
+pub(super) fn is_harmless(kind: &InstKind) -> bool {
+    match *kind {
+        InstKind::Binary { op, rhs, .. } if op.is_division() => {
+            matches!(rhs, Value::Int(..-1 | 1..))
+        }
+        InstKind::Binary { .. }
+        | InstKind::FNeg(_)
+        | InstKind::Compare { .. }
+        | InstKind::Cast { .. }
+        | InstKind::Select { .. }
+        | InstKind::Gep { .. } => true,
+        _ => false,
+    }
+}
+
+/// About how many machine instructions it takes.
+pub(super) fn cost(kind: &InstKind) -> usize {
+    match *kind {
+        InstKind::Phi(_) | InstKind::Jump(_) | InstKind::Alloca(_) => 0,
+        InstKind::Binary { op: BinaryOp::FDiv, .. } => 11,
+        InstKind::Binary { op, rhs, .. } if op.is_division() => {
+            if rhs.is_constant() {
+                4
+            } else {
+                20
+            }
+        }
+        InstKind::Call { ref args, .. } => 4 + args.len(),
+        _ => 1,
+    }
+}

@@ -1,0 +1,185 @@
+//! A function's loops, in the form that the loop passes want.
+
+use std::ops::Range;
+
+use crate::analysis::cfg::Cfg;
+use crate::analysis::dominators::Dominators;
+use crate::analysis::loops::Loops;
+use crate::id::SecondaryMap;
+use crate::ir::{BinaryOp, BlockId, Function, InstId, InstKind, Predicate, Value};
+
+/// A loop with more levels of loops than this inside it is left alone, so that no block is looked
+/// at more than this often.
+const MAX_HEIGHT: u32 = 6;
+
+pub(in crate::opt) struct Nest {
+    pub cfg: Cfg,
+    pub dominators: Dominators,
+    /// Each comes before the loops inside it.
+    pub loops: Vec<Loop>,
+    pub homes: SecondaryMap<InstId, BlockId>,
+    order: Vec<BlockId>,
+    positions: SecondaryMap<BlockId, usize>,
+}
+
+pub(in crate::opt) struct Loop {
+    pub header: BlockId,
+    /// The only way in. It ends in a jump.
+    pub preheader: BlockId,
+    /// The source of the back edge, if there is only one.
+    pub latch: Option<BlockId>,
+    pub is_innermost: bool,
+    pub is_outermost: bool,
+    positions: Range<usize>,
+}
+
+/// The test at a loop's end, if it is `(next = phi + step) predicate bound` to go on.
+pub(in crate::opt) struct Counter {
+    pub latch: BlockId,
+    pub exit: BlockId,
+    pub start: Value,
+    pub next: Value,
+    pub step: i32,
+    pub predicate: Predicate,
+    pub bound: Value,
+}
+
+impl Nest {
+    /// Adds the preheaders that are missing. `None` if there are no loops.
+    pub fn prepare(function: &mut Function) -> Option<Nest> {
+        let mut cfg = function.prune();
+        if cfg
+            .successors
+            .iter()
+            .all(|(block, successors)| successors.iter().all(|&next| next > block))
+        {
+            return None;
+        }
+        let mut forest = Loops::compute(&cfg);
+        let mut preheaders: SecondaryMap<BlockId, BlockId> = SecondaryMap::new();
+        for header in cfg.successors.keys().filter(|&block| forest.is_header(block)) {
+            let outside = cfg.predecessors[header]
+                .iter()
+                .filter(|&&block| !forest.dominators.dominates(header, block));
+            preheaders[header] = match outside.copied().collect::<Vec<_>>()[..] {
+                [only] if cfg.successors[only].len() == 1 && !forest.is_header(only) => only,
+                ref several => add_preheader(function, header, several),
+            };
+        }
+        if function.blocks.len() > cfg.len() {
+            cfg = function.cfg();
+            forest = Loops::compute(&cfg);
+        }
+
+        let order = forest.contiguous_order();
+        let mut positions = SecondaryMap::with_default(usize::MAX);
+        order.iter().zip(0..).for_each(|(&block, position)| positions[block] = position);
+        let lasts = forest.max_over_loops(|block| positions[block]);
+        let deepest = forest.max_over_loops(|block| forest.depth(block));
+        let is_wanted = |&&block: &&BlockId| {
+            forest.is_header(block) && deepest[block] - forest.depth(block) <= MAX_HEIGHT
+        };
+        let loops = order.iter().filter(is_wanted).map(|&header| Loop {
+            header,
+            preheader: preheaders[header],
+            latch: match cfg.predecessors[header][..] {
+                [a, b] => Some(if a == preheaders[header] { b } else { a }),
+                _ => None,
+            },
+            is_innermost: deepest[header] == forest.depth(header),
+            is_outermost: forest.depth(header) == 1,
+            positions: positions[header]..lasts[header] + 1,
+        });
+        let loops = loops.collect();
+        Some(Nest {
+            cfg,
+            dominators: forest.dominators,
+            loops,
+            homes: function.homes(),
+            order,
+            positions,
+        })
+    }
+
+    /// The header first, and each definition before its uses.
+    pub fn blocks(&self, of: &Loop) -> &[BlockId] {
+        &self.order[of.positions.clone()]
+    }
+
+    pub fn contains(&self, outer: &Loop, block: BlockId) -> bool {
+        outer.positions.contains(&self.positions[block])
+    }
+
+    pub fn is_invariant(&self, within: &Loop, value: Value) -> bool {
+        value.inst().is_none_or(|id| !self.contains(within, self.homes[id]))
+    }
+
+    pub fn insts<'a>(
+        &'a self,
+        function: &'a Function,
+        of: &Loop,
+    ) -> impl Iterator<Item = (InstId, &'a InstKind)> + use<'a> {
+        self.blocks(of)
+            .iter()
+            .flat_map(|&block| function.insts_of(block))
+            .map(|(id, inst)| (id, &inst.kind))
+    }
+
+    /// The edges that leave the loop.
+    pub fn exits(&self, function: &Function, of: &Loop) -> Vec<(BlockId, BlockId)> {
+        let edges = self.blocks(of).iter().flat_map(|&from| {
+            function.exit(from).successors().into_iter().map(move |to| (from, to))
+        });
+        edges.filter(|&(_, to)| !self.contains(of, to)).collect()
+    }
+
+    /// The latch, its condition, the value on which the loop goes on, and the block after it.
+    pub fn bottom_test(
+        &self,
+        function: &Function,
+        of: &Loop,
+    ) -> Option<(BlockId, Value, bool, BlockId)> {
+        let latch = of.latch?;
+        let InstKind::Branch { condition, if_true, if_false } = *function.exit(latch) else {
+            return None;
+        };
+        let exit = if if_true == of.header { if_false } else { if_true };
+        (!self.contains(of, exit)).then_some((latch, condition, if_true == of.header, exit))
+    }
+
+    pub fn counter(&self, function: &Function, of: &Loop) -> Option<Counter> {
+        let (latch, condition, goes_on, exit) = self.bottom_test(function, of)?;
+        let InstKind::Compare { predicate, lhs, rhs } = *function.definition(condition)? else {
+            return None;
+        };
+        let predicate = if goes_on { predicate } else { predicate.inverse() };
+        [(lhs, predicate, rhs), (rhs, predicate.swapped(), lhs)].into_iter().find_map(
+            |(next, predicate, bound)| {
+                let (phi, step) = function.with_constant(BinaryOp::Add, next)?;
+                let phi = phi.inst().filter(|phi| function.phis(of.header).contains(phi))?;
+                let start = function.incoming_from(phi, of.preheader);
+                (function.incoming_from(phi, latch) == next && self.is_invariant(of, bound))
+                    .then_some(Counter { latch, exit, start, next, step, predicate, bound })
+            },
+        )
+    }
+}
+
+/// `entries` are in order.
+fn add_preheader(function: &mut Function, header: BlockId, entries: &[BlockId]) -> BlockId {
+    if let [only] = *entries {
+        return function.split_edge(only, header);
+    }
+    let preheader = function
+        .new_block(InstKind::Jump(header), function.insts[function.terminator(header)].span);
+    entries.iter().for_each(|&entry| function.retarget(entry, header, preheader));
+    for phi in function.phis(header).to_vec() {
+        let outside = function
+            .incoming_mut(phi)
+            .extract_if(.., |(_, from)| entries.binary_search(from).is_ok())
+            .collect();
+        let merged = function.append(preheader, InstKind::Phi(outside), function.insts[phi].ty);
+        function.incoming_mut(phi).push((merged, preheader));
+    }
+    preheader
+}
