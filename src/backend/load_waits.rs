@@ -57,16 +57,16 @@ fn insert_waits(block: &mut Block, loads: &mut Loads) {
         {
             loads.finished = loads.finished.max(loads.issued.saturating_sub(count as usize));
         }
-        let vgprs = inst.regs().filter_map(|(reg, _)| reg.vgpr());
+        let vgprs = inst.regs().flat_map(|(reg, _)| reg.vgprs());
         let latest = vgprs.map(|vgpr| loads.latest[usize::from(vgpr)]).max().unwrap_or(0);
         let is_barrier = inst.opcode.is_call() || inst.opcode.is_terminator();
         loads.wait_for(if is_barrier { loads.issued } else { latest }, inst.span, out);
 
-        if inst.opcode.is_load()
-            && let Some(vgpr) = inst.defs().find_map(|(reg, _)| reg.vgpr())
-        {
+        if inst.opcode.is_load() {
             loads.issued += 1;
-            loads.latest[usize::from(vgpr)] = loads.issued;
+            inst.defs()
+                .flat_map(|(reg, _)| reg.vgprs())
+                .for_each(|vgpr| loads.latest[usize::from(vgpr)] = loads.issued);
         }
         out.push(inst);
     });

@@ -21,3 +21,4 @@ pub(crate) mod regalloc;
 pub(crate) mod sgpr_hazards;
 pub(crate) mod ssa;
 pub(crate) mod stack_coloring;
+pub(crate) mod wide_accesses;

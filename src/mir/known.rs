@@ -61,6 +61,11 @@ fn is_known_operand(opcode: Opcode, slot: Option<Slot>, operand: Operand) -> boo
     let is_spill = matches!(opcode, Opcode::SI_SPILL_V32_SAVE | Opcode::SI_SPILL_V32_RESTORE);
     match (slot, operand) {
         (_, Operand::Reg(Reg::Other, _)) => false,
+        (_, Operand::Reg(Reg::VgprTuple(..), _))
+            if !matches!(slot, Some(Slot::Def(Class::Tuple(_)) | Slot::Src(Class::Tuple(_)))) =>
+        {
+            false
+        }
         (_, Operand::Reg(_, flags)) if flags.intersects(foreign_flags) => false,
         (_, Operand::Reg(_, flags)) if flags.contains(RegFlags::DEF | RegFlags::UNDEF) => false,
         (Some(slot), Operand::Reg(reg, _)) if opcode == Opcode::COPY => {

@@ -84,7 +84,7 @@ impl Module {
     /// One more than the highest VGPR in use.
     pub fn vgpr_count(&self) -> u32 {
         let regs = self.definitions().flat_map(Function::insts).flat_map(Inst::regs);
-        u32::from(regs.filter_map(|(reg, _)| reg.vgpr()).max().unwrap_or(0)) + 1
+        u32::from(regs.flat_map(|(reg, _)| reg.vgprs()).max().unwrap_or(0)) + 1
     }
 
     pub fn call_graph(&self) -> CallGraph<FuncId> {

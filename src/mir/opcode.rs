@@ -20,6 +20,8 @@ pub(crate) enum Unit {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Class {
     Vgpr,
+    /// This many consecutive VGPRs.
+    Tuple(u8),
     /// An SGPR or VCC or, as a source, a constant.
     Scalar,
     Pair,
@@ -150,6 +152,20 @@ const SCRATCH_LOAD: Form = memory(&[V_DEF, ScratchBase, Offset, CachePolicy], "$
 const SCRATCH_STORE: Form =
     memory(&[V, ScratchBase, Offset, CachePolicy], "off, $0, $1$2$3").uses(&[Exec, FlatScratch]);
 
+const fn wide_load<const N: u8>() -> Form {
+    Form {
+        slots: const { &[Slot::Def(Class::Tuple(N)), PAIR, V, Offset, CachePolicy] },
+        ..GLOBAL_LOAD
+    }
+}
+
+const fn wide_store<const N: u8>() -> Form {
+    Form {
+        slots: const { &[V, Slot::Src(Class::Tuple(N)), PAIR, Offset, CachePolicy] },
+        ..GLOBAL_STORE
+    }
+}
+
 pub(crate) struct Description {
     pub name: &'static str,
     pub mnemonic: &'static str,
@@ -271,7 +287,13 @@ opcodes! {
     V_DUAL_MOV_B32_e32_X_LSHLREV_B32_e32_gfx12  "v_dual_mov_b32" dual("$0, $2 :: v_dual_lshlrev_b32 $1, $3, $4");
 
     GLOBAL_LOAD_DWORD_SADDR     "global_load_b32"       GLOBAL_LOAD;
+    GLOBAL_LOAD_DWORDX2_SADDR   "global_load_b64"       wide_load::<2>();
+    GLOBAL_LOAD_DWORDX3_SADDR   "global_load_b96"       wide_load::<3>();
+    GLOBAL_LOAD_DWORDX4_SADDR   "global_load_b128"      wide_load::<4>();
     GLOBAL_STORE_DWORD_SADDR    "global_store_b32"      GLOBAL_STORE;
+    GLOBAL_STORE_DWORDX2_SADDR  "global_store_b64"      wide_store::<2>();
+    GLOBAL_STORE_DWORDX3_SADDR  "global_store_b96"      wide_store::<3>();
+    GLOBAL_STORE_DWORDX4_SADDR  "global_store_b128"     wide_store::<4>();
     SCRATCH_LOAD_DWORD_SADDR    "scratch_load_b32"      SCRATCH_LOAD;
     SCRATCH_STORE_DWORD_SADDR   "scratch_store_b32"     SCRATCH_STORE;
 }
@@ -287,7 +309,13 @@ impl Opcode {
 
     pub fn is_load(self) -> bool {
         use Opcode::*;
-        matches!(self, GLOBAL_LOAD_DWORD_SADDR | SCRATCH_LOAD_DWORD_SADDR | SI_SPILL_V32_RESTORE)
+        matches!(
+            self,
+            GLOBAL_LOAD_DWORDX2_SADDR | GLOBAL_LOAD_DWORDX3_SADDR | GLOBAL_LOAD_DWORDX4_SADDR
+        ) || matches!(
+            self,
+            GLOBAL_LOAD_DWORD_SADDR | SCRATCH_LOAD_DWORD_SADDR | SI_SPILL_V32_RESTORE
+        )
     }
 
     pub fn is_call(self) -> bool {

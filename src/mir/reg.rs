@@ -9,6 +9,8 @@ pub(crate) enum Reg {
     Virtual(VirtReg),
     /// A vector register: 32 bits for each lane of the wave.
     Vgpr(u8),
+    /// The first of two to four consecutive vector registers, and their number.
+    VgprTuple(u8, u8),
     /// A scalar register: 32 bits for the whole wave.
     Sgpr(u8),
     /// An even-numbered scalar register and the next.
@@ -50,6 +52,16 @@ impl Reg {
             Reg::Vgpr(number) => Some(number),
             _ => None,
         }
+    }
+
+    /// The same for all that a tuple has.
+    pub fn vgprs(self) -> impl Iterator<Item = u8> + Clone {
+        let (first, count) = match self {
+            Reg::Vgpr(number) => (number, 1),
+            Reg::VgprTuple(first, count) => (first, count),
+            _ => (0, 0),
+        };
+        (0..count).map(move |index| first + index)
     }
 
     pub fn virt_reg(self) -> Option<VirtReg> {

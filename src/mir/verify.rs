@@ -58,7 +58,7 @@ pub(crate) fn verify(module: &Module) -> Verdict {
         at.check_insts(|_, _, inst| {
             check_implicit_operands(inst)?;
             check_call(module, inst)?;
-            let mut vgprs = inst.regs().filter_map(|(reg, _)| reg.vgpr()).map(usize::from);
+            let mut vgprs = inst.regs().flat_map(|(reg, _)| reg.vgprs()).map(usize::from);
             require(vgprs.all(|vgpr| vgpr < module.target.max_vgprs), "a VGPR is beyond the limit")
         })?;
         verify_ssa(at)
@@ -172,6 +172,10 @@ fn check_operand(slot: Slot, operand: Operand) -> Check {
     let is_scalar = matches!(reg, None | Some(Reg::Sgpr(_) | Reg::Vcc | Reg::Null));
     match class {
         Class::Vgpr => require(operand.is_vgpr(), "an operand must be a VGPR"),
+        Class::Tuple(count) => require(
+            matches!(reg, Some(Reg::VgprTuple(_, own)) if own == count),
+            "an operand must be as many VGPRs as the opcode moves",
+        ),
         Class::Scalar => require(is_scalar, "an operand must be scalar"),
         Class::Pair => {
             require(matches!(reg, Some(Reg::SgprPair(_))), "an operand must be a pair of SGPRs")

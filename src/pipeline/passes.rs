@@ -114,6 +114,8 @@ pub(super) const PASSES: &[Pass] = &[
         Function(Ssa, |function, _, _| ssa::dead_code::run(function))),
     pass("machine-scheduler", "Start loads and long chains early",
         Function(Ssa, |function, target, _| ssa::schedule::run(function, target))),
+    pass("cluster-accesses", "Bring accesses to neighbouring words together",
+        Function(Ssa, |function, target, _| ssa::cluster::run(function, target))),
     // Needs a virtual register, so it comes before allocation.
     pass("init-stack-slots", "Zero the variables that may be read unset",
         Function(Any, |function, _, _| init_stack_slots::run(function))),
@@ -135,6 +137,8 @@ pub(super) const PASSES: &[Pass] = &[
         Function(Allocated, |function, _, _| branch_folding::run(function))),
     pass("block-placement", "Copy and move small blocks to save jumps",
         Function(Allocated, |function, _, _| block_placement::run(function))),
+    pass("si-load-store-opt", "Merge loads and stores into wide ones",
+        Function(Allocated, |function, _, _| wide_accesses::run(function))),
     pass("gcn-create-vopd", "Pair vector instructions",
         Function(Allocated, |function, _, _| dual_issue::run(function))),
     // The waits depend on the final order of the instructions.

@@ -18,10 +18,13 @@ fn disagreement(text: &str, expected: &str, options: &Options) -> Option<String>
     let transcripts = catch_unwind(|| {
         let simulated =
             try_compile(&source, options).and_then(|code| simulated_transcript(&code, b""));
-        [simulated, interpreted_transcript(&source, options, b"")]
+        // The limit means nothing to the interpreter.
+        let interpreted =
+            (options.max_vgprs == 8).then(|| interpreted_transcript(&source, options, b""));
+        [Some(simulated), interpreted]
     });
     let Ok(transcripts) = transcripts else { return Some("a panic".into()) };
-    let mut wrong = transcripts.iter().filter(|found| found.as_deref() != Ok(expected));
+    let mut wrong = transcripts.iter().flatten().filter(|found| found.as_deref() != Ok(expected));
     wrong.next().map(|found| format!("expected {expected:?}, found {found:?}"))
 }
 

@@ -23,6 +23,7 @@ impl RegUnit {
         let (first, count) = match reg {
             Reg::Virtual(reg) => (FIRST_VIRTUAL + reg.index(), 1),
             Reg::Vgpr(number) => (number.into(), 1),
+            Reg::VgprTuple(first, count) => (first.into(), count.into()),
             Reg::Exec | Reg::Mode | Reg::FlatScratch | Reg::Null | Reg::Other => (0, 0),
             _ if Reg::RESERVED.contains(&reg) => (0, 0),
             Reg::Sgpr(number) => (FIRST_SGPR + usize::from(number), 1),

@@ -15,7 +15,7 @@ pub(crate) fn check(at: FunctionPrinter<'_>, has_flags: bool) -> Result<(), Viol
     let cfg = function.cfg();
     let (liveness, reachable) = (live_registers(function, &cfg), cfg.reachable());
     let used: VgprSet =
-        function.insts().flat_map(Inst::uses).filter_map(|(reg, _)| reg.vgpr()).collect();
+        function.insts().flat_map(Inst::uses).flat_map(|(reg, _)| reg.vgprs()).collect();
     let mut scan = BackwardScan::new(&liveness);
     for (id, block) in function.blocks.iter().filter(|&(id, _)| reachable[id]) {
         scan.start(id);

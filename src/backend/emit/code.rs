@@ -144,6 +144,7 @@ impl Printer<'_, '_> {
     fn write_reg(&mut self, reg: Reg) -> fmt::Result {
         match reg {
             Reg::Vgpr(number) => write!(self.f, "v{number}"),
+            Reg::VgprTuple(first, count) => write!(self.f, "v[{first}:{}]", first + (count - 1)),
             Reg::Sgpr(number) => write!(self.f, "s{number}"),
             Reg::SgprPair(first) => write!(self.f, "s[{first}:{}]", first + 1),
             Reg::Vcc => self.f.write_str("vcc_lo"),

@@ -6,6 +6,8 @@
 //! with different assignments, copies on the edge reconcile them. Preferences make such moves
 //! rare (Braun, Mallon and Hack, "Preference-Guided Register Assignment", CC 2010).
 
+use smallvec::SmallVec;
+
 use super::preferences::Preferences;
 use super::shuffle::{copy, shuffle};
 use super::{Limits, incoming_arguments, vgprs};
@@ -164,6 +166,7 @@ impl<'a> Colorer<'a> {
             match *reg {
                 Reg::Vgpr(vgpr) => self.free.remove(vgpr),
                 Reg::Virtual(value) => {
+                    self.reserve_tuple(value);
                     let destination = self.preferences.destination_of_def.get(&at).copied();
                     let hints = [self.homes[value], source, self.preferences.destination[value]];
                     let vgpr = destination
@@ -194,6 +197,24 @@ impl<'a> Colorer<'a> {
         let hinted = hints.into_iter().flatten().find(|&vgpr| good.contains(vgpr));
         let chosen = hinted.or_else(|| (good - self.awaited).lowest()).or_else(|| good.lowest());
         chosen.expect("spilling leaves a register free wherever one is needed")
+    }
+
+    /// At the first value of a tuple, gives all of them homes side by side.
+    fn reserve_tuple(&mut self, reg: VirtReg) {
+        let is_homeless =
+            |members: &&SmallVec<_>| members.iter().all(|&member| self.homes[member].is_none());
+        let Some(members) = self.preferences.tuples.get(&reg).filter(is_homeless) else { return };
+        let open = self.free - self.awaited;
+        let fits = |&first: &u8| {
+            (0..members.len() as u8)
+                .all(|index| first.checked_add(index).is_some_and(|vgpr| open.contains(vgpr)))
+        };
+        for (&member, vgpr) in
+            members.iter().zip(open.iter().find(fits).into_iter().flat_map(|first| first..=u8::MAX))
+        {
+            self.homes[member] = Some(vgpr);
+            self.awaited.insert(vgpr);
+        }
     }
 
     fn note_definition(&mut self, reg: VirtReg, vgpr: u8) {

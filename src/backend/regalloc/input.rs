@@ -43,6 +43,10 @@ fn check_operands(function: &Function, inst: &Inst, is_in_exit_block: bool) -> C
         inst.opcode.is_load() || !inst.stack_slot().is_some_and(is_argument),
         "the allocator needs the arguments on the stack to stay as they are",
     )?;
+    require(
+        inst.regs().all(|(reg, _)| !matches!(reg, Reg::VgprTuple(..))),
+        "wide loads and stores come after allocation",
+    )?;
     let is_return = inst.opcode.is_terminator() && is_in_exit_block;
     let fits = |(reg, flags): (Reg, RegFlags)| {
         !(flags.contains(RegFlags::IMPLICIT) && Operand::from(reg).is_vgpr())

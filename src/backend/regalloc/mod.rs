@@ -117,7 +117,7 @@ fn clobbered_by(
 
 /// The physical vector registers among `regs`.
 fn vgprs(regs: impl Iterator<Item = (Reg, RegFlags)>) -> impl Iterator<Item = u8> {
-    regs.filter_map(|(reg, _)| reg.vgpr())
+    regs.flat_map(|(reg, _)| reg.vgprs())
 }
 
 /// The physical vector registers that hold arguments at the start of `block`.

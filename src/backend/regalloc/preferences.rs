@@ -2,8 +2,10 @@
 //! of it would cost a copy, never correctness.
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::Limits;
+use crate::backend::analysis::accesses::{Access, runs};
 use crate::backend::analysis::live_registers::LiveRegisters;
 use crate::id::SecondaryMap;
 use crate::mir::{BlockId, Function, Opcode, Operand, Reg, RegFlags, VgprSet, VirtReg};
@@ -16,6 +18,8 @@ pub(super) struct Preferences {
     pub destination_of_def: FxHashMap<(BlockId, usize), u8>,
     /// The same for a value as a whole, whatever comes in between.
     pub destination: SecondaryMap<VirtReg, Option<u8>>,
+    /// The values that one wide load or store could move, if they had consecutive registers.
+    pub tuples: FxHashMap<VirtReg, SmallVec<[VirtReg; 4]>>,
 }
 
 impl Preferences {
@@ -23,6 +27,13 @@ impl Preferences {
         let mut preferences = Preferences::default();
         let mut last_defs: SecondaryMap<VirtReg, Option<(BlockId, usize)>> = SecondaryMap::new();
         for (id, block) in &function.blocks {
+            for run in runs(&block.insts) {
+                let members: SmallVec<_> =
+                    run.iter().filter_map(|inst| Access::of(inst)?.data.virt_reg()).collect();
+                members.iter().for_each(|&member| {
+                    _ = preferences.tuples.entry(member).or_insert_with(|| members.clone())
+                });
+            }
             let mut last_call = None;
             for (position, inst) in block.insts.iter().enumerate() {
                 if inst.opcode.is_call() {

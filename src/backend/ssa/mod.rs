@@ -1,6 +1,7 @@
 //! Optimisations of MIR while it is in SSA form. They see what IR cannot: the parts of an address
 //! or of a division, and the constants that need a register.
 
+pub(crate) mod cluster;
 pub(crate) mod cse;
 pub(crate) mod dead_code;
 pub(crate) mod fuse;

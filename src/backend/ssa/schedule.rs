@@ -13,13 +13,14 @@
 //! chain after it. It works on short windows, which bounds both its time and the registers that it
 //! can tie up.
 
+use crate::backend::analysis::accesses::may_overlap;
 use crate::id::SecondaryMap;
-use crate::mir::{Function, Inst, Opcode, Operand, Place, Reg, Target, Unit, VirtReg};
+use crate::mir::{Function, Inst, Opcode, Reg, Target, Unit, VirtReg};
 
 /// The instructions of a window are the bits of a word.
 const MAX_WINDOW: usize = 64;
 /// With fewer, the spills would cost more than the stalls.
-const MIN_VGPRS: usize = 32;
+pub(super) const MIN_VGPRS: usize = 32;
 const LOAD_LATENCY: u32 = 320;
 
 pub(crate) fn run(function: &mut Function, target: Target) {
@@ -45,9 +46,9 @@ pub(crate) fn run(function: &mut Function, target: Target) {
 }
 
 /// Calls, the copies that carry their arguments, and loads that are marked already stay where they are.
-fn can_move(inst: &Inst) -> bool {
+pub(super) fn can_move(inst: &Inst) -> bool {
     matches!(inst.opcode.form().unit, Unit::Vector | Unit::Memory)
-        && inst.regs().all(|(reg, _)| reg.vgpr().is_none())
+        && inst.regs().all(|(reg, _)| reg.vgprs().next().is_none())
         && inst.memory.is_none_or(|memory| !memory.is_last_use)
 }
 
@@ -163,22 +164,6 @@ impl Graph {
             }
         }
         order
-    }
-}
-
-fn may_overlap(a: &Inst, b: &Inst) -> bool {
-    let address = |inst: &Inst| match (inst.opcode, &inst.operands[..]) {
-        (Opcode::GLOBAL_LOAD_DWORD_SADDR, &[_, base, register, Operand::Imm(offset), ..])
-        | (Opcode::GLOBAL_STORE_DWORD_SADDR, &[register, _, base, Operand::Imm(offset), ..]) => {
-            Some(([base.reg(), register.reg()], offset))
-        }
-        _ => None,
-    };
-    match (address(a), address(b), [a, b].map(|inst| inst.memory.map(|memory| memory.place))) {
-        (Some(_), Some(_), [Some(Place::Global(x)), Some(Place::Global(y))]) if x != y => false,
-        (Some((x, x_offset)), Some((y, y_offset)), _) => x != y || x_offset == y_offset,
-        (None, None, [Some(Place::Frame(x)), Some(Place::Frame(y))]) => x == y,
-        (x, y, _) => x.is_none() == y.is_none(),
     }
 }
 

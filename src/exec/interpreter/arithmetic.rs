@@ -1,57 +1,33 @@
 //! What the operations compute. Where LLVM gives poison, these give what toyc's own code does.
 
-use std::cmp::Ordering;
-
 use super::cell::Cell;
 use super::code::Domain;
-use crate::ir::{BinaryOp, CastOp, Predicate, Type};
-
-const LESS: u8 = 1;
-const EQUAL: u8 = 2;
-const GREATER: u8 = 4;
-const UNORDERED: u8 = 8;
+use crate::ir::{BinaryOp, CastOp, Outcomes, Predicate, Type};
 
 /// How to read the operands, and the set of outcomes for which `predicate` holds.
-pub(super) fn comparison(predicate: Predicate, ty: Type) -> (Domain, u8) {
-    use Predicate::*;
+pub(super) fn comparison(predicate: Predicate, ty: Type) -> (Domain, Outcomes) {
     let domain = match ty {
         Type::FLOAT => Domain::Float,
         Type::DOUBLE => Domain::Double,
         _ if predicate.is_signed() => Domain::Signed,
         _ => Domain::Unsigned,
     };
-    let ordered = match predicate {
-        Eq | Oeq | Ueq => EQUAL,
-        Ne | One | Une => LESS | GREATER,
-        Slt | Ult | Olt | FUlt => LESS,
-        Sle | Ule | Ole | FUle => LESS | EQUAL,
-        Sgt | Ugt | Ogt | FUgt => GREATER,
-        Sge | Uge | Oge | FUge => GREATER | EQUAL,
-        Ord => LESS | EQUAL | GREATER,
-        Uno => 0,
-    };
-    (domain, ordered | if predicate.keyword().starts_with("fcmp u") { UNORDERED } else { 0 })
+    (domain, predicate.outcomes())
 }
 
 #[inline(always)]
-pub(super) fn compare(domain: Domain, outcomes: u8, mut a: Cell, mut b: Cell) -> Cell {
-    let order = match domain {
-        Domain::Signed => Some((a.bits as i32).cmp(&(b.bits as i32))),
-        Domain::Unsigned => Some(a.bits.cmp(&b.bits)),
-        Domain::Float => a.float().partial_cmp(&b.float()),
+pub(super) fn compare(domain: Domain, outcomes: Outcomes, mut a: Cell, mut b: Cell) -> Cell {
+    let outcome = match domain {
+        Domain::Signed => Outcomes::of(a.bits as i32, b.bits as i32),
+        Domain::Unsigned => Outcomes::of(a.bits, b.bits),
+        Domain::Float => Outcomes::of(a.float(), b.float()),
         Domain::Double => {
             let (x, y);
             ((x, a), (y, b)) = (a.as_double(), b.as_double());
-            x.partial_cmp(&y)
+            Outcomes::of(x, y)
         }
     };
-    let outcome = match order {
-        Some(Ordering::Less) => LESS,
-        Some(Ordering::Equal) => EQUAL,
-        Some(Ordering::Greater) => GREATER,
-        None => UNORDERED,
-    };
-    a.with(b, (outcomes & outcome != 0).into())
+    a.with(b, outcomes.intersects(outcome).into())
 }
 
 /// `None` for a division by zero.

@@ -2,7 +2,7 @@
 
 use super::cell::Cell;
 use crate::id::PrimaryMap;
-use crate::ir::{BinaryOp, BlockId, CastOp, FuncId, InstId, Module};
+use crate::ir::{BinaryOp, BlockId, CastOp, FuncId, InstId, Module, Outcomes};
 use crate::runtime::{Builtin, Dialect};
 use crate::source::{Source, Span};
 
@@ -22,8 +22,8 @@ pub(super) enum Op {
     Mul(Reg, Reg, Reg),
     /// The operations on `i32` and `float` that are too rare for a variant of their own.
     Binary(BinaryOp, Reg, Reg, Reg),
-    /// With the [outcomes](super::arithmetic::comparison) for which it holds.
-    Compare(Domain, u8, Reg, Reg, Reg),
+    /// With the outcomes for which it holds.
+    Compare(Domain, Outcomes, Reg, Reg, Reg),
     Cast(CastOp, Reg, Reg),
     Select(Reg, Reg, Reg, Reg),
     DoubleBinary(BinaryOp, Reg, Reg, Reg),
@@ -62,7 +62,7 @@ pub(super) enum Op {
     },
     /// A signed comparison, and the branch on it.
     BranchIf {
-        outcomes: u8,
+        outcomes: Outcomes,
         lhs: Reg,
         rhs: Reg,
         if_true: Pc,

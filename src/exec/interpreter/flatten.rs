@@ -9,8 +9,8 @@ use super::registers::{self, Registers};
 use crate::diagnostic::{Code, Result};
 use crate::id::{EntityRef, SecondaryMap};
 use crate::ir::{
-    BinaryOp, BlockId, CastOp, FuncId, Function, Inst, InstId, InstKind, Module, Predicate, Type,
-    Value,
+    BinaryOp, BlockId, CastOp, FuncId, Function, Inst, InstId, InstKind, Module, Outcomes,
+    Predicate, Type, Value,
 };
 use crate::runtime::{Builtin, Kind};
 use crate::source::Span;
@@ -227,7 +227,7 @@ impl Flattener<'_> {
 
     /// Removes the operations just emitted that only compute `condition` from two integers: a
     /// comparison, and perhaps the front end's `icmp ne (zext c), 0` after it.
-    fn take_back_comparison(&mut self, condition: Value) -> Option<(u8, Reg, Reg)> {
+    fn take_back_comparison(&mut self, condition: Value) -> Option<(Outcomes, Reg, Reg)> {
         let insts = &self.function.blocks[self.site.block].insts[..self.site.position as usize];
         let mut before = insts.iter().rev();
         let mut computing = |value| {

@@ -128,10 +128,11 @@ impl<'a> Machine<'a> {
                     (to, compare(domain, outcomes, get(a), get(b)))
                 }
                 Op::Cast(op, to, value) => (to, cast(op, get(value))),
-                Op::Select(to, condition, a, b) => {
-                    let bits = Use::Branch.check(get(condition), memory.checks)?;
-                    (to, get(if bits != 0 { a } else { b }))
-                }
+                // The optimiser may have moved it to where its result is not used.
+                Op::Select(to, condition, a, b) => match get(condition) {
+                    unset if unset.is_unset() && memory.checks => (to, unset),
+                    condition => (to, get(if condition.bits != 0 { a } else { b })),
+                },
                 Op::DoubleBinary(op, to, a, b) => (to, double_binary(op, get(a), get(b))),
                 Op::DoubleCast(op, to, value) => (to, double_cast(op, get(value))),
                 Op::Alloca { to, len, origin } => (to, memory.allocate(len, origin)?),

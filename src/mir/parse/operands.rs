@@ -217,7 +217,18 @@ pub(super) fn physical_register(name: &str, is_implicit: bool) -> Reg {
         "sgpr_null" => Reg::Null,
         _ => match name.split_once('_').map(|(low, high)| (sgpr(low), sgpr(high))) {
             Some((Some(low), Some(high))) if low % 2 == 0 && high == low + 1 => Reg::SgprPair(low),
-            Some(_) => Reg::Other,
+            Some(_) => {
+                match name.split('_').map(|part| number(part, "vgpr")).collect::<Option<Vec<u8>>>()
+                {
+                    Some(all)
+                        if all.len() <= 4
+                            && all.is_sorted_by(|a, b| a.checked_add(1) == Some(*b)) =>
+                    {
+                        Reg::VgprTuple(all[0], all.len() as u8)
+                    }
+                    _ => Reg::Other,
+                }
+            }
             None => number(name, "vgpr")
                 .map(Reg::Vgpr)
                 .or(sgpr(name).map(Reg::Sgpr))

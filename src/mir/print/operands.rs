@@ -85,6 +85,9 @@ impl FunctionPrinter<'_> {
                 None => write!(f, "%{}", reg.index()),
             },
             Reg::Vgpr(number) => write!(f, "$vgpr{number}"),
+            Reg::VgprTuple(first, _) => reg.vgprs().try_for_each(|number| {
+                write!(f, "{}vgpr{number}", if number == first { '$' } else { '_' })
+            }),
             Reg::Sgpr(number) => write!(f, "$sgpr{number}"),
             Reg::SgprPair(first) => write!(f, "$sgpr{first}_sgpr{}", first + 1),
             Reg::Vcc => {

@@ -63,7 +63,7 @@ fn overwritten_by_calls(module: &Module) -> SecondaryMap<FuncId, VgprSet> {
         written[id] = match function.is_declaration() {
             true => VgprSet::first(256) - VgprSet::CSR_AMDGPU,
             false => {
-                function.insts().flat_map(Inst::defs).filter_map(|(reg, _)| reg.vgpr()).collect()
+                function.insts().flat_map(Inst::defs).flat_map(|(reg, _)| reg.vgprs()).collect()
             }
         };
     }

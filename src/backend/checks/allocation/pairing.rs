@@ -73,7 +73,7 @@ impl<'a> Pairing<'a> {
         at.check_blocks(|_| verdict)?;
 
         let used: VgprSet =
-            after.insts().flat_map(Inst::uses).filter_map(|(reg, _)| reg.vgpr()).collect();
+            after.insts().flat_map(Inst::uses).flat_map(|(reg, _)| reg.vgprs()).collect();
         let lost_in = |call: &Inst| match (call.callee(), call.reg_mask()) {
             (Some(callee), Some(mask)) => used - (after.masks[mask] - overwritten[callee]),
             _ => VgprSet::default(),

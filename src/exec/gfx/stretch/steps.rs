@@ -36,7 +36,7 @@ pub(super) struct Lane<'a> {
 macro_rules! sequences {
     ($($name:ident = $($op:expr),+;)*) => {
         #[derive(Clone, Copy)]
-        enum Sequence { $($name,)* Slow }
+        enum Sequence { $($name,)* Other }
 
         const SEQUENCES: &[(Sequence, &[Op])] = &[$((Sequence::$name, &[$($op),+]),)*];
 
@@ -51,7 +51,10 @@ macro_rules! sequences {
                             }
                             index += 1;
                         )+})*
-                        Sequence::Slow => return Exit::Slow(index),
+                        Sequence::Other => match self.perform_other(first) {
+                            Some(()) => index += 1,
+                            None => return Exit::Slow(index),
+                        },
                     }
                 }
                 Exit::End
@@ -96,20 +99,23 @@ sequences! {
 
 impl Step {
     pub fn new(inst: &Inst, pc: usize) -> Step {
-        Step { sequence: Sequence::Slow, pc: pc as u32, inst: *inst }
+        Step { sequence: Sequence::Other, pc: pc as u32, inst: *inst }
     }
 
-    fn is_plain(&self) -> bool {
-        let Inst { op, src, width, .. } = self.inst;
+    fn is_near(&self) -> bool {
+        let Inst { op, src, .. } = self.inst;
         let has_flat_address = matches!(op, GlobalLoad | GlobalStore) && src[2] == NULL;
-        width == 1 && !has_flat_address && src.iter().all(|&reg| (reg as usize) < NEAR_REGISTERS)
+        !has_flat_address && src.iter().all(|&reg| (reg as usize) < NEAR_REGISTERS)
     }
 }
 
 pub(super) fn choose_sequences(steps: &mut [Step]) {
     for index in 0..steps.len() {
         let fits = |ops: &[Op]| {
-            let steps = steps[index..].iter().take(ops.len()).filter(|step| step.is_plain());
+            let steps = steps[index..]
+                .iter()
+                .take(ops.len())
+                .filter(|step| step.inst.width == 1 && step.is_near());
             steps.map(|step| &step.inst.op).eq(ops)
         };
         if let Some(&(sequence, _)) =
@@ -121,15 +127,44 @@ pub(super) fn choose_sequences(steps: &mut [Step]) {
 }
 
 impl Lane<'_> {
+    /// What is too rare for an entry in the table, but still needs no more than a lane.
+    #[inline(never)]
+    fn perform_other(&mut self, step: &Step) -> Option<()> {
+        let (inst, get) =
+            (step.is_near().then_some(&step.inst)?, |reg: Reg| self.regs[reg as u16 as usize]);
+        let (start, words) = (global_address(inst, get), usize::from(inst.width));
+        let address = |word: usize| start.wrapping_add(4 * word as u64);
+        match inst.op {
+            V(op) => {
+                let (result, bit) = compute(op, inst, 0, get);
+                (self.regs[inst.dst as usize], self.regs[inst.mask_dst as usize]) =
+                    (result, bit.into());
+            }
+            Op::ReadFirstLane => self.regs[inst.dst as usize] = get(inst.src[0]),
+            GlobalLoad => {
+                let mut values = [0; 4];
+                (0..words).try_for_each(|word| {
+                    self.memory.load(address(word)).map(|value| values[word] = value)
+                })?;
+                self.regs[inst.dst as usize..][..words].copy_from_slice(&values[..words]);
+            }
+            // If this stops halfway, the slow path does no harm by starting again.
+            GlobalStore if words > 0 => {
+                for word in 0..words {
+                    *self.memory.written_word(address(word))? =
+                        self.regs[inst.src[1] as usize + word];
+                }
+            }
+            _ => return None,
+        }
+        Some(())
+    }
+
     /// `op` is the step's, given apart so that it is a constant.
     #[inline(always)]
     fn perform(&mut self, op: Op, Step { inst, pc, .. }: &Step, index: usize) -> Result<(), Exit> {
         let get = |reg: Reg| self.regs[reg as u16 as usize];
         let [vector, data, scalar] = inst.src;
-        let global_address = || {
-            let base = u64::from(get(scalar)) | u64::from(get(scalar + 1)) << 32;
-            base.wrapping_add(get(vector).into()).wrapping_add_signed(inst.imm.into())
-        };
         let scratch_word = || {
             let address =
                 i64::from(get(vector) as i32) + i64::from(get(scalar) as i32) + i64::from(inst.imm);
@@ -152,9 +187,12 @@ impl Lane<'_> {
                     Cell { value: get(data), discarded_by: None };
                 return Ok(());
             }
-            GlobalLoad => (inst.dst, self.memory.load(global_address()).ok_or(Exit::Slow(index))?),
+            GlobalLoad => {
+                (inst.dst, self.memory.load(global_address(inst, get)).ok_or(Exit::Slow(index))?)
+            }
             GlobalStore => {
-                *self.memory.written_word(global_address()).ok_or(Exit::Slow(index))? = get(data);
+                *self.memory.written_word(global_address(inst, get)).ok_or(Exit::Slow(index))? =
+                    get(data);
                 return Ok(());
             }
             SBranchVccZ if get(VCC) != 0 => return Ok(()),
@@ -164,4 +202,11 @@ impl Lane<'_> {
         self.regs[to as u16 as usize] = value;
         Ok(())
     }
+}
+
+#[inline(always)]
+fn global_address(inst: &Inst, get: impl Fn(Reg) -> u32) -> u64 {
+    let [vector, _, scalar] = inst.src;
+    let base = u64::from(get(scalar)) | u64::from(get(scalar + 1)) << 32;
+    base.wrapping_add(get(vector).into()).wrapping_add_signed(inst.imm.into())
 }

@@ -1,0 +1,62 @@
+//! How loads and stores lie to each other.
+
+use crate::mir::{Inst, Opcode, Operand, Place, Reg};
+
+/// The most words that one instruction moves.
+pub(crate) const MAX_WORDS: usize = 4;
+
+/// A load or store of one word of addressable memory.
+#[derive(Clone, Copy)]
+pub(crate) struct Access {
+    pub is_load: bool,
+    pub data: Reg,
+    /// The scalar and the vector part.
+    pub address: [Reg; 2],
+    pub offset: i32,
+}
+
+impl Access {
+    pub fn of(inst: &Inst) -> Option<Access> {
+        let (is_load, data, base, register, offset) = match (inst.opcode, &inst.operands[..]) {
+            (
+                Opcode::GLOBAL_LOAD_DWORD_SADDR,
+                &[data, base, register, Operand::Imm(offset), Operand::Imm(0), ..],
+            ) => (true, data, base, register, offset),
+            (
+                Opcode::GLOBAL_STORE_DWORD_SADDR,
+                &[register, data, base, Operand::Imm(offset), Operand::Imm(0), ..],
+            ) => (false, data, base, register, offset),
+            _ => return None,
+        };
+        Some(Access { is_load, data: data.reg()?, address: [base.reg()?, register.reg()?], offset })
+    }
+
+    /// Whether `next` does the same to the next word, with another register.
+    pub fn is_followed_by(self, next: Access) -> bool {
+        (self.is_load, self.address, self.offset + 4) == (next.is_load, next.address, next.offset)
+            && self.data != next.data
+    }
+}
+
+/// The stretches of `insts` that could be one wide instruction, given the right registers.
+pub(crate) fn runs(insts: &[Inst]) -> impl Iterator<Item = &[Inst]> {
+    let continues = |a: &Inst, b: &Inst| {
+        Access::of(a).zip(Access::of(b)).is_some_and(|(a, b)| a.is_followed_by(b))
+    };
+    insts.chunk_by(continues).flat_map(|run| run.chunks(MAX_WORDS)).filter(|run| run.len() > 1)
+}
+
+/// For two loads or stores in SSA form, where a register always holds the same address.
+pub(crate) fn may_overlap(a: &Inst, b: &Inst) -> bool {
+    match (
+        Access::of(a).zip(Access::of(b)),
+        [a, b].map(|inst| inst.memory.map(|memory| memory.place)),
+    ) {
+        (_, [Some(Place::Global(x)), Some(Place::Global(y))]) if x != y => false,
+        (Some((x, y)), _) => x.address != y.address || x.offset == y.offset,
+        (_, [Some(Place::Frame(x)), Some(Place::Frame(y))]) => x == y,
+        (_, [Some(Place::Frame(_)), _]) => Access::of(b).is_none(),
+        (_, [_, Some(Place::Frame(_))]) => Access::of(a).is_none(),
+        _ => true,
+    }
+}
