@@ -35,6 +35,7 @@ mod mir;
 mod opt;
 mod pipeline;
 mod recorder;
+mod report;
 mod rule;
 mod runtime;
 mod source;

@@ -80,6 +80,11 @@ impl Source {
         (line, before.map_or(0, |before| before.chars().count()) + 1)
     }
 
+    /// The offset of line `number`, counted from 1.
+    pub(crate) fn line_start(&self, number: u32) -> u32 {
+        self.line_starts[number as usize - 1] as u32
+    }
+
     /// The line on which `span` starts, counted from 1.
     pub(crate) fn line_number(&self, span: Span) -> u32 {
         self.line_starts.partition_point(|&start| start <= span.start as usize) as u32

@@ -5,6 +5,7 @@ mod compare;
 mod compile;
 mod explain;
 mod files;
+mod report;
 mod run;
 mod test;
 
@@ -58,6 +59,7 @@ pub fn main() -> ExitCode {
         Command::Run(args) => args.code.style(),
         Command::Compare(args) => args.code.style(),
         Command::Explain(args) => args.code.style(),
+        Command::Report(args) => args.code.style(),
         _ => Style::Plain,
     };
     let result = match command {
@@ -66,6 +68,7 @@ pub fn main() -> ExitCode {
         Command::Test(args) => test::test(&args),
         Command::Compare(args) => compare::compare(&args),
         Command::Explain(args) => explain::explain(&args).map(|()| 0),
+        Command::Report(args) => report::report(&args).map(|()| 0),
         Command::Runtime(args) => {
             files::write_output(args.output.as_deref(), &crate::runtime_library(args.dialect.get()))
                 .map(|()| 0)

@@ -8,7 +8,8 @@ use crate::mir::{FrameRole, Inst, Place};
 use crate::pipeline::{Options, build_ir, build_mir};
 use crate::source::Source;
 
-pub(super) struct Measure {
+#[derive(serde::Serialize)]
+pub(crate) struct Measure {
     /// Its name in JSON.
     pub key: &'static str,
     group: &'static str,
@@ -16,10 +17,14 @@ pub(super) struct Measure {
     pub value: u64,
 }
 
-pub(super) type Measures = Vec<Measure>;
+pub(crate) type Measures = Vec<Measure>;
 
 pub(super) fn measure(source: &Source, options: &Options, runs: &Runs) -> Result<Measures> {
     let (ir, mir) = (build_ir(source, options)?, build_mir(source, options)?);
+    Ok(in_code(&ir, &mir).into_iter().chain(executed(runs)).collect())
+}
+
+pub(crate) fn in_code(ir: &crate::ir::Module, mir: &crate::mir::Module) -> Measures {
     let opcodes = || {
         ir.definitions()
             .flat_map(|function| function.all_insts())
@@ -44,10 +49,8 @@ pub(super) fn measure(source: &Source, options: &Options, runs: &Runs) -> Result
         insts().filter(is_wanted).count() as u64
     };
     let marks = insts().filter(|(_, inst)| inst.memory.is_some_and(|memory| memory.is_last_use));
-    let interpreted = |opcode| runs.interpreter.opcodes.get(opcode).copied().unwrap_or(0);
-    let stats = runs.machine.stats;
 
-    let groups: [(_, &[_]); 4] = [
+    table(&[
         (
             "In the IR",
             &[
@@ -68,6 +71,14 @@ pub(super) fn measure(source: &Source, options: &Options, runs: &Runs) -> Result
                 ("last_use_marks", "last-use marks", marks.count() as u64),
             ],
         ),
+    ])
+}
+
+fn executed(runs: &Runs) -> Measures {
+    let interpreted = |opcode| runs.interpreter.opcodes.get(opcode).copied().unwrap_or(0);
+    let stats = runs.machine.stats;
+
+    table(&[
         (
             "Executed by the interpreter",
             &[
@@ -84,11 +95,17 @@ pub(super) fn measure(source: &Source, options: &Options, runs: &Runs) -> Result
                 ("executed_scratch_stores", "scratch stores", stats.scratch_stores),
             ],
         ),
-    ];
+    ])
+}
+
+/// A key, a label and a value.
+type Row = (&'static str, &'static str, u64);
+
+fn table(groups: &[(&'static str, &[Row])]) -> Measures {
     let rows = groups.iter().flat_map(|&(group, rows)| {
         rows.iter().map(move |&(key, label, value)| Measure { key, group, label, value })
     });
-    Ok(rows.collect())
+    rows.collect()
 }
 
 pub(super) fn write_table(

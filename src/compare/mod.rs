@@ -1,7 +1,7 @@
 //! Compiles a program at two levels, runs both, and shows what differs.
 
 mod listing;
-mod measures;
+pub(crate) mod measures;
 mod runs;
 pub(crate) mod write_backs;
 

@@ -3,8 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
+use indexmap::IndexSet;
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+
 use super::brief::without_details;
 use super::names::{Names, glossed};
+use super::pairing::pair;
+use super::recording::Recording;
 use super::words::{Writer, listed};
 use crate::backend::analysis::live_registers::{RegUnit, live_registers};
 use crate::backend::events::{Demand, Eviction, Need, Spilling};
@@ -16,11 +22,13 @@ use crate::text::counted;
 
 /// A value may be evicted again and again.
 const MAX_REASONS: usize = 3;
+const MAX_NAMES: usize = 3;
 
 pub(super) const INTRODUCTION: &str = "The pressure at a point is the number of values that are \
     live there, and so want a register. Where it exceeds the limit, the allocator evicts the value \
     whose next use is furthest away. It stores that value in a stack slot, and reloads it before \
-    its next use; a constant is made again instead.";
+    its next use; a constant is made again instead. Values that a phi joins share one \
+    register, which may so stand for several variables.";
 
 /// The allocation of one function.
 pub(crate) struct Allocation<'a> {
@@ -32,6 +40,7 @@ pub(crate) struct Allocation<'a> {
     pub spills: Vec<Spill>,
 }
 
+#[derive(Serialize)]
 pub(crate) struct Peak {
     pub summary: String,
     pub instruction: String,
@@ -39,20 +48,26 @@ pub(crate) struct Peak {
 }
 
 /// A value that is out of its register somewhere.
+#[derive(Serialize)]
 pub(crate) struct Spill {
     pub value: String,
+    #[serde(skip)]
     pub meaning: Option<String>,
+    #[serde(skip)]
     pub slot: Option<FrameIndex>,
     pub outcome: String,
     pub reasons: Vec<String>,
 }
 
 pub(crate) fn allocations<'a>(
-    events: &'a [Spilling],
+    recording: &'a Recording,
     module: &Module,
     names: &Names<'_>,
 ) -> Vec<Allocation<'a>> {
-    let groups = events.split_inclusive(|event| matches!(event, Spilling::End(_)));
+    let originals = recording.unallocated.iter().flat_map(Module::definitions);
+    let originals: FxHashMap<&str, &Function> =
+        originals.map(|own| (own.name.as_str(), own)).collect();
+    let groups = recording.spilling.split_inclusive(|event| matches!(event, Spilling::End(_)));
     let allocation = |events: &'a [Spilling]| {
         let [Spilling::Start(function), events @ .., Spilling::End(after)] = events else {
             unreachable!("a function's events lie between a start and an end")
@@ -62,7 +77,11 @@ pub(crate) fn allocations<'a>(
             _ => None,
         };
         let demands: Vec<Demand> = events.iter().filter_map(demand).collect();
-        let teller = Teller::new(FunctionPrinter { module, function }, names);
+        let teller = Teller::new(
+            FunctionPrinter { module, function },
+            originals[function.name.as_str()],
+            names,
+        );
         let (peaks, spills) = (teller.peaks(&demands), teller.spills(events, after));
         Allocation { function, demands, peaks, spills }
     };
@@ -73,16 +92,29 @@ struct Teller<'a> {
     printer: FunctionPrinter<'a>,
     names: &'a Names<'a>,
     first_defs: SecondaryMap<VirtReg, Option<&'a Inst>>,
+    /// The SSA values that share each register, now that the phis are gone.
+    webs: SecondaryMap<VirtReg, BTreeSet<VirtReg>>,
 }
 
 impl<'a> Teller<'a> {
-    fn new(printer: FunctionPrinter<'a>, names: &'a Names<'a>) -> Self {
+    fn new(printer: FunctionPrinter<'a>, in_ssa: &Function, names: &'a Names<'a>) -> Self {
         let mut first_defs = SecondaryMap::new();
         for inst in printer.function.insts() {
             inst.virt_defs()
                 .for_each(|(reg, _)| _ = Option::get_or_insert(&mut first_defs[reg], inst));
         }
-        Teller { printer, names, first_defs }
+        let originals: Vec<&Inst> = in_ssa.insts().collect();
+        let mut webs: SecondaryMap<VirtReg, BTreeSet<VirtReg>> = SecondaryMap::new();
+        for (inst, original) in printer.function.insts().zip(pair(in_ssa, printer.function)) {
+            let old = original.iter().flat_map(|&index| &originals[index].operands);
+            let regs = inst
+                .operands
+                .iter()
+                .zip(old)
+                .filter_map(|(new, old)| new.virt_reg().zip(old.virt_reg()));
+            regs.for_each(|(web, member)| _ = webs[web].insert(member));
+        }
+        Teller { printer, names, first_defs, webs }
     }
 
     fn peaks(&self, demands: &[Demand]) -> Vec<Peak> {
@@ -99,7 +131,7 @@ impl<'a> Teller<'a> {
         let (place, inst) = (self.place(block, position), self.inst(block, position));
         let summary = match need {
             Need::Call => format!(
-                "{} must outlive the call {place}, which leaves {} alone.",
+                "{} must outlive the call {place}, which preserves {}.",
                 counted(pressure, "value"),
                 counted(limit, "register")
             ),
@@ -248,9 +280,20 @@ impl<'a> Teller<'a> {
         glossed(self.printer.operand(reg.into()), self.meaning(reg))
     }
 
-    /// A register that stands for no IR value holds a constant, or a step on the way to one.
+    /// The variables that the register holds in turn, or else what computes it.
     fn meaning(&self, reg: VirtReg) -> Option<String> {
-        self.names.meaning_of_place(self.printer.function, reg.into()).or_else(|| {
+        let function = self.printer.function;
+        let variable = |&member: &VirtReg| {
+            let (function, value) = self.names.selected(&function.name, member.into())?;
+            Some(self.names.variable(function, value)?.name)
+        };
+        let variables: IndexSet<String> =
+            self.webs[reg].iter().chain([&reg]).filter_map(variable).collect();
+        if !variables.is_empty() {
+            let more = (variables.len() > MAX_NAMES).then(|| "...".into());
+            return Some(listed(variables.into_iter().take(MAX_NAMES).chain(more)));
+        }
+        self.names.meaning_of_place(function, reg.into()).or_else(|| {
             let def = self.first_defs[reg]?;
             match def.operands[1..] {
                 [Operand::Imm(value), Operand::Reg(Reg::Exec, _)] => {

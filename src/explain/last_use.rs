@@ -8,7 +8,7 @@ use super::words::Writer;
 use crate::backend::analysis::live_intervals::Segment;
 use crate::backend::analysis::live_stacks::LiveStacks;
 use crate::backend::analysis::slot_indexes::{SlotIndex, SlotIndexes};
-use crate::id::SecondaryMap;
+use crate::id::{EntityRef, SecondaryMap};
 use crate::mir::{BlockId, FrameIndex, FrameRole, FunctionPrinter, Inst, Operand};
 
 pub(super) const INTRODUCTION: &str = "A slot is live from a store to the last load that can read \
@@ -58,7 +58,7 @@ pub(crate) fn slots(
     for (block, data) in &function.blocks {
         for (position, inst) in data.insts.iter().enumerate() {
             let Some(access) = inst.slot_access() else { continue };
-            accesses[crate::id::EntityRef::index(access.slot)].push(Access {
+            accesses[access.slot.index()].push(Access {
                 index: indexes.inst(block, position),
                 kind: kind_of(inst, access.is_load),
                 block,

@@ -5,8 +5,9 @@ pub(crate) mod brief;
 pub(crate) mod last_use;
 pub(crate) mod mem2reg;
 pub(crate) mod names;
+pub(crate) mod pairing;
 pub(crate) mod recording;
-pub(crate) mod words;
+mod words;
 
 use std::fmt::{self, from_fn};
 
@@ -18,7 +19,7 @@ use self::names::Names;
 use self::recording::Recording;
 use self::words::{Writer, listed};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::mir::FunctionPrinter;
+use crate::mir::{FuncId, Function, FunctionPrinter};
 use crate::pipeline::trace::MARKING;
 use crate::pipeline::{Emit, OptLevel, Options};
 use crate::source::Source;
@@ -41,6 +42,7 @@ pub(crate) struct Request<'a> {
 
 /// What the back end has done with one function.
 pub(crate) struct Backend<'a> {
+    pub id: FuncId,
     /// Just after the marking pass.
     pub printer: FunctionPrinter<'a>,
     /// `None` if it had its registers already.
@@ -72,7 +74,7 @@ pub(crate) fn explain(source: &Source, options: &Options, request: &Request<'_>)
 }
 
 /// Mem2Reg runs whatever the level.
-pub(crate) fn record_mem2reg(source: &Source, options: &Options) -> Result<Recording> {
+fn record_mem2reg(source: &Source, options: &Options) -> Result<Recording> {
     let options = Options { level: OptLevel::O1, ..options.for_whole_pipeline(Emit::Ir) };
     Recording::new(source, &options, |_| {})
 }
@@ -84,11 +86,10 @@ pub(crate) fn backends<'a>(
     scope: LastUse,
 ) -> Vec<Backend<'a>> {
     let Some(module) = &recording.marked else { return Vec::new() };
-    let mut allocations: FxHashMap<&str, Allocation<'a>> =
-        allocations(&recording.spilling, module, names)
-            .into_iter()
-            .map(|allocation| (allocation.function.name.as_str(), allocation))
-            .collect();
+    let mut allocations: FxHashMap<&str, Allocation<'a>> = allocations(recording, module, names)
+        .into_iter()
+        .map(|allocation| (allocation.function.name.as_str(), allocation))
+        .collect();
     let intervals: FxHashMap<&str, _> = recording
         .markings
         .iter()
@@ -100,16 +101,17 @@ pub(crate) fn backends<'a>(
         LastUse::Spills => "`--last-use spills` looks only at the allocator's slots",
         LastUse::All => "no path leads here",
     };
-    let is_own =
-        |function: &&crate::mir::Function| !function.is_kernel || recording.first_ir.is_none();
-    let backend = |function: &'a crate::mir::Function| {
+    let is_own = |(_, function): &(_, &Function)| {
+        !function.is_declaration() && (!function.is_kernel || recording.first_ir.is_none())
+    };
+    let backend = |(id, function): (_, &'a Function)| {
         let (printer, name) = (FunctionPrinter { module, function }, function.name.as_str());
         let allocation = allocations.remove(name);
         let intervals = intervals.get(name).copied();
         let slots = last_use::slots(printer, intervals, allocation.as_ref(), names, unseen);
-        Backend { printer, allocation, slots }
+        Backend { id, printer, allocation, slots }
     };
-    module.definitions().filter(is_own).map(backend).collect()
+    module.functions.iter().filter(is_own).map(backend).collect()
 }
 
 impl Request<'_> {

@@ -74,10 +74,19 @@ impl<'a> Names<'a> {
     /// The variable of an alloca, or of a phi that Mem2Reg has made for one.
     fn declared(&self, function: &ir::Function, id: InstId) -> Option<Variable> {
         let span = function.insts[id].span;
+        let variable = self.named_at(span)?;
+        Some(if span == function.span {
+            Variable { name: "return value".into(), span }
+        } else {
+            variable
+        })
+    }
+
+    /// The variable that is declared at `span`, if that is a name.
+    pub fn named_at(&self, span: Span) -> Option<Variable> {
         let text = self.source.text().get(span.range()).filter(|_| self.is_sysy)?;
         let is_name = !text.is_empty() && text.chars().all(|c| c == '_' || c.is_alphanumeric());
-        let name = if span == function.span { "return value" } else { text };
-        is_name.then(|| Variable { name: name.to_owned(), span })
+        is_name.then(|| Variable { name: text.to_owned(), span })
     }
 
     /// The variable that `value` is the address of, or a value of.

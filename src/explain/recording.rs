@@ -17,6 +17,8 @@ pub(crate) struct Recording {
     pub selections: Vec<Selection>,
     pub spilling: Vec<Spilling>,
     pub markings: Vec<Marking>,
+    /// The MIR as the allocator finds it.
+    pub unallocated: Option<mir::Module>,
     /// The MIR as the marking pass leaves it.
     pub marked: Option<mir::Module>,
     pub assembly: String,
@@ -64,6 +66,9 @@ impl Recording {
             }
             Code::Mir(module) if pass.is_some_and(|(name, _)| name == MARKING) => {
                 self.marked = Some(module.clone());
+            }
+            Code::Mir(module) if self.spilling.is_empty() => {
+                self.unallocated = Some(module.clone())
             }
             Code::Mir(_) => {}
         }

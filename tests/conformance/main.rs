@@ -1,13 +1,15 @@
-//! Checks toyc against what it did not write: outside suites, LLVM and a C++ compiler.
+//! Checks toyc against what it did not write: outside suites, LLVM, a C++ compiler and a browser.
 //! `make conformance` runs this, and passes the suites' folder in `SUITES`.
 
 mod assembler;
+mod browser;
 mod foreign_ir;
 mod grading;
 mod kernels;
 mod library;
 mod machine_ir;
 mod native;
+mod page;
 #[path = "../support/mod.rs"]
 mod support;
 mod tools;
@@ -77,6 +79,11 @@ fn main() {
         }
     }
 
+    trials.push(Trial::test("page in Chromium", || {
+        page::check_page();
+        Ok(())
+    }));
+    trials.push(Trial::test("Graphviz", || Ok(page::check_dot()?)));
     trials.push(Trial::test("glibc", || Ok(library::check()?)));
     trials.push(Trial::test("llc's marks", || Ok(kernels::check_marks()?)));
 

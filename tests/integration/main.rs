@@ -5,6 +5,7 @@ mod compare;
 mod diagnostics;
 mod division;
 mod documentation;
+mod explain;
 mod folder;
 mod generated;
 mod grading;
@@ -17,7 +18,9 @@ mod passes;
 mod regalloc;
 mod rejected_ir;
 mod rejected_mir;
+mod report;
 mod saved_files;
+mod scratch_cache;
 mod simulator;
 mod student_compilers;
 #[path = "../support/mod.rs"]

@@ -15,6 +15,7 @@ use self::code::DialectName;
 use super::compare::CompareArgs;
 use super::compile::CompileArgs;
 use super::explain::ExplainArgs;
+use super::report::ReportArgs;
 use super::run::RunArgs;
 use super::test::TestArgs;
 
@@ -58,6 +59,8 @@ pub(super) enum Command {
     Compare(CompareArgs),
     /// Show what Mem2Reg, the allocator and last-use marking decide, and why
     Explain(ExplainArgs),
+    /// Write one page that follows a program through every stage
+    Report(ReportArgs),
     /// Print the runtime library as C, to link with the IR
     Runtime(RuntimeArgs),
     /// Print a script that completes toyc's options in a shell

@@ -108,6 +108,13 @@ pub(crate) enum Change {
         key: String,
         value: String,
     },
+    /// The walk's path gains or loses a block.
+    Enter {
+        block: usize,
+    },
+    Leave {
+        block: usize,
+    },
     Clear {
         table: &'static str,
     },

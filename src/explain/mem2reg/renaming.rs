@@ -57,7 +57,8 @@ impl Narrator<'_> {
             None if is_reachable => "the walk starts here".into(),
             None => "no path leads here, so every variable is undef".into(),
         };
-        self.about_block(block, Role::Heading, note).related.extend(parent.map(BlockId::index));
+        let step = self.about_block(block, Role::Heading, note);
+        step.changes.extend(is_reachable.then_some(Change::Enter { block: block.index() }));
     }
 
     fn tell_push(&mut self, by: InstId, lvalue: InstId, value: Value) {
@@ -106,7 +107,8 @@ impl Narrator<'_> {
     fn tell_exit(&mut self, block: BlockId) {
         let lvalues = &self.defined_var[block];
         let pop = |&lvalue| Change::Pop { table: VALUE_STATUS, key: self.lvalue(lvalue) };
-        let changes = lvalues.iter().map(pop).collect();
+        let changes =
+            lvalues.iter().map(pop).chain([Change::Leave { block: block.index() }]).collect();
         let note = match lvalues[..] {
             [] => "left, with nothing to pop".into(),
             _ => format!("left, which pops its defined_var: {}", self.lvalues(lvalues)),

@@ -55,7 +55,7 @@ fn apply<'a>(tables: &mut IndexMap<&'a str, Table<'a>>, change: &'a Change) {
         }
         Change::Pop { table, key } => _ = tables[table][key.as_str()].pop(),
         Change::Clear { table } => _ = tables.insert(table, Table::new()),
-        Change::Delete { .. } | Change::Replace { .. } | Change::Phi { .. } => {}
+        _ => {}
     }
 }
 
@@ -72,9 +72,7 @@ fn write_step(
             out.pair(depth, &step.subject, &note)
         }
         (Role::Line, ..) => out.pair(depth, &step.subject, &step.note),
-        (Role::Heading, None, Some(stacks))
-            if !step.related.is_empty() && stacks.len() <= MAX_STACKS =>
-        {
+        (Role::Heading, Some(Change::Enter { .. }), Some(stacks)) if stacks.len() <= MAX_STACKS => {
             out.heading(&step.subject, &step.note)?;
             let filled = stacks.iter().filter(|(_, values)| !values.is_empty());
             out.table(VALUE_STATUS, filled.map(|(key, values)| format!("{key} {}", stack(values))))

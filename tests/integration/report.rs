@@ -1,0 +1,164 @@
+//! The data in the page of `toyc report`. `make conformance` tries the page in a browser.
+
+use serde_json::Value;
+
+use crate::folder::Folder;
+use crate::support::case::own_cases;
+
+const PRESSURE: &str = include_str!("../../testcases/examples/pressure.c");
+
+struct Page(Value);
+
+impl Page {
+    fn new(folder: &Folder, arguments: &str) -> Page {
+        let outcome = folder.toyc(&format!("report {arguments}"));
+        assert_eq!(outcome.status, 0, "{}", outcome.stderr);
+        let data = outcome.stdout.split_once("id=\"contents\">").unwrap().1;
+        Page(serde_json::from_str(data.split_once("</script>").unwrap().0).unwrap())
+    }
+
+    fn pieces(&self, row: &Value) -> &[Value] {
+        list(&self.0["rows"][number(row)][1])
+    }
+
+    fn text(&self, row: &Value) -> String {
+        self.pieces(row).iter().map(|piece| piece.as_str().or(piece[0].as_str()).unwrap()).collect()
+    }
+
+    /// The titles of the values in a row.
+    fn values(&self, row: &Value) -> Vec<&str> {
+        let values = self.pieces(row).iter().filter_map(|piece| piece.get(1));
+        values.map(|value| self.0["values"][number(value)]["title"].as_str().unwrap()).collect()
+    }
+}
+
+fn list(value: &Value) -> &[Value] {
+    value.as_array().unwrap()
+}
+
+fn number(value: &Value) -> usize {
+    value.as_u64().unwrap() as usize
+}
+
+#[test]
+fn the_page_shows_the_code_that_the_compiler_writes() {
+    let folder = Folder::new();
+    let levels = ["-O0", "-O1 --max-vgprs 8", "-O2 --max-vgprs 12"].into_iter().cycle();
+    for (case, level) in own_cases().iter().zip(levels) {
+        folder.write("a.c", case.source.text());
+        let dialect = format!("{:?}", case.dialect).to_lowercase();
+        let options = format!("a.c -w --dialect {dialect} {level}");
+        let page = Page::new(&folder, &options);
+        let assembly = folder.toyc(&options).stdout;
+        let expected = Vec::from_iter(assembly.lines().filter(|line| !line.starts_with("\t.loc")));
+        let shown = Vec::from_iter(list(&page.0["assembly"]).iter().map(|row| page.text(row)));
+        assert_eq!(shown, expected, "{}", case.name);
+        let source = list(&page.0["source"]).iter().map(|row| page.text(row));
+        assert!(source.eq(case.source.text().lines()), "{}", case.name);
+    }
+}
+
+#[test]
+fn the_passes_with_a_diff_are_those_that_change_something() {
+    let folder = Folder::new();
+    folder.write("a.c", PRESSURE);
+    let log = folder.toyc("a.c -O2 --max-vgprs 8 --print-changed").stderr;
+    let banners =
+        log.lines().filter_map(|line| line.split_once("IR Dump After ")?.1.split_once(" ***"));
+    let mut changed =
+        Vec::from_iter(banners.map(|(name, _)| name).filter(|name| !name.contains("omitted")));
+    changed.dedup();
+    let page = Page::new(&folder, "a.c -O2 --max-vgprs 8");
+    let stages = list(&page.0["stages"]).iter().filter(|stage| !stage["alignment"].is_null());
+    let mut shown = Vec::from_iter(stages.map(|stage| stage["name"].as_str().unwrap()));
+    shown.dedup();
+    assert_eq!(shown, changed);
+    assert_eq!(list(&page.0["levels"]).len(), 3);
+}
+
+#[test]
+fn a_value_is_followed_through_its_spill_and_its_reload() {
+    let folder = Folder::new();
+    folder.write("a.c", "int main() {\nint kept = getint() * 77;\nputch(10);\nreturn kept; }");
+    let page = Page::new(&folder, "a.c --max-vgprs 8");
+    let has_value = |row: &&Value| page.values(row).iter().any(|title| title.ends_with("(kept)"));
+    let rows = Vec::from_iter(
+        list(&page.0["assembly"]).iter().filter(has_value).map(|row| page.text(row)),
+    );
+    assert!(rows[0].contains("77") && rows[1].ends_with("; spill"), "{rows:?}");
+    assert!(rows[2].ends_with("th:TH_LOAD_LU ; reload"), "{rows:?}");
+}
+
+#[test]
+fn the_chart_peaks_where_the_spiller_says_and_stays_within_the_limit() {
+    let folder = Folder::new();
+    folder.write("a.c", PRESSURE);
+    let page = Page::new(&folder, "a.c --max-vgprs 8");
+    let chart = &page.0["functions"][0]["chart"];
+    let [wanted, used] =
+        ["wanted", "used"].map(|key| list(&chart[key]).iter().map(number).max().unwrap());
+    let summary = chart["peaks"][0]["summary"].as_str().unwrap();
+    assert!(
+        used == 8 && summary.starts_with(&format!("The pressure peaks at {wanted} ")),
+        "{summary}"
+    );
+    assert!(!list(&chart["slots"]).is_empty());
+    for access in list(&chart["slots"]).iter().flat_map(|slot| list(&slot["accesses"])) {
+        let text = page.text(&chart["rows"][number(&access[0])]);
+        assert!(
+            text.contains(if access[1] == "store" { "store" } else { "amdgpu-last-use" }),
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn lines_are_counted_if_there_is_input() {
+    let folder = Folder::new();
+    folder.write("a.c", PRESSURE);
+    assert!(Page::new(&folder, "a.c").0["run"].is_null());
+    let trips = |options| {
+        Page::new(&folder, &format!("a.c {options}")).0["run"]["lineCounts"][6][0].clone()
+    };
+    assert_eq!([trips("--run"), trips("--input -")], [0, 41]);
+    folder.write("a.in", "7");
+    assert_eq!([trips(""), trips("--no-run")], [7.into(), Value::Null]);
+
+    let run = &Page::new(&folder, "a.c").0["run"];
+    let total: u64 = list(&run["assemblyCounts"]).iter().filter_map(Value::as_u64).sum();
+    assert_eq!(run["stats"]["instructions"], total);
+}
+
+#[test]
+fn a_run_that_is_stopped_still_gives_a_page() {
+    let folder = Folder::new();
+    folder.write("a.c", "int main() { while (1) putch(65); }");
+    let arguments = "a.c --run --max-steps 1000";
+    assert!(folder.toyc(&format!("report {arguments}")).stderr.starts_with("warning: "));
+    assert!(
+        Page::new(&folder, arguments).0["run"]["fault"].as_str().unwrap().contains("1000 steps")
+    );
+}
+
+#[test]
+fn the_page_is_the_same_each_time_and_a_failure_leaves_it_alone() {
+    let folder = Folder::new();
+    folder.write("a.in", "1");
+    assert_eq!(folder.toyc("report a.c -o page.html").status, 0);
+    folder.write("bad.c", "int main( {");
+    let cases = [
+        ("bad.c -o page.html", 1),
+        ("a.c --input missing -o page.html", 1),
+        ("a.c -o a.c", 1),
+        ("a.c -o a.in", 1),
+        ("a.mir -o page.html", 2),
+        ("- --input - -o page.html", 2),
+    ];
+    for (arguments, status) in cases {
+        assert_eq!(folder.toyc(&format!("report {arguments}")).status, status, "{arguments}");
+    }
+    assert!(folder.read("page.html") == folder.toyc("report a.c").stdout);
+
+    assert_eq!(folder.toyc("a.c -emit-llvm -o a.ll").status, 0);
+    assert_eq!(Page::new(&folder, "a.ll").0["run"]["output"], "2");
+}
