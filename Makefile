@@ -12,6 +12,7 @@ build:
 test:
 	cargo test --locked
 
+# NODE_PATH lets a node from elsewhere find the modules of Debian's eslint.
 lint:
 	cargo fmt --check
 	cargo clippy --locked --all-targets --test conformance -- -D warnings

@@ -3,14 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
-use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::brief::without_details;
 use super::names::{Names, glossed};
-use super::pairing::pair;
 use super::recording::Recording;
+use super::register_names::RegisterNames;
 use super::words::{Writer, listed};
 use crate::backend::analysis::live_registers::{RegUnit, live_registers};
 use crate::backend::events::{Demand, Eviction, Need, Spilling};
@@ -22,7 +21,6 @@ use crate::text::counted;
 
 /// A value may be evicted again and again.
 const MAX_REASONS: usize = 3;
-const MAX_NAMES: usize = 3;
 
 pub(super) const INTRODUCTION: &str = "The pressure at a point is the number of values that are \
     live there, and so want a register. Where it exceeds the limit, the allocator evicts the value \
@@ -35,7 +33,7 @@ pub(crate) struct Allocation<'a> {
     /// As the spiller found it.
     pub function: &'a Function,
     pub demands: Vec<Demand>,
-    /// Sentences on the worst point, and on the worst call if that is over its own limit.
+    /// The worst point, and on the worst call if that is over its own limit.
     pub peaks: Vec<Peak>,
     pub spills: Vec<Spill>,
 }
@@ -77,11 +75,9 @@ pub(crate) fn allocations<'a>(
             _ => None,
         };
         let demands: Vec<Demand> = events.iter().filter_map(demand).collect();
-        let teller = Teller::new(
-            FunctionPrinter { module, function },
-            originals[function.name.as_str()],
-            names,
-        );
+        let printer = FunctionPrinter { module, function };
+        let registers = RegisterNames::new(printer, originals[function.name.as_str()], names);
+        let teller = Teller { printer, names, registers };
         let (peaks, spills) = (teller.peaks(&demands), teller.spills(events, after));
         Allocation { function, demands, peaks, spills }
     };
@@ -91,32 +87,10 @@ pub(crate) fn allocations<'a>(
 struct Teller<'a> {
     printer: FunctionPrinter<'a>,
     names: &'a Names<'a>,
-    first_defs: SecondaryMap<VirtReg, Option<&'a Inst>>,
-    /// The SSA values that share each register, now that the phis are gone.
-    webs: SecondaryMap<VirtReg, BTreeSet<VirtReg>>,
+    registers: RegisterNames<'a>,
 }
 
-impl<'a> Teller<'a> {
-    fn new(printer: FunctionPrinter<'a>, in_ssa: &Function, names: &'a Names<'a>) -> Self {
-        let mut first_defs = SecondaryMap::new();
-        for inst in printer.function.insts() {
-            inst.virt_defs()
-                .for_each(|(reg, _)| _ = Option::get_or_insert(&mut first_defs[reg], inst));
-        }
-        let originals: Vec<&Inst> = in_ssa.insts().collect();
-        let mut webs: SecondaryMap<VirtReg, BTreeSet<VirtReg>> = SecondaryMap::new();
-        for (inst, original) in printer.function.insts().zip(pair(in_ssa, printer.function)) {
-            let old = original.iter().flat_map(|&index| &originals[index].operands);
-            let regs = inst
-                .operands
-                .iter()
-                .zip(old)
-                .filter_map(|(new, old)| new.virt_reg().zip(old.virt_reg()));
-            regs.for_each(|(web, member)| _ = webs[web].insert(member));
-        }
-        Teller { printer, names, first_defs, webs }
-    }
-
+impl Teller<'_> {
     fn peaks(&self, demands: &[Demand]) -> Vec<Peak> {
         let highest = demands.iter().filter(|demand| demand.need != Need::Call);
         let calls =
@@ -142,7 +116,7 @@ impl<'a> Teller<'a> {
             _ => format!("The pressure peaks at {pressure} {place}, within the limit of {limit}."),
         };
         let live = self.live_at(demand).into_iter().map(|reg| match reg {
-            Reg::Virtual(reg) => self.name(reg),
+            Reg::Virtual(reg) => self.registers.name(reg),
             _ => format!("{} (an argument or result)", self.printer.operand(reg.into())),
         });
         Peak {
@@ -214,8 +188,8 @@ impl<'a> Teller<'a> {
             let more = causes.len() - reasons.len();
             reasons.extend((more > 0).then(|| format!("And in {}.", counted(more, "more place"))));
             Some(Spill {
-                value: self.name(reg),
-                meaning: self.meaning(reg),
+                value: self.registers.name(reg),
+                meaning: self.registers.meaning(reg),
                 slot: slots[reg],
                 outcome,
                 reasons,
@@ -274,34 +248,6 @@ impl<'a> Teller<'a> {
             0 => format!("in {}", self.printer.operand(block)),
             line => glossed(format_args!("on line {line}"), self.names.excerpt(span)),
         }
-    }
-
-    fn name(&self, reg: VirtReg) -> String {
-        glossed(self.printer.operand(reg.into()), self.meaning(reg))
-    }
-
-    /// The variables that the register holds in turn, or else what computes it.
-    fn meaning(&self, reg: VirtReg) -> Option<String> {
-        let function = self.printer.function;
-        let variable = |&member: &VirtReg| {
-            let (function, value) = self.names.selected(&function.name, member.into())?;
-            Some(self.names.variable(function, value)?.name)
-        };
-        let variables: IndexSet<String> =
-            self.webs[reg].iter().chain([&reg]).filter_map(variable).collect();
-        if !variables.is_empty() {
-            let more = (variables.len() > MAX_NAMES).then(|| "...".into());
-            return Some(listed(variables.into_iter().take(MAX_NAMES).chain(more)));
-        }
-        self.names.meaning_of_place(function, reg.into()).or_else(|| {
-            let def = self.first_defs[reg]?;
-            match def.operands[1..] {
-                [Operand::Imm(value), Operand::Reg(Reg::Exec, _)] => {
-                    Some(format!("the constant {value}"))
-                }
-                _ => Some(format!("part of {}", self.names.excerpt(def.span)?)),
-            }
-        })
     }
 }
 

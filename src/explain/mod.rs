@@ -7,6 +7,7 @@ pub(crate) mod mem2reg;
 pub(crate) mod names;
 pub(crate) mod pairing;
 pub(crate) mod recording;
+mod register_names;
 mod words;
 
 use std::fmt::{self, from_fn};
