@@ -116,8 +116,9 @@ pub(crate) fn backends<'a>(
 }
 
 impl Request<'_> {
+    /// The helpers that toyc adds to a program are explained only on request.
     fn wants(&self, name: &str) -> bool {
-        self.function.is_none_or(|wanted| wanted == name)
+        self.function.map_or(!name.starts_with("toyc."), |wanted| wanted == name)
     }
 
     fn check_function<'a>(&self, names: impl Iterator<Item = &'a String>) -> Result<()> {

@@ -19,11 +19,11 @@ const VIEWS = [
  * @type {Map<string, () => void>} */
 const viewKeys = new Map();
 
-/** The function in the address, or else the one with the most blocks: it has the most to show. */
+/** The function in the address, or else the user's one with the most blocks. */
 function chosenFunction() {
   const { functions } = contents;
   /** @type {(own: FunctionData) => number} */
-  const size = (own) => (own.graph ? own.graph.blocks.length : 0);
+  const size = (own) => (own.graph && own.line ? own.graph.blocks.length : 0);
   /** @type {FunctionData} */
   const none = { name: "this program", line: 0, graph: null, mem2reg: null, chart: null };
   const named = functions.find(({ name }) => name === place.get("function"));
