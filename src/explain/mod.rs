@@ -54,17 +54,18 @@ pub(crate) struct Backend<'a> {
 pub(crate) fn explain(source: &Source, options: &Options, request: &Request<'_>) -> Result<String> {
     let mut text = String::new();
     if request.topics.contains(&Topic::Mem2Reg) {
-        let recording = record_mem2reg(source, options)?;
+        let options = Options { level: OptLevel::O1, ..options.for_whole_pipeline(Emit::Ir) };
+        let recording = Recording::new(source, &options, |_| {})?;
         let functions = recording.first_ir.iter().flat_map(ir::Module::definitions);
         request.check_function(functions.map(|function| &function.name))?;
-        let names = Names::new(source, options.language, &recording);
+        let names = Names::new(source, &options, &recording);
         text += &request.render(|out| request.write_mem2reg(out, &recording, &names));
     }
     if request.topics.iter().any(|&topic| topic != Topic::Mem2Reg) {
         let options =
             Options { stop_after: Some(MARKING.into()), ..options.for_whole_pipeline(Emit::Mir) };
         let recording = Recording::new(source, &options, |_| {})?;
-        let names = Names::new(source, options.language, &recording);
+        let names = Names::new(source, &options, &recording);
         let mut functions = backends(&recording, &names, options.last_use);
         request.check_function(functions.iter().map(|backend| &backend.printer.function.name))?;
         functions.retain(|backend| request.wants(&backend.printer.function.name));
@@ -72,12 +73,6 @@ pub(crate) fn explain(source: &Source, options: &Options, request: &Request<'_>)
     }
     text.pop();
     Ok(text)
-}
-
-/// Mem2Reg runs whatever the level.
-fn record_mem2reg(source: &Source, options: &Options) -> Result<Recording> {
-    let options = Options { level: OptLevel::O1, ..options.for_whole_pipeline(Emit::Ir) };
-    Recording::new(source, &options, |_| {})
 }
 
 /// The program's own functions, without the kernel that toyc adds.

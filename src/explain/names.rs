@@ -6,9 +6,9 @@
 use rustc_hash::FxHashMap;
 
 use super::recording::Recording;
-use crate::ir::{self, InstId, InstKind, Value};
+use crate::ir::{self, InstKind, Value};
 use crate::mir::{self, Operand};
-use crate::pipeline::Language;
+use crate::pipeline::{Language, OptLevel, Options};
 use crate::source::{Source, Span};
 use crate::text::printable;
 
@@ -25,25 +25,44 @@ pub(crate) struct Variable {
 /// How an IR value is recognised after passes have moved or copied it.
 #[derive(PartialEq, Eq, Hash)]
 enum Origin {
-    Inst { start: u32, end: u32, opcode: &'static str, ty: ir::Type },
-    Param { function_start: u32, index: u32 },
+    Inst {
+        start: u32,
+        end: u32,
+        opcode: &'static str,
+        ty: ir::Type,
+    },
+    /// By its number, which stays when a parameter before it is removed.
+    Param {
+        function_start: u32,
+        number: u32,
+    },
 }
 
 pub(crate) struct Names<'a> {
     pub source: &'a Source,
     is_sysy: bool,
+    is_optimised: bool,
+    /// By the start of the name in the declaration.
+    declarations: FxHashMap<u32, Variable>,
     variables: FxHashMap<Origin, Variable>,
     /// The IR value in each virtual register and variable's slot, by the function's name.
     selected: FxHashMap<(&'a str, Operand), (&'a ir::Function, Value)>,
 }
 
 impl<'a> Names<'a> {
-    pub fn new(source: &'a Source, language: Language, recording: &'a Recording) -> Self {
-        let is_sysy = language == Language::Source;
-        let mut names =
-            Names { source, is_sysy, variables: Default::default(), selected: Default::default() };
-        for function in recording.first_ir.iter().flat_map(ir::Module::definitions) {
-            names.add_variables(function);
+    pub fn new(source: &'a Source, options: &Options, recording: &'a Recording) -> Self {
+        let is_sysy = options.language == Language::Source;
+        let mut names = Names {
+            source,
+            is_sysy,
+            is_optimised: options.level > OptLevel::O1,
+            declarations: Default::default(),
+            variables: Default::default(),
+            selected: Default::default(),
+        };
+        if let Some(module) = recording.first_ir.as_ref().filter(|_| is_sysy) {
+            module.globals.values().for_each(|global| names.declare(global.span, None));
+            module.definitions().for_each(|function| names.add_variables(function));
         }
         if let Some(module) = &recording.last_ir {
             for selection in &recording.selections {
@@ -55,49 +74,52 @@ impl<'a> Names<'a> {
         names
     }
 
+    /// Without a `name`, the text at `span` is the name.
+    fn declare(&mut self, span: Span, name: Option<&str>) {
+        let name = name.unwrap_or(&self.source.text()[span.range()]).to_owned();
+        self.declarations
+            .extend((!span.is_empty()).then_some((span.start, Variable { name, span })));
+    }
+
     fn add_variables(&mut self, function: &ir::Function) {
         for (id, inst) in function.all_insts() {
             let (value, address) = match inst.kind {
+                InstKind::Alloca(_) => {
+                    self.declare(inst.span, (inst.span == function.span).then_some("return value"));
+                    continue;
+                }
                 InstKind::Load { address: Value::Inst(address) } => (Value::Inst(id), address),
                 InstKind::Store { value, address: Value::Inst(address) } => (value, address),
                 _ => continue,
             };
             let is_alloca = matches!(function.insts[address].kind, InstKind::Alloca(_));
             if let Some(origin) = origin(function, value).filter(|_| is_alloca)
-                && let Some(variable) = self.declared(function, address)
+                && let Some(variable) = self.named_at(function.insts[address].span)
             {
                 self.variables.entry(origin).or_insert(variable);
             }
         }
     }
 
-    /// The variable of an alloca, or of a phi that Mem2Reg has made for one.
-    fn declared(&self, function: &ir::Function, id: InstId) -> Option<Variable> {
-        let span = function.insts[id].span;
-        let variable = self.named_at(span)?;
-        Some(if span == function.span {
-            Variable { name: "return value".into(), span }
-        } else {
-            variable
-        })
-    }
-
-    /// The variable that is declared at `span`, if that is a name.
+    /// The variable that is declared at `span`. Its alloca has that span, and so have its phis.
     pub fn named_at(&self, span: Span) -> Option<Variable> {
-        let text = self.source.text().get(span.range()).filter(|_| self.is_sysy)?;
-        let is_name = !text.is_empty() && text.chars().all(|c| c == '_' || c.is_alphanumeric());
-        is_name.then(|| Variable { name: text.to_owned(), span })
+        self.declarations.get(&span.start).filter(|variable| variable.span == span).cloned()
     }
 
     /// The variable that `value` is the address of, or a value of.
     pub fn variable(&self, function: &ir::Function, value: Value) -> Option<Variable> {
-        match value {
-            Value::Inst(id)
-                if matches!(function.insts[id].kind, InstKind::Alloca(_) | InstKind::Phi(_)) =>
-            {
-                self.declared(function, id)
+        let stored_to = |value| self.variables.get(&origin(function, value)?).cloned();
+        let Value::Inst(id) = value else { return stored_to(value) };
+        let ir::Inst { ref kind, span, .. } = function.insts[id];
+        match kind {
+            InstKind::Alloca(_) => self.named_at(span),
+            // The passes of -O2 make phis too, whose spans tell less than their operands.
+            InstKind::Phi(incoming) => {
+                let declared =
+                    self.named_at(span).filter(|_| span != function.span || !self.is_optimised);
+                declared.or_else(|| incoming.iter().find_map(|&(operand, _)| stored_to(operand)))
             }
-            _ => self.variables.get(&origin(function, value)?).cloned(),
+            _ => stored_to(value),
         }
     }
 
@@ -111,7 +133,9 @@ impl<'a> Names<'a> {
     pub fn meaning(&self, function: &ir::Function, value: Value) -> Option<String> {
         match (self.variable(function, value), value) {
             (Some(variable), _) => Some(variable.name),
-            (None, Value::Inst(id)) => self.excerpt(function.insts[id].span),
+            (None, Value::Inst(id)) => Some(function.insts[id].span)
+                .filter(|&span| span != function.span)
+                .and_then(|span| self.excerpt(span)),
             (None, _) => None,
         }
     }
@@ -142,7 +166,12 @@ fn origin(function: &ir::Function, value: Value) -> Option<Origin> {
             let ir::Inst { ref kind, ty, span: Span { start, end }, .. } = function.insts[id];
             Some(Origin::Inst { start, end, opcode: kind.opcode(), ty })
         }
-        Value::Param(index) => Some(Origin::Param { function_start: function.span.start, index }),
+        Value::Param(index) => match function.params[index as usize].name {
+            ir::Name::Number(number) => {
+                Some(Origin::Param { function_start: function.span.start, number })
+            }
+            _ => None,
+        },
         _ => None,
     }
 }

@@ -80,7 +80,7 @@ impl Contents {
         let levels = [OptLevel::O0, OptLevel::O1, OptLevel::O2];
         for level in levels.into_iter().filter(|&level| level <= options.level.max(OptLevel::O1)) {
             let level = Level::new(source, options, level)?;
-            let names = Names::new(source, options.language, &level.recording);
+            let names = Names::new(source, &level.options, &level.recording);
             let (mut rows, mut values) =
                 (std::mem::take(&mut contents.rows), std::mem::take(&mut contents.values));
             let lister = &mut level.lister(&names, &mut rows, &mut values);

@@ -103,6 +103,16 @@ fn spills_are_told_by_source_name_and_cause() {
 }
 
 #[test]
+fn names_survive_the_passes_of_o2() {
+    let program = "int f(int unused, int kept) { if (getint()) { f(0, getint()); f(0, getint()); putint(kept); } }
+        int main() { f(0, getint()); f(0, getint()); }";
+    let told = explain("a.c", program, "-O2 --pass regalloc --max-vgprs 8 --function f");
+    assert!(told.contains("(kept") && !told.contains("unused"), "{told}");
+    let told = explain("a.c", COLLATZ, "-O2 --pass regalloc --max-vgprs 8");
+    assert!(told.contains("(steps): spilled") && !told.contains("return value"), "{told}");
+}
+
+#[test]
 fn each_load_has_its_verdict() {
     let program = "int main() {\nint a = getint();\nwhile (getint())\nputint(a * a);\nreturn 0; }";
     let verdicts = |options| explain("a.c", program, &format!("-O0 --pass last-use {options}"));

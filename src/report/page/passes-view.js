@@ -47,13 +47,13 @@ function passesView(main) {
     return element;
   });
   main.append(pane("Pipeline", [choiceList(buttons)]), body);
-  choose(
-    recall(
-      "pass",
-      stages.length,
-      stages.findIndex((stage) => stage.alignment),
-    ),
+  const chosen = recall(
+    "pass",
+    stages.length,
+    stages.findIndex((stage) => stage.alignment),
   );
+  choose(chosen);
+  buttons[chosen].scrollIntoView({ block: "center" });
 }
 
 /** @type {(levels: Level[]) => Child[]} */
