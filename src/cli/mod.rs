@@ -1,5 +1,7 @@
 //! The command line: one file for each subcommand. This is not part of the library's API.
 
+#![allow(rustdoc::broken_intra_doc_links, reason = "these comments are the text of --help")]
+
 mod args;
 mod compare;
 mod compile;
