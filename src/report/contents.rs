@@ -11,6 +11,7 @@ use super::listings::Lister;
 use super::rows::{Alignment, RowId, Rows};
 use super::values::Values;
 use crate::compare::measures::{Measures, in_code};
+use crate::diagnostic::Diagnostic;
 use crate::explain::backends;
 use crate::explain::mem2reg::{PHASES, Step, stories};
 use crate::explain::names::Names;
@@ -80,6 +81,9 @@ impl Contents {
         let levels = [OptLevel::O0, OptLevel::O1, OptLevel::O2];
         for level in levels.into_iter().filter(|&level| level <= options.level.max(OptLevel::O1)) {
             let level = Level::new(source, options, level)?;
+            if level.first_ir().definitions().next().is_none() {
+                return Err(Diagnostic::error("the program defines no function").into());
+            }
             let names = Names::new(source, &level.options, &level.recording);
             let (mut rows, mut values) =
                 (std::mem::take(&mut contents.rows), std::mem::take(&mut contents.values));

@@ -145,9 +145,11 @@ fn the_page_is_the_same_each_time_and_a_failure_leaves_it_alone() {
     let folder = Folder::new();
     folder.write("a.in", "1");
     assert_eq!(folder.toyc("report a.c -o page.html").status, 0);
+    folder.write("empty.ll", "declare void @f()");
     folder.write("bad.c", "int main( {");
     let cases = [
         ("bad.c -o page.html", 1),
+        ("empty.ll -o page.html", 1),
         ("a.c --input missing -o page.html", 1),
         ("a.c -o a.c", 1),
         ("a.c -o a.in", 1),

@@ -24,10 +24,8 @@ function chosenFunction() {
   const { functions } = contents;
   /** @type {(own: FunctionData) => number} */
   const size = (own) => (own.graph && own.line ? own.graph.blocks.length : 0);
-  /** @type {FunctionData} */
-  const none = { name: "this program", line: 0, graph: null, mem2reg: null, chart: null };
   const named = functions.find(({ name }) => name === place.get("function"));
-  return named || functions.reduce((a, b) => (size(b) > size(a) ? b : a), functions[0] || none);
+  return named || functions.reduce((a, b) => (size(b) > size(a) ? b : a));
 }
 
 /** @param {number} index */

@@ -205,6 +205,10 @@ function registersView(main, { name, chart }) {
   const onPick = (entry) => {
     remember("at", (picked = entry));
     placeCursor();
+    const lane = chart.slots.findIndex(({ accesses }) => accesses.some(([own]) => own === entry));
+    const room = scroller.clientHeight - PLOT_HEIGHT - 2 * PLOT_MARGIN - LANE_HEIGHT;
+    if (lane >= 0)
+      scroller.scrollTop = clamp(scroller.scrollTop, lane * LANE_HEIGHT - room, lane * LANE_HEIGHT);
     here.replaceChildren(...notesOnEntry(chart, entry));
     notes.scrollTop = 0;
   };
