@@ -3,6 +3,10 @@ SUITES ?=
 LAB_EXAMPLE ?= $(SUITES)/../spec/lab-example
 # Runs only the conformance checks whose name contains this.
 ONLY ?=
+# What the benchmarks run.
+CASES ?= $(SUITES)/bench
+LONG_CASES ?= $(CASES)
+PEERS = cargo bench --locked --quiet --bench peers --
 
 .PHONY: build test lint conformance bench
 
@@ -26,5 +30,11 @@ conformance:
 	SUITES='$(SUITES)' LAB_EXAMPLE='$(LAB_EXAMPLE)' \
 		cargo test --locked --test conformance -- --format terse '$(ONLY)'
 
-bench: build
-	scripts/compile-time target/release/toyc $(FILE)
+# See docs/performance.md.
+bench:
+	$(if $(SUITES),,$(error name the folder of suites: make bench SUITES=path))
+	$(PEERS) code $(CASES)
+	$(PEERS) compile $(CASES) $(SUITES)/sysy2022
+	$(PEERS) compile $(SUITES)/large
+	$(PEERS) simulator $(LONG_CASES)
+	$(PEERS) interpreter $(CASES)

@@ -1,11 +1,11 @@
 //! How much toyc's code and LLVM's do on the same simulator. `CHART=file.svg` also draws that.
 
 use std::fs;
-use std::path::Path;
 
 use toyc::{Dialect, Executable, Limits, OptLevel, Options, Source};
 
-use crate::{Case, Result, chart, geometric_mean, llvm};
+use crate::support::llvm;
+use crate::{Case, Result, chart, geometric_mean};
 
 struct Counts {
     /// Executed instructions, without waits and hints.
@@ -15,7 +15,7 @@ struct Counts {
     output: Vec<u8>,
 }
 
-pub fn compare(cases: &[Case], folder: &Path) -> Result<()> {
+pub fn compare(cases: &[Case]) -> Result<()> {
     println!(
         "| Case | Work, LLVM O2 | Work, -O2 | Ratio | Cycles, -O2 to O2 | Work, -O1 to mem2reg |"
     );
@@ -25,7 +25,8 @@ pub fn compare(cases: &[Case], folder: &Path) -> Result<()> {
         let [at_o2, at_o1] =
             [OptLevel::O2, OptLevel::O1].map(|level| run(case, &with_toyc(case, level)?));
         let (at_o2, at_o1) = (at_o2?, at_o1?);
-        let peers = llvm::assemblies(case, folder)
+        let peers: Result<_> = llvm::assemblies(&case.text)
+            .map_err(Into::into)
             .and_then(|[o2, mem2reg]| Ok([run(case, &o2)?, run(case, &mem2reg)?]));
         match peers {
             Ok([o2, mem2reg])
@@ -42,7 +43,11 @@ pub fn compare(cases: &[Case], folder: &Path) -> Result<()> {
                 rows.push((&case.name[..], ratios));
             }
             Ok(_) => left_out.push(format!("{}: the results differ", case.name)),
-            Err(error) => left_out.push(format!("{}: {error}", case.name)),
+            Err(error) => left_out.push(format!(
+                "{}: {:.200}",
+                case.name,
+                error.to_string().replace('\n', " ")
+            )),
         }
     }
     let means @ [work, cycles, plain] =
@@ -62,7 +67,7 @@ pub fn compare(cases: &[Case], folder: &Path) -> Result<()> {
 fn with_toyc(case: &Case, level: OptLevel) -> Result<String> {
     let mut options = Options::default();
     (options.level, options.dialect) = (level, Dialect::SysY);
-    Ok(toyc::compile(&Source::new(&case.name, fs::read(&case.source)?), &options)?)
+    Ok(toyc::compile(&Source::new(&case.name, case.text.as_str()), &options)?)
 }
 
 fn run(case: &Case, assembly: &str) -> Result<Counts> {

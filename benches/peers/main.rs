@@ -6,11 +6,12 @@
 
 mod chart;
 mod code;
-mod llvm;
 mod speed;
+#[path = "../../tests/support/mod.rs"]
+mod support;
 
-use std::path::{Path, PathBuf};
-use std::process::{Command, ExitCode};
+use std::path::PathBuf;
+use std::process::ExitCode;
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
@@ -19,6 +20,7 @@ const TOYC: &str = env!("CARGO_BIN_EXE_toyc");
 struct Case {
     name: String,
     source: PathBuf,
+    text: String,
 }
 
 impl Case {
@@ -37,14 +39,11 @@ fn main() -> ExitCode {
         Some("compile") => speed::compile,
         Some("simulator") => speed::simulator,
         Some("interpreter") => speed::interpreter,
-        _ => |_: &[Case], _: &Path| {
+        _ => |_: &[Case]| {
             Err("expected code, compile, simulator or interpreter, and then paths".into())
         },
     };
-    let folder = tempfile::tempdir().expect("there is room for temporary files");
-    match cases(arguments.get(1..).unwrap_or_default())
-        .and_then(|cases| measure(&cases, folder.path()))
-    {
+    match cases(arguments.get(1..).unwrap_or_default()).and_then(|cases| measure(&cases)) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("error: {error}");
@@ -60,34 +59,12 @@ fn cases(paths: &[String]) -> Result<Vec<Case>> {
         if source.extension().is_some_and(|extension| extension == "sy" || extension == "c") {
             cases.push(Case {
                 name: source.file_stem().unwrap_or_default().to_string_lossy().into(),
+                text: String::from_utf8_lossy(&std::fs::read(&source)?).into(),
                 source,
             });
         }
     }
     if cases.is_empty() { Err("name a folder of cases".into()) } else { Ok(cases) }
-}
-
-/// `line` is split at blanks.
-fn command(line: &str, folder: &Path) -> Command {
-    let mut words = line.split_whitespace();
-    let mut command = Command::new(words.next().unwrap_or_default());
-    command.args(words).current_dir(folder);
-    command
-}
-
-fn succeed(command: &mut Command) -> Result<String> {
-    let output = command
-        .output()
-        .map_err(|error| format!("{}: {error}", command.get_program().display()))?;
-    match output.status.success() {
-        true => Ok(String::from_utf8(output.stdout)?),
-        false => Err(String::from_utf8_lossy(&output.stderr)
-            .lines()
-            .take(3)
-            .collect::<Vec<_>>()
-            .join(" ")
-            .into()),
-    }
 }
 
 fn geometric_mean(values: impl ExactSizeIterator<Item = f64>) -> f64 {

@@ -1,12 +1,12 @@
 //! Wall time of whole processes. toyc and its peer take turns, and the best run of each counts.
 
 use std::fs::File;
-use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
-use crate::llvm::{AS_SYSY, CLANG, FOR_GPU, write_cpp};
-use crate::{Case, Result, TOYC, command, succeed};
+use crate::support::llvm::{AS_SYSY, CLANG, FOR_GPU, write_cpp};
+use crate::support::tools::{Workspace, succeed};
+use crate::{Case, Result, TOYC};
 
 /// Below this, a run is mostly the start of the process.
 const LONG_RUN: f64 = 1.0;
@@ -38,14 +38,15 @@ fn median(mut values: Vec<f64>) -> f64 {
     values.get(values.len() / 2).copied().unwrap_or(f64::NAN)
 }
 
-pub fn compile(cases: &[Case], folder: &Path) -> Result<()> {
+pub fn compile(cases: &[Case]) -> Result<()> {
+    let workspace = Workspace::new();
     for (ours, theirs) in
         [("-O1 -emit-llvm", "-O0 -S -emit-llvm".into()), ("-O2 -S", format!("-O2 -S {FOR_GPU}"))]
     {
         let mut times = Vec::new();
         for case in cases {
-            write_cpp(case, theirs.contains("amdgcn"), folder)?;
-            let clang = command(&format!("{CLANG} {AS_SYSY} {theirs} program.cpp -o -"), folder);
+            write_cpp(&case.text, theirs.contains("amdgcn"), &workspace);
+            let clang = workspace.command(&format!("{CLANG} {AS_SYSY} {theirs} program.cpp -o -"));
             times.extend(race([toyc(ours, case), clang], case, 5)?);
         }
         let [toyc, clang] =
@@ -60,23 +61,22 @@ pub fn compile(cases: &[Case], folder: &Path) -> Result<()> {
     Ok(())
 }
 
-fn write_runtime(folder: &Path) -> Result<()> {
-    Ok(std::fs::write(folder.join("runtime.c"), toyc::runtime_library(toyc::Dialect::SysY))?)
+fn with_runtime(flags: &str) -> Result<Workspace> {
+    let workspace = Workspace::new();
+    workspace.write("runtime.c", toyc::runtime_library(toyc::Dialect::SysY));
+    workspace.run(&format!("gcc -O2 runtime.c {flags}"))?;
+    Ok(workspace)
 }
 
-pub fn simulator(cases: &[Case], folder: &Path) -> Result<()> {
-    write_runtime(folder)?;
-    succeed(&mut command("gcc -O2 -c runtime.c", folder))?;
+pub fn simulator(cases: &[Case]) -> Result<()> {
+    let workspace = with_runtime("-c")?;
     let mut ratios = Vec::new();
     for case in cases {
-        write_cpp(case, false, folder)?;
-        succeed(&mut command(
-            &format!(
-                "g++ -O0 {AS_SYSY} -fpermissive -fsingle-precision-constant program.cpp runtime.o -o program"
-            ),
-            folder,
+        write_cpp(&case.text, false, &workspace);
+        workspace.run(&format!(
+            "g++ -O0 {AS_SYSY} -fpermissive -fsingle-precision-constant program.cpp runtime.o -o program"
         ))?;
-        match race([toyc("run -O1", case), Command::new(folder.join("program"))], case, 3)? {
+        match race([toyc("run -O1", case), Command::new(workspace.path("program"))], case, 3)? {
             Some([ours, native]) if ours >= LONG_RUN => {
                 println!(
                     "{}: {:.1} times as slow ({ours:.2} s, {native:.3} s)",
@@ -97,13 +97,12 @@ pub fn simulator(cases: &[Case], folder: &Path) -> Result<()> {
     Ok(())
 }
 
-pub fn interpreter(cases: &[Case], folder: &Path) -> Result<()> {
-    write_runtime(folder)?;
-    succeed(&mut command("gcc -O2 -shared -fPIC runtime.c -o runtime.so", folder))?;
+pub fn interpreter(cases: &[Case]) -> Result<()> {
+    let workspace = with_runtime("-shared -fPIC -o runtime.so")?;
     let mut ratios = Vec::new();
     for case in cases {
-        std::fs::write(folder.join("program.ll"), succeed(&mut toyc("-O0 -emit-llvm", case))?)?;
-        let lli = command("lli-22 -force-interpreter -load=./runtime.so program.ll", folder);
+        workspace.write("program.ll", succeed(&mut toyc("-O0 -emit-llvm", case))?);
+        let lli = workspace.command("lli-22 -force-interpreter -load=./runtime.so program.ll");
         match race([toyc("run -O0 --engine ir", case), lli], case, 2)? {
             Some([ours, lli]) if lli >= LLI_RUN => {
                 println!(

@@ -38,6 +38,9 @@ pub struct RunArgs {
     /// Print counts of the executed instructions to standard error
     #[arg(long, value_name = "FORMAT", num_args = 0..=1, require_equals = true, default_missing_value = "text")]
     stats: Option<Format>,
+    /// Add the time by a simple model to the statistics
+    #[arg(long)]
+    cycles: bool,
     /// Add a model of a scratch cache of SIZE bytes to the statistics, for each --last-use
     #[arg(long, value_name = "SIZE", value_parser = cache_size)]
     scratch_cache: Option<u64>,
@@ -70,6 +73,9 @@ pub fn run(args: &RunArgs) -> Result<u8, Failure> {
     if engine == Engine::Ir && args.scratch_cache.is_some() {
         return Err(Failure::usage("only `--engine gfx` has scratch, and a model of its cache"));
     }
+    if engine == Engine::Ir && args.cycles {
+        return Err(Failure::usage("only `--engine gfx` has a model of time"));
+    }
     let options = checked(Options { emit, ..args.code.options(&args.file) })?;
     let style = args.code.style();
     let language = if is_assembly(&args.file) { Language::Mir } else { options.language };
@@ -93,7 +99,8 @@ pub fn run(args: &RunArgs) -> Result<u8, Failure> {
     let limits = Limits { skips_checks: args.no_checks, ..args.limits.limits() };
     let mut input =
         Copying { inner: io::stdin().lock(), copy: args.scratch_cache.map(|_| Vec::new()) };
-    let run = runnable.run(&mut input, &mut output, &limits);
+    let run = if args.cycles { Runnable::run_with_cycles } else { Runnable::run };
+    let run = run(&runnable, &mut input, &mut output, &limits);
 
     let replay = args.scratch_cache.zip(input.copy.as_deref());
     let write_backs = replay.map(|(cache_bytes, input)| {
@@ -107,7 +114,8 @@ pub fn run(args: &RunArgs) -> Result<u8, Failure> {
         write_backs.transpose().map_err(|refusal| Failure::refused(refusal, &source, style))?;
 
     print_to_stderr(&run.timer_report);
-    if let Some(format) = args.stats.or(args.scratch_cache.map(|_| Format::Text)) {
+    let has_model = args.cycles || args.scratch_cache.is_some();
+    if let Some(format) = args.stats.or(has_model.then_some(Format::Text)) {
         print_to_stderr(&statistics(&run, write_backs.as_ref(), engine, format));
     }
     let status = run.result.map_err(|fault| failure(&fault))? as u8;

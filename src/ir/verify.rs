@@ -201,7 +201,7 @@ mod tests {
         let mut module = crate::frontend::lower_for_test(
             "int main() { int x = getint(); if (x) x = x + 1; return x * 2; }",
         );
-        crate::opt::mem2reg::run(&mut module);
+        crate::opt::mem2reg::run(&mut module, &mut Default::default());
         module
     }
 

@@ -74,7 +74,7 @@ const MACHINE_CSE: Pass = pass(
 #[rustfmt::skip]
 pub(super) const PASSES: &[Pass] = &[
     pass("mem2reg", "Move local variables from memory into SSA values",
-        TracedIr(|module, trace| mem2reg::promote(module, &mut trace.mem2reg))).from(O1),
+        TracedIr(|module, trace| mem2reg::run(module, &mut trace.mem2reg))).from(O1),
 
     // Make each function small, so that its size says whether to inline it.
     SCCP,

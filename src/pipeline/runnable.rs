@@ -80,12 +80,30 @@ impl<'a> Runnable<'a> {
         match self {
             Runnable::Ir(interpreter) => interpreter.run(input, output, limits),
             Runnable::Gfx(executable, source) => {
-                let mut run = executable.run(input, output, limits);
-                if let (Err(fault), Some(source)) = (&mut run.result, source) {
-                    fault.add_excerpt(source);
-                }
-                run
+                with_excerpt(executable.run(input, output, limits), *source)
             }
         }
     }
+
+    /// Only the simulator has a model of time.
+    pub fn run_with_cycles(
+        &self,
+        input: &mut dyn Read,
+        output: &mut dyn Write,
+        limits: &Limits,
+    ) -> Run {
+        match self {
+            Runnable::Ir(_) => self.run(input, output, limits),
+            Runnable::Gfx(executable, source) => {
+                with_excerpt(executable.run_with_cycles(input, output, limits), *source)
+            }
+        }
+    }
+}
+
+fn with_excerpt(mut run: Run, source: Option<&Source>) -> Run {
+    if let (Err(fault), Some(source)) = (&mut run.result, source) {
+        fault.add_excerpt(source);
+    }
+    run
 }

@@ -1,11 +1,11 @@
-//! Has LLVM 22 assemble and link the back end's output.
+//! Has LLVM 22 assemble and link the back end's output, and the simulator run LLVM's.
 
 use std::collections::HashSet;
 
 use crate::native::Runtimes;
 use crate::support::case::Case;
-use crate::support::{configurations, try_compile};
-use crate::tools::{Workspace, succeed};
+use crate::support::tools::{Workspace, succeed};
+use crate::support::{configurations, llvm, simulated_transcript, try_compile};
 
 const ASSEMBLE: &str = "llvm-mc-22 -triple=amdgcn-amd-amdhsa -mcpu=gfx1200 -filetype=obj";
 
@@ -69,4 +69,15 @@ fn check_computed_addresses(assembly: &str, dump: &str) -> Result<(), String> {
     labels.next().map_or(Ok(()), |label| {
         Err(format!("the linked code never computes the address of {label}"))
     })
+}
+
+/// Tests the simulator against code that toyc did not write.
+pub fn check_llvms_assembly(case: &Case) -> Result<(), String> {
+    for assembly in llvm::assemblies(case.source.text())? {
+        let found = simulated_transcript(&assembly, &case.input)?;
+        if !found.split_whitespace().eq(case.expected.split_whitespace()) {
+            return Err(format!("it gives:\n{found}"));
+        }
+    }
+    Ok(())
 }

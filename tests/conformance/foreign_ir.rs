@@ -3,8 +3,8 @@
 use toyc::{Emit, OptLevel, Source};
 
 use crate::support::case::Case;
+use crate::support::tools::Workspace;
 use crate::support::{emitting, options, simulated_transcript, try_compile};
-use crate::tools::Workspace;
 
 /// Makes a SysY program a C++ program.
 const PRELUDE: &str = r#"

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::process::Command;
 
-use crate::tools::succeed;
+use crate::support::tools::succeed;
 
 /// The ways in which every case is run.
 pub const WAYS: [&str; 4] = [

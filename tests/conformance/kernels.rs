@@ -5,8 +5,8 @@ use std::fmt::Write;
 use fastrand::Rng;
 use toyc::{Options, Source};
 
+use crate::support::tools::{LLC, Workspace};
 use crate::support::try_compile;
-use crate::tools::{LLC, Workspace};
 
 const KERNELS: usize = 120;
 const MARK: &str = "\"amdgpu-last-use\" ";

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use crate::tools::{Workspace, succeed};
+use crate::support::tools::{Workspace, succeed};
 
 /// A character says what to read next, so a difference in what is consumed shows too.
 const PROGRAM: &str = "int main() {

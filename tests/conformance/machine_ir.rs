@@ -3,8 +3,8 @@
 use toyc::{Emit, OptLevel};
 
 use crate::support::case::Case;
+use crate::support::tools::{LLC, Workspace};
 use crate::support::{describe, emitting, options, try_compile};
-use crate::tools::{LLC, Workspace};
 
 /// LLVM's verifier must accept the MIR between the passes.
 pub fn check_stages(case: &Case) -> Result<(), String> {

@@ -12,7 +12,6 @@ mod native;
 mod page;
 #[path = "../support/mod.rs"]
 mod support;
-mod tools;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -75,6 +74,9 @@ fn main() {
             // The other folders have programs that mean something else in C++, or nothing.
             if case.name.starts_with("sysy2022/") {
                 add("clang's IR", |case, _| foreign_ir::check_clang(case));
+            }
+            if case.name.starts_with("bench/") {
+                add("LLVM's assembly", |case, _| assembler::check_llvms_assembly(case));
             }
         }
     }

@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use toyc::{Dialect, Emit, OptLevel, Source};
 
 use crate::support::case::Case;
+use crate::support::tools::{Workspace, succeed};
 use crate::support::{emitting, options, transcript, try_compile};
-use crate::tools::{Workspace, succeed};
 
 /// The runtime library of each dialect for the host, and stubs of both for the GPU.
 pub struct Runtimes(Workspace);

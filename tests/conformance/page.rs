@@ -6,7 +6,7 @@ use serde_json::json;
 
 use crate::browser::Browser;
 use crate::support::stress::repeat;
-use crate::tools::{Workspace, succeed};
+use crate::support::tools::{Workspace, succeed};
 
 const COLLATZ: &str = include_str!("../../testcases/tutorial/collatz.c");
 const PANES: [&str; 4] = ["Source", "IR", "MIR", "Assembly"];

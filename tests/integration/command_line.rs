@@ -9,7 +9,7 @@ fn all_spellings_of_a_request_agree() {
     assert!(ir.contains("define i32 @main()") && !ir.contains("alloca"));
     for arguments in [
         "-O a.c -emit-ir",
-        "-llvm  a.c -O2 ",
+        "-llvm  a.c -O1 ",
         "-S --emit-llvm -O0 -O1 a.c",
         "a.c -O1 -stop-after=mem2reg",
         "-O -stop-before isel a.c -o -",

@@ -21,7 +21,7 @@ fn run_under_caps(text: &str, level: &str) -> Outcome {
 }
 
 fn assert_runs(shape: &Shape) {
-    for level in ["-O0", "-O1"] {
+    for level in ["-O0", "-O1", "-O2"] {
         let outcome = run_under_caps(&(shape.program)(shape.size), level);
         assert_eq!(
             outcome.stdout,

@@ -171,3 +171,21 @@ fn what_the_hardware_cannot_encode_is_refused() {
         assert!(error.contains(complaint), "{code}: {error}");
     }
 }
+
+#[test]
+fn the_model_of_time_charges_for_stalls() {
+    let cycles = |code: &str| {
+        let executable = Executable::load(&Source::new("test.s", kernel(code))).unwrap();
+        let run = executable.run_with_cycles(&mut &b""[..], &mut Vec::new(), &Default::default());
+        run.stats.cycles.unwrap()
+    };
+    let independent = cycles("v_mov_b32 v1, 1 / v_mov_b32 v0, 2");
+    assert_eq!(cycles("v_mov_b32 v1, 1 / v_mov_b32 v0, v1"), independent + 4);
+    assert_eq!(cycles("v_dual_mov_b32 v1, 1 :: v_dual_mov_b32 v0, 2"), independent - 1);
+
+    let load = |reg| format!("global_load_b32 {reg}, v2, s[4:5]");
+    let (first, second, wait) = (load("v0"), load("v1"), "s_wait_loadcnt 0x0");
+    let overlapped = cycles(&format!("v_mov_b32 v2, 0 / {first} / {second} / {wait}"));
+    let in_turn = cycles(&format!("v_mov_b32 v2, 0 / {first} / {wait} / {second} / {wait}"));
+    assert_eq!(in_turn, overlapped + 319);
+}

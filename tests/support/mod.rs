@@ -3,9 +3,11 @@
 
 pub mod case;
 pub mod generator;
+pub mod llvm;
 pub mod shapes;
 pub mod shrink;
 pub mod stress;
+pub mod tools;
 
 use toyc::{
     Dialect, Emit, Executable, Interpreter, Language, Limits, OptLevel, Options, Run, Source,

@@ -143,16 +143,16 @@ pub const NESTED: &[Shape] = &[
     Shape {
         name: "nested if",
         size: 10_000,
-        program: |n| in_main(nested(n, "if (one) { x = x + 1;", "", "}")),
+        program: |n| in_main(nested(n, "if (one) { x++;", "", "}")),
     },
     Shape {
         name: "nested while",
         size: 10_000,
-        program: |n| in_main(nested(n, &format!("while (x < {n}) {{ x = x + 1;"), "", "}")),
+        program: |n| in_main(nested(n, &format!("while (x < {n}) {{ x++;"), "", "}")),
     },
     Shape {
         name: "nested do",
         size: 10_000,
-        program: |n| in_main(nested(n, "do { x = x + 1;", "", "} while (one == 0);")),
+        program: |n| in_main(nested(n, "do { x++;", "", "} while (one == 0);")),
     },
 ];

@@ -21,11 +21,12 @@ use crate::mir::{BlockId, Function, Inst, Opcode, Operand, Reg, VirtReg};
 /// In instructions. A value from further back would hold a register for too long.
 const MAX_DISTANCE: usize = 200;
 
+type Expression = (Opcode, SmallVec<[Operand; 3]>);
+
 pub(crate) fn run(function: &mut Function) {
     let (cfg, values) = (function.cfg(), Values::of(function));
     let dominators = Dominators::compute(&cfg);
-    let mut seen: FxHashMap<(Opcode, SmallVec<[Operand; 3]>), (VirtReg, BlockId, usize)> =
-        FxHashMap::default();
+    let mut seen: FxHashMap<Expression, (VirtReg, BlockId, usize)> = FxHashMap::default();
     let mut replacements: SecondaryMap<VirtReg, Option<VirtReg>> = SecondaryMap::new();
     let mut position = 0;
     for block in cfg.reverse_postorder() {

@@ -9,7 +9,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use clap::error::{ContextKind, ErrorKind};
-use clap::{Args, CommandFactory, Parser, Subcommand};
+use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use self::code::DialectName;
 use super::compare::CompareArgs;
@@ -85,8 +85,10 @@ pub(super) struct RuntimeArgs {
 pub(super) fn parse() -> Command {
     let flags = std::env::var("TOYC_FLAGS").unwrap_or_default();
     let flags: Vec<OsString> = flags.split_whitespace().map(OsString::from).collect();
-    let arguments = spelling::normalize::<Cli>(flags, std::env::args_os().skip(1).collect());
-    let cli = Cli::try_parse_from([OsString::from("toyc")].into_iter().chain(arguments));
+    let root = Cli::command();
+    let arguments = spelling::normalize(&root, flags, std::env::args_os().skip(1).collect());
+    let matches = root.try_get_matches_from([OsString::from("toyc")].into_iter().chain(arguments));
+    let cli = matches.and_then(|mut matches| Cli::from_arg_matches_mut(&mut matches));
     let cli = cli.unwrap_or_else(|error| match error.get(ContextKind::InvalidSubcommand) {
         // clap takes a second file for a subcommand in the wrong place.
         Some(extra) => {

@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 
-use clap::{Arg, Command, CommandFactory};
+use clap::{Arg, Command};
 
 /// An option with its value, if that is a separate argument; or a positional argument.
 struct Item<'c> {
@@ -12,26 +12,24 @@ struct Item<'c> {
 
 /// Drops empty arguments, doubles the dash of `-emit-llvm`, spells `-O` as `-O1`, and moves the
 /// subcommand to the front. `defaults` go before `arguments`, as far as the subcommand has them.
-pub fn normalize<C: CommandFactory>(
+pub fn normalize(
+    root: &Command,
     defaults: Vec<OsString>,
     arguments: Vec<OsString>,
 ) -> Vec<OsString> {
-    let mut root = C::command();
-    root.build();
-    let all: Vec<&Command> = [&root].into_iter().chain(root.get_subcommands()).collect();
+    let all: Vec<&Command> = [root].into_iter().chain(root.get_subcommands()).collect();
     let is_positional = |item: &Item<'_>| !item.words[0].as_encoded_bytes().starts_with(b"-");
     let first_positional = split(&all, arguments.clone()).into_iter().find(is_positional);
     let subcommand = first_positional.and_then(|item| root.find_subcommand(&item.words[0]));
 
     // Two subcommands may have options of the same name, so the chosen one is asked first.
-    let command = subcommand.unwrap_or(&root);
+    let command = subcommand.unwrap_or(root);
     let commands = [&[command], &all[..]].concat();
     let mut items = split(&commands, arguments);
     let front =
         subcommand.and(items.iter().position(is_positional)).map(|index| items.remove(index));
 
     // One TOYC_FLAGS serves every subcommand. An option that none has is left for clap to report.
-
     let applies = |option: &Arg| command.get_arguments().any(|own| own.get_id() == option.get_id());
     let defaults =
         split(&commands, defaults).into_iter().filter(|item| item.option.is_none_or(applies));
@@ -47,6 +45,9 @@ fn split<'c>(commands: &[&'c Command], arguments: Vec<OsString>) -> Vec<Item<'c>
         let mut value_follows = false;
         if text == "--" {
             item.words.extend(&mut arguments);
+        } else if text == "-help" || text == "-version" {
+            // clap adds these two only when it parses.
+            item.words[0] = format!("-{text}").into();
         } else if let Some(option) = text.strip_prefix('-') {
             let (name, value) =
                 option.split_once('=').map_or((option, None), |(name, value)| (name, Some(value)));

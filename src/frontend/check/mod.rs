@@ -75,7 +75,7 @@ pub(super) fn check(ast: &Ast<'_>, dialect: Dialect, reporter: &Reporter) -> Fac
         being_initialized: None,
         in_loop: false,
         in_condition: false,
-        nesting: 0,
+        nesting: [0; 2],
     };
     for item in &ast.items {
         match item {
@@ -104,13 +104,29 @@ struct Checker<'a> {
     being_initialized: Option<VarId>,
     in_loop: bool,
     in_condition: bool,
-    nesting: u32,
+    nesting: [u32; 2],
+}
+
+/// Each has the whole limit to itself.
+#[derive(Clone, Copy)]
+enum Nesting {
+    Statements,
+    Expressions,
 }
 
 impl Checker<'_> {
     /// Runs `check` one level of nesting deeper.
     fn nested<T>(&mut self, span: Span, check: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        if self.nesting == MAX_NESTING {
+        self.deeper(Nesting::Expressions, span, check)
+    }
+
+    fn deeper<T>(
+        &mut self,
+        kind: Nesting,
+        span: Span,
+        check: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        if self.nesting[kind as usize] == MAX_NESTING {
             if self.reporter.has(|earlier| earlier.code() == Some(Code::TooDeep)) {
                 return Err(Diagnostic::follow_on());
             }
@@ -118,9 +134,9 @@ impl Checker<'_> {
             return Err(Code::TooDeep
                 .at(start, format!("this is nested more than {MAX_NESTING} levels deep")));
         }
-        self.nesting += 1;
+        self.nesting[kind as usize] += 1;
         let result = check(self);
-        self.nesting -= 1;
+        self.nesting[kind as usize] -= 1;
         result
     }
 

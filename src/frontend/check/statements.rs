@@ -71,10 +71,14 @@ impl Checker<'_> {
 
     fn body(&mut self, id: StmtId) {
         self.scopes.enter();
-        self.reporter.note(self.nested(self.ast.stmts[id].span, |checker| {
-            checker.statements_of(id);
-            Ok(())
-        }));
+        self.reporter.note(self.deeper(
+            super::Nesting::Statements,
+            self.ast.stmts[id].span,
+            |checker| {
+                checker.statements_of(id);
+                Ok(())
+            },
+        ));
         self.scopes.leave();
     }
 

@@ -5,6 +5,7 @@
 //! Method for LR and LL Syntactic Error Diagnosis and Recovery", 1987, without their trial parses.)
 
 mod explain;
+mod precedence;
 mod surroundings;
 
 use lalrpop_util::{ParseError, lalrpop_mod};

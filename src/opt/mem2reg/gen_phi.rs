@@ -11,6 +11,7 @@
 use super::{Event, LocalVarOp, PhiLvalues, Variables};
 use crate::analysis::cfg::{BlockList, Cfg};
 use crate::analysis::dominators::Dominators;
+use crate::analysis::frontier_search::FrontierSearch;
 use crate::analysis::frontiers::dominance_frontiers;
 use crate::analysis::liveness::{Accesses, Liveness};
 use crate::id::SecondaryMap;
@@ -54,15 +55,17 @@ pub(super) fn gen_phi(
         defined_in_block: defined_in_block.clone(),
     });
 
-    let frontiers = dominance_frontiers(cfg, &Dominators::compute(cfg));
-    events.record(|| Event::Frontiers(frontiers.clone()));
-    let place = |budget, is_wanted: &dyn Fn(InstId, BlockId) -> bool| {
+    let dominators = Dominators::compute(cfg);
+    events.record(|| Event::Frontiers(dominance_frontiers(cfg, &dominators)));
+    let mut frontiers = FrontierSearch::new(cfg, &dominators);
+    let mut place = |budget, is_wanted: &dyn Fn(InstId, BlockId) -> bool| {
         let mut bb_phi_list: SecondaryMap<BlockId, Vec<Placement>> = SecondaryMap::new();
         let mut steps = 0;
         for (lvalue, ty) in globals.iter().filter_map(|(lvalue, &ty)| Some((lvalue, ty?))) {
             let mut queue = defined_in_block[lvalue].clone();
+            frontiers.restart();
             while let Some(block) = queue.pop() {
-                for &join in &frontiers[block] {
+                frontiers.for_each_new(block, |join| {
                     // Variables are handled one at a time, so its phi would be the newest.
                     let has_phi = bb_phi_list[join].last().is_some_and(|phi| phi.lvalue == lvalue);
                     if !has_phi && is_wanted(lvalue, join) {
@@ -70,7 +73,7 @@ pub(super) fn gen_phi(
                         queue.push(join);
                         steps += cfg.predecessors[join].len();
                     }
-                }
+                });
             }
             (steps <= budget).then_some(())?;
         }

@@ -34,15 +34,16 @@ pub(super) fn inside_block_forwarding(
                     events.record(|| Event::Store { store: id, lvalue, rvalue, value, overwrites });
                 }
                 Some(LocalVarOp::Load { lvalue }) => {
-                    let value = in_this_block(defined_list[lvalue]).and(new_value[lvalue]);
-                    if let Some(value) = value {
+                    let mut value = in_this_block(defined_list[lvalue]).and(new_value[lvalue]);
+                    if let Some(value) = &mut value {
                         // Only in unreachable code can a load come to stand for itself.
-                        let is_circular = forward_list.resolve(value) == Value::Inst(id);
-                        let undef = Value::Undef(function.insts[id].ty);
-                        forward_list.forward(id, if is_circular { undef } else { value });
+                        if forward_list.resolve(*value) == Value::Inst(id) {
+                            *value = Value::Undef(function.insts[id].ty);
+                        }
+                        forward_list.insert(id, *value);
                         delete_list[id] = true;
                     }
-                    events.record(|| Event::Load { load: id, lvalue, value: forward_list.0[id] });
+                    events.record(|| Event::Load { load: id, lvalue, value });
                 }
                 None => {}
             }

@@ -40,40 +40,39 @@ use self::gen_phi::gen_phi;
 use self::inside_block_forwarding::inside_block_forwarding;
 use self::value_forwarding::{value_define_counting, value_forwarding};
 use crate::id::SecondaryMap;
-use crate::ir::{Function, InstId, InstKind, Module, Value};
+use crate::ir::{FuncId, Function, InstId, InstKind, Module, Replacements, Value};
 use crate::recorder::Recorder;
 
-#[cfg(test)]
-pub(crate) fn run(module: &mut Module) {
-    promote(module, &mut Recorder::default());
-}
-
-pub(crate) fn promote(module: &mut Module, events: &mut Recorder<Event>) {
+pub(crate) fn run(module: &mut Module, events: &mut Recorder<Event>) {
     for id in module.definition_ids() {
         events.record(|| Event::Function(id));
-        let variables = Variables { is_local: module.functions[id].local_variables(module) };
-        let function = &mut module.functions[id];
-        let cfg = function.cfg();
-        let mut forward_list = ForwardList::default();
-
-        inside_block_forwarding(function, &variables, &mut forward_list, events);
-        let phi_lvalues = gen_phi(function, &cfg, &variables, events);
-        let defined_var = value_define_counting(function, &variables, &phi_lvalues);
-        events.record(|| Event::DefinedVar(defined_var.clone()));
-        value_forwarding(
-            function,
-            &cfg,
-            &variables,
-            &phi_lvalues,
-            &defined_var,
-            &mut forward_list,
-            events,
-        );
-        remove_alloc(function, &variables, events);
-
-        forward_list.replace_uses(function);
-        function.name_new_values();
+        promote(module, id, events);
     }
+}
+
+pub(crate) fn promote(module: &mut Module, id: FuncId, events: &mut Recorder<Event>) {
+    let variables = Variables { is_local: module.functions[id].local_variables(module) };
+    let function = &mut module.functions[id];
+    let cfg = function.cfg();
+    let mut forward_list = ForwardList::default();
+
+    inside_block_forwarding(function, &variables, &mut forward_list, events);
+    let phi_lvalues = gen_phi(function, &cfg, &variables, events);
+    let defined_var = value_define_counting(function, &variables, &phi_lvalues);
+    events.record(|| Event::DefinedVar(defined_var.clone()));
+    value_forwarding(
+        function,
+        &cfg,
+        &variables,
+        &phi_lvalues,
+        &defined_var,
+        &mut forward_list,
+        events,
+    );
+    remove_alloc(function, &variables, events);
+
+    forward_list.apply(function);
+    function.name_new_values();
 }
 
 /// Deletes the allocas of the promoted variables: the int, float and pointer slots.
@@ -118,37 +117,7 @@ type PhiLvalues = SecondaryMap<InstId, Option<InstId>>;
 /// The value that each deleted load would have read.
 ///
 /// The lab replaces a load's uses at once, through use lists. Here one sweep at the end does.
-#[derive(Default)]
-struct ForwardList(SecondaryMap<InstId, Option<Value>>);
-
-impl ForwardList {
-    fn forward(&mut self, load: InstId, value: Value) {
-        self.0[load] = Some(value);
-    }
-
-    /// Follows `value` through deleted loads, and shortens the chain for the next time.
-    fn resolve(&mut self, value: Value) -> Value {
-        let mut target = value;
-        while let Value::Inst(load) = target
-            && let Some(next) = self.0[load]
-        {
-            target = next;
-        }
-        let mut step = value;
-        while let Value::Inst(load) = step
-            && let Some(next) = &mut self.0[load]
-        {
-            step = std::mem::replace(next, target);
-        }
-        target
-    }
-
-    fn replace_uses(&mut self, function: &mut Function) {
-        for &id in function.blocks.values().flat_map(|block| &block.insts) {
-            function.insts[id].kind.for_each_operand_mut(|value| *value = self.resolve(*value));
-        }
-    }
-}
+type ForwardList = Replacements;
 
 #[cfg(test)]
 mod tests {
@@ -165,7 +134,7 @@ mod tests {
         let branch = &mut main.insts[*main.blocks[BlockId::ENTRY].insts.last().unwrap()].kind;
         *branch = InstKind::Jump(branch.successors()[1]);
 
-        run(&mut module);
+        run(&mut module, &mut Recorder::default());
         assert_eq!(verify(&module), Ok(()));
         let ir = module.to_string();
         assert!(ir.contains("add i32 undef, 1") && ir.contains("ret i32 5"), "{ir}");

@@ -102,7 +102,7 @@ impl Walk<'_> {
             match self.variables.local_var_op(&insts[id].kind) {
                 Some(LocalVarOp::Load { lvalue }) => {
                     let value = self.value_status.latest(lvalue, insts[id].ty);
-                    self.forward_list.forward(id, value);
+                    self.forward_list.insert(id, value);
                     self.events.record(|| Event::Read { load: id, lvalue, value });
                 }
                 Some(LocalVarOp::Store { lvalue, rvalue }) if is_reachable => {

@@ -60,6 +60,6 @@ pub(crate) fn run(module: &mut Module) {
         variables.declare(function);
     });
     if !locals.is_empty() {
-        mem2reg::promote(module, &mut Default::default());
+        mem2reg::promote(module, main, &mut Default::default());
     }
 }

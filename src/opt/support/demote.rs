@@ -21,8 +21,8 @@ pub(in crate::opt) fn with_variables(
             changed.push(id);
         }
     });
-    if !changed.is_empty() {
-        mem2reg::promote(module, &mut Default::default());
+    for id in changed {
+        mem2reg::promote(module, id, &mut Default::default());
     }
 }
 

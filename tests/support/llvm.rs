@@ -1,11 +1,7 @@
 //! Has LLVM compile a SysY program, knowing all that toyc knows: that this is the whole program,
 //! and that it runs as one work-item.
 
-use std::fmt::Write;
-use std::fs;
-use std::path::Path;
-
-use crate::{Case, Result, command, succeed};
+use super::tools::Workspace;
 
 /// SysY is compiled as C++, in which a `const int` can be the size of an array.
 pub const AS_SYSY: &str = "-w -fno-exceptions -fno-operator-names -ffp-contract=off";
@@ -38,32 +34,26 @@ const LAUNCH_STATE: [&str; 6] = [
 ];
 
 /// Writes `program.cpp`.
-pub fn write_cpp(case: &Case, with_kernel: bool, folder: &Path) -> Result<()> {
-    let mut text = PRELUDE.to_owned();
-    for name in KEYWORDS_OF_CPP.into_iter().chain(with_kernel.then_some("main")) {
-        writeln!(text, "#define {name} {name}_of_sysy")?;
-    }
-    writeln!(text, "#line 1\n{}", String::from_utf8_lossy(&fs::read(&case.source)?))?;
-    text.extend(with_kernel.then_some(KERNEL));
-    Ok(fs::write(folder.join("program.cpp"), text)?)
+pub fn write_cpp(program: &str, with_kernel: bool, workspace: &Workspace) {
+    let names = KEYWORDS_OF_CPP.into_iter().chain(with_kernel.then_some("main"));
+    let renames: String = names.map(|name| format!("#define {name} {name}_of_sysy\n")).collect();
+    let kernel = if with_kernel { KERNEL } else { "" };
+    workspace.write("program.cpp", format!("{PRELUDE}{renames}#line 1\n{program}\n{kernel}"));
 }
 
 /// The assembly after the whole optimiser, and after Mem2Reg alone. The back end is at -O2 in both.
-pub fn assemblies(case: &Case, folder: &Path) -> Result<[String; 2]> {
-    write_cpp(case, true, folder)?;
-    let front_end = format!(
+pub fn assemblies(program: &str) -> Result<[String; 2], String> {
+    let workspace = Workspace::new();
+    write_cpp(program, true, &workspace);
+    let ir = workspace.run(&format!(
         "{CLANG} {AS_SYSY} {FOR_GPU} -O2 -Xclang -disable-llvm-passes -S -emit-llvm program.cpp -o -"
-    );
-    fs::write(
-        folder.join("program.ll"),
-        for_one_work_item(&succeed(&mut command(&front_end, folder))?),
-    )?;
+    ))?;
+    workspace.write("program.ll", for_one_work_item(&ir));
     let build = |passes: &str| {
-        let optimiser = format!(
+        workspace.run(&format!(
             "opt-22 -passes=internalize,{passes} -internalize-public-api-list=__toyc_start program.ll -o program.bc"
-        );
-        succeed(&mut command(&optimiser, folder))?;
-        succeed(&mut command("llc-22 -mcpu=gfx1200 -O2 program.bc -o -", folder))
+        ))?;
+        workspace.run("llc-22 -mcpu=gfx1200 -O2 program.bc -o -")
     };
     Ok([build("default<O2>")?, build("function(infer-address-spaces,dce,mem2reg)")?])
 }
