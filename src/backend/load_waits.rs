@@ -17,7 +17,8 @@
 use crate::mir::{Block, BlockId, Function, Inst, Opcode, Operand};
 use crate::source::Span;
 
-const MAX_COUNT: usize = 63;
+/// The counter stops at 63, so a wait for 63 would wait for nothing.
+const MAX_COUNT: usize = 62;
 
 pub(crate) fn run(function: &mut Function) {
     let mut loads = Loads { issued: 0, finished: 0, latest: [0; 256] };

@@ -19,6 +19,7 @@ pub(crate) mod load_waits;
 pub(crate) mod mark_last_scratch_load;
 pub(crate) mod regalloc;
 pub(crate) mod sgpr_hazards;
+pub(crate) mod sink_return_address;
 pub(crate) mod ssa;
 pub(crate) mod stack_coloring;
 pub(crate) mod wide_accesses;

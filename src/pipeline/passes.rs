@@ -128,6 +128,8 @@ pub(super) const PASSES: &[Pass] = &[
         })),
     pass("stack-slot-coloring", "Share stack slots that are never live together",
         Function(Slots, |function, _, _| stack_coloring::run(function))),
+    pass("postra-machine-sink", "Copy the return address only where it is saved",
+        Function(Allocated, |function, _, _| sink_return_address::run(function))),
     pass("prologepilog", "Lay out the stack frames",
         Module(Allocated, |module, _| frame::run(module))),
     pass("postrapseudos", "Expand pseudo instructions",

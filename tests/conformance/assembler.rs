@@ -73,9 +73,13 @@ fn check_computed_addresses(assembly: &str, dump: &str) -> Result<(), String> {
 
 /// Tests the simulator against code that toyc did not write.
 pub fn check_llvms_assembly(case: &Case) -> Result<(), String> {
+    // The exit status is left out, since LLVM's is anything if `main` has no `return`.
+    let printed = |transcript: &str| {
+        Vec::from_iter(transcript.split_whitespace().rev().skip(1).map(String::from))
+    };
     for assembly in llvm::assemblies(case.source.text())? {
         let found = simulated_transcript(&assembly, &case.input)?;
-        if !found.split_whitespace().eq(case.expected.split_whitespace()) {
+        if printed(&found) != printed(&case.expected) {
             return Err(format!("it gives:\n{found}"));
         }
     }

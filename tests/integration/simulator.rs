@@ -62,7 +62,7 @@ fn a_wrong_last_use_mark_stops_the_run() {
 
 #[test]
 fn a_missing_wait_stops_the_run() {
-    let result = run_edited(READS_TWICE, |assembly| assembly.replacen("s_wait_loadcnt 0", "", 1));
+    let result = run_edited(READS_TWICE, |assembly| assembly.replacen("s_wait_loadcnt 1", "", 1));
     assert_mentions(result, &["before an `s_wait_loadcnt`", "at `v_add_nc_u32", "from test.c:3"]);
 }
 

@@ -16,6 +16,7 @@ pub(super) struct ReturnAddress {
     saved_in: Option<BlockId>,
     /// That block and those after it.
     is_saved: SecondaryMap<BlockId, bool>,
+    copies: Option<[Operand; 2]>,
     slots: Option<[FrameIndex; 2]>,
 }
 
@@ -40,7 +41,7 @@ impl ReturnAddress {
         let start = if blocks().any(leaves) { BlockId::ENTRY } else { start };
         let mut is_saved = SecondaryMap::new();
         blocks().for_each(|block| is_saved[block] = dominators.dominates(start, block));
-        ReturnAddress { saved_in: Some(start), is_saved, slots: None }
+        ReturnAddress { saved_in: Some(start), is_saved, copies: None, slots: None }
     }
 }
 
@@ -48,11 +49,16 @@ impl Selector<'_> {
     /// To be called at the start of each block. Only vector registers can be stored, so the address
     /// passes through them.
     pub(super) fn save_return_address(&mut self) {
-        if self.return_address.saved_in == Some(self.out.block) {
-            let halves = Reg::RETURN_ADDRESS
-                .halves()
-                .map(|half| (half, self.out.compute(Opcode::V_MOV_B32_e32, &[half.into()])));
-            self.return_address.slots = Some(halves.map(|(half, copy)| {
+        let (halves, saved_in) = (Reg::RETURN_ADDRESS.halves(), self.return_address.saved_in);
+        if self.out.block == BlockId::ENTRY && saved_in.is_some() {
+            let copies = halves.map(|half| self.out.compute(Opcode::V_MOV_B32_e32, &[half.into()]));
+            self.return_address.copies = Some(copies);
+        }
+        if let Some(copies) =
+            self.return_address.copies.filter(|_| saved_in == Some(self.out.block))
+        {
+            self.return_address.slots = Some([0, 1].map(|index| {
+                let (half, copy) = (halves[index], copies[index]);
                 let slot = self.out.function.new_slot(FrameRole::SavedRegister(half));
                 self.out.push(Inst::store_slot(copy, slot, self.out.span));
                 slot

@@ -4,7 +4,7 @@
 ; CHECK-NOT:  %second
 ; CHECK-NOT:  %kept = load
 ; CHECK:      %lost = load
-; CHECK-NEXT: %sum = add i32 7, %lost
+; CHECK-NEXT: %sum = add i32 %lost, 7
 @a = global [9 x i32] zeroinitializer
 @g = global i32 0
 define i32 @f(i32 %i, i32 %j) {
