@@ -23,9 +23,7 @@ const SMALL: usize = 4;
 const ROUNDS: usize = 2;
 
 pub(crate) fn run(function: &mut Function) {
-    let is_finished =
-        function.insts().next().is_some_and(|first| first.opcode == Opcode::S_WAIT_LOADCNT_DSCNT);
-    if is_finished || function.blocks.values().all(|block| lone_jump(block).is_none()) {
+    if function.has_waits() || function.blocks.values().all(|block| lone_jump(block).is_none()) {
         return;
     }
     function.make_jumps_explicit();

@@ -16,6 +16,9 @@ use crate::analysis::union_find::UnionFind;
 use crate::mir::{Block, BlockId, Function, Opcode, Operand};
 
 pub(crate) fn run(function: &mut Function) {
+    if function.has_waits() {
+        return;
+    }
     function.make_jumps_explicit();
     let mut destinations = UnionFind::new(function.blocks.len());
     for (id, block) in function.blocks.iter().skip(1) {

@@ -24,10 +24,8 @@ pub(crate) fn run(function: &mut Function) {
     let mut loads = Loads { issued: 0, finished: 0, latest: [0; 256] };
     function.blocks.values_mut().for_each(|block| insert_waits(block, &mut loads));
 
-    let entry = &mut function.blocks[BlockId::ENTRY].insts;
-    if !function.is_kernel
-        && entry.first().is_none_or(|first| first.opcode != Opcode::S_WAIT_LOADCNT_DSCNT)
-    {
+    if !function.is_kernel && !function.has_waits() {
+        let entry = &mut function.blocks[BlockId::ENTRY].insts;
         let span = entry.first().map(|first| first.span).unwrap_or_default();
         entry.insert(0, Inst::new(Opcode::S_WAIT_LOADCNT_DSCNT, &[Operand::Imm(0)], span));
     }

@@ -62,6 +62,11 @@ impl Function {
         self.blocks.is_empty()
     }
 
+    /// The waits are the last step but for long branches, and rely on the blocks as they are.
+    pub fn has_waits(&self) -> bool {
+        self.insts().next().is_some_and(|first| first.opcode == Opcode::S_WAIT_LOADCNT_DSCNT)
+    }
+
     pub fn new_virt_reg(&mut self) -> VirtReg {
         self.virt_reg_count += 1;
         VirtReg::new(self.virt_reg_count - 1)

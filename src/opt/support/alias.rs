@@ -7,9 +7,11 @@
 
 use std::ops::{BitOr, BitOrAssign};
 
+use rustc_hash::FxHashMap;
+
 use crate::id::{EntityRef, SecondaryMap};
 use crate::ir::linear::Linear;
-use crate::ir::{FuncId, Function, GlobalId, InstKind, Module, Type, Value};
+use crate::ir::{FuncId, Function, GlobalId, InstId, InstKind, Module, Type, Value};
 use crate::runtime::Builtin;
 
 /// A set of variables. In a large program several share a bit, which only loses precision.
@@ -86,6 +88,8 @@ impl Location {
 
 pub(in crate::opt) struct Aliases {
     is_addressable: SecondaryMap<GlobalId, bool>,
+    /// The allocas of all functions, numbered in order.
+    locals: FxHashMap<(FuncId, InstId), usize>,
     /// For each function, the positions of its pointer parameters and what they may point into.
     params: SecondaryMap<FuncId, Vec<(usize, Regions)>>,
     summaries: SecondaryMap<FuncId, Summary>,
@@ -95,6 +99,7 @@ impl Aliases {
     pub fn compute(module: &Module) -> Aliases {
         let mut aliases = Aliases {
             is_addressable: SecondaryMap::new(),
+            locals: FxHashMap::default(),
             params: SecondaryMap::new(),
             summaries: SecondaryMap::new(),
         };
@@ -107,7 +112,10 @@ impl Aliases {
                 .enumerate()
                 .filter(|(_, param)| module.types.is_pointer(param.ty));
             aliases.params[id] = pointers.map(|(position, _)| (position, from_outside)).collect();
-            for (_, inst) in function.all_insts() {
+            for (inst_id, inst) in function.all_insts() {
+                if let InstKind::Alloca(_) = inst.kind {
+                    aliases.locals.insert((id, inst_id), aliases.locals.len());
+                }
                 inst.kind.for_each_escaping_operand(|value| {
                     if let Value::Global(global) = value {
                         aliases.is_addressable[global] = true;
@@ -224,7 +232,7 @@ impl Aliases {
             ),
             // From the top, to keep clear of the globals.
             (Value::Inst(alloca), Some(InstKind::Alloca(_))) => {
-                Regions(1 << (63 - (alloca.index() + 7 * id.index()) % 32))
+                Regions(1 << (63 - self.locals.get(&(id, alloca)).unwrap_or(&0) % 32))
             }
             (Value::Param(position), _) => {
                 let index =
