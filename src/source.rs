@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use encoding_rs::{Encoding, GBK, UTF_8, UTF_16BE, UTF_16LE};
 
@@ -32,7 +33,7 @@ impl Span {
 pub struct Source {
     name: String,
     text: String,
-    line_starts: Vec<usize>,
+    line_starts: OnceLock<Vec<usize>>,
 }
 
 impl Source {
@@ -47,8 +48,12 @@ impl Source {
         } else {
             text.into_owned()
         };
-        let line_starts = codespan_reporting::files::line_starts(&text).collect();
-        Source { name: name.into(), text, line_starts }
+        Source { name: name.into(), text, line_starts: OnceLock::new() }
+    }
+
+    fn line_starts(&self) -> &[usize] {
+        self.line_starts
+            .get_or_init(|| codespan_reporting::files::line_starts(&self.text).collect())
     }
 
     /// The name shown in messages.
@@ -63,7 +68,7 @@ impl Source {
 
     /// The text of line `number`, counted from 1.
     pub fn line(&self, number: u32) -> Option<&str> {
-        let start = *self.line_starts.get((number as usize).checked_sub(1)?)?;
+        let start = *self.line_starts().get((number as usize).checked_sub(1)?)?;
         self.text[start..].lines().next()
     }
 
@@ -76,18 +81,18 @@ impl Source {
     /// The line and the column of a byte, counted from 1. A column is a character.
     pub(crate) fn position(&self, offset: u32) -> (u32, usize) {
         let line = self.line_number(Span { start: offset, end: offset });
-        let before = self.text.get(self.line_starts[line as usize - 1]..offset as usize);
+        let before = self.text.get(self.line_starts()[line as usize - 1]..offset as usize);
         (line, before.map_or(0, |before| before.chars().count()) + 1)
     }
 
     /// The offset of line `number`, counted from 1.
     pub(crate) fn line_start(&self, number: u32) -> u32 {
-        self.line_starts[number as usize - 1] as u32
+        self.line_starts()[number as usize - 1] as u32
     }
 
     /// The line on which `span` starts, counted from 1.
     pub(crate) fn line_number(&self, span: Span) -> u32 {
-        self.line_starts.partition_point(|&start| start <= span.start as usize) as u32
+        self.line_starts().partition_point(|&start| start <= span.start as usize) as u32
     }
 }
 

@@ -80,9 +80,6 @@ pub(super) struct Var<'s> {
     pub init: Option<InitId>,
 }
 
-/// `name[][dim]... = init`, with whether it has the empty brackets.
-pub(super) type Declarator<'s> = (Ident<'s>, bool, Vec<ExprId>, Option<InitId>);
-
 pub(super) enum Init {
     Value(ExprId),
     List { items: Vec<InitId>, span: Span },
@@ -209,8 +206,8 @@ impl<'s> Ast<'s> {
         id
     }
 
-    pub(super) fn function(&mut self, result: Option<Scalar>, rest: Function<'s>) {
-        let id = self.functions.push(Function { result, ..rest });
+    pub(super) fn function(&mut self, result: Option<Scalar>, id: FunctionId) {
+        self.functions[id].result = result;
         self.items.push(Item::Function(id));
     }
 
@@ -231,16 +228,28 @@ impl<'s> Ast<'s> {
         })
     }
 
+    /// `name[][dim]... = init`. [`Ast::variables`] gives it its type.
+    pub(super) fn declarator(
+        &mut self,
+        name: Ident<'s>,
+        is_unsized: bool,
+        dims: Vec<ExprId>,
+        init: Option<InitId>,
+    ) -> VarId {
+        let (scalar, is_const) = (Scalar::Int, false);
+        self.vars.push(Var { name, scalar, is_const, open_dim: None, is_unsized, dims, init })
+    }
+
     pub(super) fn variables(
         &mut self,
         scalar: Scalar,
         is_const: bool,
-        list: Vec<Declarator<'s>>,
+        list: Vec<VarId>,
     ) -> Vec<VarId> {
-        let declare = |(name, is_unsized, dims, init)| {
-            self.vars.push(Var { name, scalar, is_const, open_dim: None, is_unsized, dims, init })
-        };
-        list.into_iter().map(declare).collect()
+        for &id in &list {
+            (self.vars[id].scalar, self.vars[id].is_const) = (scalar, is_const);
+        }
+        list
     }
 }
 

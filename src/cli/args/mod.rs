@@ -48,6 +48,7 @@ pub(super) struct Cli {
 }
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub(super) enum Command {
     #[command(skip)]
     Compile(Box<CompileArgs>),
@@ -85,8 +86,8 @@ pub(super) struct RuntimeArgs {
 pub(super) fn parse() -> Command {
     let flags = std::env::var("TOYC_FLAGS").unwrap_or_default();
     let flags: Vec<OsString> = flags.split_whitespace().map(OsString::from).collect();
-    let root = Cli::command();
-    let arguments = spelling::normalize(&root, flags, std::env::args_os().skip(1).collect());
+    let mut root = Cli::command();
+    let arguments = spelling::normalize(&mut root, flags, std::env::args_os().skip(1).collect());
     let matches = root.try_get_matches_from([OsString::from("toyc")].into_iter().chain(arguments));
     let cli = matches.and_then(|mut matches| Cli::from_arg_matches_mut(&mut matches));
     let cli = cli.unwrap_or_else(|error| match error.get(ContextKind::InvalidSubcommand) {

@@ -13,10 +13,15 @@ struct Item<'c> {
 /// Drops empty arguments, doubles the dash of `-emit-llvm`, spells `-O` as `-O1`, and moves the
 /// subcommand to the front. `defaults` go before `arguments`, as far as the subcommand has them.
 pub fn normalize(
-    root: &Command,
+    root: &mut Command,
     defaults: Vec<OsString>,
     arguments: Vec<OsString>,
 ) -> Vec<OsString> {
+    // Describing the subcommands' options takes a tenth of a typical compilation's time.
+    if !defaults.is_empty() || arguments.iter().any(|word| root.find_subcommand(word).is_some()) {
+        root.build();
+    }
+    let root = &*root;
     let all: Vec<&Command> = [root].into_iter().chain(root.get_subcommands()).collect();
     let is_positional = |item: &Item<'_>| !item.words[0].as_encoded_bytes().starts_with(b"-");
     let first_positional = split(&all, arguments.clone()).into_iter().find(is_positional);

@@ -67,7 +67,7 @@ pub(super) fn check(ast: &Ast<'_>, dialect: Dialect, reporter: &Reporter) -> Fac
         dialect,
         reporter,
         facts: Facts::default(),
-        scopes: Scopes::default(),
+        scopes: Scopes::for_variables(ast.vars.len()),
         functions: FxHashMap::default(),
         definitions: definitions.map(|(id, function)| (function.name.text, id)).collect(),
         broken: FxHashSet::default(),

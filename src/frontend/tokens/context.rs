@@ -3,17 +3,15 @@
 //! SysY has no `--`, so `a--b` is `a - -b`. In C that is an error, so nothing is lost by splitting
 //! the token there. And a program that declares the name `for` or `do` has no such keyword.
 
-use std::iter::Peekable;
-
 use super::{Lexeme, Token, share_line};
 use crate::frontend::ast::BinaryOp;
 use crate::source::Span;
 
-pub(super) struct Settled<'s, I: Iterator> {
+pub(super) struct Settled<'s, I> {
     text: &'s str,
-    input: Peekable<I>,
-    /// The second half of a split token.
-    pending: Option<Lexeme<'s>>,
+    input: I,
+    /// The tokens that come before the rest of `input`, the last first.
+    pending: Vec<Lexeme<'s>>,
     previous: Token<'s>,
     has_ended_operand: bool,
     /// For each open parenthesis, whether it is part of an operand, and not of an `if` or a loop.
@@ -25,8 +23,8 @@ impl<'s, I: Iterator<Item = Lexeme<'s>>> Settled<'s, I> {
     pub fn new(text: &'s str, input: I) -> Self {
         Settled {
             text,
-            input: input.peekable(),
-            pending: None,
+            input,
+            pending: Vec::new(),
             previous: Token::Semicolon,
             has_ended_operand: false,
             parentheses: Vec::new(),
@@ -36,7 +34,10 @@ impl<'s, I: Iterator<Item = Lexeme<'s>>> Settled<'s, I> {
 
     /// Whether a `++` or `--` at `span` stands between two operands.
     fn is_two_signs(&mut self, span: Span) -> bool {
-        let starts_operand = self.input.peek().is_some_and(|next| {
+        if self.pending.is_empty() {
+            self.pending.extend(self.input.next());
+        }
+        let starts_operand = self.pending.last().is_some_and(|next| {
             matches!(next.token, Token::Name(_) | Token::Number(_) | Token::OpenParen | Token::Not)
                 && share_line(self.text, span, next.span)
         });
@@ -56,12 +57,16 @@ impl<'s, I: Iterator<Item = Lexeme<'s>>> Settled<'s, I> {
 impl<'s, I: Iterator<Item = Lexeme<'s>>> Iterator for Settled<'s, I> {
     type Item = Lexeme<'s>;
 
+    #[inline(always)]
     fn next(&mut self) -> Option<Lexeme<'s>> {
-        let Lexeme { mut token, span } = self.pending.take().or_else(|| self.input.next())?;
+        let Lexeme { mut token, span } = match self.pending.pop() {
+            Some(lexeme) => lexeme,
+            None => self.input.next()?,
+        };
         match token {
             Token::Step(op) if self.is_two_signs(span) => {
                 token = if op == BinaryOp::Add { Token::Plus } else { Token::Minus };
-                self.pending = Some(Lexeme { token, span });
+                self.pending.push(Lexeme { token, span });
             }
             Token::For if self.is_name(token) => token = Token::Name("for"),
             Token::Do if self.is_name(token) => token = Token::Name("do"),

@@ -47,6 +47,7 @@ impl<'s, 'r, I: Iterator<Item = Lexeme<'s>>> Expanded<'s, 'r, I> {
         }
     }
 
+    #[cold]
     fn define(&mut self, directive: Span) {
         let line: Vec<Lexeme<'s>> =
             self.input.by_ref().take_while(|next| next.token != Token::Newline).collect();
@@ -89,6 +90,7 @@ impl<'s, 'r, I: Iterator<Item = Lexeme<'s>>> Expanded<'s, 'r, I> {
     }
 
     /// The next token of the macros being expanded, or else of the input.
+    #[inline(always)]
     fn pull(&mut self) -> Option<Lexeme<'s>> {
         while let Some((name, rest)) = self.stack.last_mut() {
             if let Some(index) = rest.next() {
@@ -105,6 +107,7 @@ impl<'s, 'r, I: Iterator<Item = Lexeme<'s>>> Expanded<'s, 'r, I> {
 impl<'s, I: Iterator<Item = Lexeme<'s>>> Iterator for Expanded<'s, '_, I> {
     type Item = Lexeme<'s>;
 
+    #[inline(always)]
     fn next(&mut self) -> Option<Lexeme<'s>> {
         while self.expanded <= MAX_EXPANDED_TOKENS {
             let lexeme = self.pull()?;
