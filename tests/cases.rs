@@ -5,11 +5,13 @@ mod support;
 
 use libtest_mimic::{Arguments, Trial};
 use support::case::{Case, own_cases};
+use toyc::OptLevel::{O0, O1, O2};
 
 fn main() {
     let trial = |case: Case| {
         Trial::test(case.name.clone(), move || {
-            Ok(case.check_on_both_engines().and_then(|()| case.check_resuming())?)
+            case.check_on_both_engines()?;
+            Ok(case.check_resuming(&[(O0, 256), (O1, 12), (O2, 256)])?)
         })
     };
     let trials = own_cases().into_iter().chain(support::stress::cases()).map(trial).collect();

@@ -1,6 +1,6 @@
 //! Has LLVM 22 assemble and link the back end's output, and the simulator run LLVM's.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use crate::native::Runtimes;
 use crate::support::case::Case;
@@ -25,8 +25,9 @@ pub fn build_stubs(workspace: &Workspace) -> Result<String, String> {
 /// The assembly must assemble and link, and its computed addresses must come out right.
 pub fn check_assembly(case: &Case, runtimes: &Runtimes) -> Result<(), String> {
     let workspace = Workspace::new();
-    for options in configurations(case.dialect) {
-        let assembly = try_compile(&case.source, &options)?;
+    let assemblies =
+        configurations(case.dialect).map(|options| try_compile(&case.source, &options));
+    for assembly in assemblies.into_iter().collect::<Result<BTreeSet<_>, _>>()? {
         workspace.write("prog.s", &assembly);
         workspace
             .run(&format!("{ASSEMBLE} --fatal-warnings --save-temp-labels prog.s -o prog.o"))?;

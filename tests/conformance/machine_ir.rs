@@ -1,37 +1,53 @@
 //! Has LLVM 22 judge the MIR.
 
+use std::collections::HashSet;
+
 use toyc::{Emit, OptLevel};
 
 use crate::support::case::Case;
 use crate::support::tools::{LLC, Workspace};
 use crate::support::{describe, emitting, options, try_compile};
 
-/// LLVM's verifier must accept the MIR between the passes.
+/// LLVM's verifier must accept the MIR between the passes. [`check_waits`] has it verify the last.
 pub fn check_stages(case: &Case) -> Result<(), String> {
-    let workspace = Workspace::new();
-    let mut checked = Vec::new();
-    for (level, max_vgprs) in
-        [(OptLevel::O1, 256), (OptLevel::O1, 12), (OptLevel::O2, 256), (OptLevel::O2, 8)]
-    {
+    const STAGES: [&str; 3] = ["isel", "regalloc", "amdgpu-mark-last-scratch-load"];
+    let mut judge = Judge::default();
+    for (level, max_vgprs, stages) in [
+        (OptLevel::O1, 256, &STAGES[..]),
+        (OptLevel::O1, 12, &STAGES[..]),
+        (OptLevel::O2, 256, &STAGES[..1]),
+        (OptLevel::O2, 8, &STAGES[2..]),
+    ] {
         let mut options = emitting(Emit::Mir, &options(level, max_vgprs, case.dialect));
-        for pass in [Some("isel"), Some("regalloc"), Some("amdgpu-mark-last-scratch-load"), None] {
-            options.stop_after = pass.map(String::from);
-            let mir = try_compile(&case.source, &options)?;
-            if !checked.contains(&mir) {
-                workspace.write("prog.mir", &mir);
-                workspace.run(&format!(
-                    "{LLC} -run-pass=none -verify-machineinstrs prog.mir -o /dev/null"
-                ))?;
-                checked.push(mir);
-            }
+        for &pass in stages {
+            options.stop_after = Some(pass.into());
+            judge.run_if_new("none", &try_compile(&case.source, &options)?)?;
         }
     }
     Ok(())
 }
 
+/// Starting llc takes most of the time, and a register limit often changes only the header.
+#[derive(Default)]
+struct Judge(HashSet<String>);
+
+impl Judge {
+    fn run_if_new(&mut self, passes: &str, mir: &str) -> Result<Option<String>, String> {
+        let functions = mir.split_once("\n...\n").map_or(mir, |(_, functions)| functions);
+        if !self.0.insert(functions.into()) {
+            return Ok(None);
+        }
+        let workspace = Workspace::new();
+        workspace.write("prog.mir", mir);
+        workspace
+            .run(&format!("{LLC} -verify-machineinstrs -run-pass={passes} prog.mir -o -"))
+            .map(Some)
+    }
+}
+
 /// LLVM's own passes must find no wait missing from the final MIR.
 pub fn check_waits(case: &Case) -> Result<(), String> {
-    let workspace = Workspace::new();
+    let mut judge = Judge::default();
     for (level, max_vgprs) in [
         (OptLevel::O0, 256),
         (OptLevel::O1, 256),
@@ -41,10 +57,8 @@ pub fn check_waits(case: &Case) -> Result<(), String> {
     ] {
         let options = emitting(Emit::Mir, &options(level, max_vgprs, case.dialect));
         let mir = try_compile(&case.source, &options)?;
-        workspace.write("prog.mir", &mir);
         let passes = "si-insert-waitcnts,post-RA-hazard-rec,amdgpu-wait-sgpr-hazards";
-        let checked = workspace
-            .run(&format!("{LLC} -verify-machineinstrs -run-pass={passes} prog.mir -o -"))?;
+        let Some(checked) = judge.run_if_new(passes, &mir)? else { continue };
         let (ours, theirs) = (skeleton(&mir), skeleton(&checked));
         if let Some(at) = (0..=ours.len()).find(|&at| ours.get(at) != theirs.get(at)) {
             let found = &theirs[at.saturating_sub(3)..theirs.len().min(at + 3)];

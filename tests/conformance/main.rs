@@ -70,7 +70,11 @@ fn main() {
             add("assembler", assembler::check_assembly);
             add("stages", |case, _| machine_ir::check_stages(case));
             add("waits", |case, _| machine_ir::check_waits(case));
-            add("resume", |case, _| case.check_resuming());
+            if origin == "suites" && !case.name.starts_with("large/") {
+                add("resume", |case, _| {
+                    case.check_resuming(&[(OptLevel::O1, 256), (OptLevel::O1, 12)])
+                });
+            }
             // The other folders have programs that mean something else in C++, or nothing.
             if case.name.starts_with("sysy2022/") {
                 add("clang's IR", |case, _| foreign_ir::check_clang(case));

@@ -80,10 +80,8 @@ impl Case {
 
     /// Stopping after any pass and going on from the text must give the MIR of one run, and that
     /// MIR the same assembly.
-    pub fn check_resuming(&self) -> Result<(), String> {
-        for (level, max_vgprs) in
-            [(OptLevel::O0, 256), (OptLevel::O1, 256), (OptLevel::O1, 12), (OptLevel::O2, 256)]
-        {
+    pub fn check_resuming(&self, ways: &[(OptLevel, usize)]) -> Result<(), String> {
+        for &(level, max_vgprs) in ways {
             let mut options = emitting(Emit::Mir, &options(level, max_vgprs, self.dialect));
             options.verify_each = false;
             let whole = try_compile(&self.source, &options)?;
