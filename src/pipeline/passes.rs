@@ -116,6 +116,8 @@ pub(super) const PASSES: &[Pass] = &[
         Function(Ssa, |function, target, _| ssa::schedule::run(function, target))),
     pass("cluster-accesses", "Bring accesses to neighbouring words together",
         Function(Ssa, |function, target, _| ssa::cluster::run(function, target))),
+    pass("splat-stores", "Give a constant enough registers for a wide store",
+        Function(Ssa, |function, target, _| ssa::splat::run(function, target))),
     // Needs a virtual register, so it comes before allocation.
     pass("init-stack-slots", "Zero the variables that may be read unset",
         Function(Any, |function, _, _| init_stack_slots::run(function))),

@@ -31,17 +31,18 @@ impl Access {
         Some(Access { is_load, data: data.reg()?, address: [base.reg()?, register.reg()?], offset })
     }
 
-    /// Whether `next` does the same to the next word, with another register.
+    /// Whether `next` does the same to the next word.
     pub fn is_followed_by(self, next: Access) -> bool {
         (self.is_load, self.address, self.offset + 4) == (next.is_load, next.address, next.offset)
-            && self.data != next.data
     }
 }
 
 /// The stretches of `insts` that could be one wide instruction, given the right registers.
 pub(crate) fn runs(insts: &[Inst]) -> impl Iterator<Item = &[Inst]> {
     let continues = |a: &Inst, b: &Inst| {
-        Access::of(a).zip(Access::of(b)).is_some_and(|(a, b)| a.is_followed_by(b))
+        Access::of(a)
+            .zip(Access::of(b))
+            .is_some_and(|(a, b)| a.is_followed_by(b) && a.data != b.data)
     };
     insts.chunk_by(continues).flat_map(|run| run.chunks(MAX_WORDS)).filter(|run| run.len() > 1)
 }

@@ -7,6 +7,7 @@ pub(crate) mod dead_code;
 pub(crate) mod fuse;
 pub(crate) mod licm;
 pub(crate) mod schedule;
+pub(crate) mod splat;
 
 use crate::id::SecondaryMap;
 use crate::mir::{Function, Inst, Operand, Reg, RegFlags, Unit, VirtReg};
