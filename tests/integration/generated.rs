@@ -35,7 +35,10 @@ fn check_seed(seed: u64, limits: impl Iterator<Item = usize>) {
     let ways = limits
         .flat_map(|max_vgprs| [(OptLevel::O1, max_vgprs), (OptLevel::O2, max_vgprs)])
         .chain([(OptLevel::O0, 8)]);
-    for options in ways.map(|(level, max_vgprs)| options(level, max_vgprs, Dialect::SysY)) {
+    for (level, max_vgprs) in ways {
+        let mut options = options(level, max_vgprs, Dialect::SysY);
+        // The verifiers take several times as long as all the rest.
+        options.verify_each = seed % 8 == 7;
         if disagreement(&text, &expected, &options).is_some() {
             let fault = |text: &str| disagreement(text, &meaning(text)?, &options);
             let small = shrink(&text, |text| fault(text).is_some());

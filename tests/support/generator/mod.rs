@@ -1,6 +1,8 @@
 //! Writes random programs that are well defined, and mean the same as C++ with wrapping integers.
 //! They keep many values live across loops, branches and calls, to work the register allocator.
 
+mod idioms;
+
 use std::fmt::Write;
 use std::ops::Range;
 
@@ -30,6 +32,7 @@ pub fn seeds(count: u64) -> Range<u64> {
 pub fn program(seed: u64) -> String {
     let mut generator =
         Generator { rng: Rng::with_seed(seed), out: PRELUDE.into(), ..Generator::default() };
+    generator.recursion();
     for index in 0..generator.rng.usize(1..5) {
         generator.function(index);
     }
@@ -104,7 +107,7 @@ impl Generator {
     }
 
     fn statement(&mut self, depth: usize) {
-        let line = match self.rng.u8(0..26) {
+        let line = match self.rng.u8(0..31) {
             0..3 if depth > 0 => return self.if_statement(depth),
             3..6 if depth > 0 => return self.while_statement(depth),
             6 | 7 if self.loop_depth > 0 => {
@@ -143,6 +146,9 @@ impl Generator {
                 self.float(1)
             ),
             25 if depth > 0 => return self.sweep(),
+            26 | 27 => return self.count(),
+            28 | 29 => self.guarded(),
+            30 => format!("sum += fold({} & 7, {}, {});", self.int(0), self.int(0), self.int(0)),
             _ => format!("{} = {};", self.int_variable(), self.int(3)),
         };
         writeln!(self.out, "{line}").unwrap();
@@ -176,34 +182,6 @@ impl Generator {
         writeln!(self.out, "}}{tail} }}").unwrap();
     }
 
-    /// A counted loop over arrays that may overlap.
-    fn sweep(&mut self) {
-        let (start, end) = (format!("{} & 3", self.int(0)), format!("({} & 7)", self.int(0)));
-        let (start, end) = (self.pick(&["0", "1", &start]), self.pick(&["7", "4", &end]));
-        let head = match self.rng.u8(0..5) {
-            0 => format!("int j = {end} - 1; j >= ({start}); j--"),
-            1 => format!("int j = {start}; j < {end}; j += 2"),
-            2 => format!("int j = {start}; j <= {end} - 1; j++"),
-            _ => format!("int j = {start}; j < {end}; j++"),
-        };
-        writeln!(self.out, "for ({head}) {{").unwrap();
-        for _ in 0..self.rng.usize(1..4) {
-            let [a, b, c] = [(); 3].map(|()| {
-                format!("{}[{}]", self.pick(&ARRAYS), self.pick(&["j", "j", "j + 1", "7 - j", "2"]))
-            });
-            let (value, operator) = (self.int(1), self.pick(&["+", "-", "*", "^"]));
-            let line = match self.rng.u8(0..5) {
-                0 => format!("{a} = {value};"),
-                1 => format!("{} += {a} {operator} j;", self.target()),
-                2 => format!("if ({b} < {c}) {a} = {b} {operator} {value};"),
-                3 => format!("{a} = {b};"),
-                _ => format!("{a} = {b} {operator} {c} * {value};"),
-            };
-            writeln!(self.out, "{line}").unwrap();
-        }
-        self.out.push_str("}\n");
-    }
-
     /// A call with side effects stands alone, since C++ leaves the order of operands open.
     fn call(&mut self) -> String {
         self.calls_left -= 1;
@@ -226,7 +204,7 @@ impl Generator {
     }
 
     fn condition(&mut self) -> String {
-        let relation = self.pick(&["<", "<=", ">", ">=", "==", "!="]);
+        let relation = self.relation();
         match self.rng.u8(0..8) {
             0 => {
                 format!("({} {} {})", self.condition(), self.pick(&["&&", "||"]), self.condition())

@@ -1,0 +1,125 @@
+//! The shapes that the optimiser looks for, with operands at the edges of what it may assume.
+
+use std::fmt::Write;
+
+use super::{ARRAYS, Generator};
+
+const EDGES: [&str; 9] =
+    ["0", "1", "(-1)", "(-9)", "100", "8388607", "16777216", "2147483640", "(-2147483640)"];
+const FACTORS: [i32; 11] = [1, 2, 3, 4, 7, 10, 256, 1000, 65536, 8388609, 998244353];
+
+impl Generator {
+    /// A counted loop over arrays that may overlap.
+    pub(super) fn sweep(&mut self) {
+        let (start, end) = (format!("{} & 3", self.int(0)), format!("({} & 7)", self.int(0)));
+        let (start, end) = (self.pick(&["0", "1", &start]), self.pick(&["7", "4", &end]));
+        let head = match self.rng.u8(0..5) {
+            0 => format!("int j = {end} - 1; j >= ({start}); j--"),
+            1 => format!("int j = {start}; j < {end}; j += 2"),
+            2 => format!("int j = {start}; j <= {end} - 1; j++"),
+            _ => format!("int j = {start}; j < {end}; j++"),
+        };
+        writeln!(self.out, "for ({head}) {{").unwrap();
+        for _ in 0..self.rng.usize(1..4) {
+            let [a, b, c] = [(); 3].map(|()| {
+                format!("{}[{}]", self.pick(&ARRAYS), self.pick(&["j", "j", "j + 1", "7 - j", "2"]))
+            });
+            let (value, operator) = (self.int(1), self.pick(&["+", "-", "*", "^"]));
+            let line = match self.rng.u8(0..5) {
+                0 => format!("{a} = {value};"),
+                1 => format!("{} += {a} {operator} j;", self.target()),
+                2 => format!("if ({b} < {c}) {a} = {b} {operator} {value};"),
+                3 => format!("{a} = {b};"),
+                _ => format!("{a} = {b} {operator} {c} * {value};"),
+            };
+            writeln!(self.out, "{line}").unwrap();
+        }
+        self.out.push_str("}\n");
+    }
+
+    /// A small recursive function without effects, `fold`. Its call may be a tail call.
+    pub(super) fn recursion(&mut self) {
+        self.ints = vec!["a".into(), "b".into(), "depth".into()];
+        let [base, a, b, other] = [(); 4].map(|()| self.arithmetic());
+        let (a, b) = (self.pick(&["a", "b", "b", &a]), self.pick(&["a", "b", &b]));
+        let call = format!("fold(depth - {}, {a}, {b})", self.pick(&[1, 2]));
+        let result = match self.rng.u8(0..5) {
+            0 => call,
+            1 => format!("{other} {} {call}", self.pick(&["+", "-", "*", "^"])),
+            2 => format!("{call} {} {other}", self.pick(&["+", "-", "*"])),
+            3 => format!("{call} + fold(depth - 2, b, a)"),
+            _ => format!("a & 1 ? {call} * 3 : fold(depth - 1, b, {other}) + 1"),
+        };
+        writeln!(self.out, "int fold(int depth, int a, int b) {{").unwrap();
+        writeln!(self.out, "if (depth <= 0) return {base};\nreturn {result};\n}}").unwrap();
+    }
+
+    /// A loop whose counter may be near the end of the integers, or wrap.
+    pub(super) fn count(&mut self) {
+        let (start, trips) = (self.edge_or_variable(), format!("({} & 15)", self.int(0)));
+        let trips = self.pick(&["1", "5", "37", &trips, &trips]);
+        let head = match self.rng.u8(0..5) {
+            0 => format!("j < from + {trips}; j++"),
+            1 => format!("j != from + {trips} * 3; j += 3"),
+            2 => format!("j > from - {trips}; j--"),
+            3 => format!("j <= from + {trips} && j >= from; j += 2"),
+            _ => format!("j - from < {trips}; j += 5"),
+        };
+        writeln!(self.out, "{{ int from = {start}, j = from; for (; {head}) {{").unwrap();
+        for _ in 0..self.rng.usize(0..3) {
+            let (target, other) = (self.int_variable(), self.edge_or_variable());
+            let value = self.arithmetic_on("j");
+            let line = match self.rng.u8(0..5) {
+                0 => format!("{target} += {other};"),
+                1 => format!("{target} += j;"),
+                2 => format!("if (j {} {other}) {target} = {value};", self.relation()),
+                3 => format!("{target} = ({target} + {other}) % {};", self.pick(&FACTORS)),
+                _ => format!("{target} += {value};"),
+            };
+            writeln!(self.out, "{line}").unwrap();
+        }
+        self.out.push_str("} sum += j; }\n");
+    }
+
+    /// Arithmetic on a value that tests have narrowed down.
+    pub(super) fn guarded(&mut self) -> String {
+        let (value, target) = (self.int_variable(), self.int_variable());
+        let [a, b, c] =
+            [(); 3].map(|()| format!("{value} {} {}", self.relation(), self.edge_or_variable()));
+        let [then, otherwise] = [(); 2].map(|()| self.arithmetic_on(&value));
+        let join = self.pick(&["&&", "&&", "||"]);
+        format!("if ({a} {join} {b}) {target} = {then} + ({c}); else sum += {otherwise};")
+    }
+
+    fn arithmetic(&mut self) -> String {
+        let value = self.int_variable();
+        self.arithmetic_on(&value)
+    }
+
+    fn arithmetic_on(&mut self, value: &str) -> String {
+        let mut text = value.to_owned();
+        for _ in 0..self.rng.usize(1..4) {
+            text = match self.rng.u8(0..8) {
+                0 => format!(
+                    "({text} {} {})",
+                    self.pick(&["+", "-", "*", "&"]),
+                    self.edge_or_variable()
+                ),
+                1 => format!("({text} {} {})", self.pick(&["<<", ">>"]), self.rng.u8(0..32)),
+                2 => format!("({text} {} {})", self.relation(), self.edge_or_variable()),
+                _ => {
+                    format!("({text} {} {})", self.pick(&["+", "*", "/", "%"]), self.pick(&FACTORS))
+                }
+            };
+        }
+        text
+    }
+
+    fn edge_or_variable(&mut self) -> String {
+        if self.rng.bool() { self.pick(&EDGES).into() } else { self.int_variable() }
+    }
+
+    pub(super) fn relation(&mut self) -> &'static str {
+        self.pick(&["<", "<=", ">", ">=", "==", "!="])
+    }
+}
