@@ -64,6 +64,9 @@ impl<'a> RegisterNames<'a> {
                 [Operand::Imm(value), Operand::Reg(Reg::Exec, _)] => {
                     Some(format!("the constant {value}"))
                 }
+                [Operand::Reg(half, _), _] if Reg::RETURN_ADDRESS.halves().contains(&half) => {
+                    Some("half of the return address".into())
+                }
                 _ => Some(format!("part of {}", self.names.excerpt(def.span)?)),
             }
         })

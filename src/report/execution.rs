@@ -5,8 +5,8 @@ use serde::Serialize;
 use super::rows::{RowId, Rows};
 use crate::compare::write_backs::Replay;
 use crate::exec::scratch_cache::CacheCounts;
-use crate::exec::{Limits, Stats};
-use crate::pipeline::{Engine, Options, Refusal, Runnable};
+use crate::exec::{Interpreter, Limits, Stats};
+use crate::pipeline::{Engine, OptLevel, Options, Refusal, Runnable};
 use crate::source::Source;
 
 /// In bytes. The rest of the output is left out.
@@ -28,7 +28,7 @@ pub(super) struct Execution {
     stats: Stats,
     /// For each row of the assembly.
     assembly_counts: Vec<Option<u64>>,
-    /// For each source line that has code: the count of its busiest instruction, and the sum.
+    /// For each source line that has code: how often it ran, and the machine instructions that took.
     line_counts: Vec<Option<(u64, u64)>>,
     cache_bytes: u64,
     cache: Vec<(&'static str, CacheCounts)>,
@@ -53,15 +53,13 @@ pub(super) fn execute(
     let counts = profile.counts.iter().filter(|(span, _)| !span.is_empty());
     let mut counts = counts.map(|&(span, count)| (assembly.line_number(span), count)).peekable();
     let mut assembly_counts = Vec::new();
-    let mut line_counts = vec![None; source.text().lines().count()];
+    let mut line_counts = runs_of_lines(source, options, input, limits)?;
     for &(row, number) in listing {
         let count = counts.next_if(|&(own, _)| own == number).map(|(_, count)| count);
         assembly_counts.push(count);
         let line = (rows.line(row) as usize).checked_sub(1);
-        if let (Some(count), Some(line)) = (count, line.and_then(|line| line_counts.get_mut(line)))
-        {
-            let (most, sum) = Option::get_or_insert(line, (0, 0));
-            (*most, *sum) = (count.max(*most), *sum + count);
+        if let Some(Some((_, sum))) = line.and_then(|line| line_counts.get_mut(line)) {
+            *sum += count.unwrap_or(0);
         }
     }
     Ok(Execution {
@@ -75,4 +73,23 @@ pub(super) fn execute(
         cache_bytes: write_backs.cache_bytes,
         cache: write_backs.columns,
     })
+}
+
+/// The passes copy, merge and move a line's instructions, so this asks the IR of `-O0`.
+fn runs_of_lines(
+    source: &Source,
+    options: &Options,
+    input: &[u8],
+    limits: &Limits,
+) -> Result<Vec<Option<(u64, u64)>>, Refusal> {
+    let program = Interpreter::load(source, &Options { level: OptLevel::O0, ..options.clone() })?;
+    let mut lines = vec![None; source.text().lines().count()];
+    for (span, count) in program.counts(input, &Limits { skips_checks: true, ..limits.clone() }) {
+        if let (false, Some(line)) =
+            (span.is_empty(), lines.get_mut(source.line_number(span) as usize - 1))
+        {
+            *line = Option::max(*line, Some((count, 0)));
+        }
+    }
+    Ok(lines)
 }

@@ -130,6 +130,19 @@ fn lines_are_counted_if_there_is_input() {
 }
 
 #[test]
+fn a_line_counts_the_same_however_the_passes_copy_it() {
+    let folder = Folder::new();
+    folder.write(
+        "a.c",
+        "int main() {\nint i = 0;\nwhile (i < 6) {\nif (i % 3)\nputint(i);\ni++; } }",
+    );
+    for level in ["-O0", "-O1", "-O2"] {
+        let lines = &Page::new(&folder, &format!("a.c --run {level}")).0["run"]["lineCounts"];
+        assert_eq!([1, 2, 3, 4, 5].map(|line| lines[line][0].clone()), [1, 7, 6, 4, 6], "{level}");
+    }
+}
+
+#[test]
 fn a_run_that_is_stopped_still_gives_a_page() {
     let folder = Folder::new();
     folder.write("a.c", "int main() { while (1) putch(65); }");

@@ -8,7 +8,7 @@ use super::Selector;
 use crate::analysis::cfg::Cfg;
 use crate::analysis::loops::Loops;
 use crate::id::SecondaryMap;
-use crate::ir::{BlockId, Function};
+use crate::ir::{BlockId, Function, InstKind};
 use crate::mir::{FrameIndex, FrameRole, Inst, Opcode, Operand, Reg, RegFlags};
 
 #[derive(Default)]
@@ -38,7 +38,12 @@ impl ReturnAddress {
             dominators.dominates(start, block)
                 && cfg.successors[block].iter().any(|&next| !dominators.dominates(start, next))
         };
-        let start = if blocks().any(leaves) { BlockId::ENTRY } else { start };
+        let gains = |block| {
+            matches!(function.exit(block), InstKind::Return(_))
+                && !dominators.dominates(start, block)
+        };
+        let start =
+            if blocks().any(gains) && !blocks().any(leaves) { start } else { BlockId::ENTRY };
         let mut is_saved = SecondaryMap::new();
         blocks().for_each(|block| is_saved[block] = dominators.dominates(start, block));
         ReturnAddress { saved_in: Some(start), is_saved, copies: None, slots: None }

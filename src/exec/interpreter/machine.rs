@@ -53,7 +53,7 @@ impl<'a> Machine<'a> {
         }
     }
 
-    pub fn run(mut self) -> Run {
+    pub fn run(&mut self) -> Run {
         let result = self.execute();
         let flushed = self.library.flush().map_err(Trap::from);
         let result = result.and_then(|status| flushed.map(|()| status));

@@ -20,15 +20,15 @@ mod registers;
 mod report;
 mod translate;
 
-use std::io::{Read, Write};
+use std::io::{self, Read, Write};
 
 use self::code::Program;
 use self::machine::Machine;
 use super::library::Library;
 use super::{Limits, Run};
 use crate::diagnostic::Result;
-use crate::ir::Module;
-use crate::source::Source;
+use crate::ir::{InstKind, Module};
+use crate::source::{Source, Span};
 
 /// A program in IR, ready to run any number of times.
 pub struct Interpreter(Program);
@@ -42,5 +42,17 @@ impl Interpreter {
     /// Calls `main`. `output` is flushed before each wait for input, and at the end.
     pub fn run(&self, input: &mut dyn Read, output: &mut dyn Write, limits: &Limits) -> Run {
         Machine::new(&self.0, Library::new(input, output, limits), limits).run()
+    }
+
+    /// Runs the program for how often each instruction is executed. Allocas are left out, since
+    /// they do not stand where their variables are declared.
+    pub(crate) fn counts(&self, mut input: &[u8], limits: &Limits) -> Vec<(Span, u64)> {
+        let mut output = io::sink();
+        let mut machine =
+            Machine::new(&self.0, Library::new(&mut input, &mut output, limits), limits);
+        machine.run();
+        let executed = machine.executed().into_iter();
+        let steps = executed.filter(|(inst, _)| !matches!(inst.kind, InstKind::Alloca(_)));
+        steps.map(|(inst, count)| (inst.span, count)).collect()
     }
 }

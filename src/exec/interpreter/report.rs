@@ -2,11 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use rustc_hash::FxHashMap;
+
 use super::cell::Cell;
 use super::code::{Array, Site};
 use super::machine::Machine;
 use crate::exec::Fault;
 use crate::exec::fault::Cause;
+use crate::ir::Inst;
 use crate::source::Span;
 use crate::text::{counted, printable};
 
@@ -167,27 +170,31 @@ impl Machine<'_> {
         format!("`{}`", printable(text.split([' ', '=']).next().unwrap_or_default()))
     }
 
+    /// Each instruction, and how often it was executed.
+    pub fn executed(&self) -> Vec<(&Inst, u64)> {
+        // A block is counted as it begins, and the calls in progress have not come to their ends.
+        let mut stopped: FxHashMap<_, u64> = FxHashMap::default();
+        for site in self.stack() {
+            *stopped.entry((site.function, site.block, site.position as usize)).or_default() += 1;
+        }
+        let mut executed = Vec::new();
+        for (&(function, block), &count) in self.program.blocks.iter().zip(&self.block_counts) {
+            let insts = self.program.module.functions[function].insts_of(block);
+            let mut count = count;
+            for (position, (_, inst)) in insts.enumerate() {
+                executed.push((inst, count));
+                count =
+                    count.saturating_sub(*stopped.get(&(function, block, position)).unwrap_or(&0));
+            }
+        }
+        executed
+    }
+
     pub fn opcode_counts(&self) -> BTreeMap<&'static str, u64> {
-        let functions = &self.program.module.functions;
         let mut counts = BTreeMap::new();
-        for (&(function, block), &count) in
-            self.program.blocks.iter().zip(&self.block_counts).filter(|&(_, &count)| count > 0)
-        {
-            for (_, inst) in functions[function].insts_of(block) {
-                *counts.entry(inst.kind.opcode()).or_default() += count;
-            }
+        for (inst, count) in self.executed().into_iter().filter(|&(_, count)| count > 0) {
+            *counts.entry(inst.kind.opcode()).or_default() += count;
         }
-        // A block is counted as it begins, and these have not come to their ends.
-        let mut unfinished: BTreeMap<_, u64> = BTreeMap::new();
-        self.stack().for_each(|site| {
-            *unfinished.entry((site.function, site.block, site.position)).or_default() += 1
-        });
-        for ((function, block, position), times) in unfinished {
-            for (_, inst) in functions[function].insts_of(block).skip(position as usize + 1) {
-                counts.entry(inst.kind.opcode()).and_modify(|count: &mut u64| *count -= times);
-            }
-        }
-        counts.retain(|_, &mut count| count > 0);
         counts
     }
 }

@@ -126,7 +126,7 @@ interface Execution {
   fault: string | null;
   stats: Record<string, number>;
   assemblyCounts: (number | null)[];
-  lineCounts: ([most: number, sum: number] | null)[];
+  lineCounts: ([runs: number, sum: number] | null)[];
   cacheBytes: number;
   cache: [policy: string, counts: { write_backs: number; peak_dirty_bytes: number }][];
 }

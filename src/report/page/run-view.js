@@ -48,7 +48,7 @@ function runView(main) {
     html("h3", {}, ["Executed"]),
     table([], stats),
   ]);
-  const hint = html("small", {}, ["with how often each line's busiest instruction ran"]);
+  const hint = html("small", {}, ["with how often each line ran"]);
   main.append(
     pane("Source", [sourceListing().element], [hint]),
     pane("On the simulator", [results]),

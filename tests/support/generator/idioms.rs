@@ -58,14 +58,15 @@ impl Generator {
     pub(super) fn count(&mut self) {
         let (start, trips) = (self.edge_or_variable(), format!("({} & 15)", self.int(0)));
         let trips = self.pick(&["1", "5", "37", &trips, &trips]);
-        let head = match self.rng.u8(0..5) {
-            0 => format!("j < from + {trips}; j++"),
-            1 => format!("j != from + {trips} * 3; j += 3"),
-            2 => format!("j > from - {trips}; j--"),
-            3 => format!("j <= from + {trips} && j >= from; j += 2"),
-            _ => format!("j - from < {trips}; j += 5"),
-        };
-        writeln!(self.out, "{{ int from = {start}, j = from; for (; {head}) {{").unwrap();
+        let head = self.pick(&[
+            "j < from + n; j++",
+            "j != from + n * 3; j += 3",
+            "j > from - n; j--",
+            "j <= from + n && j >= from; j += 2",
+            "j - from < n; j += 5",
+        ]);
+        writeln!(self.out, "{{ int from = {start}, n = {trips}, j = from; for (; {head}) {{")
+            .unwrap();
         for _ in 0..self.rng.usize(0..3) {
             let (target, other) = (self.int_variable(), self.edge_or_variable());
             let value = self.arithmetic_on("j");
