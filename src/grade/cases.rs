@@ -62,7 +62,7 @@ pub(crate) fn find_cases(paths: &[PathBuf], includes_ir: bool) -> Vec<Case> {
 
 /// A `.ll` file beside source of the same name is some compiler's output.
 fn is_program(path: &Path, includes_ir: bool) -> bool {
-    match path.extension().and_then(|extension| extension.to_str()) {
+    match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
         Some("ll") => {
             includes_ir
                 && !SOURCE_EXTENSIONS.iter().any(|source| path.with_extension(source).exists())

@@ -14,7 +14,7 @@ pub(crate) enum Engine {
 }
 
 pub(crate) fn is_assembly(path: &std::path::Path) -> bool {
-    path.extension().is_some_and(|extension| extension == "s")
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("s"))
 }
 
 pub(crate) enum Runnable<'a> {

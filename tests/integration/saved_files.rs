@@ -85,3 +85,14 @@ fn output_can_go_to_a_device() {
     let full = folder.toyc("a.c -o /dev/full");
     assert!(full.status == 1 && full.stderr.contains("cannot write /dev/full"), "{}", full.stderr);
 }
+
+#[test]
+fn an_extension_may_be_in_capitals() {
+    let folder = Folder::new();
+    let expected = folder.toyc("run a.c").stdout;
+    for (option, name) in [("-emit-llvm", "B.LL"), ("-emit-mir", "B.MIR"), ("-S", "B.S")] {
+        folder.toyc(&format!("a.c {option} -o {name}"));
+        let outcome = folder.toyc(&format!("run {name}"));
+        assert_eq!((&outcome.stdout, &outcome.stderr[..]), (&expected, ""), "{name}");
+    }
+}
