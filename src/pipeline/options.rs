@@ -23,7 +23,9 @@ pub enum Language {
 impl Language {
     /// What the name of a file says.
     pub(crate) fn of(path: &std::path::Path) -> Language {
-        match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() { Some("ll") => Language::Ir, Some("mir") => Language::Mir,
+        match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("ll") => Language::Ir,
+            Some("mir") => Language::Mir,
             _ => Language::Source,
         }
     }

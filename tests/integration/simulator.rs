@@ -22,6 +22,7 @@ fn kernel(code: &str) -> String {
          words: .long 10, 20, 30, 40
          .amdhsa_kernel start
          .amdhsa_next_free_vgpr 8
+         .amdhsa_float_denorm_mode_32 3
          .amdhsa_enable_private_segment 1
          .amdhsa_private_segment_fixed_size 64
          .end_amdhsa_kernel",
@@ -188,4 +189,19 @@ fn the_model_of_time_charges_for_stalls() {
     let overlapped = cycles(&format!("v_mov_b32 v2, 0 / {first} / {second} / {wait}"));
     let in_turn = cycles(&format!("v_mov_b32 v2, 0 / {first} / {wait} / {second} / {wait}"));
     assert_eq!(in_turn, overlapped + 319);
+}
+
+#[test]
+fn instructions_that_only_llvm_writes_compute_as_the_isa_says() {
+    for (code, expected) in [
+        ("s_not_b64 s[6:7], 5 / s_sub_co_i32 s6, s6, s7 / v_mov_b32 v0, s6", -5),
+        ("v_trunc_f32 v0, 0xc0300000 / v_cvt_i32_f32 v0, v0", -2),
+        ("s_mul_f32 s6, 4.0, 0.5 / s_cvt_i32_f32 s6, s6 / v_mov_b32 v0, s6", 2),
+        ("v_med3_i32 v0, 9, -3, 4", 4),
+        ("v_mov_b32 v3, 8 / s_mov_b32 m0, 2 / v_movrels_b32 v0, v1", 8),
+        // Both halves of a pair read before either writes.
+        ("v_mov_b32 v0, 1 / v_mov_b32 v1, 7 / v_dual_mov_b32 v1, v0 :: v_dual_mov_b32 v0, v1", 7),
+    ] {
+        assert_eq!(result_of(code), Ok(expected), "{code}");
+    }
 }

@@ -64,13 +64,13 @@ pub(super) enum VectorOp {
     MulHiI32, ShlAdd, AddCarry, CndMask, MbcntLo, CmpI32, CmpU32, AddF32, SubF32, SubRevF32,
     MulF32, Fma, Rcp, DivScale, DivFmas, DivFixup, CvtF32I32, CvtF32U32, CvtI32F32, CvtU32F32,
     CmpF32, MinU32, MaxU32, Not, Reverse, Add3, AddShl, XorAdd, ShlOr, AndOr, Or3, Xor3, BfeU32,
-    BfeI32, MadI24, MadU24, SubBorrow, SubRevBorrow, Min3, Max3, Median,
+    BfeI32, MadI24, MadU24, SubBorrow, SubRevBorrow, Min3, Max3, Median, Trunc,
 }
 
 /// With a result of 64 bits, on either unit. A shift has its value first.
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[rustfmt::skip]
-pub(super) enum WideOp { Add, Sub, Mul, Shl, Lshr, Ashr, Or, And, MadU32, MadI32 }
+pub(super) enum WideOp { Add, Sub, Mul, Shl, Lshr, Ashr, Or, And, Not, MadU32, MadI32 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Encoding {

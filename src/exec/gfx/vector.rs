@@ -97,6 +97,7 @@ pub(super) fn compute(
         VectorOp::MadU24 => {
             field(a, 0, 24, false).wrapping_mul(field(b, 0, 24, false)).wrapping_add(source(2))
         }
+        VectorOp::Trunc => f(0).trunc().to_bits(),
         VectorOp::Min3 => sorted()[0] as u32,
         VectorOp::Median => sorted()[1] as u32,
         VectorOp::Max3 => sorted()[2] as u32,

@@ -34,6 +34,7 @@ impl Registers {
             WideOp::Mul => pair(0).wrapping_mul(pair(1)),
             WideOp::Or => pair(0) | pair(1),
             WideOp::And => pair(0) & pair(1),
+            WideOp::Not => !pair(0),
             WideOp::Shl => pair(0).wrapping_shl(word(1)),
             WideOp::Lshr => pair(0).wrapping_shr(word(1)),
             WideOp::Ashr => (pair(0) as i64).wrapping_shr(word(1)) as u64,
