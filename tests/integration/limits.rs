@@ -20,8 +20,8 @@ fn run_under_caps(text: &str, level: &str) -> Outcome {
     folder.command("sh").args(["-c", &script]).output().unwrap().into()
 }
 
-fn assert_runs(shape: &Shape) {
-    for level in ["-O0", "-O1", "-O2"] {
+fn assert_run(shapes: &[Shape], level: &str) {
+    for shape in shapes {
         let outcome = run_under_caps(&(shape.program)(shape.size), level);
         assert_eq!(
             outcome.stdout,
@@ -43,15 +43,28 @@ fn assert_refused(text: &str, code: &str) {
     );
 }
 
+// One test for each level, since these are the slowest and can then share the cores.
 #[test]
-fn long_flat_input_is_not_nesting() {
-    FLAT.iter().for_each(assert_runs);
+fn long_flat_input_is_not_nesting_at_o0() {
+    assert_run(FLAT, "-O0");
+}
+
+#[test]
+fn long_flat_input_is_not_nesting_at_o1() {
+    assert_run(FLAT, "-O1");
+}
+
+#[test]
+fn long_flat_input_is_not_nesting_at_o2() {
+    assert_run(FLAT, "-O2");
 }
 
 #[test]
 fn nesting_is_accepted_up_to_the_limit() {
+    for level in ["-O0", "-O1", "-O2"] {
+        assert_run(NESTED, level);
+    }
     for shape in NESTED {
-        assert_runs(shape);
         assert_refused(&(shape.program)(shape.size + 1), "E0602");
         assert_refused(&(shape.program)(shape.size * 30), "E0602");
     }

@@ -166,9 +166,10 @@ fn what_the_hardware_cannot_encode_is_refused() {
         ("s_branch nowhere", "`nowhere` is not defined"),
         ("s_branch far / .fill 32768, 4, 0 / far:", "16-bit range"),
         ("v_add_f32 v0, v0, v0", "denorm_mode"),
+        ("v_dual_mov_b32 v1, v0 :: v_dual_mov_b32 v0, v1", "overwrite each other's sources"),
     ] {
-        let error =
-            Executable::load(&Source::new("bad.s", kernel(code))).err().unwrap().to_string();
+        let text = kernel(code).replace(".amdhsa_float_denorm_mode_32 3", "");
+        let error = Executable::load(&Source::new("bad.s", text)).err().unwrap().to_string();
         assert!(error.contains(complaint), "{code}: {error}");
     }
 }
@@ -200,7 +201,8 @@ fn instructions_that_only_llvm_writes_compute_as_the_isa_says() {
         ("v_med3_i32 v0, 9, -3, 4", 4),
         ("v_mov_b32 v3, 8 / s_mov_b32 m0, 2 / v_movrels_b32 v0, v1", 8),
         // Both halves of a pair read before either writes.
-        ("v_mov_b32 v0, 1 / v_mov_b32 v1, 7 / v_dual_mov_b32 v1, v0 :: v_dual_mov_b32 v0, v1", 7),
+        ("v_mov_b32 v1, 7 / v_dual_mov_b32 v1, 2 :: v_dual_mov_b32 v0, v1", 7),
+        ("v_mov_b32 v1, 7 / v_dual_mov_b32 v0, v1 :: v_dual_mov_b32 v1, 2", 7),
     ] {
         assert_eq!(result_of(code), Ok(expected), "{code}");
     }
