@@ -6,6 +6,7 @@ ONLY ?=
 # What the benchmarks run.
 CASES ?= $(SUITES)/bench
 LONG_CASES ?= $(CASES)
+LARGE_CASE ?= $(SUITES)/large/dead-code-elimination-1.sy
 PEERS = cargo bench --locked --quiet --bench peers --
 
 .PHONY: build test lint conformance bench
@@ -35,6 +36,6 @@ bench:
 	$(if $(SUITES),,$(error name the folder of suites: make bench SUITES=path))
 	$(PEERS) code $(CASES)
 	$(PEERS) compile $(CASES) $(SUITES)/sysy2022
-	$(PEERS) compile $(SUITES)/large
+	$(PEERS) compile $(LARGE_CASE)
 	$(PEERS) simulator $(LONG_CASES)
 	$(PEERS) interpreter $(CASES)

@@ -35,7 +35,8 @@ fn race(mut commands: [Command; 2], case: &Case, runs: usize) -> Result<Option<[
 
 fn median(mut values: Vec<f64>) -> f64 {
     values.sort_by(f64::total_cmp);
-    values.get(values.len() / 2).copied().unwrap_or(f64::NAN)
+    let Some(last) = values.len().checked_sub(1) else { return f64::NAN };
+    values[last / 2].midpoint(values[values.len() / 2])
 }
 
 pub fn compile(cases: &[Case]) -> Result<()> {
