@@ -91,7 +91,9 @@ impl Browser {
 
     /// The value of a JavaScript expression, once the page has drawn what it had to.
     pub fn evaluate(&mut self, expression: &str) -> Value {
-        let expression = format!("new Promise(requestAnimationFrame).then(() => {expression})");
+        // A frame's resize observers run after its animation callbacks, so this takes two frames.
+        let frame = "new Promise(requestAnimationFrame)";
+        let expression = format!("{frame}.then(() => {frame}).then(() => {expression})");
         let params =
             json!({ "expression": expression, "returnByValue": true, "awaitPromise": true });
         let mut reply = self.call("Runtime.evaluate", params);
