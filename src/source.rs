@@ -1,10 +1,9 @@
 //! Input text, and positions in it.
 
-use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use encoding_rs::{Encoding, GBK, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::{Encoding, GBK, UTF_16BE, UTF_16LE};
 
 /// A range of bytes in a [`Source`]. Every syntax node, IR instruction and machine instruction
 /// carries one. The default, empty span means "made by the compiler".
@@ -42,13 +41,16 @@ impl Source {
     /// Bytes in other encodings become U+FFFD, which is harmless in comments. CRLF and lone CR
     /// become LF.
     pub fn new(name: impl Into<String>, contents: impl AsRef<[u8]>) -> Source {
-        let text = decode(contents.as_ref());
-        let text = if text.contains('\r') {
-            text.replace("\r\n", "\n").replace('\r', "\n")
-        } else {
-            text.into_owned()
-        };
-        Source { name: name.into(), text, line_starts: OnceLock::new() }
+        Source::from_vec(name.into(), contents.as_ref().to_vec())
+    }
+
+    /// The same, without a copy of plain UTF-8.
+    pub(crate) fn from_vec(name: String, contents: Vec<u8>) -> Source {
+        let mut text = decode(contents);
+        if text.contains('\r') {
+            text = text.replace("\r\n", "\n").replace('\r', "\n");
+        }
+        Source { name, text, line_starts: OnceLock::new() }
     }
 
     fn line_starts(&self) -> &[usize] {
@@ -96,17 +98,18 @@ impl Source {
     }
 }
 
-/// A byte order mark overrides the choice made here.
-fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    let encoding = match bytes {
+fn decode(bytes: Vec<u8>) -> String {
+    let encoding = match bytes[..] {
+        _ if let Some((marked, _)) = Encoding::for_bom(&bytes) => marked,
         [1..=255, 0, ..] => UTF_16LE,
         [0, 1..=255, ..] => UTF_16BE,
-        _ => UTF_8,
+        _ => return String::from_utf8(bytes).unwrap_or_else(|error| decode_gbk(error.as_bytes())),
     };
-    match encoding.decode(bytes) {
-        (text, _, true) if Encoding::for_bom(bytes).is_none() => {
-            GBK.decode_without_bom_handling_and_without_replacement(bytes).unwrap_or(text)
-        }
-        (text, ..) => text,
-    }
+    encoding.decode(&bytes).0.into_owned()
+}
+
+/// What is not GBK either is taken for damaged UTF-8.
+fn decode_gbk(bytes: &[u8]) -> String {
+    let text = GBK.decode_without_bom_handling_and_without_replacement(bytes);
+    text.unwrap_or_else(|| String::from_utf8_lossy(bytes)).into_owned()
 }

@@ -18,7 +18,7 @@ pub fn is_standard_stream(path: &Path) -> bool {
 pub fn read_source(path: &Path, language: Language, style: Style) -> Result<Source, Failure> {
     let bytes = read_at_most(path, max_bytes(language) + 1)?;
     match check_size(bytes.len(), language) {
-        Ok(()) => Ok(Source::new(name_of(path), bytes)),
+        Ok(()) => Ok(Source::from_vec(name_of(path), bytes)),
         Err(error) => Err(Failure::refused(error, &Source::new(name_of(path), ""), style)),
     }
 }
@@ -47,7 +47,8 @@ fn name_of(path: &Path) -> String {
 }
 
 fn read_at_most(path: &Path, limit: usize) -> Result<Vec<u8>, Failure> {
-    let mut bytes = Vec::new();
+    // Most files are read in one step.
+    let mut bytes = Vec::with_capacity(64 << 10);
     let mut read = |input: &mut dyn Read| input.take(limit as u64).read_to_end(&mut bytes);
     let result = if is_standard_stream(path) {
         read(&mut io::stdin())
