@@ -90,6 +90,10 @@ pub fn simulator(cases: &[Case]) -> Result<()> {
             None => println!("{}: left out, since the results differ", case.name),
         }
     }
+    if ratios.is_empty() {
+        println!("No case runs long enough to time the simulator: give some larger inputs");
+        return Ok(());
+    }
     println!(
         "The simulator is {:.1} times as slow as gcc -O0 (the median of {})",
         median(ratios.clone()),

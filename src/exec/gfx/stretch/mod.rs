@@ -87,8 +87,12 @@ impl Machine<'_> {
                 Exit::End => break,
                 Exit::Jump(index) => (index, Some(steps[index].inst.imm as usize)),
                 Exit::Slow(index) => {
-                    self.pc = steps[index].pc as usize;
-                    (index, self.step(&steps[index].inst).inspect(|_| self.loads.wait(0))?)
+                    let Step { inst, pc, .. } = &steps[index];
+                    self.pc = *pc as usize;
+                    if matches!(inst.op, Op::SCall | Op::SSetPc) {
+                        return self.jump_and_link(inst);
+                    }
+                    (index, self.step(inst).inspect(|_| self.loads.wait(0))?)
                 }
             };
             if let Some(target) = target {

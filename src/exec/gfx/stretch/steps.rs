@@ -76,12 +76,22 @@ sequences! {
     ReloadAdd = ScratchLoad, V(Add);
     ReloadTest = ScratchLoad, V(CmpI32), SBranchVccZ;
     ReloadTwo = ScratchLoad, ScratchLoad;
+    LoadFromRow = V(MulLo), V(Add), V(ShlAdd), GlobalLoad;
     Scale = V(MulLo), V(Add);
+    MoveFour = V(Mov), V(Mov), V(Mov), V(Mov);
+    MoveTwo = V(Mov), V(Mov);
+    LoadTwo = GlobalLoad, GlobalLoad;
+    StoreAndLoad = GlobalStore, GlobalLoad;
+    Magnitude = V(Sub), V(MaxI32);
+    Reciprocal = V(Rcp), V(MulF32), V(CvtU32F32);
+    Remainder = V(MulHiU32), V(MulLo), V(Sub), V(Sub);
     LoadElement = V(ShlAdd), GlobalLoad;
     StoreElement = V(ShlAdd), GlobalStore;
     StoreConstant = V(Mov), GlobalStore;
     SpillAndJump = ScratchStore, SBranch;
     AddAndJump = V(Add), SBranch;
+    AddAndRepeat = V(Add), V(CmpI32), SBranchVccNz;
+    IfEither = V(CmpI32), SBranchVccNz, V(CmpI32), SBranchVccNz;
     UnlessSigned = V(CmpI32), SBranchVccZ;
     IfSigned = V(CmpI32), SBranchVccNz;
     UnlessUnsigned = V(CmpU32), SBranchVccZ;
@@ -93,6 +103,7 @@ sequences! {
     CmpI32 = V(CmpI32); CmpU32 = V(CmpU32); AddF32 = V(AddF32); MulF32 = V(MulF32);
     Add3 = V(Add3); AddShl = V(AddShl); MadI24 = V(MadI24); MinU32 = V(MinU32); MinI32 = V(MinI32);
     MaxI32 = V(MaxI32); BfeU32 = V(BfeU32); SubF32 = V(SubF32); Fma = V(Fma);
+    CvtF32U32 = V(CvtF32U32);
     Reload = ScratchLoad; Spill = ScratchStore; Load = GlobalLoad; Store = GlobalStore;
     Jump = SBranch; JumpIfClear = SBranchVccZ; JumpIfSet = SBranchVccNz;
 }
