@@ -18,6 +18,8 @@ use crate::opt::support::{cost, fold};
 
 const MAX_COST: usize = 6;
 const MAX_PHIS: usize = 8;
+/// In one function. Threading a chain of N tests makes a ladder, whose frontiers have N² entries.
+const MAX_BLOCKS: usize = 500;
 
 pub(crate) fn run(module: &mut Module) {
     with_variables(module, |module, _, function| {
@@ -26,6 +28,7 @@ pub(crate) fn run(module: &mut Module) {
             .blocks
             .keys()
             .filter_map(|block| Some((block, known_paths(function, block)?)))
+            .take(MAX_BLOCKS)
             .collect();
         if threads.is_empty() {
             return false;
