@@ -91,9 +91,9 @@ impl SharedSets {
         } else if height == 0 {
             self.leaf(self.bits(a) | self.bits(b))
         } else {
-            let (a, b) = (self.halves(a), self.halves(b));
-            let halves = [0, 1].map(|i| self.union_at(a[i], b[i], height - 1));
-            self.branch(halves, height)
+            let halves =
+                [0, 1].map(|i| self.union_at(self.halves(a)[i], self.halves(b)[i], height - 1));
+            self.combined(halves, [a, b], height)
         }
     }
 
@@ -105,10 +105,16 @@ impl SharedSets {
         } else if height == 0 {
             self.leaf(self.bits(a) & !self.bits(b))
         } else {
-            let (a, b) = (self.halves(a), self.halves(b));
-            let halves = [0, 1].map(|i| self.difference_at(a[i], b[i], height - 1));
-            self.branch(halves, height)
+            let halves = [0, 1]
+                .map(|i| self.difference_at(self.halves(a)[i], self.halves(b)[i], height - 1));
+            self.combined(halves, [a, b], height)
         }
+    }
+
+    /// Most results equal an operand, and then the table need not be searched.
+    fn combined(&mut self, halves: [Set; 2], operands: [Set; 2], height: u32) -> Set {
+        let same = operands.into_iter().find(|&operand| self.halves(operand) == halves);
+        same.unwrap_or_else(|| self.branch(halves, height))
     }
 
     fn visit_missing(&self, a: Set, b: Set, height: u32, base: u32, visit: &mut impl FnMut(u32)) {
