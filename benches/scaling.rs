@@ -1,5 +1,5 @@
 //! How time and memory grow when a program grows tenfold. Arguments: a level, and part of the name
-//! of a shape. Needs GNU time.
+//! of a shape. Needs GNU time and valgrind.
 
 #[path = "../tests/support/mod.rs"]
 mod support;
@@ -23,14 +23,25 @@ fn measure(program: &Path, level: &str) -> [f64; 2] {
     [elapsed, report.trim().parse::<f64>().expect(&report) / 1024.0]
 }
 
+/// Unlike time, this count depends on neither the caches nor the neighbours.
+fn count_instructions(program: &Path, level: &str) -> f64 {
+    let mut command = Command::new("valgrind");
+    command.args(["--tool=cachegrind", "--cache-sim=no", "--cachegrind-out-file=/dev/null"]);
+    command.args([env!("CARGO_BIN_EXE_toyc"), level, "-o", "/dev/null"]).arg(program);
+    let output = command.output().expect("valgrind is installed");
+    let report = String::from_utf8_lossy(&output.stderr);
+    let count = report.lines().find_map(|line| line.split_once("refs:")).expect(&report).1;
+    count.trim().replace(',', "").parse().expect(&report)
+}
+
 fn main() {
     let mut arguments = std::env::args().skip(1).filter(|argument| argument != "--bench");
     let (level, filter) =
         (arguments.next().unwrap_or("-O1".into()), arguments.next().unwrap_or_default());
     let folder = tempfile::tempdir().unwrap();
     println!(
-        "{:20} {:>10} {:>8} {:>6} {:>6} {:>6}",
-        "shape", "size", "ms", "ratio", "MiB", "ratio"
+        "{:20} {:>10} {:>8} {:>6} {:>6} {:>6} {:>18}",
+        "shape", "size", "ms", "ratio", "MiB", "ratio", "instruction ratio"
     );
     for shape in FLAT.iter().chain(NESTED).filter(|shape| shape.name.contains(&filter)) {
         let programs = [shape.size / 10, shape.size].map(|size| {
@@ -46,9 +57,12 @@ fn main() {
         }
         let [[small_time, small_memory], [time, memory]] = best;
         let (slower, larger) = (time / small_time, memory / small_memory);
+        let [small_count, count] = programs.map(|program| count_instructions(&program, &level));
         println!(
-            "{:20} {:10} {time:8.1} {slower:6.1} {memory:6.0} {larger:6.1}",
-            shape.name, shape.size
+            "{:20} {:10} {time:8.1} {slower:6.1} {memory:6.0} {larger:6.1} {:18.1}",
+            shape.name,
+            shape.size,
+            count / small_count
         );
     }
 }
