@@ -12,24 +12,27 @@ use support::shapes::{FLAT, NESTED};
 
 const RUNS: usize = 7;
 
+/// Compiles `program` under `tool`, and returns what that reports.
+fn report_of(tool: &[&str], program: &Path, level: &str) -> String {
+    let mut command = Command::new(tool[0]);
+    command.args(&tool[1..]).args([env!("CARGO_BIN_EXE_toyc"), level, "-o", "/dev/null"]);
+    let output = command.arg(program).output().expect("GNU time and valgrind are installed");
+    String::from_utf8_lossy(&output.stderr).into_owned()
+}
+
 /// Milliseconds and MiB.
 fn measure(program: &Path, level: &str) -> [f64; 2] {
-    let mut command = Command::new("time");
-    command.args(["-f", "%M", env!("CARGO_BIN_EXE_toyc"), level, "-o", "/dev/null"]).arg(program);
     let start = Instant::now();
-    let output = command.output().expect("GNU time is installed");
+    let report = report_of(&["time", "-f", "%M"], program, level);
     let elapsed = start.elapsed().as_secs_f64() * 1000.0;
-    let report = String::from_utf8_lossy(&output.stderr);
     [elapsed, report.trim().parse::<f64>().expect(&report) / 1024.0]
 }
 
 /// Unlike time, this count depends on neither the caches nor the neighbours.
 fn count_instructions(program: &Path, level: &str) -> f64 {
-    let mut command = Command::new("valgrind");
-    command.args(["--tool=cachegrind", "--cache-sim=no", "--cachegrind-out-file=/dev/null"]);
-    command.args([env!("CARGO_BIN_EXE_toyc"), level, "-o", "/dev/null"]).arg(program);
-    let output = command.output().expect("valgrind is installed");
-    let report = String::from_utf8_lossy(&output.stderr);
+    let tool =
+        ["valgrind", "--tool=cachegrind", "--cache-sim=no", "--cachegrind-out-file=/dev/null"];
+    let report = report_of(&tool, program, level);
     let count = report.lines().find_map(|line| line.split_once("refs:")).expect(&report).1;
     count.trim().replace(',', "").parse().expect(&report)
 }

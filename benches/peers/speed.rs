@@ -69,6 +69,16 @@ fn with_runtime(flags: &str) -> Result<Workspace> {
     Ok(workspace)
 }
 
+fn print_median(engine: &str, comparison: &str, ratios: Vec<f64>) {
+    match ratios.len() {
+        0 => println!("No case runs long enough to time the {engine}: give some larger inputs"),
+        count => println!(
+            "The {engine} is {:.1} times {comparison} (the median of {count})",
+            median(ratios)
+        ),
+    }
+}
+
 pub fn simulator(cases: &[Case]) -> Result<()> {
     let workspace = with_runtime("-c")?;
     let mut ratios = Vec::new();
@@ -90,15 +100,7 @@ pub fn simulator(cases: &[Case]) -> Result<()> {
             None => println!("{}: left out, since the results differ", case.name),
         }
     }
-    if ratios.is_empty() {
-        println!("No case runs long enough to time the simulator: give some larger inputs");
-        return Ok(());
-    }
-    println!(
-        "The simulator is {:.1} times as slow as gcc -O0 (the median of {})",
-        median(ratios.clone()),
-        ratios.len()
-    );
+    print_median("simulator", "as slow as gcc -O0", ratios);
     Ok(())
 }
 
@@ -121,10 +123,6 @@ pub fn interpreter(cases: &[Case]) -> Result<()> {
             None => println!("{}: left out, since lli cannot run it", case.name),
         }
     }
-    println!(
-        "The interpreter is {:.1} times as fast as lli (the median of {})",
-        median(ratios.clone()),
-        ratios.len()
-    );
+    print_median("interpreter", "as fast as lli", ratios);
     Ok(())
 }
