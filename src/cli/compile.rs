@@ -95,6 +95,8 @@ pub fn compile(args: &CompileArgs) -> Result<(), Failure> {
     let options = checked(args.options(path))?;
     let style = args.code.style();
     let source = files::read_source(path, options.language, style)?;
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    super::heap::expect_input(source.text().len());
     let refused = |diagnostic| Failure::refused(diagnostic, &source, style);
 
     let log = &mut BufWriter::new(io::stderr());

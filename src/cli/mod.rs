@@ -7,6 +7,8 @@ mod compare;
 mod compile;
 mod explain;
 mod files;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod heap;
 mod report;
 mod run;
 mod test;
