@@ -2,6 +2,15 @@
 
 pub(crate) use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap};
 
+/// A side table with an entry for everything in `arena`, so that filling it never makes it grow.
+pub(crate) fn table_for<K: EntityRef, V: Clone + Default>(
+    arena: &PrimaryMap<K, impl Sized>,
+) -> SecondaryMap<K, V> {
+    let mut table = SecondaryMap::new();
+    table.resize(arena.len());
+    table
+}
+
 /// Declares an id type that can index a [`PrimaryMap`] or a [`SecondaryMap`].
 macro_rules! define_id {
     ($(#[$doc:meta])* $name:ident) => {

@@ -29,6 +29,9 @@ define_id! {
     FunctionId
 }
 
+/// Most lists in a program are short, and then need no allocation.
+pub(super) type Ids<T> = SmallVec<[T; 4]>;
+
 #[derive(Default)]
 pub(crate) struct Ast<'s> {
     pub(super) items: Vec<Item>,
@@ -40,7 +43,7 @@ pub(crate) struct Ast<'s> {
 }
 
 pub(super) enum Item {
-    Variables(Vec<VarId>),
+    Variables(Ids<VarId>),
     Function(FunctionId),
 }
 
@@ -60,7 +63,7 @@ pub(super) struct Function<'s> {
     pub name: Ident<'s>,
     /// `None` for `void`.
     pub result: Option<Scalar>,
-    pub params: Vec<VarId>,
+    pub params: Ids<VarId>,
     /// The `void` that stands for no parameters.
     pub void: Option<Span>,
     /// `None` for a prototype.
@@ -76,13 +79,13 @@ pub(super) struct Var<'s> {
     /// Whether the first brackets are empty, and the initialiser gives the size.
     pub is_unsized: bool,
     /// The other dimensions.
-    pub dims: Vec<ExprId>,
+    pub dims: Ids<ExprId>,
     pub init: Option<InitId>,
 }
 
 pub(super) enum Init {
     Value(ExprId),
-    List { items: Vec<InitId>, span: Span },
+    List { items: Ids<InitId>, span: Span },
 }
 
 pub(super) struct Stmt {
@@ -92,8 +95,8 @@ pub(super) struct Stmt {
 
 pub(super) enum StmtKind {
     Empty,
-    Declare(Vec<VarId>),
-    Block(Vec<StmtId>),
+    Declare(Ids<VarId>),
+    Block(Ids<StmtId>),
     Expr(ExprId),
 
     If { condition: ExprId, then: StmtId, otherwise: Option<StmtId> },
@@ -117,11 +120,11 @@ pub(super) enum ExprKind<'s> {
     Paren(ExprId),
     Variable {
         name: Ident<'s>,
-        indices: Vec<ExprId>,
+        indices: Ids<ExprId>,
     },
     Call {
         name: Ident<'s>,
-        args: Vec<ExprId>,
+        args: Ids<ExprId>,
     },
     Unary {
         op: UnaryOp,
@@ -215,7 +218,7 @@ impl<'s> Ast<'s> {
         &mut self,
         (scalar, name): (Scalar, Ident<'s>),
         open_dim: Option<Option<ExprId>>,
-        dims: Vec<ExprId>,
+        dims: Ids<ExprId>,
     ) -> VarId {
         self.vars.push(Var {
             name,
@@ -233,7 +236,7 @@ impl<'s> Ast<'s> {
         &mut self,
         name: Ident<'s>,
         is_unsized: bool,
-        dims: Vec<ExprId>,
+        dims: Ids<ExprId>,
         init: Option<InitId>,
     ) -> VarId {
         let (scalar, is_const) = (Scalar::Int, false);
@@ -244,8 +247,8 @@ impl<'s> Ast<'s> {
         &mut self,
         scalar: Scalar,
         is_const: bool,
-        list: Vec<VarId>,
-    ) -> Vec<VarId> {
+        list: Ids<VarId>,
+    ) -> Ids<VarId> {
         for &id in &list {
             (self.vars[id].scalar, self.vars[id].is_const) = (scalar, is_const);
         }

@@ -124,9 +124,9 @@ impl Ast<'_> {
             ExprKind::String(literal) => (format!("String {literal}"), vec![]),
             ExprKind::Paren(inner) => ("Paren".into(), vec![*inner]),
             ExprKind::Variable { name, indices } => {
-                (format!("Name {}", name.text), indices.clone())
+                (format!("Name {}", name.text), indices.to_vec())
             }
-            ExprKind::Call { name, args } => (format!("Call {}", name.text), args.clone()),
+            ExprKind::Call { name, args } => (format!("Call {}", name.text), args.to_vec()),
             ExprKind::Unary { op, operand } => (format!("Unary {}", op.symbol()), vec![*operand]),
             ExprKind::Assign { op, target, value } => {
                 (format!("Assign {}=", op.map_or("", BinaryOp::symbol)), vec![*target, *value])

@@ -2,7 +2,7 @@
 
 use super::{BlockId, FuncId, Inst, InstId, InstKind, Module, Type, Value};
 use crate::analysis::cfg::Cfg;
-use crate::id::{PrimaryMap, SecondaryMap};
+use crate::id::{PrimaryMap, SecondaryMap, table_for};
 use crate::source::Span;
 
 /// The printed name of a parameter, block or result. Once given, it never changes, so a value
@@ -125,7 +125,7 @@ impl Function {
     /// Which instructions are allocas of one scalar whose address is only loaded from and stored
     /// to. Nothing else can reach such a variable, so it need not be in addressable memory.
     pub fn local_variables(&self, module: &Module) -> SecondaryMap<InstId, bool> {
-        let mut is_local = SecondaryMap::with_capacity(self.insts.len());
+        let mut is_local = table_for(&self.insts);
         for (id, inst) in self.insts_of(BlockId::ENTRY) {
             is_local[id] =
                 matches!(inst.kind, InstKind::Alloca(ty) if module.types.element(ty).is_none());

@@ -20,7 +20,7 @@ use super::ast::*;
 use super::format_string::Piece;
 use super::reporter::Reporter;
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::id::SecondaryMap;
+use crate::id::{SecondaryMap, table_for};
 use crate::runtime::{Builtin, Dialect};
 use crate::source::Span;
 
@@ -66,7 +66,11 @@ pub(super) fn check(ast: &Ast<'_>, dialect: Dialect, reporter: &Reporter) -> Fac
         ast,
         dialect,
         reporter,
-        facts: Facts::default(),
+        facts: Facts {
+            constants: table_for(&ast.exprs),
+            variables: table_for(&ast.vars),
+            ..Facts::default()
+        },
         scopes: Scopes::for_variables(ast.vars.len()),
         functions: FxHashMap::default(),
         definitions: definitions.map(|(id, function)| (function.name.text, id)).collect(),

@@ -19,7 +19,7 @@ use super::Checked;
 use super::ast::{self, Ast, Constant, FunctionId, Item, Scalar, VarId};
 use super::check::{Callee, Facts};
 use super::format_string::Piece;
-use crate::id::SecondaryMap;
+use crate::id::{SecondaryMap, table_for};
 use crate::ir::{BlockId, FuncId, Function, InstKind, Module, Name, Param, Type, Value};
 use crate::runtime::{Builtin, Dialect, Kind};
 use crate::source::{Source, Span};
@@ -98,7 +98,7 @@ impl<'a> Lowering<'a> {
             builtins: Vec::new(),
             print_decimal: None,
             functions: SecondaryMap::new(),
-            addresses: SecondaryMap::new(),
+            addresses: table_for(&ast.vars),
             builder: Builder::default(),
             exit: Exit::default(),
             loops: Vec::new(),

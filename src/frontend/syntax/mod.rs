@@ -79,9 +79,8 @@ fn run_parser<'s>(
     tokens: impl Iterator<Item = Lexeme<'s>>,
 ) -> Result<Ast<'s>, (usize, Vec<String>)> {
     let (mut ast, mut count) = (Ast::default(), 0);
-    let located = tokens
-        .inspect(|_| count += 1)
-        .map(|Lexeme { token, span }| (span.start as usize, token, span.end as usize));
+    let located =
+        tokens.inspect(|_| count += 1).map(|Lexeme { token, span }| (span.start, token, span.end));
     match sysy::ProgramParser::new().parse(&mut ast, located) {
         Ok(()) => Ok(ast),
         Err(ParseError::UnrecognizedToken { expected, .. }) => Err((count - 1, expected)),

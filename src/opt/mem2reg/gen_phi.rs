@@ -14,7 +14,7 @@ use crate::analysis::dominators::Dominators;
 use crate::analysis::frontier_search::FrontierSearch;
 use crate::analysis::frontiers::dominance_frontiers;
 use crate::analysis::liveness::{Accesses, Liveness};
-use crate::id::SecondaryMap;
+use crate::id::{SecondaryMap, table_for};
 use crate::ir::{BlockId, Function, InstId, InstKind, Type};
 use crate::recorder::Recorder;
 
@@ -39,7 +39,7 @@ pub(super) fn gen_phi(
     // The lab's "globals" are not global variables, but locals that live across blocks. Each is
     // listed with the type of its value.
     let mut globals: SecondaryMap<InstId, Option<Type>> = SecondaryMap::new();
-    let mut defined_in_block: SecondaryMap<InstId, BlockList> = SecondaryMap::new();
+    let mut defined_in_block: SecondaryMap<InstId, BlockList> = table_for(&function.insts);
     for block in function.blocks.keys() {
         for (_, inst) in function.insts_of(block) {
             match variables.local_var_op(&inst.kind) {

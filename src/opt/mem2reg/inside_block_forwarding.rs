@@ -5,7 +5,7 @@
 //! what it held on entry, and at most one store.
 
 use super::{Event, ForwardList, LocalVarOp, Variables};
-use crate::id::SecondaryMap;
+use crate::id::{SecondaryMap, table_for};
 use crate::ir::{BlockId, Function, InstId, Value};
 use crate::recorder::Recorder;
 
@@ -16,9 +16,10 @@ pub(super) fn inside_block_forwarding(
     events: &mut Recorder<Event>,
 ) {
     // For each lvalue: its latest store, with the block that this is in, and the value stored.
-    let mut defined_list: SecondaryMap<InstId, Option<(BlockId, InstId)>> = SecondaryMap::new();
-    let mut new_value: SecondaryMap<InstId, Option<Value>> = SecondaryMap::new();
-    let mut delete_list: SecondaryMap<InstId, bool> = SecondaryMap::new();
+    let mut defined_list: SecondaryMap<InstId, Option<(BlockId, InstId)>> =
+        table_for(&function.insts);
+    let mut new_value: SecondaryMap<InstId, Option<Value>> = table_for(&function.insts);
+    let mut delete_list: SecondaryMap<InstId, bool> = table_for(&function.insts);
 
     for (block, data) in &mut function.blocks {
         let in_this_block = |entry: Option<(BlockId, InstId)>| entry.filter(|&(b, _)| b == block);

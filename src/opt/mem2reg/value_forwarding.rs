@@ -6,7 +6,7 @@
 
 use super::{Event, ForwardList, LocalVarOp, PhiLvalues, Variables};
 use crate::analysis::cfg::{Cfg, Visit};
-use crate::id::SecondaryMap;
+use crate::id::{SecondaryMap, table_for};
 use crate::ir::{BlockId, Function, InstId, InstKind, Type, Value};
 use crate::recorder::Recorder;
 
@@ -41,7 +41,7 @@ pub(super) fn value_forwarding(
     forward_list: &mut ForwardList,
     events: &mut Recorder<Event>,
 ) {
-    let value_status = ValueStatus::default();
+    let value_status = ValueStatus(table_for(&function.insts));
     let mut walk =
         Walk { function, cfg, variables, phi_lvalues, forward_list, value_status, events };
     let mut visited = SecondaryMap::new();
@@ -63,7 +63,6 @@ pub(super) fn value_forwarding(
 }
 
 /// For each lvalue, the values it was given along the current path.
-#[derive(Default)]
 struct ValueStatus(SecondaryMap<InstId, smallvec::SmallVec<[Value; 2]>>);
 
 impl ValueStatus {
