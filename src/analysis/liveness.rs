@@ -10,8 +10,10 @@
 //!
 //! The variables may be registers or stack slots: the caller only reports accesses.
 
+use smallvec::SmallVec;
+
 use super::cfg::{BlockId, Cfg};
-use super::shared_sets::{Set, SharedSets};
+use super::shared_sets::{Change, Set, SharedSets};
 use crate::id::{EntityRef, SecondaryMap};
 
 /// Receives the accesses of a function, block by block and in the order they happen.
@@ -22,28 +24,28 @@ pub(crate) struct Accesses<V: EntityRef> {
 
 #[derive(Clone)]
 struct BlockAccesses<V> {
-    /// The variables whose first access in the block is a read, and those where it is a write.
-    read_first: Vec<V>,
-    written_first: Vec<V>,
-    read_on_exit: Vec<V>,
+    /// Each variable that the block uses, and whether its first access is a read.
+    first: SmallVec<[(V, bool); 2]>,
+    read_on_exit: SmallVec<[V; 4]>,
 }
 
 impl<V: EntityRef> Accesses<V> {
     pub fn new() -> Self {
-        let empty =
-            BlockAccesses { read_first: vec![], written_first: vec![], read_on_exit: vec![] };
+        let empty = BlockAccesses { first: SmallVec::new(), read_on_exit: SmallVec::new() };
         Accesses { blocks: SecondaryMap::with_default(empty), last_block: SecondaryMap::new() }
     }
 
     pub fn read(&mut self, block: BlockId, variable: V) {
-        if self.last_block[variable].replace(block) != Some(block) {
-            self.blocks[block].read_first.push(variable);
-        }
+        self.access(block, variable, true);
     }
 
     pub fn write(&mut self, block: BlockId, variable: V) {
+        self.access(block, variable, false);
+    }
+
+    fn access(&mut self, block: BlockId, variable: V, is_read: bool) {
         if self.last_block[variable].replace(block) != Some(block) {
-            self.blocks[block].written_first.push(variable);
+            self.blocks[block].first.push((variable, is_read));
         }
     }
 
@@ -52,6 +54,8 @@ impl<V: EntityRef> Accesses<V> {
         self.blocks[predecessor].read_on_exit.push(variable);
     }
 }
+
+type Changes = SmallVec<[Change; 2]>;
 
 /// The variables that are live at one block boundary.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -71,7 +75,8 @@ impl<V: EntityRef> Liveness<V> {
         let mut numbers: SecondaryMap<V, Option<u32>> = SecondaryMap::new();
         let mut variables = Vec::new();
         for block in accesses.blocks.values() {
-            for &variable in block.read_first.iter().chain(&block.read_on_exit) {
+            let reads = block.first.iter().filter(|(_, is_read)| *is_read).map(|(read, _)| read);
+            for &variable in reads.chain(&block.read_on_exit) {
                 if numbers[variable].is_none() {
                     numbers[variable] = Some(variables.len() as u32);
                     variables.push(variable);
@@ -87,16 +92,19 @@ impl<V: EntityRef> Liveness<V> {
         liveness
     }
 
+    /// What the accesses do to a set on its way up, leaving out the variables without a number.
+    fn changes(&self, accesses: impl Iterator<Item = (V, bool)>) -> Changes {
+        let numbered = |(variable, is_read)| Some((self.numbers[variable]?, is_read));
+        let mut changes: Changes = accesses.filter_map(numbered).collect();
+        changes.sort_unstable();
+        changes
+    }
+
     fn iterate(&mut self, cfg: &Cfg, accesses: &Accesses<V>) {
-        let mut members = Vec::new();
-        let mut summaries: SecondaryMap<BlockId, [Set; 3]> = SecondaryMap::new();
-        for (block, list) in accesses.blocks.iter() {
-            summaries[block] =
-                [&list.read_first, &list.written_first, &list.read_on_exit].map(|list| {
-                    members.clear();
-                    members.extend(list.iter().filter_map(|&variable| self.numbers[variable]));
-                    self.sets.collect(&mut members)
-                });
+        let mut summaries: SecondaryMap<BlockId, [Changes; 2]> = SecondaryMap::new();
+        for (block, BlockAccesses { first, read_on_exit }) in accesses.blocks.iter() {
+            let on_exit = self.changes(read_on_exit.iter().map(|&variable| (variable, true)));
+            summaries[block] = [on_exit, self.changes(first.iter().copied())];
         }
 
         // Facts flow backwards, so a sweep in postorder carries them everywhere but up a back edge.
@@ -126,12 +134,13 @@ impl<V: EntityRef> Liveness<V> {
                 if !std::mem::take(&mut is_stale[block.index()]) {
                     continue;
                 }
-                let [read_first, written_first, mut live_out] = summaries[block];
+                let [on_exit, inside] = &summaries[block];
+                let mut live_out = Set::default();
                 for &successor in &cfg.successors[block] {
                     live_out = self.sets.union(live_out, self.live_in[successor].0);
                 }
-                let passing_through = self.sets.difference(live_out, written_first);
-                let live_in = LiveSet(self.sets.union(read_first, passing_through));
+                let live_out = self.sets.change(live_out, on_exit);
+                let live_in = LiveSet(self.sets.change(live_out, inside));
                 self.live_out[block] = LiveSet(live_out);
                 if std::mem::replace(&mut self.live_in[block], live_in) != live_in {
                     cfg.predecessors[block].iter().for_each(|p| is_stale[p.index()] = true);

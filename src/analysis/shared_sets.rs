@@ -13,6 +13,9 @@ pub(super) struct Set(u32);
 
 const EMPTY: Set = Set(0);
 
+/// A number, and whether it is to be a member.
+pub(super) type Change = (u32, bool);
+
 #[derive(Clone, Copy, Default)]
 struct Branch {
     halves: [Set; 2],
@@ -44,18 +47,13 @@ impl SharedSets {
         }
     }
 
-    /// The set of `members`, which may be in any order.
-    pub fn collect(&mut self, members: &mut [u32]) -> Set {
-        members.sort_unstable();
-        self.build(members, self.height)
+    /// `set` after `changes`, which are sorted.
+    pub fn change(&mut self, set: Set, changes: &[Change]) -> Set {
+        self.change_at(set, changes, self.height)
     }
 
     pub fn union(&mut self, a: Set, b: Set) -> Set {
         self.union_at(a, b, self.height)
-    }
-
-    pub fn difference(&mut self, a: Set, b: Set) -> Set {
-        self.difference_at(a, b, self.height)
     }
 
     pub fn len(&self, set: Set) -> usize {
@@ -74,13 +72,19 @@ impl SharedSets {
         self.visit_missing(a, b, self.height, 0, visit);
     }
 
-    fn build(&mut self, sorted: &[u32], height: u32) -> Set {
-        if sorted.is_empty() || height == 0 {
-            return self.leaf(sorted.iter().fold(0, |bits, member| bits | 1 << (member % 64)));
+    fn change_at(&mut self, set: Set, changes: &[Change], height: u32) -> Set {
+        if changes.is_empty() {
+            set
+        } else if height == 0 {
+            self.leaf(changes.iter().fold(self.bits(set), |bits, &(number, is_member)| {
+                bits & !(1 << (number % 64)) | u64::from(is_member) << (number % 64)
+            }))
+        } else {
+            let middle = changes.partition_point(|(number, _)| number & half_width(height) == 0);
+            let parts = [&changes[..middle], &changes[middle..]];
+            let halves = [0, 1].map(|i| self.change_at(self.halves(set)[i], parts[i], height - 1));
+            self.combined(halves, &[set], height)
         }
-        let (low, high) = sorted.split_at(sorted.partition_point(|m| m & half_width(height) == 0));
-        let halves = [low, high].map(|half| self.build(half, height - 1));
-        self.branch(halves, height)
     }
 
     fn union_at(&mut self, a: Set, b: Set, height: u32) -> Set {
@@ -93,27 +97,13 @@ impl SharedSets {
         } else {
             let halves =
                 [0, 1].map(|i| self.union_at(self.halves(a)[i], self.halves(b)[i], height - 1));
-            self.combined(halves, [a, b], height)
-        }
-    }
-
-    fn difference_at(&mut self, a: Set, b: Set, height: u32) -> Set {
-        if a == b || a == EMPTY {
-            EMPTY
-        } else if b == EMPTY {
-            a
-        } else if height == 0 {
-            self.leaf(self.bits(a) & !self.bits(b))
-        } else {
-            let halves = [0, 1]
-                .map(|i| self.difference_at(self.halves(a)[i], self.halves(b)[i], height - 1));
-            self.combined(halves, [a, b], height)
+            self.combined(halves, &[a, b], height)
         }
     }
 
     /// Most results equal an operand, and then the table need not be searched.
-    fn combined(&mut self, halves: [Set; 2], operands: [Set; 2], height: u32) -> Set {
-        let same = operands.into_iter().find(|&operand| self.halves(operand) == halves);
+    fn combined(&mut self, halves: [Set; 2], operands: &[Set], height: u32) -> Set {
+        let same = operands.iter().copied().find(|&operand| self.halves(operand) == halves);
         same.unwrap_or_else(|| self.branch(halves, height))
     }
 
@@ -182,9 +172,13 @@ mod tests {
             for _ in 0..100 {
                 let [a, b]: [BTreeSet<u32>; 2] =
                     [(); 2].map(|()| (0..rng.u32(0..80)).map(|_| rng.u32(0..limit)).collect());
+                let changes = |set: &BTreeSet<u32>, is_member| {
+                    Vec::from_iter(set.iter().map(|&number| (number, is_member)))
+                };
                 let [x, y, union, difference] = [&a, &b, &(&a | &b), &(&a - &b)]
-                    .map(|set| sets.collect(&mut Vec::from_iter(set.iter().copied())));
-                assert!(sets.union(x, y) == union && sets.difference(x, y) == difference);
+                    .map(|set| sets.change(EMPTY, &changes(set, true)));
+                assert!(sets.union(x, y) == union && sets.change(x, &changes(&b, true)) == union);
+                assert!(sets.change(x, &changes(&b, false)) == difference);
                 assert_eq!(sets.len(x), a.len());
                 assert!((0..limit).all(|member| sets.contains(x, member) == a.contains(&member)));
                 let mut missing = Vec::new();
