@@ -94,3 +94,18 @@ fn zeros_take_no_room_in_the_output() {
         assert!(try_compile(&source, &emitting(emit, &Options::default())).unwrap().len() < 10_000);
     }
 }
+
+/// For a large input the command reserves a heap, unless there is a cap that this could use up.
+#[test]
+fn a_large_input_compiles_to_the_same_text_with_and_without_a_cap() {
+    let text = format!("int main() {{ int x = getint();{} return x; }}", " x += 3;".repeat(5000));
+    let text = format!("{text} //{}", " ".repeat(2 << 20));
+    let folder = Folder::new();
+    folder.write("a.c", &text);
+    let expected = compile(&text, &emitting(Emit::Ir, &options(OptLevel::O1, 256, Dialect::SysYF)));
+    for cap in [":", "ulimit -v 650000", "ulimit -d 650000"] {
+        let script = format!("{cap}; toyc -O1 -emit-llvm a.c");
+        let outcome: Outcome = folder.command("sh").args(["-c", &script]).output().unwrap().into();
+        assert!(outcome.stdout == expected, "{cap}: {}", outcome.stderr);
+    }
+}
