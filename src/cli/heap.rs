@@ -7,7 +7,7 @@
 
 use rustix::process::{Resource, getrlimit};
 
-/// Below this, clearing a huge page costs more than the faults that it saves.
+/// A smaller input would leave most of a huge page unused.
 const MIN_INPUT_BYTES: usize = 32 << 10;
 /// Only the part in use takes memory.
 const HEAP_PER_INPUT_BYTE: usize = 256;
