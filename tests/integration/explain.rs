@@ -134,7 +134,7 @@ fn each_load_has_its_verdict() {
 #[test]
 fn the_story_agrees_with_the_code_on_random_programs() {
     let folder = Folder::new();
-    for seed in generator::seeds(6) {
+    for seed in generator::seeds(6).chain([20041]) {
         let program = generator::program(seed);
         folder.write("a.c", &program);
         let told = explain("a.c", &program, "--pass all --max-vgprs 8");
@@ -155,10 +155,13 @@ fn the_story_agrees_with_the_code_on_random_programs() {
         for peak in told.split("The pressure peaks at ").skip(1) {
             let live = peak.split_once(" live ").unwrap().1.split("Spills:").next().unwrap();
             let live = live.split(" must outlive").next().unwrap().split(' ');
-            let is_register = |word: &&str| word.len() > 1 && word.starts_with(['%', '$']);
+            // A shortened excerpt of the source may end in `%...`.
+            let is_register =
+                |word: &&str| matches!(word.as_bytes(), [b'%', b'0'..=b'9', ..] | [b'$', _, ..]);
             assert_eq!(
                 peak.split(' ').next().unwrap(),
-                live.filter(is_register).count().to_string()
+                live.filter(is_register).count().to_string(),
+                "seed {seed}"
             );
         }
     }
