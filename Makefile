@@ -23,8 +23,8 @@ lint:
 	cargo clippy --locked --all-targets --test conformance -- -D warnings
 	RUSTDOCFLAGS='-D warnings' cargo doc --locked --no-deps --lib --document-private-items
 	shellcheck .ci/run scripts/* docs/make-figures
-	tsc --project src/report/page
-	NODE_PATH=/usr/share/nodejs eslint --format unix --max-warnings 0 src/report/page
+	tsc --project src/views/report/page
+	NODE_PATH=/usr/share/nodejs eslint --format unix --max-warnings 0 src/views/report/page
 
 conformance:
 	$(if $(SUITES),,$(error name the folder of suites: make conformance SUITES=path))

@@ -19,29 +19,19 @@ mod analysis;
 mod backend;
 #[doc(hidden)]
 pub mod cli;
-mod compare;
 mod diagnostic;
-mod diff;
-mod dot;
 mod exec;
-mod explain;
 mod frontend;
 mod grade;
-mod hex_float;
-mod id;
 mod ir;
-mod look_alike;
 mod mir;
 mod opt;
 mod pipeline;
-mod recorder;
-mod report;
-mod rule;
 mod runtime;
-mod source;
-mod text;
+mod support;
+mod views;
 
-pub use crate::backend::mark_last_scratch_load::LastUse;
+pub use crate::backend::stack::amdgpu_mark_last_scratch_load::LastUse;
 pub use crate::diagnostic::Diagnostic;
 pub use crate::exec::{Executable, Fault, Interpreter, Limit, Limits, Run, Stats};
 pub use crate::mir::Cpu;
@@ -49,4 +39,4 @@ pub use crate::pipeline::{
     Analysis, Emit, Language, OptLevel, Options, Warnings, compile, compile_with_log, pass_names,
 };
 pub use crate::runtime::{Dialect, runtime_library};
-pub use crate::source::Source;
+pub use crate::support::source::Source;

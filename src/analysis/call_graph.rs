@@ -1,6 +1,6 @@
 //! Who calls whom.
 
-use crate::id::{EntityRef, PrimaryMap, SecondaryMap};
+use crate::support::id::{EntityRef, PrimaryMap, SecondaryMap};
 
 pub(crate) struct CallGraph<F: EntityRef> {
     pub callees: PrimaryMap<F, Vec<F>>,

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use crate::id::{EntityRef, PrimaryMap, SecondaryMap, define_id};
+use crate::support::id::{EntityRef, PrimaryMap, SecondaryMap, define_id};
 
 define_id! {
     /// A basic block of an IR or MIR function. Ids are in layout order.

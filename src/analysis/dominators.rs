@@ -7,7 +7,7 @@
 //! Problems", 2005). The simpler iterative one is quadratic on a long chain of early returns.
 
 use super::cfg::{BlockId, Cfg, Visit};
-use crate::id::SecondaryMap;
+use crate::support::id::SecondaryMap;
 
 pub(crate) struct Dominators {
     nodes: SecondaryMap<BlockId, Option<Node>>,

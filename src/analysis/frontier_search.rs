@@ -10,7 +10,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::cfg::{BlockId, Cfg};
 use super::dominators::Dominators;
-use crate::id::SecondaryMap;
+use crate::support::id::SecondaryMap;
 
 const USED: u32 = u32::MAX;
 

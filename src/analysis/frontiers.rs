@@ -7,7 +7,7 @@
 
 use super::cfg::{BlockId, BlockList, Cfg};
 use super::dominators::Dominators;
-use crate::id::SecondaryMap;
+use crate::support::id::SecondaryMap;
 
 /// Each block's frontier, in layout order.
 pub(crate) type Frontiers = SecondaryMap<BlockId, BlockList>;

@@ -14,7 +14,7 @@ use smallvec::SmallVec;
 
 use super::cfg::{BlockId, Cfg};
 use super::shared_sets::{Change, Set, SharedSets};
-use crate::id::{EntityRef, SecondaryMap};
+use crate::support::id::{EntityRef, SecondaryMap};
 
 /// Receives the accesses of a function, block by block and in the order they happen.
 pub(crate) struct Accesses<V: EntityRef> {

@@ -8,7 +8,7 @@
 use super::cfg::{BlockId, Cfg};
 use super::dominators::Dominators;
 use super::union_find::UnionFind;
-use crate::id::SecondaryMap;
+use crate::support::id::SecondaryMap;
 
 /// A loop is known by its header.
 pub(crate) struct Loops {
@@ -103,7 +103,7 @@ impl Loops {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::id::EntityRef;
+    use crate::support::id::EntityRef;
 
     #[test]
     fn an_exit_from_the_middle_is_laid_out_after_the_loop() {

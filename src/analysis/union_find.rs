@@ -1,6 +1,6 @@
 //! Disjoint sets of ids.
 
-use crate::id::{EntityRef, PrimaryMap};
+use crate::support::id::{EntityRef, PrimaryMap};
 
 pub(crate) struct UnionFind<K: EntityRef> {
     parents: PrimaryMap<K, K>,

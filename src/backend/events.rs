@@ -1,9 +1,9 @@
 //! What the back end's passes record of their decisions.
 
 use super::analysis::live_stacks::LiveStacks;
-use crate::id::SecondaryMap;
 use crate::ir;
 use crate::mir::{BlockId, FrameIndex, FuncId, Function, Operand, VirtReg};
+use crate::support::id::SecondaryMap;
 
 /// Instruction selection has put an IR value in a register, or a variable in a stack slot.
 pub(crate) struct Selection {

@@ -8,8 +8,8 @@ use clap::Args;
 use super::args::code::CodeArgs;
 use super::args::limits::{LimitArgs, UNATTENDED, cache_size};
 use super::{BAD_INPUT, Failure, checked, files, has_color};
-use crate::compare::{Comparison, Layout};
 use crate::grade::transcript::decoded;
+use crate::views::compare::{Comparison, Layout};
 use crate::{Emit, Language, OptLevel, Options};
 
 /// For output that is not a terminal, unless `COLUMNS` is set.

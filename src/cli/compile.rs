@@ -8,10 +8,10 @@ use clap::{Args, ValueEnum};
 use super::args::code::CodeArgs;
 use super::args::passes::PassArgs;
 use super::{Failure, checked, files};
-use crate::dot::{Graph, dot};
 use crate::ir::liveness::active_variables;
 use crate::pipeline::trace::compile_to_code;
 use crate::pipeline::{build_ir, compile_in_style, pass_summaries};
+use crate::views::dot::{Graph, dot};
 use crate::{Emit, Language, Options};
 
 const ACTIVE_VARIABLES_FILE: &str = "active_var.out";

@@ -6,8 +6,8 @@ use clap::{Args, ValueEnum};
 
 use super::args::code::CodeArgs;
 use super::{Failure, checked, files, has_color};
-use crate::explain::{Request, Topic};
 use crate::pipeline::is_assembly;
+use crate::views::explain::{Request, Topic};
 use crate::{Emit, Language, Options};
 
 const EXAMPLES: &str = "\
@@ -77,7 +77,7 @@ pub fn explain(args: &ExplainArgs) -> Result<(), Failure> {
 
     let has_color = args.output.is_none() && has_color(&std::io::stdout());
     let request = Request { topics, function: args.function.as_deref(), has_color };
-    let text = crate::explain::explain(&source, &options, &request)
+    let text = crate::views::explain::explain(&source, &options, &request)
         .map_err(|error| Failure::refused(error, &source, style))?;
     files::write_output(args.output.as_deref(), &text)
 }

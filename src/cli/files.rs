@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::Failure;
 use crate::diagnostic::Style;
 use crate::pipeline::{check_size, max_bytes};
-use crate::text::printable;
+use crate::support::text::printable;
 use crate::{Language, Source};
 
 pub fn is_standard_stream(path: &Path) -> bool {

@@ -11,7 +11,7 @@ use super::{Failure, checked, files, print_to_stderr, print_warnings};
 use crate::Language;
 use crate::grade::transcript::decoded;
 use crate::pipeline::is_assembly;
-use crate::report::{Report, Trial};
+use crate::views::report::{Report, Trial};
 
 const DEFAULT_CACHE_BYTES: u64 = 4096;
 
@@ -77,8 +77,9 @@ pub fn report(args: &ReportArgs) -> Result<(), Failure> {
         limits: args.limits.unattended(),
         cache_bytes: args.scratch_cache.unwrap_or(DEFAULT_CACHE_BYTES),
     };
-    let Report { page, fault } = crate::report::report(&source, &options, runs.then_some(&trial))
-        .map_err(|refusal| Failure::refused(refusal, &source, style))?;
+    let Report { page, fault } =
+        crate::views::report::report(&source, &options, runs.then_some(&trial))
+            .map_err(|refusal| Failure::refused(refusal, &source, style))?;
     if let Some(fault) = fault {
         print_to_stderr(&format!("warning: the counts are of a run that was stopped: {fault}\n"));
     }

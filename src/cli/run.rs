@@ -8,9 +8,9 @@ use clap::{Args, ValueEnum};
 use super::args::code::{CodeArgs, Format};
 use super::args::limits::{LimitArgs, cache_size};
 use super::{Failure, Message, checked, files, print_to_stderr, print_warnings};
-use crate::compare::write_backs::{Replay, WriteBacks};
 use crate::grade::transcript;
 use crate::pipeline::{Engine, Runnable, is_assembly};
+use crate::views::compare::write_backs::{Replay, WriteBacks};
 use crate::{Emit, Fault, Language, Limits, Options, Run, Stats};
 
 const RUN_TIME_FAULT: u8 = 134;

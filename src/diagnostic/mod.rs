@@ -1,14 +1,15 @@
 //! Mistakes in the input.
 
 mod code;
+pub(crate) mod look_alike;
 mod render;
 
 use std::fmt::{self, Display};
 
 pub(crate) use self::code::Code;
 pub(crate) use self::render::Style;
-use crate::source::{Source, Span};
-use crate::text::printable;
+use crate::support::source::{Source, Span};
+use crate::support::text::printable;
 
 /// The result of a stage that can find a mistake in its input.
 pub(crate) type Result<T> = std::result::Result<T, Diagnostic>;

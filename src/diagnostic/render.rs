@@ -6,8 +6,8 @@ use codespan_reporting::term::{self, DisplayStyle, termcolor::Buffer};
 use serde_json::{Value, json};
 
 use super::{Diagnostic, Message};
-use crate::source::{Source, Span};
-use crate::text::printable;
+use crate::support::source::{Source, Span};
+use crate::support::text::printable;
 
 /// A longer line is of no use in a terminal, so only its number is given.
 const MAX_EXCERPT_BYTES: usize = 500;

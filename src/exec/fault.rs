@@ -3,7 +3,7 @@
 use std::{fmt, io};
 
 use super::Limit;
-use crate::source::Source;
+use crate::support::source::Source;
 
 /// Why a run was stopped, and where. `Display` gives both.
 #[derive(Clone, Debug)]

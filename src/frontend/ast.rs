@@ -5,8 +5,8 @@ use smallvec::SmallVec;
 
 pub(super) use super::constant::Constant;
 pub(super) use super::operators::{BinaryOp, UnaryOp};
-use crate::id::{PrimaryMap, define_id};
-use crate::source::Span;
+use crate::support::id::{PrimaryMap, define_id};
+use crate::support::source::Span;
 
 define_id! {
     /// An expression.

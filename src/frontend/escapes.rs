@@ -1,7 +1,7 @@
 //! The bytes that the inside of a string or a character literal stands for.
 
 use crate::diagnostic::{Code, Result};
-use crate::source::Span;
+use crate::support::source::Span;
 
 /// `literal` has its quotes, and stands at `span`.
 pub(super) fn unescape(literal: &str, span: Span) -> Result<Vec<u8>> {

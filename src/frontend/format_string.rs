@@ -5,7 +5,7 @@ use super::escapes::unescape;
 use super::not_in_language::not_in_language;
 use crate::diagnostic::Result;
 use crate::runtime::Builtin;
-use crate::source::Span;
+use crate::support::source::Span;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Piece {

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use crate::diagnostic::{Code, Diagnostic};
-use crate::source::Span;
+use crate::support::source::Span;
 
 pub(super) const INSTEAD_OF_POINTERS: &str =
     "pass an array, as in `int a[]`, or return the value, or use a global variable";

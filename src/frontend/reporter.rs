@@ -6,7 +6,7 @@ use std::fmt::Display;
 use rustc_hash::FxHashSet;
 
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::source::Span;
+use crate::support::source::Span;
 
 /// Nobody reads more, and finding them takes time.
 pub(super) const MAX_MESSAGES: usize = 20;

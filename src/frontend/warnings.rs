@@ -5,8 +5,8 @@ use super::ast::*;
 use super::check::Facts;
 use super::reporter::MAX_MESSAGES;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::id::SecondaryMap;
-use crate::source::Span;
+use crate::support::id::SecondaryMap;
+use crate::support::source::Span;
 
 pub(crate) fn find_warnings(Checked { ast, facts }: &Checked<'_>) -> Vec<Diagnostic> {
     let mut walk = Walk {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashSet;
 use walkdir::WalkDir;
 
-use crate::text::printable;
+use crate::support::text::printable;
 
 const SOURCE_EXTENSIONS: [&str; 2] = ["sy", "c"];
 

@@ -13,7 +13,7 @@ use crate::diagnostic::Style;
 use crate::exec::Limits;
 use crate::pipeline::{Emit, Engine, Language, OptLevel, Options, Runnable, compile, is_assembly};
 use crate::runtime::Dialect;
-use crate::source::Source;
+use crate::support::source::Source;
 
 /// A compiler needs more than the program that it compiles, so it gets at least this much.
 const MIN_TOOL_OUTPUT: u64 = 64 << 20;

@@ -4,7 +4,7 @@
 use std::borrow::Cow;
 
 use super::verdict::{Finding, Verdict};
-use crate::text::printable;
+use crate::support::text::printable;
 
 /// How much of a long line to show on each side of a difference.
 const CONTEXT_BYTES: usize = 40;

@@ -1,7 +1,7 @@
 //! What can be said of a case.
 
 use crate::exec::{Fault, Limit};
-use crate::text::printable;
+use crate::support::text::printable;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Verdict {

@@ -2,8 +2,8 @@
 
 use super::{BinaryOp, Block, BlockId, CastOp, Function, InstId, InstKind, Predicate, Type, Value};
 use crate::analysis::cfg::Cfg;
-use crate::id::SecondaryMap;
-use crate::source::Span;
+use crate::support::id::SecondaryMap;
+use crate::support::source::Span;
 
 impl Function {
     /// The instruction that gives `value`.

@@ -2,8 +2,8 @@
 
 use super::{BlockId, FuncId, Inst, InstId, InstKind, Module, Type, Value};
 use crate::analysis::cfg::Cfg;
-use crate::id::{PrimaryMap, SecondaryMap, table_for};
-use crate::source::Span;
+use crate::support::id::{PrimaryMap, SecondaryMap, table_for};
+use crate::support::source::Span;
 
 /// The printed name of a parameter, block or result. Once given, it never changes, so a value
 /// can be followed from one pass's output to the next.

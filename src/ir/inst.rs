@@ -4,7 +4,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::{BlockId, DoubleId, FuncId, GlobalId, InstId, Name, Type};
 use crate::analysis::cfg::BlockList;
-use crate::source::Span;
+use crate::support::source::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Value {

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::{Function, FunctionPrinter, InstId, InstKind, Module, Value};
 use crate::analysis::cfg::Cfg;
 use crate::analysis::liveness::{Accesses, Liveness};
-use crate::id::{EntityRef, define_id};
+use crate::support::id::{EntityRef, define_id};
 
 define_id! {
     /// A parameter of a function or, after those, one of its instructions.

@@ -25,8 +25,8 @@ pub(crate) use self::print::FunctionPrinter;
 pub(crate) use self::types::{Type, TypeKind, Types};
 use crate::analysis::call_graph::CallGraph;
 pub(crate) use crate::analysis::cfg::BlockId;
-use crate::id::{PrimaryMap, define_id};
-use crate::source::Span;
+use crate::support::id::{PrimaryMap, define_id};
+use crate::support::source::Span;
 
 define_id! {
     /// An instruction of a [`Function`], and the value it produces.

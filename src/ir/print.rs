@@ -3,7 +3,7 @@
 use std::fmt::{self, Display, Formatter, from_fn};
 
 use super::{BlockId, Function, Global, InstId, InstKind, Module, Name, Type, TypeKind, Value};
-use crate::text::separated;
+use crate::support::text::separated;
 
 impl Display for Module {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {

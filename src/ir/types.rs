@@ -4,7 +4,7 @@ use std::fmt;
 
 use rustc_hash::FxHashMap;
 
-use crate::id::{PrimaryMap, define_id};
+use crate::support::id::{PrimaryMap, define_id};
 
 define_id! {
     /// A type in a [`Types`] table.

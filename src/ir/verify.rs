@@ -13,8 +13,8 @@ use super::print::FunctionPrinter;
 use super::{BlockId, CastOp, Function, Inst, InstId, InstKind, Module, Type, Value};
 use crate::analysis::cfg::Cfg;
 use crate::analysis::dominators::Dominators;
-use crate::id::SecondaryMap;
-use crate::rule::{Check, Violation, require};
+use crate::support::id::SecondaryMap;
+use crate::support::rule::{Check, Violation, require};
 
 pub(crate) fn verify(module: &Module) -> Result<(), Violation> {
     module.definitions().try_for_each(|function| verify_function(module, function))
@@ -194,7 +194,7 @@ fn can_cast(op: CastOp, from: Type, to: Type) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::id::EntityRef;
+    use crate::support::id::EntityRef;
 
     /// The blocks are the entry, `label_ret`, "then", and the join with its phi.
     fn diamond() -> Module {

@@ -3,8 +3,8 @@
 use super::verbatim::{BlockText, FunctionText, ObjectText};
 use super::{BlockId, FrameIndex, Inst, Label, MaskId, Opcode, Operand, Reg, VgprSet, VirtReg};
 use crate::analysis::cfg::{BlockList, Cfg};
-use crate::id::{EntityRef, PrimaryMap, SecondaryMap};
-use crate::source::Span;
+use crate::support::id::{EntityRef, PrimaryMap, SecondaryMap};
+use crate::support::source::Span;
 
 /// A definition or, if it has no blocks, a declaration.
 #[derive(Clone, Default)]

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::verbatim::InstText;
 use super::{BlockId, FrameIndex, FuncId, GlobalId, MaskId, Opcode, Reg, RegFlags, Slot, VirtReg};
-use crate::source::Span;
+use crate::support::source::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Operand {

@@ -4,7 +4,7 @@
 //! only stack slots can work around that. One that allocates registers or counts waits cannot.
 
 use super::{Class, FrameRole, Function, Inst, Opcode, Operand, Reg, RegFlags, Slot, TH_LOAD_LU};
-use crate::rule::{Check, require};
+use crate::support::rule::{Check, require};
 
 pub(crate) fn is_known(function: &Function) -> bool {
     function.insts().all(|inst| check_inst(function, inst).is_ok())

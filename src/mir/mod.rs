@@ -25,9 +25,9 @@ pub use self::target::Cpu;
 pub(crate) use self::target::Target;
 use crate::analysis::call_graph::CallGraph;
 pub(crate) use crate::analysis::cfg::BlockId;
-use crate::id::{PrimaryMap, define_id};
 pub(crate) use crate::ir::{FuncId, GlobalId};
 pub(crate) use crate::runtime::{DATA_SYMBOL, INITIAL_VALUES_SYMBOL};
+use crate::support::id::{PrimaryMap, define_id};
 
 define_id! {
     /// A virtual register. toyc's own are all 32-bit vector registers.

@@ -20,8 +20,8 @@
 use super::*;
 use crate::analysis::cfg::BlockList;
 use crate::analysis::dominators::Dominators;
-use crate::id::SecondaryMap;
-use crate::rule::{Check, Violation, require};
+use crate::support::id::SecondaryMap;
+use crate::support::rule::{Check, Violation, require};
 
 type Verdict = Result<(), Violation>;
 

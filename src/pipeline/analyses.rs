@@ -12,9 +12,9 @@ use crate::backend::analysis::live_intervals::{LiveInterval, live_intervals};
 use crate::backend::analysis::live_registers::live_registers;
 use crate::backend::analysis::live_stacks::live_stacks;
 use crate::backend::analysis::slot_indexes::SlotIndexes;
-use crate::id::{EntityRef, SecondaryMap};
 use crate::mir::{Operand, known};
-use crate::text::separated;
+use crate::support::id::{EntityRef, SecondaryMap};
+use crate::support::text::separated;
 use crate::{ir, mir};
 
 /// Deeper levels of the dominator tree are told apart by their numbers alone.

@@ -9,8 +9,9 @@ use super::passes::Pass;
 use super::program::{Code, Program};
 use super::trace::{Observer, Stage, Trace};
 use crate::diagnostic::{Diagnostic, Style};
-use crate::source::Source;
-use crate::{diff, ir, mir};
+use crate::support::diff;
+use crate::support::source::Source;
+use crate::{ir, mir};
 
 pub(super) struct Log<'a> {
     out: &'a mut (dyn Write + Send),

@@ -22,7 +22,7 @@ use self::program::Program;
 pub(crate) use self::runnable::{Engine, Refusal, Runnable, is_assembly};
 use crate::diagnostic::{self, Diagnostic, Result, Style};
 use crate::exec::Interpreter;
-use crate::source::Source;
+use crate::support::source::Source;
 use crate::{frontend, ir, mir};
 
 /// Enough for the deepest nesting that the checker allows. Only the part in use takes memory.

@@ -3,8 +3,8 @@
 
 use crate::backend::regalloc;
 use crate::mir::{FunctionPrinter, Module, Operand, Unit, known, verify};
-use crate::rule::{Violation, require};
-use crate::text::is_plain_symbol;
+use crate::support::rule::{Violation, require};
+use crate::support::text::is_plain_symbol;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Needs {

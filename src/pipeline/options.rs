@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::backend::mark_last_scratch_load::LastUse;
+use crate::backend::stack::amdgpu_mark_last_scratch_load::LastUse;
 use crate::diagnostic::Diagnostic;
 use crate::mir::{Cpu, Target};
 use crate::runtime::Dialect;

@@ -59,15 +59,15 @@ const GVN: Pass =
 const CORRELATE: Pass = optimisation(
     "correlated-propagation",
     "Use what branches say about values",
-    scalar::correlate::run,
+    scalar::correlated_propagation::run,
 );
 const ADCE: Pass = optimisation("adce", "Delete what has no effect", control::adce::run);
 const SIMPLIFY_CFG: Pass =
-    optimisation("simplifycfg", "Remove needless blocks", control::simplify_cfg::run);
+    optimisation("simplifycfg", "Remove needless blocks", control::simplifycfg::run);
 const MACHINE_CSE: Pass = pass(
     "machine-cse",
     "Reuse equal machine instructions",
-    Function(Ssa, |function, _, _| ssa::cse::run(function)),
+    Function(Ssa, |function, _, _| ssa::machine_cse::run(function)),
 );
 
 /// A MIR pass leaves alone what is done already, so a file from any stage can run through all.
@@ -80,79 +80,79 @@ pub(super) const PASSES: &[Pass] = &[
     SCCP,
     optimisation("instcombine", "Apply algebraic identities", scalar::instcombine::run),
     ADCE, SIMPLIFY_CFG,
-    optimisation("tailcallelim", "Turn tail recursion into loops", calls::tail_recursion::run),
+    optimisation("tailcallelim", "Turn tail recursion into loops", calls::tailcallelim::run),
     optimisation("inline", "Replace calls by their callees", calls::inline::run),
-    optimisation("deadargelim", "Remove constant and unused parameters", calls::arguments::run),
-    optimisation("globalopt", "Turn globals into constants and locals", memory::globals::run),
+    optimisation("deadargelim", "Remove constant and unused parameters", calls::deadargelim::run),
+    optimisation("globalopt", "Turn globals into constants and locals", memory::globalopt::run),
     SCCP, GVN,
     // Before rotation, while a loop's test still dominates its body.
     CORRELATE, SIMPLIFY_CFG,
     optimisation("jump-threading", "Bypass tests whose result is known", control::jump_threading::run),
-    optimisation("loop-rotate", "Move each loop's test to its bottom", loops::rotate::run),
+    optimisation("loop-rotate", "Move each loop's test to its bottom", loops::loop_rotate::run),
     ADCE, GVN, CORRELATE, SIMPLIFY_CFG,
     optimisation("reassociate", "Regroup sums", scalar::reassociate::run),
     optimisation("licm", "Move invariant code out of loops", loops::licm::run),
-    optimisation("indvars", "Work out what counting loops compute", loops::exit_values::run),
+    optimisation("indvars", "Work out what counting loops compute", loops::indvars::run),
     optimisation("if-convert", "Replace small branches by selects", control::if_convert::run),
     ADCE, SIMPLIFY_CFG,
-    optimisation("loop-unroll-full", "Replace short loops by copies", loops::full_unroll::run),
+    optimisation("loop-unroll-full", "Replace short loops by copies", loops::loop_unroll_full::run),
     SIMPLIFY_CFG, GVN,
     optimisation("dse", "Delete stores that are overwritten", memory::dse::run),
     optimisation("sroa", "Turn local arrays into values and tables", memory::sroa::run),
-    optimisation("loop-unroll", "Do four trips of a loop at a time", loops::unroll::run),
+    optimisation("loop-unroll", "Do four trips of a loop at a time", loops::loop_unroll::run),
     SIMPLIFY_CFG, GVN, ADCE, SIMPLIFY_CFG,
 
     pass(SELECTION, "Select machine instructions",
         Select(|module, target, trace| isel::run(module, target, &mut trace.selection))),
     MACHINE_CSE,
     pass("early-machinelicm", "Move invariant machine instructions out of loops",
-        Module(Ssa, |module, _| { ssa::licm::run(module); Ok(()) })),
+        Module(Ssa, |module, _| { ssa::early_machinelicm::run(module); Ok(()) })),
     MACHINE_CSE,
     pass("peephole-opt", "Fuse pairs of instructions",
-        Function(Ssa, |function, _, _| ssa::fuse::run(function))),
+        Function(Ssa, |function, _, _| ssa::peephole_opt::run(function))),
     pass("dead-mi-elimination", "Delete unused machine instructions",
-        Function(Ssa, |function, _, _| ssa::dead_code::run(function))),
+        Function(Ssa, |function, _, _| ssa::dead_mi_elimination::run(function))),
     pass("machine-scheduler", "Start loads and long chains early",
-        Function(Ssa, |function, target, _| ssa::schedule::run(function, target))),
+        Function(Ssa, |function, target, _| ssa::machine_scheduler::run(function, target))),
     pass("cluster-accesses", "Bring accesses to neighbouring words together",
-        Function(Ssa, |function, target, _| ssa::cluster::run(function, target))),
+        Function(Ssa, |function, target, _| ssa::cluster_accesses::run(function, target))),
     pass("splat-stores", "Give a constant enough registers for a wide store",
-        Function(Ssa, |function, target, _| ssa::splat::run(function, target))),
+        Function(Ssa, |function, target, _| ssa::splat_stores::run(function, target))),
     // Needs a virtual register, so it comes before allocation.
     pass("init-stack-slots", "Zero the variables that may be read unset",
-        Function(Any, |function, _, _| init_stack_slots::run(function))),
+        Function(Any, |function, _, _| stack::init_stack_slots::run(function))),
     pass(ALLOCATION, "Allocate registers, and spill",
         Module(Ssa, |module, trace| { regalloc::run(module, &mut trace.spilling); Ok(()) })),
     // While each slot still holds one variable.
     pass(MARKING, "Mark the last load of each value on the stack",
         Function(Slots, |function, target, Context { options, trace }| {
-            mark_last_scratch_load::run(function, target.cpu, options.last_use, &mut trace.marking)
+            stack::amdgpu_mark_last_scratch_load::run(function, target.cpu, options.last_use, &mut trace.marking)
         })),
     pass("stack-slot-coloring", "Share stack slots that are never live together",
-        Function(Slots, |function, _, _| stack_coloring::run(function))),
+        Function(Slots, |function, _, _| stack::stack_slot_coloring::run(function))),
     pass("postra-machine-sink", "Copy the return address only where it is saved",
-        Function(Allocated, |function, _, _| sink_return_address::run(function))),
+        Function(Allocated, |function, _, _| stack::postra_machine_sink::run(function))),
     pass("prologepilog", "Lay out the stack frames",
-        Module(Allocated, |module, _| frame::run(module))),
+        Module(Allocated, |module, _| stack::prologepilog::run(module))),
     pass("postrapseudos", "Expand pseudo instructions",
-        Function(Allocated, |function, _, _| expand_pseudos::run(function))),
+        Function(Allocated, |function, _, _| late::postrapseudos::run(function))),
     // Once it is known which edge blocks stay empty.
     pass("branch-folder", "Remove needless branches",
-        Function(Allocated, |function, _, _| branch_folding::run(function))),
+        Function(Allocated, |function, _, _| layout::branch_folder::run(function))),
     pass("block-placement", "Copy and move small blocks to save jumps",
-        Function(Allocated, |function, _, _| block_placement::run(function))),
+        Function(Allocated, |function, _, _| layout::block_placement::run(function))),
     pass("si-load-store-opt", "Merge loads and stores into wide ones",
-        Function(Allocated, |function, _, _| wide_accesses::run(function))),
+        Function(Allocated, |function, _, _| late::si_load_store_opt::run(function))),
     pass("gcn-create-vopd", "Pair vector instructions",
-        Function(Allocated, |function, _, _| dual_issue::run(function))),
+        Function(Allocated, |function, _, _| late::gcn_create_vopd::run(function))),
     // The waits depend on the final order of the instructions.
     pass("si-insert-waitcnts", "Wait for loads",
-        Function(Allocated, |function, _, _| load_waits::run(function))),
+        Function(Allocated, |function, _, _| late::si_insert_waitcnts::run(function))),
     pass("amdgpu-wait-sgpr-hazards", "Wait for writes to scalar registers",
-        Function(Allocated, |function, _, _| sgpr_hazards::run(function))),
+        Function(Allocated, |function, _, _| late::amdgpu_wait_sgpr_hazards::run(function))),
     // Last, since it needs every instruction's size.
     pass("branch-relaxation", "Lengthen the branches that do not reach",
-        Module(Expanded, |module, _| { branch_relaxation::run(module); Ok(()) })),
+        Module(Expanded, |module, _| { layout::branch_relaxation::run(module); Ok(()) })),
 ];
 
 impl Pass {

@@ -10,8 +10,8 @@ use crate::backend::analysis::live_registers;
 use crate::backend::{checks, emit};
 use crate::diagnostic::{self, Diagnostic, Result};
 use crate::mir::{FunctionPrinter, Target, known};
-use crate::rule::Violation;
-use crate::source::Source;
+use crate::support::rule::Violation;
+use crate::support::source::Source;
 use crate::{ir, mir};
 
 #[derive(Clone)]

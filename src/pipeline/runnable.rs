@@ -5,7 +5,7 @@ use std::io::{Read, Write};
 use super::{Emit, Options, compile};
 use crate::diagnostic::{Code, Diagnostic, Style};
 use crate::exec::{Executable, Interpreter, Limits, Profile, Run};
-use crate::source::Source;
+use crate::support::source::Source;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Engine {

@@ -8,8 +8,8 @@ use super::{Options, Outcome, on_large_stack, translate};
 use crate::backend::events::{Marking, Selection, Spilling};
 use crate::diagnostic::{Result, Style};
 use crate::opt::mem2reg;
-use crate::recorder::Recorder;
-use crate::source::Source;
+use crate::support::recorder::Recorder;
+use crate::support::source::Source;
 
 pub(crate) const MARKING: &str = super::passes::MARKING;
 

@@ -13,8 +13,8 @@ use smallvec::SmallVec;
 use super::slot_indexes::{SlotIndex, SlotIndexes};
 use crate::analysis::cfg::Cfg;
 use crate::analysis::liveness::{Accesses, LiveSet, Liveness};
-use crate::id::{EntityRef, SecondaryMap};
 use crate::mir::{BlockId, Function, Inst, Opcode, VirtReg};
+use crate::support::id::{EntityRef, SecondaryMap};
 
 /// The points from `start` up to, but not including, `end`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -4,8 +4,8 @@
 use super::live_intervals::{Access, solve_liveness};
 use crate::analysis::cfg::Cfg;
 use crate::analysis::liveness::{BackwardScan, Liveness};
-use crate::id::{EntityRef, define_id};
 use crate::mir::{Function, Inst, Opcode, Reg, RegFlags, VirtReg};
+use crate::support::id::{EntityRef, define_id};
 
 define_id! {
     /// A register, or half of a pair. Two registers overlap if they have a unit in common.

@@ -8,8 +8,8 @@ use super::live_intervals::{Access, LiveInterval, build_intervals, solve_livenes
 use super::slot_indexes::SlotIndexes;
 use crate::analysis::cfg::Cfg;
 use crate::analysis::liveness::Liveness;
-use crate::id::SecondaryMap;
 use crate::mir::{FrameIndex, FrameRole, Function, Inst, SlotAccess};
+use crate::support::id::SecondaryMap;
 
 pub(crate) type LiveStacks = SecondaryMap<FrameIndex, LiveInterval>;
 

@@ -6,8 +6,8 @@
 
 use std::fmt;
 
-use crate::id::EntityRef;
 use crate::mir::{BlockId, Function};
+use crate::support::id::EntityRef;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct SlotIndex(u32);

@@ -7,7 +7,7 @@
 use crate::analysis::liveness::BackwardScan;
 use crate::backend::analysis::live_registers::{RegUnit, live_registers};
 use crate::mir::{BlockId, FunctionPrinter, Inst, Opcode, Reg, RegFlags, VgprSet};
-use crate::rule::{Check, Violation, require};
+use crate::support::rule::{Check, Violation, require};
 
 /// The function must be known. With `has_flags`, its flags and live-in lists claim to be current.
 pub(crate) fn check(at: FunctionPrinter<'_>, has_flags: bool) -> Result<(), Violation> {

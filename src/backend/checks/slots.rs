@@ -6,7 +6,7 @@
 use crate::analysis::liveness::BackwardScan;
 use crate::backend::analysis::live_stacks::slot_liveness;
 use crate::mir::{BlockId, FrameRole, FunctionPrinter, known};
-use crate::rule::Violation;
+use crate::support::rule::Violation;
 
 pub(crate) fn check(at: FunctionPrinter<'_>) -> Result<(), Violation> {
     let function = at.function;

@@ -3,9 +3,9 @@
 use std::fmt::{self, Display, Formatter};
 
 use super::symbols::symbol;
-use crate::id::EntityRef;
 use crate::mir::*;
-use crate::source::{Source, Span};
+use crate::support::id::EntityRef;
+use crate::support::source::{Source, Span};
 
 pub(super) fn write_text(f: &mut Formatter<'_>, module: &Module, source: &Source) -> fmt::Result {
     let mut is_called = vec![false; module.functions.len()];

@@ -9,7 +9,7 @@ use std::fmt::{self, Display};
 
 use crate::mir::Module;
 use crate::runtime::KERNEL_SYMBOL;
-use crate::source::Source;
+use crate::support::source::Source;
 
 /// `source` gives the file name and line numbers for the `.loc` directives.
 pub(crate) fn assembly(module: &Module, source: &Source) -> impl Display {

@@ -3,7 +3,7 @@
 use std::fmt::{self, Formatter};
 
 use super::symbols::symbol;
-use crate::backend::frame;
+use crate::backend::stack::prologepilog;
 use crate::mir::{DATA_SYMBOL, Data, INITIAL_VALUES_SYMBOL, Module};
 use crate::runtime::{ARRAY_STACK_SYMBOL, KERNEL_SYMBOL};
 
@@ -40,7 +40,7 @@ pub(super) fn write_data(f: &mut Formatter<'_>, data: &Data) -> fmt::Result {
 pub(super) fn write_kernel_description(f: &mut Formatter<'_>, module: &Module) -> fmt::Result {
     let vgpr_count = module.vgpr_count();
     let cpu = module.target.cpu.name();
-    let scratch_size = frame::scratch_size(module);
+    let scratch_size = prologepilog::scratch_size(module);
     write!(
         f,
         "\t.p2align 6

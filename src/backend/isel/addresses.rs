@@ -8,11 +8,11 @@
 use super::data_layout::MARGIN;
 use super::{Selected, Selector};
 use crate::analysis::loops::Loops;
-use crate::id::SecondaryMap;
 use crate::ir::linear::Linear;
 use crate::ir::{BlockId, Function, InstId, InstKind, Value};
 use crate::mir::Operand::{self, Imm};
 use crate::mir::{Opcode, Place, Reg};
+use crate::support::id::SecondaryMap;
 
 /// The constant has 24 bits. Half of its range is kept for globals that share a register.
 const WINDOW: i64 = 1 << 22;

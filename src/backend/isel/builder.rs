@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use crate::ir;
 use crate::mir::{Block, BlockId, Function, Inst, Opcode, Operand, Reg};
-use crate::source::Span;
+use crate::support::source::Span;
 
 pub(super) struct Builder {
     pub function: Function,

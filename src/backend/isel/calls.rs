@@ -8,7 +8,7 @@ use super::Selector;
 use crate::ir::{FuncId, Type, Value};
 use crate::mir::Operand::{self, Imm};
 use crate::mir::{FrameRole, Function, Inst, Label, Opcode, Place, Reg, RegFlags, VgprSet};
-use crate::source::Span;
+use crate::support::source::Span;
 
 const RESULT: Reg = Reg::Vgpr(0);
 

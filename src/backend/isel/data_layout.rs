@@ -10,9 +10,9 @@
 use rustc_hash::FxHashMap;
 
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::id::{PrimaryMap, SecondaryMap};
 use crate::ir::{BlockId, FuncId, GlobalId, InstId, InstKind, Module};
 use crate::mir::{Data, DataObject};
+use crate::support::id::{PrimaryMap, SecondaryMap};
 
 /// Programs that read just outside an array get away with it elsewhere, and so they do here.
 pub(super) const MARGIN: u64 = 4096;

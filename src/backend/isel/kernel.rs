@@ -8,7 +8,7 @@ use super::calls::Call;
 use crate::mir::Operand::{self, Imm};
 use crate::mir::{Block, BlockId, Function, Inst, Label, Module, Opcode, Place, Reg};
 use crate::runtime::{EXIT_SYMBOL, KERNEL_SYMBOL};
-use crate::source::Span;
+use crate::support::source::Span;
 
 const TABLE: Reg = Reg::SgprPair(2);
 

@@ -32,11 +32,11 @@ use self::return_address::ReturnAddress;
 use super::events::Selection;
 use crate::analysis::loops::Loops;
 use crate::diagnostic::Result;
-use crate::id::SecondaryMap;
 use crate::ir::ranges::{Ranges, ranges};
 use crate::ir::{self, BinaryOp, BlockId, FuncId, InstId, InstKind, Value};
 use crate::mir::{self, FrameIndex, Inst, Opcode, Operand, Target};
-use crate::recorder::Recorder;
+use crate::support::id::SecondaryMap;
+use crate::support::recorder::Recorder;
 
 /// What `s_trap` passes to the handler for LLVM's `llvm.trap`.
 const TRAP_ID: i32 = 2;

@@ -7,9 +7,9 @@
 use super::Selector;
 use crate::analysis::cfg::Cfg;
 use crate::analysis::loops::Loops;
-use crate::id::SecondaryMap;
 use crate::ir::{BlockId, Function, InstKind};
 use crate::mir::{FrameIndex, FrameRole, Inst, Opcode, Operand, Reg, RegFlags};
+use crate::support::id::SecondaryMap;
 
 #[derive(Default)]
 pub(super) struct ReturnAddress {

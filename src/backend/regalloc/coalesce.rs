@@ -20,8 +20,8 @@ use crate::analysis::loops::Loops;
 use crate::analysis::union_find::UnionFind;
 use crate::backend::analysis::live_intervals::{LiveIntervals, live_intervals};
 use crate::backend::analysis::slot_indexes::{SlotIndex, SlotIndexes};
-use crate::id::SecondaryMap;
 use crate::mir::{BlockId, Function, Inst, Reg, VirtReg};
+use crate::support::id::SecondaryMap;
 
 /// On the edge out of `from`, the phi `result` takes `value`.
 #[derive(Clone, Copy)]

@@ -13,9 +13,9 @@ use super::shuffle::{copy, shuffle};
 use super::{Limits, incoming_arguments, vgprs};
 use crate::analysis::cfg::Cfg;
 use crate::backend::analysis::live_registers::LiveRegisters;
-use crate::id::SecondaryMap;
 use crate::mir::{BlockId, Function, Inst, Opcode, Reg, RegFlags, VgprSet, VirtReg};
-use crate::source::Span;
+use crate::support::id::SecondaryMap;
+use crate::support::source::Span;
 
 /// Which value is in which register.
 type Assignment = Vec<(VirtReg, u8)>;

@@ -6,7 +6,7 @@ use super::vgprs;
 use crate::mir::{
     BlockId, FrameRole, Function, FunctionPrinter, Inst, Opcode, Operand, Reg, RegFlags, VgprSet,
 };
-use crate::rule::{Check, Violation, require};
+use crate::support::rule::{Check, Violation, require};
 
 pub(crate) fn check(at: FunctionPrinter<'_>) -> Result<(), Violation> {
     let function = at.function;

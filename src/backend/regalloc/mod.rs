@@ -35,9 +35,9 @@ mod spill;
 use super::analysis::live_registers::{LiveRegisters, live_registers, update_flags};
 use super::events::Spilling;
 use crate::analysis::loops::Loops;
-use crate::id::{PrimaryMap, SecondaryMap};
 use crate::mir::{BlockId, FuncId, Function, Inst, MaskId, Module, Reg, RegFlags, VgprSet};
-use crate::recorder::Recorder;
+use crate::support::id::{PrimaryMap, SecondaryMap};
+use crate::support::recorder::Recorder;
 
 pub(crate) fn run(module: &mut Module, events: &mut Recorder<Spilling>) {
     let registers = VgprSet::first(module.target.max_vgprs);

@@ -7,8 +7,8 @@ use smallvec::SmallVec;
 use super::Limits;
 use crate::backend::analysis::accesses::{Access, runs};
 use crate::backend::analysis::live_registers::LiveRegisters;
-use crate::id::SecondaryMap;
 use crate::mir::{BlockId, Function, Opcode, Operand, Reg, RegFlags, VgprSet, VirtReg};
+use crate::support::id::SecondaryMap;
 
 #[derive(Default)]
 pub(super) struct Preferences {

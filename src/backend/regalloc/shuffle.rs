@@ -2,7 +2,7 @@
 
 use super::parallel_copy::{Step, rotate_through, sequentialize};
 use crate::mir::{Inst, Opcode, Operand, Reg, RegFlags, VgprSet};
-use crate::source::Span;
+use crate::support::source::Span;
 
 fn renamable(vgpr: u8) -> Operand {
     Operand::Reg(Reg::Vgpr(vgpr), RegFlags::RENAMABLE)

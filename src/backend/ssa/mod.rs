@@ -1,16 +1,16 @@
 //! Optimisations of MIR while it is in SSA form. They see what IR cannot: the parts of an address
 //! or of a division, and the constants that need a register.
 
-pub(crate) mod cluster;
-pub(crate) mod cse;
-pub(crate) mod dead_code;
-pub(crate) mod fuse;
-pub(crate) mod licm;
-pub(crate) mod schedule;
-pub(crate) mod splat;
+pub(crate) mod cluster_accesses;
+pub(crate) mod dead_mi_elimination;
+pub(crate) mod early_machinelicm;
+pub(crate) mod machine_cse;
+pub(crate) mod machine_scheduler;
+pub(crate) mod peephole_opt;
+pub(crate) mod splat_stores;
 
-use crate::id::SecondaryMap;
 use crate::mir::{Function, Inst, Operand, Reg, RegFlags, Unit, VirtReg};
+use crate::support::id::SecondaryMap;
 
 /// Which virtual registers have one definition. In a file, not all need to.
 struct Values(SecondaryMap<VirtReg, u32>);

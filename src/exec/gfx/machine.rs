@@ -13,7 +13,7 @@ use crate::exec::fault::{Cause, Fault};
 use crate::exec::library::Library;
 use crate::exec::limits::Meter;
 use crate::exec::{Limits, Run};
-use crate::text::printable;
+use crate::support::text::printable;
 
 /// Why the loop ends. It is boxed so that the usual result of a step fits in a register.
 pub(super) type Stop = Box<Ending>;

@@ -27,9 +27,9 @@ pub use self::stats::Stats;
 use super::library::Library;
 use super::scratch_cache::{CacheCounts, ScratchCache};
 use super::{Limits, Run};
+use crate::diagnostic::look_alike;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::look_alike;
-use crate::source::{Source, Span};
+use crate::support::source::{Source, Span};
 
 /// An assembly file, decoded and ready to run any number of times.
 pub struct Executable(Program);

@@ -1,10 +1,10 @@
 //! What the interpreter runs: the IR, flattened.
 
 use super::cell::Cell;
-use crate::id::PrimaryMap;
 use crate::ir::{BinaryOp, BlockId, CastOp, FuncId, InstId, Module, Outcomes};
 use crate::runtime::{Builtin, Dialect};
-use crate::source::{Source, Span};
+use crate::support::id::PrimaryMap;
+use crate::support::source::{Source, Span};
 
 /// An index into the running function's registers.
 pub(super) type Reg = u32;

@@ -7,13 +7,13 @@ use super::cell::Cell;
 use super::code::{Op, Pc, Program, Reg, Routine, Site};
 use super::registers::{self, Registers};
 use crate::diagnostic::{Code, Result};
-use crate::id::{EntityRef, SecondaryMap};
 use crate::ir::{
     BinaryOp, BlockId, CastOp, FuncId, Function, Inst, InstId, InstKind, Module, Outcomes,
     Predicate, Type, Value,
 };
 use crate::runtime::{Builtin, Kind};
-use crate::source::Span;
+use crate::support::id::{EntityRef, SecondaryMap};
+use crate::support::source::Span;
 
 pub(super) fn flatten(module: &Module, id: FuncId, program: &mut Program) -> Result<Routine> {
     let function = &module.functions[id];

@@ -28,7 +28,7 @@ use super::library::Library;
 use super::{Limits, Run};
 use crate::diagnostic::Result;
 use crate::ir::{InstKind, Module};
-use crate::source::{Source, Span};
+use crate::support::source::{Source, Span};
 
 /// A program in IR, ready to run any number of times.
 pub struct Interpreter(Program);

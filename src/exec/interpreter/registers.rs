@@ -11,8 +11,8 @@
 //! ```
 
 use super::code::Reg;
-use crate::id::SecondaryMap;
 use crate::ir::{BlockId, Function, InstId, InstKind, Value};
+use crate::support::id::SecondaryMap;
 
 pub(super) struct Registers {
     /// For a variable, the register that holds its value.

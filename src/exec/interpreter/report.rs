@@ -10,8 +10,8 @@ use super::machine::Machine;
 use crate::exec::Fault;
 use crate::exec::fault::Cause;
 use crate::ir::Inst;
-use crate::source::Span;
-use crate::text::{counted, printable};
+use crate::support::source::Span;
+use crate::support::text::{counted, printable};
 
 /// Of a longer call stack, only this many calls at each end are shown.
 const CALLS_SHOWN: usize = 6;

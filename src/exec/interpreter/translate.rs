@@ -4,9 +4,9 @@ use super::code::{Array, Program, Routine};
 use super::flatten::flatten;
 use crate::analysis::call_graph::CallGraph;
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::id::PrimaryMap;
 use crate::ir::{FuncId, Function, Inst, InstKind, Module};
-use crate::source::{Source, Span};
+use crate::support::id::PrimaryMap;
+use crate::support::source::{Source, Span};
 
 /// As in toyc's own code, unchecked programs may stray a little from their arrays.
 pub(super) const MARGIN: u32 = 1024;

@@ -9,8 +9,8 @@ use self::scan::Scanner;
 use self::timers::Timers;
 use super::fault::Cause;
 use super::{Limit, Limits};
-use crate::hex_float;
 use crate::runtime::{Builtin, Dialect};
+use crate::support::hex_float;
 
 /// The array that a call was given.
 pub(super) trait Array {

@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, BufReader, Read, Result, Write};
 
-use crate::hex_float;
+use crate::support::hex_float;
 
 pub(super) struct Scanner<'a> {
     input: BufReader<&'a mut dyn Read>,

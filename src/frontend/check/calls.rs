@@ -7,8 +7,8 @@ use crate::frontend::ast::*;
 use crate::frontend::format_string::{self, Piece};
 use crate::frontend::not_in_language::word_of_c;
 use crate::runtime::{Builtin, Dialect, Kind};
-use crate::source::Span;
-use crate::text::counted;
+use crate::support::source::Span;
+use crate::support::text::counted;
 
 const PRINTERS: [&str; 2] = ["putf", "printf"];
 

@@ -5,7 +5,7 @@ use super::types::Type;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::frontend::ast::*;
 use crate::frontend::not_in_language::{not_in_language, word_of_c};
-use crate::text::counted;
+use crate::support::text::counted;
 
 impl Checker<'_> {
     pub(super) fn expression(&mut self, id: ExprId) -> Result<Type> {

@@ -14,7 +14,7 @@ use super::Checker;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::frontend::ast::*;
 use crate::runtime::Dialect;
-use crate::source::Span;
+use crate::support::source::Span;
 
 /// The scalars that a brace may fill.
 #[derive(Clone, Copy)]

@@ -20,9 +20,9 @@ use super::ast::*;
 use super::format_string::Piece;
 use super::reporter::Reporter;
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::id::{SecondaryMap, table_for};
 use crate::runtime::{Builtin, Dialect};
-use crate::source::Span;
+use crate::support::id::{SecondaryMap, table_for};
+use crate::support::source::Span;
 
 /// The checker and lowering recurse once per level, so this bounds the stack they need.
 const MAX_NESTING: u32 = 10_000;

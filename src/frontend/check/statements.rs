@@ -4,7 +4,7 @@ use super::Checker;
 use super::types::Type;
 use crate::diagnostic::{Code, Result};
 use crate::frontend::ast::*;
-use crate::source::Span;
+use crate::support::source::Span;
 
 impl Checker<'_> {
     /// Checks a block's statements in the current scope, or the one statement `id`.

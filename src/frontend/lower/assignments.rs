@@ -3,7 +3,7 @@
 use super::Lowering;
 use crate::frontend::ast::{BinaryOp, ExprId};
 use crate::ir::Value;
-use crate::source::Span;
+use crate::support::source::Span;
 
 impl Lowering<'_> {
     /// As in C++17, the value comes before the target's subscripts, which are evaluated once.

@@ -1,7 +1,7 @@
 //! Appends instructions to a function under construction.
 
 use crate::ir::{Block, BlockId, Function, InstId, InstKind, Type, Value};
-use crate::source::Span;
+use crate::support::source::Span;
 
 #[derive(Default)]
 pub(super) struct Builder {

@@ -6,7 +6,7 @@ use crate::frontend::check::Callee;
 use crate::frontend::format_string::Piece;
 use crate::ir::{FuncId, InstKind, Type, Value};
 use crate::runtime::Builtin;
-use crate::source::Span;
+use crate::support::source::Span;
 
 impl Lowering<'_> {
     pub(super) fn call(&mut self, id: ExprId, args: &[ExprId]) -> Value {

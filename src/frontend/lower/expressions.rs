@@ -3,7 +3,7 @@
 use super::{Lowering, constant_value, scalar_type, zero};
 use crate::frontend::ast::{BinaryOp, Constant, Expr, ExprId, ExprKind, Link, Scalar, UnaryOp};
 use crate::ir::{self, CastOp, InstKind, Predicate, Type, Value};
-use crate::source::Span;
+use crate::support::source::Span;
 
 impl Lowering<'_> {
     pub(super) fn expression(&mut self, id: ExprId) -> Value {

@@ -19,10 +19,10 @@ use super::Checked;
 use super::ast::{self, Ast, Constant, FunctionId, Item, Scalar, VarId};
 use super::check::{Callee, Facts};
 use super::format_string::Piece;
-use crate::id::{SecondaryMap, table_for};
 use crate::ir::{BlockId, FuncId, Function, InstKind, Module, Name, Param, Type, Value};
 use crate::runtime::{Builtin, Dialect, Kind};
-use crate::source::{Source, Span};
+use crate::support::id::{SecondaryMap, table_for};
+use crate::support::source::{Source, Span};
 
 pub(crate) fn lower(program: &Checked<'_>, source: &Source, dialect: Dialect) -> Module {
     let mut lowering = Lowering::new(program, source, Module::default());

@@ -3,7 +3,7 @@
 use super::{LoopTargets, Lowering};
 use crate::frontend::ast::{ExprId, Stmt, StmtId, StmtKind};
 use crate::ir::BlockId;
-use crate::source::Span;
+use crate::support::source::Span;
 
 impl Lowering<'_> {
     pub(super) fn statement(&mut self, id: StmtId) {

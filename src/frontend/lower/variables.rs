@@ -6,7 +6,7 @@ use super::link_names::link_name;
 use super::{Lowering, scalar_type, zero};
 use crate::frontend::ast::{BinaryOp, ExprId, ExprKind, VarId};
 use crate::ir::{Global, InstKind, Type, Value};
-use crate::source::Span;
+use crate::support::source::Span;
 
 /// An initialiser that leaves more scalars than this to be zero clears its array with a loop.
 const MAX_ZERO_STORES: u64 = 16;

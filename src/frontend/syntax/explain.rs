@@ -9,7 +9,7 @@ use crate::frontend::not_in_language::{
     INSTEAD_OF_POINTERS, INSTEAD_OF_STRUCTURES, not_in_language, word_of_c,
 };
 use crate::frontend::tokens::{Lexeme, Token, share_line};
-use crate::source::Span;
+use crate::support::source::Span;
 
 const KEYWORDS: [&str; 11] =
     ["int", "float", "void", "const", "if", "else", "while", "for", "break", "continue", "return"];

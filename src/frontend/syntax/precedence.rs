@@ -2,7 +2,7 @@
 //! the grammar for each level would cost ten more steps for every operand.
 
 use crate::frontend::ast::{Ast, BinaryOp, ExprId, ExprKind};
-use crate::source::Span;
+use crate::support::source::Span;
 
 /// The operands that wait for what follows their operators, from the loosest to the tightest.
 #[derive(Default)]

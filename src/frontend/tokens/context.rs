@@ -5,7 +5,7 @@
 
 use super::{Lexeme, Token, share_line};
 use crate::frontend::ast::BinaryOp;
-use crate::source::Span;
+use crate::support::source::Span;
 
 pub(super) struct Settled<'s, I> {
     text: &'s str,

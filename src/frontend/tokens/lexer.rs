@@ -8,7 +8,7 @@ use crate::diagnostic::{Code, Result};
 use crate::frontend::ast::{BinaryOp, Constant};
 use crate::frontend::not_in_language::not_in_language;
 use crate::frontend::reporter::Reporter;
-use crate::source::Span;
+use crate::support::source::Span;
 
 #[derive(Logos, Clone, Copy, Debug, PartialEq)]
 #[logos(skip r"[ \t\x0b\x0c]+|\\[ \t]*\n")]

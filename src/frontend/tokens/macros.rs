@@ -9,7 +9,7 @@ use super::{Lexeme, Token};
 use crate::diagnostic::Code;
 use crate::frontend::not_in_language::not_in_language;
 use crate::frontend::reporter::Reporter;
-use crate::source::Span;
+use crate::support::source::Span;
 
 /// Forty lines can define a macro of a million million tokens.
 const MAX_EXPANDED_TOKENS: usize = 4_000_000;

@@ -10,7 +10,7 @@ mod strays;
 
 pub(super) use self::lexer::Token;
 use super::reporter::Reporter;
-use crate::source::Span;
+use crate::support::source::Span;
 
 /// A token that comes from a macro has the span of the macro's use.
 #[derive(Clone, Copy)]

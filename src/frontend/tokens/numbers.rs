@@ -5,8 +5,8 @@ use crate::frontend::ast::Constant;
 use crate::frontend::escapes::unescape;
 use crate::frontend::not_in_language::not_in_language;
 use crate::frontend::reporter::Reporter;
-use crate::hex_float;
-use crate::source::Span;
+use crate::support::hex_float;
+use crate::support::source::Span;
 
 pub(super) fn number(text: &str, span: Span, reporter: &Reporter) -> Result<Constant> {
     let malformed = || match text.trim_end_matches(['u', 'U', 'l', 'L']) {

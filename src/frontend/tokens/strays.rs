@@ -3,12 +3,12 @@
 use logos::Logos;
 
 use super::Token;
+use crate::diagnostic::look_alike::LookAlike;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::frontend::ast::Constant;
 use crate::frontend::not_in_language::{INSTEAD_OF_STRUCTURES, not_in_language};
 use crate::frontend::reporter::Reporter;
-use crate::look_alike::LookAlike;
-use crate::source::Span;
+use crate::support::source::Span;
 
 /// Reports what stands at `start`. Returns how many bytes to pass, and a token to take instead.
 pub(super) fn explain<'s>(

@@ -6,9 +6,9 @@ use super::tokens::{Kind, NewName};
 use super::types::Written;
 use super::{Parser, unsupported};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::id::SecondaryMap;
 use crate::ir::{Block, BlockId, Function, InstId, InstKind, Type, Value};
-use crate::source::Span;
+use crate::support::id::SecondaryMap;
+use crate::support::source::Span;
 
 #[derive(Default)]
 pub(super) struct Body<'a> {

@@ -7,8 +7,8 @@ use super::types::Written;
 use super::{Parser, unsupported};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::{BinaryOp, InstKind, Type, Value};
-use crate::source::Span;
-use crate::text::counted;
+use crate::support::source::Span;
+use crate::support::text::counted;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Intrinsic {

@@ -32,9 +32,9 @@ use self::body::Body;
 use self::symbols::Symbol;
 use self::tokens::{Cursor, Kind, Token};
 use super::{DoubleId, FuncId, Module};
+use crate::diagnostic::look_alike;
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::look_alike;
-use crate::source::Span;
+use crate::support::source::Span;
 
 /// Types and constant expressions are read by recursion.
 const MAX_NESTING: u32 = 1000;

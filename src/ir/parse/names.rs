@@ -8,7 +8,7 @@ use super::tokens::NewName;
 use super::types::Written;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::{BlockId, Function, Name, Value};
-use crate::source::Span;
+use crate::support::source::Span;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Key<'a> {

@@ -9,8 +9,8 @@ use super::{Parser, defined_twice, unsupported};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::ir::{FuncId, Function, Global, GlobalId, Name, Param, Type};
 use crate::runtime::{self, Builtin};
-use crate::source::Span;
-use crate::text::is_plain_symbol;
+use crate::support::source::Span;
+use crate::support::text::is_plain_symbol;
 
 #[derive(Clone)]
 pub(super) enum Symbol {

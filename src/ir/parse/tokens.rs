@@ -3,7 +3,7 @@
 use logos::Logos;
 
 use crate::diagnostic::{Diagnostic, Result};
-use crate::source::Span;
+use crate::support::source::Span;
 
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
 #[logos(skip r"[ \t\n\f]+")]

@@ -18,7 +18,7 @@ pub(crate) use self::interval::Interval;
 use super::{BlockId, CastOp, Function, InstId, InstKind, Outcomes, Type, Value};
 use crate::analysis::cfg::{BlockList, Cfg};
 use crate::analysis::dominators::Dominators;
-use crate::id::{EntityRef, SecondaryMap};
+use crate::support::id::{EntityRef, SecondaryMap};
 
 /// After this many, every phi that a back edge feeds can be anything.
 const MAX_WALKS: usize = 6;

@@ -3,9 +3,9 @@
 use super::piece::{Piece, is_name_char};
 use super::{Parser, operands};
 use crate::diagnostic::Result;
-use crate::id::EntityRef;
 use crate::mir::verbatim::{BlockText, BundlePart};
 use crate::mir::{Block, BlockId, Inst, Label, Opcode, Operand};
+use crate::support::id::EntityRef;
 
 impl<'a> Parser<'a> {
     pub(super) fn body(&mut self, body: Piece<'a>) -> Result<()> {

@@ -18,8 +18,8 @@ use self::piece::Piece;
 use self::symbols::Symbols;
 use self::yaml::Document;
 use super::{BlockId, FrameIndex, Function, FunctionPrinter, Module, VirtReg};
+use crate::diagnostic::look_alike;
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::look_alike;
 
 /// The result has passed [`verify_structure`](super::verify::verify_structure).
 pub(crate) fn parse(text: &str) -> Result<Module> {

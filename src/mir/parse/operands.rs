@@ -3,11 +3,11 @@
 use super::Parser;
 use super::piece::{Piece, is_name_char};
 use crate::diagnostic::Result;
-use crate::id::EntityRef;
 use crate::mir::print::own_suffix;
 use crate::mir::verbatim::{InstText, OperandText};
 use crate::mir::*;
-use crate::text::is_plain_symbol;
+use crate::support::id::EntityRef;
+use crate::support::text::is_plain_symbol;
 
 /// What else begins with `%`.
 const NOT_REGISTERS: &[&str] = &[

@@ -1,7 +1,7 @@
 //! A slice of the input that knows where it is, and the ways in which MIR is cut up.
 
 use crate::diagnostic::Diagnostic;
-use crate::source::Span;
+use crate::support::source::Span;
 
 #[derive(Clone, Copy)]
 pub(super) struct Piece<'a> {

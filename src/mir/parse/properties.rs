@@ -6,9 +6,9 @@ use super::piece::Piece;
 use super::yaml::{self, Node};
 use super::{Parser, operands};
 use crate::diagnostic::Result;
-use crate::id::EntityRef;
 use crate::mir::verbatim::{ObjectText, Property};
 use crate::mir::{FrameObject, FrameRole, Reg, VirtReg};
+use crate::support::id::EntityRef;
 
 impl<'a> Parser<'a> {
     /// Returns the text of the body, if there is one.

@@ -10,7 +10,7 @@ use crate::mir::{
     Target,
 };
 use crate::runtime::ARRAY_STACK_SYMBOL;
-use crate::text::is_plain_symbol;
+use crate::support::text::is_plain_symbol;
 
 #[derive(Default)]
 pub(super) struct Symbols {

@@ -5,7 +5,7 @@ use std::fmt::{self, Display, Formatter, from_fn};
 use super::FunctionPrinter;
 use crate::mir::verbatim::{BundlePart, MemoryText};
 use crate::mir::{BlockId, Inst, MemOperand, Opcode, Operand, Place, RegFlags, Slot};
-use crate::text::separated;
+use crate::support::text::separated;
 
 pub(in crate::mir) const LAST_USE_FLAG: &str = "\"amdgpu-last-use\" ";
 

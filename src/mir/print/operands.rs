@@ -3,9 +3,9 @@
 use std::fmt::{self, Display, Formatter, from_fn};
 
 use super::FunctionPrinter;
-use crate::id::EntityRef;
 use crate::mir::*;
-use crate::text::separated;
+use crate::support::id::EntityRef;
+use crate::support::text::separated;
 
 impl FunctionPrinter<'_> {
     /// Operand `index` with its flags, apart from those that its position implies.

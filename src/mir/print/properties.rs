@@ -3,9 +3,9 @@
 use std::fmt::{self, Display, Formatter, from_fn};
 
 use super::FunctionPrinter;
-use crate::id::EntityRef;
 use crate::mir::verbatim::Property;
 use crate::mir::{FrameIndex, FrameRole};
+use crate::support::id::EntityRef;
 
 impl FunctionPrinter<'_> {
     pub fn properties(self) -> impl Display {

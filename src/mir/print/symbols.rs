@@ -5,7 +5,7 @@ use std::fmt::{self, Display, Formatter, from_fn};
 
 use crate::mir::{Cpu, DATA_SYMBOL, Data, INITIAL_VALUES_SYMBOL, Module, Target};
 use crate::runtime::ARRAY_STACK_SYMBOL;
-use crate::text::separated;
+use crate::support::text::separated;
 
 pub(super) fn ir_module(module: &Module) -> impl Display {
     from_fn(move |f| {

@@ -12,12 +12,12 @@
 //! into itself a few times. Functions that are left without callers go.
 
 use crate::analysis::loops::Loops;
-use crate::id::{PrimaryMap, SecondaryMap};
 use crate::ir::{
     Block, BlockId, FuncId, Function, InstId, InstKind, Module, Replacements, Type, Value,
 };
-use crate::opt::control::simplify_cfg;
+use crate::opt::control::simplifycfg;
 use crate::opt::support::fragment::Fragment;
+use crate::support::id::{PrimaryMap, SecondaryMap};
 
 /// Sizes of callees, in instructions.
 const SMALL: usize = 40;
@@ -141,7 +141,7 @@ fn inline_calls<'a>(
     }
     function.blocks[BlockId::ENTRY].insts.splice(0..0, allocas);
     results.apply(function);
-    simplify_cfg::simplify(function);
+    simplifycfg::simplify(function);
 }
 
 /// Ends `block` in a jump to a copy of the callee. Returns the block that goes on, and the result.

@@ -1,5 +1,5 @@
 //! Passes that work on calls.
 
-pub(crate) mod arguments;
+pub(crate) mod deadargelim;
 pub(crate) mod inline;
-pub(crate) mod tail_recursion;
+pub(crate) mod tailcallelim;

@@ -13,10 +13,10 @@
 use crate::analysis::cfg::Cfg;
 use crate::analysis::dominators::Dominators;
 use crate::analysis::frontier_search::FrontierSearch;
-use crate::id::{EntityRef, PrimaryMap, SecondaryMap};
 use crate::ir::{BlockId, FuncId, Function, Inst, InstId, InstKind, Module, Value};
 use crate::opt::support::alias::Aliases;
 use crate::opt::support::each_function;
+use crate::support::id::{EntityRef, PrimaryMap, SecondaryMap};
 
 pub(crate) fn run(module: &mut Module) {
     let aliases = Aliases::compute(module);

@@ -10,9 +10,9 @@
 //!
 //! After Allen et al., "Conversion of Control Dependence to Data Dependence", 1983.
 
-use crate::id::SecondaryMap;
 use crate::ir::{BlockId, Function, InstKind, Module, Type};
 use crate::opt::support::{cost, each_function, is_harmless};
+use crate::support::id::SecondaryMap;
 
 /// Of both arms and the selects.
 const MAX_COST: usize = 4;

@@ -3,4 +3,4 @@
 pub(crate) mod adce;
 pub(crate) mod if_convert;
 pub(crate) mod jump_threading;
-pub(crate) mod simplify_cfg;
+pub(crate) mod simplifycfg;

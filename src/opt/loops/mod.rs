@@ -1,7 +1,7 @@
-//! Passes that work on loops. [`rotate`] comes first: the others want the test at the bottom.
+//! Passes that work on loops. [`loop_rotate`] comes first: the others want the test at the bottom.
 
-pub(crate) mod exit_values;
-pub(crate) mod full_unroll;
+pub(crate) mod indvars;
 pub(crate) mod licm;
-pub(crate) mod rotate;
-pub(crate) mod unroll;
+pub(crate) mod loop_rotate;
+pub(crate) mod loop_unroll;
+pub(crate) mod loop_unroll_full;

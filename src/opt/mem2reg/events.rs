@@ -1,8 +1,8 @@
 //! What Mem2Reg records of its work, in the order in which it happens.
 
 use crate::analysis::cfg::BlockList;
-use crate::id::SecondaryMap;
 use crate::ir::{BlockId, FuncId, InstId, Value};
+use crate::support::id::SecondaryMap;
 
 pub(crate) enum Event {
     /// The events that follow are about this function.

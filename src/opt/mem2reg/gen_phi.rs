@@ -14,9 +14,9 @@ use crate::analysis::dominators::Dominators;
 use crate::analysis::frontier_search::FrontierSearch;
 use crate::analysis::frontiers::dominance_frontiers;
 use crate::analysis::liveness::{Accesses, Liveness};
-use crate::id::{SecondaryMap, table_for};
 use crate::ir::{BlockId, Function, InstId, InstKind, Type};
-use crate::recorder::Recorder;
+use crate::support::id::{SecondaryMap, table_for};
+use crate::support::recorder::Recorder;
 
 /// The budget, in operands of phis.
 const MIN_BUDGET: usize = 100_000;

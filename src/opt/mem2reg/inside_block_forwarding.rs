@@ -5,9 +5,9 @@
 //! what it held on entry, and at most one store.
 
 use super::{Event, ForwardList, LocalVarOp, Variables};
-use crate::id::{SecondaryMap, table_for};
 use crate::ir::{BlockId, Function, InstId, Value};
-use crate::recorder::Recorder;
+use crate::support::id::{SecondaryMap, table_for};
+use crate::support::recorder::Recorder;
 
 pub(super) fn inside_block_forwarding(
     function: &mut Function,

@@ -39,9 +39,9 @@ pub(crate) use self::events::Event;
 use self::gen_phi::gen_phi;
 use self::inside_block_forwarding::inside_block_forwarding;
 use self::value_forwarding::{value_define_counting, value_forwarding};
-use crate::id::SecondaryMap;
 use crate::ir::{FuncId, Function, InstId, InstKind, Module, Replacements, Value};
-use crate::recorder::Recorder;
+use crate::support::id::SecondaryMap;
+use crate::support::recorder::Recorder;
 
 pub(crate) fn run(module: &mut Module, events: &mut Recorder<Event>) {
     for id in module.definition_ids() {

@@ -6,9 +6,9 @@
 
 use super::{Event, ForwardList, LocalVarOp, PhiLvalues, Variables};
 use crate::analysis::cfg::{Cfg, Visit};
-use crate::id::{SecondaryMap, table_for};
 use crate::ir::{BlockId, Function, InstId, InstKind, Type, Value};
-use crate::recorder::Recorder;
+use crate::support::id::{SecondaryMap, table_for};
+use crate::support::recorder::Recorder;
 
 /// The lvalues that each block defines, once per phi or store.
 pub(super) type DefinedVar = SecondaryMap<BlockId, Vec<InstId>>;

@@ -9,10 +9,10 @@
 //!
 //! This is liveness for places in memory, within one block (Aho et al., "Compilers", 8.5).
 
-use crate::id::SecondaryMap;
 use crate::ir::{InstId, InstKind, Module};
 use crate::opt::support::alias::{Aliases, Location};
 use crate::opt::support::each_function;
+use crate::support::id::SecondaryMap;
 
 const MAX_PLACES: usize = 64;
 

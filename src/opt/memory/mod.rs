@@ -1,6 +1,6 @@
 //! Passes that take variables out of memory, or stores out of the program.
 
 pub(crate) mod dse;
-pub(crate) mod globals;
+pub(crate) mod globalopt;
 pub(crate) mod sroa;
 mod usage;

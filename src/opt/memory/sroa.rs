@@ -18,9 +18,9 @@ use std::collections::BTreeMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::usage::{Usage, note_usage};
-use crate::id::SecondaryMap;
 use crate::ir::{BlockId, Function, Global, InstId, InstKind, Module, Replacements, Value};
 use crate::opt::support::demote::{Variables, with_variables};
+use crate::support::id::SecondaryMap;
 
 const MAX_SCALARS: u64 = 64;
 /// A table takes memory all the time, and an array only while its function runs.

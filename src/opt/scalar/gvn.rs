@@ -18,10 +18,10 @@ use rustc_hash::FxHashMap;
 use super::instcombine::{Verdict, simplify_block};
 use super::known_memory::KnownMemory;
 use crate::analysis::loops::Loops;
-use crate::id::SecondaryMap;
 use crate::ir::{BlockId, FuncId, Function, InstId, InstKind, Module, Replacements, Type, Value};
 use crate::opt::support::alias::{Aliases, Effects, Location, Regions, is_in_bounds};
 use crate::opt::support::{each_function, fold};
+use crate::support::id::SecondaryMap;
 
 pub(crate) fn run(module: &mut Module) {
     let aliases = Aliases::compute(module);

@@ -1,6 +1,6 @@
 //! Passes that work on values.
 
-pub(crate) mod correlate;
+pub(crate) mod correlated_propagation;
 pub(crate) mod gvn;
 pub(crate) mod instcombine;
 mod known_memory;

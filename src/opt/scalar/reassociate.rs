@@ -9,10 +9,10 @@
 //! and Cooper, "Effective Partial Redundancy Elimination", 1994.
 
 use crate::analysis::loops::Loops;
-use crate::id::SecondaryMap;
 use crate::ir::BinaryOp::{self, Add, Mul, Sub};
 use crate::ir::{Function, InstId, InstKind, Module, Replacements, Type, Value};
 use crate::opt::support::each_function;
+use crate::support::id::SecondaryMap;
 
 /// The new sum needs all its terms at once, and so a register for each.
 const MAX_TERMS: usize = 32;

@@ -15,10 +15,10 @@
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
-use crate::id::SecondaryMap;
 use crate::ir::{BlockId, Function, InstId, InstKind, Module, Replacements, Value};
 use crate::opt::support::each_function;
 use crate::opt::support::fold::{constant, fold};
+use crate::support::id::SecondaryMap;
 
 pub(crate) fn run(module: &mut Module) {
     each_function(module, |_, _, function| {

@@ -9,10 +9,10 @@ use std::ops::{BitOr, BitOrAssign};
 
 use rustc_hash::FxHashMap;
 
-use crate::id::{EntityRef, SecondaryMap};
 use crate::ir::linear::Linear;
 use crate::ir::{FuncId, Function, GlobalId, InstId, InstKind, Module, Type, Value};
 use crate::runtime::Builtin;
+use crate::support::id::{EntityRef, SecondaryMap};
 
 /// A set of variables. In a large program several share a bit, which only loses precision.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]

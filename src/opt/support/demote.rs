@@ -5,9 +5,9 @@
 //! variables. Then it copies and rewires freely, and Mem2Reg works out the new phis.
 
 use super::each_function;
-use crate::id::SecondaryMap;
 use crate::ir::{BlockId, FuncId, Function, InstId, InstKind, Module, Type, Value};
 use crate::opt::mem2reg;
+use crate::support::id::SecondaryMap;
 
 /// Runs a pass that says whether it has made variables, and then promotes them.
 pub(in crate::opt) fn with_variables(

@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::id::EntityRef;
 use crate::ir::{Block, BlockId, Function, Inst, InstId, Name, Value};
+use crate::support::id::EntityRef;
 
 /// Blocks as they were when they were cut out.
 pub(in crate::opt) struct Fragment {

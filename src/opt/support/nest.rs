@@ -5,8 +5,8 @@ use std::ops::Range;
 use crate::analysis::cfg::Cfg;
 use crate::analysis::dominators::Dominators;
 use crate::analysis::loops::Loops;
-use crate::id::SecondaryMap;
 use crate::ir::{BinaryOp, BlockId, Function, InstId, InstKind, Predicate, Value};
+use crate::support::id::SecondaryMap;
 
 /// A loop with more levels of loops than this inside it is left alone, so that no block is looked
 /// at more than this often.

@@ -28,11 +28,11 @@ use rustc_hash::FxHashSet;
 
 use self::pairing::{Pairing, Place, Step};
 use crate::analysis::cfg::Cfg;
-use crate::id::SecondaryMap;
 use crate::mir::{
     BlockId, FrameRole, FuncId, Function, FunctionPrinter, Inst, Module, RegFlags, VgprSet,
 };
-use crate::rule::{Check, Violation, require};
+use crate::support::id::SecondaryMap;
+use crate::support::rule::{Check, Violation, require};
 
 /// `after` may also have been through marking and slot sharing.
 pub(crate) fn check(before: &Module, after: &Module) -> Result<(), Violation> {

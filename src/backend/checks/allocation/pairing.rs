@@ -5,12 +5,12 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use crate::analysis::cfg::Cfg;
-use crate::id::SecondaryMap;
 use crate::mir::{
     BlockId, FrameIndex, FuncId, Function, FunctionPrinter, Inst, Opcode, Operand, Reg, RegFlags,
     VgprSet, VirtReg,
 };
-use crate::rule::{Check, Violation, require};
+use crate::support::id::SecondaryMap;
+use crate::support::rule::{Check, Violation, require};
 
 /// What a move can read.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]

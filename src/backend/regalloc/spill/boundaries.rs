@@ -6,8 +6,8 @@ use rustc_hash::FxHashMap;
 use super::Spiller;
 use super::working_set::Resident;
 use crate::backend::events::Spilling;
-use crate::id::EntityRef;
 use crate::mir::{BlockId, Inst, VirtReg};
+use crate::support::id::EntityRef;
 
 /// How far into a loop to look for values worth loading before it.
 const LOOKAHEAD: usize = 1024;

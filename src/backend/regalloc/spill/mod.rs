@@ -25,12 +25,12 @@ use crate::analysis::loops::Loops;
 use crate::backend::analysis::live_registers::LiveRegisters;
 use crate::backend::analysis::live_stacks::slot_liveness;
 use crate::backend::events::{Eviction, Need, Spilling};
-use crate::id::SecondaryMap;
 use crate::mir::{
     BlockId, FrameIndex, FrameRole, Function, Inst, Opcode, Operand, Place, Reg, RegFlags, VirtReg,
 };
-use crate::recorder::Recorder;
-use crate::source::Span;
+use crate::support::id::SecondaryMap;
+use crate::support::recorder::Recorder;
+use crate::support::source::Span;
 
 /// Returns whether anything had to change. The `killed` and `dead` flags must be up to date.
 pub(super) fn lower_pressure(

@@ -11,8 +11,8 @@ use smallvec::SmallVec;
 use crate::analysis::loops::Loops;
 use crate::backend::analysis::live_registers::LiveRegisters;
 use crate::backend::analysis::slot_indexes::SlotIndexes;
-use crate::id::SecondaryMap;
 use crate::mir::{BlockId, Function, VirtReg};
+use crate::support::id::SecondaryMap;
 
 /// Later is greater. Any use within the current loop is sooner than any use after it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -4,9 +4,9 @@ use crate::analysis::loops::Loops;
 use crate::backend::analysis::live_registers::{LiveRegisters, RegUnit};
 use crate::backend::events::{Demand, Need, Spilling};
 use crate::backend::regalloc::{Limits, vgprs};
-use crate::id::SecondaryMap;
 use crate::mir::{BlockId, Function, Operand, Reg, RegFlags};
-use crate::recorder::Recorder;
+use crate::support::id::SecondaryMap;
+use crate::support::recorder::Recorder;
 
 pub(super) struct Excess {
     pub anywhere: bool,

@@ -3,8 +3,8 @@
 use smallvec::SmallVec;
 
 use super::next_use::NextUse;
-use crate::id::SecondaryMap;
 use crate::mir::VirtReg;
+use crate::support::id::SecondaryMap;
 
 #[derive(Clone, Copy)]
 pub(super) struct Resident {

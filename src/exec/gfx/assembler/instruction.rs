@@ -8,7 +8,7 @@ use crate::diagnostic::Result;
 use crate::exec::gfx::isa::{Encoding, Inst, Op};
 use crate::exec::gfx::registers::{EXEC, FIRST_CONSTANT, NULL, Reg, SINK, V0, VCC, is_vgpr};
 use crate::exec::gfx::syntax::{self, Syntax};
-use crate::text::counted;
+use crate::support::text::counted;
 
 /// An instruction with no operands.
 pub(super) fn blank(op: Op) -> Inst {

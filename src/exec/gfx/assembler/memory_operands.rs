@@ -7,7 +7,7 @@ use super::operand::{self, Operand};
 use crate::diagnostic::Result;
 use crate::exec::gfx::isa::{Inst, Op};
 use crate::exec::gfx::registers::{Reg, is_vgpr};
-use crate::text::counted;
+use crate::support::text::counted;
 
 impl<'s> Assembler<'s> {
     /// The sources are the vector address, the data of a store, and the scalar address. A global

@@ -16,7 +16,7 @@ use super::isa::{Encoding, Inst};
 use super::memory::Section;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::runtime::{Builtin, Dialect};
-use crate::source::{Source, Span};
+use crate::support::source::{Source, Span};
 
 /// The sections lie this far apart. Each starts just below a multiple of 2^32, so that address
 /// arithmetic which drops a carry goes wrong at once.

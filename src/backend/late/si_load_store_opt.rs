@@ -1,0 +1,49 @@
+//! Merges loads or stores of neighbouring words that have got neighbouring registers.
+//!
+//! ```text
+//! global_load_b32 v4, v0, s[36:37]
+//! global_load_b32 v5, v0, s[36:37] offset:4    =>    global_load_b64 v[4:5], v0, s[36:37]
+//! ```
+//!
+//! A wide access needs no more alignment than a word does (RDNA4 ISA, 11). Merging after
+//! allocation spares the allocator from knowing about tuples of registers.
+
+use crate::backend::analysis::accesses::{Access, MAX_WORDS};
+use crate::mir::Opcode::*;
+use crate::mir::{Function, Inst, Operand, Reg};
+
+pub(crate) fn run(function: &mut Function) {
+    for block in function
+        .blocks
+        .values_mut()
+        .filter(|block| block.insts.array_windows().any(|[a, b]| can_merge(a, b)))
+    {
+        let groups = block.insts.chunk_by(can_merge).flat_map(|run| run.chunks(MAX_WORDS));
+        block.insts =
+            groups.map(|group| merged(group).unwrap_or_else(|| group[0].clone())).collect();
+    }
+}
+
+fn can_merge(a: &Inst, b: &Inst) -> bool {
+    let Some((a, b)) = Access::of(a).zip(Access::of(b)) else { return false };
+    let are_neighbours =
+        a.data.vgpr().zip(b.data.vgpr()).is_some_and(|(a, b)| a.checked_add(1) == Some(b));
+    a.is_followed_by(b) && are_neighbours && !(a.is_load && a.data == a.address[1])
+}
+
+fn merged(group: &[Inst]) -> Option<Inst> {
+    let (first, size) = (Access::of(&group[0])?, group.len().checked_sub(2)?);
+    let data = Reg::VgprTuple(first.data.vgpr()?, group.len() as u8).into();
+    let ([base, register], offset) = (first.address.map(Operand::from), Operand::Imm(first.offset));
+    let (opcodes, operands) = match first.is_load {
+        true => (
+            [GLOBAL_LOAD_DWORDX2_SADDR, GLOBAL_LOAD_DWORDX3_SADDR, GLOBAL_LOAD_DWORDX4_SADDR],
+            [data, base, register, offset],
+        ),
+        false => (
+            [GLOBAL_STORE_DWORDX2_SADDR, GLOBAL_STORE_DWORDX3_SADDR, GLOBAL_STORE_DWORDX4_SADDR],
+            [register, data, base, offset],
+        ),
+    };
+    Some(Inst::new(opcodes[size], &operands, group[0].span))
+}

@@ -1,0 +1,35 @@
+//! Zeroes each -O0 variable that some path may read before it is assigned.
+//!
+//! ```text
+//! int x;                                  SCRATCH_STORE 0, %stack.x
+//! if (c) x = 1;                     =>    ...
+//! y = x;   // harmless if y is unused     SCRATCH_LOAD %stack.x
+//! ```
+//!
+//! Otherwise such a load could hit memory that an earlier function gave up by a last-use load,
+//! which is undefined on the machine and stops the simulator. The variables in question are those
+//! live on entry. At -O1 the same reads see `undef`, which is selected as zero too.
+
+use crate::backend::analysis::live_stacks::slot_liveness;
+use crate::mir::{BlockId, FrameRole, Function, Inst, Opcode, Operand};
+use crate::support::source::Span;
+
+pub(crate) fn run(function: &mut Function) {
+    let has_variables = function.frame.values().any(|object| object.role == FrameRole::Variable);
+    if !has_variables || function.virt_reg_count == 0 {
+        return;
+    }
+    let liveness = slot_liveness(function, &function.cfg(), |role| role == FrameRole::Variable);
+    let mut slots = Vec::new();
+    liveness.for_each(liveness.live_in[BlockId::ENTRY], |slot| slots.push(slot));
+    slots.retain(|&slot| function.frame[slot].size == 4);
+    if slots.is_empty() {
+        return;
+    }
+    let zero = Operand::from(function.new_virt_reg());
+    let entry = &mut function.blocks[BlockId::ENTRY];
+    let span = entry.insts.first().map_or(Span::default(), |inst| inst.span);
+    let stores = slots.into_iter().map(|slot| Inst::store_slot(zero, slot, span));
+    let make_zero = Inst::new(Opcode::V_MOV_B32_e32, &[zero, Operand::Imm(0)], span);
+    entry.insts.splice(0..0, [make_zero].into_iter().chain(stores));
+}

@@ -1,0 +1,64 @@
+//! Characters that pass for ASCII, as input methods and word processors write them.
+
+use crate::diagnostic::{Code, Diagnostic};
+use crate::support::source::Span;
+
+pub(crate) struct LookAlike {
+    found: char,
+    name: &'static str,
+    pub meant: char,
+}
+
+impl LookAlike {
+    pub fn of(found: char) -> Option<LookAlike> {
+        let (name, meant) = match found {
+            '\u{a0}' | '\u{202f}' => ("a no-break space", ' '),
+            '\u{3000}' => ("a full-width space", ' '),
+            '\u{2000}'..='\u{200d}' | '\u{2060}' | '\u{feff}' => {
+                ("a special or invisible space", ' ')
+            }
+            '“' | '”' | '„' => ("a curly quote", '"'),
+            '‘' | '’' => ("a curly quote", '\''),
+            '\u{2010}'..='\u{2015}' | '−' => ("a dash", '-'),
+            '×' => ("a multiplication sign", '*'),
+            '÷' => ("a division sign", '/'),
+            '【' => ("a Chinese bracket", '['),
+            '】' => ("a Chinese bracket", ']'),
+            '《' => ("a Chinese bracket", '<'),
+            '》' => ("a Chinese bracket", '>'),
+            '、' => ("a Chinese comma", ','),
+            '。' => ("a Chinese full stop", '.'),
+            '\u{37e}' => ("a Greek question mark", ';'),
+            '！'..='～' => ("a full-width character", char::from_u32(u32::from(found) - 0xfee0)?),
+            _ => return None,
+        };
+        Some(LookAlike { found, name, meant })
+    }
+
+    pub fn diagnostic(&self, span: Span) -> Diagnostic {
+        let LookAlike { found, name, meant } = *self;
+        let code = u32::from(found);
+        match meant {
+            ' ' => Code::LookAlike
+                .at(span, format!("this is {name} (U+{code:04X})"))
+                .with_help("write an ordinary space instead"),
+            _ => Code::LookAlike
+                .at(span, format!("`{found}` is {name} (U+{code:04X})"))
+                .with_help(format!("write `{meant}` instead")),
+        }
+    }
+}
+
+/// For the readers of IR, MIR and assembly: a better error, if the line of this one has a look-alike.
+pub(crate) fn blame(error: Diagnostic, text: &str) -> Diagnostic {
+    let better = || {
+        let at = text.floor_char_boundary(error.span()?.start as usize);
+        let start = text[..at].rfind('\n').map_or(0, |newline| newline + 1);
+        let code = text[start..].split(['\n', ';']).next()?;
+        let (offset, like) = code
+            .char_indices()
+            .find_map(|(offset, c)| Some((start + offset, LookAlike::of(c)?)))?;
+        Some(like.diagnostic(Span::new(offset, offset + like.found.len_utf8())))
+    };
+    better().unwrap_or(error)
+}

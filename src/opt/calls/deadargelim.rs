@@ -1,0 +1,103 @@
+//! Removes the parameters that nothing reads, and those that always get the same constant or the
+//! same global array.
+//!
+//! ```text
+//! int find(int a[], int x, int unused)          int find(int x)
+//!   ... find(a, a[x], unused) ...         =>      ... find(parent[x]) ...
+//! find(parent, k, 3)                            find(k)
+//! ```
+//!
+//! This needs the whole program. It is the simplest form of Callahan et al., "Interprocedural
+//! Constant Propagation", 1986.
+
+use crate::ir::{BlockId, FuncId, Function, Inst, InstKind, Module, Value};
+use crate::opt::support::each_function;
+use crate::support::id::SecondaryMap;
+
+#[derive(Clone, Default)]
+enum Given {
+    #[default]
+    Nothing,
+    Constant(Value),
+    /// A `getelementptr` of constants.
+    Address(Inst),
+    Varying,
+}
+
+pub(crate) fn run(module: &mut Module) {
+    let Some(main) = module.main() else { return };
+    let mut given: SecondaryMap<FuncId, Vec<Given>> = SecondaryMap::new();
+    for (id, function) in &module.functions {
+        let is_fixed = function.is_declaration() || id == main;
+        given[id] =
+            vec![if is_fixed { Given::Varying } else { Given::Nothing }; function.params.len()];
+    }
+    let mut is_read: SecondaryMap<FuncId, Vec<bool>> = SecondaryMap::new();
+    for (id, function) in &module.functions {
+        is_read[id] = vec![function.is_declaration() || id == main; function.params.len()];
+        for (_, inst) in function.all_insts() {
+            let mut position = 0;
+            inst.kind.for_each_operand(|value| {
+                // A function that hands a parameter on to itself neither reads nor changes it.
+                if inst.kind.callee() != Some(id) || value != Value::Param(position as u32) {
+                    if let Value::Param(index) = value {
+                        is_read[id][index as usize] = true;
+                    }
+                    inst.kind
+                        .callee()
+                        .into_iter()
+                        .for_each(|callee| given[callee][position].add(function, value));
+                }
+                position += 1;
+            });
+        }
+    }
+
+    let stays = |id: FuncId, index: usize| {
+        is_read[id][index] && matches!(given[id][index], Given::Nothing | Given::Varying)
+    };
+    each_function(module, |_, id, function| {
+        let (mut params, mut values) = (Vec::new(), Vec::new());
+        for (index, param) in std::mem::take(&mut function.params).into_iter().enumerate() {
+            values.push(match &given[id][index] {
+                _ if stays(id, index) => Value::Param(params.len() as u32),
+                Given::Constant(value) => *value,
+                Given::Address(gep) => {
+                    let copy = function.new_inst(gep.kind.clone(), gep.ty, function.span);
+                    function.blocks[BlockId::ENTRY].insts.insert(0, copy);
+                    Value::Inst(copy)
+                }
+                _ => Value::Undef(param.ty),
+            });
+            params.extend(stays(id, index).then_some(param));
+        }
+        function.params = params;
+        for &inst in function.blocks.values().flat_map(|block| &block.insts) {
+            let kind = &mut function.insts[inst].kind;
+            if let InstKind::Call { callee, args } = kind {
+                let mut positions = 0..;
+                args.retain(|_| positions.next().is_some_and(|position| stays(*callee, position)));
+            }
+            kind.for_each_operand_mut(|value| {
+                if let Value::Param(index) = *value {
+                    *value = values[index as usize];
+                }
+            });
+        }
+    });
+}
+
+impl Given {
+    fn add(&mut self, caller: &Function, value: Value) {
+        let address = value.inst().map(|id| &caller.insts[id]).filter(|inst| {
+            matches!(&inst.kind, InstKind::Gep { base, indices, .. } if base.is_constant() && indices.iter().all(|index| index.is_constant()))
+        });
+        *self = match (&*self, address) {
+            (Given::Nothing, Some(gep)) => Given::Address(gep.clone()),
+            (Given::Nothing, None) if value.is_constant() => Given::Constant(value),
+            (Given::Address(known), Some(gep)) if known.kind == gep.kind => return,
+            (Given::Constant(known), _) if *known == value => return,
+            _ => Given::Varying,
+        };
+    }
+}

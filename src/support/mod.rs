@@ -1,0 +1,9 @@
+//! Small pieces that know nothing of compilers.
+
+pub(crate) mod diff;
+pub(crate) mod hex_float;
+pub(crate) mod id;
+pub(crate) mod recorder;
+pub(crate) mod rule;
+pub(crate) mod source;
+pub(crate) mod text;

@@ -1,0 +1,178 @@
+//! Puts what the passes have recorded into words: for `toyc explain`, and for the page.
+
+pub(crate) mod allocation;
+pub(crate) mod brief;
+pub(crate) mod last_use;
+pub(crate) mod mem2reg;
+pub(crate) mod names;
+pub(crate) mod pairing;
+pub(crate) mod recording;
+mod register_names;
+mod words;
+
+use std::fmt::{self, from_fn};
+
+use rustc_hash::FxHashMap;
+
+use self::allocation::{Allocation, allocations};
+use self::last_use::Slot;
+use self::names::Names;
+use self::recording::Recording;
+use self::words::{Writer, listed};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::mir::{FuncId, Function, FunctionPrinter};
+use crate::pipeline::trace::MARKING;
+use crate::pipeline::{Emit, OptLevel, Options};
+use crate::support::source::Source;
+use crate::support::text::printable;
+use crate::{LastUse, ir};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Topic {
+    Mem2Reg,
+    Allocation,
+    LastUse,
+}
+
+pub(crate) struct Request<'a> {
+    pub topics: Vec<Topic>,
+    /// `None` for all.
+    pub function: Option<&'a str>,
+    pub has_color: bool,
+}
+
+/// What the back end has done with one function.
+pub(crate) struct Backend<'a> {
+    pub id: FuncId,
+    /// Just after the marking pass.
+    pub printer: FunctionPrinter<'a>,
+    /// `None` if it had its registers already.
+    pub allocation: Option<Allocation<'a>>,
+    pub slots: Vec<Slot>,
+}
+
+pub(crate) fn explain(source: &Source, options: &Options, request: &Request<'_>) -> Result<String> {
+    let mut text = String::new();
+    if request.topics.contains(&Topic::Mem2Reg) {
+        let options = Options { level: OptLevel::O1, ..options.for_whole_pipeline(Emit::Ir) };
+        let recording = Recording::new(source, &options, |_| {})?;
+        let functions = recording.first_ir.iter().flat_map(ir::Module::definitions);
+        request.check_function(functions.map(|function| &function.name))?;
+        let names = Names::new(source, &options, &recording);
+        text += &request.render(|out| request.write_mem2reg(out, &recording, &names));
+    }
+    if request.topics.iter().any(|&topic| topic != Topic::Mem2Reg) {
+        let options =
+            Options { stop_after: Some(MARKING.into()), ..options.for_whole_pipeline(Emit::Mir) };
+        let recording = Recording::new(source, &options, |_| {})?;
+        let names = Names::new(source, &options, &recording);
+        let mut functions = backends(&recording, &names, options.last_use);
+        request.check_function(functions.iter().map(|backend| &backend.printer.function.name))?;
+        functions.retain(|backend| request.wants(&backend.printer.function.name));
+        text += &request.render(|out| request.write_backend(out, &functions));
+    }
+    text.pop();
+    Ok(text)
+}
+
+/// The program's own functions, without the kernel that toyc adds.
+pub(crate) fn backends<'a>(
+    recording: &'a Recording,
+    names: &Names<'_>,
+    scope: LastUse,
+) -> Vec<Backend<'a>> {
+    let Some(module) = &recording.marked else { return Vec::new() };
+    let mut allocations: FxHashMap<&str, Allocation<'a>> = allocations(recording, module, names)
+        .into_iter()
+        .map(|allocation| (allocation.function.name.as_str(), allocation))
+        .collect();
+    let intervals: FxHashMap<&str, _> = recording
+        .markings
+        .iter()
+        .map(|marking| (marking.function.as_str(), &marking.intervals))
+        .collect();
+    let unseen = match scope {
+        _ if module.target.cpu.generation() < 12 => "before GFX12 a load cannot carry the mark",
+        LastUse::Off => "`--last-use off` marks nothing",
+        LastUse::Spills => "`--last-use spills` looks only at the allocator's slots",
+        LastUse::All => "no path leads here",
+    };
+    let is_own = |(_, function): &(_, &Function)| {
+        !function.is_declaration() && (!function.is_kernel || recording.first_ir.is_none())
+    };
+    let backend = |(id, function): (_, &'a Function)| {
+        let (printer, name) = (FunctionPrinter { module, function }, function.name.as_str());
+        let allocation = allocations.remove(name);
+        let intervals = intervals.get(name).copied();
+        let slots = last_use::slots(printer, intervals, allocation.as_ref(), names, unseen);
+        Backend { id, printer, allocation, slots }
+    };
+    module.functions.iter().filter(is_own).map(backend).collect()
+}
+
+impl Request<'_> {
+    /// The helpers that toyc adds to a program are explained only on request.
+    fn wants(&self, name: &str) -> bool {
+        self.function.map_or(!name.starts_with("toyc."), |wanted| wanted == name)
+    }
+
+    fn check_function<'a>(&self, names: impl Iterator<Item = &'a String>) -> Result<()> {
+        let names: Vec<String> = names.cloned().collect();
+        match self.function {
+            _ if names.iter().any(|name| self.wants(name)) => Ok(()),
+            None => Err(Diagnostic::error("the program defines no function")),
+            Some(name) => {
+                Err(Diagnostic::error(format!("there is no function `{}`", printable(name)))
+                    .with_help(format!("the functions are: {}", printable(listed(names)))))
+            }
+        }
+    }
+
+    fn render(&self, write: impl Fn(&mut Writer<'_, '_>) -> fmt::Result) -> String {
+        from_fn(|f| write(&mut Writer { f, has_color: self.has_color })).to_string()
+    }
+
+    fn write_mem2reg(
+        &self,
+        out: &mut Writer<'_, '_>,
+        recording: &Recording,
+        names: &Names<'_>,
+    ) -> fmt::Result {
+        let Some(promotion) = &recording.promotion else { return Ok(()) };
+        let stories = mem2reg::stories(promotion, names, |name| self.wants(name));
+        for (index, story) in stories.iter().enumerate() {
+            let function = &promotion.after.functions[story.function];
+            out.title(format_args!("Mem2Reg in {}", function.name))?;
+            mem2reg::write(out, &story.steps, index == 0)?;
+            out.section("The result")?;
+            let result = ir::FunctionPrinter { module: &promotion.after, function }.to_string();
+            result.lines().try_for_each(|line| writeln!(out.f, "  {}", printable(line)))?;
+            writeln!(out.f)?;
+        }
+        Ok(())
+    }
+
+    fn write_backend(&self, out: &mut Writer<'_, '_>, functions: &[Backend<'_>]) -> fmt::Result {
+        let about =
+            |topic| functions.iter().filter(move |_| self.topics.contains(&topic)).enumerate();
+        for (index, Backend { printer, allocation, .. }) in about(Topic::Allocation) {
+            out.title(format_args!("Register allocation in {}", printer.function.name))?;
+            out.introduction((index == 0).then_some(allocation::INTRODUCTION))?;
+            match allocation {
+                Some(allocation) => allocation.write(out)?,
+                None => out.line(1, "It has no virtual registers.")?,
+            }
+            writeln!(out.f)?;
+        }
+        for (index, Backend { printer, slots, .. }) in about(Topic::LastUse) {
+            out.title(format_args!("Last-use marks in {}", printer.function.name))?;
+            out.introduction((index == 0).then_some(last_use::INTRODUCTION))?;
+            if slots.is_empty() {
+                out.line(1, "It has no stack slots, so there is nothing to mark.")?;
+            }
+            slots.iter().try_for_each(|slot| slot.write(out, *printer))?;
+            writeln!(out.f)?;
+        }
+        Ok(())
+    }
+}

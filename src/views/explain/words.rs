@@ -1,0 +1,103 @@
+//! Lays explanations out for a terminal.
+
+use std::fmt::{self, Display, Formatter};
+
+use console::Style;
+
+use crate::support::text::printable;
+
+const WIDTH: usize = 100;
+/// Where the notes start, and the entries of a table.
+const NOTE_COLUMN: usize = 38;
+const ENTRY_COLUMN: usize = 18;
+
+pub(super) struct Writer<'a, 'f> {
+    pub f: &'a mut Formatter<'f>,
+    pub has_color: bool,
+}
+
+impl Writer<'_, '_> {
+    pub fn title(&mut self, text: impl Display) -> fmt::Result {
+        let text = self.paint(Style::new().bold().cyan(), format_args!("=== {text} ==="));
+        writeln!(self.f, "{text}")
+    }
+
+    pub fn section(&mut self, text: impl Display) -> fmt::Result {
+        let text = self.paint(Style::new().bold(), text);
+        writeln!(self.f, "\n{text}")
+    }
+
+    pub fn introduction(&mut self, text: Option<&str>) -> fmt::Result {
+        for line in text.iter().flat_map(|text| wrapped(text, WIDTH - 2)) {
+            let line = self.paint(Style::new().dim(), line);
+            writeln!(self.f, "  {line}")?;
+        }
+        Ok(())
+    }
+
+    pub fn heading(&mut self, subject: &str, note: &str) -> fmt::Result {
+        let painted = self.paint(Style::new().yellow(), format_args!("{subject}:"));
+        let column = subject.chars().count() + 4;
+        write!(self.f, "  {painted} ")?;
+        self.hanging(column, note)
+    }
+
+    pub fn line(&mut self, depth: usize, text: impl Display) -> fmt::Result {
+        write!(self.f, "{:1$}", "", 2 * depth)?;
+        self.hanging(2 * depth + 2, &text.to_string())
+    }
+
+    /// `note` goes beside `subject` if there is room, and else below.
+    pub fn pair(&mut self, depth: usize, subject: &str, note: &str) -> fmt::Result {
+        let left = format!("{:1$}{2}", "", 2 * depth, printable(subject));
+        match left.chars().count() + 2 <= NOTE_COLUMN {
+            true => write!(self.f, "{left:NOTE_COLUMN$}")?,
+            false => write!(self.f, "{left}\n{:NOTE_COLUMN$}", "")?,
+        }
+        self.hanging(NOTE_COLUMN, note)
+    }
+
+    /// Fills lines with whole entries.
+    pub fn table(&mut self, name: &str, entries: impl Iterator<Item = String>) -> fmt::Result {
+        let mut lines: Vec<String> = Vec::new();
+        for entry in entries.map(printable) {
+            match lines.last_mut() {
+                Some(line) if ENTRY_COLUMN + line.len() + 3 + entry.len() <= WIDTH => {
+                    *line += &format!(" | {entry}")
+                }
+                _ => lines.push(entry),
+            }
+        }
+        let name = self.paint(Style::new().green(), format_args!("{name:0$}", ENTRY_COLUMN - 4));
+        let text = lines.join(&format!("\n{:ENTRY_COLUMN$}", ""));
+        writeln!(self.f, "    {name}{}", if lines.is_empty() { "empty" } else { &text })
+    }
+
+    /// Writes `text` from where the line stands. Further lines start at `column`.
+    fn hanging(&mut self, column: usize, text: &str) -> fmt::Result {
+        let column = column.min(NOTE_COLUMN);
+        let lines = wrapped(&printable(text), WIDTH - column);
+        writeln!(self.f, "{}", lines.join(&format!("\n{:column$}", "")))
+    }
+
+    fn paint(&self, style: Style, text: impl Display) -> String {
+        style.force_styling(self.has_color).apply_to(printable(text.to_string())).to_string()
+    }
+}
+
+fn wrapped(text: &str, width: usize) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for word in text.split(' ') {
+        match lines.last_mut() {
+            Some(line) if line.len() + 1 + word.len() <= width => line.extend([" ", word]),
+            _ => lines.push(word.to_owned()),
+        }
+    }
+    lines
+}
+
+/// `a, b, c`, or `none`.
+pub(crate) fn listed(items: impl IntoIterator<Item = String>) -> String {
+    let items: Vec<String> = items.into_iter().collect();
+    if items.is_empty() { "none".into() } else { items.join(", ") }
+}

@@ -1,0 +1,6 @@
+//! Ways to look at a compilation. They run the pipeline and show what its passes record.
+
+pub(crate) mod compare;
+pub(crate) mod dot;
+pub(crate) mod explain;
+pub(crate) mod report;
