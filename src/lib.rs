@@ -23,6 +23,7 @@ mod diagnostic;
 mod exec;
 mod frontend;
 mod grade;
+#[allow(dead_code, reason = "the vectoriser follows")]
 mod ir;
 mod mir;
 mod opt;

@@ -2,7 +2,7 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::{BlockId, DoubleId, FuncId, GlobalId, InstId, Name, Type};
+use super::{BlockId, DoubleId, FuncId, GlobalId, InstId, Name, Type, VectorId};
 use crate::analysis::cfg::BlockList;
 use crate::support::source::Span;
 
@@ -16,6 +16,7 @@ pub(crate) enum Value {
     /// Held as bits, so that -0.0 and NaN compare as they print.
     Float(u32),
     Double(DoubleId),
+    Vector(VectorId),
     Undef(Type),
 }
 
@@ -93,6 +94,39 @@ pub(crate) enum InstKind {
         callee: FuncId,
         args: Vec<Value>,
     },
+    /// Its operand, with some fixed value wherever that is undefined.
+    Freeze(Value),
+    /// The number of the lowest bit that is set, or 32.
+    TrailingZeros(Value),
+    /// `vector`, with `element` in lane `index`.
+    InsertElement {
+        vector: Value,
+        element: Value,
+        index: Value,
+    },
+    ExtractElement {
+        vector: Value,
+        index: Value,
+    },
+    /// Lane 0 of a vector in all lanes: a `shufflevector` whose mask is zero.
+    Broadcast(Value),
+    /// Each lane that is on loads from its own address. The others give their lane of `otherwise`.
+    Gather {
+        addresses: Value,
+        mask: Value,
+        otherwise: Value,
+    },
+    /// Each lane that is on stores to its own address.
+    Scatter {
+        values: Value,
+        addresses: Value,
+        mask: Value,
+    },
+    /// Combines all lanes into a scalar.
+    Reduce {
+        op: ReduceOp,
+        vector: Value,
+    },
     Phi(Vec<(Value, BlockId)>),
     Jump(BlockId),
     Branch {
@@ -114,7 +148,6 @@ macro_rules! keywords {
 
         impl $name {
             pub const ALL: &[$name] = &[$($name::$variant,)*];
-
 
             pub fn keyword(self) -> &'static str {
                 match self { $($name::$variant => $keyword,)* }
@@ -189,6 +222,18 @@ keywords! {
     }
 }
 
+keywords! {
+    ReduceOp {
+        Add = "add",
+        Mul = "mul",
+        And = "and",
+        Or = "or",
+        Xor = "xor",
+        SMin = "smin",
+        SMax = "smax",
+    }
+}
+
 impl BinaryOp {
     pub fn is_float(self) -> bool {
         matches!(self, BinaryOp::FAdd | BinaryOp::FSub | BinaryOp::FMul | BinaryOp::FDiv)
@@ -218,19 +263,27 @@ macro_rules! visit_operands {
             | InstKind::Unreachable => {}
             InstKind::Load { address: only }
             | InstKind::FNeg(only)
+            | InstKind::Freeze(only)
+            | InstKind::TrailingZeros(only)
+            | InstKind::Broadcast(only)
+            | InstKind::Reduce { vector: only, .. }
             | InstKind::Cast { value: only, .. }
             | InstKind::Branch { condition: only, .. }
             | InstKind::Return(Some(only)) => $visit(only),
             InstKind::Store { value: first, address: second }
+            | InstKind::ExtractElement { vector: first, index: second }
             | InstKind::Binary { lhs: first, rhs: second, .. }
             | InstKind::Compare { lhs: first, rhs: second, .. } => {
                 $visit(first);
                 $visit(second);
             }
-            InstKind::Select { condition, if_true, if_false } => {
-                $visit(condition);
-                $visit(if_true);
-                $visit(if_false);
+            InstKind::Select { condition: first, if_true: second, if_false: third }
+            | InstKind::InsertElement { vector: first, element: second, index: third }
+            | InstKind::Gather { addresses: first, mask: second, otherwise: third }
+            | InstKind::Scatter { values: first, addresses: second, mask: third } => {
+                $visit(first);
+                $visit(second);
+                $visit(third);
             }
             InstKind::Gep { base, indices, .. } => {
                 $visit(base);
@@ -265,7 +318,15 @@ impl InstKind {
             InstKind::Compare { .. } => "icmp",
             InstKind::Cast { op, .. } => op.keyword(),
             InstKind::Select { .. } => "select",
-            InstKind::Call { .. } => "call",
+            InstKind::Freeze(_) => "freeze",
+            InstKind::InsertElement { .. } => "insertelement",
+            InstKind::ExtractElement { .. } => "extractelement",
+            InstKind::Broadcast(_) => "shufflevector",
+            InstKind::Call { .. }
+            | InstKind::TrailingZeros(_)
+            | InstKind::Gather { .. }
+            | InstKind::Scatter { .. }
+            | InstKind::Reduce { .. } => "call",
             InstKind::Phi(_) => "phi",
             InstKind::Jump(_) | InstKind::Branch { .. } => "br",
             InstKind::Return(_) => "ret",
@@ -285,7 +346,11 @@ impl InstKind {
 
     /// Whether the instruction matters even if nothing uses its result.
     pub fn has_effect(&self) -> bool {
-        self.is_terminator() || matches!(self, InstKind::Store { .. } | InstKind::Call { .. })
+        self.is_terminator()
+            || matches!(
+                self,
+                InstKind::Store { .. } | InstKind::Scatter { .. } | InstKind::Call { .. }
+            )
     }
 
     /// The address of a load or a store.

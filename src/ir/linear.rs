@@ -1,5 +1,7 @@
 //! Pointers as sums. For `int a[9][10]`, the address of `a[i + 1][j]` is `a + 10*i + j + 10`, in
 //! scalars. All arithmetic wraps, which changes nothing for an address inside its array.
+//!
+//! In a vector of pointers, some of the indices are vectors.
 
 use smallvec::SmallVec;
 
@@ -48,20 +50,25 @@ impl Linear {
         let mut steps = 0;
         while let Some((index, factor)) = pending.pop() {
             steps += 1;
-            match (index, function.definition(index).filter(|_| steps <= MAX_STEPS)) {
+            let index = function.unsplat(index);
+            let operation = match function.definition(index) {
+                Some(&InstKind::Binary { op, lhs, rhs }) if steps <= MAX_STEPS => {
+                    Some((op, function.unsplat(lhs), function.unsplat(rhs)))
+                }
+                _ => None,
+            };
+            match (index, operation) {
                 (Value::Int(index), _) => {
                     sum.offset = sum.offset.wrapping_add(index.wrapping_mul(factor))
                 }
-                (
-                    _,
-                    Some(&InstKind::Binary { op: BinaryOp::Mul, lhs, rhs: Value::Int(constant) }),
-                ) => pending.push((lhs, factor.wrapping_mul(constant))),
-                (
-                    _,
-                    Some(&InstKind::Binary { op: BinaryOp::Sub, lhs, rhs: rhs @ Value::Int(_) }),
-                ) => pending.extend([(rhs, factor.wrapping_neg()), (lhs, factor)]),
-                (_, Some(&InstKind::Binary { op: BinaryOp::Add, lhs, rhs }))
-                    if lhs.is_constant() || rhs.is_constant() || splits(lhs, rhs) =>
+                (_, Some((BinaryOp::Mul, lhs, Value::Int(constant)))) => {
+                    pending.push((lhs, factor.wrapping_mul(constant)))
+                }
+                (_, Some((BinaryOp::Sub, lhs, rhs @ Value::Int(_)))) => {
+                    pending.extend([(rhs, factor.wrapping_neg()), (lhs, factor)])
+                }
+                (_, Some((BinaryOp::Add, lhs, rhs)))
+                    if lhs.bits().or(rhs.bits()).is_some() || splits(lhs, rhs) =>
                 {
                     pending.extend([(rhs, factor), (lhs, factor)])
                 }

@@ -7,22 +7,29 @@
 mod edit;
 mod function;
 mod inst;
+mod intrinsics;
 pub(crate) mod linear;
 pub(crate) mod liveness;
 mod parse;
 mod predicate;
 mod print;
 pub(crate) mod ranges;
+mod type_rules;
 mod types;
+mod vector;
 pub(crate) mod verify;
+
+use rustc_hash::FxHashMap;
 
 pub(crate) use self::edit::Replacements;
 pub(crate) use self::function::{Block, Function, Name, Param};
-pub(crate) use self::inst::{BinaryOp, CastOp, Inst, InstKind, Predicate, Value};
+#[allow(unused_imports, reason = "the vectoriser follows")]
+pub(crate) use self::inst::{BinaryOp, CastOp, Inst, InstKind, Predicate, ReduceOp, Value};
 pub(crate) use self::parse::parse;
 pub(crate) use self::predicate::Outcomes;
 pub(crate) use self::print::FunctionPrinter;
 pub(crate) use self::types::{Type, TypeKind, Types};
+pub(crate) use self::vector::{LANES, VectorConstant};
 use crate::analysis::call_graph::CallGraph;
 pub(crate) use crate::analysis::cfg::BlockId;
 use crate::support::id::{PrimaryMap, define_id};
@@ -45,6 +52,10 @@ define_id! {
     /// A `double` constant of a [`Module`].
     DoubleId
 }
+define_id! {
+    /// A [`VectorConstant`] of a [`Module`].
+    VectorId
+}
 
 /// A whole program.
 #[derive(Clone, Default)]
@@ -54,6 +65,8 @@ pub(crate) struct Module {
     pub functions: PrimaryMap<FuncId, Function>,
     /// Kept apart, so that a [`Value`] stays small.
     pub doubles: PrimaryMap<DoubleId, f64>,
+    pub vectors: PrimaryMap<VectorId, VectorConstant>,
+    vector_ids: FxHashMap<VectorConstant, VectorId>,
 }
 
 #[derive(Clone)]
@@ -99,6 +112,7 @@ impl Module {
             Value::Int(_) => Type::I32,
             Value::Float(_) => Type::FLOAT,
             Value::Double(_) => Type::DOUBLE,
+            Value::Vector(id) => self.vectors[id].ty,
             Value::Undef(ty) => ty,
         }
     }

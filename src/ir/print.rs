@@ -2,7 +2,13 @@
 
 use std::fmt::{self, Display, Formatter, from_fn};
 
-use super::{BlockId, Function, Global, InstId, InstKind, Module, Name, Type, TypeKind, Value};
+use indexmap::IndexSet;
+
+use super::intrinsics::IntrinsicCall;
+use super::{
+    BlockId, Function, Global, InstId, InstKind, Module, Name, Type, TypeKind, Value,
+    VectorConstant,
+};
 use crate::support::text::separated;
 
 impl Display for Module {
@@ -13,7 +19,7 @@ impl Display for Module {
         for function in self.functions.values() {
             FunctionPrinter { module: self, function }.fmt(f)?;
         }
-        Ok(())
+        self.intrinsic_declarations().iter().try_for_each(|line| writeln!(f, "{line}"))
     }
 }
 
@@ -21,6 +27,23 @@ impl Display for Module {
 const MAX_LISTED_ZEROS: u64 = 4096;
 
 impl Module {
+    /// In the order of their first calls.
+    pub fn intrinsic_declarations(&self) -> IndexSet<String> {
+        let mut lines = IndexSet::new();
+        for function in self.definitions() {
+            for (_, inst) in function.all_insts() {
+                if let Some(IntrinsicCall { name, args }) = IntrinsicCall::of(self, function, inst)
+                {
+                    let params =
+                        args.iter().map(|&arg| self.types.display(self.type_of(function, arg)));
+                    let result = self.types.display(inst.ty);
+                    lines.insert(format!("declare {result} @{name}({})", separated(params, ", ")));
+                }
+            }
+        }
+        lines
+    }
+
     pub fn display_global(&self, global: &Global) -> impl Display {
         from_fn(move |f| {
             let zeros = self.types.scalar_count(global.ty) - global.nonzero.len() as u64;
@@ -179,6 +202,28 @@ impl FunctionPrinter<'_> {
                 let args = separated(args.iter().map(|&arg| self.typed(arg)), ", ");
                 write!(f, "call {ty} @{}({args})", self.module.functions[callee].name)
             }
+            InstKind::Freeze(value) => write!(f, "freeze {}", self.typed(value)),
+            InstKind::InsertElement { vector, element, index } => {
+                let operands = [vector, element, index].into_iter().map(|value| self.typed(value));
+                write!(f, "insertelement {}", separated(operands, ", "))
+            }
+            InstKind::ExtractElement { vector, index } => {
+                write!(f, "extractelement {}, {}", self.typed(vector), self.typed(index))
+            }
+            InstKind::Broadcast(vector) => {
+                let (vector, len) = (self.typed(vector), self.module.types.scalar_count(inst.ty));
+                write!(f, "shufflevector {vector}, {ty} undef, <{len} x i32> zeroinitializer")
+            }
+            InstKind::TrailingZeros(_)
+            | InstKind::Gather { .. }
+            | InstKind::Scatter { .. }
+            | InstKind::Reduce { .. } => {
+                let IntrinsicCall { name, args } =
+                    IntrinsicCall::of(self.module, self.function, inst)
+                        .expect("these are intrinsics");
+                let args = separated(args.iter().map(|&arg| self.typed(arg)), ", ");
+                write!(f, "call {ty} @{name}({args})")
+            }
             InstKind::Phi(ref incoming) => {
                 let pairs = incoming.iter().map(|&(value, from)| {
                     from_fn(move |f| write!(f, "[ {}, {} ]", self.value(value), self.label(from)))
@@ -216,8 +261,22 @@ impl FunctionPrinter<'_> {
             Value::Int(value) => value.fmt(f),
             Value::Float(bits) => write_bits(f, Type::FLOAT, bits),
             Value::Double(id) => write!(f, "{:#x}", self.module.doubles[id].to_bits()),
+            Value::Vector(id) => self.write_vector(f, &self.module.vectors[id]),
             Value::Undef(_) => f.write_str("undef"),
         })
+    }
+
+    fn write_vector(self, f: &mut Formatter<'_>, vector: &VectorConstant) -> fmt::Result {
+        match vector.splat() {
+            Some(Value::Bool(false) | Value::Int(0) | Value::Float(0)) => {
+                f.write_str("zeroinitializer")
+            }
+            _ => write!(
+                f,
+                "<{}>",
+                separated(vector.lanes.iter().map(|&lane| self.typed(lane)), ", ")
+            ),
+        }
     }
 
     pub fn label(self, block: BlockId) -> impl Display {

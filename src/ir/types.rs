@@ -39,6 +39,10 @@ pub(crate) enum TypeKind {
         len: u32,
         element: Type,
     },
+    Vector {
+        len: u32,
+        element: Type,
+    },
 }
 
 #[derive(Clone)]
@@ -68,7 +72,7 @@ impl Default for Types {
 impl Types {
     fn intern(&mut self, kind: TypeKind) -> Type {
         let scalars = match kind {
-            TypeKind::Array { len, element } => {
+            TypeKind::Array { len, element } | TypeKind::Vector { len, element } => {
                 self.scalar_count(element).saturating_mul(len.into())
             }
             _ => 1,
@@ -82,6 +86,26 @@ impl Types {
 
     pub fn array_of(&mut self, len: u32, element: Type) -> Type {
         self.intern(TypeKind::Array { len, element })
+    }
+
+    pub fn vector_of(&mut self, len: u32, element: Type) -> Type {
+        self.intern(TypeKind::Vector { len, element })
+    }
+
+    /// The type of each lane, if `ty` is a vector.
+    pub fn lane(&self, ty: Type) -> Option<Type> {
+        match self.kind(ty) {
+            TypeKind::Vector { element, .. } => Some(element),
+            _ => None,
+        }
+    }
+
+    /// The number of lanes, if `ty` is a vector, and the type of each. A scalar is its own lane.
+    pub fn lanes(&self, ty: Type) -> (Option<u32>, Type) {
+        match self.kind(ty) {
+            TypeKind::Vector { len, element } => (Some(len), element),
+            _ => (None, ty),
+        }
     }
 
     pub fn kind(&self, ty: Type) -> TypeKind {
@@ -129,6 +153,7 @@ impl Types {
             TypeKind::OpaquePointer => f.write_str("ptr"),
             TypeKind::Pointer(pointee) => write!(f, "{}*", self.display(pointee)),
             TypeKind::Array { len, element } => write!(f, "[{len} x {}]", self.display(element)),
+            TypeKind::Vector { len, element } => write!(f, "<{len} x {}>", self.display(element)),
         }
     }
 }

@@ -10,7 +10,8 @@
 use std::fmt::from_fn;
 
 use super::print::FunctionPrinter;
-use super::{BlockId, CastOp, Function, Inst, InstId, InstKind, Module, Type, Value};
+use super::type_rules::types_fit;
+use super::{BlockId, Function, Inst, InstId, InstKind, Module, Value};
 use crate::analysis::cfg::Cfg;
 use crate::analysis::dominators::Dominators;
 use crate::support::id::SecondaryMap;
@@ -88,60 +89,7 @@ impl Verifier<'_> {
     }
 
     fn check_types(&self, inst: &Inst) -> Check {
-        let types = &self.module.types;
-        let type_of = |value| self.module.type_of(self.function, value);
-        let points_to =
-            |pointer, pointee| pointer == Type::PTR || types.pointee(pointer) == Some(pointee);
-        let is_scalar = |ty| ty != Type::VOID && types.element(ty).is_none();
-
-        let fits = match inst.kind {
-            InstKind::Alloca(contents) => points_to(inst.ty, contents),
-            InstKind::Load { address } => {
-                is_scalar(inst.ty) && points_to(type_of(address), inst.ty)
-            }
-            InstKind::Store { value, address } => {
-                is_scalar(type_of(value)) && points_to(type_of(address), type_of(value))
-            }
-            InstKind::Gep { pointee, base, ref indices } => {
-                let reached = indices.iter().skip(1).try_fold(pointee, |ty, _| types.element(ty));
-                points_to(type_of(base), pointee)
-                    && indices.iter().all(|&index| type_of(index) == Type::I32)
-                    && reached.is_some_and(|reached| points_to(inst.ty, reached))
-            }
-            InstKind::Binary { op, lhs, rhs } => {
-                let is_allowed = match inst.ty {
-                    Type::I32 => !op.is_float(),
-                    Type::I1 => op.is_bitwise(),
-                    ty => ty.is_float() && op.is_float(),
-                };
-                is_allowed && [type_of(lhs), type_of(rhs)] == [inst.ty; 2]
-            }
-            InstKind::FNeg(value) => inst.ty.is_float() && type_of(value) == inst.ty,
-            InstKind::Compare { predicate, lhs, rhs } => {
-                let ty = type_of(lhs);
-                is_scalar(ty)
-                    && (type_of(rhs), inst.ty) == (ty, Type::I1)
-                    && predicate.is_float() == ty.is_float()
-                    && (ty == Type::I32 || !predicate.is_signed())
-            }
-            InstKind::Cast { op, value } => can_cast(op, type_of(value), inst.ty),
-            InstKind::Select { condition, if_true, if_false } => {
-                is_scalar(inst.ty)
-                    && [condition, if_true, if_false].map(type_of) == [Type::I1, inst.ty, inst.ty]
-            }
-            InstKind::Call { callee, ref args } => {
-                let callee = &self.module.functions[callee];
-                inst.ty == callee.result
-                    && args.iter().map(|&arg| type_of(arg)).eq(callee.params.iter().map(|p| p.ty))
-            }
-            InstKind::Phi(ref incoming) => {
-                is_scalar(inst.ty) && incoming.iter().all(|&(value, _)| type_of(value) == inst.ty)
-            }
-            InstKind::Jump(_) | InstKind::Unreachable => true,
-            InstKind::Branch { condition, .. } => type_of(condition) == Type::I1,
-            InstKind::Return(value) => value.map_or(Type::VOID, type_of) == self.function.result,
-        };
-        require(fits, "the types do not fit the instruction")
+        require(types_fit(self.module, self.function, inst), "the types do not fit the instruction")
     }
 
     fn check_operands(&self, inst: &Inst, block: BlockId, index: usize) -> Check {
@@ -173,21 +121,6 @@ impl Verifier<'_> {
             dominates || !self.dominators.is_reachable(block),
             "a definition must dominate its uses",
         )
-    }
-}
-
-fn can_cast(op: CastOp, from: Type, to: Type) -> bool {
-    match op {
-        CastOp::ZExt | CastOp::SExt => (from, to) == (Type::I1, Type::I32),
-        CastOp::Trunc => (from, to) == (Type::I32, Type::I1),
-        CastOp::SIToFP => from == Type::I32 && to.is_float(),
-        CastOp::UIToFP => matches!(from, Type::I1 | Type::I32) && to.is_float(),
-        CastOp::FPToSI => from.is_float() && to == Type::I32,
-        CastOp::FPExt => (from, to) == (Type::FLOAT, Type::DOUBLE),
-        CastOp::FPTrunc => (from, to) == (Type::DOUBLE, Type::FLOAT),
-        CastOp::BitCast => {
-            matches!((from, to), (Type::I32, Type::FLOAT) | (Type::FLOAT, Type::I32))
-        }
     }
 }
 

@@ -40,8 +40,10 @@ pub enum OptLevel {
     O0,
     /// Run Mem2Reg, and nothing else.
     O1,
-    /// Run every IR pass that toyc has.
+    /// Run every optimisation, for one lane.
     O2,
+    /// The same, and shares loops among the lanes of the wave.
+    O3,
 }
 
 /// What [`compile`](crate::compile) produces.

@@ -248,7 +248,8 @@ impl Selector<'_> {
                 self.leave_function(value);
                 None
             }
-            InstKind::Unreachable => {
+            _ if !matches!(kind, InstKind::Unreachable) => unreachable!("nothing writes vectors"),
+            _ => {
                 self.out.emit(Opcode::S_TRAP, &[Operand::Imm(TRAP_ID)]);
                 self.out.emit(Opcode::S_ENDPGM, &[]);
                 None
@@ -281,6 +282,7 @@ impl Selector<'_> {
             Value::Bool(value) => Selected::Operand(Operand::Imm(value.into())),
             Value::Int(value) => Selected::Operand(Operand::Imm(value)),
             Value::Float(bits) => Selected::Operand(Operand::Imm(bits as i32)),
+            Value::Vector(_) => unreachable!("nothing writes vectors"),
             Value::Double(_) => unreachable!("doubles have been refused"),
             // Any value would do. Zero is also what an unset variable holds at -O0.
             Value::Undef(_) => Selected::Operand(Operand::Imm(0)),

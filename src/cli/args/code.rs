@@ -65,6 +65,8 @@ enum Level {
     O1,
     #[value(name = "2")]
     O2,
+    #[value(name = "3")]
+    O3,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -130,6 +132,7 @@ impl CodeArgs {
             Level::O0 => OptLevel::O0,
             Level::O1 => OptLevel::O1,
             Level::O2 => OptLevel::O2,
+            Level::O3 => OptLevel::O3,
         };
         self.levels.iter().map(level).collect()
     }

@@ -161,6 +161,7 @@ impl Flattener<'_> {
             }
             InstKind::Return(value) => Op::Return(self.reg(value.unwrap_or(Value::Int(0)))),
             InstKind::Unreachable => Op::Unreachable,
+            _ => unreachable!("nothing writes vectors"),
         };
         self.emit(op);
         Ok(())
@@ -294,6 +295,7 @@ impl Flattener<'_> {
 
     fn reg(&mut self, value: Value) -> Reg {
         self.constant(match value {
+            Value::Vector(_) => unreachable!("nothing writes vectors"),
             Value::Inst(id) => return self.registers.of[id],
             Value::Param(index) => return index,
             Value::Global(id) => {

@@ -83,7 +83,7 @@ impl Mover<'_> {
                 InstKind::Store { address, .. } => {
                     traffic.stores.push((id, self.location(address)))
                 }
-                InstKind::Call { .. } => {
+                InstKind::Call { .. } | InstKind::Gather { .. } | InstKind::Scatter { .. } => {
                     traffic.calls.add(self.aliases.effects(self.id, self.function, kind))
                 }
                 _ => {}

@@ -130,7 +130,10 @@ impl Numbering<'_> {
                 }
                 effects => memory.forget(effects.writes),
             },
-            InstKind::Alloca(_) => {}
+            InstKind::Scatter { .. } => {
+                memory.forget(self.aliases.effects(self.id, function, &inst.kind).writes)
+            }
+            InstKind::Alloca(_) | InstKind::Gather { .. } => {}
             ref kind if kind.is_terminator() => {}
             _ => return self.number(function, block, id),
         }

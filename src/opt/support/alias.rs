@@ -194,8 +194,12 @@ impl Aliases {
             Effects { reads: only_if(reads), writes: only_if(writes), is_observable: false }
         };
         match *kind {
-            InstKind::Load { address } => through(address, true, false),
-            InstKind::Store { address, .. } => through(address, false, true),
+            InstKind::Load { address } | InstKind::Gather { addresses: address, .. } => {
+                through(address, true, false)
+            }
+            InstKind::Store { address, .. } | InstKind::Scatter { addresses: address, .. } => {
+                through(address, false, true)
+            }
             InstKind::Call { callee, ref args } => {
                 let Summary { mut effects, reads_arguments, writes_arguments } =
                     self.summaries[callee];

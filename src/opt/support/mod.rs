@@ -32,6 +32,10 @@ pub(super) fn is_harmless(kind: &InstKind) -> bool {
         | InstKind::Compare { .. }
         | InstKind::Cast { .. }
         | InstKind::Select { .. }
+        | InstKind::Freeze(_)
+        | InstKind::TrailingZeros(_)
+        | InstKind::InsertElement { .. }
+        | InstKind::Broadcast(_)
         | InstKind::Gep { .. } => true,
         _ => false,
     }
@@ -41,6 +45,7 @@ pub(super) fn is_harmless(kind: &InstKind) -> bool {
 pub(super) fn cost(kind: &InstKind) -> usize {
     match *kind {
         InstKind::Phi(_) | InstKind::Jump(_) | InstKind::Alloca(_) => 0,
+        InstKind::InsertElement { .. } | InstKind::Broadcast(_) | InstKind::Freeze(_) => 0,
         InstKind::Binary { op: BinaryOp::FDiv, .. } => 11,
         InstKind::Binary { op, rhs, .. } if op.is_division() => {
             if rhs.is_constant() {

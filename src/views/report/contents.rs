@@ -93,7 +93,7 @@ impl Contents {
             match level.options.level {
                 OptLevel::O0 => contents.add_source(&level, lister),
                 OptLevel::O1 => contents.add_mem2reg(&level, lister),
-                OptLevel::O2 => {}
+                OptLevel::O2 | OptLevel::O3 => {}
             }
             if level.options.level == options.level {
                 contents.add_stages(&level, lister);
