@@ -159,6 +159,13 @@ fn what_the_hardware_cannot_encode_is_refused() {
         ("v_frobnicate v0", "does not know the instruction"),
         ("v_add_nc_u32_e32 v0, v1, 5", "need the `_e64` encoding"),
         ("v_mul_lo_u32 v0, 1000, 2000", "only one literal"),
+        ("v_add3_u32 v0, s0, s1, s2", "2 scalar inputs at most"),
+        ("v_lshlrev_b64 v[0:1], s0, s[2:3]", "1 scalar input at most"),
+        ("v_dual_mov_b32 v0, 100 :: v_dual_mov_b32 v1, 200", "only one literal"),
+        ("s_mov_b32_e64 s0, 1", "does not know the instruction"),
+        ("v_cmp_lg_u32 vcc_lo, v0, v1", "does not know the instruction"),
+        ("s_wait_alu everything", "no such field"),
+        ("v_readlane_b32 s0, v0, 100", "an inline constant"),
         ("v_mov_b32 v8, 0", "beyond `.amdhsa_next_free_vgpr`"),
         ("v_mov_b32 s0, 0", "expected a VGPR"),
         ("s_getpc_b64 s[1:2]", "expected a pair"),
@@ -206,4 +213,114 @@ fn instructions_that_only_llvm_writes_compute_as_the_isa_says() {
     ] {
         assert_eq!(result_of(code), Ok(expected), "{code}");
     }
+}
+
+/// Turns the wave on with each lane's number in v1, runs `code`, and reads v2 in `lane`.
+fn in_lane(lane: u32, code: &str) -> Result<i32, String> {
+    result_of(&format!(
+        "s_mov_b32 exec_lo, -1 / v_mbcnt_lo_u32_b32 v1, -1, 0 / v_mov_b32 v2, 99 / {code} \
+         / v_readlane_b32 s6, v2, {lane} / s_mov_b32 exec_lo, 1 / v_mov_b32 v0, s6"
+    ))
+}
+
+#[test]
+fn shuffles_fetch_from_the_lane_that_the_isa_names() {
+    let without_lane_4 = "s_mov_b32 exec_lo, 0xffffffef / v_mov_b32_dpp v2, v1 row_xmask:1";
+    let identity = "s_mov_b32 s7, 0x76543210";
+    for (code, lane, expected) in [
+        ("v_add_nc_u32_dpp v2, v1, v1 row_xmask:8 row_mask:0xf bank_mask:0xf", 17, 25 + 17),
+        ("v_sub_nc_u32_dpp v2, v1, v2 row_shl:3", 2, 5 - 99),
+        ("v_mov_b32_dpp v2, v1 row_shr:3", 20, 17),
+        ("v_mov_b32_dpp v2, v1 row_shr:3", 18, 99),
+        ("v_mov_b32_dpp v2, v1 row_shr:3 bound_ctrl:1", 18, 0),
+        ("v_mov_b32_dpp v2, v1 row_ror:3", 18, 31),
+        ("v_mov_b32_dpp v2, v1 row_share:5", 30, 21),
+        ("v_mov_b32_dpp v2, v1 row_mirror", 1, 14),
+        ("v_mov_b32_dpp v2, v1 row_half_mirror", 9, 14),
+        ("v_mov_b32_dpp v2, v1 quad_perm:[3,0,1,2]", 8, 11),
+        ("v_mov_b32_dpp v2, v1 row_xmask:1 row_mask:0x1", 16, 99),
+        ("v_mov_b32_dpp v2, v1 row_xmask:1 bank_mask:0xd", 21, 99),
+        ("v_mov_b32 v2, v1 / v_mov_b32_dpp v2, v2 row_xmask:1", 1, 0),
+        (without_lane_4, 5, 99),
+        (&format!("{without_lane_4} fi:1"), 5, 4),
+        (&format!("{identity} / v_permlanex16_b32 v2, v1, s7, 0xfedcba98"), 9, 25),
+        ("v_permlanex16_b32 v2, v1, -1, -1 op_sel:[1,0]", 20, 15),
+        ("v_permlane16_b32 v2, v1, 0, 0", 20, 16),
+    ] {
+        assert_eq!(in_lane(lane, code), Ok(expected), "{code}");
+    }
+}
+
+#[test]
+fn each_saveexec_combines_its_source_with_exec() {
+    let (source, exec) = (0b1100, 0b1010);
+    for (name, expected) in [
+        ("and", source & exec),
+        ("or", source | exec),
+        ("xor", source ^ exec),
+        ("nand", !(source & exec)),
+        ("nor", !(source | exec)),
+        ("xnor", !(source ^ exec)),
+        ("and_not0", !source & exec),
+        ("or_not0", !source | exec),
+        ("and_not1", source & !exec),
+        ("or_not1", source | !exec),
+    ] {
+        let code = format!(
+            "s_mov_b32 exec_lo, {exec} / s_{name}_saveexec_b32 s6, {source} \
+             / s_lshl4_add_u32 s6, exec_lo, s6 / s_mov_b32 exec_lo, 1 / v_mov_b32 v0, s6"
+        );
+        assert_eq!(result_of(&code), Ok(16 * expected + exec), "{name}");
+    }
+}
+
+#[test]
+fn the_scalar_unit_computes_as_the_isa_says() {
+    for (code, expected) in [
+        ("s_ctz_i32_b32 s6, 40", 3),
+        ("s_ctz_i32_b32 s6, 0", -1),
+        ("s_clz_i32_u32 s6, 40", 26),
+        ("s_bcnt1_i32_b32 s6, 0xf01", 5),
+        ("s_bcnt0_i32_b32 s6, 0xf01", 27),
+        ("s_bfm_b32 s6, 3, 4", 0x70),
+        ("s_bfm_b32 s6, 32, 0", 0),
+        ("s_absdiff_i32 s6, 2, 5", 3),
+        ("s_nor_b32 s6, 1, 2", -4),
+        ("s_mov_b32 s6, 1 / s_bitset1_b32 s6, 4 / s_bitset0_b32 s6, 0", 16),
+        ("s_mov_b32 s6, 1 / s_cmp_eq_u32 0, 1 / s_cmov_b32 s6, 2", 1),
+        ("s_fmamk_f32 s6, 2.0, 3.0, 1.0 / s_cvt_i32_f32 s6, s6", 7),
+        ("s_floor_f32 s6, -2.5 / s_cvt_i32_f32 s6, s6", -3),
+        ("s_min_num_f32 s6, 0, 0x80000000", i32::MIN),
+        ("s_max_num_f32 s6, 0x7fc00000, 1.0", 0x3f80_0000),
+    ] {
+        assert_eq!(result_of(&format!("{code} / v_mov_b32 v0, s6")), Ok(expected), "{code}");
+    }
+}
+
+#[test]
+fn a_constant_in_a_wide_operand_is_extended_as_the_isa_says() {
+    for (code, high_half) in [
+        ("s_mov_b64 s[6:7], 0xffffffff", 0),
+        ("s_mov_b64 s[6:7], -1", -1),
+        ("s_mov_b64 s[6:7], -17", 0),
+        ("s_mov_b64 s[6:7], 1.0", 0x3ff0_0000),
+        ("s_mov_b64 s[6:7], 0x3f800000", 0),
+        ("s_add_nc_u64 s[6:7], 0xfffffff0, 16", 1),
+        ("s_ashr_i64 s[6:7], 0x80000000, 1", -1),
+        ("v_lshrrev_b64 v[2:3], 0, 0xfffffffe / v_readfirstlane_b32 s7, v3", 0),
+        ("v_mad_co_i64_i32 v[2:3], null, 0, 0, -100 / v_readfirstlane_b32 s7, v3", -1),
+    ] {
+        assert_eq!(result_of(&format!("{code} / v_mov_b32 v0, s7")), Ok(high_half), "{code}");
+    }
+}
+
+#[test]
+fn the_library_is_called_on_lane_0_and_overwrites_every_lane() {
+    let call = "s_getpc_b64 s[0:1] / s_add_co_u32 s0, s0, getch@rel32@lo+4 \
+        / s_add_co_ci_u32 s1, s1, getch@rel32@hi+12 / s_swappc_b64 s[30:31], s[0:1]";
+    for exec in [-1, 0, 2] {
+        let code = format!("s_mov_b32 exec_lo, {exec} / {call}");
+        assert_mentions(result_of(&code), &["lane 0 alone must be on"]);
+    }
+    assert_ne!(in_lane(7, &format!("s_mov_b32 exec_lo, 1 / {call}")).unwrap(), 99);
 }

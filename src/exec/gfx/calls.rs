@@ -7,7 +7,7 @@ use super::isa::{Inst, Op};
 use super::machine::{Ending, Machine, Stop, fault};
 use super::memory::{Cell, GlobalMemory, Scratch};
 use super::memory_access::in_scratch;
-use super::registers::{GARBAGE, Reg, V0, VCC, active_lanes};
+use super::registers::{GARBAGE, LANES, Reg, V0, VCC};
 use crate::exec::fault::Cause;
 use crate::exec::library::Array;
 use crate::runtime::{Builtin, Dialect, Kind};
@@ -60,15 +60,19 @@ impl Machine<'_> {
 
         // A function begins by waiting for its caller's loads.
         self.loads.wait(0);
-        for lane in active_lanes(self.regs.exec()) {
-            let result = match import {
-                Import::Exit => return Err(Box::new(Ending::Exit(self.regs.get(lane, V0) as i32))),
-                Import::Builtin(builtin, dialect) => self.call_builtin(builtin, dialect, lane)?,
-            };
-            self.scramble_lane(lane);
-            if let Some(result) = result {
-                self.regs.set(lane, V0, result);
-            }
+        if self.regs.exec() != 1 {
+            return Err(fault(format!(
+                "the runtime library is called with EXEC = {:#x}, but lane 0 alone must be on",
+                self.regs.exec()
+            )));
+        }
+        let result = match import {
+            Import::Exit => return Err(Box::new(Ending::Exit(self.regs.get(0, V0) as i32))),
+            Import::Builtin(builtin, dialect) => self.call_builtin(builtin, dialect, 0)?,
+        };
+        (0..LANES).for_each(|lane| self.scramble_lane(lane));
+        if let Some(result) = result {
+            self.regs.set(0, V0, result);
         }
         CALLER_SAVED_SGPRS.into_iter().flatten().for_each(|sgpr| self.regs.set(0, sgpr, GARBAGE));
         self.regs.scc = !self.regs.scc;

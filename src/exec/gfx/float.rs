@@ -13,6 +13,12 @@ fn flush_denormal(value: f32) -> f32 {
     if value.is_subnormal() { 0f32.copysign(value) } else { value }
 }
 
+/// `v_min_num_f32`: a number wins over a NaN, and -0 is less than +0.
+#[inline(always)]
+pub(super) fn minimum(a: f32, b: f32) -> f32 {
+    if b.is_nan() || a < b || a == b && a.is_sign_negative() { a } else { b }
+}
+
 /// `v_rcp_f32`. The hardware's may differ in the last bit.
 pub(super) fn reciprocal(value: f32) -> f32 {
     flush_denormal(1.0 / flush_denormal(value))

@@ -1,6 +1,6 @@
 //! The instructions that the simulator knows.
 
-use super::registers::Reg;
+use super::registers::{EXEC, NULL, Reg, SINK};
 
 /// A decoded instruction. Operands that it does not have are `NULL` or `SINK`.
 #[derive(Clone, Copy)]
@@ -10,7 +10,8 @@ pub(super) struct Inst {
     /// Where a vector instruction puts its bit per lane: a comparison's result, or a carry.
     pub mask_dst: Reg,
     pub src: [Reg; 3],
-    /// A branch target's index, a memory offset, a wait's count or a comparison's outcomes.
+    /// A branch target's index, a memory offset, a wait's count, a comparison's outcomes, or the
+    /// index of a shuffle.
     pub imm: i32,
     /// A bit for each float source: take its absolute value; then negate it.
     pub abs: u8,
@@ -31,6 +32,10 @@ const UNORDERED: i32 = 8;
 pub(super) enum Op {
     Scalar(ScalarOp),
     Vector(VectorOp),
+    /// The first source comes from another lane.
+    Shuffled(VectorOp),
+    /// A shuffle that two scalars describe, within each half of the wave or between them.
+    Permute { crosses: bool },
     Wide(WideOp),
     ReadFirstLane, ReadLane, WriteLane,
     /// `m0` is added to the number of the source, or of the destination.
@@ -49,9 +54,12 @@ pub(super) enum Op {
 #[rustfmt::skip]
 pub(super) enum ScalarOp {
     Mov, Mov64, Sext16, AddI32, SubI32, AddU32, AddCarry, Mul, And, Or, Xor, Cselect, CmpI32,
-    CmpU32, AndSaveExec, OrSaveExec, XorSaveExec, AndNotSaveExec, GetPc, SubU32, SubBorrow, Abs,
-    AndNot, OrNot, Xnor, Not, Shl, Lshr, Ashr, ShlAdd, BfeI32, BfeU32, BitIsClear, BitIsSet, Ctz,
-    MinI32, MaxI32, MinU32, MaxU32, Cselect64, CmpU64,
+    CmpU32, GetPc, SubU32, SubBorrow, Abs,
+    AndNot, OrNot, Xnor, Not, Shl, Lshr, Ashr, ShlAdd, BfeI32, BfeU32, BitIsClear, BitIsSet,
+    MinI32, MaxI32, MinU32, MaxU32, Cselect64, CmpU64, Nand, Nor, Sext8, CountOnes, CountZeros,
+    AbsDiff, ClearBit, SetBit,
+    /// Combines the source with EXEC, by the truth table in `imm`, and saves the old EXEC.
+    SaveExec,
     /// What the vector unit has too, and that leaves SCC alone or is a comparison.
     Like(VectorOp),
 }
@@ -64,13 +72,15 @@ pub(super) enum VectorOp {
     MulHiI32, ShlAdd, AddCarry, CndMask, MbcntLo, CmpI32, CmpU32, AddF32, SubF32, SubRevF32,
     MulF32, Fma, Rcp, DivScale, DivFmas, DivFixup, CvtF32I32, CvtF32U32, CvtI32F32, CvtU32F32,
     CmpF32, MinU32, MaxU32, Not, Reverse, Add3, AddShl, XorAdd, ShlOr, AndOr, Or3, Xor3, BfeU32,
-    BfeI32, MadI24, MadU24, SubBorrow, SubRevBorrow, Min3, Max3, Median, Trunc,
+    BfeI32, MadI24, MadU24, SubBorrow, SubRevBorrow, Min3, Max3, Median, Trunc, Floor, Ceil,
+    RoundEven, MinF32, MaxF32, Xnor, Ctz, Clz, CountOnes, Bfm, Bfi, AlignBit, MbcntHi, Min3U32,
+    Max3U32, MedianU32, MulHiI24, MulHiU24,
 }
 
 /// With a result of 64 bits, on either unit. A shift has its value first.
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[rustfmt::skip]
-pub(super) enum WideOp { Add, Sub, Mul, Shl, Lshr, Ashr, Or, And, Not, MadU32, MadI32 }
+pub(super) enum WideOp { Add, Sub, Mul, Shl, Lshr, Ashr, Or, And, Xor, Not, MadU32, MadI32, CmpI64, CmpU64 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Encoding {
@@ -80,6 +90,8 @@ pub(super) enum Encoding {
     Short,
     /// A vector instruction with only the 8-byte form.
     Long,
+    /// A vector instruction with only the 4-byte form.
+    OnlyShort,
     Memory,
     /// The second half of a pair that issues as one instruction.
     Paired,
@@ -112,14 +124,19 @@ impl Op {
                     | SBranchExecNz
             )
     }
-
-    pub fn replaces_exec(self) -> bool {
-        use ScalarOp::*;
-        matches!(self, Op::Scalar(AndSaveExec | OrSaveExec | XorSaveExec | AndNotSaveExec))
-    }
 }
 
 impl Inst {
+    /// An instruction with no operands.
+    pub fn blank(op: Op) -> Inst {
+        let (dst, mask_dst, src) = (SINK, SINK, [NULL; 3]);
+        Inst { op, dst, mask_dst, src, imm: 0, abs: 0, neg: 0, width: 1, is_last_use: false }
+    }
+
+    pub fn writes_exec(&self) -> bool {
+        self.op == Op::Scalar(ScalarOp::SaveExec) || [self.dst, self.mask_dst].contains(&EXEC)
+    }
+
     /// Whether this comparison holds for `a` and `b`.
     #[inline(always)]
     pub fn holds_for<T: PartialOrd>(&self, a: T, b: T) -> bool {

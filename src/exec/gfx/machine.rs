@@ -158,6 +158,10 @@ impl<'a> Machine<'a> {
                 .move_indexed(inst)
                 .ok_or_else(|| fault("`m0` leads beyond the vector registers".into()))?,
             Op::Vector(op) => self.regs.vector(op, inst),
+            Op::Shuffled(op) => {
+                self.regs.shuffled(op, inst, &self.program.shuffles[inst.imm as usize])
+            }
+            Op::Permute { crosses } => self.regs.permute(inst, crosses),
             Op::ReadFirstLane | Op::ReadLane | Op::WriteLane => self.regs.move_across_lanes(inst),
         }
         Ok(None)

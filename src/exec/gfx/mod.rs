@@ -12,6 +12,7 @@ mod memory;
 mod memory_access;
 mod registers;
 mod scalar;
+mod shuffle;
 mod stats;
 mod stretch;
 mod syntax;

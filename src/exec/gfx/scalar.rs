@@ -26,10 +26,15 @@ impl Registers {
             ScalarOp::Cselect => (if self.scc { a } else { b }, self.scc),
             ScalarOp::CmpI32 => (0, inst.holds_for(a as i32, b as i32)),
             ScalarOp::CmpU32 => (0, inst.holds_for(a, b)),
-            ScalarOp::AndSaveExec => self.replace_exec(a & self.exec()),
-            ScalarOp::OrSaveExec => self.replace_exec(a | self.exec()),
-            ScalarOp::XorSaveExec => self.replace_exec(a ^ self.exec()),
-            ScalarOp::AndNotSaveExec => self.replace_exec(a & !self.exec()),
+            ScalarOp::SaveExec => self.replace_exec(by_truth_table(inst.imm, a, self.exec())),
+            ScalarOp::Nand => logical(!(a & b)),
+            ScalarOp::Nor => logical(!(a | b)),
+            ScalarOp::Sext8 => (a as i8 as u32, self.scc),
+            ScalarOp::CountOnes => logical(a.count_ones()),
+            ScalarOp::CountZeros => logical(a.count_zeros()),
+            ScalarOp::AbsDiff => logical((a.wrapping_sub(b) as i32).unsigned_abs()),
+            ScalarOp::ClearBit => (b & !1u32.wrapping_shl(a), self.scc),
+            ScalarOp::SetBit => (b | 1u32.wrapping_shl(a), self.scc),
             ScalarOp::SubU32 => a.overflowing_sub(b),
             ScalarOp::SubBorrow => a.borrowing_sub(b, self.scc),
             ScalarOp::Abs => logical((a as i32).unsigned_abs()),
@@ -48,7 +53,6 @@ impl Registers {
             ScalarOp::BfeU32 => logical(field(a, b, (b >> 16 & 0x7f).min(32), false)),
             ScalarOp::BitIsClear => (0, a.wrapping_shr(b) & 1 == 0),
             ScalarOp::BitIsSet => (0, a.wrapping_shr(b) & 1 == 1),
-            ScalarOp::Ctz => (if a == 0 { u32::MAX } else { a.trailing_zeros() }, self.scc),
             ScalarOp::MinI32 => first_if((a as i32) < b as i32),
             ScalarOp::MaxI32 => first_if(a as i32 >= b as i32),
             ScalarOp::MinU32 => first_if(a < b),
@@ -76,4 +80,11 @@ impl Registers {
         self.set(0, EXEC, new);
         (old, new != 0)
     }
+}
+
+/// Bit `2 * x + y` of `table` is the result for the bits `x` of `a` and `y` of `b`.
+#[inline(always)]
+fn by_truth_table(table: i32, a: u32, b: u32) -> u32 {
+    let row = |index: u32| (table as u32 >> index & 1).wrapping_neg();
+    !a & !b & row(0) | !a & b & row(1) | a & !b & row(2) | a & b & row(3)
 }

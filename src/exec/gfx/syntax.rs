@@ -9,27 +9,31 @@ use super::isa::{EQUAL, Encoding, GREATER, LESS, Op, ScalarOp as S, VectorOp as 
 /// | `V` | `v` | a VGPR |
 /// | `S` | `s` | an SGPR, or as a source a constant |
 /// | `P` | `p` | a pair of SGPRs |
-/// | `W` | `w` | a pair of VGPRs; as a source any pair, or a constant |
-/// | `A` | | a register that is the last source too |
+/// | `W` | `w` | a pair of VGPRs; as a source any pair of the unit's, or a constant |
+/// | | `i` | the same, signed: a literal is extended with its sign |
+/// | `A` | | a register of the unit's that is the last source too |
 /// | | `k` | a signed 16-bit number |
+/// | | `l` | a literal, even if the number has an inline code |
+/// | | `j` | an SGPR or an inline constant |
 /// | `M` | `m` | an SGPR with a bit per lane; VCC in the short encoding |
 /// | | `x` | any register or a constant |
 /// | | `f` | the same as a float, which may be written `-v0` or `\|v0\|` |
 /// | | `t` | a label to branch to |
-/// | | `n` | a number |
+/// | | `n` | a 16-bit number |
 /// | | `c` | two counts in one number, of which the loads' is the upper byte |
-/// | | `*` | anything, which is ignored |
+/// | | `*` | a 16-bit number, or its fields by name |
 pub(super) struct Syntax {
     pub op: Op,
     pub encoding: Encoding,
     pub operands: &'static str,
-    /// For a comparison, the outcomes for which it holds. For a load or store, its width.
+    /// For a comparison, the outcomes for which it holds. For a load or store, its width. For a
+    /// `saveexec`, its truth table.
     pub detail: i32,
 }
 
 /// Looks up a mnemonic without its `_e32` or `_e64`.
 pub(super) fn of(mnemonic: &str) -> Option<Syntax> {
-    use Encoding::{Long, Short, Sop};
+    use Encoding::{Long, OnlyShort, Short, Sop};
     use Op::*;
     let (op, encoding, operands) = match mnemonic {
         "s_mov_b32" => (Scalar(S::Mov), Sop, "Ss"),
@@ -44,8 +48,6 @@ pub(super) fn of(mnemonic: &str) -> Option<Syntax> {
         "s_or_b32" => (Scalar(S::Or), Sop, "Sss"),
         "s_xor_b32" => (Scalar(S::Xor), Sop, "Sss"),
         "s_cselect_b32" => (Scalar(S::Cselect), Sop, "Sss"),
-        "s_and_saveexec_b32" => (Scalar(S::AndSaveExec), Sop, "Ss"),
-        "s_or_saveexec_b32" => (Scalar(S::OrSaveExec), Sop, "Ss"),
         "s_movk_i32" => (Scalar(S::Mov), Sop, "Sk"),
         "s_addk_co_i32" => (Scalar(S::AddI32), Sop, "Ak"),
         "s_mulk_i32" => (Scalar(S::Mul), Sop, "Ak"),
@@ -63,14 +65,32 @@ pub(super) fn of(mnemonic: &str) -> Option<Syntax> {
         "s_bfe_u32" => (Scalar(S::BfeU32), Sop, "Sss"),
         "s_bitcmp0_b32" => (Scalar(S::BitIsClear), Sop, "ss"),
         "s_bitcmp1_b32" => (Scalar(S::BitIsSet), Sop, "ss"),
-        "s_ctz_i32_b32" => (Scalar(S::Ctz), Sop, "Ss"),
+        "s_ctz_i32_b32" => (Scalar(S::Like(V::Ctz)), Sop, "Ss"),
         "s_min_i32" => (Scalar(S::MinI32), Sop, "Sss"),
         "s_max_i32" => (Scalar(S::MaxI32), Sop, "Sss"),
         "s_min_u32" => (Scalar(S::MinU32), Sop, "Sss"),
         "s_max_u32" => (Scalar(S::MaxU32), Sop, "Sss"),
         "s_cselect_b64" => (Scalar(S::Cselect64), Sop, "Pww"),
-        "s_xor_saveexec_b32" => (Scalar(S::XorSaveExec), Sop, "Ss"),
-        "s_and_not1_saveexec_b32" => (Scalar(S::AndNotSaveExec), Sop, "Ss"),
+        "s_nand_b32" => (Scalar(S::Nand), Sop, "Sss"),
+        "s_nor_b32" => (Scalar(S::Nor), Sop, "Sss"),
+        "s_sext_i32_i8" => (Scalar(S::Sext8), Sop, "Ss"),
+        "s_bcnt0_i32_b32" => (Scalar(S::CountZeros), Sop, "Ss"),
+        "s_bcnt1_i32_b32" => (Scalar(S::CountOnes), Sop, "Ss"),
+        "s_absdiff_i32" => (Scalar(S::AbsDiff), Sop, "Sss"),
+        "s_cmov_b32" => (Scalar(S::Cselect), Sop, "As"),
+        "s_cmovk_i32" => (Scalar(S::Cselect), Sop, "Ak"),
+        "s_bitset0_b32" => (Scalar(S::ClearBit), Sop, "As"),
+        "s_bitset1_b32" => (Scalar(S::SetBit), Sop, "As"),
+        "s_clz_i32_u32" => (Scalar(S::Like(V::Clz)), Sop, "Ss"),
+        "s_bfm_b32" => (Scalar(S::Like(V::Bfm)), Sop, "Sss"),
+        "s_min_num_f32" => (Scalar(S::Like(V::MinF32)), Sop, "Sss"),
+        "s_max_num_f32" => (Scalar(S::Like(V::MaxF32)), Sop, "Sss"),
+        "s_fmaak_f32" => (Scalar(S::Like(V::Fma)), Sop, "Sssl"),
+        "s_fmamk_f32" => (Scalar(S::Like(V::Fma)), Sop, "Ssls"),
+        "s_trunc_f32" => (Scalar(S::Like(V::Trunc)), Sop, "Ss"),
+        "s_floor_f32" => (Scalar(S::Like(V::Floor)), Sop, "Ss"),
+        "s_ceil_f32" => (Scalar(S::Like(V::Ceil)), Sop, "Ss"),
+        "s_rndne_f32" => (Scalar(S::Like(V::RoundEven)), Sop, "Ss"),
         "s_mul_hi_u32" => (Scalar(S::Like(V::MulHiU32)), Sop, "Sss"),
         "s_mul_hi_i32" => (Scalar(S::Like(V::MulHiI32)), Sop, "Sss"),
         "s_brev_b32" => (Scalar(S::Like(V::Reverse)), Sop, "Ss"),
@@ -87,15 +107,16 @@ pub(super) fn of(mnemonic: &str) -> Option<Syntax> {
         "s_mul_u64" => (Wide(W::Mul), Sop, "Pww"),
         "s_lshl_b64" => (Wide(W::Shl), Sop, "Pws"),
         "s_lshr_b64" => (Wide(W::Lshr), Sop, "Pws"),
-        "s_ashr_i64" => (Wide(W::Ashr), Sop, "Pws"),
+        "s_ashr_i64" => (Wide(W::Ashr), Sop, "Pis"),
         "s_or_b64" => (Wide(W::Or), Sop, "Pww"),
         "s_and_b64" => (Wide(W::And), Sop, "Pww"),
+        "s_xor_b64" => (Wide(W::Xor), Sop, "Pww"),
         "s_not_b64" => (Wide(W::Not), Sop, "Pw"),
         "v_lshlrev_b64" => (Wide(W::Shl), Short, "Wxw"),
         "v_lshrrev_b64" => (Wide(W::Lshr), Long, "Wxw"),
-        "v_ashrrev_i64" => (Wide(W::Ashr), Long, "Wxw"),
+        "v_ashrrev_i64" => (Wide(W::Ashr), Long, "Wxi"),
         "v_mad_co_u64_u32" => (Wide(W::MadU32), Long, "WMxxw"),
-        "v_mad_co_i64_i32" => (Wide(W::MadI32), Long, "WMxxw"),
+        "v_mad_co_i64_i32" => (Wide(W::MadI32), Long, "WMxxi"),
         "s_getpc_b64" => (Scalar(S::GetPc), Sop, "P"),
         "s_setpc_b64" => (SSetPc, Sop, "p"),
         "s_swappc_b64" => (SSwapPc, Sop, "Pp"),
@@ -115,9 +136,9 @@ pub(super) fn of(mnemonic: &str) -> Option<Syntax> {
         | "s_wait_expcnt"
         | "s_wait_samplecnt"
         | "s_wait_bvhcnt"
-        | "s_wait_storecnt_dscnt" => (OtherWait, Sop, "*"),
-        "s_wait_alu" | "s_wait_kmcnt" | "s_wait_storecnt" | "s_delay_alu" | "s_clause"
-        | "s_nop" => (OtherWait, Sop, "*"),
+        | "s_wait_storecnt_dscnt" => (OtherWait, Sop, "n"),
+        "s_wait_kmcnt" | "s_wait_storecnt" | "s_clause" | "s_nop" => (OtherWait, Sop, "n"),
+        "s_wait_alu" | "s_delay_alu" => (OtherWait, Sop, "*"),
 
         "v_mov_b32" => (Vector(V::Mov), Short, "Vx"),
         "v_add_nc_u32" => (Vector(V::Add), Short, "Vxx"),
@@ -137,7 +158,7 @@ pub(super) fn of(mnemonic: &str) -> Option<Syntax> {
         "v_lshl_add_u32" => (Vector(V::ShlAdd), Long, "Vxxx"),
         "v_add_co_u32" => (Vector(V::AddCarry), Long, "VMxx"),
         "v_add_co_ci_u32" => (Vector(V::AddCarry), Short, "VMxxm"),
-        "v_cndmask_b32" => (Vector(V::CndMask), Short, "Vxxm"),
+        "v_cndmask_b32" => (Vector(V::CndMask), Short, "Vffm"),
         "v_mbcnt_lo_u32_b32" => (Vector(V::MbcntLo), Long, "Vxx"),
         "v_min_u32" => (Vector(V::MinU32), Short, "Vxx"),
         "v_max_u32" => (Vector(V::MaxU32), Short, "Vxx"),
@@ -163,13 +184,30 @@ pub(super) fn of(mnemonic: &str) -> Option<Syntax> {
         "v_sub_co_ci_u32" => (Vector(V::SubBorrow), Short, "VMxxm"),
         "v_subrev_co_ci_u32" => (Vector(V::SubRevBorrow), Short, "VMxxm"),
         "v_fmac_f32" => (Vector(V::Fma), Short, "Aff"),
-        "v_fmaak_f32" => (Vector(V::Fma), Short, "Vfff"),
+        "v_fmaak_f32" => (Vector(V::Fma), OnlyShort, "Vxvl"),
+        "v_fmamk_f32" => (Vector(V::Fma), OnlyShort, "Vxlv"),
+        "v_subrev_co_u32" => (Vector(V::SubRevBorrow), Long, "VMxx"),
+        "v_mbcnt_hi_u32_b32" => (Vector(V::MbcntHi), Long, "Vxx"),
+        "v_xnor_b32" => (Vector(V::Xnor), Short, "Vxx"),
+        "v_ctz_i32_b32" => (Vector(V::Ctz), Short, "Vx"),
+        "v_clz_i32_u32" => (Vector(V::Clz), Short, "Vx"),
+        "v_bcnt_u32_b32" => (Vector(V::CountOnes), Long, "Vxx"),
+        "v_bfm_b32" => (Vector(V::Bfm), Long, "Vxx"),
+        "v_bfi_b32" => (Vector(V::Bfi), Long, "Vxxx"),
+        "v_alignbit_b32" => (Vector(V::AlignBit), Long, "Vxxx"),
+        "v_min3_u32" => (Vector(V::Min3U32), Long, "Vxxx"),
+        "v_max3_u32" => (Vector(V::Max3U32), Long, "Vxxx"),
+        "v_med3_u32" => (Vector(V::MedianU32), Long, "Vxxx"),
+        "v_mul_hi_i32_i24" => (Vector(V::MulHiI24), Short, "Vxx"),
+        "v_mul_hi_u32_u24" => (Vector(V::MulHiU24), Short, "Vxx"),
+        "v_permlane16_b32" => (Permute { crosses: false }, Long, "Vvss"),
+        "v_permlanex16_b32" => (Permute { crosses: true }, Long, "Vvss"),
         "v_movrels_b32" => (MoveFromIndexed, Short, "Vv"),
         "v_movreld_b32" => (MoveToIndexed, Short, "Vx"),
         "v_s_rcp_f32" => (Scalar(S::Like(V::Rcp)), Long, "Sf"),
-        "v_readfirstlane_b32" => (ReadFirstLane, Short, "Sv"),
-        "v_readlane_b32" => (ReadLane, Long, "Svs"),
-        "v_writelane_b32" => (WriteLane, Long, "Vss"),
+        "v_readfirstlane_b32" => (ReadFirstLane, OnlyShort, "Sv"),
+        "v_readlane_b32" => (ReadLane, Long, "Svj"),
+        "v_writelane_b32" => (WriteLane, Long, "Vsj"),
 
         "v_add_f32" => (Vector(V::AddF32), Short, "Vff"),
         "v_sub_f32" => (Vector(V::SubF32), Short, "Vff"),
@@ -181,6 +219,11 @@ pub(super) fn of(mnemonic: &str) -> Option<Syntax> {
         "v_div_fmas_f32" => (Vector(V::DivFmas), Long, "Vfff"),
         "v_div_fixup_f32" => (Vector(V::DivFixup), Long, "Vfff"),
         "v_trunc_f32" => (Vector(V::Trunc), Short, "Vf"),
+        "v_floor_f32" => (Vector(V::Floor), Short, "Vf"),
+        "v_ceil_f32" => (Vector(V::Ceil), Short, "Vf"),
+        "v_rndne_f32" => (Vector(V::RoundEven), Short, "Vf"),
+        "v_min_num_f32" => (Vector(V::MinF32), Short, "Vff"),
+        "v_max_num_f32" => (Vector(V::MaxF32), Short, "Vff"),
         "v_cvt_f32_i32" => (Vector(V::CvtF32I32), Short, "Vx"),
         "v_cvt_f32_u32" => (Vector(V::CvtF32U32), Short, "Vx"),
         "v_cvt_i32_f32" => (Vector(V::CvtI32F32), Short, "Vf"),
@@ -188,7 +231,8 @@ pub(super) fn of(mnemonic: &str) -> Option<Syntax> {
         _ => {
             return comparison(mnemonic)
                 .or_else(|| memory(mnemonic))
-                .or_else(|| shift_and_add(mnemonic));
+                .or_else(|| shift_and_add(mnemonic))
+                .or_else(|| save_exec(mnemonic));
         }
     };
     Some(Syntax { op, encoding, operands, detail: 0 })
@@ -196,44 +240,68 @@ pub(super) fn of(mnemonic: &str) -> Option<Syntax> {
 
 /// `s_lshl1_add_u32` to `s_lshl4_add_u32`.
 fn shift_and_add(mnemonic: &str) -> Option<Syntax> {
-    let count = mnemonic.strip_prefix("s_lshl")?.strip_suffix("_add_u32")?.parse().ok();
-    let detail = count.filter(|count| (1..=4).contains(count))?;
+    let count = mnemonic.strip_prefix("s_lshl")?.strip_suffix("_add_u32")?;
+    let detail = ["1", "2", "3", "4"].iter().position(|&known| known == count)? as i32 + 1;
     Some(Syntax { op: Op::Scalar(S::ShlAdd), encoding: Encoding::Sop, operands: "Sss", detail })
+}
+
+/// `s_and_saveexec_b32` and the like.
+fn save_exec(mnemonic: &str) -> Option<Syntax> {
+    const SOURCE: i32 = 0b1100;
+    const EXEC: i32 = 0b1010;
+    let detail = match mnemonic.strip_prefix("s_")?.strip_suffix("_saveexec_b32")? {
+        "and" => SOURCE & EXEC,
+        "or" => SOURCE | EXEC,
+        "xor" => SOURCE ^ EXEC,
+        "nand" => !(SOURCE & EXEC),
+        "nor" => !(SOURCE | EXEC),
+        "xnor" => !(SOURCE ^ EXEC),
+        "and_not0" => !SOURCE & EXEC,
+        "or_not0" => !SOURCE | EXEC,
+        "and_not1" => SOURCE & !EXEC,
+        "or_not1" => SOURCE | !EXEC,
+        _ => return None,
+    };
+    Some(Syntax { op: Op::Scalar(S::SaveExec), encoding: Encoding::Sop, operands: "Ss", detail })
 }
 
 /// `v_cmp_lt_i32`, `s_cmp_eq_u32` and the like.
 fn comparison(mnemonic: &str) -> Option<Syntax> {
-    let (unit, rest) = mnemonic
-        .split_once("_cmp_")
-        .or(mnemonic.strip_prefix("v_cmpx_").map(|rest| ("x", rest)))?;
-    let (relation, ty) = rest.split_once('_')?;
+    let (rest, ty) = mnemonic.rsplit_once('_')?;
+    let (unit, relation) = rest.rsplit_once('_')?;
     let (op, encoding, operands) = match (unit, ty) {
-        ("s", "i32") => (Op::Scalar(S::CmpI32), Encoding::Sop, "ss"),
-        ("s", "u32") => (Op::Scalar(S::CmpU32), Encoding::Sop, "ss"),
-        ("s", "u64") => (Op::Scalar(S::CmpU64), Encoding::Sop, "ww"),
-        ("s", "f32") => (Op::Scalar(S::Like(V::CmpF32)), Encoding::Sop, "ss"),
-        ("x", "i32") => (Op::Vector(V::CmpI32), Encoding::Short, "xx"),
-        ("x", "u32") => (Op::Vector(V::CmpU32), Encoding::Short, "xx"),
-        ("x", "f32") => (Op::Vector(V::CmpF32), Encoding::Short, "ff"),
-        ("v", "i32") => (Op::Vector(V::CmpI32), Encoding::Short, "Mxx"),
-        ("v", "u32") => (Op::Vector(V::CmpU32), Encoding::Short, "Mxx"),
-        ("v", "f32") => (Op::Vector(V::CmpF32), Encoding::Short, "Mff"),
+        ("s_cmp", "i32") => (Op::Scalar(S::CmpI32), Encoding::Sop, "ss"),
+        ("s_cmp", "u32") => (Op::Scalar(S::CmpU32), Encoding::Sop, "ss"),
+        ("s_cmp", "u64") if matches!(relation, "eq" | "lg") => {
+            (Op::Scalar(S::CmpU64), Encoding::Sop, "ww")
+        }
+        ("s_cmp", "f32") => (Op::Scalar(S::Like(V::CmpF32)), Encoding::Sop, "ss"),
+        ("v_cmp" | "v_cmpx", "i32") => (Op::Vector(V::CmpI32), Encoding::Short, "Mxx"),
+        ("v_cmp" | "v_cmpx", "u32") => (Op::Vector(V::CmpU32), Encoding::Short, "Mxx"),
+        ("v_cmp" | "v_cmpx", "f32") => (Op::Vector(V::CmpF32), Encoding::Short, "Mff"),
+        ("v_cmp" | "v_cmpx", "i64") => (Op::Wide(W::CmpI64), Encoding::Short, "Mii"),
+        ("v_cmp" | "v_cmpx", "u64") => (Op::Wide(W::CmpU64), Encoding::Short, "Mww"),
         _ => return None,
     };
+    // The result of `v_cmpx` goes to EXEC, which is not written.
+    let operands = &operands[usize::from(unit == "v_cmpx")..];
+    let unequal = if unit == "s_cmp" || ty == "f32" { "lg" } else { "ne" };
     let outcomes = |relation| match relation {
         "lt" => Some(LESS),
         "eq" => Some(EQUAL),
         "le" => Some(LESS | EQUAL),
         "gt" => Some(GREATER),
-        "lg" | "ne" => Some(LESS | GREATER),
+        _ if relation == unequal => Some(LESS | GREATER),
         "ge" => Some(GREATER | EQUAL),
         "o" if ty == "f32" => Some(LESS | EQUAL | GREATER),
         "u" if ty == "f32" => Some(!(LESS | EQUAL | GREATER)),
         _ => None,
     };
     // For floats, a leading `n` negates the relation, which then holds for a NaN.
-    let negated =
-        || outcomes(relation.strip_prefix('n').filter(|_| ty == "f32")?).map(|outcomes| !outcomes);
+    let negated = || {
+        outcomes(relation.strip_prefix('n').filter(|rest| ty == "f32" && rest.len() == 2)?)
+            .map(|outcomes| !outcomes)
+    };
     Some(Syntax { op, encoding, operands, detail: outcomes(relation).or_else(negated)? })
 }
 

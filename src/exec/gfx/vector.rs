@@ -2,7 +2,8 @@
 
 use super::float;
 use super::isa::{Inst, Op, VectorOp};
-use super::registers::{LANES, M0, Reg, Registers, VCC, active_lanes, is_vgpr};
+use super::registers::{LANES, M0, Reg, Registers, SINK, VCC, active_lanes, is_vgpr};
+use super::shuffle::Shuffle;
 
 impl Registers {
     /// An inactive lane keeps its registers, and its bit in a mask is zero.
@@ -14,6 +15,23 @@ impl Registers {
             mask |= u32::from(bit) << lane;
         }
         self.set(0, inst.mask_dst, mask);
+    }
+
+    /// The same, with the first source fetched from other lanes.
+    pub fn shuffled(&mut self, op: VectorOp, inst: &Inst, shuffle: &Shuffle) {
+        let first = std::array::from_fn(|lane| self.get(lane, inst.src[0]));
+        let (fetched, lanes) = shuffle.apply(&first, self.exec());
+        let inst = Inst { src: [SINK, inst.src[1], inst.src[2]], ..*inst };
+        for lane in active_lanes(lanes) {
+            let get = |reg| if reg == SINK { fetched[lane] } else { self.get(lane, reg) };
+            self.set(lane, inst.dst, compute(op, &inst, lane, get).0);
+        }
+    }
+
+    pub fn permute(&mut self, inst: &Inst, crosses: bool) {
+        let [low, high] = [1, 2].map(|index| u64::from(self.get(0, inst.src[index])));
+        let shuffle = Shuffle::of_permlane(high << 32 | low, crosses, inst.imm);
+        self.shuffled(VectorOp::Mov, inst, &shuffle);
     }
 
     /// Returns `None` if the index leads beyond the registers.
@@ -56,11 +74,7 @@ pub(super) fn compute(
         let sign_bit = |modifiers: u8| u32::from(modifiers >> index) << 31;
         f32::from_bits(source(index) & !sign_bit(inst.abs) ^ sign_bit(inst.neg))
     };
-    let sorted = || {
-        let mut all = [a, b, source(2)].map(|value| value as i32);
-        all.sort_unstable();
-        all
-    };
+    let signed = |index: usize| source(index) as i32;
     let result = match op {
         VectorOp::Mov => a,
         VectorOp::Add => a.wrapping_add(b),
@@ -98,13 +112,36 @@ pub(super) fn compute(
             field(a, 0, 24, false).wrapping_mul(field(b, 0, 24, false)).wrapping_add(source(2))
         }
         VectorOp::Trunc => f(0).trunc().to_bits(),
-        VectorOp::Min3 => sorted()[0] as u32,
-        VectorOp::Median => sorted()[1] as u32,
-        VectorOp::Max3 => sorted()[2] as u32,
+        VectorOp::Floor => f(0).floor().to_bits(),
+        VectorOp::Ceil => f(0).ceil().to_bits(),
+        VectorOp::RoundEven => f(0).round_ties_even().to_bits(),
+        VectorOp::MinF32 => float::minimum(f(0), f(1)).to_bits(),
+        VectorOp::MaxF32 => (-float::minimum(-f(0), -f(1))).to_bits(),
+        VectorOp::Min3 => signed(0).min(signed(1)).min(signed(2)) as u32,
+        VectorOp::Median => median(signed(0), signed(1), signed(2)) as u32,
+        VectorOp::Max3 => signed(0).max(signed(1)).max(signed(2)) as u32,
+        VectorOp::Min3U32 => a.min(b).min(source(2)),
+        VectorOp::MedianU32 => median(a, b, source(2)),
+        VectorOp::Max3U32 => a.max(b).max(source(2)),
+        VectorOp::Xnor => !(a ^ b),
+        VectorOp::Ctz | VectorOp::Clz if a == 0 => u32::MAX,
+        VectorOp::Ctz => a.trailing_zeros(),
+        VectorOp::Clz => a.leading_zeros(),
+        VectorOp::CountOnes => a.count_ones().wrapping_add(b),
+        VectorOp::Bfm => (1u32.wrapping_shl(a) - 1).wrapping_shl(b),
+        VectorOp::Bfi => a & b | !a & source(2),
+        VectorOp::AlignBit => ((u64::from(a) << 32 | u64::from(b)) >> (source(2) % 32)) as u32,
+        VectorOp::MulHiI24 => {
+            let [a, b] = [a, b].map(|factor| i64::from(field(factor, 0, 24, true) as i32));
+            ((a * b) >> 32) as u32
+        }
+        VectorOp::MulHiU24 => ((u64::from(a & 0xff_ffff) * u64::from(b & 0xff_ffff)) >> 32) as u32,
+        // It counts among lanes 32 to 63, which this wave does not have.
+        VectorOp::MbcntHi => b,
         VectorOp::SubBorrow => return a.borrowing_sub(b, bit_of(source(2))),
         VectorOp::SubRevBorrow => return b.borrowing_sub(a, bit_of(source(2))),
         VectorOp::AddCarry => return a.carrying_add(b, bit_of(source(2))),
-        VectorOp::CndMask => [a, b][usize::from(bit_of(source(2)))],
+        VectorOp::CndMask => if bit_of(source(2)) { f(1) } else { f(0) }.to_bits(),
         VectorOp::MbcntLo => (a & ((1 << lane) - 1)).count_ones().wrapping_add(b),
         VectorOp::CmpI32 => return (0, inst.holds_for(a as i32, b as i32)),
         VectorOp::CmpU32 => return (0, inst.holds_for(a, b)),
@@ -128,6 +165,11 @@ pub(super) fn compute(
         VectorOp::CvtU32F32 => f(0) as u32,
     };
     (result, false)
+}
+
+#[inline(always)]
+fn median<T: Ord + Copy>(a: T, b: T, c: T) -> T {
+    a.min(b).max(a.max(b).min(c))
 }
 
 /// `width` bits of `value`, from bit `start` up.

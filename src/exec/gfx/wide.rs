@@ -5,6 +5,17 @@ use super::registers::{Registers, active_lanes, is_vgpr};
 
 impl Registers {
     pub fn wide(&mut self, op: WideOp, inst: &Inst) {
+        if matches!(op, WideOp::CmpI64 | WideOp::CmpU64) {
+            let holds = |&lane: &usize| {
+                let (a, b) = (self.pair(lane, inst.src[0]), self.pair(lane, inst.src[1]));
+                match op {
+                    WideOp::CmpI64 => inst.holds_for(a as i64, b as i64),
+                    _ => inst.holds_for(a, b),
+                }
+            };
+            let mask = active_lanes(self.exec()).filter(holds).map(|lane| 1 << lane).sum();
+            return self.set(0, inst.mask_dst, mask);
+        }
         if !is_vgpr(inst.dst) {
             let (result, _) = self.compute_wide(op, inst.src, 0);
             if !matches!(op, WideOp::Add | WideOp::Sub | WideOp::Mul) {
@@ -34,6 +45,8 @@ impl Registers {
             WideOp::Mul => pair(0).wrapping_mul(pair(1)),
             WideOp::Or => pair(0) | pair(1),
             WideOp::And => pair(0) & pair(1),
+            WideOp::Xor => pair(0) ^ pair(1),
+            WideOp::CmpI64 | WideOp::CmpU64 => unreachable!("a comparison has no wide result"),
             WideOp::Not => !pair(0),
             WideOp::Shl => pair(0).wrapping_shl(word(1)),
             WideOp::Lshr => pair(0).wrapping_shr(word(1)),

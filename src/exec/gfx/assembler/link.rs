@@ -1,10 +1,9 @@
 //! The last step: fills in what depended on labels, and checks the code against its descriptor.
 
 use super::expression::{Problem, Relocation, evaluate};
-use super::instruction::blank;
 use super::{Assembler, Fixup, FixupTarget, Import, LIBRARY_BASE, Origin, Program, TEXT_BASE};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::exec::gfx::isa::{Encoding, Op};
+use crate::exec::gfx::isa::{Encoding, Inst, Op};
 use crate::runtime::{ARRAY_STACK_SYMBOL, Builtin, EXIT_SYMBOL};
 
 const MAX_SCRATCH: i64 = 2_097_144;
@@ -34,7 +33,7 @@ impl<'s> Assembler<'s> {
             encoding: Encoding::Sop,
             ..last
         });
-        program.code.push(blank(Op::EndOfCode));
+        program.code.push(Inst::blank(Op::EndOfCode));
         Ok(self.program)
     }
 

@@ -6,7 +6,7 @@ use super::Assembler;
 use super::operand::{self, Operand};
 use crate::diagnostic::Result;
 use crate::exec::gfx::isa::{Inst, Op};
-use crate::exec::gfx::registers::{Reg, is_vgpr};
+use crate::exec::gfx::registers::{M0, NULL, Reg, VCC, is_vgpr};
 use crate::support::text::counted;
 
 impl<'s> Assembler<'s> {
@@ -33,10 +33,15 @@ impl<'s> Assembler<'s> {
         if inst.op == Op::ScalarLoad {
             inst.dst = self.registers(first, false, inst.width.into())?;
             inst.src[2] = self.registers(second, false, 2)?;
-            match self.number(scalar) {
-                Ok(offset) => inst.imm = offset as i32,
-                Err(_) => inst.src[0] = self.registers(scalar, false, 1)?,
+            if self.number(scalar).is_ok() {
+                inst.imm = self.offset(scalar)?;
+                return words.next().map_or(Ok(()), |word| Err(self.unknown_modifier(word)));
             }
+            inst.src[0] = match scalar {
+                "m0" => M0,
+                "null" => NULL,
+                _ => self.registers(scalar, false, 1)?,
+            };
             return self.modifiers(inst, words);
         }
         let is_load = matches!(inst.op, Op::GlobalLoad | Op::ScratchLoad);
@@ -55,29 +60,30 @@ impl<'s> Assembler<'s> {
         self.modifiers(inst, words)
     }
 
+    /// The assembler takes each once, and in this order.
     fn modifiers(&self, inst: &mut Inst, words: impl Iterator<Item = &'s str>) -> Result<()> {
-        for word in words {
-            match word.split_once(':') {
-                Some(("offset", offset)) => match self.number(offset)? {
-                    offset @ -0x80_0000..0x80_0000 => inst.imm = offset as i32,
-                    _ => return Err(self.error(word, "an offset has 24 bits")),
-                },
-                Some(("th", "TH_LOAD_LU")) if inst.op == Op::ScratchLoad => inst.is_last_use = true,
-                _ => {
-                    return Err(self.error(
-                        word,
-                        format!("the simulator does not know the modifier `{word}` here"),
-                    ));
-                }
-            }
+        let mut words = words.peekable();
+        if let Some(word) = words.next_if(|word| word.starts_with("offset:")) {
+            inst.imm = self.offset(&word["offset:".len()..])?;
         }
-        Ok(())
+        inst.is_last_use =
+            inst.op == Op::ScratchLoad && words.next_if_eq(&"th:TH_LOAD_LU").is_some();
+        // What a `volatile` access asks for: with one wave, every scope sees the same memory.
+        words.next_if(|&word| word == "scope:SCOPE_SYS" && !inst.is_last_use);
+        words.next().map_or(Ok(()), |word| Err(self.unknown_modifier(word)))
+    }
+
+    fn offset(&self, text: &str) -> Result<i32> {
+        match self.number(text)? {
+            offset @ -0x80_0000..0x80_0000 => Ok(offset as i32),
+            _ => Err(self.error(text, "an offset has 24 bits")),
+        }
     }
 
     fn registers(&mut self, text: &'s str, are_vgprs: bool, count: u32) -> Result<Reg> {
         match operand::parse(text) {
             Some(operand @ Operand::Regs(first, found))
-                if found == count && is_vgpr(first) == are_vgprs =>
+                if found == count && if are_vgprs { is_vgpr(first) } else { first <= VCC + 1 } =>
             {
                 self.note_vgprs(operand, text);
                 Ok(first)

@@ -3,17 +3,23 @@
 //! No machine code is produced, but every instruction has its true size, so that labels and
 //! `s_getpc_b64` give the distances that they give on the hardware.
 
+mod alu_operands;
 mod directives;
+mod dpp;
 mod expression;
+mod hints;
 mod instruction;
 mod link;
 mod memory_operands;
 mod operand;
+mod pairs;
 
 use rustc_hash::FxHashMap;
 
 use super::isa::{Encoding, Inst};
 use super::memory::Section;
+use super::registers::Reg;
+use super::shuffle::Shuffle;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::runtime::{Builtin, Dialect};
 use crate::support::source::{Source, Span};
@@ -33,6 +39,7 @@ pub(super) struct Program {
     pub inst_at_word: Vec<Option<u32>>,
     pub entry: usize,
     pub constants: Vec<u32>,
+    pub shuffles: Vec<Shuffle>,
     pub sections: Vec<Section>,
     pub imports: Vec<Import>,
     pub scratch_size: u32,
@@ -84,6 +91,8 @@ struct Assembler<'s> {
     program: Program,
     labels: FxHashMap<&'s str, u64>,
     fixups: Vec<Fixup<'s>>,
+    /// Where each number that has been met is among the registers.
+    constant_places: FxHashMap<u64, Reg>,
     /// An index into the program's sections. The first is the text.
     section: usize,
     source_line: u32,
@@ -103,6 +112,7 @@ pub(super) fn assemble(assembly: &Source) -> Result<Program> {
         inst_at_word: Vec::new(),
         entry: 0,
         constants: Vec::new(),
+        shuffles: Vec::new(),
         sections: vec![Section::new(".text", TEXT_BASE)],
         imports: Vec::new(),
         scratch_size: 0,
@@ -116,6 +126,7 @@ pub(super) fn assemble(assembly: &Source) -> Result<Program> {
         program,
         labels: FxHashMap::default(),
         fixups: Vec::new(),
+        constant_places: FxHashMap::default(),
         section: 0,
         source_line: 0,
         descriptor: None,
@@ -197,6 +208,10 @@ impl<'s> Assembler<'s> {
     fn span(&self, part: &str) -> Span {
         let start = part.as_ptr().addr() - self.text.as_ptr().addr();
         Span::new(start, start + part.len())
+    }
+
+    fn unknown_modifier(&self, word: &str) -> Diagnostic {
+        self.error(word, format!("the simulator does not know the modifier `{word}` here"))
     }
 
     fn error(&self, part: &str, message: impl std::fmt::Display) -> Diagnostic {

@@ -1,30 +1,110 @@
 //! Reads single operands.
 
+use std::ops::{Range, RangeInclusive};
+
 use super::expression::{Problem, evaluate};
-use crate::exec::gfx::registers::{EXEC, M0, NULL, PRIVATE_BASE, Reg, SGPR_COUNT, V0, VCC};
+use crate::exec::gfx::registers::{
+    EXEC, M0, NULL, PRIVATE_BASE, Reg, SGPR_COUNT, V0, VCC, is_vgpr,
+};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Operand<'s> {
     /// The first register and how many there are.
     Regs(Reg, u32),
-    Constant(u32),
+    Integer(i64),
+    Float(f64),
     /// An expression with labels in it.
     Symbolic(&'s str),
 }
+
+/// A number as an instruction holds it.
+#[derive(Clone, Copy)]
+pub(super) struct Constant {
+    /// What the instruction computes with.
+    pub bits: u64,
+    /// Whether the encoding has a code for it. Any other needs the *literal*, an extra word.
+    pub is_inline: bool,
+}
+
+const INLINE_INTEGERS: RangeInclusive<i64> = -16..=64;
+/// These and their negatives.
+const INLINE_FLOATS: [f64; 4] = [0.5, 1.0, 2.0, 4.0];
+const ONE_OVER_TWO_PI: (u32, u64) = (0x3e22_f983, 0x3fc4_5f30_6dc9_c882);
+const FITS_A_WORD: Range<i64> = -(1 << 31)..1 << 32;
 
 pub(super) fn parse(text: &str) -> Option<Operand<'_>> {
     if let Some((first, count)) = registers(text) {
         return Some(Operand::Regs(first, count));
     }
     match evaluate(text, &mut |_| None) {
-        Ok((value, _)) => {
-            (-(1 << 31)..1 << 32).contains(&value).then_some(Operand::Constant(value as u32))
+        Ok((value, _)) => Some(Operand::Integer(value)),
+        Err(Problem::Undefined(name)) => {
+            (!is_register_name(name)).then_some(Operand::Symbolic(text))
         }
-        Err(Problem::Undefined(_)) => Some(Operand::Symbolic(text)),
         Err(Problem::Malformed) => {
-            text.parse::<f32>().ok().map(|value| Operand::Constant(value.to_bits()))
+            let digits = text.trim_start_matches('-').as_bytes();
+            // A leading zero would begin an octal number.
+            let is_decimal = matches!(digits, [b'1'..=b'9', ..] | [b'0', b'.', ..]);
+            text.parse()
+                .ok()
+                .filter(|_| is_decimal && text.contains(['.', 'e', 'E']))
+                .map(Operand::Float)
         }
     }
+}
+
+impl Operand<'_> {
+    pub fn is_vgpr(self) -> bool {
+        matches!(self, Operand::Regs(reg, _) if is_vgpr(reg))
+    }
+
+    /// As an operand of 32 bits, if it is a number that fits.
+    pub fn word(self) -> Option<Constant> {
+        let bits = match self {
+            Operand::Integer(value) if FITS_A_WORD.contains(&value) => value as u32,
+            Operand::Float(value) => {
+                let rounded = value as f32;
+                (rounded.is_normal() || f64::from(rounded) == value).then(|| rounded.to_bits())?
+            }
+            _ => return None,
+        };
+        let is_inline = INLINE_INTEGERS.contains(&(bits as i32).into())
+            || INLINE_FLOATS.contains(&f32::from_bits(bits).abs().into())
+            || bits == ONE_OVER_TWO_PI.0;
+        Some(Constant { bits: bits.into(), is_inline })
+    }
+
+    /// As an operand of 64 bits. An inline float is then a double. A literal still has 32 bits,
+    /// and is extended with zeros unless the operand is signed.
+    pub fn double_word(self, is_signed: bool) -> Option<Constant> {
+        let bits = match self {
+            Operand::Integer(value) => value as u64,
+            Operand::Float(value) => value.to_bits(),
+            _ => return None,
+        };
+        let is_inline = INLINE_INTEGERS.contains(&(bits as i64))
+            || INLINE_FLOATS.contains(&f64::from_bits(bits).abs())
+            || bits == ONE_OVER_TWO_PI.1;
+        let bits = match self {
+            _ if is_inline => bits,
+            Operand::Integer(value) if FITS_A_WORD.contains(&value) => {
+                if is_signed {
+                    value as i32 as u64
+                } else {
+                    (value as u32).into()
+                }
+            }
+            _ => return None,
+        };
+        Some(Constant { bits, is_inline })
+    }
+}
+
+/// Such a name is no label, even if the register does not exist or is misaligned.
+fn is_register_name(name: &str) -> bool {
+    let is_numbered =
+        |digits: &str| !digits.is_empty() && digits.bytes().all(|c| c.is_ascii_digit());
+    registers(name).is_some() || name.strip_prefix(['v', 's']).is_some_and(is_numbered)
 }
 
 fn registers(text: &str) -> Option<(Reg, u32)> {
@@ -44,16 +124,11 @@ fn registers(text: &str) -> Option<(Reg, u32)> {
         Some(range) => range.strip_suffix(']')?.split_once(':')?,
         None => (numbers, numbers),
     };
-    let (first, last): (u32, u32) = (first.parse().ok()?, last.parse().ok()?);
-    let is_aligned = base == V0 || first == last || first % 2 == 0;
-    (first <= last && last < limit && is_aligned).then(|| (base + first, last - first + 1))
-}
-
-/// Whether the instruction's encoding has a code for this constant. Any other needs a literal.
-pub(super) fn is_inline(bits: u32) -> bool {
-    const FLOATS: [u32; 4] = [0x3f00_0000, 0x3f80_0000, 0x4000_0000, 0x4080_0000];
-    const ONE_OVER_TWO_PI: u32 = 0x3e22_f983;
-    (-16..=64).contains(&(bits as i32))
-        || FLOATS.contains(&(bits & 0x7fff_ffff))
-        || bits == ONE_OVER_TWO_PI
+    let number = |text: &str| {
+        text.parse::<u32>().ok().filter(|&number| number < limit && !text.starts_with('+'))
+    };
+    let (first, last) = (number(first)?, number(last)?);
+    let count = last.checked_sub(first)? + 1;
+    let is_aligned = base == V0 || first % count.next_power_of_two().min(4) == 0;
+    is_aligned.then_some((base + first, count))
 }

@@ -13,7 +13,6 @@ use self::steps::{Exit, Lane, Step, choose_sequences};
 use super::isa::{Inst, Op};
 use super::machine::{Machine, Stop};
 use super::memory_access::PendingLoads;
-use super::registers::EXEC;
 
 /// Stretches overlap, so there must be an end to each.
 const MAX_LENGTH: usize = 256;
@@ -49,8 +48,9 @@ fn find(code: &[Inst], start: usize, steps: &mut Vec<Step>) -> Stretch {
     let mut stretch = Stretch { steps: steps.len()..steps.len(), end: start };
     let mut loads = PendingLoads::default();
     for (pc, inst) in code.iter().enumerate().skip(start).take(MAX_LENGTH) {
-        let may_change_exec = inst.op.replaces_exec() || [inst.dst, inst.mask_dst].contains(&EXEC);
-        if may_change_exec || loads.missing_for(inst).is_some() || inst.op.may_jump() && loads.any()
+        if inst.writes_exec()
+            || loads.missing_for(inst).is_some()
+            || inst.op.may_jump() && loads.any()
         {
             break;
         }
