@@ -25,3 +25,4 @@ mod simulator;
 mod student_compilers;
 #[path = "../support/mod.rs"]
 mod support;
+mod vector_ir;

@@ -31,7 +31,14 @@ fn what_sysy_does_not_need_is_named() {
     for (body, what) in [
         ("»switch i32 %x, label %a []", "`switch`"),
         ("%y = add »i16 1, 2", "the type `i16`"),
-        ("%y = add »<2 x i32> zeroinitializer, zeroinitializer", "a vector"),
+        ("%y = add <»2 x i32> undef, undef", "a vector that has not 32 lanes"),
+        ("%y = fneg <32 x »double> undef", "a vector of this type"),
+        ("%y = alloca »<32 x i32>", "a variable of this type"),
+        ("»%y = load <32 x i1>, ptr %p", "this vector in memory"),
+        (
+            "»%y = shufflevector <32 x i32> undef, <32 x i32> undef, <32 x i32> splat (i32 1)",
+            "this shuffle",
+        ),
         ("%y = sdiv »i64 1, 2", "this use of this type"),
         ("%y = load »volatile i32, i32* %p", "`volatile`"),
         ("%y = load »[2 x i32], ptr %p", "loading a whole array"),

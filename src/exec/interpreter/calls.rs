@@ -4,7 +4,7 @@ use super::cell::Cell;
 use super::code::{Pc, Reg};
 use super::machine::{Frame, Machine, indexed};
 use super::memory::Memory;
-use super::report::{Trap, Use};
+use super::trap::{Trap, Use};
 use crate::exec::library::Array;
 use crate::ir::FuncId;
 use crate::runtime::{Builtin, Dialect};

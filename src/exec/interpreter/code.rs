@@ -1,7 +1,7 @@
 //! What the interpreter runs: the IR, flattened.
 
 use super::cell::Cell;
-use crate::ir::{BinaryOp, BlockId, CastOp, FuncId, InstId, Module, Outcomes};
+use crate::ir::{BinaryOp, BlockId, CastOp, FuncId, InstId, Module, Outcomes, ReduceOp};
 use crate::runtime::{Builtin, Dialect};
 use crate::support::id::PrimaryMap;
 use crate::support::source::{Source, Span};
@@ -29,6 +29,7 @@ pub(super) enum Op {
     DoubleBinary(BinaryOp, Reg, Reg, Reg),
     /// A cast from or to `double`.
     DoubleCast(CastOp, Reg, Reg),
+    Lane(LaneOp),
 
     /// Makes an array of this many words, and says where its values come from until they are set.
     Alloca {
@@ -83,6 +84,40 @@ pub(super) enum Op {
     },
     Return(Reg),
     Unreachable,
+}
+
+/// The steps that vector code needs besides. They are apart to keep the loop over [`Op`]s small.
+#[derive(Clone, Copy)]
+pub(super) enum LaneOp {
+    /// Does nothing if `is_on` is false.
+    Load {
+        to: Reg,
+        address: Reg,
+        is_on: Reg,
+    },
+    Store {
+        value: Reg,
+        address: Reg,
+        is_on: Reg,
+    },
+    /// Does nothing unless `index` holds `lane`.
+    Move {
+        to: Reg,
+        from: Reg,
+        index: Reg,
+        lane: u8,
+    },
+    /// The `and` (`decisive` is false) or the `or` of two `i1`s. One operand can decide it.
+    Logic {
+        to: Reg,
+        lhs: Reg,
+        rhs: Reg,
+        decisive: bool,
+    },
+    Combine(ReduceOp, Reg, Reg, Reg),
+    CheckDivisor(Reg),
+    Freeze(Reg, Reg),
+    TrailingZeros(Reg, Reg),
 }
 
 /// What a comparison takes its operands for.

@@ -1,11 +1,12 @@
-//! Turns a function into a run of operations. Phis become moves on the edges.
+//! Turns a function into a run of operations. Phis become moves on the edges, and an instruction
+//! on vectors becomes operations for one lane after another.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::arithmetic::comparison;
 use super::cell::Cell;
-use super::code::{Op, Pc, Program, Reg, Routine, Site};
-use super::registers::{self, Registers};
+use super::code::{LaneOp, Op, Pc, Program, Reg, Routine, Site};
+use super::registers::{self, Registers, width};
 use crate::diagnostic::{Code, Result};
 use crate::ir::{
     BinaryOp, BlockId, CastOp, FuncId, Function, Inst, InstId, InstKind, Module, Outcomes,
@@ -24,8 +25,9 @@ pub(super) fn flatten(module: &Module, id: FuncId, program: &mut Program) -> Res
         function,
         program,
         site: Site { function: id, block: BlockId::ENTRY, position: 0, inst: InstId::default() },
-        registers: registers::assign(function, &is_variable),
+        registers: registers::assign(module, function, &is_variable),
         is_variable,
+        lane: 0,
         constants: Vec::new(),
         constant_registers: FxHashMap::default(),
         moves: FxHashMap::default(),
@@ -53,11 +55,13 @@ pub(super) fn flatten(module: &Module, id: FuncId, program: &mut Program) -> Res
     })
 }
 
-struct Flattener<'a> {
+pub(super) struct Flattener<'a> {
     module: &'a Module,
     function: &'a Function,
     program: &'a mut Program,
     site: Site,
+    /// Of the vector instruction being flattened. Otherwise 0.
+    pub lane: u32,
     is_variable: SecondaryMap<InstId, bool>,
     registers: Registers,
     constants: Vec<Cell>,
@@ -79,7 +83,8 @@ impl Flattener<'_> {
             }
         }
         // Room to hold an edge's values while its phis are overwritten.
-        self.registers.count += self.moves.values().map(Vec::len).max().unwrap_or(0) as Reg;
+        let room = |moves: &Vec<(InstId, Value)>| moves.iter().map(|it| self.width(it.1)).sum();
+        self.registers.count += self.moves.values().map(room).max().unwrap_or(0);
     }
 
     fn block(&mut self, block: BlockId) -> Result<()> {
@@ -94,13 +99,23 @@ impl Flattener<'_> {
                 });
                 self.program.blocks.push((self.site.function, block));
             }
-            self.inst(&self.function.insts[id], self.registers.of[id])?;
+            let inst = &self.function.insts[id];
+            let widest = match inst.kind {
+                InstKind::Scatter { values, .. } => values,
+                _ => Value::Inst(id),
+            };
+            for lane in 0..self.width(widest) {
+                self.lane = lane;
+                self.inst(inst, self.registers.of[id] + lane)?;
+            }
         }
         Ok(())
     }
 
     fn inst(&mut self, inst: &Inst, to: Reg) -> Result<()> {
-        let type_of = |value| self.module.type_of(self.function, value);
+        let (module, function) = (self.module, self.function);
+        let type_of = |value| module.types.lanes(module.type_of(function, value)).1;
+        let (lane_count, lane_type) = module.types.lanes(inst.ty);
         let op = match inst.kind {
             InstKind::Phi(_) => return Ok(()),
             InstKind::Alloca(ty) => {
@@ -127,6 +142,13 @@ impl Flattener<'_> {
             InstKind::Gep { pointee, base, ref indices } => self.gep(to, pointee, base, indices),
             InstKind::Binary { op, lhs, rhs } => match (op, self.reg(lhs), self.reg(rhs)) {
                 (_, a, b) if inst.ty == Type::DOUBLE => Op::DoubleBinary(op, to, a, b),
+                (BinaryOp::And | BinaryOp::Or, lhs, rhs) if lane_type == Type::I1 => {
+                    Op::Lane(LaneOp::Logic { to, lhs, rhs, decisive: op == BinaryOp::Or })
+                }
+                (_, a, b) if op.is_division() && lane_count.is_some() => {
+                    self.emit(Op::Lane(LaneOp::CheckDivisor(b)));
+                    Op::Binary(op, to, a, b)
+                }
                 (BinaryOp::Add, a, b) => Op::Add(to, a, b),
                 (BinaryOp::Sub, a, b) => Op::Sub(to, a, b),
                 (BinaryOp::Mul, a, b) => Op::Mul(to, a, b),
@@ -148,7 +170,11 @@ impl Flattener<'_> {
             InstKind::Cast { op, value } if [inst.ty, type_of(value)].contains(&Type::DOUBLE) => {
                 Op::DoubleCast(op, to, self.reg(value))
             }
-            InstKind::Cast { op, value } => Op::Cast(op, to, self.reg(value)),
+            InstKind::Cast { op, value } if self.width(value) == lane_count.unwrap_or(1) => {
+                Op::Cast(op, to, self.reg(value))
+            }
+            InstKind::Freeze(value) => Op::Lane(LaneOp::Freeze(to, self.reg(value))),
+            InstKind::TrailingZeros(value) => Op::Lane(LaneOp::TrailingZeros(to, self.reg(value))),
             InstKind::Select { condition, if_true, if_false } => {
                 let [condition, a, b] = [condition, if_true, if_false].map(|value| self.reg(value));
                 Op::Select(to, condition, a, b)
@@ -161,7 +187,13 @@ impl Flattener<'_> {
             }
             InstKind::Return(value) => Op::Return(self.reg(value.unwrap_or(Value::Int(0)))),
             InstKind::Unreachable => Op::Unreachable,
-            _ => unreachable!("nothing writes vectors"),
+            InstKind::Cast { .. }
+            | InstKind::InsertElement { .. }
+            | InstKind::ExtractElement { .. }
+            | InstKind::Broadcast(_)
+            | InstKind::Gather { .. }
+            | InstKind::Scatter { .. }
+            | InstKind::Reduce { .. } => self.lane_inst(inst, to),
         };
         self.emit(op);
         Ok(())
@@ -260,10 +292,12 @@ impl Flattener<'_> {
     /// Emits the moves of the edge to `target`, and returns the jump.
     fn edge(&mut self, target: BlockId) -> Op {
         let inputs = self.moves.get(&(self.site.block, target)).cloned().unwrap_or_default();
-        let moves: Vec<(Reg, Reg)> = inputs
-            .into_iter()
-            .map(|(phi, value)| (self.registers.of[phi], self.phi_input(phi, value)))
-            .collect();
+        let mut moves: Vec<(Reg, Reg)> = Vec::new();
+        for (phi, value) in inputs {
+            for lane in 0..self.width(value) {
+                moves.push((self.registers.of[phi] + lane, self.phi_input(phi, value, lane)));
+            }
+        }
         let mut overwritten = FxHashSet::default();
         if moves.iter().all(|&(to, from)| !overwritten.contains(&from) & overwritten.insert(to)) {
             moves.into_iter().for_each(|(to, from)| self.emit(Op::Move(to, from)));
@@ -279,13 +313,13 @@ impl Flattener<'_> {
     }
 
     /// Mem2Reg gives a phi the span of its variable, so an `undef` here still has a name.
-    fn phi_input(&mut self, phi: InstId, value: Value) -> Reg {
+    fn phi_input(&mut self, phi: InstId, value: Value, lane: u32) -> Reg {
         match value {
             Value::Undef(ty) if ty != Type::DOUBLE => {
                 let origin = self.origin(self.function.insts[phi].span);
                 self.constant(Cell::unset(origin))
             }
-            _ => self.reg(value),
+            _ => self.lane_reg(value, lane),
         }
     }
 
@@ -293,10 +327,19 @@ impl Flattener<'_> {
         matches!(address, Value::Inst(id) if self.is_variable[id])
     }
 
-    fn reg(&mut self, value: Value) -> Reg {
+    fn width(&self, value: Value) -> u32 {
+        width(self.module, self.module.type_of(self.function, value))
+    }
+
+    pub fn reg(&mut self, value: Value) -> Reg {
+        self.lane_reg(value, self.lane)
+    }
+
+    /// A scalar is the same in every lane.
+    pub fn lane_reg(&mut self, value: Value, lane: u32) -> Reg {
         self.constant(match value {
-            Value::Vector(_) => unreachable!("nothing writes vectors"),
-            Value::Inst(id) => return self.registers.of[id],
+            Value::Vector(id) => return self.reg(self.module.vectors[id].lanes[lane as usize]),
+            Value::Inst(id) => return self.registers.of[id] + lane % self.width(value),
             Value::Param(index) => return index,
             Value::Global(id) => {
                 Cell { bits: self.program.arrays[1 + id.index()].start, tag: 1 + id.index() as u32 }
@@ -322,7 +365,7 @@ impl Flattener<'_> {
         self.program.origins.len() - 1
     }
 
-    fn emit(&mut self, op: Op) {
+    pub fn emit(&mut self, op: Op) {
         if !matches!(op, Op::Move(to, from) if to == from) {
             self.program.code.push(op);
             self.program.sites.push(self.site);

@@ -3,8 +3,9 @@
 use super::arithmetic::{binary, cast, compare, double_binary, double_cast};
 use super::cell::Cell;
 use super::code::{Domain, Op, Pc, Program, Reg};
+use super::lanes;
 use super::memory::Memory;
-use super::report::{Trap, Use};
+use super::trap::{Trap, Use};
 use crate::exec::library::Library;
 use crate::exec::limits::Meter;
 use crate::exec::{Limits, Run, Stats};
@@ -142,6 +143,10 @@ impl<'a> Machine<'a> {
                 Op::Load(to, address) => (to, memory.load(get(address))?),
                 Op::Store { value, address } => {
                     memory.store(get(address), get(value))?;
+                    continue;
+                }
+                Op::Lane(ref op) => {
+                    lanes::run(op, regs, memory)?;
                     continue;
                 }
                 Op::Count { .. } => {

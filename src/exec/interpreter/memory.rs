@@ -2,8 +2,8 @@
 
 use super::cell::Cell;
 use super::code::{Array, Program};
-use super::report::{Trap, Use};
 use super::translate::MARGIN;
+use super::trap::{Trap, Use};
 use crate::exec::Limits;
 use crate::exec::limits::{PAGE_WORDS, PageBudget};
 

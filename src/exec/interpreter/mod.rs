@@ -8,17 +8,22 @@
 //!   from the value, and stops the program only when that decides a branch, an address or an
 //!   output. (Seward and Nethercote, "Using Valgrind to Detect Undefined Value Errors with
 //!   Bit-Precision", 2005; here a whole word is set or unset.)
+//!
+//! A vector has a register for each lane, so the same checks hold lane by lane.
 
 mod arithmetic;
 mod calls;
 mod cell;
 mod code;
 mod flatten;
+mod lanes;
 mod machine;
 mod memory;
 mod registers;
 mod report;
 mod translate;
+mod trap;
+mod vectors;
 
 use std::io::{self, Read, Write};
 

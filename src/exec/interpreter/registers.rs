@@ -1,4 +1,4 @@
-//! Gives each parameter and result of a function a register.
+//! Gives each parameter and result of a function a register, or one for each of its lanes.
 //!
 //! There is no limit to them, but a recursive function pays for each at every level. So the
 //! results that stay within their block, which at -O0 is nearly all, share registers with those of
@@ -11,7 +11,7 @@
 //! ```
 
 use super::code::Reg;
-use crate::ir::{BlockId, Function, InstId, InstKind, Value};
+use crate::ir::{BlockId, Function, InstId, InstKind, Module, Type, Value};
 use crate::support::id::SecondaryMap;
 
 pub(super) struct Registers {
@@ -21,14 +21,22 @@ pub(super) struct Registers {
     pub use_counts: SecondaryMap<InstId, u32>,
 }
 
-pub(super) fn assign(function: &Function, is_variable: &SecondaryMap<InstId, bool>) -> Registers {
+pub(super) fn width(module: &Module, ty: Type) -> Reg {
+    module.types.lanes(ty).0.unwrap_or(1)
+}
+
+pub(super) fn assign(
+    module: &Module,
+    function: &Function,
+    is_variable: &SecondaryMap<InstId, bool>,
+) -> Registers {
     let Uses { last_uses, use_counts, is_shared } = find_uses(function);
     let mut registers =
         Registers { of: SecondaryMap::new(), count: function.params.len() as Reg, use_counts };
     let has_own = |id| is_variable[id] || is_shared[id];
-    for (id, _) in function.all_insts().filter(|&(id, _)| has_own(id)) {
+    for (id, inst) in function.all_insts().filter(|&(id, _)| has_own(id)) {
         registers.of[id] = registers.count;
-        registers.count += 1;
+        registers.count += width(module, inst.ty);
     }
 
     let first_local = registers.count;
@@ -57,6 +65,8 @@ pub(super) fn assign(function: &Function, is_variable: &SecondaryMap<InstId, boo
             };
             let stored_at_once =
                 match data.insts.get(position + 1).map(|&next| &function.insts[next].kind) {
+                    // This writes its result before it has read its index for the last time.
+                    _ if matches!(function.insts[id].kind, InstKind::ExtractElement { .. }) => None,
                     Some(&InstKind::Store { value, address })
                         if value == Value::Inst(id) && last_use == position + 1 =>
                     {
@@ -67,8 +77,8 @@ pub(super) fn assign(function: &Function, is_variable: &SecondaryMap<InstId, boo
             registers.of[id] = match loaded.filter(is_unchanged).or(stored_at_once) {
                 Some(variable) => registers.of[variable],
                 None => {
-                    next += 1;
-                    next - 1
+                    let end = next + width(module, function.insts[id].ty);
+                    std::mem::replace(&mut next, end)
                 }
             };
         }

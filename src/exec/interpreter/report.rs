@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::cell::Cell;
-use super::code::{Array, Site};
+use super::code::Site;
 use super::machine::Machine;
+use super::trap::{Trap, Use};
 use crate::exec::Fault;
 use crate::exec::fault::Cause;
 use crate::ir::Inst;
@@ -15,40 +15,6 @@ use crate::support::text::{counted, printable};
 
 /// Of a longer call stack, only this many calls at each end are shown.
 const CALLS_SHOWN: usize = 6;
-
-/// Why the machine stops. It has no text yet, which keeps the loop small.
-pub(super) enum Trap {
-    Unset(Cell, Use),
-    BadAccess { address: u32, array: Array, is_store: bool },
-    NoArray,
-    DivisionByZero,
-    OutOfStack,
-    OutOfArrayStack,
-    Unreachable,
-    Other(Box<Cause>),
-}
-
-impl From<Cause> for Trap {
-    fn from(cause: Cause) -> Trap {
-        Trap::Other(Box::new(cause))
-    }
-}
-
-/// What a value must be initialised for.
-#[derive(Clone, Copy)]
-pub(super) enum Use {
-    Branch,
-    Address,
-    Output,
-    ExitStatus,
-}
-
-impl Use {
-    #[inline(always)]
-    pub fn check(self, value: Cell, checks: bool) -> Result<u32, Trap> {
-        if value.is_unset() && checks { Err(Trap::Unset(value, self)) } else { Ok(value.bits) }
-    }
-}
 
 impl Machine<'_> {
     pub fn describe(&self, trap: Trap) -> Fault {
@@ -92,6 +58,8 @@ impl Machine<'_> {
                 let what = match purpose {
                     Use::Branch => "a branch",
                     Use::Address => "an address",
+                    Use::Mask => "whether a lane touches memory",
+                    Use::Divisor => "the divisor of a lane",
                     Use::Output => "the output",
                     Use::ExitStatus => "the exit status",
                 };

@@ -9,7 +9,10 @@ use crate::ir::{CastOp, InstKind, Type, Value};
 
 impl Parser<'_> {
     pub(super) fn alloca(&mut self) -> Result<(Value, Written)> {
-        let mut contents = self.memory_type()?;
+        let (start, mut contents) = (self.cursor.span(), self.memory_type()?);
+        if self.module.types.lane(contents).is_some() {
+            return Err(unsupported(self.cursor.since(start), "a variable of this type"));
+        }
         if self.cursor.has_operand() && self.cursor.eat(",") {
             let start = self.cursor.span();
             match self.typed_value()? {
@@ -42,7 +45,15 @@ impl Parser<'_> {
             return Err(unsupported(self.cursor.since(start), "loading a whole array"));
         }
         let address = self.pointer()?;
-        Ok(self.result(InstKind::Load { address }, Written::Ir(ty)))
+        let kind = match self.module.types.lane(ty) {
+            Some(_) => InstKind::Gather {
+                addresses: self.lane_addresses(ty, address)?,
+                mask: self.all_lanes(),
+                otherwise: Value::Undef(ty),
+            },
+            None => InstKind::Load { address },
+        };
+        Ok(self.result(kind, Written::Ir(ty)))
     }
 
     pub(super) fn store(&mut self) -> Result<()> {
@@ -51,7 +62,15 @@ impl Parser<'_> {
             return self.store_array(ty);
         }
         let (value, address) = (self.value(&Written::Ir(ty))?, self.pointer()?);
-        self.emit(InstKind::Store { value, address }, Type::VOID);
+        let kind = match self.module.types.lane(ty) {
+            Some(_) => InstKind::Scatter {
+                values: value,
+                addresses: self.lane_addresses(ty, address)?,
+                mask: self.all_lanes(),
+            },
+            None => InstKind::Store { value, address },
+        };
+        self.emit(kind, Type::VOID);
         Ok(())
     }
 
@@ -87,7 +106,7 @@ impl Parser<'_> {
     pub(super) fn gep(&mut self) -> Result<(Value, Written)> {
         let (start, source) = (self.cursor.span(), self.written_type()?);
         let base = self.pointer()?;
-        let mut indices = SmallVec::new();
+        let mut indices: SmallVec<[Value; 2]> = SmallVec::new();
         while self.cursor.has_operand() && self.cursor.eat(",") {
             indices.push(self.typed_value()?.0);
         }
@@ -98,7 +117,8 @@ impl Parser<'_> {
                 let reached = indices.iter().skip(1).try_fold(pointee, |ty, _| types.element(ty));
                 let reached =
                     reached.ok_or_else(|| Diagnostic::at(span, "there are too many indices"))?;
-                let ty = Written::Ir(types.pointer_to(reached));
+                let pointer = types.pointer_to(reached);
+                let ty = self.shaped_like(&[&[base], &indices[..]].concat(), pointer);
                 Ok(self.result(InstKind::Gep { pointee, base, indices }, ty))
             }
             (Written::Byte, &[Value::Int(bytes)]) if bytes % 4 == 0 => {
@@ -130,7 +150,7 @@ impl Parser<'_> {
     }
 
     fn scalar_at(&mut self, base: Value, index: i32) -> Result<(Value, Written)> {
-        let ty = Written::Ir(self.opaque_pointer()?);
+        let ty = self.shaped_like(&[base], self.opaque_pointer()?);
         let indices = smallvec![Value::Int(index)];
         Ok(self.result(InstKind::Gep { pointee: Type::I32, base, indices }, ty))
     }

@@ -131,6 +131,16 @@ impl<'a> Parser<'a> {
         Value::Inst(id)
     }
 
+    pub(super) fn type_of(&self, value: Value) -> Type {
+        self.module.type_of(&self.body.function, value)
+    }
+
+    /// `lane`, or a vector of that if any of `operands` is a vector.
+    pub(super) fn shaped_like(&mut self, operands: &[Value], lane: Type) -> Written {
+        let len = operands.iter().find_map(|&value| self.module.types.lanes(self.type_of(value)).0);
+        Written::Ir(len.map_or(lane, |len| self.module.types.vector_of(len, lane)))
+    }
+
     /// Whether `value` stands for a name that has not been defined yet.
     pub(super) fn is_early(&self, value: Value) -> bool {
         matches!(value, Value::Inst(id) if matches!(self.body.function.insts[id].kind, InstKind::Unreachable))
@@ -143,7 +153,13 @@ impl<'a> Parser<'a> {
         Ok((self.value(&ty)?, ty))
     }
 
-    /// The same, for a type that the IR has.
+    /// `, TYPE VALUE`
+    pub(super) fn next_typed_value(&mut self) -> Result<Value> {
+        self.cursor.expect(",")?;
+        Ok(self.typed_value()?.0)
+    }
+
+    /// `TYPE VALUE`, for a type that the IR has.
     pub(super) fn exact_value(&mut self) -> Result<Value> {
         let ty = self.exact(Self::value_type)?;
         self.value(&Written::Ir(ty))
@@ -161,6 +177,11 @@ impl<'a> Parser<'a> {
             },
             (_, "getelementptr" | "bitcast" | "addrspacecast") => {
                 self.nested(Self::constant_address)?
+            }
+            (_, "<" | "splat" | "zeroinitializer")
+                if let Some(lane) = self.module.types.lane(ty.ir()) =>
+            {
+                return self.vector_constant(lane);
             }
             _ => return self.scalar_constant(ty),
         };

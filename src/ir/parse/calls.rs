@@ -1,6 +1,7 @@
 //! Calls, and what becomes of those to LLVM's intrinsics.
 
 use super::instructions::Outcome;
+use super::intrinsics::Intrinsic;
 use super::symbols::Symbol;
 use super::tokens::Kind;
 use super::types::Written;
@@ -9,32 +10,6 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::{BinaryOp, InstKind, Type, Value};
 use crate::support::source::Span;
 use crate::support::text::counted;
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Intrinsic {
-    MemSet,
-    MemCopy,
-    /// `a * b + c`, which may be rounded twice, and here is.
-    MultiplyAdd,
-    /// No effect on what a program computes. `llvm.trap` is followed by `unreachable`.
-    Ignored,
-}
-
-impl Intrinsic {
-    pub fn named(name: &str) -> Option<Intrinsic> {
-        match name.strip_prefix("llvm.").and_then(|rest| rest.split('.').next()) {
-            None if name == "memset" => Some(Intrinsic::MemSet),
-            None if name == "memcpy" => Some(Intrinsic::MemCopy),
-            Some("memset") => Some(Intrinsic::MemSet),
-            Some("memcpy") => Some(Intrinsic::MemCopy),
-            Some("fmuladd") => Some(Intrinsic::MultiplyAdd),
-            Some("dbg" | "lifetime" | "stacksave" | "stackrestore" | "trap") => {
-                Some(Intrinsic::Ignored)
-            }
-            _ => None,
-        }
-    }
-}
 
 impl Parser<'_> {
     /// `TYPE @name(TYPE VALUE, ...)`
@@ -94,6 +69,7 @@ impl Parser<'_> {
     }
 
     fn expand(&mut self, intrinsic: Intrinsic, args: &[Value], ty: Type) -> Result<Value> {
+        let span = self.cursor.since(self.body.start);
         match (intrinsic, args) {
             (Intrinsic::MemSet, &[to, Value::Int(byte), Value::Int(bytes), ..])
                 if bytes % 4 == 0 =>
@@ -113,10 +89,36 @@ impl Parser<'_> {
                     self.emit(InstKind::Binary { op: BinaryOp::FMul, lhs: a, rhs: b }, ty);
                 Ok(self.emit(InstKind::Binary { op: BinaryOp::FAdd, lhs: product, rhs: c }, ty))
             }
-            _ => Err(unsupported(
-                self.cursor.since(self.body.start),
-                "a size that is not a constant multiple of 4",
-            )),
+            (Intrinsic::TrailingZeros, &[value, Value::Bool(_)]) => {
+                Ok(self.emit(InstKind::TrailingZeros(value), ty))
+            }
+            (Intrinsic::Reduce(op), &[vector]) => {
+                Ok(self.emit(InstKind::Reduce { op, vector }, ty))
+            }
+            // Before LLVM 22 these have their alignment as an argument too.
+            (
+                Intrinsic::Gather | Intrinsic::MaskedLoad,
+                &[mut addresses, mask, otherwise]
+                | &[mut addresses, Value::Int(_), mask, otherwise],
+            ) => {
+                if intrinsic == Intrinsic::MaskedLoad {
+                    addresses = self.lane_addresses(ty, addresses)?;
+                }
+                Ok(self.emit(InstKind::Gather { addresses, mask, otherwise }, ty))
+            }
+            (
+                Intrinsic::Scatter | Intrinsic::MaskedStore,
+                &[values, mut addresses, mask] | &[values, mut addresses, Value::Int(_), mask],
+            ) if ty == Type::VOID => {
+                if intrinsic == Intrinsic::MaskedStore {
+                    addresses = self.lane_addresses(self.type_of(values), addresses)?;
+                }
+                Ok(self.emit(InstKind::Scatter { values, addresses, mask }, ty))
+            }
+            (Intrinsic::MemSet | Intrinsic::MemCopy, _) => {
+                Err(unsupported(span, "a size that is not a constant multiple of 4"))
+            }
+            _ => Err(Diagnostic::at(span, "this call does not fit the intrinsic")),
         }
     }
 

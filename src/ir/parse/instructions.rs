@@ -6,9 +6,8 @@ use super::{Parser, unsupported};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::{BinaryOp, CastOp, InstKind, Predicate, Type, Value};
 
-const OTHER_OPCODES: &str = "atomicrmw callbr cmpxchg extractelement extractvalue fence fptoui \
-    freeze frem indirectbr insertelement insertvalue inttoptr invoke landingpad ptrtoint resume \
-    shufflevector switch va_arg";
+const OTHER_OPCODES: &str = "atomicrmw callbr cmpxchg extractvalue fence fptoui frem indirectbr \
+    insertvalue inttoptr invoke landingpad ptrtoint resume switch va_arg";
 
 /// An instruction's result, if it has one.
 pub(super) type Outcome = Option<(Value, Written)>;
@@ -32,6 +31,10 @@ impl Parser<'_> {
             "select" => self.select(),
             "phi" => self.phi(),
             "fneg" => self.typed_value().map(|(value, ty)| self.result(InstKind::FNeg(value), ty)),
+            "freeze" => self.freeze(),
+            "insertelement" => self.insert_element(),
+            "extractelement" => self.extract_element(),
+            "shufflevector" => self.shuffle(),
             "addrspacecast" => self.cast(CastOp::BitCast),
             _ if let Some(&op) = BinaryOp::ALL.iter().find(|op| op.keyword() == opcode) => {
                 self.binary(op)
@@ -49,6 +52,10 @@ impl Parser<'_> {
 
     pub(super) fn result(&mut self, kind: InstKind, ty: Written) -> (Value, Written) {
         (self.emit(kind, ty.ir()), ty)
+    }
+
+    fn is_bits(&self, ty: &Written) -> bool {
+        self.module.types.lanes(ty.ir()).1 == Type::I1
     }
 
     fn number_from_bit(&self) -> Diagnostic {
@@ -69,7 +76,7 @@ impl Parser<'_> {
             false => Written::Ir(self.exact(Self::value_type)?),
         };
         let (lhs, rhs) = (self.value(&ty)?, self.next_value(&ty)?);
-        if ty.ir() == Type::I1 && !op.is_bitwise() && !op.is_float() {
+        if self.is_bits(&ty) && !op.is_bitwise() && !op.is_float() {
             return Err(self.number_from_bit());
         }
         Ok(self.result(InstKind::Binary { op, lhs, rhs }, ty))
@@ -83,10 +90,18 @@ impl Parser<'_> {
         self.cursor.advance();
         let ty = Written::Ir(self.exact(Self::value_type)?);
         let (lhs, rhs) = (self.value(&ty)?, self.next_value(&ty)?);
-        if predicate.is_signed() && ty.ir() == Type::I1 {
+        if predicate.is_signed() && self.is_bits(&ty) {
             return Err(self.number_from_bit());
         }
-        Ok(self.result(InstKind::Compare { predicate, lhs, rhs }, Written::Ir(Type::I1)))
+        let ty = self.shaped_like(&[lhs], Type::I1);
+        Ok(self.result(InstKind::Compare { predicate, lhs, rhs }, ty))
+    }
+
+    fn freeze(&mut self) -> Result<(Value, Written)> {
+        match (self.cursor.span(), self.typed_value()?) {
+            (span, (_, Written::Ir(Type::DOUBLE))) => Err(unsupported(span, "freezing a `double`")),
+            (_, (value, ty)) => Ok(self.result(InstKind::Freeze(value), ty)),
+        }
     }
 
     /// `TYPE VALUE to TYPE`
@@ -120,8 +135,7 @@ impl Parser<'_> {
         let condition = self.exact_value()?;
         self.cursor.expect(",")?;
         let (if_true, ty) = self.typed_value()?;
-        self.cursor.expect(",")?;
-        let (if_false, _) = self.typed_value()?;
+        let if_false = self.next_typed_value()?;
         Ok(self.result(InstKind::Select { condition, if_true, if_false }, ty))
     }
 

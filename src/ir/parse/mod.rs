@@ -12,6 +12,7 @@
 //! | a constant `getelementptr`           | an instruction                                 |
 //! | an `alloca` outside the entry block  | one inside it                                  |
 //! | `memset`, `memcpy`, a stored array   | a call to a loop that is added to the module   |
+//! | a load or store of a vector          | a gather or a scatter                          |
 //!
 //! Pointers keep their types if all of them are exact. Otherwise the file is read a second time
 //! with every pointer as `ptr`, which is how LLVM has read any file since version 15.
@@ -21,10 +22,12 @@ mod body;
 mod calls;
 mod constants;
 mod instructions;
+mod intrinsics;
 mod names;
 mod symbols;
 mod tokens;
 mod types;
+mod vectors;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::calls::Intrinsic;
+use super::intrinsics::Intrinsic;
 use super::tokens::{Cursor, Kind, NewName};
 
 use super::{Parser, defined_twice, unsupported};
@@ -204,7 +204,7 @@ impl<'a> Parser<'a> {
         let is_declaration = self.cursor.advance() == "declare";
         self.cursor.skip_attributes()?;
         let result =
-            if self.cursor.eat("void") { Type::VOID } else { self.exact(Self::value_type)? };
+            if self.cursor.eat("void") { Type::VOID } else { self.exact(Self::scalar_type)? };
         let (span, name) = (self.cursor.span(), self.cursor.name(Kind::Global, "a name with `@`")?);
         let (mut types, mut param_names) = (Vec::new(), Vec::new());
         self.cursor.expect("(")?;
@@ -222,7 +222,7 @@ impl<'a> Parser<'a> {
                 self.cursor.expect(")")?;
                 break;
             }
-            types.push(self.exact(Self::value_type)?);
+            types.push(self.exact(Self::scalar_type)?);
             self.cursor.skip_attributes()?;
             param_names.push(self.cursor.definition(Kind::Local));
         }

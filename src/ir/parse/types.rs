@@ -53,7 +53,9 @@ impl Parser<'_> {
                 Written::Ir(Type::VOID) => {
                     return Err(Diagnostic::at(self.cursor.since(start), "LLVM has no `void*`"));
                 }
-                Written::Ir(pointee) => self.module.types.pointer_to(pointee),
+                Written::Ir(pointee) if self.module.types.lane(pointee).is_none() => {
+                    self.module.types.pointer_to(pointee)
+                }
                 _ => self.opaque_pointer()?,
             });
         }
@@ -66,6 +68,15 @@ impl Parser<'_> {
         let ty = self.written_type()?;
         if ty.ir() == Type::VOID || self.module.types.element(ty.ir()).is_some() {
             return Err(unsupported(self.cursor.since(start), "a value of this type"));
+        }
+        Ok(ty)
+    }
+
+    /// The same, and no vector: what a function takes and returns, and what a lane holds.
+    pub(super) fn scalar_type(&mut self) -> Result<Written> {
+        let (start, ty) = (self.cursor.span(), self.value_type()?);
+        if self.module.types.lane(ty.ir()).is_some() {
+            return Err(unsupported(self.cursor.since(start), "a vector in this place"));
         }
         Ok(ty)
     }
@@ -108,7 +119,7 @@ impl Parser<'_> {
                 self.cursor.expect(">")?;
                 ty
             }
-            "<" => return Err(unsupported(span, "a vector")),
+            "<" => self.vector_type()?,
             name if kind == Kind::Local && self.named_types.contains(name)
                 || name.strip_prefix('i').is_some_and(|bits| bits.parse::<u32>().is_ok())
                 || ["half", "bfloat", "fp128", "x86_fp80", "metadata"].contains(&name) =>

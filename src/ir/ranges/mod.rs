@@ -149,7 +149,7 @@ impl<'a> Walker<'a> {
                     });
                     a.union(b)
                 }
-                InstKind::Compare { .. } => {
+                InstKind::Compare { .. } if inst.ty == Type::I1 => {
                     self.result.decided[id] = self.decide(Value::Inst(id));
                     continue;
                 }

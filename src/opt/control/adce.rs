@@ -81,7 +81,8 @@ fn mark(
 ) -> SecondaryMap<InstId, bool> {
     let has_effect = |kind: &InstKind| match kind {
         InstKind::Call { .. } => !aliases.effects(id, function, kind).is_silent(),
-        _ => matches!(kind, InstKind::Store { .. } | InstKind::Return(_) | InstKind::Unreachable),
+        InstKind::Jump(_) | InstKind::Branch { .. } => false,
+        _ => kind.has_effect(),
     };
     let mut worklist: Vec<InstId> =
         function.all_insts().filter(|(_, inst)| has_effect(&inst.kind)).map(|(id, _)| id).collect();

@@ -82,7 +82,8 @@ fn final_values(
             nest.homes[phi] == it.header && matches!(function.insts[phi].kind, InstKind::Phi(_))
         })?;
         let is_induction = function.incoming_from(phi, counter.latch) == Value::Inst(next)
-            && nest.is_invariant(it, step);
+            && nest.is_invariant(it, step)
+            && function.insts[next].ty == Type::I32;
         is_induction.then(|| (next, function.incoming_from(phi, it.preheader), op, step))
     };
     let recurrences: Vec<_> = results.iter().map(recurrence).collect::<Option<_>>()?;

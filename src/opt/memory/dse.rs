@@ -41,7 +41,7 @@ pub(crate) fn run(module: &mut Module) {
                         let read = location(address);
                         overwritten.retain(|place| !place.may_be(&read));
                     }
-                    InstKind::Call { .. } => {
+                    InstKind::Call { .. } | InstKind::Gather { .. } => {
                         let reads = aliases.effects(id, function, &data.kind).reads;
                         overwritten.retain(|place| !place.regions.overlaps(reads));
                     }

@@ -38,7 +38,7 @@ pub(super) fn note_usage(
     for (inst, data) in function.all_insts() {
         if !matches!(data.kind, InstKind::Gep { .. }) {
             data.kind.for_each_escaping_operand(|value| {
-                if module.types.is_pointer(module.type_of(function, value)) {
+                if module.types.is_pointer(module.types.lanes(module.type_of(function, value)).1) {
                     usages.entry(function.root(value)).or_default().escapes = true;
                 }
             });

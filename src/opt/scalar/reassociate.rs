@@ -29,6 +29,7 @@ pub(crate) fn run(module: &mut Module) {
             let mut reversed = Vec::new();
             for id in std::mem::take(&mut function.blocks[block].insts).into_iter().rev() {
                 if !is_absorbed[id]
+                    && function.insts[id].ty == Type::I32
                     && matches!(function.insts[id].kind, InstKind::Binary { op: Add | Sub, .. })
                 {
                     let mut absorb = |part: InstId| {

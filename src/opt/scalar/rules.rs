@@ -39,7 +39,9 @@ pub(super) fn rewrite(function: &Function, id: InstId) -> Option<Rewrite> {
         InstKind::Compare { predicate, lhs, rhs } if goes_right(lhs, rhs) => {
             Some(compare(predicate.swapped(), rhs, lhs))
         }
-        InstKind::Compare { predicate, lhs, rhs } if lhs == rhs && !predicate.is_float() => {
+        InstKind::Compare { predicate, lhs, rhs }
+            if lhs == rhs && !predicate.is_float() && inst.ty == Type::I1 =>
+        {
             Some(To(Bool(predicate.outcomes().contains(Outcomes::EQUAL))))
         }
         InstKind::Compare { predicate, lhs, rhs: Int(constant) } => {

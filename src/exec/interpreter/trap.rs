@@ -1,0 +1,42 @@
+//! What stops the interpreter.
+
+use super::cell::Cell;
+use super::code::Array;
+use crate::exec::fault::Cause;
+
+/// Why the machine stops. It has no text yet, which keeps the loop small.
+pub(super) enum Trap {
+    Unset(Cell, Use),
+    BadAccess { address: u32, array: Array, is_store: bool },
+    NoArray,
+    DivisionByZero,
+    OutOfStack,
+    OutOfArrayStack,
+    Unreachable,
+    Other(Box<Cause>),
+}
+
+impl From<Cause> for Trap {
+    fn from(cause: Cause) -> Trap {
+        Trap::Other(Box::new(cause))
+    }
+}
+
+/// What a value must be initialised for.
+#[derive(Clone, Copy)]
+pub(super) enum Use {
+    Branch,
+    Address,
+    Mask,
+    /// Of a vector division, which must be defined in every lane.
+    Divisor,
+    Output,
+    ExitStatus,
+}
+
+impl Use {
+    #[inline(always)]
+    pub fn check(self, value: Cell, checks: bool) -> Result<u32, Trap> {
+        if value.is_unset() && checks { Err(Trap::Unset(value, self)) } else { Ok(value.bits) }
+    }
+}
