@@ -8,11 +8,17 @@ CASES ?= $(SUITES)/bench
 LONG_CASES ?= $(CASES)
 LARGE_CASE ?= $(SUITES)/large/dead-code-elimination-1.sy
 PEERS = cargo bench --locked --quiet --bench peers --
+FIXED_ADDRESS = $(if $(filter Linux,$(shell uname)),-C relocation-model=static)
 
-.PHONY: build test lint conformance bench
+.PHONY: build dist test lint conformance bench
 
 build:
 	cargo build --release --locked
+
+# One static file, target/dist/toyc. Loading and relocating shared libraries would take longer than
+# compiling a typical program. macOS has no static C library, and rustc links dynamically there.
+dist:
+	cargo rustc --locked --profile dist --bin toyc -- -C target-feature=+crt-static $(FIXED_ADDRESS)
 
 test:
 	cargo test --locked

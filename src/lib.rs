@@ -14,20 +14,32 @@
 //! ```
 //!
 //! Nothing in this API does I/O of its own. `ARCHITECTURE.md` is the guide to its modules.
+//!
+//! The `cli` feature, on by default, adds the `toyc` command with its grader. Without it the crate
+//! needs no terminal, signals, threads or processes, builds for WebAssembly, and must be given a
+//! [`Clock`] to tell the time.
+
+#![cfg_attr(
+    not(feature = "cli"),
+    allow(dead_code, unused_imports, reason = "only the command shows the views")
+)]
 
 mod analysis;
 mod backend;
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 mod diagnostic;
 mod exec;
 mod frontend;
+#[cfg(feature = "cli")]
 mod grade;
 #[allow(dead_code, reason = "the vectoriser follows")]
 mod ir;
 mod mir;
 mod opt;
 mod pipeline;
+mod run;
 mod runtime;
 mod support;
 mod views;
@@ -37,7 +49,9 @@ pub use crate::diagnostic::Diagnostic;
 pub use crate::exec::{Executable, Fault, Interpreter, Limit, Limits, Run, Stats};
 pub use crate::mir::Cpu;
 pub use crate::pipeline::{
-    Analysis, Emit, Language, OptLevel, Options, Warnings, compile, compile_with_log, pass_names,
+    Analysis, Emit, Language, OptLevel, Options, Warnings, compile, pass_names,
 };
 pub use crate::runtime::{Dialect, runtime_library};
+pub use crate::support::clock::Clock;
 pub use crate::support::source::Source;
+pub use crate::views::log::compile_with_log;

@@ -91,7 +91,7 @@ pub fn compare(args: &CompareArgs) -> Result<u8, Failure> {
         _ => Emit::Ir,
     };
     let options = Options { emit, ..args.code.options(&args.file) };
-    if options.language == Language::Mir || crate::pipeline::is_assembly(&args.file) {
+    if options.language == Language::Mir || crate::run::is_assembly(&args.file) {
         return Err(Failure::usage(
             "the levels differ in their IR passes, so FILE must be source or IR",
         ));

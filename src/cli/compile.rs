@@ -9,9 +9,9 @@ use super::args::code::CodeArgs;
 use super::args::passes::PassArgs;
 use super::{Failure, checked, files};
 use crate::ir::liveness::active_variables;
-use crate::pipeline::trace::compile_to_code;
-use crate::pipeline::{build_ir, compile_in_style, pass_summaries};
+use crate::pipeline::{Outcome, build, build_ir, compile_observed, pass_summaries};
 use crate::views::dot::{Graph, dot};
+use crate::views::log::Log;
 use crate::{Emit, Language, Options};
 
 const ACTIVE_VARIABLES_FILE: &str = "active_var.out";
@@ -95,17 +95,20 @@ pub fn compile(args: &CompileArgs) -> Result<(), Failure> {
     let options = checked(args.options(path))?;
     let style = args.code.style();
     let source = files::read_source(path, options.language, style)?;
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    super::heap::expect_input(source.text().len());
     let refused = |diagnostic| Failure::refused(diagnostic, &source, style);
 
-    let log = &mut BufWriter::new(io::stderr());
-    let draw =
-        |graph, log| Ok(dot(&compile_to_code(&source, &options, log, style)?, graph).to_string());
-    let text = match args.emit_dot {
-        Some(GraphName::Cfg) => draw(Graph::Cfg, log),
-        Some(GraphName::Dom) => draw(Graph::Dominators, log),
-        None => compile_in_style(&source, &options, log, style),
+    let text = {
+        let stderr = &mut BufWriter::new(io::stderr());
+        let log = &mut Log::new(stderr, &source, &options, style);
+        let draw = |graph, log| match build(&source, &options, log)? {
+            Outcome::Code(code) => Ok(dot(&code, graph).to_string()),
+            _ => unreachable!("a graph is of IR or MIR"),
+        };
+        match args.emit_dot {
+            Some(GraphName::Cfg) => draw(Graph::Cfg, log),
+            Some(GraphName::Dom) => draw(Graph::Dominators, log),
+            None => compile_observed(&source, &options, log),
+        }
     };
     let text = text.map_err(refused)?;
     if args.av {

@@ -6,7 +6,7 @@ use clap::{Args, ValueEnum};
 
 use super::args::code::CodeArgs;
 use super::{Failure, checked, files, has_color};
-use crate::pipeline::is_assembly;
+use crate::run::is_assembly;
 use crate::views::explain::{Request, Topic};
 use crate::{Emit, Language, Options};
 

@@ -7,8 +7,6 @@ mod compare;
 mod compile;
 mod explain;
 mod files;
-#[cfg(all(target_os = "linux", target_env = "gnu"))]
-mod heap;
 mod report;
 mod run;
 mod test;
@@ -20,7 +18,9 @@ use clap::CommandFactory;
 
 use self::args::{Cli, Command};
 use crate::diagnostic::{Diagnostic, Style};
-use crate::pipeline::{Refusal, compile_in_style};
+use crate::pipeline::compile_observed;
+use crate::run::Refusal;
+use crate::views::log::Log;
 use crate::{Emit, Language, Options, Source, Warnings};
 
 /// Why a command failed, and the exit status.
@@ -112,8 +112,12 @@ fn checked(options: Options) -> Result<Options, Failure> {
 fn print_warnings(source: &Source, options: &Options, style: Style) -> Result<(), Failure> {
     if options.language == Language::Source && options.warnings == Warnings::Log {
         let check = Options { emit: Emit::Nothing, ..options.clone() };
-        compile_in_style(source, &check, &mut std::io::stderr(), style)
-            .map_err(|error| Failure::refused(error, source, style))?;
+        compile_observed(
+            source,
+            &check,
+            &mut Log::new(&mut std::io::stderr(), source, &check, style),
+        )
+        .map_err(|error| Failure::refused(error, source, style))?;
     }
     Ok(())
 }

@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use clap::{Args, ValueEnum};
-use console::Style;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::args::code::CodeArgs;
 use super::args::limits::{LimitArgs, UNATTENDED};
 use super::{BAD_INPUT, Failure, checked, files, has_color, print_to_stderr};
 use crate::grade::{self, CompilerCommand, Graded, Runner, Settings, Verdict, reports};
-use crate::pipeline::Engine;
+use crate::run::Engine;
+use crate::support::paint::{GREEN, RED, painted};
 use crate::{Limits, OptLevel};
 
 /// What a shell reports for a program that Ctrl-C has ended.
@@ -169,16 +169,16 @@ pub fn test(args: &TestArgs) -> Result<u8, Failure> {
 }
 
 fn summary(results: &[Graded<'_>], is_verbose: bool) -> String {
-    let style = Style::new().bold().force_styling(has_color(&std::io::stdout()));
+    let has_color = has_color(&std::io::stdout());
     let mut text = String::new();
     for result in results.iter().filter(|result| is_verbose || !result.message.is_empty()) {
         text += &match result.verdict {
             Verdict::Pass => {
-                format!("{} {}\n", style.clone().green().apply_to("PASS"), result.name)
+                format!("{} {}\n", painted("PASS", GREEN.bold(), has_color), result.name)
             }
             verdict => format!(
                 "{} {}: {}\n",
-                style.clone().red().apply_to("FAIL"),
+                painted("FAIL", RED.bold(), has_color),
                 result.name,
                 verdict.names().1
             ),

@@ -1,11 +1,15 @@
 //! Diagnostics as text for people, and as JSON for programs.
 
-use codespan_reporting::diagnostic::{self as report, Label, Severity};
+use std::fmt::{self, Write};
+
+use anstyle::Ansi256Color;
+use codespan_reporting::diagnostic::{self as report, Label, LabelStyle, Severity};
 use codespan_reporting::files::SimpleFile;
-use codespan_reporting::term::{self, DisplayStyle, termcolor::Buffer};
+use codespan_reporting::term::{self, DisplayStyle, WriteStyle};
 use serde_json::{Value, json};
 
 use super::{Diagnostic, Message};
+use crate::support::paint::{self, BOLD, CYAN, PLAIN, RED, YELLOW};
 use crate::support::source::{Source, Span};
 use crate::support::text::printable;
 
@@ -29,7 +33,7 @@ impl Diagnostic {
         let text =
             source.text().replace(|c: char| c.is_ascii_control() && c != '\n' && c != '\t', "?");
         let file = SimpleFile::new(printable(source.name()), text);
-        let mut buffer = if style == Style::Color { Buffer::ansi() } else { Buffer::no_color() };
+        let mut buffer = Buffer { text: String::new(), has_color: style == Style::Color };
         for message in &self.0 {
             let display_style = if message.has_long_line(source) {
                 DisplayStyle::Medium
@@ -42,7 +46,60 @@ impl Diagnostic {
                 return format!("error: {self}\n");
             }
         }
-        String::from_utf8_lossy(buffer.as_slice()).into_owned()
+        buffer.text
+    }
+}
+
+struct Buffer {
+    text: String,
+    has_color: bool,
+}
+
+impl Buffer {
+    fn set(&mut self, style: paint::Style) -> fmt::Result {
+        if self.has_color { write!(self, "{}{style}", anstyle::Reset) } else { Ok(()) }
+    }
+}
+
+impl Write for Buffer {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        self.text.write_str(text)
+    }
+}
+
+impl WriteStyle for Buffer {
+    fn set_header(&mut self, severity: Severity) -> fmt::Result {
+        let [bright_red, bright_yellow] = [9, 11].map(Ansi256Color);
+        let color = if severity == Severity::Warning { bright_yellow } else { bright_red };
+        self.set(color.on_default().bold())
+    }
+
+    fn set_header_message(&mut self) -> fmt::Result {
+        self.set(BOLD)
+    }
+
+    fn set_line_number(&mut self) -> fmt::Result {
+        self.set(CYAN)
+    }
+
+    fn set_note_bullet(&mut self) -> fmt::Result {
+        self.set(CYAN)
+    }
+
+    fn set_source_border(&mut self) -> fmt::Result {
+        self.set(CYAN)
+    }
+
+    fn set_label(&mut self, severity: Severity, label: LabelStyle) -> fmt::Result {
+        self.set(match (label, severity) {
+            (LabelStyle::Secondary, _) => CYAN,
+            (LabelStyle::Primary, Severity::Warning) => YELLOW,
+            (LabelStyle::Primary, _) => RED,
+        })
+    }
+
+    fn reset(&mut self) -> fmt::Result {
+        self.set(PLAIN)
     }
 }
 

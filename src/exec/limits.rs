@@ -1,8 +1,9 @@
 //! Bounds on a run.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::fault::Cause;
+use crate::support::clock::{Clock, Stopwatch};
 
 /// Bounds on a run. Start from `Limits::default()`, which has none.
 #[derive(Clone, Debug, Default)]
@@ -18,6 +19,8 @@ pub struct Limits {
     pub max_output: Option<u64>,
     /// Whether the interpreter lets undefined behaviour pass, as native code would.
     pub skips_checks: bool,
+    /// What measures [`Limits::max_time`], and the program's own timers.
+    pub clock: Clock,
 }
 
 /// One of the [`Limits`].
@@ -90,7 +93,7 @@ pub(super) struct Meter {
     pub next_check: u64,
     max_steps: u64,
     max_time: Option<Duration>,
-    start: Instant,
+    start: Stopwatch,
 }
 
 const STEPS_BETWEEN_CLOCK_READINGS: u64 = 1 << 12;
@@ -98,7 +101,7 @@ const STEPS_BETWEEN_CLOCK_READINGS: u64 = 1 << 12;
 impl Meter {
     pub fn new(limits: &Limits) -> Meter {
         let max_steps = limits.max_steps.unwrap_or(u64::MAX);
-        Meter { next_check: 0, max_steps, max_time: limits.max_time, start: Instant::now() }
+        Meter { next_check: 0, max_steps, max_time: limits.max_time, start: limits.clock.start() }
     }
 
     #[cold]

@@ -11,7 +11,8 @@ use super::verdict::{Finding, Verdict};
 use super::{Case, CompilerCommand, Runner, Settings};
 use crate::diagnostic::Style;
 use crate::exec::Limits;
-use crate::pipeline::{Emit, Engine, Language, OptLevel, Options, Runnable, compile, is_assembly};
+use crate::pipeline::{Emit, Language, OptLevel, Options, compile};
+use crate::run::{Engine, Runnable, is_assembly};
 use crate::runtime::Dialect;
 use crate::support::source::Source;
 

@@ -23,7 +23,8 @@ pub(crate) use self::process::was_interrupted;
 use self::verdict::Finding;
 pub(crate) use self::verdict::Verdict;
 use crate::exec::Limits;
-use crate::pipeline::{Engine, OptLevel, Options};
+use crate::pipeline::{OptLevel, Options};
+use crate::run::Engine;
 
 pub(crate) struct Settings {
     pub options: Options,

@@ -19,13 +19,14 @@ pub(crate) use self::function::{Block, FrameObject, FrameRole, Function};
 pub(crate) use self::inst::{Half, Inst, Label, MemOperand, Operand, Place, SlotAccess};
 pub(crate) use self::opcode::{Class, Opcode, Slot, Unit};
 pub(crate) use self::parse::parse;
-pub(crate) use self::print::FunctionPrinter;
+pub(crate) use self::print::{FunctionPrinter, Part};
 pub(crate) use self::reg::{Reg, RegFlags, VgprSet};
 pub use self::target::Cpu;
 pub(crate) use self::target::Target;
 use crate::analysis::call_graph::CallGraph;
 pub(crate) use crate::analysis::cfg::BlockId;
 pub(crate) use crate::ir::{FuncId, GlobalId};
+use crate::runtime::KERNEL_SYMBOL;
 pub(crate) use crate::runtime::{DATA_SYMBOL, INITIAL_VALUES_SYMBOL};
 use crate::support::id::{PrimaryMap, define_id};
 
@@ -79,6 +80,11 @@ impl Module {
 
     pub fn definitions_mut(&mut self) -> impl Iterator<Item = &mut Function> {
         self.functions.values_mut().filter(|function| !function.is_declaration())
+    }
+
+    /// Whether it is a whole program, which can be launched.
+    pub fn has_kernel(&self) -> bool {
+        self.definitions().any(|function| function.is_kernel && function.name == KERNEL_SYMBOL)
     }
 
     /// One more than the highest VGPR in use.

@@ -1,27 +1,25 @@
-//! Reads the input, runs the passes of the table, and prints the result.
+//! Reads the input, runs the passes of the table, and prints the result. An [`Observer`] may watch.
 
-mod analyses;
-
-mod log;
 mod needs;
+mod observer;
 mod options;
+#[cfg(test)]
+mod order;
 mod passes;
 mod plan;
 mod program;
-mod runnable;
-pub(crate) mod trace;
+mod trace;
 
-use std::io::{self, Write};
-
-use self::log::Log;
+pub(crate) use self::observer::{Observer, Unobserved};
 pub use self::options::{Analysis, Emit, Language, OptLevel, Options, Warnings};
 use self::passes::PASSES;
+pub(crate) use self::passes::{MARKING, Pass};
 use self::plan::Plan;
-pub(crate) use self::program::Code;
-use self::program::Program;
-pub(crate) use self::runnable::{Engine, Refusal, Runnable, is_assembly};
-use crate::diagnostic::{self, Diagnostic, Result, Style};
-use crate::exec::Interpreter;
+pub(crate) use self::plan::is_pass_instance;
+pub(crate) use self::program::{Code, Program};
+pub(crate) use self::trace::Trace;
+use crate::backend::emit;
+use crate::diagnostic::{self, Diagnostic, Result};
 use crate::support::source::Source;
 use crate::{frontend, ir, mir};
 
@@ -45,77 +43,55 @@ pub(crate) fn pass_summaries() -> impl Iterator<Item = (&'static str, &'static s
 ///
 /// If the input is wrong, or `options` do not pass [`Options::check`].
 pub fn compile(source: &Source, options: &Options) -> std::result::Result<String, Diagnostic> {
-    compile_with_log(source, options, &mut io::sink())
+    compile_observed(source, options, &mut Unobserved)
 }
 
-/// The same, and writes to `log` the warnings, dumps, analyses and times that `options` ask for.
-///
-/// # Errors
-///
-/// As for [`compile`]. A log that cannot be written is no error.
-pub fn compile_with_log(
+pub(crate) fn compile_observed(
     source: &Source,
     options: &Options,
-    log: &mut (dyn Write + Send),
-) -> std::result::Result<String, Diagnostic> {
-    compile_in_style(source, options, log, Style::Plain)
-}
-
-/// `style` is that of the warnings.
-pub(crate) fn compile_in_style(
-    source: &Source,
-    options: &Options,
-    log: &mut (dyn Write + Send),
-    style: Style,
+    observer: &mut impl Observer,
 ) -> Result<String> {
     on_large_stack(|| {
-        let log = &mut Log::new(log, options, style);
-        Ok(match translate(source, options, log)? {
+        Ok(match translate(source, options, observer)? {
             Outcome::Text(text) => text,
-            Outcome::Assembly(program) => log.timed("printing", || program.assembly(source))?,
-            Outcome::Code(mut program) => log.timed("printing", || program.current().to_string()),
+            Outcome::Code(code) => observer.step("printing", || code.to_string()),
+            Outcome::Assembly(module) => {
+                observer.step("printing", || emit::assembly(&module, source).to_string())
+            }
         })
     })
 }
 
+/// What the passes have made, before it is printed.
+pub(crate) enum Outcome {
+    /// The options stop at the syntax tree, or ask for nothing.
+    Text(String),
+    Code(Code),
+    /// MIR of which each instruction is one line of assembly.
+    Assembly(mir::Module),
+}
+
+pub(crate) fn build(
+    source: &Source,
+    options: &Options,
+    observer: &mut impl Observer,
+) -> Result<Outcome> {
+    on_large_stack(|| translate(source, options, observer))
+}
+
 /// The IR after the passes of the level. The options that choose the output are ignored.
 pub(crate) fn build_ir(source: &Source, options: &Options) -> Result<ir::Module> {
-    match build(source, options, Emit::Ir)? {
-        Code::Ir(module) => Ok(module),
-        Code::Mir(_) => unreachable!("the plan ends before instruction selection"),
+    match build(source, &options.for_whole_pipeline(Emit::Ir), &mut Unobserved)? {
+        Outcome::Code(Code::Ir(module)) => Ok(module),
+        _ => unreachable!("the plan ends before instruction selection"),
     }
 }
 
-/// The same for the final MIR.
+/// The same for the MIR that is printed as assembly.
 pub(crate) fn build_mir(source: &Source, options: &Options) -> Result<mir::Module> {
-    match build(source, options, Emit::Mir)? {
-        Code::Mir(module) => Ok(module),
-        Code::Ir(_) => unreachable!("the plan selects instructions"),
-    }
-}
-
-fn build(source: &Source, options: &Options, emit: Emit) -> Result<Code> {
-    let options = options.for_whole_pipeline(emit);
-    on_large_stack(|| {
-        match translate(source, &options, &mut Log::new(&mut io::sink(), &options, Style::Plain))? {
-            Outcome::Code(program) => Ok(program.into_code()),
-            _ => unreachable!("the options ask for IR or MIR"),
-        }
-    })
-}
-
-impl Interpreter {
-    /// Compiles SysY source, or reads IR, and runs the passes of the level on it. The options
-    /// that choose the output are ignored.
-    ///
-    /// # Errors
-    ///
-    /// If the input is wrong or is MIR, has no `main`, or calls a function that nothing defines.
-    pub fn load(
-        source: &Source,
-        options: &Options,
-    ) -> std::result::Result<Interpreter, Diagnostic> {
-        Interpreter::new(build_ir(source, options)?, source)
+    match build(source, &options.for_whole_pipeline(Emit::Assembly), &mut Unobserved)? {
+        Outcome::Assembly(module) => Ok(module),
+        _ => unreachable!("the plan runs every pass"),
     }
 }
 
@@ -123,54 +99,48 @@ fn on_large_stack<T>(work: impl FnOnce() -> T) -> T {
     stacker::grow(STACK_BYTES, work)
 }
 
-/// What is left to print once the passes have run.
-enum Outcome<'a> {
-    Text(String),
-    Code(Program<'a>),
-    Assembly(Program<'a>),
-}
-
-fn translate<'a>(source: &Source, options: &'a Options, log: &mut Log<'_>) -> Result<Outcome<'a>> {
+fn translate(source: &Source, options: &Options, observer: &mut impl Observer) -> Result<Outcome> {
     let plan = Plan::new(options)?;
     check_size(source.text().len(), options.language)?;
 
     let code = match options.language {
         Language::Source => {
-            let checked = log.timed("parsing and checking", || {
+            let checked = observer.step("parsing and checking", || {
                 frontend::analyze(source.text(), options.dialect, options.strict)
             })?;
-            report_warnings(&checked, source, options.warnings, log)?;
+            report_warnings(&checked, options.warnings, observer)?;
+            let lower = || frontend::lower(&checked, source, options.dialect);
             match options.emit {
                 Emit::Nothing => return Ok(Outcome::Text(String::new())),
                 Emit::Ast => return Ok(Outcome::Text(checked.ast.to_string())),
-                _ => Code::Ir(
-                    log.timed("lowering", || frontend::lower(&checked, source, options.dialect)),
-                ),
+                _ => Code::Ir(observer.step("lowering", lower)),
             }
         }
-        Language::Ir => Code::Ir(log.timed("parsing", || ir::parse(source.text()))?),
-        Language::Mir => Code::Mir(log.timed("parsing", || mir::parse(source.text()))?),
+        Language::Ir => Code::Ir(observer.step("parsing", || ir::parse(source.text()))?),
+        Language::Mir => Code::Mir(observer.step("parsing", || mir::parse(source.text()))?),
     };
     let mut program = Program::new(code, options)?;
     plan.check_cpu(program.target.cpu, options)?;
-
-    log.start(&mut program);
-    for index in 0..=plan.passes.len() {
-        for &(analysis, _) in plan.analyses.iter().filter(|&&(_, place)| place == index) {
-            log.write(analyses::report(analysis, program.current()));
-        }
-        let Some(&pass) = plan.passes.get(index) else { break };
-        log.before_pass(pass.name, &mut program);
-        log.timed(pass.name, || program.run(pass))?;
-        log.after_pass(pass, &mut program);
-        program.verify_after(pass)?;
-    }
+    run_passes(&plan, &mut program, observer)?;
 
     Ok(match options.emit {
         Emit::Nothing => Outcome::Text(String::new()),
-        _ if plan.ends_in_assembly => Outcome::Assembly(program),
-        _ => Outcome::Code(program),
+        _ if plan.ends_in_assembly => Outcome::Assembly(program.into_expanded()?),
+        _ => Outcome::Code(program.into_code()),
     })
+}
+
+fn run_passes(plan: &Plan, program: &mut Program<'_>, observer: &mut impl Observer) -> Result<()> {
+    observer.start(program);
+    for (done, &pass) in plan.passes.iter().enumerate() {
+        plan.analyses_after(done).for_each(|analysis| observer.analyse(analysis, program));
+        observer.before_pass(pass, program);
+        observer.step(pass.name, || program.run(pass))?;
+        observer.after_pass(pass, program);
+        program.verify_after(pass)?;
+    }
+    plan.analyses_after(plan.passes.len()).for_each(|analysis| observer.analyse(analysis, program));
+    Ok(())
 }
 
 /// IR and MIR are much longer than the source that they come from.
@@ -188,20 +158,19 @@ pub(crate) fn check_size(bytes: usize, language: Language) -> Result<()> {
 
 fn report_warnings(
     checked: &frontend::Checked<'_>,
-    source: &Source,
     policy: Warnings,
-    log: &mut Log<'_>,
+    observer: &mut impl Observer,
 ) -> Result<()> {
     if policy == Warnings::Off {
         return Ok(());
     }
-    let found = log.timed("warnings", || frontend::find_warnings(checked)).into_iter();
+    let found = observer.step("warnings", || frontend::find_warnings(checked)).into_iter();
     if policy == Warnings::Deny {
         return Diagnostic::join(found)
             .map_or(Ok(()), |errors| Err(errors.with_note("`-Werror` makes warnings errors")));
     }
     Diagnostic::join(found.map(Diagnostic::into_warning))
         .iter()
-        .for_each(|warnings| log.warn(warnings, source));
+        .for_each(|warnings| observer.warn(warnings));
     Ok(())
 }

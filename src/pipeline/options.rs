@@ -3,9 +3,9 @@
 use std::ops::RangeInclusive;
 
 use crate::backend::stack::amdgpu_mark_last_scratch_load::LastUse;
-use crate::diagnostic::Diagnostic;
 use crate::mir::{Cpu, Target};
 use crate::runtime::Dialect;
+use crate::support::clock::Clock;
 
 /// What the input is written in.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -119,6 +119,8 @@ pub struct Options {
     /// not to, but a debug build always does for SysY source.
     pub verify_each: bool,
     /// Stop just before the pass of this name, and produce the IR or MIR as it is then.
+    ///
+    /// Here and in the next three, `gvn,2` names a later run of a pass. As in llc, the first is 0.
     pub stop_before: Option<String>,
     /// Stop just after the pass of this name, and produce the IR or MIR as it is then.
     pub stop_after: Option<String>,
@@ -138,20 +140,13 @@ pub struct Options {
     pub print_analyses: Vec<Analysis>,
     /// Log how long each stage takes.
     pub time_passes: bool,
+    /// What measures that.
+    pub clock: Clock,
 }
 
 impl Options {
     /// The values that [`Options::max_vgprs`] may have.
     pub const VGPR_LIMITS: RangeInclusive<usize> = Target::MIN_VGPRS..=Target::ALL_VGPRS;
-
-    /// Finds the mistakes that need no look at the input. [`compile`](crate::compile) does too.
-    ///
-    /// # Errors
-    ///
-    /// If an option is out of range, names no pass, or does not go with the others.
-    pub fn check(&self) -> Result<(), Diagnostic> {
-        super::plan::Plan::new(self).map(drop)
-    }
 
     /// These options, but with all passes running and `emit` as the output.
     pub(crate) fn for_whole_pipeline(&self, emit: Emit) -> Options {
@@ -206,6 +201,7 @@ impl Default for Options {
             print_changed: false,
             print_analyses: Vec::new(),
             time_passes: false,
+            clock: Clock::default(),
         }
     }
 }

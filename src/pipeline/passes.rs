@@ -1,4 +1,5 @@
-//! The pass table: the whole compiler after the front end, in order.
+//! The pass table: the whole compiler after the front end, in order. `order.rs` has the reasons for
+//! that order, as rules that a test checks.
 
 use super::needs::Needs;
 use super::options::{OptLevel, Options};
@@ -9,13 +10,13 @@ use crate::mir::Target;
 use crate::opt::{calls, control, loops, mem2reg, memory, scalar};
 use crate::{ir, mir};
 
-pub(super) struct Pass {
+pub(crate) struct Pass {
     /// LLVM's name, where it has such a pass.
     pub name: &'static str,
     pub summary: &'static str,
     /// It runs at this level and above.
     pub level: OptLevel,
-    pub action: Action,
+    pub(super) action: Action,
 }
 
 pub(super) enum Action {
@@ -50,7 +51,7 @@ const fn optimisation(name: &'static str, summary: &'static str, run: fn(&mut ir
 
 pub(super) const SELECTION: &str = "isel";
 pub(super) const ALLOCATION: &str = "regalloc";
-pub(super) const MARKING: &str = "amdgpu-mark-last-scratch-load";
+pub(crate) const MARKING: &str = "amdgpu-mark-last-scratch-load";
 
 // These clean up after the others, and so run several times.
 const SCCP: Pass = optimisation("sccp", "Propagate constants", scalar::sccp::run);
@@ -76,7 +77,6 @@ pub(super) const PASSES: &[Pass] = &[
     pass("mem2reg", "Move local variables from memory into SSA values",
         TracedIr(|module, trace| mem2reg::run(module, &mut trace.mem2reg))).from(O1),
 
-    // Make each function small, so that its size says whether to inline it.
     SCCP,
     optimisation("instcombine", "Apply algebraic identities", scalar::instcombine::run),
     ADCE, SIMPLIFY_CFG,
@@ -85,7 +85,6 @@ pub(super) const PASSES: &[Pass] = &[
     optimisation("deadargelim", "Remove constant and unused parameters", calls::deadargelim::run),
     optimisation("globalopt", "Turn globals into constants and locals", memory::globalopt::run),
     SCCP, GVN,
-    // Before rotation, while a loop's test still dominates its body.
     CORRELATE, SIMPLIFY_CFG,
     optimisation("jump-threading", "Bypass tests whose result is known", control::jump_threading::run),
     optimisation("loop-rotate", "Move each loop's test to its bottom", loops::loop_rotate::run),
@@ -118,12 +117,10 @@ pub(super) const PASSES: &[Pass] = &[
         Function(Ssa, |function, target, _| ssa::cluster_accesses::run(function, target))),
     pass("splat-stores", "Give a constant enough registers for a wide store",
         Function(Ssa, |function, target, _| ssa::splat_stores::run(function, target))),
-    // Needs a virtual register, so it comes before allocation.
     pass("init-stack-slots", "Zero the variables that may be read unset",
         Function(Any, |function, _, _| stack::init_stack_slots::run(function))),
     pass(ALLOCATION, "Allocate registers, and spill",
         Module(Ssa, |module, trace| { regalloc::run(module, &mut trace.spilling); Ok(()) })),
-    // While each slot still holds one variable.
     pass(MARKING, "Mark the last load of each value on the stack",
         Function(Slots, |function, target, Context { options, trace }| {
             stack::amdgpu_mark_last_scratch_load::run(function, target.cpu, options.last_use, &mut trace.marking)
@@ -136,7 +133,6 @@ pub(super) const PASSES: &[Pass] = &[
         Module(Allocated, |module, _| stack::prologepilog::run(module))),
     pass("postrapseudos", "Expand pseudo instructions",
         Function(Allocated, |function, _, _| late::postrapseudos::run(function))),
-    // Once it is known which edge blocks stay empty.
     pass("branch-folder", "Remove needless branches",
         Function(Allocated, |function, _, _| layout::branch_folder::run(function))),
     pass("block-placement", "Copy and move small blocks to save jumps",
@@ -145,12 +141,10 @@ pub(super) const PASSES: &[Pass] = &[
         Function(Allocated, |function, _, _| late::si_load_store_opt::run(function))),
     pass("gcn-create-vopd", "Pair vector instructions",
         Function(Allocated, |function, _, _| late::gcn_create_vopd::run(function))),
-    // The waits depend on the final order of the instructions.
     pass("si-insert-waitcnts", "Wait for loads",
         Function(Allocated, |function, _, _| late::si_insert_waitcnts::run(function))),
     pass("amdgpu-wait-sgpr-hazards", "Wait for writes to scalar registers",
         Function(Allocated, |function, _, _| late::amdgpu_wait_sgpr_hazards::run(function))),
-    // Last, since it needs every instruction's size.
     pass("branch-relaxation", "Lengthen the branches that do not reach",
         Module(Expanded, |module, _| { layout::branch_relaxation::run(module); Ok(()) })),
 ];
@@ -161,7 +155,7 @@ impl Pass {
     }
 
     /// `None` for a pass that reads IR.
-    pub fn needs(&self) -> Option<Needs> {
+    pub(super) fn needs(&self) -> Option<Needs> {
         match self.action {
             Ir(..) | TracedIr(..) | Select(_) => None,
             Function(needs, _) | Module(needs, _) => Some(needs),

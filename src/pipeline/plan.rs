@@ -1,16 +1,28 @@
 //! Works out from the options which passes run, and what is printed at the end.
 
-use super::options::{Analysis, Emit, Language, Options};
+use super::options::{Analysis, Emit, Language, OptLevel, Options};
 use super::passes::{ALLOCATION, MARKING, PASSES, Pass, SELECTION};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::mir::Cpu;
+use crate::support::text::counted;
 
 pub(super) struct Plan {
     pub passes: Vec<&'static Pass>,
     /// If not, the result is the IR or MIR as the last pass leaves it.
     pub ends_in_assembly: bool,
     /// Each analysis to print, and how many passes come before that.
-    pub analyses: Vec<(Analysis, usize)>,
+    analyses: Vec<(Analysis, usize)>,
+}
+
+impl Options {
+    /// Finds the mistakes that need no look at the input. [`compile`](crate::compile) does too.
+    ///
+    /// # Errors
+    ///
+    /// If an option is out of range, names no pass, or does not go with the others.
+    pub fn check(&self) -> std::result::Result<(), Diagnostic> {
+        Plan::new(self).map(drop)
+    }
 }
 
 impl Plan {
@@ -29,8 +41,8 @@ impl Plan {
         if options.start_before.is_some() && options.start_after.is_some() {
             return Err(Diagnostic::error("there can be only one start"));
         }
-        let start = point(&options.start_before, &options.start_after)?;
-        let stop = point(&options.stop_before, &options.stop_after)?;
+        let start = point(&options.start_before, &options.start_after, options.level)?;
+        let stop = point(&options.stop_before, &options.stop_after, options.level)?;
         let passes = match &options.run_passes {
             Some(_) if start.or(stop).is_some() => {
                 return Err(Diagnostic::error(
@@ -54,6 +66,12 @@ impl Plan {
             plan.analyses.push((analysis, plan.place_for(analysis, is_cut_short, options)?));
         }
         Ok(plan)
+    }
+
+    /// The analyses to print once this many passes have run.
+    pub fn analyses_after(&self, passes: usize) -> impl Iterator<Item = Analysis> {
+        let due = self.analyses.iter().filter(move |&&(_, place)| place == passes);
+        due.map(|&(analysis, _)| analysis)
     }
 
     fn check_languages(&self, options: &Options) -> Result<()> {
@@ -145,10 +163,40 @@ fn passes_between(
 }
 
 /// How many passes of the table come before the start or the stop. Of two, the earlier stop counts.
-fn point(before: &Option<String>, after: &Option<String>) -> Result<Option<usize>> {
-    let before = before.as_deref().map(position).transpose()?;
-    let after = after.as_deref().map(position).transpose()?.map(|position| position + 1);
+fn point(
+    before: &Option<String>,
+    after: &Option<String>,
+    level: OptLevel,
+) -> Result<Option<usize>> {
+    let find = |instance| position_of_instance(instance, level);
+    let before = before.as_deref().map(find).transpose()?;
+    let after = after.as_deref().map(find).transpose()?.map(|position| position + 1);
     Ok(before.into_iter().chain(after).min())
+}
+
+/// Splits `gvn,2`, which is the third run of `gvn`: llc counts from 0.
+fn name_and_number(instance: &str) -> Option<(&str, usize)> {
+    let (name, number) = instance.split_once(',').unwrap_or((instance, "0"));
+    Some((name, number.parse().ok()?))
+}
+
+/// Whether this is the name of a pass, with or without a number.
+pub(crate) fn is_pass_instance(instance: &str) -> bool {
+    name_and_number(instance).is_some_and(|(name, _)| position(name).is_ok())
+}
+
+/// Counts the runs at `level`. A pass that the level leaves out still marks a place in the table.
+fn position_of_instance(instance: &str, level: OptLevel) -> Result<usize> {
+    let (name, number) = name_and_number(instance)
+        .ok_or_else(|| Diagnostic::error(format!("there is no pass `{instance}`")))?;
+    let level = level.max(PASSES[position(name)?].level);
+    let is_run = |&index: &usize| PASSES[index].name == name && PASSES[index].level <= level;
+    let runs = Vec::from_iter((0..PASSES.len()).filter(is_run));
+    runs.get(number).copied().ok_or_else(|| {
+        Diagnostic::error(format!("`{name}` runs only {}", counted(runs.len(), "time"))).with_help(
+            format!("as in llc, runs count from 0: the last is `{name},{}`", runs.len() - 1),
+        )
+    })
 }
 
 fn position(name: &str) -> Result<usize> {

@@ -7,11 +7,10 @@ use super::options::{Language, Options};
 use super::passes::{ALLOCATION, Action, Context, Pass};
 use super::trace::Trace;
 use crate::backend::analysis::live_registers;
-use crate::backend::{checks, emit};
+use crate::backend::checks;
 use crate::diagnostic::{self, Diagnostic, Result};
 use crate::mir::{FunctionPrinter, Target, known};
 use crate::support::rule::Violation;
-use crate::support::source::Source;
 use crate::{ir, mir};
 
 #[derive(Clone)]
@@ -29,7 +28,7 @@ impl fmt::Display for Code {
     }
 }
 
-pub(super) struct Program<'a> {
+pub(crate) struct Program<'a> {
     code: Code,
     pub target: Target,
     pub trace: Trace,
@@ -42,7 +41,7 @@ pub(super) struct Program<'a> {
 }
 
 impl<'a> Program<'a> {
-    pub fn new(mut code: Code, options: &'a Options) -> Result<Self> {
+    pub(super) fn new(mut code: Code, options: &'a Options) -> Result<Self> {
         let mut target =
             Target { cpu: options.cpu.unwrap_or_default(), max_vgprs: options.max_vgprs };
         if let Code::Mir(module) = &mut code {
@@ -67,9 +66,11 @@ impl<'a> Program<'a> {
         }
     }
 
-    pub fn run(&mut self, pass: &Pass) -> Result<()> {
+    pub(super) fn run(&mut self, pass: &Pass) -> Result<()> {
         if let (Some(needs), Code::Mir(module)) = (pass.needs(), &self.code) {
-            self.require(needs, module, format_args!("`{}` cannot run on this code", pass.name))?;
+            if !self.is_trusted() {
+                require(needs, module, format_args!("`{}` cannot run on this code", pass.name))?;
+            }
             if needs != Needs::Slots {
                 self.has_stale_flags = true;
                 self.before_allocation =
@@ -94,19 +95,11 @@ impl<'a> Program<'a> {
     }
 
     /// Only the table's own order of passes, on toyc's own MIR, can be trusted.
-    fn require(
-        &self,
-        needs: Needs,
-        module: &mir::Module,
-        otherwise: impl fmt::Display,
-    ) -> Result<()> {
-        if self.options.language != Language::Mir && self.options.run_passes.is_none() {
-            return Ok(());
-        }
-        needs.check(module).map_err(|violation| invalid_mir(violation).with_note(otherwise))
+    fn is_trusted(&self) -> bool {
+        self.options.language != Language::Mir && self.options.run_passes.is_none()
     }
 
-    pub fn verify_after(&self, pass: &Pass) -> Result<()> {
+    pub(super) fn verify_after(&self, pass: &Pass) -> Result<()> {
         self.verify().map_err(|violation| broken_by(&format!("`{}`", pass.name), &violation))
     }
 
@@ -142,16 +135,24 @@ impl<'a> Program<'a> {
         &self.code
     }
 
-    pub fn into_code(mut self) -> Code {
+    pub(super) fn into_code(mut self) -> Code {
         self.current();
         self.code
     }
 
-    pub fn assembly(&self, source: &Source) -> Result<String> {
-        let Code::Mir(module) = &self.code else { unreachable!("the plan selects instructions") };
-        self.require(Needs::Expanded, module, "this code cannot be printed as assembly")?;
-        Ok(emit::assembly(module, source).to_string())
+    /// For printing as assembly, which reads no flags.
+    pub(super) fn into_expanded(self) -> Result<mir::Module> {
+        let is_trusted = self.is_trusted();
+        let Code::Mir(module) = self.code else { unreachable!("the plan selects instructions") };
+        if !is_trusted {
+            require(Needs::Expanded, &module, "this code cannot be printed as assembly")?;
+        }
+        Ok(module)
     }
+}
+
+fn require(needs: Needs, module: &mir::Module, otherwise: impl fmt::Display) -> Result<()> {
+    needs.check(module).map_err(|violation| invalid_mir(violation).with_note(otherwise))
 }
 
 fn invalid_mir(violation: Violation) -> Diagnostic {

@@ -1,10 +1,11 @@
-//! A program made ready for one of the two engines.
+//! Joins the compiler to the engines, which know nothing of each other.
 
 use std::io::{Read, Write};
 
-use super::{Emit, Options, compile};
+use crate::backend::emit;
 use crate::diagnostic::{Code, Diagnostic, Style};
 use crate::exec::{Executable, Interpreter, Limits, Profile, Run};
+use crate::pipeline::{Options, build_ir, build_mir};
 use crate::support::source::Source;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -17,6 +18,19 @@ pub(crate) fn is_assembly(path: &std::path::Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("s"))
 }
 
+impl Interpreter {
+    /// Compiles SysY source, or reads IR, and runs the passes of the level on it. The options
+    /// that choose the output are ignored.
+    ///
+    /// # Errors
+    ///
+    /// If the input is wrong or is MIR, has no `main`, or calls a function that nothing defines.
+    pub fn load(source: &Source, options: &Options) -> Result<Interpreter, Diagnostic> {
+        Interpreter::new(build_ir(source, options)?, source)
+    }
+}
+
+/// A program made ready for one of the two engines.
 pub(crate) enum Runnable<'a> {
     /// With what the assembly was compiled from.
     Gfx(Executable, Option<&'a Source>),
@@ -43,13 +57,13 @@ impl<'a> Runnable<'a> {
         if engine == Engine::Ir {
             return Ok(Runnable::Ir(Interpreter::load(source, options)?));
         }
-        let text = compile(source, &options.for_whole_pipeline(Emit::Assembly))?;
-        if !text.ends_with(".end_amdgpu_metadata\n") {
+        let module = build_mir(source, options)?;
+        if !module.has_kernel() {
             return Err(Diagnostic::error("the program has no `main` function")
                 .or_code(Code::Main)
                 .into());
         }
-        let assembly = Source::new("<assembly>", text);
+        let assembly = Source::new("<assembly>", emit::assembly(&module, source).to_string());
         match Executable::load(&assembly) {
             Ok(executable) => Ok(Runnable::Gfx(executable, Some(source))),
             Err(diagnostic) => Err(Refusal(diagnostic, Some(Box::new(assembly)))),

@@ -1,8 +1,10 @@
 //! Small pieces that know nothing of compilers.
 
+pub(crate) mod clock;
 pub(crate) mod diff;
 pub(crate) mod hex_float;
 pub(crate) mod id;
+pub(crate) mod paint;
 pub(crate) mod recorder;
 pub(crate) mod rule;
 pub(crate) mod source;

@@ -1,9 +1,11 @@
 //! Input text, and positions in it.
 
 use std::ops::Range;
+use std::string::FromUtf8Error;
 use std::sync::OnceLock;
 
-use encoding_rs::{Encoding, GBK, UTF_16BE, UTF_16LE};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 /// A range of bytes in a [`Source`]. Every syntax node, IR instruction and machine instruction
 /// carries one. The default, empty span means "made by the compiler".
@@ -36,10 +38,8 @@ pub struct Source {
 }
 
 impl Source {
-    /// Decodes a file's contents as UTF-8, or else as UTF-16 or GBK.
-    ///
-    /// Bytes in other encodings become U+FFFD, which is harmless in comments. CRLF and lone CR
-    /// become LF.
+    /// Decodes a file's contents as UTF-8, or else as UTF-16, GBK or whatever else they look like.
+    /// CRLF and lone CR become LF.
     pub fn new(name: impl Into<String>, contents: impl AsRef<[u8]>) -> Source {
         Source::from_vec(name.into(), contents.as_ref().to_vec())
     }
@@ -99,17 +99,25 @@ impl Source {
 }
 
 fn decode(bytes: Vec<u8>) -> String {
-    let encoding = match bytes[..] {
-        _ if let Some((marked, _)) = Encoding::for_bom(&bytes) => marked,
-        [1..=255, 0, ..] => UTF_16LE,
-        [0, 1..=255, ..] => UTF_16BE,
-        _ => return String::from_utf8(bytes).unwrap_or_else(|error| decode_gbk(error.as_bytes())),
+    let (encoding, bytes) = match bytes[..] {
+        // The detector leaves UTF-16 to a byte order mark, which not every editor writes.
+        [1..=255, 0, ..] => (UTF_16LE, bytes),
+        [0, 1..=255, ..] => (UTF_16BE, bytes),
+        _ => match String::from_utf8(bytes) {
+            Ok(text) if !text.starts_with('\u{feff}') => return text,
+            Ok(text) => (UTF_8, text.into_bytes()),
+            Err(error) => (guess_encoding(&error), error.into_bytes()),
+        },
     };
     encoding.decode(&bytes).0.into_owned()
 }
 
-/// What is not GBK either is taken for damaged UTF-8.
-fn decode_gbk(bytes: &[u8]) -> String {
-    let text = GBK.decode_without_bom_handling_and_without_replacement(bytes);
-    text.unwrap_or_else(|| String::from_utf8_lossy(bytes)).into_owned()
+/// A few letters fit many encodings, and then China's is the likeliest.
+fn guess_encoding(error: &FromUtf8Error) -> &'static Encoding {
+    const SAMPLE_BYTES: usize = 64 << 10;
+    let bytes = error.as_bytes();
+    let end = bytes.len().min(error.utf8_error().valid_up_to() + SAMPLE_BYTES);
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(&bytes[..end], end == bytes.len());
+    detector.guess(Some(b"cn"), Utf8Detection::Deny)
 }

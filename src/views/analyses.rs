@@ -2,8 +2,6 @@
 
 use std::fmt::{self, Display, Formatter, from_fn};
 
-use super::options::Analysis;
-use super::program::Code;
 use crate::analysis::cfg::{BlockId, Cfg};
 use crate::analysis::dominators::Dominators;
 use crate::analysis::frontiers::dominance_frontiers;
@@ -13,6 +11,7 @@ use crate::backend::analysis::live_registers::live_registers;
 use crate::backend::analysis::live_stacks::live_stacks;
 use crate::backend::analysis::slot_indexes::SlotIndexes;
 use crate::mir::{Operand, known};
+use crate::pipeline::{Analysis, Code};
 use crate::support::id::{EntityRef, SecondaryMap};
 use crate::support::text::separated;
 use crate::{ir, mir};

@@ -7,7 +7,6 @@ use crate::analysis::dominators::Dominators;
 use crate::pipeline::Code;
 use crate::support::id::EntityRef;
 use crate::support::text::printable;
-use crate::views::explain::brief::without_details;
 use crate::{ir, mir};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -39,7 +38,7 @@ pub(crate) fn dot(code: &Code, graph: Graph) -> impl Display {
                     let insts = function.blocks[block].insts.iter();
                     [label]
                         .into_iter()
-                        .chain(insts.map(|inst| without_details(printer.inst(inst))))
+                        .chain(insts.map(|inst| printer.brief(inst).to_string()))
                         .collect()
                 };
                 Cluster { id, name: &function.name, cfg: function.cfg(), lines: &lines }

@@ -1,69 +1,59 @@
-//! The dumps and times that options ask for. The banners are LLVM's, which other tools look for.
+//! The warnings, dumps, analyses and times that options ask for. The banners are LLVM's, which
+//! other tools look for.
 
 use std::fmt::Display;
 use std::io::Write;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use super::options::Options;
-use super::passes::Pass;
-use super::program::{Code, Program};
-use super::trace::{Observer, Stage, Trace};
+use super::analyses;
 use crate::diagnostic::{Diagnostic, Style};
+use crate::pipeline::{Analysis, Code, Observer, Options, Pass, Program, compile_observed};
 use crate::support::diff;
 use crate::support::source::Source;
 use crate::{ir, mir};
 
-pub(super) struct Log<'a> {
-    out: &'a mut (dyn Write + Send),
+/// As [`compile`](crate::compile), and writes to `log` the warnings, dumps, analyses and times that
+/// `options` ask for.
+///
+/// # Errors
+///
+/// As for [`compile`](crate::compile). A log that cannot be written is no error.
+pub fn compile_with_log(
+    source: &Source,
+    options: &Options,
+    log: &mut (dyn Write + Send),
+) -> Result<String, Diagnostic> {
+    compile_observed(source, options, &mut Log::new(log, source, options, Style::Plain))
+}
+
+pub(crate) struct Log<'a> {
+    out: &'a mut dyn Write,
+    source: &'a Source,
     options: &'a Options,
+    /// That of the warnings.
     style: Style,
     times: Vec<(&'static str, Duration)>,
     /// For `print_changed`: each function as the previous pass left it.
     previous: Option<Vec<String>>,
-    observer: Option<Observer<'a>>,
 }
 
-impl<'a> Log<'a> {
-    pub fn new(out: &'a mut (dyn Write + Send), options: &'a Options, style: Style) -> Self {
-        Log { out, options, style, times: Vec::new(), previous: None, observer: None }
-    }
-
-    pub fn observed_by(mut self, observer: Observer<'a>) -> Self {
-        self.observer = Some(observer);
-        self
-    }
-
-    pub fn write(&mut self, text: impl Display) {
-        _ = write!(self.out, "{text}");
-    }
-
-    pub fn warn(&mut self, warnings: &Diagnostic, source: &Source) {
-        self.write(warnings.render_as(source, self.style));
-    }
-
-    pub fn timed<T>(&mut self, stage: &'static str, work: impl FnOnce() -> T) -> T {
-        let start = self.options.time_passes.then(Instant::now);
+impl Observer for Log<'_> {
+    fn step<T>(&mut self, name: &'static str, work: impl FnOnce() -> T) -> T {
+        let stopwatch = self.options.time_passes.then(|| self.options.clock.start());
         let result = work();
-        self.times.extend(start.map(|start| (stage, start.elapsed())));
+        self.times.extend(stopwatch.map(|stopwatch| (name, stopwatch.elapsed())));
         result
     }
 
-    pub fn start(&mut self, program: &mut Program<'_>) {
-        if self.observer.is_some() {
-            program.trace = Trace::on();
-        }
-        self.show_observer(None, program);
+    fn warn(&mut self, warnings: &Diagnostic) {
+        self.write(warnings.render_as(self.source, self.style));
     }
 
-    fn show_observer(&mut self, pass: Option<&Pass>, program: &mut Program<'_>) {
-        let Some(observer) = &mut self.observer else { return };
-        let mut trace = std::mem::take(&mut program.trace);
-        let pass = pass.map(|pass| (pass.name, pass.summary));
-        observer(Stage { pass, code: program.current(), trace: &mut trace });
-        program.trace = trace;
+    fn analyse(&mut self, analysis: Analysis, program: &mut Program<'_>) {
+        self.write(analyses::report(analysis, program.current()));
     }
 
-    pub fn before_pass(&mut self, name: &str, program: &mut Program<'_>) {
+    fn before_pass(&mut self, &Pass { name, .. }: &Pass, program: &mut Program<'_>) {
         if self.options.print_changed && self.previous.is_none() {
             self.dump("At Start", program.current());
             self.previous = Some(functions(program.current()));
@@ -73,9 +63,7 @@ impl<'a> Log<'a> {
         }
     }
 
-    pub fn after_pass(&mut self, pass: &Pass, program: &mut Program<'_>) {
-        self.show_observer(Some(pass), program);
-        let name = pass.name;
+    fn after_pass(&mut self, &Pass { name, .. }: &Pass, program: &mut Program<'_>) {
         if self.options.print_after.iter().any(|wanted| wanted == name) {
             self.dump(&format!("After {name}"), program.current());
         }
@@ -93,6 +81,21 @@ impl<'a> Log<'a> {
             }
         }
         self.previous = Some(after);
+    }
+}
+
+impl<'a> Log<'a> {
+    pub fn new(
+        out: &'a mut dyn Write,
+        source: &'a Source,
+        options: &'a Options,
+        style: Style,
+    ) -> Self {
+        Log { out, source, options, style, times: Vec::new(), previous: None }
+    }
+
+    fn write(&mut self, text: impl Display) {
+        _ = write!(self.out, "{text}");
     }
 
     fn dump(&mut self, when: &str, code: &Code) {

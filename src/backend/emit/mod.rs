@@ -8,7 +8,6 @@ mod symbols;
 use std::fmt::{self, Display};
 
 use crate::mir::Module;
-use crate::runtime::KERNEL_SYMBOL;
 use crate::support::source::Source;
 
 /// `source` gives the file name and line numbers for the `.loc` directives.
@@ -22,8 +21,7 @@ pub(crate) fn assembly(module: &Module, source: &Source) -> impl Display {
         if module.data.size > 0 {
             sections::write_data(f, &module.data)?;
         }
-        if module.definitions().any(|function| function.is_kernel && function.name == KERNEL_SYMBOL)
-        {
+        if module.has_kernel() {
             sections::write_kernel_description(f, module)?;
         }
         Ok(())

@@ -31,7 +31,7 @@ pub const UNATTENDED: &str =
 impl LimitArgs {
     pub fn limits(&self) -> Limits {
         let LimitArgs { timeout: max_time, max_steps, max_memory, max_output } = *self;
-        Limits { max_time, max_steps, max_memory, max_output, skips_checks: false }
+        Limits { max_time, max_steps, max_memory, max_output, ..Limits::default() }
     }
 
     pub fn unattended(&self) -> Limits {

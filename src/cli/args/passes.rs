@@ -1,8 +1,11 @@
 //! The options that choose passes and show their work.
 
-use clap::builder::PossibleValuesParser;
-use clap::{Args, ValueEnum};
+use std::ffi::OsStr;
 
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use clap::{Arg, Args, Command, ValueEnum};
+
+use crate::pipeline::is_pass_instance;
 use crate::{Analysis, Options};
 
 /// As in llc, `--run-pass=none` only reads, verifies and prints.
@@ -14,19 +17,19 @@ pub struct PassArgs {
     /// List the passes, in the order in which they run
     #[arg(long)]
     pub list_passes: bool,
-    /// Write the IR or MIR as it is just before PASS
-    #[arg(long, value_name = "PASS", value_parser = pass_name(), hide_possible_values = true)]
+    /// Write the IR or MIR as it is just before PASS. N picks a later run of it, counted from 0
+    #[arg(long, value_name = "PASS[,N]", value_parser = PassInstance, hide_possible_values = true)]
     #[arg(conflicts_with_all = ["emit_ast", "check"])]
     stop_before: Option<String>,
     /// Write the IR or MIR as it is just after PASS
-    #[arg(long, value_name = "PASS", value_parser = pass_name(), hide_possible_values = true)]
+    #[arg(long, value_name = "PASS[,N]", value_parser = PassInstance, hide_possible_values = true)]
     #[arg(conflicts_with_all = ["emit_ast", "check", "stop_before"])]
     stop_after: Option<String>,
     /// Start with PASS
-    #[arg(long, value_name = "PASS", value_parser = pass_name(), hide_possible_values = true)]
+    #[arg(long, value_name = "PASS[,N]", value_parser = PassInstance, hide_possible_values = true)]
     start_before: Option<String>,
     /// Start with the pass that follows PASS
-    #[arg(long, value_name = "PASS", value_parser = pass_name(), hide_possible_values = true)]
+    #[arg(long, value_name = "PASS[,N]", value_parser = PassInstance, hide_possible_values = true)]
     start_after: Option<String>,
     /// Run only these passes, or `none`, and write the IR or MIR
     #[arg(long, value_name = "PASS,...", value_delimiter = ',', hide_possible_values = true)]
@@ -74,6 +77,31 @@ enum AnalysisName {
 
 fn pass_name() -> PossibleValuesParser {
     PossibleValuesParser::new(crate::pass_names())
+}
+
+/// A pass's name, which a number may follow.
+#[derive(Clone)]
+struct PassInstance;
+
+impl TypedValueParser for PassInstance {
+    type Value = String;
+
+    fn parse_ref(
+        &self,
+        command: &Command,
+        arg: Option<&Arg>,
+        value: &OsStr,
+    ) -> Result<String, clap::Error> {
+        match value.to_str().filter(|text| is_pass_instance(text)) {
+            Some(instance) => Ok(instance.to_owned()),
+            // For its error, which suggests a name.
+            None => pass_name().parse_ref(command, arg, value),
+        }
+    }
+
+    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
+        Some(Box::new(crate::pass_names().map(PossibleValue::new)))
+    }
 }
 
 impl PassArgs {

@@ -32,7 +32,7 @@ impl<'a> Library<'a> {
         let max_output = limits.max_output.unwrap_or(u64::MAX);
         Library {
             scanner: Scanner::new(input, output),
-            timers: Timers::new(),
+            timers: Timers::new(limits.clock),
             printed: 0,
             max_output,
         }

@@ -1,23 +1,26 @@
 //! `starttime` and `stoptime`.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use crate::support::clock::{Clock, Stopwatch};
 
 /// Every timed stretch counts in the total; only this many get a line of their own.
 const MAX_LINES: usize = 1024;
 
 pub(in crate::exec) struct Timers {
-    start: (i32, Instant),
+    start: (i32, Stopwatch),
     lines: Vec<String>,
     total: Duration,
 }
 
 impl Timers {
-    pub(super) fn new() -> Timers {
-        Timers { start: (0, Instant::now()), lines: Vec::new(), total: Duration::ZERO }
+    pub(super) fn new(clock: Clock) -> Timers {
+        Timers { start: (0, clock.start()), lines: Vec::new(), total: Duration::ZERO }
     }
 
     pub(super) fn start(&mut self, line: i32) {
-        self.start = (line, Instant::now());
+        self.start.0 = line;
+        self.start.1.restart();
     }
 
     pub(super) fn stop(&mut self, line: i32) {

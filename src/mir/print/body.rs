@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Formatter, from_fn};
 
-use super::FunctionPrinter;
+use super::{FunctionPrinter, Part, Parts};
 use crate::mir::verbatim::{BundlePart, MemoryText};
 use crate::mir::{BlockId, Inst, MemOperand, Opcode, Operand, Place, RegFlags, Slot};
 use crate::support::text::separated;
@@ -107,65 +107,106 @@ impl FunctionPrinter<'_> {
     }
 
     pub fn inst(self, inst: &Inst) -> impl Display {
+        from_fn(move |f| self.write_parts(inst, &mut |_, text| text.fmt(f)))
+    }
+
+    /// Without the details.
+    pub fn brief(self, inst: &Inst) -> impl Display {
         from_fn(move |f| {
-            let text = inst.text.as_deref();
-            let def_count = text.map_or_else(|| own_def_count(inst.opcode), |text| text.def_count);
-            let operand = |index| {
-                let implied = if index < def_count { RegFlags::DEF } else { RegFlags::empty() };
-                self.operand_of(inst, index, implied)
-            };
-            if def_count > 0 {
-                write!(f, "{} = ", separated((0..def_count).map(operand), ", "))?;
-            }
-            write!(f, "{}{}", text.map_or("", |text| &text.flags), inst.name())?;
-            let mut separator = " ";
-            let mut item =
-                |item: &dyn Display| write!(f, "{}{item}", std::mem::replace(&mut separator, ", "));
-            (def_count..inst.operands.len()).try_for_each(|index| item(&operand(index)))?;
-            text.iter()
-                .flat_map(|text| &text.annotations)
-                .try_for_each(|annotation| item(annotation))?;
-            match (inst.memory, text.and_then(|text| text.memory.as_ref())) {
-                (Some(memory), Some(text)) => {
-                    write!(f, " :: {}", self.memory_as_read(memory, text))
-                }
-                (Some(memory), None) => {
-                    write!(f, " :: {}", self.memory(memory, inst.opcode.is_load()))
-                }
-                (None, _) => Ok(()),
-            }
+            self.write_parts(inst, &mut |part, text| match part {
+                Part::Essential => text.fmt(f),
+                Part::Detail => Ok(()),
+            })
         })
+    }
+
+    pub fn write_parts(self, inst: &Inst, out: Parts<'_>) -> fmt::Result {
+        let text = inst.text.as_deref();
+        let def_count = text.map_or_else(|| own_def_count(inst.opcode), |text| text.def_count);
+        for index in 0..def_count {
+            self.write_operand(inst, index, RegFlags::DEF, out)?;
+            out(Part::Essential, &if index + 1 < def_count { ", " } else { " = " })?;
+        }
+        out(
+            Part::Essential,
+            &format_args!("{}{}", text.map_or("", |text| &text.flags), inst.name()),
+        )?;
+
+        // From the first register mask or implicit operand on, all is detail.
+        let (mut rest, mut separator) = (Part::Essential, " ");
+        for (index, operand) in inst.operands.iter().enumerate().skip(def_count) {
+            let is_implicit =
+                matches!(operand, Operand::Reg(_, flags) if flags.contains(RegFlags::IMPLICIT));
+            if is_implicit || matches!(operand, Operand::RegMask(_)) {
+                rest = Part::Detail;
+            }
+            out(rest, &std::mem::replace(&mut separator, ", "))?;
+            self.write_operand(inst, index, RegFlags::empty(), &mut |part, text| {
+                out(part.max(rest), text)
+            })?;
+        }
+        for annotation in text.iter().flat_map(|text| &text.annotations) {
+            out(rest, &format_args!("{}{annotation}", std::mem::replace(&mut separator, ", ")))?;
+        }
+        inst.memory.map_or(Ok(()), |memory| self.write_access(inst, memory, out))
+    }
+
+    /// Of an access, only a last-use mark is more than a detail.
+    fn write_access(self, inst: &Inst, memory: MemOperand, out: Parts<'_>) -> fmt::Result {
+        let text = inst.text.as_ref().and_then(|text| text.memory.as_ref());
+        let opening = text.map_or("(", |text| &text.before_mark);
+        let access = from_fn(|f| match text {
+            Some(text) => self.write_access_as_read(f, memory, text),
+            None => self.write_own_access(f, memory, inst.opcode.is_load()),
+        });
+        if !memory.is_last_use {
+            return out(Part::Detail, &format_args!(" :: {opening}{access})"));
+        }
+        out(Part::Essential, &format_args!(" :: {opening}{}", LAST_USE_FLAG.trim_end()))?;
+        out(Part::Detail, &format_args!(" {access}"))?;
+        out(Part::Essential, &")")
     }
 
     pub(in crate::mir) fn memory(self, memory: MemOperand, is_load: bool) -> impl Display {
         from_fn(move |f| {
             let flag = if memory.is_last_use { LAST_USE_FLAG } else { "" };
-            let (access, preposition) = if is_load { ("load", "from") } else { ("store", "into") };
-            write!(f, "({flag}{access} (s32)")?;
-            match memory.place {
-                Place::Frame(slot) => {
-                    write!(f, " {preposition} {}, addrspace 5)", self.operand(Operand::Frame(slot)))
-                }
-                Place::OutgoingArgument(offset) => {
-                    write!(f, " {preposition} stack + {offset}, addrspace 5)")
-                }
-                Place::Global(id) => {
-                    write!(f, " {preposition} @{}, addrspace 1)", self.module.data.globals[id].name)
-                }
-                Place::Data => write!(f, ", addrspace 1)"),
-            }
+            write!(f, "({flag}{})", from_fn(|f| self.write_own_access(f, memory, is_load)))
         })
     }
 
-    fn memory_as_read(self, memory: MemOperand, text: &MemoryText) -> impl Display {
-        from_fn(move |f| {
-            let flag = if memory.is_last_use { LAST_USE_FLAG } else { "" };
-            write!(f, "{}{flag}{}", text.before_mark, text.before_slot)?;
-            if let Place::Frame(slot) = memory.place {
-                self.operand(Operand::Frame(slot)).fmt(f)?;
+    fn write_own_access(
+        self,
+        f: &mut Formatter<'_>,
+        memory: MemOperand,
+        is_load: bool,
+    ) -> fmt::Result {
+        let (access, preposition) = if is_load { ("load", "from") } else { ("store", "into") };
+        write!(f, "{access} (s32)")?;
+        match memory.place {
+            Place::Frame(slot) => {
+                write!(f, " {preposition} {}, addrspace 5", self.operand(Operand::Frame(slot)))
             }
-            f.write_str(&text.rest)
-        })
+            Place::OutgoingArgument(offset) => {
+                write!(f, " {preposition} stack + {offset}, addrspace 5")
+            }
+            Place::Global(id) => {
+                write!(f, " {preposition} @{}, addrspace 1", self.module.data.globals[id].name)
+            }
+            Place::Data => write!(f, ", addrspace 1"),
+        }
+    }
+
+    fn write_access_as_read(
+        self,
+        f: &mut Formatter<'_>,
+        memory: MemOperand,
+        text: &MemoryText,
+    ) -> fmt::Result {
+        f.write_str(&text.before_slot)?;
+        if let Place::Frame(slot) = memory.place {
+            self.operand(Operand::Frame(slot)).fmt(f)?;
+        }
+        f.write_str(text.rest.strip_suffix(')').expect("the reader has seen the parenthesis"))
     }
 }
 

@@ -37,3 +37,13 @@ pub(crate) struct FunctionPrinter<'a> {
     pub module: &'a Module,
     pub function: &'a Function,
 }
+
+/// Whether a first reading can skip a piece of an instruction's text.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Part {
+    Essential,
+    Detail,
+}
+
+/// Takes an instruction's text, piece by piece.
+type Parts<'a> = &'a mut dyn FnMut(Part, &dyn Display) -> fmt::Result;

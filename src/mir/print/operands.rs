@@ -2,31 +2,40 @@
 
 use std::fmt::{self, Display, Formatter, from_fn};
 
-use super::FunctionPrinter;
+use super::{FunctionPrinter, Part, Parts};
 use crate::mir::*;
 use crate::support::id::EntityRef;
 use crate::support::text::separated;
 
 impl FunctionPrinter<'_> {
     /// Operand `index` with its flags, apart from those that its position implies.
-    pub(super) fn operand_of(self, inst: &Inst, index: usize, implied: RegFlags) -> impl Display {
-        from_fn(move |f| {
-            let operand = inst.operands[index];
-            if let Operand::Reg(_, flags) = operand {
-                write_flags(
-                    f,
-                    if flags.contains(RegFlags::IMPLICIT) { flags } else { flags - implied },
-                )?;
-            }
-            match operand {
-                // LLVM has no place for the callee in this opcode, but allows an extra symbol.
-                Operand::Function(id) if inst.opcode == Opcode::S_CALL_B64 => {
-                    write!(f, "<mcsymbol {}>", self.module.functions[id].name)?
-                }
-                _ => self.operand(operand).fmt(f)?,
-            }
-            f.write_str(inst.operand_text(index).map_or(own_suffix(operand), |text| &text.suffix))
-        })
+    pub(super) fn write_operand(
+        self,
+        inst: &Inst,
+        index: usize,
+        implied: RegFlags,
+        out: Parts<'_>,
+    ) -> fmt::Result {
+        let operand = inst.operands[index];
+        if let Operand::Reg(_, flags) = operand {
+            write_flags(
+                if flags.contains(RegFlags::IMPLICIT) { flags } else { flags - implied },
+                out,
+            )?;
+        }
+        match operand {
+            // LLVM has no place for the callee in this opcode, but allows an extra symbol.
+            Operand::Function(id) if inst.opcode == Opcode::S_CALL_B64 => out(
+                Part::Essential,
+                &format_args!("<mcsymbol {}>", self.module.functions[id].name),
+            )?,
+            _ => out(Part::Essential, &self.operand(operand))?,
+        }
+        match (inst.operand_text(index).map(|text| &text.suffix), own_suffix(operand)) {
+            (Some(suffix), own) if suffix != own => out(Part::Essential, suffix),
+            (_, "") => Ok(()),
+            (_, class) => out(Part::Detail, &class),
+        }
     }
 
     /// Without flags.
@@ -111,11 +120,13 @@ pub(in crate::mir) fn own_suffix(operand: Operand) -> &'static str {
     }
 }
 
-fn write_flags(f: &mut Formatter<'_>, mut flags: RegFlags) -> fmt::Result {
+fn write_flags(mut flags: RegFlags, out: Parts<'_>) -> fmt::Result {
+    let details = RegFlags::RENAMABLE | RegFlags::KILLED | RegFlags::DEAD;
     for (keyword, flag) in RegFlags::KEYWORDS {
         if flags.contains(flag) {
             flags -= flag;
-            write!(f, "{keyword} ")?;
+            let part = if details.contains(flag) { Part::Detail } else { Part::Essential };
+            out(part, &format_args!("{keyword} "))?;
         }
     }
     Ok(())

@@ -2,10 +2,11 @@
 
 use std::fmt::{self, Formatter};
 
-use console::{Style, measure_text_width};
 use similar::ChangeTag;
+use unicode_width::UnicodeWidthStr;
 
 use crate::support::diff;
+use crate::support::paint::{BOLD, CYAN, GREEN, PLAIN, RED, Style, YELLOW, painted};
 
 /// How many equal lines to show around a change.
 const CONTEXT: usize = 3;
@@ -48,11 +49,7 @@ pub(super) fn write(
         let hidden = run.len().saturating_sub(after_change + before_change);
         if is_same(&run[0]) && hidden > 1 && !layout.is_full {
             writer.rows(&run[..after_change])?;
-            writeln!(
-                writer.f,
-                "{}",
-                writer.paint(Style::new().cyan(), &format!("... {hidden} equal lines"))
-            )?;
+            writeln!(writer.f, "{}", writer.paint(CYAN, &format!("... {hidden} equal lines")))?;
             writer.rows(&run[after_change + hidden..])?;
         } else {
             writer.rows(run)?;
@@ -104,7 +101,7 @@ struct Writer<'a, 'f> {
 
 impl Writer<'_, '_> {
     fn paint(&self, style: Style, text: &str) -> String {
-        style.force_styling(self.layout.has_color && !text.is_empty()).apply_to(text).to_string()
+        painted(text, style, self.layout.has_color && !text.is_empty())
     }
 
     fn heading(&mut self, [first, second]: &[String; 2]) -> fmt::Result {
@@ -112,7 +109,7 @@ impl Writer<'_, '_> {
             true => format!("--- {first}\n+++ {second}"),
             false => format!("{first:0$}   {second}", self.column_width()),
         };
-        writeln!(self.f, "{}", self.paint(Style::new().bold(), &text))
+        writeln!(self.f, "{}", self.paint(BOLD, &text))
     }
 
     fn column_width(&self) -> usize {
@@ -125,8 +122,8 @@ impl Writer<'_, '_> {
             return rows.iter().try_for_each(|&row| self.side_by_side(row));
         }
         let parts = match rows.first() {
-            Some([a, b]) if a == b => vec![(0, ' ', Style::new())],
-            _ => vec![(0, '-', Style::new().red()), (1, '+', Style::new().green())],
+            Some([a, b]) if a == b => vec![(0, ' ', PLAIN)],
+            _ => vec![(0, '-', RED), (1, '+', GREEN)],
         };
         for (side, mark, style) in parts {
             for piece in rows
@@ -134,7 +131,7 @@ impl Writer<'_, '_> {
                 .filter_map(|row| row[side])
                 .flat_map(|line| wrapped(line, self.layout.width - 1))
             {
-                writeln!(self.f, "{}", self.paint(style.clone(), &format!("{mark}{piece}")))?;
+                writeln!(self.f, "{}", self.paint(style, &format!("{mark}{piece}")))?;
             }
         }
         Ok(())
@@ -142,22 +139,19 @@ impl Writer<'_, '_> {
 
     fn side_by_side(&mut self, row: Row<'_>) -> fmt::Result {
         let (mark, style) = match row {
-            [a, b] if a == b => (' ', Style::new()),
-            [_, None] => ('<', Style::new().red()),
-            [None, _] => ('>', Style::new().green()),
-            _ => ('|', Style::new().yellow()),
+            [a, b] if a == b => (' ', PLAIN),
+            [_, None] => ('<', RED),
+            [None, _] => ('>', GREEN),
+            _ => ('|', YELLOW),
         };
         let width = self.column_width();
         let [left, right] = row.map(|line| wrapped(line.unwrap_or_default(), width));
         for index in 0..left.len().max(right.len()) {
             let [left, right] =
                 [&left, &right].map(|pieces| pieces.get(index).map_or("", String::as_str));
-            let line = format!(
-                "{left}{:1$} {mark} {right}",
-                "",
-                width.saturating_sub(measure_text_width(left))
-            );
-            writeln!(self.f, "{}", self.paint(style.clone(), line.trim_end()))?;
+            let line =
+                format!("{left}{:1$} {mark} {right}", "", width.saturating_sub(left.width()));
+            writeln!(self.f, "{}", self.paint(style, line.trim_end()))?;
         }
         Ok(())
     }

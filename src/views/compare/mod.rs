@@ -14,7 +14,8 @@ use self::measures::Measures;
 use self::runs::Runs;
 use self::write_backs::{Replay, WriteBacks};
 use crate::exec::Limits;
-use crate::pipeline::{Emit, OptLevel, Options, Refusal, compile};
+use crate::pipeline::{Emit, OptLevel, Options, compile};
+use crate::run::Refusal;
 use crate::support::source::Source;
 
 pub(crate) struct Comparison {

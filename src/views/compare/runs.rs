@@ -5,7 +5,8 @@ use serde_json::json;
 
 use crate::exec::{Fault, Limits, Run};
 use crate::grade::transcript::{first_difference, transcript};
-use crate::pipeline::{Engine, Options, Refusal, Runnable};
+use crate::pipeline::Options;
+use crate::run::{Engine, Refusal, Runnable};
 use crate::support::source::Source;
 use crate::support::text::counted;
 

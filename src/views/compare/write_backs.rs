@@ -7,7 +7,8 @@ use serde_json::json;
 use crate::LastUse;
 use crate::exec::scratch_cache::{CacheCounts, LINE_BYTES};
 use crate::exec::{Limits, Run};
-use crate::pipeline::{Engine, Options, Refusal, Runnable};
+use crate::pipeline::Options;
+use crate::run::{Engine, Refusal, Runnable};
 use crate::support::source::Source;
 
 const POLICIES: [(&str, LastUse); 3] =

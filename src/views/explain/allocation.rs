@@ -6,7 +6,6 @@ use std::fmt;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use super::brief::without_details;
 use super::names::{Names, glossed};
 use super::recording::Recording;
 use super::register_names::RegisterNames;
@@ -119,11 +118,7 @@ impl Teller<'_> {
             Reg::Virtual(reg) => self.registers.name(reg),
             _ => format!("{} (an argument or result)", self.printer.operand(reg.into())),
         });
-        Peak {
-            summary,
-            instruction: without_details(self.printer.inst(inst)),
-            live: live.collect(),
-        }
+        Peak { summary, instruction: self.printer.brief(inst).to_string(), live: live.collect() }
     }
 
     fn live_at(&self, Demand { block, position, need, .. }: Demand) -> Vec<Reg> {

@@ -1,7 +1,6 @@
 //! Puts what the passes have recorded into words: for `toyc explain`, and for the page.
 
 pub(crate) mod allocation;
-pub(crate) mod brief;
 pub(crate) mod last_use;
 pub(crate) mod mem2reg;
 pub(crate) mod names;
@@ -21,8 +20,7 @@ use self::recording::Recording;
 use self::words::{Writer, listed};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::mir::{FuncId, Function, FunctionPrinter};
-use crate::pipeline::trace::MARKING;
-use crate::pipeline::{Emit, OptLevel, Options};
+use crate::pipeline::{Emit, MARKING, OptLevel, Options};
 use crate::support::source::Source;
 use crate::support::text::printable;
 use crate::{LastUse, ir};

@@ -1,10 +1,10 @@
 //! One compilation, with what its passes have recorded.
 
+use crate::backend::emit;
 use crate::backend::events::{Marking, Selection, Spilling};
 use crate::diagnostic::Result;
 use crate::opt::mem2reg::Event;
-use crate::pipeline::trace::{MARKING, Stage, observe};
-use crate::pipeline::{Code, Options};
+use crate::pipeline::{Code, MARKING, Observer, Options, Outcome, Pass, Program, Trace, build};
 use crate::support::source::Source;
 use crate::{ir, mir};
 
@@ -31,19 +31,45 @@ pub(crate) struct Promotion {
     pub events: Vec<Event>,
 }
 
+/// The program as a pass has left it.
+pub(crate) struct Stage<'a> {
+    /// The pass's name and summary. `None` for the input.
+    pub pass: Option<(&'static str, &'static str)>,
+    pub code: &'a Code,
+    trace: &'a mut Trace,
+}
+
+/// Turns the passes' recorders on, and hands each stage to a function.
+struct EachStage<F>(F);
+
+impl<F: FnMut(Stage<'_>)> Observer for EachStage<F> {
+    fn start(&mut self, program: &mut Program<'_>) {
+        program.trace = Trace::on();
+        self.0(Stage { pass: None, code: program.current(), trace: &mut Trace::default() });
+    }
+
+    fn after_pass(&mut self, pass: &Pass, program: &mut Program<'_>) {
+        let trace = &mut std::mem::replace(&mut program.trace, Trace::on());
+        self.0(Stage { pass: Some((pass.name, pass.summary)), code: program.current(), trace });
+    }
+}
+
 impl Recording {
     /// Compiles `source`. `visit` sees each stage too.
     pub fn new(
         source: &Source,
         options: &Options,
-        mut visit: impl FnMut(&Stage<'_>) + Send,
+        mut visit: impl FnMut(&Stage<'_>),
     ) -> Result<Recording> {
         let mut recording = Recording::default();
-        let assembly = observe(source, options, &mut |stage| {
+        let observer = &mut EachStage(|stage: Stage<'_>| {
             visit(&stage);
             recording.add(stage);
-        })?;
-        Ok(Recording { assembly: assembly.unwrap_or_default(), ..recording })
+        });
+        if let Outcome::Assembly(module) = build(source, options, observer)? {
+            recording.assembly = emit::assembly(&module, source).to_string();
+        }
+        Ok(recording)
     }
 
     fn add(&mut self, Stage { pass, code, trace }: Stage<'_>) {

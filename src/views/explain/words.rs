@@ -2,8 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use console::Style;
-
+use crate::support::paint::{BOLD, CYAN, DIM, GREEN, Style, YELLOW, painted};
 use crate::support::text::printable;
 
 const WIDTH: usize = 100;
@@ -18,25 +17,25 @@ pub(super) struct Writer<'a, 'f> {
 
 impl Writer<'_, '_> {
     pub fn title(&mut self, text: impl Display) -> fmt::Result {
-        let text = self.paint(Style::new().bold().cyan(), format_args!("=== {text} ==="));
+        let text = self.paint(CYAN.bold(), format_args!("=== {text} ==="));
         writeln!(self.f, "{text}")
     }
 
     pub fn section(&mut self, text: impl Display) -> fmt::Result {
-        let text = self.paint(Style::new().bold(), text);
+        let text = self.paint(BOLD, text);
         writeln!(self.f, "\n{text}")
     }
 
     pub fn introduction(&mut self, text: Option<&str>) -> fmt::Result {
         for line in text.iter().flat_map(|text| wrapped(text, WIDTH - 2)) {
-            let line = self.paint(Style::new().dim(), line);
+            let line = self.paint(DIM, line);
             writeln!(self.f, "  {line}")?;
         }
         Ok(())
     }
 
     pub fn heading(&mut self, subject: &str, note: &str) -> fmt::Result {
-        let painted = self.paint(Style::new().yellow(), format_args!("{subject}:"));
+        let painted = self.paint(YELLOW, format_args!("{subject}:"));
         let column = subject.chars().count() + 4;
         write!(self.f, "  {painted} ")?;
         self.hanging(column, note)
@@ -68,7 +67,7 @@ impl Writer<'_, '_> {
                 _ => lines.push(entry),
             }
         }
-        let name = self.paint(Style::new().green(), format_args!("{name:0$}", ENTRY_COLUMN - 4));
+        let name = self.paint(GREEN, format_args!("{name:0$}", ENTRY_COLUMN - 4));
         let text = lines.join(&format!("\n{:ENTRY_COLUMN$}", ""));
         writeln!(self.f, "    {name}{}", if lines.is_empty() { "empty" } else { &text })
     }
@@ -81,7 +80,7 @@ impl Writer<'_, '_> {
     }
 
     fn paint(&self, style: Style, text: impl Display) -> String {
-        style.force_styling(self.has_color).apply_to(printable(text.to_string())).to_string()
+        painted(printable(text.to_string()), style, self.has_color)
     }
 }
 

@@ -5,7 +5,8 @@ use serde::Serialize;
 use super::rows::{RowId, Rows};
 use crate::exec::scratch_cache::CacheCounts;
 use crate::exec::{Interpreter, Limits, Stats};
-use crate::pipeline::{Engine, OptLevel, Options, Refusal, Runnable};
+use crate::pipeline::{OptLevel, Options};
+use crate::run::{Engine, Refusal, Runnable};
 use crate::support::source::Source;
 use crate::views::compare::write_backs::Replay;
 

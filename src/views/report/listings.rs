@@ -1,15 +1,14 @@
 //! Turns source, IR, MIR and assembly into rows that know their source line and their values.
 
-use std::fmt::from_fn;
+use std::fmt::{Display, Write, from_fn};
 
 use super::holders::{Held, held_values};
 use super::rows::{Mentions, Piece, Row, RowId, Rows};
 use super::values::{ValueId, Values};
 use crate::ir::{self, InstKind, Value};
-use crate::mir::{self, Operand, Reg, RegFlags};
+use crate::mir::{self, Operand, Part, Reg, RegFlags};
 use crate::pipeline::OptLevel;
 use crate::support::source::Span;
-use crate::views::explain::brief;
 use crate::views::explain::names::{Names, Variable};
 
 pub(super) struct Lister<'a> {
@@ -165,10 +164,11 @@ impl Lister<'_> {
             if let Some((inst, held)) = is_inst.then(|| insts.next()).flatten() {
                 let mentions =
                     mentions(inst, &held, |operand| printer.operand(operand).to_string());
-                rows.push((
-                    self.rows.linked(self.names.line(inst.span), &brief::pieces(text), mentions),
-                    true,
-                ));
+                let parts = parts(printer, inst);
+                let parts = Vec::from_iter(
+                    parts.iter().map(|(text, part)| (&**text, *part == Part::Detail)),
+                );
+                rows.push((self.rows.linked(self.names.line(inst.span), &parts, mentions), true));
             } else if !text.is_empty() {
                 let text = if text.starts_with("# End") { "" } else { text };
                 let is_title = text.starts_with('#');
@@ -238,6 +238,20 @@ impl Lister<'_> {
         };
         (1..).zip(text.lines()).filter(|(_, text)| !text.starts_with("\t.loc ")).map(row).collect()
     }
+}
+
+/// The indented instruction, in runs of one kind.
+fn parts(printer: mir::FunctionPrinter<'_>, inst: &mir::Inst) -> Vec<(String, Part)> {
+    let mut runs = vec![("  ".to_owned(), Part::Essential)];
+    let mut add = |part, text: &dyn Display| match runs.last_mut() {
+        Some((run, last)) if *last == part => write!(run, "{text}"),
+        _ => {
+            runs.push((text.to_string(), part));
+            Ok(())
+        }
+    };
+    printer.write_parts(inst, &mut add).expect("a string takes any text");
+    runs
 }
 
 fn mentions(inst: &mir::Inst, held: &Held, spell: impl Fn(Operand) -> String) -> Mentions {

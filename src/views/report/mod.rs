@@ -16,7 +16,8 @@ mod values;
 
 use self::contents::Contents;
 pub(crate) use self::execution::Trial;
-use crate::pipeline::{Options, Refusal};
+use crate::pipeline::Options;
+use crate::run::Refusal;
 use crate::support::source::Source;
 
 /// In the order in which they need each other.

@@ -1,0 +1,85 @@
+//! Why the pass table has its order. Whoever moves a pass learns from a test what that would break.
+//! The idea is that of `passOrder` in Go's compiler.
+
+use super::passes::{ALLOCATION, MARKING, PASSES, SELECTION};
+
+/// Each rule is about two passes, `a` and `b`.
+#[derive(Clone, Copy, Debug)]
+enum Order {
+    /// `a` has run by the time that `b` first runs.
+    Prepares,
+    /// `a` has run for the last time by then.
+    EndsBefore,
+    /// `b` runs after the last `a`.
+    IsFollowedBy,
+}
+
+use Order::{EndsBefore, IsFollowedBy, Prepares};
+
+#[rustfmt::skip]
+const RULES: &[(&str, Order, &str, &str)] = &[
+    ("mem2reg", EndsBefore, "sccp", "the optimisations follow SSA values, not memory"),
+    ("sccp", Prepares, "inline", "a function's size decides whether it is inlined"),
+    ("adce", Prepares, "inline", "a function's size decides whether it is inlined"),
+    ("tailcallelim", Prepares, "inline", "a function that no longer calls itself can be inlined"),
+    ("inline", Prepares, "globalopt", "inlining leaves a global with one function that uses it"),
+    ("inline", IsFollowedBy, "sccp", "constant arguments have become constant operands"),
+    ("correlated-propagation", Prepares, "loop-rotate", "a loop's test must still dominate its body"),
+    ("loop-rotate", Prepares, "licm", "a rotated loop's body runs at least once"),
+    ("reassociate", Prepares, "licm", "it gathers a sum's invariant terms"),
+    ("indvars", IsFollowedBy, "adce", "a loop whose results are worked out is dead"),
+    ("loop-unroll-full", Prepares, "sroa", "unrolling makes indexes constant"),
+    ("loop-unroll-full", EndsBefore, "loop-unroll", "only a loop that stays is unrolled in part"),
+    ("loop-unroll", IsFollowedBy, "gvn", "the copies of a body compute some values twice"),
+    ("loop-unroll", IsFollowedBy, "simplifycfg", "the copies are joined by needless jumps"),
+
+    (SELECTION, EndsBefore, "machine-cse", "there must be MIR"),
+    ("early-machinelicm", IsFollowedBy, "machine-cse", "two loops may hoist the same instruction"),
+    ("peephole-opt", IsFollowedBy, "dead-mi-elimination", "fusing leaves the first of a pair unused"),
+    ("machine-scheduler", EndsBefore, "cluster-accesses", "scheduling would part the neighbours"),
+    ("init-stack-slots", EndsBefore, ALLOCATION, "it needs a virtual register"),
+    (ALLOCATION, EndsBefore, MARKING, "the reloads must be there to be marked"),
+    (MARKING, EndsBefore, "stack-slot-coloring", "each slot must still hold one variable"),
+    ("stack-slot-coloring", EndsBefore, "prologepilog", "slots that are shared get one offset"),
+    (ALLOCATION, EndsBefore, "branch-folder", "it must be known which edge blocks stay empty"),
+    ("prologepilog", EndsBefore, "si-load-store-opt", "neighbours are found by their offsets"),
+    ("postrapseudos", EndsBefore, "gcn-create-vopd", "a copy can be paired once it is a move"),
+    ("block-placement", EndsBefore, "si-insert-waitcnts", "waits depend on the final order"),
+    ("si-load-store-opt", EndsBefore, "si-insert-waitcnts", "a wait counts the loads"),
+    ("gcn-create-vopd", EndsBefore, "si-insert-waitcnts", "waits depend on the final order"),
+    ("si-insert-waitcnts", EndsBefore, "branch-relaxation", "it needs every instruction's size"),
+    ("amdgpu-wait-sgpr-hazards", EndsBefore, "branch-relaxation", "it needs every instruction's size"),
+];
+
+/// The rules that passes in this order would break. A rule about a missing pass is broken.
+fn broken_rules(passes: &[&str]) -> Vec<String> {
+    let runs = |name| {
+        let is_named = |&pass: &&str| pass == name;
+        passes.iter().position(is_named).zip(passes.iter().rposition(is_named))
+    };
+    let holds = |a, order, b| {
+        runs(a).zip(runs(b)).is_some_and(|((first_a, last_a), (first_b, last_b))| match order {
+            Prepares => first_a < first_b,
+            EndsBefore => last_a < first_b,
+            IsFollowedBy => last_a < last_b,
+        })
+    };
+    let broken = RULES.iter().filter(|&&(a, order, b, _)| !holds(a, order, b));
+    broken.map(|(a, order, b, reason)| format!("`{a}` {order:?} `{b}`: {reason}")).collect()
+}
+
+#[test]
+fn the_table_keeps_every_rule() {
+    let passes = Vec::from_iter(PASSES.iter().map(|pass| pass.name));
+    assert_eq!(broken_rules(&passes), [""; 0]);
+}
+
+#[test]
+fn the_table_in_reverse_breaks_every_rule_about_passes_that_run_once() {
+    let passes = Vec::from_iter(PASSES.iter().rev().map(|pass| pass.name));
+    let runs_once = |name| passes.iter().filter(|&&pass| pass == name).count() == 1;
+    let broken = broken_rules(&passes).concat();
+    for &(a, order, b, _) in RULES.iter().filter(|rule| runs_once(rule.0) && runs_once(rule.2)) {
+        assert!(broken.contains(&format!("`{a}` {order:?} `{b}`")), "{a}, {b}");
+    }
+}
