@@ -34,7 +34,6 @@ mod exec;
 mod frontend;
 #[cfg(feature = "cli")]
 mod grade;
-#[allow(dead_code, reason = "the vectoriser follows")]
 mod ir;
 mod mir;
 mod opt;

@@ -8,13 +8,14 @@ use super::args::code::CodeArgs;
 use super::{Failure, checked, files, has_color};
 use crate::run::is_assembly;
 use crate::views::explain::{Request, Topic};
-use crate::{Emit, Language, Options};
+use crate::{Emit, Language, OptLevel, Options};
 
 const EXAMPLES: &str = "\
-The level is -O1 unless another is given. Mem2Reg is explained at any level.
+The level is -O1 unless another is given. Mem2Reg and lanes are explained at any level.
 
 Examples:
   toyc explain prog.c                                   Mem2Reg, step by step
+  toyc explain prog.c -O3                               Which loops the lanes share, or why not
   toyc explain prog.c --pass regalloc --max-vgprs 8     Why each value is spilled
   toyc explain prog.c --pass last-use --function main   Why each load is or is not the last";
 
@@ -23,7 +24,7 @@ Examples:
 pub struct ExplainArgs {
     /// SysY source, IR (.ll) or MIR (.mir), or - for standard input
     file: PathBuf,
-    /// What to explain [default: mem2reg; for MIR, the other two]
+    /// What to explain [default: mem2reg; at -O3, lanes; for MIR, regalloc and last-use]
     #[arg(long = "pass", value_name = "PASS,...", value_delimiter = ',')]
     passes: Vec<PassName>,
     /// Explain only this function
@@ -39,6 +40,8 @@ pub struct ExplainArgs {
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum PassName {
     Mem2reg,
+    #[value(alias = "loop-vectorize")]
+    Lanes,
     Regalloc,
     #[value(alias = "amdgpu-mark-last-scratch-load")]
     LastUse,
@@ -46,15 +49,27 @@ enum PassName {
 }
 
 impl ExplainArgs {
-    fn topics(&self, is_mir: bool) -> Vec<Topic> {
+    fn topics(&self, options: &Options) -> Vec<Topic> {
+        let (is_mir, has_lanes) =
+            (options.language == Language::Mir, options.level == OptLevel::O3);
         let topics = |pass: &PassName| match pass {
             PassName::Mem2reg => &[Topic::Mem2Reg][..],
+            PassName::Lanes => &[Topic::Lanes],
             PassName::Regalloc => &[Topic::Allocation],
             PassName::LastUse => &[Topic::LastUse],
             PassName::All if is_mir => &[Topic::Allocation, Topic::LastUse],
+            PassName::All if has_lanes => {
+                &[Topic::Mem2Reg, Topic::Lanes, Topic::Allocation, Topic::LastUse]
+            }
             PassName::All => &[Topic::Mem2Reg, Topic::Allocation, Topic::LastUse],
         };
-        let default = [if is_mir { PassName::All } else { PassName::Mem2reg }];
+        let default = [if is_mir {
+            PassName::All
+        } else if has_lanes {
+            PassName::Lanes
+        } else {
+            PassName::Mem2reg
+        }];
         let passes = if self.passes.is_empty() { &default[..] } else { &self.passes };
         passes.iter().flat_map(topics).copied().collect()
     }
@@ -63,12 +78,15 @@ impl ExplainArgs {
 pub fn explain(args: &ExplainArgs) -> Result<(), Failure> {
     let options = checked(Options { emit: Emit::Mir, ..args.code.options_from_o1(&args.file) })?;
     let is_mir = options.language == Language::Mir;
-    let topics = args.topics(is_mir);
+    let topics = args.topics(&options);
     if is_assembly(&args.file) {
         return Err(Failure::usage("no pass runs on assembly, so FILE must be source, IR or MIR"));
     }
     if is_mir && topics.contains(&Topic::Mem2Reg) {
         return Err(Failure::usage("Mem2Reg works on IR, and FILE is MIR"));
+    }
+    if is_mir && topics.contains(&Topic::Lanes) {
+        return Err(Failure::usage("loops are shared in IR, and FILE is MIR"));
     }
     args.output.iter().try_for_each(|output| files::refuse_to_overwrite(&args.file, output))?;
     let style = args.code.style();

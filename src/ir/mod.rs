@@ -23,7 +23,6 @@ use rustc_hash::FxHashMap;
 
 pub(crate) use self::edit::Replacements;
 pub(crate) use self::function::{Block, Function, Name, Param};
-#[allow(unused_imports, reason = "the vectoriser follows")]
 pub(crate) use self::inst::{BinaryOp, CastOp, Inst, InstKind, Predicate, ReduceOp, Value};
 pub(crate) use self::parse::parse;
 pub(crate) use self::predicate::Outcomes;

@@ -22,6 +22,7 @@ impl VectorConstant {
     }
 
     /// Whether lane 0 holds 0, lane 1 holds 1, and so on.
+    #[allow(dead_code, reason = "instruction selection follows")]
     pub fn is_lane_numbers(&self) -> bool {
         self.lanes.iter().zip(0..).all(|(&lane, number)| lane == Value::Int(number))
     }

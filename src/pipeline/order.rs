@@ -30,6 +30,11 @@ const RULES: &[(&str, Order, &str, &str)] = &[
     ("indvars", IsFollowedBy, "adce", "a loop whose results are worked out is dead"),
     ("loop-unroll-full", Prepares, "sroa", "unrolling makes indexes constant"),
     ("loop-unroll-full", EndsBefore, "loop-unroll", "only a loop that stays is unrolled in part"),
+    ("loop-simplify", Prepares, "loop-vectorize", "a counter must have one step"),
+    ("if-convert", Prepares, "loop-vectorize", "a minimum is found as a select"),
+    ("sroa", Prepares, "loop-vectorize", "an array that has become values needs no copy per lane"),
+    ("loop-vectorize", EndsBefore, "loop-unroll", "an unrolled loop has four times the stride"),
+    ("loop-vectorize", IsFollowedBy, "licm", "it writes broadcasts and checks where they are used"),
     ("loop-unroll", IsFollowedBy, "gvn", "the copies of a body compute some values twice"),
     ("loop-unroll", IsFollowedBy, "simplifycfg", "the copies are joined by needless jumps"),
 

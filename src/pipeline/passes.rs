@@ -7,7 +7,7 @@ use super::trace::Trace;
 use crate::backend::*;
 use crate::diagnostic::Result;
 use crate::mir::Target;
-use crate::opt::{calls, control, loops, mem2reg, memory, scalar};
+use crate::opt::{calls, control, loop_vectorize, loops, mem2reg, memory, scalar};
 use crate::{ir, mir};
 
 pub(crate) struct Pass {
@@ -39,7 +39,7 @@ pub(super) struct Context<'a> {
 
 use Action::{Function, Ir, Module, Select, TracedIr};
 use Needs::{Allocated, Any, Expanded, Slots, Ssa};
-use OptLevel::{O0, O1, O2};
+use OptLevel::{O0, O1, O2, O3};
 
 const fn pass(name: &'static str, summary: &'static str, action: Action) -> Pass {
     Pass { name, summary, level: O0, action }
@@ -62,6 +62,7 @@ const CORRELATE: Pass = optimisation(
     "Use what branches say about values",
     scalar::correlated_propagation::run,
 );
+const LICM: Pass = optimisation("licm", "Move invariant code out of loops", loops::licm::run);
 const ADCE: Pass = optimisation("adce", "Delete what has no effect", control::adce::run);
 const SIMPLIFY_CFG: Pass =
     optimisation("simplifycfg", "Remove needless blocks", control::simplifycfg::run);
@@ -89,8 +90,9 @@ pub(super) const PASSES: &[Pass] = &[
     optimisation("jump-threading", "Bypass tests whose result is known", control::jump_threading::run),
     optimisation("loop-rotate", "Move each loop's test to its bottom", loops::loop_rotate::run),
     ADCE, GVN, CORRELATE, SIMPLIFY_CFG,
+    optimisation("loop-simplify", "Give each loop one back edge and one step", loops::loop_simplify::run),
     optimisation("reassociate", "Regroup sums", scalar::reassociate::run),
-    optimisation("licm", "Move invariant code out of loops", loops::licm::run),
+    LICM,
     optimisation("indvars", "Work out what counting loops compute", loops::indvars::run),
     optimisation("if-convert", "Replace small branches by selects", control::if_convert::run),
     ADCE, SIMPLIFY_CFG,
@@ -98,6 +100,10 @@ pub(super) const PASSES: &[Pass] = &[
     SIMPLIFY_CFG, GVN,
     optimisation("dse", "Delete stores that are overwritten", memory::dse::run),
     optimisation("sroa", "Turn local arrays into values and tables", memory::sroa::run),
+    ADCE.from(O3),
+    pass("loop-vectorize", "Share loops among the lanes of the wave",
+        TracedIr(|module, trace| loop_vectorize::run(module, &mut trace.vectorizing))).from(O3),
+    GVN.from(O3), ADCE.from(O3), SIMPLIFY_CFG.from(O3), LICM.from(O3),
     optimisation("loop-unroll", "Do four trips of a loop at a time", loops::loop_unroll::run),
     SIMPLIFY_CFG, GVN, ADCE, SIMPLIFY_CFG,
 

@@ -12,7 +12,7 @@ use crate::{Cpu, Dialect, Language, LastUse, OptLevel, Options, Warnings};
 #[derive(Args)]
 #[command(next_help_heading = "Code")]
 pub struct CodeArgs {
-    /// -O0 [default]: no IR pass; -O1 or -O: Mem2Reg; -O2: all IR passes
+    /// -O0 [default]: no IR pass; -O1 or -O: Mem2Reg; -O2: optimise; -O3: use all 32 lanes too
     #[arg(short = 'O', value_name = "LEVEL", value_delimiter = ',', hide_possible_values = true)]
     levels: Vec<Level>,
     /// The variant of the language

@@ -3,5 +3,6 @@
 pub(crate) mod indvars;
 pub(crate) mod licm;
 pub(crate) mod loop_rotate;
+pub(crate) mod loop_simplify;
 pub(crate) mod loop_unroll;
 pub(crate) mod loop_unroll_full;

@@ -85,12 +85,13 @@ fn demote_phis(
 }
 
 /// A value that is used outside its region is stored where it is made, and loaded at each such use.
-fn demote_escaping(
+/// Returns the variables.
+pub(in crate::opt) fn demote_escaping(
     module: &mut Module,
     function: &mut Function,
     region_of: &SecondaryMap<BlockId, Option<BlockId>>,
     variables: &mut Variables,
-) {
+) -> SecondaryMap<InstId, Option<Value>> {
     let homes = function.homes();
     let mut addresses: SecondaryMap<InstId, Option<Value>> = SecondaryMap::new();
     let mut at_ends = Vec::new();
@@ -138,4 +139,5 @@ fn demote_escaping(
         let insts = &mut function.blocks[block].insts;
         insts.insert(insts.len() - 1, id);
     }
+    addresses
 }

@@ -63,7 +63,7 @@ impl Nest {
                 .filter(|&&block| !forest.dominators.dominates(header, block));
             preheaders[header] = match outside.copied().collect::<Vec<_>>()[..] {
                 [only] if cfg.successors[only].len() == 1 && !forest.is_header(only) => only,
-                ref several => add_preheader(function, header, several),
+                ref several => merge_edges(function, header, several),
             };
         }
         if function.blocks.len() > cfg.len() {
@@ -99,6 +99,11 @@ impl Nest {
             order,
             positions,
         })
+    }
+
+    /// The blocks of the function, with each loop in one piece.
+    pub fn order(&self) -> &[BlockId] {
+        &self.order
     }
 
     /// The header first, and each definition before its uses.
@@ -165,8 +170,12 @@ impl Nest {
     }
 }
 
-/// `entries` are in order.
-fn add_preheader(function: &mut Function, header: BlockId, entries: &[BlockId]) -> BlockId {
+/// Leads the edges from `entries`, which are in order, through one new block.
+pub(in crate::opt) fn merge_edges(
+    function: &mut Function,
+    header: BlockId,
+    entries: &[BlockId],
+) -> BlockId {
     if let [only] = *entries {
         return function.split_edge(only, header);
     }

@@ -1,6 +1,7 @@
 //! Puts what the passes have recorded into words: for `toyc explain`, and for the page.
 
 pub(crate) mod allocation;
+pub(crate) mod lanes;
 pub(crate) mod last_use;
 pub(crate) mod mem2reg;
 pub(crate) mod names;
@@ -28,6 +29,7 @@ use crate::{LastUse, ir};
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Topic {
     Mem2Reg,
+    Lanes,
     Allocation,
     LastUse,
 }
@@ -59,7 +61,16 @@ pub(crate) fn explain(source: &Source, options: &Options, request: &Request<'_>)
         let names = Names::new(source, &options, &recording);
         text += &request.render(|out| request.write_mem2reg(out, &recording, &names));
     }
-    if request.topics.iter().any(|&topic| topic != Topic::Mem2Reg) {
+    if request.topics.contains(&Topic::Lanes) {
+        let options = Options { level: OptLevel::O3, ..options.for_whole_pipeline(Emit::Ir) };
+        let recording = Recording::new(source, &options, |_| {})?;
+        let functions = recording.first_ir.iter().flat_map(ir::Module::definitions);
+        request.check_function(functions.map(|function| &function.name))?;
+        let mut stories = lanes::stories(&recording, &Names::new(source, &options, &recording));
+        stories.retain(|story| request.wants(&story.function));
+        text += &request.render(|out| lanes::write(out, &stories));
+    }
+    if request.topics.iter().any(|topic| matches!(topic, Topic::Allocation | Topic::LastUse)) {
         let options =
             Options { stop_after: Some(MARKING.into()), ..options.for_whole_pipeline(Emit::Mir) };
         let recording = Recording::new(source, &options, |_| {})?;

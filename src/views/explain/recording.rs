@@ -3,6 +3,7 @@
 use crate::backend::emit;
 use crate::backend::events::{Marking, Selection, Spilling};
 use crate::diagnostic::Result;
+use crate::opt::loop_vectorize::decision::Decision;
 use crate::opt::mem2reg::Event;
 use crate::pipeline::{Code, MARKING, Observer, Options, Outcome, Pass, Program, Trace, build};
 use crate::support::source::Source;
@@ -14,6 +15,7 @@ pub(crate) struct Recording {
     pub first_ir: Option<ir::Module>,
     pub last_ir: Option<ir::Module>,
     pub promotion: Option<Promotion>,
+    pub decisions: Vec<Decision>,
     pub selections: Vec<Selection>,
     pub spilling: Vec<Spilling>,
     pub markings: Vec<Marking>,
@@ -73,6 +75,7 @@ impl Recording {
     }
 
     fn add(&mut self, Stage { pass, code, trace }: Stage<'_>) {
+        self.decisions.append(&mut trace.vectorizing.take());
         self.selections.append(&mut trace.selection.take());
         self.spilling.append(&mut trace.spilling.take());
         self.markings.append(&mut trace.marking.take());

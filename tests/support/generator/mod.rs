@@ -2,6 +2,7 @@
 //! They keep many values live across loops, branches and calls, to work the register allocator.
 
 mod idioms;
+pub mod loops;
 
 use std::fmt::Write;
 use std::ops::Range;

@@ -1,0 +1,74 @@
+//! The loads and stores of a loop, with each index as a polynomial.
+
+use super::body::{Position, TOP};
+use super::decision::{Obstacle, Touch};
+use super::evolution::Evolution;
+use super::polynomial::{Atom, Poly};
+use crate::ir::linear::Linear;
+use crate::ir::{InstId, InstKind, Type, Value};
+use crate::opt::support::alias::{Location, Regions};
+
+#[derive(Clone)]
+pub(super) struct Access {
+    pub inst: InstId,
+    pub node: Position,
+    pub touch: Touch,
+    pub ty: Type,
+    pub regions: Regions,
+    /// The array, and the index as the program computes it.
+    pub sum: Linear,
+    /// In scalars.
+    pub index: Poly,
+    pub affine: Option<Affine>,
+}
+
+/// `offset + stride * trip`, plus a step for each trip of some inner loops. All are invariant.
+#[derive(Clone)]
+pub(super) struct Affine {
+    pub offset: Poly,
+    pub stride: Poly,
+    pub inner: Vec<(Position, Poly)>,
+}
+
+impl Affine {
+    fn of(index: &Poly) -> Option<Affine> {
+        let (stride, mut offset) = index.divide(Atom::Trip(TOP));
+        let mut inner = Vec::new();
+        while let Some(Atom::Trip(header)) = { offset.atoms().find(|atom| !atom.is_invariant()) } {
+            let (step, rest) = offset.divide(Atom::Trip(header));
+            inner.push((header, step));
+            offset = rest;
+        }
+        let is_affine =
+            inner.iter().map(|(_, step)| step).chain([&offset, &stride]).all(Poly::is_invariant);
+        is_affine.then_some(Affine { offset, stride, inner })
+    }
+}
+
+/// In the order in which they will run.
+pub(super) fn accesses(
+    evolution: &mut Evolution<'_>,
+    locate: impl Fn(Value) -> Location,
+    type_of: impl Fn(Value) -> Type,
+) -> Result<Vec<Access>, Obstacle> {
+    let Evolution { function, body, .. } = *evolution;
+    let mut accesses = Vec::new();
+    for (node, inst, kind) in body.insts(function) {
+        let (address, data) = match *kind {
+            InstKind::Load { address } => (address, Value::Inst(inst)),
+            InstKind::Store { address, value } => (address, value),
+            _ => continue,
+        };
+        let touch = Touch { span: function.insts[inst].span, is_store: kind.has_effect() };
+        let Location { sum, regions } = locate(address);
+        let ty = type_of(data);
+        if body.home(sum.root).is_some() || ![Type::I32, Type::FLOAT].contains(&ty) {
+            return Err(Obstacle::Unsupported(touch.span));
+        }
+        let terms = sum.terms.iter().map(|&(value, factor)| evolution.of(value) * factor);
+        let index = terms.fold(Poly::from(sum.offset), |all, term| all + term);
+        let affine = Affine::of(&index);
+        accesses.push(Access { inst, node, touch, ty, regions, sum, index, affine });
+    }
+    Ok(accesses)
+}

@@ -1,0 +1,268 @@
+//! Appends instructions. An operation is on vectors if any operand is one, and the scalars among
+//! them are then broadcast.
+
+use smallvec::SmallVec;
+
+use super::polynomial::{Atom, Poly};
+use crate::ir::linear::Linear;
+use crate::ir::{
+    BinaryOp, BlockId, CastOp, Function, Inst, InstId, InstKind, LANES, Module, Predicate, Type,
+    Value,
+};
+use crate::opt::support::demote::Variables;
+use crate::support::source::Span;
+
+pub(super) struct Builder<'a> {
+    pub module: &'a mut Module,
+    pub function: &'a mut Function,
+    pub variables: &'a mut Variables,
+    pub block: BlockId,
+    pub span: Span,
+}
+
+/// What changes is kept in variables, for which Mem2Reg finds the phis afterwards.
+#[derive(Clone, Copy)]
+pub(super) struct Variable {
+    address: Value,
+    ty: Type,
+}
+
+impl Builder<'_> {
+    pub fn new_block(&mut self) -> BlockId {
+        self.function.new_block(InstKind::Unreachable, self.span)
+    }
+
+    pub fn end_with(&mut self, exit: InstKind) {
+        let terminator = self.function.terminator(self.block);
+        self.function.insts[terminator].kind = exit;
+        self.function.insts[terminator].span = self.span;
+    }
+
+    pub fn jump(&mut self, target: BlockId) {
+        self.end_with(InstKind::Jump(target));
+    }
+
+    /// Goes on in a new block if `condition` holds.
+    pub fn unless_go_to(&mut self, condition: Value, if_false: BlockId) {
+        let if_true = self.new_block();
+        self.end_with(InstKind::Branch { condition, if_true, if_false });
+        self.block = if_true;
+    }
+
+    pub fn emit(&mut self, kind: InstKind, ty: Type) -> Value {
+        let id = self.function.new_inst(kind, ty, self.span);
+        let insts = &mut self.function.blocks[self.block].insts;
+        insts.insert(insts.len() - 1, id);
+        Value::Inst(id)
+    }
+
+    pub fn variable(&mut self, scalar: Type, is_varying: bool, span: Span) -> Variable {
+        let ty = if is_varying { self.vector_of(scalar) } else { scalar };
+        Variable { address: self.alloca(ty, span), ty }
+    }
+
+    pub fn alloca(&mut self, ty: Type, span: Span) -> Value {
+        let address = self.variables.add(self.module, self.function, ty);
+        self.function.insts[address.inst().unwrap()].span = span;
+        address
+    }
+
+    /// A variable for `phi`, of the same type as its first value.
+    pub fn variable_from(&mut self, value: Value, phi: InstId) -> Variable {
+        let variable = self.variable(self.type_of(value), false, self.function.insts[phi].span);
+        self.set(variable, value);
+        variable
+    }
+
+    pub fn get(&mut self, Variable { address, ty }: Variable) -> Value {
+        self.emit(InstKind::Load { address }, ty)
+    }
+
+    pub fn set(&mut self, Variable { address, ty }: Variable, value: Value) {
+        let value = if self.type_of(value) == ty { value } else { self.splat(value) };
+        self.emit(InstKind::Store { value, address }, Type::VOID);
+    }
+
+    /// Only the lanes of `mask` take the new value.
+    pub fn set_where(&mut self, mask: Value, variable: Variable, value: Value) {
+        let old = self.get(variable);
+        let blend = self.select(mask, value, old);
+        self.set(variable, blend);
+    }
+
+    pub fn type_of(&self, value: Value) -> Type {
+        self.module.type_of(self.function, value)
+    }
+
+    pub fn vector_of(&mut self, scalar: Type) -> Type {
+        self.module.types.vector_of(LANES, scalar)
+    }
+
+    pub fn is_vector(&self, value: Value) -> bool {
+        self.module.types.lane(self.type_of(value)).is_some()
+    }
+
+    /// A vector stays as it is.
+    pub fn splat(&mut self, element: Value) -> Value {
+        let scalar = self.type_of(element);
+        if self.is_vector(element) {
+            return element;
+        }
+        let ty = self.vector_of(scalar);
+        match element {
+            Value::Undef(_) => Value::Undef(ty),
+            Value::Bool(false) => self.module.vector_constant(scalar, [element; LANES as usize]),
+            _ => {
+                let first = InstKind::InsertElement {
+                    vector: Value::Undef(ty),
+                    element,
+                    index: Value::Int(0),
+                };
+                let first = self.emit(first, ty);
+                self.emit(InstKind::Broadcast(first), ty)
+            }
+        }
+    }
+
+    pub fn lane_numbers(&mut self) -> Value {
+        self.module.vector_constant(Type::I32, (0..LANES as i32).map(Value::Int))
+    }
+
+    /// `scalar` is the type of a lane of the result.
+    pub fn compute(&mut self, mut kind: InstKind, scalar: Type) -> Value {
+        let mut varies = false;
+        kind.for_each_operand(|value| varies |= self.is_vector(value));
+        match &mut kind {
+            _ if !varies => return self.emit(kind, scalar),
+            // These mix scalars and vectors themselves.
+            InstKind::Gep { .. } => {}
+            InstKind::Select { if_true, if_false, .. } => {
+                (*if_true, *if_false) = (self.splat(*if_true), self.splat(*if_false))
+            }
+            other => other.for_each_operand_mut(|value| *value = self.splat(*value)),
+        }
+        let ty = self.vector_of(scalar);
+        self.emit(kind, ty)
+    }
+
+    /// A copy of `inst`, whose operands have been replaced. The lanes outside `mask` do no harm.
+    pub fn widen(&mut self, inst: Inst, mask: Value) -> Value {
+        match inst.kind {
+            InstKind::Load { address } if self.is_vector(address) => {
+                let ty = self.vector_of(inst.ty);
+                self.emit(
+                    InstKind::Gather { addresses: address, mask, otherwise: Value::Undef(ty) },
+                    ty,
+                )
+            }
+            InstKind::Store { value, address } => {
+                let (values, addresses) = (self.splat(value), self.splat(address));
+                self.emit(InstKind::Scatter { values, addresses, mask }, Type::VOID)
+            }
+            InstKind::Binary { op, lhs, rhs }
+                if op.is_division()
+                    && !matches!(rhs, Value::Int(..-1 | 1..))
+                    && (self.is_vector(lhs) || self.is_vector(rhs)) =>
+            {
+                let divisor = self.select(mask, rhs, Value::Int(1));
+                self.binary(op, lhs, divisor)
+            }
+            kind => self.compute(kind, inst.ty),
+        }
+    }
+
+    pub fn binary(&mut self, op: BinaryOp, lhs: Value, rhs: Value) -> Value {
+        match (op, lhs, rhs) {
+            (BinaryOp::Add, Value::Int(0), other) | (BinaryOp::Add, other, Value::Int(0)) => other,
+            (BinaryOp::Mul, Value::Int(1), other) | (BinaryOp::Mul, other, Value::Int(1)) => other,
+            (BinaryOp::SDiv | BinaryOp::UDiv, other, Value::Int(1))
+            | (BinaryOp::And, Value::Bool(true), other) => other,
+            (BinaryOp::Add, Value::Int(a), Value::Int(b)) => Value::Int(a.wrapping_add(b)),
+            (BinaryOp::Mul, Value::Int(a), Value::Int(b)) => Value::Int(a.wrapping_mul(b)),
+            _ => self.compute(
+                InstKind::Binary { op, lhs, rhs },
+                self.module.types.lanes(self.type_of(lhs)).1,
+            ),
+        }
+    }
+
+    pub fn compare(&mut self, predicate: Predicate, lhs: Value, rhs: Value) -> Value {
+        self.compute(InstKind::Compare { predicate, lhs, rhs }, Type::I1)
+    }
+
+    pub fn select(&mut self, condition: Value, if_true: Value, if_false: Value) -> Value {
+        if self.function.unsplat(condition) == Value::Bool(true) {
+            return self.splat(if_true);
+        }
+        let scalar = self.module.types.lanes(self.type_of(if_true)).1;
+        self.compute(InstKind::Select { condition, if_true, if_false }, scalar)
+    }
+
+    /// `a` if it stands to `b` as `predicate` says, else `b`.
+    pub fn extremum(&mut self, predicate: Predicate, a: Value, b: Value) -> Value {
+        let condition = self.compare(predicate, a, b);
+        self.select(condition, a, b)
+    }
+
+    /// The lanes of `mask` where `condition` holds. Unlike `and`, this ignores what is undefined in
+    /// the others.
+    pub fn narrow(&mut self, mask: Value, condition: Value) -> Value {
+        self.select(mask, condition, Value::Bool(false))
+    }
+
+    /// Those lanes, and the others of `mask`.
+    pub fn split(&mut self, mask: Value, condition: Value) -> [Value; 2] {
+        let holds = self.narrow(mask, condition);
+        [holds, self.binary(BinaryOp::Xor, mask, holds)]
+    }
+
+    /// A mask as the bits of an integer.
+    fn ballot(&mut self, mask: Value) -> Value {
+        self.emit(InstKind::Cast { op: CastOp::BitCast, value: mask }, Type::I32)
+    }
+
+    pub fn any(&mut self, mask: Value) -> Value {
+        let bits = self.ballot(mask);
+        self.compare(Predicate::Ne, bits, Value::Int(0))
+    }
+
+    /// 32 if none is on.
+    pub fn first_lane(&mut self, mask: Value) -> Value {
+        let bits = self.ballot(mask);
+        self.emit(InstKind::TrailingZeros(bits), Type::I32)
+    }
+
+    pub fn polynomial(&mut self, poly: &Poly, value_of: impl Fn(Atom) -> Value) -> Value {
+        // The constant comes first in a polynomial, and is best added last.
+        let terms: SmallVec<[_; 4]> = poly.terms().collect();
+        terms.into_iter().rfold(Value::Int(0), |sum, (product, coefficient)| {
+            let product = product
+                .iter()
+                .fold(Value::Int(1), |all, &atom| self.binary(BinaryOp::Mul, all, value_of(atom)));
+            let (op, size) =
+                if coefficient == -1 { (BinaryOp::Sub, 1) } else { (BinaryOp::Add, coefficient) };
+            let term = self.binary(BinaryOp::Mul, product, Value::Int(size));
+            self.binary(op, sum, term)
+        })
+    }
+
+    /// How many scalars an address is from its root. `value_of` gives each index.
+    pub fn index(&mut self, sum: &Linear, value_of: impl Fn(Value) -> Value) -> Value {
+        let terms = sum.terms.iter().fold(Value::Int(0), |all, &(index, factor)| {
+            let term = self.binary(BinaryOp::Mul, value_of(index), Value::Int(factor));
+            self.binary(BinaryOp::Add, all, term)
+        });
+        self.binary(BinaryOp::Add, terms, Value::Int(sum.offset))
+    }
+
+    /// The address of scalar number `index` from `base`, whatever its dimensions are.
+    pub fn element(&mut self, base: Value, index: Value, scalar: Type) -> Value {
+        let pointee = self.module.types.pointee(self.type_of(base)).unwrap_or(scalar);
+        let dimensions = std::iter::successors(self.module.types.element(pointee), |&ty| {
+            self.module.types.element(ty)
+        });
+        let indices = dimensions.map(|_| Value::Int(0)).chain([index]).collect();
+        let ty = self.module.types.pointer_to(scalar);
+        self.compute(InstKind::Gep { pointee, base, indices }, ty)
+    }
+}

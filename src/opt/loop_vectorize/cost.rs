@@ -1,0 +1,155 @@
+//! The cost model: about how many instructions a loop takes, on one lane and shared.
+//!
+//! A branch is taken half of the time, but a wave goes both ways if its lanes disagree. An access
+//! costs more the more cache lines its lanes touch, which favours the loop that walks along a row.
+
+use super::accesses::Access;
+use super::body::{Body, Position, TOP};
+use super::decision::Obstacle;
+use super::evolution::Evolution;
+use super::plan::Plan;
+use crate::ir::{BlockId, Function, InstKind, LANES};
+use crate::opt::support::cost;
+use crate::support::id::SecondaryMap;
+
+/// Guesses for a loop whose bound is not a constant, and for one that may end at any time.
+const COUNTED_TRIPS: f32 = 64.0;
+const UNCOUNTED_TRIPS: f32 = 16.0;
+/// How much longer the slowest lane takes than the average one.
+const UNEVENNESS: f32 = 1.5;
+
+const ENTRY: f32 = 12.0;
+const CHECK: f32 = 3.0;
+const REDUCTION: f32 = 10.0;
+const ROUND: f32 = 6.0;
+const LOOK_AHEAD: f32 = 12.0;
+const MASK: f32 = 2.0;
+const CACHE_LINE: f32 = 1.0 / 8.0;
+/// Sharing must save at least this part.
+const MARGIN: f32 = 0.25;
+
+/// By header: what one run of a loop costs, if the best is made of it and of the loops inside it.
+pub(super) type BestCosts = SecondaryMap<BlockId, f32>;
+
+pub(super) struct Estimate<'a> {
+    function: &'a Function,
+    body: &'a Body<'a>,
+    /// By header.
+    trips: Vec<f32>,
+    /// Of a trip, if this loop is not shared.
+    trip_cost: f32,
+}
+
+/// A plan that pays.
+pub(super) struct Gain {
+    pub cost: f32,
+    /// With fewer trips it does not.
+    pub min_trips: u32,
+}
+
+impl<'a> Estimate<'a> {
+    pub fn new(function: &'a Function, body: &'a Body<'a>, best: &BestCosts) -> Estimate<'a> {
+        let mut evolution = Evolution::new(function, body);
+        let mut guess = |header: Position| {
+            let has_one_exit = body.nest.exits(function, body.nodes[header].heads?).len() == 1;
+            let count = evolution.count(header);
+            let guess =
+                if has_one_exit && count.is_some() { COUNTED_TRIPS } else { UNCOUNTED_TRIPS };
+            let known = count.and_then(|count| count.last_trip()).map(|last| last as f32 + 1.0);
+            Some(known.map_or(guess, |known| if has_one_exit { known } else { known.min(guess) }))
+        };
+        let trips = (0..body.nodes.len()).map(|node| guess(node).unwrap_or(1.0)).collect();
+        let shares = shares(body, |_| false);
+        let cost_of =
+            |(position, block): (Position, BlockId)| match body.inner_loops(position).last() {
+                None => {
+                    function.insts_of(block).map(|(_, inst)| cost(&inst.kind) as f32).sum::<f32>()
+                        * shares[position]
+                }
+                Some(inner) if inner == position => best[block] * shares[position],
+                Some(_) => 0.0,
+            };
+        Estimate { function, body, trips, trip_cost: body.blocks().map(cost_of).sum() }
+    }
+
+    pub fn unshared(&self) -> f32 {
+        self.trips[TOP] * self.trip_cost
+    }
+
+    pub fn shared(&self, plan: &Plan) -> Result<Gain, Obstacle> {
+        let (entry, round) = (self.entry(plan), self.round(plan));
+        let rounds = (self.trips[TOP] / plan.limits.width as f32).ceil();
+        let cost = entry + rounds * round;
+        let min_trips = ((entry + round) / self.trip_cost).ceil().max(2.0) as u32;
+        let known =
+            plan.count.as_ref().and_then(|count| count.last_trip()).map(|last| last as u32 + 1);
+        match known.filter(|&trips| trips < LANES) {
+            _ if cost < self.unshared() * (1.0 - MARGIN)
+                && known.is_none_or(|trips| trips > min_trips) =>
+            {
+                Ok(Gain { cost, min_trips })
+            }
+            Some(trips) => Err(Obstacle::Short(trips)),
+            None => Err(Obstacle::Unprofitable),
+        }
+    }
+
+    fn entry(&self, plan: &Plan) -> f32 {
+        let last_trip = if plan.leaves_last_trip { self.trip_cost } else { 0.0 };
+        ENTRY
+            + CHECK * plan.checks.len() as f32
+            + REDUCTION * plan.carried.reductions.len() as f32
+            + last_trip
+    }
+
+    fn round(&self, plan: &Plan) -> f32 {
+        let (body, divergence) = (self.body, &plan.divergence);
+        let shares = shares(body, |node| divergence.nodes[node].diverges);
+        let trips = |header: Position| {
+            self.trips[header] * if divergence.is_uneven(body, header) { UNEVENNESS } else { 1.0 }
+        };
+        let runs =
+            |node: Position| shares[node] * body.inner_loops(node).map(trips).product::<f32>();
+
+        let computing = body.insts(self.function).map(|(node, id, kind)| {
+            let is_ahead = plan.look_ahead.as_ref().is_some_and(|ahead| ahead.slice.contains(&id));
+            let masking = match kind {
+                InstKind::Phi(_) => f32::from(divergence.nodes[node].is_join),
+                InstKind::Branch { .. } if divergence.nodes[node].diverges => MASK,
+                _ => 0.0,
+            };
+            runs(node) * (cost(kind) as f32 * if is_ahead { 2.0 } else { 1.0 } + masking)
+        });
+        let varying = plan.accesses.iter().filter(|access| divergence.varies(access.inst));
+        let memory = varying.map(|access| runs(access.node) * (1.0 + CACHE_LINE * lines(access)));
+        let limiting = MASK * plan.limits.crossings.len() as f32
+            + plan.look_ahead.as_ref().map_or(0.0, |_| LOOK_AHEAD);
+        ROUND + limiting + computing.chain(memory).sum::<f32>()
+    }
+}
+
+/// How likely each node is to run, each time that its innermost loop does.
+fn shares(body: &Body<'_>, goes_both_ways: impl Fn(Position) -> bool) -> Vec<f32> {
+    let mut shares = vec![0.0_f32; body.nodes.len()];
+    shares[TOP] = 1.0;
+    for (position, node) in body.nodes.iter().enumerate() {
+        shares[position] = shares[position].min(shares[node.parent]);
+        let mut pass_on = |ways: &[Position], chooser: Position| {
+            let parts = if goes_both_ways(chooser) { 1 } else { ways.len() };
+            ways.iter().for_each(|&way| shares[way] += shares[position] / parts as f32);
+        };
+        let inside =
+            node.successors.iter().copied().filter(|&next| body.is_below(node.header, next));
+        pass_on(&inside.collect::<Vec<_>>(), position);
+        if node.heads.is_some() {
+            pass_on(&body.exits(position), node.last);
+        }
+    }
+    shares
+}
+
+/// A line holds a scalar for each lane.
+fn lines(access: &Access) -> f32 {
+    let stride = access.affine.as_ref().and_then(|affine| affine.stride.constant());
+    stride.map_or(LANES, |stride| stride.unsigned_abs().clamp(1, LANES)) as f32
+}

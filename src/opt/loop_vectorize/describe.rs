@@ -1,0 +1,99 @@
+//! Turns the choices into what `toyc explain` shows.
+
+use super::Choice;
+use super::body::{Position, TOP, test_span};
+use super::decision::{Decision, Obstacle, Role, Sharing, ValueShape};
+use crate::ir::{Function, InstKind, Value};
+use crate::opt::support::nest::{Loop, Nest};
+
+pub(super) fn decisions(
+    function: &Function,
+    nest: &Nest,
+    choices: &[Result<Choice<'_>, Obstacle>],
+) -> Vec<Decision> {
+    let mut shared: Option<&Loop> = None;
+    let decide = |(index, it): (usize, _)| {
+        let mut inner = nest.loops[index..]
+            .iter()
+            .zip(&choices[index..])
+            .take_while(|(inner, _)| nest.contains(it, inner.header));
+        let outcome =
+            match (shared.filter(|outer| nest.contains(outer, it.header)), &choices[index]) {
+                (Some(outer), _) => Err(Obstacle::InsideShared(test_span(function, nest, outer))),
+                (None, Ok(choice)) => {
+                    shared = Some(it);
+                    Ok(sharing(function, choice))
+                }
+                (None, Err(Obstacle::Unprofitable | Obstacle::Short(_)))
+                    if inner.any(|(_, choice)| choice.is_ok()) =>
+                {
+                    Err(Obstacle::InnerIsBetter)
+                }
+                (None, Err(obstacle)) => Err(obstacle.clone()),
+            };
+        let counter = nest.counter(function, it).and_then(|counter| {
+            let mut phis = function.phis(it.header).iter();
+            phis.find(|&&phi| function.incoming_from(phi, counter.latch) == counter.next)
+        });
+        let counter = counter.map(|&phi| function.insts[phi].span);
+        Decision {
+            function: function.name.clone(),
+            span: test_span(function, nest, it),
+            counter,
+            outcome,
+        }
+    };
+    nest.loops.iter().enumerate().map(decide).collect()
+}
+
+fn sharing(function: &Function, choice @ Choice { body, plan, min_trips }: &Choice<'_>) -> Sharing {
+    let span = |id| function.insts[id].span;
+    let exit_span =
+        |&exit: &Position| body.nodes[exit].block.map(|block| function.condition_span(block));
+    Sharing {
+        width: plan.limits.width,
+        min_trips: plan
+            .count
+            .as_ref()
+            .filter(|count| count.last_trip().is_none())
+            .map(|_| *min_trips),
+        has_checks: plan.checks.len() > 0,
+        crossings: plan.limits.crossings.iter().map(|crossing| crossing.load).collect(),
+        early_exits: plan
+            .look_ahead
+            .iter()
+            .flat_map(|it| &it.exits)
+            .filter_map(exit_span)
+            .collect(),
+        conflict: plan.limits.conflict.as_ref().map(|store| store.touch.span),
+        leaves_last_trip: plan.leaves_last_trip,
+        reductions: plan.carried.reductions.iter().map(|it| (span(it.phi), it.fold)).collect(),
+        private_arrays: plan.private.iter().map(|&alloca| span(alloca)).collect(),
+        values: shapes(function, choice),
+    }
+}
+
+/// Of the things that the source has words for.
+fn shapes(function: &Function, Choice { body, plan, .. }: &Choice<'_>) -> Vec<ValueShape> {
+    let shape = |(position, id, kind): (Position, _, &InstKind)| {
+        let node = &body.nodes[position];
+        let (role, source) = match *kind {
+            InstKind::Phi(_) => (Role::Variable, id),
+            InstKind::Load { .. } | InstKind::Store { .. } => (Role::Access, id),
+            InstKind::Select { condition: Value::Inst(condition), .. } => {
+                (Role::Condition, condition)
+            }
+            InstKind::Branch { condition: Value::Inst(condition), .. }
+                if node.successors.len() == 2 =>
+            {
+                let leaves = node.header != TOP
+                    && node.successors.iter().any(|&next| !body.is_below(node.header, next));
+                (if leaves { Role::LoopTest } else { Role::Condition }, condition)
+            }
+            _ => return None,
+        };
+        let is_varying = plan.divergence.varies_at(body, Value::Inst(source), position);
+        Some(ValueShape { span: function.insts[source].span, role, is_varying })
+    };
+    body.insts(function).filter_map(shape).collect()
+}

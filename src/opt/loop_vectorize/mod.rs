@@ -1,0 +1,168 @@
+//! The vectoriser: shares a loop's trips among the 32 lanes of the wave.
+//!
+//! ```text
+//!                                         i = <0, 1, ..., 31>;
+//! do                                      do {
+//!   if (a[i] > 0)                   =>      mask = i < n;   x = gather(a + i, mask);
+//!     b[i] = a[i];                          scatter(x, b + i, mask & x > 0);
+//! while (++i < n);                        } while (any((i += 32) < n));
+//! ```
+//!
+//! Up to 32 neighbouring trips make a *round*. Each lane runs one whole trip, with its branches and
+//! inner loops, so an outer loop is shared just as an innermost one is (Karrenberg and Hack,
+//! "Whole-Function Vectorization", 2011). The results stay the same to the bit.
+//!
+//! | Question                                      | Module                               |
+//! |-----------------------------------------------|--------------------------------------|
+//! | In which order does the wave run the blocks?  | [`body`]                             |
+//! | What does a trip take from the one before?    | [`carried`], [`evolution`]           |
+//! | Do trips meet in memory?                      | [`dependence`], [`checks`], [`private`] |
+//! | May a round have to end early?                | [`look_ahead`]                       |
+//! | What differs between lanes?                   | [`divergence`]                       |
+//! | Does it pay, and for which loop of a nest?    | [`cost`]                             |
+//!
+//! [`plan`] asks these. Then [`rounds`] writes the new loop, and [`linearize`] its body.
+
+mod accesses;
+mod body;
+mod builder;
+mod carried;
+mod checks;
+mod cost;
+pub(crate) mod decision;
+mod dependence;
+mod describe;
+mod divergence;
+mod evolution;
+mod linearize;
+mod look_ahead;
+mod plan;
+mod polynomial;
+mod private;
+mod reductions;
+mod rounds;
+mod uses;
+
+use self::body::{Body, test_span};
+use self::builder::Builder;
+use self::cost::{BestCosts, Estimate};
+use self::decision::{Decision, Obstacle};
+use self::plan::{Plan, Planner};
+use self::rounds::Bypass;
+use self::uses::Uses;
+use crate::ir::{BlockId, Function, InstKind, Module, Type};
+use crate::opt::support::alias::Aliases;
+use crate::opt::support::demote::{Variables, demote_escaping, with_variables};
+use crate::opt::support::nest::Nest;
+use crate::support::id::SecondaryMap;
+use crate::support::recorder::Recorder;
+
+/// A loop that it pays to share.
+struct Choice<'a> {
+    body: Body<'a>,
+    plan: Plan,
+    min_trips: u32,
+}
+
+pub(crate) fn run(module: &mut Module, events: &mut Recorder<Decision>) {
+    let (aliases, is_recursive) = (Aliases::compute(module), module.call_graph().recursive());
+    with_variables(module, |module, id, function| {
+        let Some(nest) = Nest::prepare(function) else { return false };
+        let uses = Uses::new(function, &nest);
+        let planner = Planner {
+            module,
+            aliases: &aliases,
+            id,
+            function,
+            uses,
+            is_recursive: is_recursive[id],
+        };
+        let choices = choose(&planner, &nest);
+        events.record_all(|| describe::decisions(function, &nest, &choices));
+
+        let mut variables = Variables::default();
+        let mut bypasses = Vec::new();
+        // Outer loops first: their copies are of the inner loops as they were.
+        for Choice { body, plan, min_trips } in needed(&nest, &choices) {
+            let span = test_span(function, &nest, body.shared_loop());
+            let mut out = Builder {
+                module,
+                function,
+                variables: &mut variables,
+                block: BlockId::ENTRY,
+                span,
+            };
+            bypasses.extend(rounds::share(&mut out, body, plan, *min_trips));
+        }
+        pass_on_results(module, function, &nest, &bypasses, &mut variables);
+        variables.declare(function)
+    });
+}
+
+/// A choice for each loop of `nest`, from the inside out. An outer loop must beat the best that can
+/// be made of the loops inside it.
+fn choose<'n>(planner: &Planner<'_>, nest: &'n Nest) -> Vec<Result<Choice<'n>, Obstacle>> {
+    let mut best = BestCosts::new();
+    let choose_for = |first: usize| {
+        let it = &nest.loops[first];
+        let count =
+            nest.loops[first..].iter().take_while(|inner| nest.contains(it, inner.header)).count();
+        let body = planner.body(nest, &nest.loops[first..first + count])?;
+        let estimate = Estimate::new(planner.function, &body, &best);
+        best[it.header] = estimate.unshared();
+        let plan = planner.plan(&body)?;
+        let gain = estimate.shared(&plan)?;
+        best[it.header] = gain.cost;
+        Ok(Choice { body, plan, min_trips: gain.min_trips })
+    };
+    let mut choices: Vec<_> = (0..nest.loops.len()).rev().map(choose_for).collect();
+    choices.reverse();
+    choices
+}
+
+/// A loop inside a shared one is shared too if the original of that may still have to run.
+fn needed<'a>(
+    nest: &'a Nest,
+    choices: &'a [Result<Choice<'a>, Obstacle>],
+) -> impl Iterator<Item = &'a Choice<'a>> {
+    let mut replaced = None;
+    choices.iter().flatten().filter(move |Choice { body, plan, .. }| {
+        let it = body.shared_loop();
+        let is_needed = !replaced.is_some_and(|outer| nest.contains(outer, it.header));
+        replaced = if is_needed && plan.replaces_the_loop() { Some(it) } else { replaced };
+        is_needed
+    })
+}
+
+/// What is used after a loop may now come from two places, so it goes through a variable.
+fn pass_on_results(
+    module: &mut Module,
+    function: &mut Function,
+    nest: &Nest,
+    bypasses: &[Bypass],
+    variables: &mut Variables,
+) {
+    let results = || {
+        bypasses.iter().flat_map(|it| it.results.iter().map(|&(id, value)| (it.block, id, value)))
+    };
+    let mut regions = SecondaryMap::new();
+    results().for_each(|(_, id, _)| regions[nest.homes[id]] = Some(nest.homes[id]));
+    let stores: Vec<_> = results()
+        .map(|(block, id, value)| {
+            // The store goes in first, since `value` may itself be another loop's result.
+            let store = function.new_inst(
+                InstKind::Store { value, address: value },
+                Type::VOID,
+                function.insts[id].span,
+            );
+            function.blocks[block].insts.insert(0, store);
+            (store, id)
+        })
+        .collect();
+    if !stores.is_empty() {
+        let addresses = demote_escaping(module, function, &regions, variables);
+        for (store, id) in stores {
+            function.set_address(store, addresses[id].expect("a result is used after its loop"));
+        }
+    }
+}

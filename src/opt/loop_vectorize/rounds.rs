@@ -1,0 +1,321 @@
+//! Writes the shared loop in front of the original, which stays for the trips that lanes cannot do.
+//!
+//! ```text
+//! if (there are enough trips && the checks hold) {
+//!   do {
+//!     width = min(32, trips left), or less if a crossing, a conflict or an exit is ahead
+//!     the body, for the lanes below width
+//!   } while (trips are left)
+//!   fold the reductions
+//!   if (that was all) goto after
+//! }
+//! the original loop, from the first trip that is not done
+//! after:
+//! ```
+
+use rustc_hash::FxHashMap;
+
+use super::body::{Body, TOP};
+use super::builder::{Builder, Variable};
+use super::checks::{MAX_BOUND, Section};
+use super::dependence::Crossing;
+use super::evolution::{Induction, MAX_TRIPS};
+use super::linearize::{Round, Track, linearize};
+use super::plan::Plan;
+use super::polynomial::{Atom, Poly};
+use super::reductions::Accumulators;
+use crate::ir::BinaryOp::{Add, And, Mul, Or, SDiv, Sub, UDiv};
+use crate::ir::Predicate::{Eq, Ne, Sge, Sgt, Slt, Ugt, Ule, Ult};
+use crate::ir::{BlockId, InstId, InstKind, LANES, Type, Value};
+use Value::{Bool, Int};
+
+/// Rounds that conflicts have cut short must average this many trips, or the rest is not shared.
+const MIN_AVERAGE_WIDTH: i32 = 8;
+
+/// A way round the original loop. Its results have other values there.
+pub(super) struct Bypass {
+    pub block: BlockId,
+    pub results: Vec<(InstId, Value)>,
+}
+
+pub(super) fn share(
+    out: &mut Builder<'_>,
+    body: &Body<'_>,
+    plan: &Plan,
+    min_trips: u32,
+) -> Option<Bypass> {
+    let (it, span) = (body.shared_loop(), out.span);
+    let (original, after_rounds) = (out.new_block(), out.new_block());
+    out.block = it.preheader;
+    let phis = out.function.phis(it.header).to_vec();
+    let starts: Vec<Variable> = phis
+        .iter()
+        .map(|&phi| out.variable_from(body.start_and_next(out.function, phi).0, phi))
+        .collect();
+
+    let trips = enter(out, plan, min_trips, original);
+    let rounds = Rounds::new(out, body, plan, trips);
+    rounds.write(out, after_rounds);
+
+    (out.block, out.span) = (after_rounds, span);
+    let finals = rounds.finals(out);
+    phis.iter().zip(&starts).for_each(|(phi, &start)| out.set(start, finals[phi]));
+    let bypass = match plan.leaves_last_trip {
+        true => {
+            out.jump(original);
+            None
+        }
+        false => Some(rounds.bypass(out, &phis, &finals, original)),
+    };
+
+    out.block = original;
+    out.jump(it.header);
+    for (&phi, start) in phis.iter().zip(starts) {
+        let start = out.get(start);
+        let entries = out.function.incoming_mut(phi).iter_mut();
+        entries
+            .filter(|entry| entry.1 == it.preheader)
+            .for_each(|entry| *entry = (start, original));
+    }
+    bypass
+}
+
+/// Goes to `original` unless the loop is worth sharing and safe to. Returns how many trips to share.
+fn enter(out: &mut Builder<'_>, plan: &Plan, min_trips: u32, original: BlockId) -> Value {
+    let invariant = |atom: Atom| atom.value().expect("a count has no other atoms");
+    let mut conditions = Vec::new();
+    let trips = match &plan.count {
+        None => Int(MAX_TRIPS),
+        Some(count) => {
+            let least = (min_trips as i32 - 1 + i32::from(plan.leaves_last_trip))
+                .saturating_mul(count.stride);
+            let surplus = out.polynomial(&(count.distance.clone() - least), invariant);
+            let is_long = out.compare(Ult, surplus, Int(MAX_TRIPS.saturating_sub(least).max(0)));
+            out.unless_go_to(is_long, original);
+            conditions.extend(
+                count.may_wrap().then(|| (count.bound.clone() + MAX_BOUND, Poly::from(i32::MAX))),
+            );
+            let distance = out.polynomial(&count.distance, invariant);
+            let last_trip = out.binary(UDiv, distance, Int(count.stride));
+            out.binary(Add, last_trip, Int((!plan.leaves_last_trip).into()))
+        }
+    };
+
+    let last_trip = out.binary(Add, trips, Int(-1));
+    let last_lane = out.extremum(Slt, last_trip, Int(LANES as i32 - 1));
+    let value_of = |atom: Atom| {
+        atom.value().unwrap_or(if atom == Atom::LastTrip { last_trip } else { last_lane })
+    };
+    let mut all = Bool(true);
+    for (small, large) in conditions.iter().chain(&plan.checks.at_most) {
+        let (small, large) = (out.polynomial(small, value_of), out.polynomial(large, value_of));
+        let holds = out.compare(Ule, small, large);
+        all = out.binary(And, all, holds);
+    }
+    let mut ends = Vec::new();
+    for Section { root, ty, range } in &plan.checks.sections {
+        let [low, high] = [&range.low, &range.high].map(|index| {
+            let index = out.polynomial(index, value_of);
+            out.element(*root, index, *ty)
+        });
+        let does_not_wrap = out.compare(Ule, low, high);
+        all = out.binary(And, all, does_not_wrap);
+        ends.push((low, high));
+    }
+    for &(a, b) in &plan.checks.apart {
+        let [is_before, is_after] =
+            [(a, b), (b, a)].map(|(a, b)| out.compare(Ult, ends[a].1, ends[b].0));
+        let are_apart = out.binary(Or, is_before, is_after);
+        all = out.binary(And, all, are_apart);
+    }
+    out.unless_go_to(all, original);
+    trips
+}
+
+struct Rounds<'a> {
+    body: &'a Body<'a>,
+    plan: &'a Plan,
+    trips: Value,
+    /// How many of them are still to do. After a last round that is not full, less than zero.
+    left: Variable,
+    /// How far the rounds so far have been wider than they must be on average.
+    credit: Variable,
+    inductions: Vec<(Induction, Variable)>,
+    accumulators: Accumulators,
+}
+
+impl<'a> Rounds<'a> {
+    fn new(out: &mut Builder<'_>, body: &'a Body<'a>, plan: &'a Plan, trips: Value) -> Rounds<'a> {
+        let lanes = out.lane_numbers();
+        let spread = |&induction: &Induction| {
+            let first =
+                advanced(out, body.start_and_next(out.function, induction.phi).0, induction, lanes);
+            (induction, out.variable_from(first, induction.phi))
+        };
+        let inductions = plan.carried.inductions.iter().map(spread).collect();
+        let accumulators = Accumulators::new(out, body, &plan.carried.reductions);
+        let [left, credit] = [trips, Int(LANES as i32)].map(|first| {
+            let variable = out.variable(Type::I32, false, out.span);
+            out.set(variable, first);
+            variable
+        });
+        Rounds { body, plan, trips, left, credit, inductions, accumulators }
+    }
+
+    fn write(&self, out: &mut Builder<'_>, after: BlockId) {
+        let (body, plan, span) = (self.body, self.plan, out.span);
+        let top = out.new_block();
+        out.jump(top);
+        out.block = top;
+        let (left, lanes) = (out.get(self.left), out.lane_numbers());
+        let done = out.binary(Sub, self.trips, left);
+        let trips = out.binary(Add, lanes, done);
+        let inductions: FxHashMap<InstId, Value> =
+            self.inductions.iter().map(|&(it, variable)| (it.phi, out.get(variable))).collect();
+
+        let most = Int(plan.limits.width as i32);
+        let mut width = out.extremum(Slt, left, most);
+        for crossing in &plan.limits.crossings {
+            width = before_crossing(out, crossing, done, width);
+        }
+        let mut goes_on = Bool(true);
+        if let Some(look_ahead) = &plan.look_ahead {
+            let mask = out.compare(Ult, lanes, width);
+            let [stopping, losing] = look_ahead.emit(out, body, inductions.clone(), mask, trips);
+            out.span = span;
+            (width, goes_on) = self.cut_short(out, width, stopping, losing, after);
+        }
+        let is_even = plan.limits.crossings.is_empty() && plan.look_ahead.is_none();
+        let mask = match self.trips {
+            Int(all) if is_even && plan.limits.width == LANES && all % LANES as i32 == 0 => {
+                out.splat(Bool(true))
+            }
+            _ => out.compare(
+                Ult,
+                lanes,
+                if is_even && plan.limits.width == LANES { left } else { width },
+            ),
+        };
+
+        let accumulators = &self.accumulators.0;
+        let mut values: FxHashMap<_, _> =
+            inductions.iter().map(|(&phi, &value)| ((phi, Track::Value), value)).collect();
+        values.extend(accumulators.iter().map(|&(key, variable)| (key, out.get(variable))));
+        let wanted: Vec<_> = accumulators
+            .iter()
+            .map(|&((phi, track), _)| (body.start_and_next(out.function, phi).1, track))
+            .collect();
+        let nexts = linearize(out, body, plan, Round { values, mask, trips }, &wanted);
+
+        out.span = span;
+        accumulators
+            .iter()
+            .zip(nexts)
+            .for_each(|(&(_, variable), next)| out.set_where(mask, variable, next));
+        let advance = if is_even { most } else { width };
+        for &(induction, variable) in &self.inductions {
+            let next = advanced(out, inductions[&induction.phi], induction, advance);
+            out.set(variable, next);
+        }
+        let left = out.binary(Sub, left, advance);
+        out.set(self.left, left);
+        let is_more = out.compare(Sgt, left, Int(0));
+        let condition = out.binary(And, goes_on, is_more);
+        out.end_with(InstKind::Branch { condition, if_true: top, if_false: after });
+    }
+
+    /// The width that the look ahead allows, and whether there may be another round.
+    fn cut_short(
+        &self,
+        out: &mut Builder<'_>,
+        mut width: Value,
+        stopping: Option<Value>,
+        losing: Option<Value>,
+        after: BlockId,
+    ) -> (Value, Value) {
+        let mut goes_on = Bool(true);
+        if let Some(losing) = losing {
+            let first = out.first_lane(losing);
+            let distinct = out.extremum(Sgt, first, Int(1));
+            width = out.extremum(Slt, width, distinct);
+            let (credit, gain) =
+                (out.get(self.credit), out.binary(Sub, width, Int(MIN_AVERAGE_WIDTH)));
+            let credit = out.binary(Add, credit, gain);
+            out.set(self.credit, credit);
+            goes_on = out.compare(Sge, credit, Int(0));
+        }
+        if let Some(stopping) = stopping {
+            let first = out.first_lane(stopping);
+            let is_any_trip = out.compare(Ne, first, Int(0));
+            out.unless_go_to(is_any_trip, after);
+            let none_stops = out.compare(Sge, first, width);
+            width = out.select(none_stops, width, first);
+            goes_on = out.binary(And, goes_on, none_stops);
+        }
+        (width, goes_on)
+    }
+
+    /// By phi: its value after the trips that were shared.
+    fn finals(&self, out: &mut Builder<'_>) -> FxHashMap<InstId, Value> {
+        let left = if self.plan.look_ahead.is_some() { out.get(self.left) } else { Int(0) };
+        let done = out.binary(Sub, self.trips, left);
+        let mut finals = FxHashMap::default();
+        for &(it, _) in &self.inductions {
+            finals.insert(
+                it.phi,
+                advanced(out, self.body.start_and_next(out.function, it.phi).0, it, done),
+            );
+        }
+        let reductions = &self.plan.carried.reductions;
+        finals.extend(
+            reductions
+                .iter()
+                .map(|it| (it.phi, self.accumulators.fold(out, self.body, reductions, it))),
+        );
+        finals
+    }
+
+    fn bypass(
+        &self,
+        out: &mut Builder<'_>,
+        phis: &[InstId],
+        finals: &FxHashMap<InstId, Value>,
+        original: BlockId,
+    ) -> Bypass {
+        let it = self.body.loop_at(TOP);
+        let left = if self.plan.look_ahead.is_some() { out.get(self.left) } else { Int(0) };
+        let is_all_done = out.compare(Eq, left, Int(0));
+        out.unless_go_to(is_all_done, original);
+
+        let (latch, .., exit) =
+            self.body.nest.bottom_test(out.function, it).expect("the loop is counted");
+        out.jump(exit);
+        for phi in out.function.phis(exit).to_vec() {
+            let value = out.function.incoming_from(phi, latch);
+            out.function.incoming_mut(phi).push((value, out.block));
+        }
+        let result = |phi: &InstId| {
+            let next = self.body.start_and_next(out.function, *phi).1.inst();
+            next.filter(|next| self.plan.results.contains(next)).map(|next| (next, finals[phi]))
+        };
+        Bypass { block: out.block, results: phis.iter().filter_map(result).collect() }
+    }
+}
+
+/// An induction's value, `trips` after it was `from`.
+fn advanced(out: &mut Builder<'_>, from: Value, induction: Induction, trips: Value) -> Value {
+    let change = out.binary(Mul, trips, induction.step);
+    out.binary(induction.op, from, change)
+}
+
+fn before_crossing(out: &mut Builder<'_>, crossing: &Crossing, done: Value, width: Value) -> Value {
+    let distance = out
+        .polynomial(&crossing.distance, |atom| atom.value().expect("an offset has no other atoms"));
+    let trip = out.binary(SDiv, distance, Int(crossing.stride));
+    let last_before = out.binary(Add, trip, Int(crossing.shift - 1));
+    // Once that trip is past, this is negative, and so huge as an unsigned number.
+    let last_lane = out.binary(Sub, last_before, done);
+    let is_near = out.compare(Ugt, width, last_lane);
+    let room = out.binary(Add, last_lane, Int(1));
+    out.select(is_near, room, width)
+}
