@@ -153,6 +153,10 @@ impl<V: EntityRef> Liveness<V> {
         self.numbers[variable].is_some_and(|number| self.sets.contains(set.0, number))
     }
 
+    pub fn union(&mut self, a: LiveSet, b: LiveSet) -> LiveSet {
+        LiveSet(self.sets.union(a.0, b.0))
+    }
+
     pub fn len(&self, set: LiveSet) -> usize {
         self.sets.len(set.0)
     }

@@ -37,7 +37,7 @@ pub(crate) struct FrameObject {
     pub role: FrameRole,
     /// In bytes. toyc's own objects all have 4.
     pub size: u32,
-    /// Whether anything but a [`SlotAccess`](super::SlotAccess) may reach it. Then nothing is known
+    /// Whether anything but a [`slot_access`](Inst::slot_access) may reach it. Then nothing is known
     /// about when it is live. In toyc's own code that is so only once the frame is laid out.
     pub escapes: bool,
     pub text: Option<Box<ObjectText>>,

@@ -16,7 +16,7 @@ mod verbatim;
 pub(crate) mod verify;
 
 pub(crate) use self::function::{Block, FrameObject, FrameRole, Function};
-pub(crate) use self::inst::{Half, Inst, Label, MemOperand, Operand, Place, SlotAccess};
+pub(crate) use self::inst::{Half, Inst, Label, MemOperand, Operand, Place};
 pub(crate) use self::opcode::{Class, Opcode, Slot, Unit};
 pub(crate) use self::parse::parse;
 pub(crate) use self::print::{FunctionPrinter, Part};

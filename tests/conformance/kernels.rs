@@ -1,153 +1,149 @@
-//! Compares toyc's last-use marks with LLVM's, on random kernels that `llc` has to spill.
+//! Has toyc mark the reloads of random kernels from `llc`, compares its marks with LLVM's, and runs
+//! the marked kernels on 32 lanes.
 
-use std::fmt::Write;
-
-use fastrand::Rng;
 use toyc::{Options, Source};
 
+use crate::random_kernel::{self, INPUT, RESULT_WORDS};
 use crate::support::tools::{LLC, Workspace};
-use crate::support::try_compile;
+use crate::support::{generator, simulate, try_compile};
 
-const KERNELS: usize = 120;
+const KERNELS: u64 = 30;
+/// How many are tried to show that a mark is wrong.
+const INPUTS: u32 = 200;
 const MARK: &str = "\"amdgpu-last-use\" ";
 const PASS: &str = "amdgpu-mark-last-scratch-load";
-/// Without these, uniform branches too get extra blocks with paths that cannot be taken. LLVM knows
-/// a value to be undefined there, which the MIR no longer says.
-const KEEP_UNIFORM_BRANCHES: &str =
-    "-structurizecfg-skip-uniform-regions -structurizecfg-relaxed-uniform-regions";
 
-/// With LLVM's marks stripped, toyc's pass must restore each of them and change nothing else.
-pub fn check_marks() -> Result<(), String> {
-    let workspace = Workspace::new();
-    let mut options = Options::default();
-    (options.run_passes, options.verify_each) = (Some(vec![PASS.into()]), true);
-    let (mut kernels, mut reloads, mut theirs, mut ours) = (0, 0, 0, 0);
-    for seed in 0..2 * KERNELS as u64 {
-        workspace.write("kernel.ll", kernel(seed));
-        workspace.run("opt-22 -passes=mem2reg kernel.ll -o kernel.bc")?;
-        let marked = workspace
-            .run(&format!("{LLC} {KEEP_UNIFORM_BRANCHES} -stop-after={PASS} kernel.bc -o -"))?;
-        let stripped = marked.replace(MARK, "");
-        let restored = try_compile(&Source::new("kernel.mir", &stripped), &options)?;
-        if restored.replace(MARK, "") != stripped {
-            return Err(format!("kernel {seed}: toyc changes more than the marks"));
+/// With toyc's marks each kernel must give what the host gives, on a simulator that traps a wrong
+/// mark in any lane. The marks of LLVM's that toyc lacks must be ones that trap, for some input.
+pub fn check_marks(level: &str, diverges: bool) -> Result<(), String> {
+    let (workspace, mut counts) = (Workspace::new(), Counts::default());
+    // At -O0 LLVM has no marking pass to stop at.
+    let [stop, start] = match level {
+        "-O0" => ["-stop-before=prologepilog".into(), "-start-before=prologepilog".into()],
+        _ => [format!("-stop-after={PASS}"), format!("-start-after={PASS}")],
+    };
+    let finish = |mir: &str| {
+        workspace.write("marked.mir", readable_by_llc(mir));
+        workspace.run(&format!("{LLC} {level} {start} marked.mir -o -"))
+    };
+    for seed in generator::seeds(KERNELS) {
+        let work = write_kernel(&workspace, seed, diverges)?;
+        workspace.write("host.ll", work + random_kernel::FOR_HOST);
+        let expected = format!("{RESULT_WORDS}:{}\n", workspace.run("lli-22 -O0 host.ll")?);
+        let theirs = workspace.run(&format!("{LLC} {level} {stop} kernel.bc -o -"))?;
+        let ours = mark_anew(&theirs)?;
+        let found = run_on_all_lanes(&finish(&ours)?, INPUT)
+            .map_err(|error| format!("kernel {seed}: {error}"))?;
+        if found != expected {
+            return Err(format!("kernel {seed} gives\n{found}and not\n{expected}"));
         }
-        let is_lost = |(llvm, toyc): &(&str, &str)| llvm.contains(MARK) && llvm != toyc;
-        if let Some((line, _)) = marked.lines().zip(restored.lines()).find(is_lost) {
-            return Err(format!("kernel {seed}: toyc does not mark\n{line}"));
-        }
-
-        kernels += usize::from(marked.contains(MARK));
-        reloads += marked.matches("_RESTORE ").count();
-        theirs += marked.matches(MARK).count();
-        ours += restored.matches(MARK).count();
-        if kernels == KERNELS {
-            println!("\n{kernels} kernels, {reloads} reloads: LLVM marks {theirs}, toyc {ours}");
-            return Ok(());
-        }
-    }
-    Err(format!("llc marks reloads in only {kernels} kernels"))
-}
-
-/// More values than registers, of one, two or four words, in nested branches and loops.
-fn kernel(seed: u64) -> String {
-    let mut rng = Rng::with_seed(seed);
-    let types = (0..rng.usize(16..32))
-        .map(|_| ["i64", "<4 x i32>"].get(rng.usize(0..12)).unwrap_or(&"i32"));
-    let mut kernel = Kernel { types: types.copied().collect(), rng, text: String::new(), names: 0 };
-    for (variable, ty) in kernel.types.clone().into_iter().enumerate() {
-        kernel.line(format_args!("%v{variable} = alloca {ty}, addrspace(5)"));
-        kernel.refill(variable);
-    }
-    kernel.statements(3);
-    for variable in 0..kernel.types.len() {
-        if kernel.rng.bool() {
-            kernel.output(variable);
-        }
-    }
-    let limit = kernel.rng.usize(12..20);
-    format!(
-        "define amdgpu_kernel void @k(ptr addrspace(1) %p, i32 %n) #0 {{\n{}ret void\n}}\n\
-         attributes #0 = {{ nounwind \"amdgpu-num-vgpr\"=\"{limit}\" }}\n",
-        kernel.text
-    )
-}
-
-struct Kernel {
-    rng: Rng,
-    types: Vec<&'static str>,
-    text: String,
-    names: usize,
-}
-
-impl Kernel {
-    fn line(&mut self, line: std::fmt::Arguments<'_>) {
-        writeln!(self.text, "{line}").unwrap();
-    }
-
-    fn fresh(&mut self) -> usize {
-        self.names += 1;
-        self.names
-    }
-
-    fn read(&mut self, variable: usize) -> usize {
-        let (name, ty) = (self.fresh(), self.types[variable]);
-        self.line(format_args!("%t{name} = load {ty}, ptr addrspace(5) %v{variable}"));
-        name
-    }
-
-    fn refill(&mut self, variable: usize) {
-        let (name, ty) = (self.fresh(), self.types[variable]);
-        self.line(format_args!("%t{name} = load volatile {ty}, ptr addrspace(1) %p"));
-        self.line(format_args!("store {ty} %t{name}, ptr addrspace(5) %v{variable}"));
-    }
-
-    fn output(&mut self, variable: usize) {
-        let (name, ty) = (self.read(variable), self.types[variable]);
-        self.line(format_args!("store volatile {ty} %t{name}, ptr addrspace(1) %p"));
-    }
-
-    fn combine(&mut self, variable: usize) {
-        let ty = self.types[variable];
-        let others = (0..self.types.len()).filter(|&other| self.types[other] == ty);
-        let other = self.rng.choice(others.collect::<Vec<_>>()).unwrap();
-        let (a, b, result) = (self.read(variable), self.read(other), self.fresh());
-        self.line(format_args!("%t{result} = add {ty} %t{a}, %t{b}"));
-        self.line(format_args!("store {ty} %t{result}, ptr addrspace(5) %v{variable}"));
-    }
-
-    fn statements(&mut self, depth: usize) {
-        for _ in 0..self.rng.usize(3..9) {
-            let variable = self.rng.usize(..self.types.len());
-            match self.rng.usize(0..if depth > 0 { 9 } else { 7 }) {
-                0..3 => self.output(variable),
-                3..6 => self.combine(variable),
-                6 => self.refill(variable),
-                7 => self.branch(depth - 1),
-                _ => self.repeat(depth - 1),
+        for line in lost_marks(&theirs, &ours) {
+            let mut lines: Vec<&str> = ours.lines().collect();
+            lines[line] = theirs.lines().nth(line).unwrap();
+            let assembly = finish(&lines.join("\n"))?;
+            let traps = |input| {
+                run_on_all_lanes(&assembly, input)
+                    .is_err_and(|error| error.contains("after its last-use load"))
+            };
+            if !(0..INPUTS).any(traps) {
+                counts.lost_without_cause += 1;
             }
         }
+        counts.add(&theirs, &ours);
+    }
+    counts.report(&format!("{level}, {}", if diverges { "divergent" } else { "uniform" }))
+}
+
+/// Leaves `kernel.bc`, and returns the IR of a lane's work.
+fn write_kernel(workspace: &Workspace, seed: u64, diverges: bool) -> Result<String, String> {
+    let work = random_kernel::work(seed, diverges);
+    workspace.write("kernel.ll", work.clone() + &random_kernel::for_gpu(seed));
+    workspace.run("opt-22 -passes=always-inline,mem2reg kernel.ll -o kernel.bc")?;
+    Ok(work.replace(", addrspace(5)", "").replace(" addrspace(5)", ""))
+}
+
+/// Strips LLVM's marks, and runs toyc's pass, which must change nothing else.
+fn mark_anew(mir: &str) -> Result<String, String> {
+    let mut options = Options::default();
+    (options.run_passes, options.verify_each) = (Some(vec![PASS.into()]), true);
+    let stripped = mir.replace(MARK, "");
+    let marked = try_compile(&Source::new("kernel.mir", &stripped), &options)?;
+    if marked.replace(MARK, "") != stripped {
+        return Err("toyc changes more than the marks".into());
+    }
+    Ok(marked)
+}
+
+/// The indexes of the lines that only LLVM marks.
+fn lost_marks(theirs: &str, ours: &str) -> impl Iterator<Item = usize> {
+    let lines = theirs.lines().zip(ours.lines()).enumerate();
+    lines
+        .filter(|(_, (theirs, ours))| theirs.contains(MARK) && theirs != ours)
+        .map(|(index, _)| index)
+}
+
+/// llc prints two things that it then refuses to read.
+fn readable_by_llc(mir: &str) -> String {
+    let lines = mir.lines().filter(|line| !line.contains("scavengeFI")).map(|line| {
+        let (explicit, implicit) = line.split_at(line.find("implicit").unwrap_or(line.len()));
+        format!("{explicit}{}\n", implicit.replace("$vcc_lo", "$vcc"))
+    });
+    lines.collect()
+}
+
+/// The simulator launches one work-item, so this has the kernel turn the others on, and print.
+fn run_on_all_lanes(assembly: &str, input: u32) -> Result<String, String> {
+    let address = |label: &str| {
+        format!(
+            "s_getpc_b64 s[0:1]\ns_add_co_u32 s0, s0, {label}@rel32@lo+4\ns_add_co_ci_u32 s1, s1, {label}@rel32@hi+12"
+        )
+    };
+    let print = format!(
+        "s_wait_loadcnt 0\ns_mov_b32 exec_lo, 1\nv_mov_b32 v0, {RESULT_WORDS}\n{}\nv_mov_b32 v1, s0\nv_mov_b32 v2, s1\n{}\n\
+         s_swappc_b64 s[30:31], s[0:1]\ns_endpgm",
+        address("results"),
+        address("putarray"),
+    );
+    let assembly =
+        assembly.replacen("\nk:", "\nk: s_mov_b32 exec_lo, -1\n", 1).replace("s_endpgm", &print);
+    let assembly = assembly.replace(&format!(".long\t{INPUT}"), &format!(".long {input}"));
+    toyc::Executable::load(&Source::new("kernel.s", &assembly))
+        .map_err(|error| error.to_string())?;
+    let (run, output) = simulate(&assembly, b"");
+    run.result.map_err(|fault| fault.to_string())?;
+    Ok(String::from_utf8_lossy(&output).into_owned())
+}
+
+#[derive(Default)]
+struct Counts {
+    reloads: usize,
+    theirs: usize,
+    ours: usize,
+    lost: usize,
+    /// No input has shown them to be wrong. toyc does not see that two conditions are the same one.
+    lost_without_cause: usize,
+}
+
+impl Counts {
+    fn add(&mut self, theirs: &str, ours: &str) {
+        self.reloads += theirs.matches("_RESTORE %stack").count();
+        self.theirs += theirs.matches(MARK).count();
+        self.ours += ours.matches(MARK).count();
+        self.lost += lost_marks(theirs, ours).count();
     }
 
-    fn branch(&mut self, depth: usize) {
-        let id = self.fresh();
-        self.line(format_args!("%c{id} = icmp slt i32 %n, {id}"));
-        self.line(format_args!("br i1 %c{id}, label %then{id}, label %else{id}"));
-        for arm in ["then", "else"] {
-            self.line(format_args!("{arm}{id}:"));
-            self.statements(depth);
-            self.line(format_args!("br label %join{id}"));
+    /// Marking nothing would be sound too.
+    fn report(&self, kind: &str) -> Result<(), String> {
+        let Counts { reloads, theirs, ours, lost, lost_without_cause } = *self;
+        let summary = format!(
+            "{kind}: of {reloads} reloads LLVM marks {theirs}, and toyc {ours}; toyc lacks {lost} of LLVM's, of which {} trap",
+            lost - lost_without_cause
+        );
+        println!("\n{summary}");
+        if ours > theirs && ours > reloads / 10 && lost_without_cause <= theirs / 100 {
+            Ok(())
+        } else {
+            Err(summary)
         }
-        self.line(format_args!("join{id}:"));
-    }
-
-    fn repeat(&mut self, depth: usize) {
-        let id = self.fresh();
-        self.line(format_args!("br label %before{id}\nbefore{id}:\nbr label %loop{id}\nloop{id}:"));
-        self.line(format_args!("%i{id} = phi i32 [ 0, %before{id} ], [ %next{id}, %latch{id} ]"));
-        self.statements(depth);
-        self.line(format_args!("br label %latch{id}\nlatch{id}:\n%next{id} = add i32 %i{id}, 1"));
-        self.line(format_args!("%c{id} = icmp slt i32 %next{id}, %n"));
-        self.line(format_args!("br i1 %c{id}, label %loop{id}, label %done{id}\ndone{id}:"));
     }
 }

@@ -10,6 +10,7 @@ mod library;
 mod machine_ir;
 mod native;
 mod page;
+mod random_kernel;
 #[path = "../support/mod.rs"]
 mod support;
 
@@ -91,7 +92,11 @@ fn main() {
     }));
     trials.push(Trial::test("Graphviz", || Ok(page::check_dot()?)));
     trials.push(Trial::test("glibc", || Ok(library::check()?)));
-    trials.push(Trial::test("llc's marks", || Ok(kernels::check_marks()?)));
+    for (level, branches) in [("-O2", "uniform"), ("-O2", "divergent"), ("-O0", "divergent")] {
+        trials.push(Trial::test(format!("llc's marks, {branches} {level}"), move || {
+            Ok(kernels::check_marks(level, branches == "divergent")?)
+        }));
+    }
 
     for seed in generator::seeds(DEFAULT_SEEDS) {
         let runtimes = runtimes.clone();

@@ -45,7 +45,7 @@ pub(crate) fn live_intervals(
     is_wanted: impl Fn(VirtReg) -> bool,
 ) -> LiveIntervals {
     let wanted = |(reg, _)| is_wanted(reg).then_some(reg);
-    build_intervals(function, cfg, indexes, |inst, report| {
+    let accesses_of = |inst: &Inst, report: &mut dyn FnMut(Access<VirtReg>)| {
         if inst.opcode == Opcode::PHI {
             let inputs = inst.phi_inputs().filter(|&(value, _)| is_wanted(value));
             inputs.for_each(|(value, from)| report(Access::ReadOnExit(from, value)));
@@ -54,7 +54,9 @@ pub(crate) fn live_intervals(
             reads.filter(|&reg| is_wanted(reg)).for_each(|reg| report(Access::Read(reg)));
         }
         inst.virt_defs().filter_map(wanted).for_each(|reg| report(Access::Write(reg)));
-    })
+    };
+    let liveness = solve_liveness(function, cfg, accesses_of);
+    build_intervals(function, &liveness, indexes, |inst, _, report| accesses_of(inst, report))
 }
 
 /// Solves liveness for whatever `accesses_of` reports: an instruction's reads, then its writes.
@@ -80,9 +82,9 @@ pub(super) fn solve_liveness<V: EntityRef>(
 /// its segment just goes on.
 pub(super) fn build_intervals<V: EntityRef>(
     function: &Function,
-    cfg: &Cfg,
+    liveness: &Liveness<V>,
     indexes: &SlotIndexes,
-    accesses_of: impl Fn(&Inst, &mut dyn FnMut(Access<V>)),
+    accesses_of: impl Fn(&Inst, SlotIndex, &mut dyn FnMut(Access<V>)),
 ) -> SecondaryMap<V, LiveInterval> {
     fn begin(interval: &mut LiveInterval, start: SlotIndex) {
         interval.push(Segment { start, end: start.dead_slot() });
@@ -94,7 +96,6 @@ pub(super) fn build_intervals<V: EntityRef>(
         }
     }
 
-    let liveness = solve_liveness(function, cfg, &accesses_of);
     let mut intervals: SecondaryMap<V, LiveInterval> = SecondaryMap::new();
     let mut previous_out = LiveSet::default();
     for (id, block) in &function.blocks {
@@ -104,7 +105,7 @@ pub(super) fn build_intervals<V: EntityRef>(
         });
         for (position, inst) in block.insts.iter().enumerate() {
             let index = if inst.opcode == Opcode::PHI { start } else { indexes.inst(id, position) };
-            accesses_of(inst, &mut |access| match access {
+            accesses_of(inst, index, &mut |access| match access {
                 Access::Read(variable) => extend(&mut intervals[variable], index),
                 Access::Write(variable) => begin(&mut intervals[variable], index),
                 Access::ReadOnExit(..) => {}

@@ -2,6 +2,8 @@
 //! function has changed.
 
 pub(crate) mod accesses;
+mod lane_bits;
+mod lane_paths;
 pub(crate) mod live_intervals;
 pub(crate) mod live_registers;
 pub(crate) mod live_stacks;

@@ -57,6 +57,10 @@ impl SlotIndexes {
         SlotIndexes { starts }
     }
 
+    pub fn entry_count(&self) -> usize {
+        self.starts[self.starts.len() - 1] as usize
+    }
+
     pub fn block_start(&self, block: BlockId) -> SlotIndex {
         SlotIndex(self.starts[block.index()] * SLOTS_PER_ENTRY + BLOCK)
     }

@@ -10,9 +10,12 @@
 //! $vgpr2 = RESTORE %stack.0               $vgpr2 = RESTORE %stack.0 :: ("amdgpu-last-use" load)
 //! ```
 //!
-//! The steps are those of LLVM's `AMDGPUMarkLastScratchLoad`. Since toyc's [`LiveStacks`] are
-//! exact, it marks exactly the loads after which the slot is dead on every path. Frame layout turns
-//! the flag into `th:TH_LOAD_LU`. The pass must run before slots are shared.
+//! The 32 lanes' copies of a slot share one cache line, so the slot must be dead in all of them,
+//! those that are off included. [`LiveStacks`] sees to that: a segment ends only where no lane, on
+//! any path, reads the slot before storing to it.
+//!
+//! The steps are those of LLVM's `AMDGPUMarkLastScratchLoad`. Frame layout turns the flag into
+//! `th:TH_LOAD_LU`. The pass must run before slots are shared.
 //!
 //! [`LiveStacks`]: crate::backend::analysis::live_stacks::LiveStacks
 

@@ -19,7 +19,7 @@ pub(crate) fn run(function: &mut Function) {
     if !has_variables || function.virt_reg_count == 0 {
         return;
     }
-    let liveness = slot_liveness(function, &function.cfg(), |role| role == FrameRole::Variable);
+    let liveness = slot_liveness(function, |role| role == FrameRole::Variable);
     let mut slots = Vec::new();
     liveness.for_each(liveness.live_in[BlockId::ENTRY], |slot| slots.push(slot));
     slots.retain(|&slot| function.frame[slot].size == 4);

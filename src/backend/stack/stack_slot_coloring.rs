@@ -8,6 +8,7 @@
 //! This is linear scan (Poletto and Sarkar, "Linear Scan Register Allocation", 1999) with as many
 //! "registers" as it takes. A slot counts as taken from its first segment to its last. Slots share
 //! only with others of their role, so that the assembly can still say what each access is for.
+//! A segment covers all lanes, so a slot stays taken while a lane that is off has a value in it.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;

@@ -72,14 +72,26 @@ impl Machine<'_> {
     }
 
     pub fn access_memory(&mut self, inst: &Inst) -> Result<(), Stop> {
+        let mut given_up = std::collections::BTreeSet::new();
         for lane in active_lanes(self.regs.exec()) {
             // A load may overwrite its own address.
             let (inst, address) = resolve_flat(inst, self.address(inst, lane));
+            if inst.is_last_use {
+                given_up.extend((0..inst.width).map(|word| address + 4 * i64::from(word)));
+            }
             if inst.width == 0 {
                 self.store_byte(&inst, lane, address)?;
             }
             (0..inst.width.into())
                 .try_for_each(|word| self.access_word(&inst, lane, address, word))?;
+        }
+        // A last use gives the word up in the lanes that are off too.
+        for address in given_up {
+            for lane in 0..super::registers::LANES {
+                if let Some(cell) = self.scratch.cell(lane, address) {
+                    cell.discarded_by = Some(self.pc as u32);
+                }
+            }
         }
         self.loads.note(inst, self.pc);
         Ok(())

@@ -116,6 +116,9 @@ impl Slot {
             }
             let later = next_load.replace((block, index)).filter(|&(own, _)| own == block);
             let goes_on = self.is_live_at(index);
+            let next = self.accesses.get(position + 1);
+            let is_stored_next =
+                next.is_some_and(|next| (next.kind, next.block) == (AccessKind::Store, block));
             let successors = printer.function.blocks[block].successors.iter();
             let reader =
                 successors.copied().find(|&next| self.is_live_at(indexes.block_start(next)));
@@ -129,6 +132,9 @@ impl Slot {
                 }
                 _ if self.segments.is_empty() => format!("not marked: {unseen}"),
                 _ if !goes_on => "not marked: it has no memory operand to carry the mark".into(),
+                _ if is_stored_next => {
+                    "not the last: the next store does not overwrite all of it, in all lanes".into()
+                }
                 (_, Some((_, later)), _) => {
                     format!("not the last: the load at {later} reads it again")
                 }

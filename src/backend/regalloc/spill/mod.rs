@@ -71,7 +71,7 @@ pub(super) fn lower_pressure(
 
     // The boundaries guess generously. Take back the guesses that no path makes use of.
     remove_unused(function, cfg);
-    remove_dead_stores(function, cfg);
+    remove_dead_stores(function);
     true
 }
 
@@ -229,8 +229,8 @@ impl Spiller<'_> {
     }
 }
 
-fn remove_dead_stores(function: &mut Function, cfg: &Cfg) {
-    let liveness = slot_liveness(function, cfg, |role| role == FrameRole::SpillSlot);
+fn remove_dead_stores(function: &mut Function) {
+    let liveness = slot_liveness(function, |role| role == FrameRole::SpillSlot);
     let mut scan = BackwardScan::new(&liveness);
     for (id, block) in &mut function.blocks {
         scan.start(id);
