@@ -51,7 +51,7 @@ pub fn case_from_cpp(text: &str, runtimes: &Runtimes) -> Result<Case, String> {
     let library = r#"extern "C" { void putint(int), putch(int), putfloat(float); int printf(const char *, ...); }"#;
     workspace.write("prog.cpp", format!("{library}\n{text}"));
     let mut compiler = workspace.command(
-        "g++ -std=c++20 -w -fwrapv -fsingle-precision-constant -ffp-contract=off prog.cpp -o prog",
+        "g++ -std=c++20 -w -fpermissive -fwrapv -fsingle-precision-constant -ffp-contract=off prog.cpp -o prog",
     );
     succeed(compiler.arg(runtimes.host(Dialect::SysY)))?;
     let (name, expected) = ("generated.c".to_owned(), run_program(&workspace, b"")?);

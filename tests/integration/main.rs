@@ -14,6 +14,7 @@ mod ir_operations;
 mod last_use;
 mod limits;
 mod mem2reg;
+mod optimiser;
 mod passes;
 mod regalloc;
 mod rejected_ir;

@@ -58,6 +58,20 @@ pub const FLAT: &[Shape] = &[
         },
     },
     Shape {
+        name: "mutual recursion",
+        size: 10_000,
+        program: |n| {
+            let function = |i: usize| {
+                let (effect, next) = (if i == 0 { "g++; a[0]++;" } else { "" }, (i + 1).min(n - 1));
+                let calls = format!("f{next}(a, x - 1); f{}(a, x - 1);", i.saturating_sub(1));
+                format!("void f{i}(int a[], int x) {{ if (x) {{ {effect} {calls} }} }}\n")
+            };
+            format!("int g;\n{}", repeat(n, |i| format!("void f{i}(int a[], int x);\n")))
+                + &repeat(n, function)
+                + &in_main(format!("int a[2] = {{}}; f0(a, one); x = {n} * g * a[0];"))
+        },
+    },
+    Shape {
         name: "globals",
         size: 20_000,
         program: |n| {

@@ -8,7 +8,7 @@
 //!
 //! An instruction is live if it has an effect, if a live one uses it, or if it is a branch that
 //! decides whether a live one runs. A dead branch becomes a jump to where its arms meet (Cytron et
-//! al., 1991, section 7.1). As in C, a loop that has an exit and no effect is assumed to end.
+//! al., 1991, section 7.1). A loop or a call that may never end counts as an effect.
 
 use crate::analysis::cfg::Cfg;
 use crate::analysis::dominators::Dominators;
@@ -16,13 +16,15 @@ use crate::analysis::frontier_search::FrontierSearch;
 use crate::ir::{BlockId, FuncId, Function, Inst, InstId, InstKind, Module, Value};
 use crate::opt::support::alias::Aliases;
 use crate::opt::support::each_function;
-use crate::support::id::{EntityRef, PrimaryMap, SecondaryMap};
+use crate::opt::support::termination::{doubtful_latches, turning_blocks};
+use crate::support::id::{PrimaryMap, SecondaryMap};
 
 pub(crate) fn run(module: &mut Module) {
     let aliases = Aliases::compute(module);
     each_function(module, |_, id, function| {
-        let backward = Backward::new(&function.prune());
-        let is_live = mark(&aliases, id, function, &backward);
+        let cfg = function.prune();
+        let backward = Backward::new(&cfg);
+        let is_live = mark(&aliases, id, function, &cfg, &backward);
         for block in function.blocks.keys() {
             let terminator = function.terminator(block);
             if !is_live[terminator]
@@ -77,10 +79,14 @@ fn mark(
     aliases: &Aliases,
     id: FuncId,
     function: &Function,
+    cfg: &Cfg,
     backward: &Backward,
 ) -> SecondaryMap<InstId, bool> {
     let has_effect = |kind: &InstKind| match kind {
-        InstKind::Call { .. } => !aliases.effects(id, function, kind).is_silent(),
+        InstKind::Call { .. } => {
+            let effects = aliases.effects(id, function, kind);
+            !effects.is_silent() || effects.may_not_return
+        }
         InstKind::Jump(_) | InstKind::Branch { .. } => false,
         _ => kind.has_effect(),
     };
@@ -88,25 +94,49 @@ fn mark(
         function.all_insts().filter(|(_, inst)| has_effect(&inst.kind)).map(|(id, _)| id).collect();
     worklist.extend(backward.endless.iter().map(|&block| function.terminator(block)));
 
-    // The branches that decide whether a block runs are its frontier in the backward graph.
-    let mut search = FrontierSearch::new(&backward.graph, &backward.postdominators);
-    let (homes, mut is_searched) = (function.homes(), vec![false; function.blocks.len()]);
-    let mut is_live = SecondaryMap::with_capacity(function.insts.len());
-    while let Some(id) = worklist.pop() {
-        if std::mem::replace(&mut is_live[id], true) {
-            continue;
-        }
-        function.insts[id].kind.for_each_operand(|value| worklist.extend(value.inst()));
-        if let InstKind::Phi(incoming) = &function.insts[id].kind {
-            worklist.extend(incoming.iter().map(|&(_, from)| function.terminator(from)));
-        }
-        if !std::mem::replace(&mut is_searched[homes[id].index()], true) {
-            search.for_each_new(homes[id].next(), |branch| {
-                worklist.push(function.terminator(branch.previous()))
-            });
+    let mut marker = Marker {
+        function,
+        search: FrontierSearch::new(&backward.graph, &backward.postdominators),
+        homes: function.homes(),
+        is_live: SecondaryMap::with_capacity(function.insts.len()),
+        has_live_code: SecondaryMap::new(),
+    };
+    marker.mark(worklist);
+    // Most loops are live by now, and then it does not matter whether they end.
+    if turning_blocks(function).any(|block| !marker.has_live_code[block]) {
+        let latches = doubtful_latches(function, cfg, &Dominators::compute(cfg));
+        marker.mark(latches.into_iter().map(|block| function.terminator(block)).collect());
+    }
+    marker.is_live
+}
+
+struct Marker<'a> {
+    function: &'a Function,
+    /// The branches that decide whether a block runs are its frontier in the backward graph.
+    search: FrontierSearch<'a>,
+    homes: SecondaryMap<InstId, BlockId>,
+    is_live: SecondaryMap<InstId, bool>,
+    has_live_code: SecondaryMap<BlockId, bool>,
+}
+
+impl Marker<'_> {
+    fn mark(&mut self, mut worklist: Vec<InstId>) {
+        let function = self.function;
+        while let Some(id) = worklist.pop() {
+            if std::mem::replace(&mut self.is_live[id], true) {
+                continue;
+            }
+            function.insts[id].kind.for_each_operand(|value| worklist.extend(value.inst()));
+            if let InstKind::Phi(incoming) = &function.insts[id].kind {
+                worklist.extend(incoming.iter().map(|&(_, from)| function.terminator(from)));
+            }
+            if !std::mem::replace(&mut self.has_live_code[self.homes[id]], true) {
+                self.search.for_each_new(self.homes[id].next(), |branch| {
+                    worklist.push(function.terminator(branch.previous()))
+                });
+            }
         }
     }
-    is_live
 }
 
 /// Drops the deleted instructions from the arena, so that later passes have smaller tables.

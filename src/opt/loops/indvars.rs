@@ -6,22 +6,33 @@
 //!                                         s += k * trips;
 //! ```
 //!
+//! A loop that may never end is cut down to one that goes round only if it would do so for ever.
+//!
 //! These are the linear cases of Bachmann, Wang and Zima, "Chains of Recurrences", 1994.
 
 use rustc_hash::FxHashMap;
 
-use crate::ir::BinaryOp::{Add, Mul, Sub};
+use crate::ir::BinaryOp::{Add, And, Mul, Or, Sub};
 use crate::ir::{BlockId, Function, InstId, InstKind, Module, Predicate, Type, Value};
 use crate::opt::support::each_function;
 use crate::opt::support::nest::{Counter, Loop, Nest};
+use crate::opt::support::termination::{doubtful_latches, spacing};
 use crate::support::id::SecondaryMap;
 
 pub(crate) fn run(module: &mut Module) {
     each_function(module, |_, _, function| {
         let Some(nest) = Nest::prepare(function) else { return };
         let mut loop_of: SecondaryMap<BlockId, Option<&Loop>> = SecondaryMap::new();
+        let mut is_doubtful: SecondaryMap<BlockId, bool> = SecondaryMap::new();
+        for latch in doubtful_latches(function, &nest.cfg, &nest.dominators) {
+            is_doubtful[latch] = true;
+        }
         let is_quiet = |it: &&Loop| {
             nest.insts(function, it).all(|(_, kind)| kind.is_terminator() || !kind.has_effect())
+                && nest
+                    .blocks(it)
+                    .iter()
+                    .all(|&block| !is_doubtful[block] || Some(block) == it.latch)
         };
         let loops: Vec<&Loop> =
             nest.loops.iter().filter(|it| it.is_innermost).filter(is_quiet).collect();
@@ -40,9 +51,16 @@ pub(crate) fn run(module: &mut Module) {
 
         let mut finals = FxHashMap::default();
         for it in loops {
-            finals.extend(
-                final_values(function, &nest, it, &results[it.header]).into_iter().flatten(),
-            );
+            if let Some(counter) = nest.counter(function, it)
+                && nest.exits(function, it).len() == 1
+                && let Some(values) =
+                    final_values(function, &nest, it, &counter, &results[it.header])
+            {
+                finals.extend(values);
+                if is_doubtful[counter.latch] {
+                    keep_only_if_endless(function, it, &counter);
+                }
+            }
         }
         for_each_use(function, |value, user| {
             *value = value
@@ -67,11 +85,12 @@ fn final_values(
     function: &mut Function,
     nest: &Nest,
     it: &Loop,
+    counter: &Counter,
     results: &[InstId],
 ) -> Option<Vec<(InstId, Value)>> {
-    let counter = nest
-        .counter(function, it)
-        .filter(|_| !results.is_empty() && nest.exits(function, it).len() == 1)?;
+    if results.is_empty() {
+        return Some(Vec::new());
+    }
     let recurrence = |&next: &InstId| {
         let InstKind::Binary { op: op @ (Add | Sub), lhs, rhs } = function.insts[next].kind else {
             return None;
@@ -87,12 +106,29 @@ fn final_values(
         is_induction.then(|| (next, function.incoming_from(phi, it.preheader), op, step))
     };
     let recurrences: Vec<_> = results.iter().map(recurrence).collect::<Option<_>>()?;
-    let trips = trips(function, it.preheader, &counter)?;
+    let trips = trips(function, it.preheader, counter)?;
     let finals = recurrences.into_iter().map(|(next, start, op, step)| {
         let change = function.append_binary(it.preheader, Mul, trips, step);
         (next, function.append_binary(it.preheader, op, start, change))
     });
     Some(finals.collect())
+}
+
+/// The loop is endless if even the last integer that its counter can come to passes the test.
+fn keep_only_if_endless(function: &mut Function, it: &Loop, counter: &Counter) {
+    let Counter { start, step, predicate, bound, .. } = *counter;
+    if step == 0 || !predicate.is_signed() {
+        return;
+    }
+    let kept = spacing(step).wrapping_sub(1) as i32;
+    let is_rising = matches!(predicate, Predicate::Slt | Predicate::Sle);
+    let end = if is_rising { i32::MAX & !kept } else { i32::MIN };
+    let offset = function.append_binary(it.preheader, And, start, Value::Int(kept));
+    let last = function.append_binary(it.preheader, Or, offset, Value::Int(end));
+    let test = InstKind::Compare { predicate, lhs: last, rhs: bound };
+    let condition = function.append(it.preheader, test, Type::I1);
+    *function.exit_mut(counter.latch) =
+        InstKind::Branch { condition, if_true: it.header, if_false: counter.exit };
 }
 
 fn trips(

@@ -8,14 +8,17 @@
 //!                                         c[i] = t;
 //! ```
 //!
-//! What could fault moves only if the loop is sure to reach it. See Aho et al., "Compilers", 9.1.7,
-//! and for the second part Cooper and Lu, "Register Promotion in C Programs", 1997.
+//! What could fault moves only if the loop is sure to reach it. Likewise the store moves only if the
+//! loop cannot end without it, since the place may be constant. Otherwise just the loads go. See Aho
+//! et al., "Compilers", 9.1.7, and Cooper and Lu, "Register Promotion in C Programs", 1997.
 
 use crate::ir::{BlockId, FuncId, Function, InstId, InstKind, Module, Type, Value};
 use crate::opt::support::alias::{Aliases, Effects, Location, Regions, is_in_bounds};
 use crate::opt::support::demote::{Variables, with_variables};
 use crate::opt::support::is_harmless;
 use crate::opt::support::nest::{Loop, Nest};
+use crate::opt::support::termination::doubtful_latches;
+use crate::support::id::SecondaryMap;
 
 /// Bounds on the work for each loop, and on its new registers.
 const MAX_STORES_COMPARED: usize = 32;
@@ -27,7 +30,15 @@ pub(crate) fn run(module: &mut Module) {
     with_variables(module, |module, id, function| {
         let Some(mut nest) = Nest::prepare(function) else { return false };
         let loops = std::mem::take(&mut nest.loops);
-        let mut mover = Mover { module, aliases: &aliases, id, function, nest };
+        let mut may_hang = SecondaryMap::new();
+        for latch in doubtful_latches(function, &nest.cfg, &nest.dominators) {
+            may_hang[function.terminator(latch)] = true;
+        }
+        for (call, inst) in function.all_insts().filter(|(_, inst)| inst.kind.callee().is_some()) {
+            may_hang[call] = aliases.effects(id, function, &inst.kind).may_not_return;
+        }
+        let is_sure = SecondaryMap::new();
+        let mut mover = Mover { module, aliases: &aliases, id, function, nest, may_hang, is_sure };
         // Code climbs one loop at a time, but a place is promoted in the largest loop that allows it.
         loops.iter().rev().for_each(|it| mover.hoist(it));
         let mut variables = Variables::default();
@@ -43,6 +54,10 @@ struct Mover<'a> {
     id: FuncId,
     function: &'a mut Function,
     nest: Nest,
+    /// The calls that may not return, and the branches of the loops that may not end.
+    may_hang: SecondaryMap<InstId, bool>,
+    /// In the current loop, the instructions that the first trip must reach.
+    is_sure: SecondaryMap<InstId, bool>,
 }
 
 /// What a loop does to memory.
@@ -94,30 +109,35 @@ impl Mover<'_> {
         traffic
     }
 
-    /// The last block that each trip passes, however it ends. The blocks that dominate it are sure to run.
-    fn last_sure_block(&self, it: &Loop) -> BlockId {
-        let mut ends = self
-            .nest
-            .exits(self.function, it)
-            .into_iter()
-            .map(|(from, _)| from)
-            .collect::<Vec<_>>();
-        ends.extend(
-            self.nest.cfg.predecessors[it.header]
-                .iter()
-                .filter(|&&block| self.nest.contains(it, block)),
-        );
-        ends.into_iter().reduce(|a, b| self.nest.dominators.common(a, b)).unwrap_or(it.header)
+    /// The last block that every path to any of `blocks` passes.
+    fn last_common(&self, blocks: impl Iterator<Item = BlockId>) -> Option<BlockId> {
+        blocks.reduce(|a, b| self.nest.dominators.common(a, b))
+    }
+
+    /// A trip ends where it leaves the loop, goes back, or gets stuck.
+    fn find_sure(&mut self, it: &Loop) {
+        let ends = self.nest.blocks(it).iter().copied().filter(|&block| {
+            let mut targets = self.function.exit(block).successors().into_iter();
+            targets.any(|to| to == it.header || !self.nest.contains(it, to))
+                || self.function.blocks[block].insts.iter().any(|&id| self.may_hang[id])
+        });
+        let last = self.last_common(ends).unwrap_or(it.header);
+        for &block in self.nest.blocks(it) {
+            let mut is_sure = self.nest.dominators.dominates(block, last);
+            for &id in &self.function.blocks[block].insts {
+                self.is_sure[id] = is_sure;
+                is_sure &= !self.may_hang[id];
+            }
+        }
     }
 
     fn hoist(&mut self, it: &Loop) {
-        let (traffic, last_sure) = (self.traffic(it, |_| false), self.last_sure_block(it));
-        let mut hoisted = Vec::new();
+        self.find_sure(it);
+        let (traffic, mut hoisted) = (self.traffic(it, |_| false), Vec::new());
         for block in self.nest.blocks(it).to_vec() {
-            let is_sure = self.nest.dominators.dominates(block, last_sure);
             let mut insts = std::mem::take(&mut self.function.blocks[block].insts);
             hoisted.extend(insts.extract_if(.., |&mut id| {
-                let moves = self.can_move(it, &self.function.insts[id].kind, &traffic, is_sure);
+                let moves = self.can_move(it, id, &traffic);
                 self.nest.homes[id] = if moves { it.preheader } else { block };
                 moves
             }));
@@ -127,7 +147,8 @@ impl Mover<'_> {
         insts.splice(insts.len() - 1..insts.len() - 1, hoisted);
     }
 
-    fn can_move(&self, it: &Loop, kind: &InstKind, traffic: &Traffic, is_sure: bool) -> bool {
+    fn can_move(&self, it: &Loop, id: InstId, traffic: &Traffic) -> bool {
+        let (kind, is_sure) = (&self.function.insts[id].kind, self.is_sure[id]);
         let mut is_invariant = true;
         kind.for_each_operand(|value| is_invariant &= self.nest.is_invariant(it, value));
         is_invariant
@@ -139,7 +160,11 @@ impl Mover<'_> {
                 }
                 InstKind::Call { .. } => {
                     let effects = self.aliases.effects(self.id, self.function, kind);
-                    is_sure && effects.is_silent() && !effects.reads.overlaps(traffic.writes)
+                    let may_stop_output = effects.may_not_return && traffic.calls.is_observable;
+                    is_sure
+                        && effects.is_silent()
+                        && !effects.reads.overlaps(traffic.writes)
+                        && !may_stop_output
                 }
                 InstKind::Binary { .. } if is_sure => true,
                 _ => is_harmless(kind),
@@ -149,50 +174,78 @@ impl Mover<'_> {
     /// The instructions from `first_variable` on have been made by this step.
     fn promote(&mut self, it: &Loop, first_variable: InstId, variables: &mut Variables) {
         let traffic = self.traffic(it, |address| address.inst() >= Some(first_variable));
-        let (mut exits, last_sure) = (self.nest.exits(self.function, it), self.last_sure_block(it));
-        let mut places: Vec<(Value, Type, &Location)> = Vec::new();
-        for (store, place) in traffic.stores.iter().filter(|_| exits.len() <= MAX_EXITS) {
-            if let InstKind::Store { value, address } = self.function.insts[*store].kind
+        let mut exits = self.nest.exits(self.function, it);
+        let places = self.updated_places(it, &traffic);
+        if places.is_empty() || exits.len() > MAX_EXITS {
+            return;
+        }
+        self.find_sure(it);
+        let before_exits = self.last_common(exits.iter().map(|&(from, _)| from));
+        let mut landings = Vec::new();
+        for (first_store, address, place) in places {
+            let [loads, stores] = [&traffic.loads, &traffic.stores].map(|accesses| {
+                accesses.iter().filter(|(_, other)| other.may_be(place)).collect::<Vec<_>>()
+            });
+            let (ty, touching) = (self.accessed_type(first_store), loads.iter().chain(&stores));
+            let is_safe = is_in_bounds(self.module, self.function, &place.sum)
+                || touching.clone().any(|&&(id, _)| self.is_sure[id]);
+            let is_alone = !place.regions.overlaps(traffic.calls.reads | traffic.calls.writes)
+                && touching
+                    .clone()
+                    .all(|(id, other)| other == place && self.accessed_type(*id) == ty);
+            let always_stores = stores.iter().any(|&&(id, _)| {
+                before_exits
+                    .is_none_or(|end| self.nest.dominators.dominates(self.nest.homes[id], end))
+            });
+            if !is_safe || !is_alone || !always_stores && loads.is_empty() {
+                continue;
+            }
+
+            let span = self.function.insts[first_store].span;
+            let variable = variables.add(self.module, self.function, ty, span);
+            self.append_copy(it.preheader, address, variable, ty);
+            if always_stores {
+                landings
+                    .extend(exits.drain(..).map(|(from, to)| self.function.split_edge(from, to)));
+                landings.iter().for_each(|&block| self.append_copy(block, variable, address, ty));
+            } else {
+                stores.iter().for_each(|&&(id, _)| self.duplicate(id));
+            }
+            touching.for_each(|&&(id, _)| self.function.set_address(id, variable));
+        }
+    }
+
+    /// The places that the loop stores to at an invariant address, each with its first store.
+    fn updated_places<'t>(
+        &self,
+        it: &Loop,
+        traffic: &'t Traffic,
+    ) -> Vec<(InstId, Value, &'t Location)> {
+        let mut places: Vec<(InstId, Value, &Location)> = Vec::new();
+        for (store, place) in &traffic.stores {
+            if let InstKind::Store { address, .. } = self.function.insts[*store].kind
                 && self.nest.is_invariant(it, address)
                 && places.len() < MAX_PROMOTED
                 && places.iter().all(|known| known.2 != place)
             {
-                places.push((address, self.module.type_of(self.function, value), place));
+                places.push((*store, address, place));
             }
         }
+        places
+    }
 
-        let mut landings = Vec::new();
-        for (address, ty, place) in places {
-            let touching = traffic
-                .loads
-                .iter()
-                .chain(&traffic.stores)
-                .filter(|(_, other)| other.may_be(place));
-            let is_sure = |&(id, _): &(InstId, _)| {
-                self.nest.dominators.dominates(self.nest.homes[id], last_sure)
-            };
-            let is_safe = is_in_bounds(self.module, self.function, &place.sum)
-                || touching.clone().any(is_sure);
-            let is_alone =
-                touching.clone().all(|(id, other)| other == place && self.accessed_type(*id) == ty);
-            if !is_safe
-                || !is_alone
-                || place.regions.overlaps(traffic.calls.reads | traffic.calls.writes)
-            {
-                continue;
-            }
-            let variable = variables.add(self.module, self.function, ty);
-            touching.for_each(|&(id, _)| self.function.set_address(id, variable));
-            landings.extend(exits.drain(..).map(|(from, to)| self.function.split_edge(from, to)));
-            for (block, from, to) in landings
-                .iter()
-                .map(|&block| (block, variable, address))
-                .chain([(it.preheader, address, variable)])
-            {
-                let value = self.function.append(block, InstKind::Load { address: from }, ty);
-                self.function.append(block, InstKind::Store { value, address: to }, Type::VOID);
-            }
-        }
+    fn append_copy(&mut self, block: BlockId, from: Value, to: Value, ty: Type) {
+        let value = self.function.append(block, InstKind::Load { address: from }, ty);
+        self.function.append(block, InstKind::Store { value, address: to }, Type::VOID);
+    }
+
+    /// The copy goes to the end of the block, since nothing in the loop reads the place any more.
+    fn duplicate(&mut self, store: InstId) {
+        let (block, copy) = (self.nest.homes[store], self.function.insts[store].clone());
+        let copy = self.function.insts.push(copy);
+        let insts = &mut self.function.blocks[block].insts;
+        insts.insert(insts.len() - 1, copy);
+        self.nest.homes[copy] = block;
     }
 
     fn accessed_type(&self, access: InstId) -> Type {

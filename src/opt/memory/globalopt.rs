@@ -40,19 +40,19 @@ pub(crate) fn run(module: &mut Module) {
         {
             let initial =
                 fold::constant(global.ty, global.nonzero.first().map_or(0, |&(_, bits)| bits));
-            locals.extend(initial.map(|initial| (global.ty, initial, usage)));
+            locals.extend(initial.map(|initial| (global.ty, global.span, initial, usage)));
         }
     }
 
     each_function(module, |module, id, function| {
         function.remove_insts(|inst| dead_stores.contains(&(id, inst)));
         let (mut variables, mut stores) = (Variables::default(), Vec::new());
-        for (ty, value, usage) in locals.iter().filter(|_| id == main) {
-            let address = variables.add(module, function, *ty);
+        for (ty, span, value, usage) in locals.iter().filter(|_| id == main) {
+            let address = variables.add(module, function, *ty, *span);
             stores.push(function.new_inst(
                 InstKind::Store { value: *value, address },
                 Type::VOID,
-                function.span,
+                *span,
             ));
             usage.accesses().for_each(|access| function.set_address(access.inst, address));
         }

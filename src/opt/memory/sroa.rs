@@ -56,10 +56,11 @@ pub(crate) fn run(module: &mut Module) {
                 && usage.accesses().all(|access| access.index.is_some())
             {
                 let (mut elements, scalar) = (FxHashMap::default(), module.types.scalar(ty));
+                let span = function.insts[alloca].span;
                 for access in usage.accesses() {
                     let address = *elements
                         .entry(access.index)
-                        .or_insert_with(|| variables.add(module, function, scalar));
+                        .or_insert_with(|| variables.add(module, function, scalar, span));
                     function.set_address(access.inst, address);
                 }
             } else if scalars <= MAX_TABLE_SCALARS

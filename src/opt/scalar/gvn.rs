@@ -19,7 +19,7 @@ use super::instcombine::{Verdict, simplify_block};
 use super::known_memory::KnownMemory;
 use crate::analysis::loops::Loops;
 use crate::ir::{BlockId, FuncId, Function, InstId, InstKind, Module, Replacements, Type, Value};
-use crate::opt::support::alias::{Aliases, Effects, Location, Regions, is_in_bounds};
+use crate::opt::support::alias::{Aliases, Location, Regions, is_in_bounds};
 use crate::opt::support::{each_function, fold};
 use crate::support::id::SecondaryMap;
 
@@ -125,7 +125,11 @@ impl Numbering<'_> {
                 memory.store(location, ty, value);
             }
             InstKind::Call { .. } => match self.aliases.effects(self.id, function, &inst.kind) {
-                effects if effects == Effects::default() && inst.ty != Type::VOID => {
+                effects
+                    if effects.is_silent()
+                        && effects.reads == Regions::NONE
+                        && inst.ty != Type::VOID =>
+                {
                     return self.number(function, block, id);
                 }
                 effects => memory.forget(effects.writes),

@@ -7,8 +7,12 @@
 
 use std::ops::{BitOr, BitOrAssign};
 
-use rustc_hash::FxHashMap;
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use super::termination::{doubtful_latches, turning_blocks};
+use crate::analysis::call_graph::CallGraph;
+use crate::analysis::dominators::Dominators;
 use crate::ir::linear::Linear;
 use crate::ir::{FuncId, Function, GlobalId, InstId, InstKind, Module, Type, Value};
 use crate::runtime::Builtin;
@@ -47,12 +51,14 @@ impl BitOrAssign for Regions {
 pub(in crate::opt) struct Effects {
     pub reads: Regions,
     pub writes: Regions,
-    /// Input, output or a timer; or a function that never returns.
+    /// Input, output or a timer.
     pub is_observable: bool,
+    /// A loop or a recursion that is not known to end.
+    pub may_not_return: bool,
 }
 
 impl Effects {
-    /// Whether only the result matters.
+    /// Whether only the result matters, if there ever is one.
     pub fn is_silent(self) -> bool {
         self.writes == Regions::NONE && !self.is_observable
     }
@@ -61,6 +67,7 @@ impl Effects {
         self.reads |= other.reads;
         self.writes |= other.writes;
         self.is_observable |= other.is_observable;
+        self.may_not_return |= other.may_not_return;
     }
 }
 
@@ -70,6 +77,30 @@ struct Summary {
     effects: Effects,
     reads_arguments: bool,
     writes_arguments: bool,
+}
+
+impl Summary {
+    fn of_declaration(function: &Function) -> Summary {
+        let is_known = Builtin::from_link_name(&function.name).is_some();
+        let globals = if is_known { Regions::NONE } else { Regions::ALL };
+        Summary {
+            effects: Effects {
+                reads: globals,
+                writes: globals,
+                is_observable: true,
+                may_not_return: !is_known,
+            },
+            reads_arguments: true,
+            writes_arguments: !is_known || function.result != Type::VOID,
+        }
+    }
+}
+
+fn may_loop(function: &Function) -> bool {
+    turning_blocks(function).next().is_some() && {
+        let cfg = function.cfg();
+        !doubtful_latches(function, &cfg, &Dominators::compute(&cfg)).is_empty()
+    }
 }
 
 /// The scalar that a load or store touches.
@@ -123,63 +154,78 @@ impl Aliases {
                 });
             }
         }
-        // Only recursion takes a second round of either.
         let graph = module.call_graph();
-        let solve = |aliases: &mut Aliases,
-                     order: &[FuncId],
-                     step: fn(&mut Aliases, FuncId, &Function) -> bool| {
-            while order.iter().filter(|&&id| step(aliases, id, &module.functions[id])).count() > 0
-                && graph.has_recursion
-            {}
-        };
-        let top_down: Vec<FuncId> = graph.bottom_up.iter().rev().copied().collect();
-        solve(&mut aliases, &top_down, Aliases::pass_arguments);
-        solve(&mut aliases, &graph.bottom_up, Aliases::summarize);
+        aliases.pass_arguments_down(module, &graph);
+        aliases.pass_effects_up(module, &graph);
         aliases
     }
 
-    /// Returns whether a callee has learned anything.
-    fn pass_arguments(&mut self, caller: FuncId, function: &Function) -> bool {
-        let mut has_changed = false;
-        for (_, inst) in function.all_insts() {
-            let InstKind::Call { callee, args } = &inst.kind else { continue };
-            for index in 0..self.params[*callee].len() {
-                let (position, old) = self.params[*callee][index];
-                let new = old | self.regions(caller, function, args[position]);
-                self.params[*callee][index].1 = new;
-                has_changed |= new != old;
+    /// A function is visited again when a parameter gains a region, and there are only so many.
+    fn pass_arguments_down(&mut self, module: &Module, graph: &CallGraph<FuncId>) {
+        let mut worklist: IndexSet<FuncId, FxBuildHasher> =
+            graph.bottom_up.iter().copied().collect();
+        while let Some(caller) = worklist.pop() {
+            let function = &module.functions[caller];
+            for (_, inst) in function.all_insts() {
+                let InstKind::Call { callee, ref args } = inst.kind else { continue };
+                for index in 0..self.params[callee].len() {
+                    let (position, old) = self.params[callee][index];
+                    let new = old | self.known_regions(caller, function, args[position]);
+                    self.params[callee][index].1 = new;
+                    worklist.extend((new != old).then_some(callee));
+                }
             }
         }
-        has_changed
     }
 
-    /// Returns whether the summary has changed.
-    fn summarize(&mut self, id: FuncId, function: &Function) -> bool {
-        let mut summary = Summary::default();
-        if function.is_declaration() {
-            let is_known = Builtin::from_link_name(&function.name).is_some();
-            let globals = if is_known { Regions::NONE } else { Regions::ALL };
-            summary.effects = Effects { reads: globals, writes: globals, is_observable: true };
-            (summary.reads_arguments, summary.writes_arguments) =
-                (true, !is_known || function.result != Type::VOID);
+    /// When a summary grows, only the calls of that function are looked at again.
+    fn pass_effects_up(&mut self, module: &Module, graph: &CallGraph<FuncId>) {
+        let mut calls_of: SecondaryMap<FuncId, Vec<(FuncId, &InstKind)>> = SecondaryMap::new();
+        let (is_recursive, mut worklist) = (graph.recursive(), Vec::new());
+        let mut is_called: SecondaryMap<FuncId, bool> = SecondaryMap::new();
+        graph.callees.values().flatten().for_each(|&callee| is_called[callee] = true);
+        for &id in &graph.bottom_up {
+            let function = &module.functions[id];
+            if function.is_declaration() {
+                self.summaries[id] = Summary::of_declaration(function);
+            } else if is_called[id] {
+                self.summaries[id].effects.may_not_return = is_recursive[id] || may_loop(function);
+                for (_, inst) in function.all_insts() {
+                    self.add_to_summary(id, function, &inst.kind);
+                    inst.kind
+                        .callee()
+                        .into_iter()
+                        .for_each(|it| calls_of[it].push((id, &inst.kind)));
+                }
+            }
+            worklist.extend(is_recursive[id].then_some(id));
         }
-        let mut returns = false;
-        for (_, inst) in function.all_insts() {
-            returns |= matches!(inst.kind, InstKind::Return(_));
-            let effects = self.accesses(&inst.kind, |pointer, reads, writes| {
-                let root = function.root(pointer);
-                if matches!(root, Value::Param(_)) {
+        while let Some(callee) = worklist.pop() {
+            for &(caller, call) in &calls_of[callee] {
+                let old = self.summaries[caller];
+                self.add_to_summary(caller, &module.functions[caller], call);
+                worklist.extend((self.summaries[caller] != old).then_some(caller));
+            }
+        }
+    }
+
+    fn add_to_summary(&mut self, id: FuncId, function: &Function, kind: &InstKind) {
+        let mut summary = self.summaries[id];
+        let effects = self.accesses(kind, |pointer, reads, writes| {
+            let root = function.root(pointer);
+            match (root, function.definition(root)) {
+                (Value::Param(_), _) => {
                     summary.reads_arguments |= reads;
                     summary.writes_arguments |= writes;
+                    Regions::NONE
                 }
-                let is_outside = !matches!(root, Value::Param(_))
-                    && !matches!(function.definition(root), Some(InstKind::Alloca(_)));
-                if is_outside { self.regions(id, function, root) } else { Regions::NONE }
-            });
-            summary.effects.add(effects);
-        }
-        summary.effects.is_observable |= !returns;
-        std::mem::replace(&mut self.summaries[id], summary) != summary
+                (_, Some(InstKind::Alloca(_))) => Regions::NONE,
+                _ => self.regions(id, function, root),
+            }
+        });
+        summary.effects.add(effects);
+        summary.effects.may_not_return |= matches!(kind, InstKind::Unreachable);
+        self.summaries[id] = summary;
     }
 
     /// `regions_of` is asked about each pointer, and told whether it is read and written through.
@@ -191,7 +237,7 @@ impl Aliases {
         let mut through = |pointer, reads, writes| {
             let regions = regions_of(pointer, reads, writes);
             let only_if = |holds| if holds { regions } else { Regions::NONE };
-            Effects { reads: only_if(reads), writes: only_if(writes), is_observable: false }
+            Effects { reads: only_if(reads), writes: only_if(writes), ..Effects::default() }
         };
         match *kind {
             InstKind::Load { address } | InstKind::Gather { addresses: address, .. } => {
@@ -229,6 +275,14 @@ impl Aliases {
     }
 
     fn regions(&self, id: FuncId, function: &Function, pointer: Value) -> Regions {
+        match self.known_regions(id, function, pointer) {
+            // A function that nothing calls must still agree with itself.
+            Regions::NONE => Regions::ADDRESSABLE,
+            regions => regions,
+        }
+    }
+
+    fn known_regions(&self, id: FuncId, function: &Function, pointer: Value) -> Regions {
         let root = function.root(pointer);
         match (root, function.definition(root)) {
             (Value::Global(global), _) => Regions(
@@ -241,12 +295,7 @@ impl Aliases {
             (Value::Param(position), _) => {
                 let index =
                     self.params[id].binary_search_by_key(&(position as usize), |param| param.0);
-                // A function that nothing calls must still agree with itself.
-                index
-                    .ok()
-                    .map(|index| self.params[id][index].1)
-                    .filter(|&regions| regions != Regions::NONE)
-                    .unwrap_or(Regions::ADDRESSABLE)
+                index.map_or(Regions::ADDRESSABLE, |index| self.params[id][index].1)
             }
             _ => Regions::ADDRESSABLE,
         }

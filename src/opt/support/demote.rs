@@ -8,6 +8,7 @@ use super::each_function;
 use crate::ir::{BlockId, FuncId, Function, InstId, InstKind, Module, Type, Value};
 use crate::opt::mem2reg;
 use crate::support::id::SecondaryMap;
+use crate::support::source::Span;
 
 /// Runs a pass that says whether it has made variables, and then promotes them.
 pub(in crate::opt) fn with_variables(
@@ -31,9 +32,15 @@ pub(in crate::opt) fn with_variables(
 pub(in crate::opt) struct Variables(Vec<InstId>);
 
 impl Variables {
-    pub fn add(&mut self, module: &mut Module, function: &mut Function, ty: Type) -> Value {
-        let id =
-            function.new_inst(InstKind::Alloca(ty), module.types.pointer_to(ty), function.span);
+    /// Its phis will have `span`.
+    pub fn add(
+        &mut self,
+        module: &mut Module,
+        function: &mut Function,
+        ty: Type,
+        span: Span,
+    ) -> Value {
+        let id = function.new_inst(InstKind::Alloca(ty), module.types.pointer_to(ty), span);
         self.0.push(id);
         Value::Inst(id)
     }
@@ -76,7 +83,8 @@ fn demote_phis(
     variables: &mut Variables,
 ) {
     for phi in function.phis(block).to_vec() {
-        let address = variables.add(module, function, function.insts[phi].ty);
+        let address =
+            variables.add(module, function, function.insts[phi].ty, function.insts[phi].span);
         for (value, from) in std::mem::take(function.incoming_mut(phi)) {
             function.append(from, InstKind::Store { value, address }, Type::VOID);
         }
@@ -105,7 +113,7 @@ pub(in crate::opt) fn demote_escaping(
                 })?;
                 let (ty, span) = (function.insts[id].ty, function.insts[id].span);
                 let address = *addresses[id].get_or_insert_with(|| {
-                    let address = variables.add(module, function, ty);
+                    let address = variables.add(module, function, ty, span);
                     at_ends.push((
                         homes[id],
                         function.new_inst(

@@ -5,6 +5,7 @@ pub(super) mod demote;
 pub(super) mod fold;
 pub(super) mod fragment;
 pub(super) mod nest;
+pub(super) mod termination;
 
 use crate::ir::{BinaryOp, FuncId, Function, InstKind, Module, Value};
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::analysis::cfg::Cfg;
 use crate::analysis::dominators::Dominators;
 use crate::analysis::loops::Loops;
-use crate::ir::{BinaryOp, BlockId, Function, InstId, InstKind, Predicate, Value};
+use crate::ir::{BinaryOp, BlockId, Function, Inst, InstId, InstKind, Predicate, Value};
 use crate::support::id::SecondaryMap;
 
 /// A loop with more levels of loops than this inside it is left alone, so that no block is looked
@@ -187,8 +187,11 @@ pub(in crate::opt) fn merge_edges(
             .incoming_mut(phi)
             .extract_if(.., |(_, from)| entries.binary_search(from).is_ok())
             .collect();
-        let merged = function.append(preheader, InstKind::Phi(outside), function.insts[phi].ty);
-        function.incoming_mut(phi).push((merged, preheader));
+        let Inst { ty, span, .. } = function.insts[phi];
+        let merged = function.new_inst(InstKind::Phi(outside), ty, span);
+        let insts = &mut function.blocks[preheader].insts;
+        insts.insert(insts.len() - 1, merged);
+        function.incoming_mut(phi).push((Value::Inst(merged), preheader));
     }
     preheader
 }

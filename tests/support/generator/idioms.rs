@@ -54,6 +54,40 @@ impl Generator {
         writeln!(self.out, "if (depth <= 0) return {base};\nreturn {result};\n}}").unwrap();
     }
 
+    /// A function, `peek`, whose loop stores to its array only if `writes` is set. Otherwise the
+    /// array may be constant, and `by` zero.
+    pub(super) fn guarded_stores(&mut self) {
+        self.ints = vec!["s".into(), "n".into(), "j".into()];
+        self.out.push_str("int peek(int a[], int n, int writes, int by) {\nint s = 0;\n");
+        self.out.push_str("for (int j = 0; j < n; j++) {\n");
+        for _ in 0..self.rng.usize(2..6) {
+            let (place, value) = (self.pick(&["a[0]", "a[0]", "a[n]", "a[j]"]), self.arithmetic());
+            let line = match self.rng.u8(0..8) {
+                0 => format!("if (writes) {place} = {value};"),
+                1 => format!("if (writes && j > 1) {place} += {value};"),
+                2 => format!("for (int k = 0; k < writes; k++) {place} ^= {value};"),
+                3 => format!(
+                    "if (!writes) {}; {place} = {value};",
+                    self.pick(&["break", "continue"])
+                ),
+                4 => "if (writes) s += n / by;".into(),
+                _ => format!("s += {place};"),
+            };
+            writeln!(self.out, "{line}").unwrap();
+        }
+        self.out.push_str("}\nreturn s;\n}\n");
+    }
+
+    pub(super) fn call_of_guarded_stores(&mut self) -> String {
+        // No square is 2 more than a multiple of 4, which the optimiser does not know.
+        let never = format!("(({0} * {0} & 3) == 2)", self.int_variable());
+        let (array, writes) = match self.rng.bool() {
+            true => ("frozen", never),
+            false => (self.pick(&ARRAYS), format!("{} & 3", self.int(0))),
+        };
+        format!("{{ int t = peek({array}, {} & 7, {writes}, {writes}); sum += t; }}", self.int(0))
+    }
+
     /// A loop whose counter may be near the end of the integers, or wrap.
     pub(super) fn count(&mut self) {
         let (start, trips) = (self.edge_or_variable(), format!("({} & 15)", self.int(0)));

@@ -18,6 +18,7 @@ const PRELUDE: &str = "\
 int wrap(int);
 int g0 = 3, g1, table[LENGTH] = {5, -7, 11}, fixed[] = {'a', 1 << 9, ~7, 0, 2, 3, 5, 8}, grid[3][8] = {{1, 2}, {3}};
 float gf = 0.5f;
+const int frozen[8] = {3, 4, -5, 0, 9, 1, 1, 6};
 int divisor(int d) { if (d == 0 || d == -1) return 7; return d; }
 int wrap(int i) { return (i % 8 + 8) % 8; }
 float tame(float x) { if (x > -1000.0 && x < 1000.0) return x; return 1.5; }
@@ -34,6 +35,7 @@ pub fn program(seed: u64) -> String {
     let mut generator =
         Generator { rng: Rng::with_seed(seed), out: PRELUDE.into(), ..Generator::default() };
     generator.recursion();
+    generator.guarded_stores();
     for index in 0..generator.rng.usize(1..5) {
         generator.function(index);
     }
@@ -108,7 +110,7 @@ impl Generator {
     }
 
     fn statement(&mut self, depth: usize) {
-        let line = match self.rng.u8(0..31) {
+        let line = match self.rng.u8(0..32) {
             0..3 if depth > 0 => return self.if_statement(depth),
             3..6 if depth > 0 => return self.while_statement(depth),
             6 | 7 if self.loop_depth > 0 => {
@@ -150,6 +152,7 @@ impl Generator {
             26 | 27 => return self.count(),
             28 | 29 => self.guarded(),
             30 => format!("sum += fold({} & 7, {}, {});", self.int(0), self.int(0), self.int(0)),
+            31 => self.call_of_guarded_stores(),
             _ => format!("{} = {};", self.int_variable(), self.int(3)),
         };
         writeln!(self.out, "{line}").unwrap();
