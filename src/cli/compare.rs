@@ -8,7 +8,7 @@ use clap::Args;
 use super::args::code::CodeArgs;
 use super::args::limits::{LimitArgs, UNATTENDED, cache_size};
 use super::{BAD_INPUT, Failure, checked, files, has_color};
-use crate::grade::transcript::decoded;
+use crate::support::transcript::decoded;
 use crate::views::compare::{Comparison, Layout};
 use crate::{Emit, Language, OptLevel, Options};
 

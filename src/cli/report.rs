@@ -9,8 +9,8 @@ use super::args::code::CodeArgs;
 use super::args::limits::{LimitArgs, UNATTENDED, cache_size};
 use super::{Failure, checked, files, print_to_stderr, print_warnings};
 use crate::Language;
-use crate::grade::transcript::decoded;
 use crate::run::is_assembly;
+use crate::support::transcript::decoded;
 use crate::views::report::{Report, Trial};
 
 const DEFAULT_CACHE_BYTES: u64 = 4096;

@@ -8,8 +8,8 @@ use clap::{Args, ValueEnum};
 use super::args::code::{CodeArgs, Format};
 use super::args::limits::{LimitArgs, cache_size};
 use super::{Failure, Message, checked, files, print_to_stderr, print_warnings};
-use crate::grade::transcript;
 use crate::run::{Engine, Runnable, is_assembly};
+use crate::support::transcript;
 use crate::views::compare::write_backs::{Replay, WriteBacks};
 use crate::{Emit, Fault, Language, Limits, Options, Run, Stats};
 

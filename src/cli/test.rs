@@ -49,7 +49,7 @@ pub struct TestArgs {
     /// Let the interpreter run on after undefined behaviour, as native code would
     #[arg(long)]
     no_checks: bool,
-    /// Write the .out files that are missing
+    /// Write the .out files that are missing, always from toyc's own results
     #[arg(long)]
     bless: bool,
     /// Run N cases at a time [default: the number of cores]

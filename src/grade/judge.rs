@@ -4,9 +4,9 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
 
+use super::answer::compare;
 use super::native::Clang;
 use super::process::Supervisor;
-use super::transcript::{compare, decoded, transcript};
 use super::verdict::{Finding, Verdict};
 use super::{Case, CompilerCommand, Runner, Settings};
 use crate::diagnostic::Style;
@@ -15,6 +15,8 @@ use crate::pipeline::{Emit, Language, OptLevel, Options, compile};
 use crate::run::{Engine, Runnable, is_assembly};
 use crate::runtime::Dialect;
 use crate::support::source::Source;
+use crate::support::text::printable;
+use crate::support::transcript::{decoded, transcript};
 
 /// A compiler needs more than the program that it compiles, so it gets at least this much.
 const MIN_TOOL_OUTPUT: u64 = 64 << 20;
@@ -57,27 +59,39 @@ impl<'a> Judge<'a> {
         let input = read(&case.input_path())?.unwrap_or_default();
         let options =
             Options { level, language: Language::of(&case.path), ..self.settings.options.clone() };
-        let run = |options: &Options| self.run(case, &program, options, &decoded(&input));
-        let Some(expected) = read(&case.expected_path())? else {
-            return match self.settings.blesses {
-                true => bless(&case.expected_path(), &run(&options)?),
-                false => Err(Finding::new(
-                    Verdict::MissingOut,
-                    "`--bless` writes one from what the program does",
-                )),
-            };
+        let (input, compiler) = (decoded(&input), self.settings.compiler.as_ref());
+        let (expected, note) = match read(&case.expected_path())? {
+            Some(expected) => (expected, String::new()),
+            // The answer is toyc's, even if another compiler is being graded.
+            None if self.settings.blesses => {
+                let answer = self.run(None, case, &program, &options, &input)?;
+                let note = bless(&case.expected_path(), &answer)?;
+                if compiler.is_none() {
+                    return Ok(Finding::new(Verdict::Pass, note));
+                }
+                (answer, note)
+            }
+            None => {
+                let help = "`--bless` writes one from what the program does with toyc";
+                return Err(Finding::new(Verdict::MissingOut, help));
+            }
         };
 
-        let attempt =
-            |options: &Options| compare(&expected, &run(options)?, self.settings.is_exact);
-        let Err(mut failure) = attempt(&options) else {
-            return Ok(Finding::new(Verdict::Pass, ""));
+        let attempt = |options: &Options| {
+            let found = self.run(compiler, case, &program, options, &input)?;
+            compare(&expected, &found, self.settings.is_exact)
         };
+        let Err(mut failure) = attempt(&options) else {
+            return Ok(Finding::new(Verdict::Pass, note));
+        };
+        if !note.is_empty() {
+            failure.message += &format!("\n{note}");
+        }
         let (other, name) = match options.dialect {
             Dialect::SysYF => (Dialect::SysY, "sysy"),
             Dialect::SysY => (Dialect::SysYF, "sysyf"),
         };
-        let may_be_dialect = self.settings.compiler.is_none()
+        let may_be_dialect = compiler.is_none()
             && options.language == Language::Source
             && failure.verdict != Verdict::TimeOut;
         if may_be_dialect && attempt(&Options { dialect: other, ..options }).is_ok() {
@@ -89,12 +103,13 @@ impl<'a> Judge<'a> {
     /// Returns the transcript.
     fn run(
         &self,
+        compiler: Option<&CompilerCommand>,
         case: &Case,
         program: &[u8],
         options: &Options,
         input: &[u8],
     ) -> Result<Vec<u8>, Finding> {
-        let Some(compiler) = &self.settings.compiler else {
+        let Some(compiler) = compiler else {
             return self.execute(
                 &Source::new(&case.name, program),
                 is_assembly(&case.path),
@@ -122,9 +137,9 @@ impl<'a> Judge<'a> {
         let (source, output) =
             (workspace.path(case.path.file_name().unwrap_or_default()), workspace.path("out.ll"));
         fs::write(&source, program)?;
-        let mut command = compiler.instantiate(&source, &output, level);
+        let command = compiler.instantiate(&source, &output, level);
         let finished =
-            workspace.run(WHO, &mut command, b"", &self.tool_limits)?.or_compile_error(WHO)?;
+            workspace.run(WHO, command, b"", &self.tool_limits)?.or_compile_error(WHO)?;
         let text = if compiler.names_output() {
             read(&output).ok().flatten().unwrap_or_default()
         } else {
@@ -192,8 +207,8 @@ fn read(path: &Path) -> Result<Option<Vec<u8>>, Finding> {
     })
 }
 
-/// The file appears whole or not at all, and replaces none.
-fn bless(path: &Path, transcript: &[u8]) -> Result<Finding, Finding> {
+/// The file appears whole or not at all, and replaces none. Returns what to tell the user.
+fn bless(path: &Path, transcript: &[u8]) -> Result<String, Finding> {
     let write = || {
         let folder =
             path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
@@ -203,7 +218,10 @@ fn bless(path: &Path, transcript: &[u8]) -> Result<Finding, Finding> {
         file.persist_noclobber(path).map_err(|error| error.error)
     };
     match write() {
-        Ok(_) => Ok(Finding::new(Verdict::Pass, format!("wrote {}", path.display()))),
+        Ok(_) => Ok(format!(
+            "wrote {} from toyc's result",
+            printable(path.as_os_str().as_encoded_bytes())
+        )),
         Err(error) => Err(Finding::new(
             Verdict::Error,
             format!("cannot write {}: {}", path.display(), error.kind()),

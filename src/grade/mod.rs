@@ -1,12 +1,12 @@
 //! The autograder: runs cases in parallel, and gives each a verdict.
 
+mod answer;
 mod cases;
 mod command;
 mod judge;
 mod native;
 mod process;
 pub(crate) mod reports;
-pub(crate) mod transcript;
 mod verdict;
 
 use std::io;

@@ -5,10 +5,10 @@ use std::process::Command;
 use std::{fs, io};
 
 use super::process::{Supervisor, Workspace};
-use super::transcript::transcript;
 use super::verdict::{Finding, Verdict};
 use crate::exec::Limits;
 use crate::runtime::{Builtin, Dialect, runtime_library};
+use crate::support::transcript::transcript;
 
 pub(super) struct Clang {
     program: PathBuf,
@@ -31,7 +31,8 @@ impl Clang {
             fs::write(libraries.path(format!("{dialect:?}.c")), runtime_library(dialect))?;
             command.arg(format!("{dialect:?}.c"));
         }
-        let built = libraries.run("clang", command.args(["-O1", "-c"]), b"", &Limits::default());
+        command.args(["-O1", "-c"]);
+        let built = libraries.run("clang", command, b"", &Limits::default());
         built
             .and_then(|built| built.or_compile_error("clang"))
             .map_err(|finding| io::Error::other(finding.message))?;
@@ -59,14 +60,10 @@ impl Clang {
             "program",
         ]);
         command.arg(self.libraries.path(format!("{:?}.o", dialect_of(ir))));
-        workspace.run("clang", &mut command, b"", tool_limits)?.or_compile_error("clang")?;
+        workspace.run("clang", command, b"", tool_limits)?.or_compile_error("clang")?;
 
-        let finished = workspace.run(
-            "the program",
-            &mut Command::new(workspace.path("program")),
-            input,
-            limits,
-        )?;
+        let finished =
+            workspace.run("the program", Command::new(workspace.path("program")), input, limits)?;
         match finished.status.code() {
             Some(status) => Ok(transcript(finished.stdout, status as u8)),
             None => Err(Finding::new(

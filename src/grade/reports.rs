@@ -54,9 +54,13 @@ pub(crate) fn gradescope(results: &[Graded<'_>], time: Duration) -> String {
 }
 
 pub(crate) fn junit(results: &[Graded<'_>], time: Duration) -> String {
-    let failures = results.len() - count_passed(results);
+    // An error is a case that could not be graded, and a failure one that was.
+    let is_error =
+        |result: &Graded<'_>| matches!(result.verdict, Verdict::Error | Verdict::MissingOut);
+    let errors = results.iter().filter(|result| is_error(result)).count();
+    let failures = results.len() - count_passed(results) - errors;
     let totals = format!(
-        r#"name="toyc" tests="{}" failures="{failures}" time="{}""#,
+        r#"name="toyc" tests="{}" failures="{failures}" errors="{errors}" time="{}""#,
         results.len(),
         seconds(time)
     );
@@ -68,7 +72,8 @@ pub(crate) fn junit(results: &[Graded<'_>], time: Duration) -> String {
                 return writeln!(f, "/>");
             }
             let ((kind, words), message) = (result.verdict.names(), escaped(&result.message));
-            writeln!(f, ">\n      <failure type=\"{kind}\" message=\"{words}\">{message}</failure>\n    </testcase>")
+            let tag = if is_error(result) { "error" } else { "failure" };
+            writeln!(f, ">\n      <{tag} type=\"{kind}\" message=\"{words}\">{message}</{tag}>\n    </testcase>")
         })
     });
     let declaration = r#"<?xml version="1.0" encoding="UTF-8"?>"#;

@@ -42,6 +42,9 @@ pub(crate) struct Function {
     pub texts: Vec<String>,
     pub next_number: u32,
     pub span: Span,
+    /// The allocas that an IR file had in loops, each with the terminator of its block there. They
+    /// have moved to the entry block, but LLVM would take more stack on each trip.
+    pub looping_allocas: Vec<[Span; 2]>,
 }
 
 impl Function {

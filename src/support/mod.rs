@@ -9,3 +9,4 @@ pub(crate) mod recorder;
 pub(crate) mod rule;
 pub(crate) mod source;
 pub(crate) mod text;
+pub(crate) mod transcript;

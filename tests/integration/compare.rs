@@ -1,5 +1,7 @@
 //! `toyc compare`
 
+use std::collections::BTreeSet;
+
 use serde_json::Value;
 
 use crate::folder::Folder;
@@ -32,6 +34,18 @@ fn both_levels_run_on_the_same_input() {
         [measure("allocas"), measure("executed_loads"), measure("last_use_marks")],
         [[0, 2], [0, 2], [2, 4]]
     );
+}
+
+#[test]
+fn registers_are_counted_whatever_their_numbers() {
+    let folder = Folder::new();
+    folder.write("a.c", "int main() { int a = getint(), b = getint(); putint(a - b); }");
+    let side = json(&folder, "-S a.c").1["levels"][1].take();
+    let words = side["listing"].as_str().unwrap().split([' ', ',', '\n']);
+    let numbers: BTreeSet<u64> =
+        words.filter_map(|word| word.strip_prefix('v')?.parse().ok()).collect();
+    assert!(numbers.last() > Some(&30) && numbers.len() < 8, "{numbers:?}");
+    assert_eq!(side["measures"]["vgprs"], numbers.len());
 }
 
 #[test]

@@ -80,7 +80,8 @@ fn only_line_ends_are_forgiven() {
         ("1  2 \n\n0\n", "wrong-output", "wrong-output"),
         (" 1 2 \n\n0\n", "wrong-output", "wrong-output"),
         ("1 2 \n0\n", "wrong-output", "wrong-output"),
-        ("1 2 \n\n0\n\n", "wrong-output", "wrong-output"),
+        ("1 2 \n\n0\n\n", "pass", "wrong-output"),
+        ("1 2 \n\n0\r\n  \r\n\t\n ", "pass", "wrong-output"),
         ("1 2 \n\n", "wrong-output", "wrong-output"),
     ] {
         let folder = folder_of(&[("a", program, expected)]);
@@ -90,6 +91,39 @@ fn only_line_ends_are_forgiven() {
             "{expected:?}"
         );
     }
+}
+
+#[test]
+fn a_message_says_what_is_wrong_with_the_answer() {
+    for (program, expected, message) in [
+        (
+            PRINTS_7,
+            "7\n",
+            "lack its status line\nthe last line of a .out file must be the exit status, here 3",
+        ),
+        (PRINTS_7, "7", "lack its status line"),
+        ("int main() { putch(65); putch(10); putint(9); }", "A\n9\n\n", "lack its status line"),
+        ("int main() {}", "\n", "lack its status line"),
+        (PRINTS_7, "1234\n", "must be the exit status"),
+        (PRINTS_7, "\n3\n", "expected an empty line, found `7`"),
+        ("int main() { putch(10); }", "7\n0\n", "expected `7`, found an empty line"),
+    ] {
+        let case = report(&folder_of(&[("a", program, expected)]), "").remove(0);
+        assert!(case["message"].as_str().unwrap().contains(message), "{expected:?}: {case}");
+    }
+}
+
+#[test]
+fn junit_tells_errors_from_failures() {
+    let folder =
+        folder_of(&[("a", PRINTS_7, "7\n3\n"), ("b", PRINTS_7, "8\n3\n"), ("c", PRINTS_7, "")]);
+    let xml = folder.toyc("test cases nowhere --junit -").stdout;
+    let document = roxmltree::Document::parse(&xml).unwrap();
+    let named = |tag| document.descendants().filter(move |node| node.has_tag_name(tag));
+    let suite = named("testsuite").next().unwrap();
+    let counts = ["tests", "failures", "errors"].map(|name| suite.attribute(name));
+    assert_eq!(counts, ["4", "1", "2"].map(Some));
+    assert_eq!([named("failure").count(), named("error").count()], [1, 2]);
 }
 
 #[test]
@@ -108,8 +142,10 @@ fn cases_are_found_once_and_none_is_a_failure() {
     folder.write("cases/a.ll", "left over");
     folder.write("cases/c.ll", "define i32 @main() { ret i32 1 }");
     folder.write("cases/c.out", "1");
-    std::os::unix::fs::symlink("..", folder.path("cases/.hidden/up")).unwrap();
-    std::os::unix::fs::symlink(".", folder.path("cases/again")).unwrap();
+    #[cfg(unix)]
+    for (target, link) in [("..", "cases/.hidden/up"), (".", "cases/again")] {
+        std::os::unix::fs::symlink(target, folder.path(link)).unwrap();
+    }
     assert_eq!(verdicts(&folder, "./cases/a.sy"), ["pass"; 2]);
     assert_eq!(verdicts(&folder, "nowhere"), ["pass", "pass", "error"]);
     let outcome = folder.toyc("test cases --filter nothing");
@@ -132,6 +168,7 @@ fn blessing_writes_only_what_is_missing_and_sound() {
 }
 
 #[test]
+#[cfg(unix)] // Windows allows no such name.
 fn reports_keep_any_bytes_as_text() {
     let program = "int main() { putch(27); putch(0); putch(255); putch(60); putch(38); putch(93); putch(93); putch(62); }";
     let folder = folder_of(&[("<b>\"&\n", program, "x\n0\n"), ("fine", PRINTS_7, "7\n3\n")]);

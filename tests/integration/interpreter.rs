@@ -131,6 +131,26 @@ fn endless_recursion_runs_out_of_stack() {
 }
 
 #[test]
+fn an_alloca_in_a_loop_fills_the_stack_as_it_would_natively() {
+    let program = |ty: &str, trips: u32| {
+        format!(
+            "define void @f() {{\nentry:\n br label %l\nl:\n %i = phi i32 [ 0, %entry ], [ %n, %l ]\n \
+             %a = alloca {ty}\n store i32 %i, ptr %a\n %n = add i32 %i, 1\n %c = icmp slt i32 %n, {trips}\n \
+             br i1 %c, label %l, label %x\nx:\n ret void\n}}\n\
+             define i32 @main() {{\n call void @f()\n call void @f()\n ret i32 0\n}}"
+        )
+    };
+    let run = |text: &str, limits: &Limits| interpret("a.ll", text, OptLevel::O0, limits).0.result;
+    for (ty, fitting) in [("[100 x i32]", 20_000), ("i32", 500_000)] {
+        assert!(run(&program(ty, fitting), &Limits::default()).is_ok());
+        assert!(run(&program(ty, 2 * fitting), &unchecked()).is_ok());
+        let fault = run(&program(ty, 2 * fitting), &Limits::default()).unwrap_err();
+        assert!(fault.to_string().contains("an `alloca` in a loop"), "{fault}");
+        assert_eq!(fault.source_line(), Some(6));
+    }
+}
+
+#[test]
 fn opcodes_are_counted_up_to_the_end_or_the_fault() {
     let text = "int main() { int i = 0; while (i < 5) i = i + 1; return 1 / (i - 5) * 2; }";
     let (run, _) = interpret("a.c", text, OptLevel::O1, &Limits::default());

@@ -23,6 +23,8 @@ mod report;
 mod saved_files;
 mod scratch_cache;
 mod simulator;
+// The compilers in these are shell scripts.
+#[cfg(unix)]
 mod student_compilers;
 #[path = "../support/mod.rs"]
 mod support;

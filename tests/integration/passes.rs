@@ -21,7 +21,9 @@ fn a_file_from_any_stage_runs() {
         } else {
             "a.mir"
         };
-        folder.toyc(&format!("-O2 a.c --stop-after={pass} -o {file}"));
+        _ = std::fs::remove_file(folder.path(file));
+        let stopped = folder.toyc(&format!("-O3 a.c --stop-after={pass} -o {file}"));
+        assert_eq!(stopped.status, 0, "{pass}: {}", stopped.stderr);
         let outcome = folder.toyc(&format!("run --verify-each {file}"));
         assert_eq!((outcome.status, &*outcome.stdout), (44, "42"), "{pass}: {}", outcome.stderr);
     }
@@ -47,7 +49,7 @@ fn a_mir_file_remembers_its_target() {
     let sums: String = (0..20).map(|i| format!("int v{i} = getint();")).collect();
     folder.write("a.c", &format!("int main() {{ {sums} return v0 * v7 + v19 * v3 + v1 + v2; }}"));
     let options = "-O1 --max-vgprs 8 -mcpu=gfx1201";
-    folder.toyc(&format!("a.c {options} --stop-after=isel -o a.mir"));
+    assert_eq!(folder.toyc(&format!("a.c {options} --stop-after=isel -o a.mir")).status, 0);
     assert_eq!(
         folder.toyc("a.mir -emit-mir").stdout,
         folder.toyc(&format!("a.c {options} -emit-mir")).stdout

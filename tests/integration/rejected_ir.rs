@@ -66,6 +66,59 @@ fn what_sysy_does_not_need_is_named() {
 }
 
 #[test]
+fn a_wrong_phi_is_told_in_the_names_of_the_file() {
+    let diamond = "entry: / br i1 true, label %a, label %b / a: / %y = add i32 1, 2 / br label %j / b: / br label %j / j:";
+    for (phi, complaints) in [
+        ("[ %y, %a ], [ %y, %b ]", ["`%z` takes `%y` from `%b`", "`%y` is defined here, in `%a`"]),
+        ("[ 1, %a ]", ["`%z` has no entry for the predecessor `%b`", "`%b` branches to `%j`"]),
+        (
+            "[ 1, %entry ], [ 1, %b ]",
+            ["`%entry`, which is no predecessor", "does not branch to `%j`"],
+        ),
+        (
+            "[ 1, %a ], [ 1, %a ], [ 1, %b ]",
+            ["needs 1 value for `%a`, not 2", "one entry for each"],
+        ),
+    ] {
+        let text = in_function(&format!("{diamond} / »%z = phi i32 {phi} / ret i32 %z"));
+        complaints.iter().for_each(|complaint| assert_rejected(&text, complaint));
+    }
+    let numbered =
+        "br i1 true, label %1, label %3 / 1: / %2 = add i32 1, 2 / br label %3 / 3: / »ret i32 %2";
+    assert_rejected(
+        &in_function(numbered),
+        "`%2` is used in `%3`, but a path reaches `%3` without passing `%1`",
+    );
+    let twice =
+        "br i1 true, label %1, label %1 / 1: / »%2 = phi i32 [ 1, %0 ], [ 2, %0 ] / ret i32 %2";
+    assert_rejected(&in_function(twice), "`%2` has different values for `%0`");
+}
+
+#[test]
+fn flags_and_attributes_stand_only_where_llvm_has_them() {
+    for (body, complaint) in [
+        ("%y = sdiv »nsw i32 1, 2", "`sdiv` has no flag `nsw`"),
+        ("%y = add nsw »exact i32 1, 2", "`add` has no flag `exact`"),
+        ("%y = add nsw »nsw i32 1, 2", "given twice"),
+        ("%y = fadd »nsw float 1.0, 2.0", "no flag"),
+        ("%y = icmp »fast eq i32 1, 2", "no flag"),
+        ("%y = load »inbounds i32, i32* %p", "no flag"),
+        ("%y = »select fast i1 true, i32 1, i32 2", "only a `select` of floats"),
+        ("%y = add »noundef i32 1, 2", "expected a type"),
+        ("%y = sitofp i32 »noundef 1 to float", "expected a value"),
+        ("%y = call »internal i32 @g(i32 1)", "expected a type"),
+        ("%y = add i32 1, 2, »align 4", "`add` has no `align`"),
+        ("%y = load i32, i32* %p, align »3", "a power of two"),
+        ("%y = alloca i32, align »0", "a power of two"),
+    ] {
+        assert_rejected(&in_function(body), complaint);
+    }
+    assert_rejected("@a = global i32 0, align »12", "a power of two");
+    assert_rejected("@a = »nsw global i32 0", "expected `global`");
+    assert_rejected("declare void @f(ptr align »6)", "a power of two");
+}
+
+#[test]
 fn mistakes_are_pointed_at() {
     for (body, complaint) in [
         ("%y = »plus i32 1, 2", "expected an instruction, found `plus`"),

@@ -11,7 +11,11 @@ use serde_json::Value;
 use crate::folder::{Folder, PROGRAM};
 
 const WORKS: &str = r#"toyc -emit-llvm "$1" -o "$2""#;
+/// Starts a process that would outlive the compiler.
+#[cfg(not(target_os = "linux"))]
+const FORKS: &str = r#"sleep 500 & echo $! >>"$HOME/pids""#;
 /// Starts two processes that would outlive the compiler, one of them outside its process group.
+#[cfg(target_os = "linux")]
 const FORKS: &str = r#"sleep 500 & echo $! >>"$HOME/pids"
     setsid sh -c 'echo $$ >>"$HOME/pids"; touch ready; exec sleep 500' &
     until [ -f ready ]; do sleep 0.01; done"#;
@@ -45,8 +49,13 @@ fn assert_nothing_is_left(folder: &Folder) {
     assert_eq!(fs::read_dir(folder.path("tmp")).unwrap().count(), 0);
     assert_eq!(fs::read_dir(folder.path("cases")).unwrap().count(), 3);
     for id in fs::read_to_string(folder.path("pids")).unwrap_or_default().lines() {
-        assert!(!Path::new("/proc").join(id).exists(), "process {id} is left");
+        assert!(!is_running(id), "process {id} is left");
     }
+    assert!(is_running(&std::process::id().to_string()), "processes can be seen");
+}
+
+fn is_running(id: &str) -> bool {
+    Command::new("sh").args(["-c", &format!("kill -0 {id}")]).output().unwrap().status.success()
 }
 
 fn assert_verdict(folder: &Folder, compiler: &str, options: &str, verdict: &str, message: &str) {
@@ -91,7 +100,21 @@ fn each_misbehaviour_gets_its_verdict_and_leaves_nothing() {
         ),
         (r#"echo 'define i32 @main() { ret i32 undef }' >"$2""#, "", "run-time-fault", "out.ll:1"),
     ] {
-        assert_verdict(&folder_with(script), "sh bin/cc {src} {out}", options, verdict, message);
+        let folder = folder_with(script);
+        assert_verdict(&folder, "sh bin/cc {src} {out}", options, verdict, message);
+        assert_eq!(folder.path("pids").exists(), script.contains(FORKS));
+    }
+}
+
+#[test]
+fn blessing_takes_the_answer_from_toyc() {
+    let wrong = r#"echo 'define i32 @main() { ret i32 1 }' >"$2""#;
+    for (script, verdict) in [(wrong, "wrong-output"), ("exit 1", "compile-error"), (WORKS, "pass")]
+    {
+        let (folder, answer) = (folder_with(script), "cases/a b;$(touch x){out}.out");
+        fs::remove_file(folder.path(answer)).unwrap();
+        assert_verdict(&folder, "sh bin/cc {src} {out}", "--bless", verdict, "from toyc's result");
+        assert_eq!(folder.read(answer), "42\n44\n");
     }
 }
 

@@ -37,6 +37,11 @@ pub(super) enum Op {
         len: u32,
         origin: u32,
     },
+    /// Counts the bytes that LLVM would take for an `alloca` in a loop.
+    GrowStack {
+        total: Reg,
+        bytes: u32,
+    },
     Index {
         to: Reg,
         base: Reg,

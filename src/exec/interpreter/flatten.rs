@@ -28,11 +28,14 @@ pub(super) fn flatten(module: &Module, id: FuncId, program: &mut Program) -> Res
         registers: registers::assign(module, function, &is_variable),
         is_variable,
         lane: 0,
+        looping_allocas: FxHashMap::default(),
+        stack_taken: None,
         constants: Vec::new(),
         constant_registers: FxHashMap::default(),
         moves: FxHashMap::default(),
         labels: function.blocks.keys().map(|_| 0).collect(),
     };
+    flattener.find_looping_allocas();
     flattener.collect_phis();
     function.blocks.keys().try_for_each(|block| flattener.block(block))?;
 
@@ -68,11 +71,44 @@ pub(super) struct Flattener<'a> {
     constant_registers: FxHashMap<(u32, u32), Reg>,
     /// For each edge, the phis of its target and the values that they take.
     moves: FxHashMap<(BlockId, BlockId), Vec<(InstId, Value)>>,
+    /// By where the terminator of their block starts in the file. Each has its size in bytes.
+    looping_allocas: FxHashMap<u32, Vec<(InstId, u32)>>,
+    /// Counts what those have taken in this call.
+    stack_taken: Option<Reg>,
     /// Where each block starts, and then each edge that has moves. Jumps name these at first.
     labels: Vec<Pc>,
 }
 
 impl Flattener<'_> {
+    fn find_looping_allocas(&mut self) {
+        let spans = self.function.looping_allocas.iter();
+        let ends: FxHashMap<u32, u32> = spans.map(|[own, end]| (own.start, end.start)).collect();
+        for (id, inst) in self.function.insts_of(BlockId::ENTRY) {
+            if let (&InstKind::Alloca(ty), Some(&end)) = (&inst.kind, ends.get(&inst.span.start)) {
+                // The stack pointer stays a multiple of 16.
+                let bytes = (4 * self.module.types.scalar_count(ty)).next_multiple_of(16);
+                self.looping_allocas.entry(end).or_default().push((id, bytes as u32));
+            }
+        }
+        if !self.looping_allocas.is_empty() {
+            self.stack_taken = Some(self.registers.count);
+            self.registers.count += 1;
+        }
+    }
+
+    fn grow_stack(&mut self, block: BlockId, total: Reg) {
+        if block == BlockId::ENTRY {
+            let zero = self.reg(Value::Int(0));
+            self.emit(Op::Move(total, zero));
+        }
+        let (site, end) = (self.site, self.function.insts[self.function.terminator(block)].span);
+        for (inst, bytes) in self.looping_allocas.remove(&end.start).unwrap_or_default() {
+            self.site = Site { inst, ..site };
+            self.emit(Op::GrowStack { total, bytes });
+        }
+        self.site = site;
+    }
+
     fn collect_phis(&mut self) {
         for block in self.function.blocks.keys() {
             for (id, inst) in self.function.insts_of(block) {
@@ -98,6 +134,7 @@ impl Flattener<'_> {
                     len: insts.len() as u32,
                 });
                 self.program.blocks.push((self.site.function, block));
+                self.stack_taken.into_iter().for_each(|total| self.grow_stack(block, total));
             }
             let inst = &self.function.insts[id];
             let widest = match inst.kind {

@@ -5,7 +5,7 @@ use super::cell::Cell;
 use super::code::{Domain, Op, Pc, Program, Reg};
 use super::lanes;
 use super::memory::Memory;
-use super::trap::{Trap, Use};
+use super::trap::{NATIVE_STACK_BYTES, Trap, Use};
 use crate::exec::library::Library;
 use crate::exec::limits::Meter;
 use crate::exec::{Limits, Run, Stats};
@@ -137,6 +137,10 @@ impl<'a> Machine<'a> {
                 Op::DoubleBinary(op, to, a, b) => (to, double_binary(op, get(a), get(b))),
                 Op::DoubleCast(op, to, value) => (to, double_cast(op, get(value))),
                 Op::Alloca { to, len, origin } => (to, memory.allocate(len, origin)?),
+                Op::GrowStack { total, bytes } => match get(total).bits.saturating_add(bytes) {
+                    NATIVE_STACK_BYTES.. if memory.checks => return Err(Trap::AllocaInLoop),
+                    sum => (total, Cell::number(sum)),
+                },
                 Op::Index { to, base, index, stride } => {
                     (to, indexed(get(base), get(index), stride))
                 }

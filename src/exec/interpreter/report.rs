@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::code::Site;
 use super::machine::Machine;
-use super::trap::{Trap, Use};
+use super::trap::{NATIVE_STACK_BYTES, Trap, Use};
 use crate::exec::Fault;
 use crate::exec::fault::Cause;
 use crate::ir::Inst;
@@ -95,6 +95,11 @@ impl Machine<'_> {
             Trap::OutOfArrayStack => {
                 "out of stack for local arrays; is the recursion too deep?".into()
             }
+            Trap::AllocaInLoop => format!(
+                "out of stack: an `alloca` in a loop takes new memory on each trip, and has filled \
+                 the {} MiB of a native stack; put it in the entry block",
+                NATIVE_STACK_BYTES >> 20
+            ),
             Trap::Unreachable => "the program reached code marked `unreachable`".into(),
             Trap::Other(ref cause) => cause.to_string(),
         }

@@ -4,6 +4,9 @@ use super::cell::Cell;
 use super::code::Array;
 use crate::exec::fault::Cause;
 
+/// The usual limit on Linux and macOS.
+pub(super) const NATIVE_STACK_BYTES: u32 = 8 << 20;
+
 /// Why the machine stops. It has no text yet, which keeps the loop small.
 pub(super) enum Trap {
     Unset(Cell, Use),
@@ -12,6 +15,7 @@ pub(super) enum Trap {
     DivisionByZero,
     OutOfStack,
     OutOfArrayStack,
+    AllocaInLoop,
     Unreachable,
     Other(Box<Cause>),
 }

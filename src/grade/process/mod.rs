@@ -2,7 +2,7 @@
 //!
 //! This guards against mistakes. It is no sandbox against malice.
 
-#[cfg_attr(not(unix), path = "portable.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
 #[cfg_attr(unix, path = "unix.rs")]
 mod system;
 
@@ -77,7 +77,7 @@ impl Workspace {
     pub fn run(
         &self,
         who: &str,
-        command: &mut Command,
+        mut command: Command,
         input: &[u8],
         limits: &Limits,
     ) -> Result<Finished, Finding> {
@@ -90,11 +90,9 @@ impl Workspace {
             .stdin(Stdio::from(File::open(stdin)?));
         command.stdout(File::create(&stdout)?).stderr(File::create(&stderr)?);
         let max_size = limits.max_output.unwrap_or(u64::MAX).saturating_add(self.size());
+        let program = command.get_program().to_owned();
         let mut group = system::Group::start(command).map_err(|error| {
-            Finding::new(
-                Verdict::Error,
-                format!("cannot start {}: {error}", command.get_program().display()),
-            )
+            Finding::new(Verdict::Error, format!("cannot start {}: {error}", program.display()))
         })?;
 
         let watched = self.watch(&mut group, limits, max_size);

@@ -10,7 +10,7 @@ use rustix::process::{self, Pid, Signal, WaitId, WaitIdOptions, WaitOptions};
 pub(super) struct Group(Child);
 
 impl Group {
-    pub fn start(command: &mut Command) -> io::Result<Group> {
+    pub fn start(mut command: Command) -> io::Result<Group> {
         command.process_group(0).spawn().map(Group)
     }
 

@@ -2,8 +2,9 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::types::Written;
-use super::{Parser, unsupported};
+use super::errors::unsupported;
+use super::parser::Parser;
+use super::written::Written;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::{CastOp, InstKind, Type, Value};
 
@@ -95,10 +96,11 @@ impl Parser<'_> {
 
     /// `getelementptr (...)` or a cast in parentheses, where a value is expected.
     pub(super) fn constant_address(&mut self) -> Result<(Value, Written)> {
-        let is_gep = self.cursor.advance() == "getelementptr";
-        self.cursor.skip_attributes()?;
+        let opcode = self.cursor.advance();
+        self.cursor.skip_flags(opcode)?;
         self.cursor.expect("(")?;
-        let result = if is_gep { self.gep()? } else { self.cast(CastOp::BitCast)? };
+        let result =
+            if opcode == "getelementptr" { self.gep()? } else { self.cast(CastOp::BitCast)? };
         self.cursor.expect(")")?;
         Ok(result)
     }

@@ -1,31 +1,15 @@
 //! The body of a function: its blocks, and the values that its instructions name.
 
-use super::names::{Entry, Key, Meaning, Names};
-use super::symbols::{Definition, Symbol};
+use super::errors::unsupported;
+use super::names::{Entry, Key, Meaning};
+use super::parser::{Body, Parser, Symbol};
+use super::symbols::Definition;
 use super::tokens::{Kind, NewName};
-use super::types::Written;
-use super::{Parser, unsupported};
+use super::written::Written;
+use crate::analysis::loops::Loops;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::ir::{Block, BlockId, Function, InstId, InstKind, Type, Value};
-use crate::support::id::SecondaryMap;
+use crate::ir::{Block, BlockId, Function, InstKind, Type, Value};
 use crate::support::source::Span;
-
-#[derive(Default)]
-pub(super) struct Body<'a> {
-    function: Function,
-    names: Names<'a>,
-    /// The names to keep: all but those of casts that the IR does not need.
-    definitions: Vec<(Key<'a>, Meaning)>,
-    layout: Vec<BlockId>,
-    /// What goes to the end of the entry block, wherever it was written.
-    hoisted: Vec<InstId>,
-    /// A use before the definition names an instruction that is in no block. This replaces it.
-    replacements: SecondaryMap<InstId, Option<Value>>,
-    /// Whether the operands being read are a phi's, in front of which nothing may be put.
-    pub is_in_phi: bool,
-    /// The first token of the instruction being read.
-    pub start: Span,
-}
 
 impl<'a> Parser<'a> {
     pub(super) fn function_body(&mut self, definition: Definition<'a>) -> Result<()> {
@@ -78,7 +62,7 @@ impl<'a> Parser<'a> {
         if name.text.is_some() {
             self.cursor.expect("=")?;
         }
-        let first_new = self.body.function.insts.next_key();
+        let (first_new, opcode) = (self.body.function.insts.next_key(), self.cursor.peek());
         match self.instruction()? {
             Some((value, ty)) => {
                 let is_new = matches!(value, Value::Inst(id) if id >= first_new);
@@ -89,7 +73,7 @@ impl<'a> Parser<'a> {
             }
             None => {}
         }
-        self.cursor.skip_annotations()
+        self.cursor.skip_annotations(opcode)
     }
 
     fn define_value(
@@ -122,10 +106,13 @@ impl<'a> Parser<'a> {
     /// Appends an instruction that spans the text read so far.
     pub(super) fn emit(&mut self, kind: InstKind, ty: Type) -> Value {
         let body = &mut self.body;
-        let is_hoisted = body.is_in_phi || matches!(kind, InstKind::Alloca(_));
+        let is_alloca = matches!(kind, InstKind::Alloca(_));
         let id = body.function.new_inst(kind, ty, self.cursor.since(body.start));
         match body.layout[..] {
-            [_, .., _] if is_hoisted => body.hoisted.push(id),
+            [_, .., block] if is_alloca || body.is_in_phi => {
+                body.hoisted.push(id);
+                body.late_allocas.extend(is_alloca.then_some((id, block)));
+            }
             _ => body.function.blocks[body.layout[body.layout.len() - 1]].insts.push(id),
         }
         Value::Inst(id)
@@ -149,7 +136,6 @@ impl<'a> Parser<'a> {
     /// `TYPE VALUE`
     pub(super) fn typed_value(&mut self) -> Result<(Value, Written)> {
         let ty = self.value_type()?;
-        self.cursor.skip_attributes()?;
         Ok((self.value(&ty)?, ty))
     }
 
@@ -232,6 +218,7 @@ impl Body<'_> {
         if let Some(span) = self.names.first_undefined() {
             return Err(Diagnostic::at(span, "this name is not defined in the function"));
         }
+        self.note_looping_allocas();
         let entry = &mut self.function.blocks[BlockId::ENTRY].insts;
         let terminator = entry.len() - 1;
         entry.splice(terminator..terminator, self.hoisted);
@@ -245,5 +232,17 @@ impl Body<'_> {
         self.names.apply(&self.definitions, &mut self.function);
         self.function.set_layout(&self.layout);
         Ok(self.function)
+    }
+
+    fn note_looping_allocas(&mut self) {
+        if self.late_allocas.is_empty() || self.restores_stack {
+            return;
+        }
+        let (function, loops) = (&self.function, Loops::compute(&self.function.cfg()));
+        let looping = self.late_allocas.iter().filter(|&&(_, block)| loops.depth(block) > 0);
+        let spans = looping.map(|&(alloca, block)| {
+            [alloca, function.terminator(block)].map(|id| function.insts[id].span)
+        });
+        self.function.looping_allocas = spans.collect();
     }
 }

@@ -1,11 +1,12 @@
 //! Calls, and what becomes of those to LLVM's intrinsics.
 
+use super::attributes::{CONVENTIONS, OF_VALUES};
+use super::errors::unsupported;
 use super::instructions::Outcome;
 use super::intrinsics::Intrinsic;
-use super::symbols::Symbol;
-use super::tokens::Kind;
-use super::types::Written;
-use super::{Parser, unsupported};
+use super::parser::{Parser, Symbol};
+use super::tokens::{Kind, tokenize};
+use super::written::Written;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::{BinaryOp, InstKind, Type, Value};
 use crate::support::source::Span;
@@ -14,7 +15,9 @@ use crate::support::text::counted;
 impl Parser<'_> {
     /// `TYPE @name(TYPE VALUE, ...)`
     pub(super) fn call(&mut self) -> Result<Outcome> {
-        self.cursor.skip_attributes()?;
+        [CONVENTIONS, OF_VALUES, "addrspace"]
+            .into_iter()
+            .try_for_each(|words| self.cursor.skip_attributes(words))?;
         let ty = if self.cursor.eat("void") { Type::VOID } else { self.exact(Self::value_type)? };
         if self.cursor.peek() == "(" {
             self.cursor.skip_group()?;
@@ -25,7 +28,8 @@ impl Parser<'_> {
         let span = self.cursor.span();
         let value = match self.symbol()? {
             Symbol::Function(callee) => {
-                let args = self.arguments(Self::exact_argument)?;
+                let args =
+                    self.arguments(|parser| parser.exact(Self::value_type).map(Written::Ir))?;
                 let expected = self.module.functions[callee].params.len();
                 if args.len() != expected {
                     let message =
@@ -34,12 +38,13 @@ impl Parser<'_> {
                 }
                 self.emit(InstKind::Call { callee, args }, ty)
             }
-            Symbol::Intrinsic(Intrinsic::Ignored) => {
+            Symbol::Intrinsic(intrinsic @ (Intrinsic::Ignored | Intrinsic::RestoreStack)) => {
+                self.body.restores_stack |= intrinsic == Intrinsic::RestoreStack;
                 self.cursor.skip_group()?;
                 Value::Undef(ty)
             }
             Symbol::Intrinsic(intrinsic) => {
-                let args = self.arguments(|parser| Ok(parser.typed_value()?.0))?;
+                let args = self.arguments(Self::value_type)?;
                 self.expand(intrinsic, &args, ty)?
             }
             _ => return Err(Diagnostic::at(span, "this is not a function")),
@@ -50,22 +55,18 @@ impl Parser<'_> {
         Ok((ty != Type::VOID).then_some((value, Written::Ir(ty))))
     }
 
-    fn arguments(&mut self, argument: fn(&mut Self) -> Result<Value>) -> Result<Vec<Value>> {
+    fn arguments(&mut self, read_type: fn(&mut Self) -> Result<Written>) -> Result<Vec<Value>> {
         let mut args = Vec::new();
         self.cursor.expect("(")?;
         while !self.cursor.eat(")") {
             if !args.is_empty() && !self.cursor.eat(",") {
                 return Err(self.cursor.expected("`,` or `)`"));
             }
-            args.push(argument(self)?);
+            let ty = read_type(self)?;
+            self.cursor.skip_attributes(OF_VALUES)?;
+            args.push(self.value(&ty)?);
         }
         Ok(args)
-    }
-
-    fn exact_argument(&mut self) -> Result<Value> {
-        let ty = self.exact(Self::value_type)?;
-        self.cursor.skip_attributes()?;
-        self.value(&Written::Ir(ty))
     }
 
     fn expand(&mut self, intrinsic: Intrinsic, args: &[Value], ty: Type) -> Result<Value> {
@@ -134,7 +135,8 @@ impl Parser<'_> {
     fn call_helper(&mut self, text: &'static str, args: Vec<Value>) -> Result<()> {
         self.opaque_pointer()?;
         let callee = *self.helpers.entry(text).or_insert_with(|| {
-            let module = super::parse(text).expect("the helpers are valid IR");
+            let module = tokenize(text).and_then(|tokens| Parser::new(text, &tokens, true).file());
+            let module = module.expect("the helpers are valid IR");
             let mut helper = module.definitions().next().expect("each defines a function").clone();
             helper.span = Span::default();
             helper.insts.values_mut().for_each(|inst| inst.span = Span::default());

@@ -1,8 +1,9 @@
 //! Numbers, and the initial contents of memory.
 
-use super::Parser;
+use super::errors::unsupported;
+use super::parser::Parser;
 use super::tokens::Kind;
-use super::types::Written;
+use super::written::Written;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::{Type, Value};
 
@@ -31,7 +32,7 @@ impl Parser<'_> {
                 let id = self.double_ids.entry(value.to_bits());
                 Value::Double(*id.or_insert_with(|| self.module.doubles.push(value)))
             }
-            _ if text == "null" => return Err(super::unsupported(span, "`null`")),
+            _ if text == "null" => return Err(unsupported(span, "`null`")),
             _ => {
                 return Err(self
                     .cursor

@@ -1,10 +1,13 @@
 //! One instruction, from its opcode on. The verifier checks most of the types afterwards.
 
+use super::attributes::is_among;
+use super::errors::unsupported;
+use super::parser::Parser;
 use super::tokens::Kind;
-use super::types::Written;
-use super::{Parser, unsupported};
+use super::written::Written;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::{BinaryOp, CastOp, InstKind, Predicate, Type, Value};
+use crate::support::source::Span;
 
 const OTHER_OPCODES: &str = "atomicrmw callbr cmpxchg extractvalue fence fptoui frem indirectbr \
     insertvalue inttoptr invoke landingpad ptrtoint resume switch va_arg";
@@ -14,14 +17,30 @@ pub(super) type Outcome = Option<(Value, Written)>;
 
 impl Parser<'_> {
     pub(super) fn instruction(&mut self) -> Result<Outcome> {
+        if matches!(self.cursor.peek(), "tail" | "notail" | "musttail")
+            && self.cursor.ahead().peek() == "call"
+        {
+            self.cursor.advance();
+        }
         let (span, opcode) = (self.cursor.span(), self.cursor.advance());
-        self.cursor.skip_attributes()?;
+        let has_flags = self.cursor.skip_flags(opcode)?;
+        let outcome = self.operation(opcode, span)?;
+        let is_float = |(_, ty): &(_, Written)| self.module.types.lanes(ty.ir()).1.is_float();
+        if has_flags
+            && is_among(opcode, "call phi select")
+            && !outcome.as_ref().is_some_and(is_float)
+        {
+            return Err(Diagnostic::at(span, format!("only a `{opcode}` of floats has flags")));
+        }
+        Ok(outcome)
+    }
+
+    fn operation(&mut self, opcode: &str, span: Span) -> Result<Outcome> {
         if let word @ ("volatile" | "atomic") = self.cursor.peek() {
             return Err(unsupported(self.cursor.span(), &format!("`{word}`")));
         }
         let result = match opcode {
             "call" => return self.call(),
-            "tail" | "notail" | "musttail" if self.cursor.eat("call") => return self.call(),
             "store" => return self.store().map(|()| None),
             "br" | "ret" | "unreachable" => return self.terminator(opcode).map(|()| None),
             "alloca" => self.alloca(),
@@ -42,9 +61,7 @@ impl Parser<'_> {
             _ if let Some(&op) = CastOp::ALL.iter().find(|op| op.keyword() == opcode) => {
                 self.cast(op)
             }
-            _ if OTHER_OPCODES.split_whitespace().any(|other| other == opcode) => {
-                Err(unsupported(span, &format!("`{opcode}`")))
-            }
+            _ if is_among(opcode, OTHER_OPCODES) => Err(unsupported(span, &format!("`{opcode}`"))),
             _ => Err(Diagnostic::expected(span, "an instruction", opcode)),
         };
         result.map(Some)

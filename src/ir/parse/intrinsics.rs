@@ -16,6 +16,7 @@ pub(super) enum Intrinsic {
     MaskedLoad,
     /// A scatter to neighbouring addresses.
     MaskedStore,
+    RestoreStack,
     /// No effect on what a program computes. `llvm.trap` is followed by `unreachable`.
     Ignored,
 }
@@ -34,9 +35,8 @@ impl Intrinsic {
             ["llvm", "masked", "scatter", ..] => Intrinsic::Scatter,
             ["llvm", "masked", "load", ..] => Intrinsic::MaskedLoad,
             ["llvm", "masked", "store", ..] => Intrinsic::MaskedStore,
-            ["llvm", "dbg" | "lifetime" | "stacksave" | "stackrestore" | "trap", ..] => {
-                Intrinsic::Ignored
-            }
+            ["llvm", "stackrestore", ..] => Intrinsic::RestoreStack,
+            ["llvm", "dbg" | "lifetime" | "stacksave" | "trap", ..] => Intrinsic::Ignored,
             _ => return None,
         })
     }

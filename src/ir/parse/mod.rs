@@ -18,92 +18,30 @@
 //! with every pointer as `ptr`, which is how LLVM has read any file since version 15.
 
 mod addresses;
+mod attributes;
 mod body;
 mod calls;
 mod constants;
+mod errors;
 mod instructions;
 mod intrinsics;
 mod names;
+mod parser;
 mod symbols;
 mod tokens;
 mod types;
 mod vectors;
+mod written;
 
-use rustc_hash::{FxHashMap, FxHashSet};
-
-use self::body::Body;
-use self::symbols::Symbol;
-use self::tokens::{Cursor, Kind, Token};
-use super::{DoubleId, FuncId, Module};
-use crate::diagnostic::look_alike;
-use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::support::source::Span;
-
-/// Types and constant expressions are read by recursion.
-const MAX_NESTING: u32 = 1000;
+use self::parser::Parser;
+use super::Module;
+use crate::diagnostic::{Code, Result, look_alike};
 
 /// The result has passed the verifier.
 pub(crate) fn parse(text: &str) -> Result<Module> {
-    let module = tokens::tokenize(text)
-        .and_then(|tokens| read(text, &tokens, false).or_else(|_| read(text, &tokens, true)));
+    let module = tokens::tokenize(text).and_then(|tokens| {
+        let read = |has_opaque_pointers| Parser::new(text, &tokens, has_opaque_pointers).file();
+        read(false).or_else(|_| read(true))
+    });
     module.map_err(|error| look_alike::blame(error.or_code(Code::InvalidIr), text))
-}
-
-fn read(text: &str, tokens: &[Token], has_opaque_pointers: bool) -> Result<Module> {
-    let mut parser = Parser {
-        cursor: Cursor::new(text, tokens),
-        module: Module::default(),
-        symbols: FxHashMap::default(),
-        named_types: FxHashSet::default(),
-        double_ids: FxHashMap::default(),
-        helpers: FxHashMap::default(),
-        body: Body::default(),
-        nesting: 0,
-    };
-    parser.module.types.has_opaque_pointers = has_opaque_pointers;
-
-    // A body may use any symbol of the file, so the bodies come last.
-    let mut definitions = Vec::new();
-    while parser.cursor.kind() != Kind::End {
-        definitions.extend(parser.top_level_item()?);
-    }
-    definitions.into_iter().try_for_each(|definition| parser.function_body(definition))?;
-    parser.simplify_symbol_names();
-    super::verify::verify(&parser.module)?;
-    Ok(parser.module)
-}
-
-struct Parser<'a> {
-    cursor: Cursor<'a>,
-    module: Module,
-    symbols: FxHashMap<&'a str, (Symbol, Span)>,
-    named_types: FxHashSet<&'a str>,
-    double_ids: FxHashMap<u64, DoubleId>,
-    /// The functions that the parser has added.
-    helpers: FxHashMap<&'static str, FuncId>,
-    /// The function being read.
-    body: Body<'a>,
-    nesting: u32,
-}
-
-impl Parser<'_> {
-    fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        if self.nesting == MAX_NESTING {
-            let message = format!("this is nested more than {MAX_NESTING} levels deep");
-            return Err(Diagnostic::at(self.cursor.span(), message));
-        }
-        self.nesting += 1;
-        let result = parse(self);
-        self.nesting -= 1;
-        result
-    }
-}
-
-/// For what may be valid LLVM IR, but no SysY program needs.
-fn unsupported(span: Span, what: &str) -> Diagnostic {
-    Code::UnsupportedIr.at(span, format!("{what} is outside the part of LLVM IR that toyc reads"))
-}
-
-fn defined_twice(span: Span, first: Span) -> Diagnostic {
-    Diagnostic::at(span, "this name is defined twice").with_label(first, "first here")
 }

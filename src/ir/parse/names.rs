@@ -3,9 +3,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::defined_twice;
+use super::errors::defined_twice;
 use super::tokens::NewName;
-use super::types::Written;
+use super::written::Written;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::{BlockId, Function, Name, Value};
 use crate::support::source::Span;

@@ -2,24 +2,17 @@
 
 use rustc_hash::FxHashSet;
 
+use super::attributes::{CONVENTIONS, LINKAGE, OF_VALUES};
+use super::errors::{defined_twice, unsupported};
 use super::intrinsics::Intrinsic;
+use super::parser::{Parser, Symbol};
 use super::tokens::{Cursor, Kind, NewName};
-
-use super::{Parser, defined_twice, unsupported};
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::ir::{FuncId, Function, Global, GlobalId, Name, Param, Type};
+use crate::ir::verify::verify_file;
+use crate::ir::{FuncId, Function, Global, Module, Name, Param, Type};
 use crate::runtime::{self, Builtin};
 use crate::support::source::Span;
 use crate::support::text::is_plain_symbol;
-
-#[derive(Clone)]
-pub(super) enum Symbol {
-    Global(GlobalId),
-    Function(FuncId),
-    Intrinsic(Intrinsic),
-    /// Headers declare much that a program never uses. It is an error only once it is used.
-    Unsupported(Diagnostic),
-}
 
 /// A function whose body is still to be read.
 pub(super) struct Definition<'a> {
@@ -35,7 +28,19 @@ struct Header<'a> {
 }
 
 impl<'a> Parser<'a> {
-    pub(super) fn top_level_item(&mut self) -> Result<Option<Definition<'a>>> {
+    pub(super) fn file(mut self) -> Result<Module> {
+        // A body may use any symbol of the file, so the bodies come last.
+        let mut definitions = Vec::new();
+        while self.cursor.kind() != Kind::End {
+            definitions.extend(self.top_level_item()?);
+        }
+        definitions.into_iter().try_for_each(|definition| self.function_body(definition))?;
+        self.simplify_symbol_names();
+        verify_file(&self.module)?;
+        Ok(self.module)
+    }
+
+    fn top_level_item(&mut self) -> Result<Option<Definition<'a>>> {
         match (self.cursor.kind(), self.cursor.peek()) {
             (Kind::Word, "define") => return self.definition().map(Some),
             (Kind::Word, "declare") => self.symbol_or_complaint(Self::declaration)?,
@@ -97,7 +102,7 @@ impl<'a> Parser<'a> {
         let span = self.cursor.span();
         self.cursor.advance();
         self.cursor.expect("=")?;
-        self.cursor.skip_attributes()?;
+        self.cursor.skip_attributes(LINKAGE)?;
         let keyword = self.cursor;
         match self.cursor.advance() {
             "alias" => return self.alias(name),
@@ -202,7 +207,9 @@ impl<'a> Parser<'a> {
     /// `define TYPE @name(TYPE %name, ...)`, or the same with `declare`.
     fn header(&mut self) -> Result<Header<'a>> {
         let is_declaration = self.cursor.advance() == "declare";
-        self.cursor.skip_attributes()?;
+        [LINKAGE, CONVENTIONS, OF_VALUES]
+            .into_iter()
+            .try_for_each(|words| self.cursor.skip_attributes(words))?;
         let result =
             if self.cursor.eat("void") { Type::VOID } else { self.exact(Self::scalar_type)? };
         let (span, name) = (self.cursor.span(), self.cursor.name(Kind::Global, "a name with `@`")?);
@@ -223,7 +230,7 @@ impl<'a> Parser<'a> {
                 break;
             }
             types.push(self.exact(Self::scalar_type)?);
-            self.cursor.skip_attributes()?;
+            self.cursor.skip_attributes(OF_VALUES)?;
             param_names.push(self.cursor.definition(Kind::Local));
         }
         let params = types.into_iter().map(|ty| Param { ty, name: Name::Unnamed }).collect();
@@ -241,7 +248,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Renames the symbols that assembly could not spell, or that toyc has a use for.
-    pub(super) fn simplify_symbol_names(&mut self) {
+    fn simplify_symbol_names(&mut self) {
         let globals = self.module.globals.values_mut().map(|global| &mut global.name);
         let functions = self.module.functions.values_mut().map(|function| &mut function.name);
         let mut taken = FxHashSet::default();

@@ -52,6 +52,9 @@ pub(super) fn tokenize(text: &str) -> Result<Vec<Token>> {
     for (kind, range) in Kind::lexer(text).spanned() {
         let span = Span::new(range.start, text.ceil_char_boundary(range.end));
         let kind = kind.map_err(|()| Diagnostic::at(span, "this cannot be part of LLVM IR"))?;
+        if tokens.last().is_some_and(|last: &Token| &text[last.span.range()] == "align") {
+            check_alignment(&text[span.range()], span)?;
+        }
         tokens.push(Token { kind, span });
     }
     let end = text.trim_end().len();
@@ -59,13 +62,14 @@ pub(super) fn tokenize(text: &str) -> Result<Vec<Token>> {
     Ok(tokens)
 }
 
-/// What may stand before a type or a value without changing what a SysY program does.
-const ATTRIBUTES: &str = "align captures ccc coldcc common dereferenceable \
-    dereferenceable_or_null dso_local dso_preemptable fastcc hidden immarg internal \
-    local_unnamed_addr noalias nocapture nofpclass nofree nonnull noundef private protected range \
-    readnone readonly returned signext unnamed_addr writeonly zeroext addrspace initializes \
-    nsw nuw nusw exact disjoint nneg samesign inbounds \
-    fast nnan ninf nsz arcp contract afn reassoc";
+/// This is done here because much that can hold an alignment is passed over unread.
+fn check_alignment(text: &str, span: Span) -> Result<()> {
+    match text.parse::<u64>() {
+        Ok(bytes) if bytes.is_power_of_two() && bytes <= 1 << 32 => Ok(()),
+        _ if text == "(" || text == "=" => Ok(()),
+        _ => Err(Diagnostic::at(span, "an alignment must be a power of two, up to 2^32")),
+    }
+}
 
 #[derive(Clone, Copy)]
 pub(super) struct Cursor<'a> {
@@ -174,44 +178,6 @@ impl<'a> Cursor<'a> {
         }
         Ok(())
     }
-
-    pub fn skip_attributes(&mut self) -> Result<()> {
-        while self.kind() == Kind::Word && is_attribute(self.peek()) {
-            let word = self.advance();
-            if word == "align" || self.peek() == "(" && !["inbounds", "nuw", "nusw"].contains(&word)
-            {
-                self.skip_group()?;
-            }
-        }
-        Ok(())
-    }
-
-    /// Whether a comma comes, and after it an operand instead of an annotation.
-    pub fn has_operand(&self) -> bool {
-        let next = self.ahead();
-        self.peek() == "," && next.kind() != Kind::Metadata && !is_attribute(next.peek())
-    }
-
-    /// Passes `, align 4`, `, !dbg !7` and the like.
-    pub fn skip_annotations(&mut self) -> Result<()> {
-        while self.peek() == "," && !self.has_operand() {
-            self.advance();
-            self.skip_attributes()?;
-            while self.kind() == Kind::Metadata {
-                self.advance();
-                if matches!(self.peek(), "(" | "{") {
-                    self.skip_group()?;
-                }
-            }
-        }
-        Ok(())
-    }
-}
-
-fn is_attribute(word: &str) -> bool {
-    static SET: std::sync::LazyLock<rustc_hash::FxHashSet<&str>> =
-        std::sync::LazyLock::new(|| ATTRIBUTES.split_whitespace().collect());
-    SET.contains(word)
 }
 
 /// Whether `name` needs no quotes, and is not a number.

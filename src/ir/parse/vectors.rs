@@ -2,8 +2,9 @@
 
 use smallvec::smallvec;
 
-use super::types::Written;
-use super::{Parser, unsupported};
+use super::errors::unsupported;
+use super::parser::Parser;
+use super::written::Written;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::{InstKind, LANES, Type, Value};
 

@@ -2,6 +2,8 @@
 
 use std::fmt::{self, Formatter};
 
+use rustc_hash::FxHashSet;
+
 use super::runs::Runs;
 use crate::diagnostic::Result;
 use crate::mir::{FrameRole, Inst, Place};
@@ -48,6 +50,9 @@ pub(crate) fn in_code(ir: &crate::ir::Module, mir: &crate::mir::Module) -> Measu
         };
         insts().filter(is_wanted).count() as u64
     };
+    // The highest number would mislead: a value that lives across a call starts at v40.
+    let regs = insts().flat_map(|(_, inst)| inst.regs());
+    let vgprs: FxHashSet<_> = regs.flat_map(|(reg, _)| reg.vgprs()).collect();
     let marks = insts().filter(|(_, inst)| inst.memory.is_some_and(|memory| memory.is_last_use));
 
     table(&[
@@ -65,7 +70,7 @@ pub(crate) fn in_code(ir: &crate::ir::Module, mir: &crate::mir::Module) -> Measu
             "In the machine code",
             &[
                 ("machine_instructions", "instructions", insts().count() as u64),
-                ("vgprs", "VGPRs", mir.vgpr_count().into()),
+                ("vgprs", "VGPRs used", vgprs.len() as u64),
                 ("spills", "spills", spill_code(false)),
                 ("reloads", "reloads", spill_code(true)),
                 ("last_use_marks", "last-use marks", marks.count() as u64),

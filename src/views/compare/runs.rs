@@ -4,11 +4,11 @@
 use serde_json::json;
 
 use crate::exec::{Fault, Limits, Run};
-use crate::grade::transcript::{first_difference, transcript};
 use crate::pipeline::Options;
 use crate::run::{Engine, Refusal, Runnable};
 use crate::support::source::Source;
 use crate::support::text::counted;
+use crate::support::transcript::{first_difference, transcript};
 
 pub(super) struct Runs {
     pub machine: Run,

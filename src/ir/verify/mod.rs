@@ -7,37 +7,62 @@
 //! - A phi has one entry for each edge into its block.
 //! - A definition dominates its uses. A phi uses its operand at the end of the predecessor.
 
+mod flaw;
+
 use std::fmt::from_fn;
 
+use self::flaw::Flaw;
 use super::print::FunctionPrinter;
 use super::type_rules::types_fit;
 use super::{BlockId, Function, Inst, InstId, InstKind, Module, Value};
 use crate::analysis::cfg::Cfg;
 use crate::analysis::dominators::Dominators;
+use crate::diagnostic::Diagnostic;
 use crate::support::id::SecondaryMap;
 use crate::support::rule::{Check, Violation, require};
 
+/// For what a pass has made.
 pub(crate) fn verify(module: &Module) -> Result<(), Violation> {
-    module.definitions().try_for_each(|function| verify_function(module, function))
+    for function in module.definitions() {
+        let printer = FunctionPrinter { module, function };
+        let Err((culprit, flaw)) = verify_function(module, function) else { continue };
+        let (place, span) = match culprit {
+            Culprit::Block(block) => (format!("in {} of", printer.label(block)), function.span),
+            Culprit::Inst(id) => {
+                let text = from_fn(|f| printer.write_inst(f, id));
+                (format!("at `{text}` in"), function.insts[id].span)
+            }
+        };
+        let place = format!("{place} @{}", function.name);
+        return Err(Violation { complaint: flaw.rule(), place, span });
+    }
+    Ok(())
 }
 
-fn verify_function(module: &Module, function: &Function) -> Result<(), Violation> {
-    let printer = FunctionPrinter { module, function };
-    let at_inst = |id: InstId, complaint| {
-        let text = from_fn(|f| printer.write_inst(f, id));
-        let place = format!("at `{text}` in @{}", function.name);
-        Violation { complaint, place, span: function.insts[id].span }
-    };
+/// For what has just been read. The complaint has the names that the file has.
+pub(super) fn verify_file(module: &Module) -> Result<(), Diagnostic> {
+    module.definitions().try_for_each(|function| {
+        verify_function(module, function).map_err(|(culprit, flaw)| match culprit {
+            Culprit::Inst(id) => flaw.explain(function, id),
+            Culprit::Block(_) => Diagnostic::at(function.span, flaw.rule()),
+        })
+    })
+}
 
+enum Culprit {
+    Block(BlockId),
+    Inst(InstId),
+}
+
+fn verify_function(module: &Module, function: &Function) -> Result<(), (Culprit, Flaw)> {
     let mut places: SecondaryMap<InstId, Option<_>> = SecondaryMap::new();
     for (block, data) in &function.blocks {
         if data.insts.is_empty() {
-            let place = format!("in {} of @{}", printer.label(block), function.name);
-            return Err(Violation { complaint: "a block is empty", place, span: function.span });
+            return Err((Culprit::Block(block), "a block is empty".into()));
         }
         for (index, &id) in data.insts.iter().enumerate() {
             if places[id].replace((block, index)).is_some() {
-                return Err(at_inst(id, "an instruction is in two places"));
+                return Err((Culprit::Inst(id), "an instruction is in two places".into()));
             }
         }
     }
@@ -49,8 +74,9 @@ fn verify_function(module: &Module, function: &Function) -> Result<(), Violation
         for (index, (id, inst)) in function.insts_of(block).enumerate() {
             (verifier.check_position(inst, block, index))
                 .and_then(|()| verifier.check_types(inst))
+                .map_err(Flaw::from)
                 .and_then(|()| verifier.check_operands(inst, block, index))
-                .map_err(|complaint| at_inst(id, complaint))?;
+                .map_err(|flaw| (Culprit::Inst(id), flaw))?;
         }
     }
     Ok(())
@@ -92,7 +118,7 @@ impl Verifier<'_> {
         require(types_fit(self.module, self.function, inst), "the types do not fit the instruction")
     }
 
-    fn check_operands(&self, inst: &Inst, block: BlockId, index: usize) -> Check {
+    fn check_operands(&self, inst: &Inst, block: BlockId, index: usize) -> Result<(), Flaw> {
         let InstKind::Phi(incoming) = &inst.kind else {
             let mut result = Ok(());
             inst.kind
@@ -101,26 +127,34 @@ impl Verifier<'_> {
         };
         let mut sorted = incoming.clone();
         sorted.sort_by_key(|&(_, from)| from);
-        require(
-            sorted.iter().map(|(_, from)| from).eq(&self.cfg.predecessors[block]),
-            "a phi must have one entry for each predecessor",
-        )?;
-        require(
-            sorted.windows(2).all(|pair| pair[0].1 != pair[1].1 || pair[0].0 == pair[1].0),
-            "a phi's entries for the same predecessor must agree",
-        )?;
+        let (listed, actual) =
+            (sorted.iter().map(|&(_, from)| from), &self.cfg.predecessors[block]);
+        if !listed.clone().eq(actual.iter().copied()) {
+            let agreeing = listed.clone().zip(actual).take_while(|(a, b)| a == *b).count();
+            let from =
+                listed.clone().nth(agreeing).into_iter().chain(actual.get(agreeing).copied()).min();
+            let from = from.expect("one of the lists goes on");
+            let entries = listed.filter(|&other| other == from).count();
+            let edges = actual.iter().filter(|&&other| other == from).count();
+            return Err(Flaw::Entries { block, from, entries, edges });
+        }
+        if let Some(pair) =
+            sorted.windows(2).find(|pair| pair[0].1 == pair[1].1 && pair[0] != pair[1])
+        {
+            return Err(Flaw::Disagreement { from: pair[0].1 });
+        }
         incoming.iter().try_for_each(|&(value, from)| self.check_use(value, from, usize::MAX))
     }
 
-    fn check_use(&self, value: Value, block: BlockId, index: usize) -> Check {
-        let Value::Inst(id) = value else { return Ok(()) };
-        let (home, position) = self.places[id].ok_or("an operand has been deleted")?;
+    fn check_use(&self, value: Value, block: BlockId, index: usize) -> Result<(), Flaw> {
+        let Value::Inst(value) = value else { return Ok(()) };
+        let (home, position) = self.places[value].ok_or("an operand has been deleted")?;
         let dominates =
             if home == block { position < index } else { self.dominators.dominates(home, block) };
-        require(
-            dominates || !self.dominators.is_reachable(block),
-            "a definition must dominate its uses",
-        )
+        match dominates || !self.dominators.is_reachable(block) {
+            true => Ok(()),
+            false => Err(Flaw::NotDominated { value, home, used_in: block }),
+        }
     }
 }
 

@@ -3,8 +3,7 @@
 
 use std::borrow::Cow;
 
-use super::verdict::{Finding, Verdict};
-use crate::support::text::printable;
+use super::text::printable;
 
 /// How much of a long line to show on each side of a difference.
 const CONTEXT_BYTES: usize = 40;
@@ -17,35 +16,6 @@ pub(crate) fn ending(last: Option<u8>, status: u8) -> String {
 pub(crate) fn transcript(mut output: Vec<u8>, status: u8) -> Vec<u8> {
     output.extend(ending(output.last().copied(), status).bytes());
     output
-}
-
-pub(super) fn compare(expected: &[u8], found: &[u8], is_exact: bool) -> Result<(), Finding> {
-    if expected == found {
-        return Ok(());
-    }
-    let expected = if is_exact { expected.into() } else { decoded(expected) };
-    let [(expected_output, expected_status), (output, status)] =
-        [&expected, found].map(split_status);
-    let is_status = |line: &[u8]| {
-        str::from_utf8(line.trim_ascii()).is_ok_and(|text| text.parse::<i64>().is_ok())
-    };
-    if !is_status(expected_status) {
-        let difference = first_difference(&expected, found, is_exact).unwrap_or_default();
-        let message = format!("{difference}\nthe last line of a .out file must be the exit status");
-        return Err(Finding::new(Verdict::WrongOutput, message));
-    }
-    let difference = first_difference(expected_output, output, is_exact);
-    if difference.is_none() && expected_status.trim_ascii() != status.trim_ascii() {
-        let [expected, found] = [expected_status, status].map(|line| printable(line.trim_ascii()));
-        return Err(Finding::new(
-            Verdict::WrongExitStatus,
-            format!("expected {expected}, found {found}"),
-        ));
-    }
-    match difference.or_else(|| first_difference(&expected, found, is_exact)) {
-        Some(difference) => Err(Finding::new(Verdict::WrongOutput, difference)),
-        None => Ok(()),
-    }
 }
 
 /// Undoes what an editor may have done to a whole file: a byte order mark, or lines that end in CR.
@@ -61,12 +31,6 @@ pub(crate) fn decoded(file: &[u8]) -> Cow<'_, [u8]> {
     }
 }
 
-/// Cuts off the last line that is not blank, and all after it.
-fn split_status(transcript: &[u8]) -> (&[u8], &[u8]) {
-    let end_of_output = transcript.trim_ascii_end().iter().rposition(|&byte| byte == b'\n');
-    transcript.split_at(end_of_output.map_or(0, |newline| newline + 1))
-}
-
 /// Unless `is_exact`, forgives CRLF, blanks at the ends of lines, and a missing final newline.
 pub(crate) fn first_difference(expected: &[u8], found: &[u8], is_exact: bool) -> Option<String> {
     let mut sides = [expected, found].map(|text| lines(text, is_exact));
@@ -75,8 +39,11 @@ pub(crate) fn first_difference(expected: &[u8], found: &[u8], is_exact: bool) ->
         if expected != found {
             let common = expected.iter().copied().flatten().zip(found.iter().copied().flatten());
             let column = common.take_while(|(a, b)| a == b).count();
-            let [expected, found] = [expected, found]
-                .map(|line| line.map_or("nothing more".into(), |line| around(line, column)));
+            let [expected, found] = [expected, found].map(|line| match line {
+                None => "nothing more".into(),
+                Some([] | [b'\n']) => "an empty line".into(),
+                Some(line) => around(line, column),
+            });
             return Some(format!(
                 "line {number}, column {}: expected {expected}, found {found}",
                 column + 1

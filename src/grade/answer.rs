@@ -1,0 +1,42 @@
+//! Holds a run's transcript against a `.out` file.
+
+use super::verdict::{Finding, Verdict};
+use crate::support::text::printable;
+use crate::support::transcript::{decoded, first_difference};
+
+const NEEDS_STATUS: &str = "the last line of a .out file must be the exit status";
+
+pub(super) fn compare(expected: &[u8], found: &[u8], is_exact: bool) -> Result<(), Finding> {
+    let file = if is_exact { expected.into() } else { decoded(expected) };
+    let expected = if is_exact { &file } else { file.trim_ascii_end() };
+    let Some(difference) = first_difference(expected, found, is_exact) else { return Ok(()) };
+
+    let [(expected_output, expected_status), (output, status)] =
+        [expected, found].map(split_status);
+    let [expected_status, status] =
+        [expected_status, status].map(|line| printable(line.trim_ascii()));
+    let output_difference = first_difference(expected_output, output, is_exact);
+    let wrong_output = |message: String| Err(Finding::new(Verdict::WrongOutput, message));
+    if first_difference(expected.trim_ascii_end(), output.trim_ascii_end(), false).is_none() {
+        wrong_output(format!(
+            "the .out file is just what the program prints, so it seems to lack its status line\n\
+             {NEEDS_STATUS}, here {status}"
+        ))
+    } else if output_difference.is_none()
+        && expected_status != status
+        && expected_status.parse::<i64>().is_ok()
+    {
+        let message = format!("expected {expected_status}, found {status}");
+        Err(Finding::new(Verdict::WrongExitStatus, message))
+    } else if expected_status.parse::<u8>().is_err() {
+        wrong_output(format!("{difference}\n{NEEDS_STATUS}"))
+    } else {
+        wrong_output(output_difference.unwrap_or(difference))
+    }
+}
+
+/// Cuts off the last line that is not blank, and all after it.
+fn split_status(transcript: &[u8]) -> (&[u8], &[u8]) {
+    let end_of_output = transcript.trim_ascii_end().iter().rposition(|&byte| byte == b'\n');
+    transcript.split_at(end_of_output.map_or(0, |newline| newline + 1))
+}
