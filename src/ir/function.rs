@@ -72,6 +72,10 @@ impl Function {
         self.blocks.keys().flat_map(|block| self.insts_of(block))
     }
 
+    pub fn has_call_in(&self, block: BlockId) -> bool {
+        self.insts_of(block).any(|(_, inst)| inst.kind.callee().is_some())
+    }
+
     pub fn callees(&self) -> Vec<FuncId> {
         let callee = |(_, inst): (_, &Inst)| match inst.kind {
             InstKind::Call { callee, .. } => Some(callee),

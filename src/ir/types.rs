@@ -92,6 +92,10 @@ impl Types {
         self.intern(TypeKind::Vector { len, element })
     }
 
+    pub fn has_vectors(&self) -> bool {
+        self.entries.values().any(|(kind, _)| matches!(kind, TypeKind::Vector { .. }))
+    }
+
     /// The type of each lane, if `ty` is a vector.
     pub fn lane(&self, ty: Type) -> Option<Type> {
         match self.kind(ty) {

@@ -20,12 +20,6 @@ impl VectorConstant {
     pub fn splat(&self) -> Option<Value> {
         self.lanes.first().copied().filter(|first| self.lanes.iter().all(|lane| lane == first))
     }
-
-    /// Whether lane 0 holds 0, lane 1 holds 1, and so on.
-    #[allow(dead_code, reason = "instruction selection follows")]
-    pub fn is_lane_numbers(&self) -> bool {
-        self.lanes.iter().zip(0..).all(|(&lane, number)| lane == Value::Int(number))
-    }
 }
 
 impl Module {

@@ -1,7 +1,10 @@
 //! Machine functions, their blocks and their stack frames.
 
 use super::verbatim::{BlockText, FunctionText, ObjectText};
-use super::{BlockId, FrameIndex, Inst, Label, MaskId, Opcode, Operand, Reg, VgprSet, VirtReg};
+use super::{
+    BlockId, FrameIndex, Inst, Label, MaskId, Opcode, Operand, Reg, RegClass, RegClasses, RegMask,
+    VirtReg,
+};
 use crate::analysis::cfg::{BlockList, Cfg};
 use crate::support::id::{EntityRef, PrimaryMap, SecondaryMap};
 use crate::support::source::Span;
@@ -16,8 +19,9 @@ pub(crate) struct Function {
     pub frame: PrimaryMap<FrameIndex, FrameObject>,
     /// In bytes, known once the frame is laid out.
     pub frame_size: u32,
-    pub masks: PrimaryMap<MaskId, VgprSet>,
+    pub masks: PrimaryMap<MaskId, RegMask>,
     pub virt_reg_count: usize,
+    pub classes: RegClasses,
     pub text: FunctionText,
 }
 
@@ -35,7 +39,7 @@ pub(crate) struct Block {
 #[derive(Clone)]
 pub(crate) struct FrameObject {
     pub role: FrameRole,
-    /// In bytes. toyc's own objects all have 4.
+    /// In bytes.
     pub size: u32,
     /// Whether anything but a [`slot_access`](Inst::slot_access) may reach it. Then nothing is known
     /// about when it is live. In toyc's own code that is so only once the frame is laid out.
@@ -67,9 +71,16 @@ impl Function {
         self.insts().next().is_some_and(|first| first.opcode == Opcode::S_WAIT_LOADCNT_DSCNT)
     }
 
+    /// Of one VGPR.
     pub fn new_virt_reg(&mut self) -> VirtReg {
         self.virt_reg_count += 1;
         VirtReg::new(self.virt_reg_count - 1)
+    }
+
+    pub fn new_virt_reg_of(&mut self, class: RegClass) -> VirtReg {
+        let reg = self.new_virt_reg();
+        self.classes.set(reg, class);
+        reg
     }
 
     pub fn new_slot(&mut self, role: FrameRole) -> FrameIndex {

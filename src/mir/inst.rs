@@ -3,7 +3,10 @@
 use smallvec::SmallVec;
 
 use super::verbatim::InstText;
-use super::{BlockId, FrameIndex, FuncId, GlobalId, MaskId, Opcode, Reg, RegFlags, Slot, VirtReg};
+use super::{
+    BlockId, Effect, FrameIndex, FuncId, GlobalId, MaskId, Opcode, Reg, RegFlags, Slot, Unit,
+    VirtReg,
+};
 use crate::support::source::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -21,7 +24,7 @@ pub(crate) enum Operand {
     Other,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Label {
     Block(BlockId),
     Function(FuncId),
@@ -96,11 +99,6 @@ impl Operand {
         self.reg()?.virt_reg()
     }
 
-    /// Whether this is a vector register, physical or virtual.
-    pub fn is_vgpr(self) -> bool {
-        matches!(self, Operand::Reg(Reg::Virtual(_) | Reg::Vgpr(_), _))
-    }
-
     /// Whether the operand needs the instruction's one extra word. Small integers and a few floats
     /// do not: they are *inline constants*.
     pub fn is_literal(self) -> bool {
@@ -118,16 +116,28 @@ impl Operand {
 
 const INVERSE_TWO_PI: i32 = 0x3e22_f983;
 
+/// The register of `result`, as a source whose value does not matter.
+fn undefined(result: Operand) -> Operand {
+    match result {
+        Operand::Reg(reg, flags) => {
+            Operand::Reg(reg, flags & RegFlags::RENAMABLE | RegFlags::UNDEF)
+        }
+        _ => result,
+    }
+}
+
 impl Inst {
     /// Builds an instruction from the operands that matter. Modifiers, cache policy and implicit
     /// registers come from the opcode table. Operands beyond the table's are added at the end.
     pub fn new(opcode: Opcode, given: &[Operand], span: Span) -> Inst {
         let form = opcode.form();
         let mut given = given.iter().copied();
-        let mut operands = SmallVec::new();
-        for slot in form.slots {
+        let mut operands: SmallVec<[Operand; 5]> = SmallVec::new();
+        for &slot in form.slots {
             operands.push(match slot {
-                Slot::Modifiers | Slot::CachePolicy | Slot::Zero => Operand::Imm(0),
+                Slot::Modifiers | Slot::CachePolicy => Operand::Imm(0),
+                Slot::Fixed(value) => Operand::Imm(value),
+                Slot::Old => undefined(operands[0]),
                 _ => match (slot, given.next().expect("an operand is given for each slot")) {
                     (Slot::Def(_), Operand::Reg(reg, flags)) => {
                         Operand::Reg(reg, flags | RegFlags::DEF)
@@ -136,7 +146,10 @@ impl Inst {
                 },
             });
         }
-        let implicit_def = RegFlags::IMPLICIT | RegFlags::DEF;
+        // Most scalar arithmetic sets SCC, which toyc reads only after a comparison or as a carry.
+        let mut implicit_def = RegFlags::IMPLICIT | RegFlags::DEF;
+        let has_result = matches!(form.slots.first(), Some(Slot::Def(_)));
+        implicit_def.set(RegFlags::DEAD, has_result && opcode != Opcode::S_ADD_U32);
         operands.extend(form.implicit_defs.iter().map(|&reg| Operand::Reg(reg, implicit_def)));
         operands
             .extend(form.implicit_uses.iter().map(|&reg| Operand::Reg(reg, RegFlags::IMPLICIT)));
@@ -160,6 +173,11 @@ impl Inst {
     /// Adds a constant to a scalar register.
     pub fn advance(reg: Reg, bytes: i32, span: Span) -> Inst {
         Inst::new(Opcode::S_ADD_I32, &[reg.into(), reg.into(), Operand::Imm(bytes)], span)
+    }
+
+    /// Turns on the lanes of `mask`, and the others off.
+    pub fn set_exec(mask: Operand, span: Span) -> Inst {
+        Inst::new(Opcode::S_MOV_B32, &[Reg::Exec.into(), mask], span)
     }
 
     /// Puts the 64-bit address of `label` in the SGPR pair `to`.
@@ -200,6 +218,47 @@ impl Inst {
 
     pub fn virt_uses(&self) -> impl Iterator<Item = (VirtReg, RegFlags)> {
         self.uses().filter_map(|(reg, flags)| Some((reg.virt_reg()?, flags)))
+    }
+
+    pub fn writes(&self, reg: Reg) -> bool {
+        self.defs().any(|(own, _)| own == reg)
+    }
+
+    pub fn reads(&self, reg: Reg) -> bool {
+        self.uses().any(|(own, _)| own == reg)
+    }
+
+    /// Whether a later instruction may read the SCC that this one writes.
+    pub fn sets_live_scc(&self) -> bool {
+        self.defs().any(|(reg, flags)| reg == Reg::Scc && !flags.contains(RegFlags::DEAD))
+    }
+
+    /// The explicit operands that the instruction reads as data.
+    pub fn sources(&self) -> impl Iterator<Item = Operand> {
+        let explicit = self.opcode.form().slots.iter().zip(&self.operands);
+        explicit.filter(|(slot, _)| matches!(slot, Slot::Src(_))).map(|(_, &operand)| operand)
+    }
+
+    /// Makes a [`Slot::Old`] name the result's register again, once that has changed.
+    pub fn retie(&mut self) {
+        if let Some(index) = self.opcode.form().slots.iter().position(|&slot| slot == Slot::Old) {
+            self.operands[index] = undefined(self.operands[0]);
+        }
+    }
+
+    /// The lanes that are to take part in a global load or store. It has them as a last, implicit
+    /// operand, until `si-lower-lane-masks` puts them in EXEC.
+    pub fn lane_mask(&self) -> Option<Reg> {
+        match *self.operands.last()? {
+            Operand::Reg(mask @ (Reg::Virtual(_) | Reg::Sgpr(_)), flags)
+                if flags.contains(RegFlags::IMPLICIT)
+                    && flags.reads()
+                    && self.opcode.form().unit == Unit::Memory =>
+            {
+                Some(mask)
+            }
+            _ => None,
+        }
     }
 
     /// A phi's values, each with the block that it comes from.
@@ -243,9 +302,9 @@ impl Inst {
     /// file may have. `None` if the instruction does something else with the object's address.
     pub fn slot_access(&self) -> Option<SlotAccess> {
         let slot = self.stack_slot()?;
-        let (is_load, bytes) = match self.opcode {
-            Opcode::SI_SPILL_V32_SAVE | Opcode::SCRATCH_STORE_DWORD_SADDR => (false, 4),
-            Opcode::SI_SPILL_V32_RESTORE | Opcode::SCRATCH_LOAD_DWORD_SADDR => (true, 4),
+        let (is_load, bytes) = match self.opcode.form().effect {
+            Effect::Load(words) => (true, 4 * u32::from(words)),
+            Effect::Store(words) => (false, 4 * u32::from(words)),
             _ => self.text.as_ref()?.stack_transfer()?,
         };
         let offset = self.operands[2..].iter().find_map(|operand| match operand {
@@ -293,10 +352,6 @@ impl Inst {
 
     /// The size of the encoding in bytes.
     pub fn size(&self) -> u32 {
-        let form = self.opcode.form();
-        let mut explicit = form.slots.iter().zip(&self.operands);
-        let has_literal =
-            explicit.any(|(&slot, operand)| matches!(slot, Slot::Src(_)) && operand.is_literal());
-        form.size + 4 * u32::from(has_literal)
+        self.opcode.form().size + 4 * u32::from(self.sources().any(Operand::is_literal))
     }
 }

@@ -4,6 +4,8 @@
 //! After instruction selection it is in SSA form over virtual registers. The later passes make
 //! it more and more concrete, until each instruction is one line of assembly.
 
+mod constant_bus;
+mod form;
 mod function;
 mod inst;
 pub(crate) mod known;
@@ -11,16 +13,20 @@ mod opcode;
 mod parse;
 mod print;
 mod reg;
+mod reg_set;
 mod target;
 mod verbatim;
 pub(crate) mod verify;
 
+pub(crate) use self::constant_bus::ConstantBus;
+pub(crate) use self::form::{Accepts, Effect, ROW_XMASK, Slot, Unit};
 pub(crate) use self::function::{Block, FrameObject, FrameRole, Function};
 pub(crate) use self::inst::{Half, Inst, Label, MemOperand, Operand, Place};
-pub(crate) use self::opcode::{Class, Opcode, Slot, Unit};
+pub(crate) use self::opcode::Opcode;
 pub(crate) use self::parse::parse;
 pub(crate) use self::print::{FunctionPrinter, Part};
-pub(crate) use self::reg::{Reg, RegFlags, VgprSet};
+pub(crate) use self::reg::{Bank, Reg, RegClass, RegClasses, RegFlags};
+pub(crate) use self::reg_set::{RegMask, RegSet};
 pub use self::target::Cpu;
 pub(crate) use self::target::Target;
 use crate::analysis::call_graph::CallGraph;
@@ -31,7 +37,7 @@ pub(crate) use crate::runtime::{DATA_SYMBOL, INITIAL_VALUES_SYMBOL};
 use crate::support::id::{PrimaryMap, define_id};
 
 define_id! {
-    /// A virtual register. toyc's own are all 32-bit vector registers.
+    /// A virtual register. Its function knows its [`RegClass`].
     VirtReg
 }
 define_id! {
@@ -39,12 +45,16 @@ define_id! {
     FrameIndex
 }
 define_id! {
-    /// A register mask of a function: the VGPRs that a call preserves.
+    /// A register mask of a function: the registers that a call preserves.
     MaskId
 }
 
 /// The cache policy of a load that is a last use.
 pub(crate) const TH_LOAD_LU: i32 = 3;
+
+/// EXEC for code on one lane, as at every call and return.
+pub(crate) const FIRST_LANE: i32 = 1;
+pub(crate) const ALL_LANES: i32 = -1;
 
 /// A whole program.
 #[derive(Clone, Default)]

@@ -1,17 +1,113 @@
-//! Registers, the flags on a register operand, and sets of vector registers.
+//! Registers, their classes, and the flags on a register operand.
 
-use std::ops::{BitAnd, BitOr, Sub};
+use std::ops::Index;
 
-use super::VirtReg;
+use super::{Operand, VirtReg};
+use crate::support::id::SecondaryMap;
+
+/// The machine's two files of registers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Bank {
+    /// VGPRs: 32 bits for each lane of the wave.
+    #[default]
+    Vector,
+    /// SGPRs: 32 bits for the whole wave. One can hold a *mask*, with a bit for each lane.
+    Scalar,
+}
+
+/// The registers that can hold a value: `width` consecutive ones of a bank.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct RegClass {
+    pub bank: Bank,
+    pub width: u8,
+}
+
+impl RegClass {
+    pub const VGPR: RegClass = RegClass::vgprs(1);
+    pub const SGPR: RegClass = RegClass { bank: Bank::Scalar, width: 1 };
+    pub const SGPR_PAIR: RegClass = RegClass { bank: Bank::Scalar, width: 2 };
+
+    /// Those that a virtual register can have, under LLVM's names. toyc prints the first name.
+    pub const NAMES: [(&str, RegClass); 9] = [
+        ("vgpr_32", RegClass::VGPR),
+        ("vreg_64", RegClass::vgprs(2)),
+        ("sgpr_32", RegClass::SGPR),
+        ("sgpr_64", RegClass::SGPR_PAIR),
+        ("sreg_32", RegClass::SGPR),
+        ("sreg_32_xm0", RegClass::SGPR),
+        ("sreg_32_xm0_xexec", RegClass::SGPR),
+        ("sreg_64", RegClass::SGPR_PAIR),
+        ("sreg_64_xexec", RegClass::SGPR_PAIR),
+    ];
+
+    pub const fn vgprs(width: u8) -> RegClass {
+        RegClass { bank: Bank::Vector, width }
+    }
+
+    /// The physical register of this class that starts at number `first`.
+    pub fn reg(self, first: u8) -> Reg {
+        match (self.bank, self.width) {
+            (Bank::Vector, 1) => Reg::Vgpr(first),
+            (Bank::Vector, width) => Reg::VgprTuple(first, width),
+            (Bank::Scalar, 1) => Reg::Sgpr(first),
+            (Bank::Scalar, _) => Reg::SgprPair(first),
+        }
+    }
+}
+
+impl Default for RegClass {
+    fn default() -> RegClass {
+        RegClass::VGPR
+    }
+}
+
+/// The class of each of a function's virtual registers. Only the exceptions to one VGPR take room.
+#[derive(Clone, Default)]
+pub(crate) struct RegClasses(SecondaryMap<VirtReg, RegClass>);
+
+impl RegClasses {
+    pub fn set(&mut self, reg: VirtReg, class: RegClass) {
+        if self.0[reg] != class {
+            self.0[reg] = class;
+        }
+    }
+
+    /// `None` for a special register, such as VCC.
+    pub fn of(&self, reg: Reg) -> Option<RegClass> {
+        match reg {
+            Reg::Virtual(reg) => Some(self.0[reg]),
+            _ => Some(reg.physical()?.0),
+        }
+    }
+
+    /// Whether `operand` is a vector register, physical or virtual.
+    pub fn is_vgpr(&self, operand: Operand) -> bool {
+        match operand {
+            Operand::Reg(Reg::Virtual(reg), _) => self.0[reg].bank == Bank::Vector,
+            _ => matches!(operand, Operand::Reg(Reg::Vgpr(_) | Reg::VgprTuple(..), _)),
+        }
+    }
+
+    /// Whether some register's class is `wanted`, which one VGPR must not be.
+    pub fn any(&self, wanted: impl Fn(RegClass) -> bool) -> bool {
+        self.0.values().any(|&class| wanted(class))
+    }
+}
+
+impl Index<VirtReg> for RegClasses {
+    type Output = RegClass;
+
+    fn index(&self, reg: VirtReg) -> &RegClass {
+        &self.0[reg]
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Reg {
     Virtual(VirtReg),
-    /// A vector register: 32 bits for each lane of the wave.
     Vgpr(u8),
     /// The first of two to four consecutive vector registers, and their number.
     VgprTuple(u8, u8),
-    /// A scalar register: 32 bits for the whole wave.
     Sgpr(u8),
     /// An even-numbered scalar register and the next.
     SgprPair(u8),
@@ -20,7 +116,7 @@ pub(crate) enum Reg {
     Vcc,
     /// The scalar unit's condition code.
     Scc,
-    /// The lanes that are active.
+    /// The lanes that are on: `$exec` as an implicit operand, and `$exec_lo` as an explicit one.
     Exec,
     /// The rounding and denormal modes.
     Mode,
@@ -69,6 +165,24 @@ impl Reg {
             Reg::Virtual(reg) => Some(reg),
             _ => None,
         }
+    }
+
+    /// The class of a physical VGPR or SGPR, and the number of its first word.
+    pub fn physical(self) -> Option<(RegClass, u8)> {
+        match self {
+            Reg::Vgpr(first) => Some((RegClass::VGPR, first)),
+            Reg::VgprTuple(first, width) => Some((RegClass::vgprs(width), first)),
+            Reg::Sgpr(first) => Some((RegClass::SGPR, first)),
+            Reg::SgprPair(first) => Some((RegClass::SGPR_PAIR, first)),
+            _ => None,
+        }
+    }
+
+    /// The registers of one word that make up a physical VGPR or SGPR.
+    pub fn words(self) -> impl Iterator<Item = Reg> + Clone {
+        self.physical().into_iter().flat_map(|(class, first)| {
+            (0..class.width).map(move |word| RegClass { width: 1, ..class }.reg(first + word))
+        })
     }
 
     /// The low and the high register of a pair.
@@ -122,88 +236,5 @@ impl RegFlags {
     /// Whether the operand needs a value in its register.
     pub fn reads(self) -> bool {
         !self.intersects(RegFlags::DEF | RegFlags::UNDEF | RegFlags::DEBUG_USE)
-    }
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct VgprSet([u64; 4]);
-
-impl VgprSet {
-    /// What a callee preserves in LLVM's C convention: v40-v47, v56-v63, and so on.
-    pub const CSR_AMDGPU: VgprSet = VgprSet([
-        0xff00_ff00_0000_0000,
-        0xff00_ff00_ff00_ff00,
-        0xff00_ff00_ff00_ff00,
-        0xff00_ff00_ff00_ff00,
-    ]);
-
-    /// v0 to v(`count` - 1).
-    pub fn first(count: usize) -> VgprSet {
-        VgprSet(
-            [0, 64, 128, 192]
-                .map(|base| ((1u128 << count.saturating_sub(base).min(64)) - 1) as u64),
-        )
-    }
-
-    pub fn contains(self, vgpr: u8) -> bool {
-        self.0[usize::from(vgpr / 64)] >> (vgpr % 64) & 1 == 1
-    }
-
-    pub fn insert(&mut self, vgpr: u8) {
-        self.0[usize::from(vgpr / 64)] |= 1 << (vgpr % 64);
-    }
-
-    pub fn remove(&mut self, vgpr: u8) {
-        self.0[usize::from(vgpr / 64)] &= !(1 << (vgpr % 64));
-    }
-
-    pub fn len(self) -> usize {
-        self.0.iter().map(|word| word.count_ones() as usize).sum()
-    }
-
-    pub fn lowest(self) -> Option<u8> {
-        let word = self.0.iter().position(|&word| word != 0)?;
-        Some(word as u8 * 64 + self.0[word].trailing_zeros() as u8)
-    }
-
-    /// In increasing order.
-    pub fn iter(mut self) -> impl Iterator<Item = u8> + Clone {
-        std::iter::from_fn(move || self.lowest().inspect(|&vgpr| self.remove(vgpr)))
-    }
-
-    fn combine(self, other: VgprSet, op: impl Fn(u64, u64) -> u64) -> VgprSet {
-        VgprSet(std::array::from_fn(|i| op(self.0[i], other.0[i])))
-    }
-}
-
-impl FromIterator<u8> for VgprSet {
-    fn from_iter<I: IntoIterator<Item = u8>>(vgprs: I) -> VgprSet {
-        let mut set = VgprSet::default();
-        vgprs.into_iter().for_each(|vgpr| set.insert(vgpr));
-        set
-    }
-}
-
-impl BitOr for VgprSet {
-    type Output = VgprSet;
-
-    fn bitor(self, other: VgprSet) -> VgprSet {
-        self.combine(other, |a, b| a | b)
-    }
-}
-
-impl BitAnd for VgprSet {
-    type Output = VgprSet;
-
-    fn bitand(self, other: VgprSet) -> VgprSet {
-        self.combine(other, |a, b| a & b)
-    }
-}
-
-impl Sub for VgprSet {
-    type Output = VgprSet;
-
-    fn sub(self, other: VgprSet) -> VgprSet {
-        self.combine(other, |a, b| a & !b)
     }
 }

@@ -84,7 +84,7 @@ pub(crate) struct OperandText {
     pub operand: Operand,
     /// What follows the part that toyc can print, such as `.sub0:vreg_64(tied-def 1)`.
     pub suffix: String,
-    /// Whether a virtual register is not of the class `vgpr_32`.
+    /// Whether a virtual register has a class that is no [`RegClass`](super::RegClass).
     pub has_other_class: bool,
     pub has_subregister: bool,
     /// The index of the definition that must get the same register.
@@ -108,7 +108,7 @@ pub(crate) enum BundlePart {
 }
 
 impl Operand {
-    pub(super) fn without_flags(self) -> Operand {
+    pub fn without_flags(self) -> Operand {
         self.reg().map_or(self, |reg| Operand::Reg(reg, RegFlags::empty()))
     }
 }
@@ -120,7 +120,7 @@ impl Function {
     }
 
     pub fn forget_virtual_registers(&mut self) {
-        self.virt_reg_count = 0;
+        (self.virt_reg_count, self.classes) = Default::default();
         self.text
             .properties
             .retain(|property| !matches!(property, Property::AboutVirtualRegisters(_)));

@@ -6,7 +6,8 @@
 //! - Its successors include wherever it branches to.
 //! - A register's flags suit its role, and a tied use is tied to a definition.
 //! - A virtual register that is read has a definition, and a phi one operand for each predecessor.
-//! - An instruction that toyc knows has the operands of its opcode, and room for its literals.
+//! - An instruction that toyc knows has the operands of its opcode, in their classes, and room
+//!   for its literals and scalar inputs.
 //!
 //! [`verify()`] adds those of toyc's own code, for the functions that are [`known`]:
 //!
@@ -33,8 +34,8 @@ pub(crate) fn verify_structure(module: &Module) -> Verdict {
         at.check_insts(|block, _, inst| {
             check_flags(inst)?;
             if known::check_inst(function, inst).is_ok() {
-                check_operands(inst)?;
-                check_literals(inst)?;
+                check_operands(&function.classes, inst)?;
+                check_scalar_inputs(&function.classes, inst)?;
             }
             let successors = &function.blocks[block].successors;
             require(
@@ -126,11 +127,18 @@ fn check_flags(inst: &Inst) -> Check {
     )
 }
 
-fn check_operands(inst: &Inst) -> Check {
+fn check_operands(classes: &RegClasses, inst: &Inst) -> Check {
     let slots = inst.opcode.form().slots;
     require(inst.operands.len() >= slots.len(), "the opcode needs more operands")?;
     let (explicit, extra) = inst.operands.split_at(slots.len());
-    slots.iter().zip(explicit).try_for_each(|(&slot, &operand)| check_operand(slot, operand))?;
+    slots
+        .iter()
+        .zip(explicit)
+        .try_for_each(|(&slot, &operand)| check_operand(classes, slot, operand))?;
+    if inst.opcode == Opcode::COPY {
+        let width = |index: usize| Some(classes.of(explicit[index].reg()?)?.width);
+        require(width(0) == width(1).or(Some(1)), "a copy must keep the width")?;
+    }
     let is_implicit = |operand: &Operand| match operand {
         Operand::Reg(_, flags) => flags.contains(RegFlags::IMPLICIT),
         other => matches!(other, Operand::RegMask(_)),
@@ -141,18 +149,18 @@ fn check_operands(inst: &Inst) -> Check {
     )
 }
 
-fn check_operand(slot: Slot, operand: Operand) -> Check {
-    let (class, reg) = match (slot, operand) {
+fn check_operand(classes: &RegClasses, slot: Slot, operand: Operand) -> Check {
+    let (accepts, reg) = match (slot, operand) {
         (_, Operand::Reg(_, flags)) if flags.contains(RegFlags::IMPLICIT) => {
             return Err("the opcode needs more operands");
         }
-        (Slot::Def(class), Operand::Reg(reg, flags)) if flags.contains(RegFlags::DEF) => {
-            (class, Some(reg))
+        (Slot::Def(accepts), Operand::Reg(reg, flags)) if flags.contains(RegFlags::DEF) => {
+            (accepts, Some(reg))
         }
-        (Slot::Src(class), Operand::Reg(reg, flags)) if !flags.contains(RegFlags::DEF) => {
-            (class, Some(reg))
+        (Slot::Src(accepts), Operand::Reg(reg, flags)) if !flags.contains(RegFlags::DEF) => {
+            (accepts, Some(reg))
         }
-        (Slot::Src(class), Operand::Imm(_) | Operand::Relative(..)) => (class, None),
+        (Slot::Src(accepts), Operand::Imm(_) | Operand::Relative(..)) => (accepts, None),
         (Slot::ScratchBase, Operand::Reg(Reg::Sgpr(_), flags))
             if !flags.contains(RegFlags::DEF) =>
         {
@@ -164,35 +172,45 @@ fn check_operand(slot: Slot, operand: Operand) -> Check {
         (Slot::Target, Operand::Block(_))
         | (Slot::Callee, Operand::Function(_))
         | (Slot::ScratchBase, Operand::Frame(_))
-        | (Slot::Field | Slot::Modifiers | Slot::CachePolicy | Slot::Zero, Operand::Imm(_)) => {
+        | (Slot::Old, Operand::Reg(..))
+        | (Slot::Field | Slot::Modifiers | Slot::CachePolicy, Operand::Imm(_))
+        | (Slot::Exchange | Slot::Fixed(_), Operand::Imm(_)) => {
             return Ok(());
         }
         _ => return Err("the operands do not fit the opcode"),
     };
-    let is_scalar = matches!(reg, None | Some(Reg::Sgpr(_) | Reg::Vcc | Reg::Null));
-    match class {
-        Class::Vgpr => require(operand.is_vgpr(), "an operand must be a VGPR"),
-        Class::Tuple(count) => require(
-            matches!(reg, Some(Reg::VgprTuple(_, own)) if own == count),
-            "an operand must be as many VGPRs as the opcode moves",
-        ),
-        Class::Scalar => require(is_scalar, "an operand must be scalar"),
-        Class::Pair => {
-            require(matches!(reg, Some(Reg::SgprPair(_))), "an operand must be a pair of SGPRs")
+    let class = match reg {
+        None | Some(Reg::Vcc | Reg::Exec | Reg::Null) => Some(RegClass::SGPR),
+        Some(reg) => classes.of(reg),
+    };
+    match accepts {
+        Accepts::Class(wanted) if class != Some(wanted) => Err(match (wanted.bank, wanted.width) {
+            (Bank::Vector, 1) => "an operand must be a VGPR",
+            (Bank::Vector, _) => "an operand must be as many VGPRs as the opcode moves",
+            (Bank::Scalar, 1) => "an operand must be scalar",
+            (Bank::Scalar, _) => "an operand must be a pair of SGPRs",
+        }),
+        Accepts::Word => {
+            require(class.is_some_and(|class| class.width == 1), "an operand must have 32 bits")
         }
-        Class::Any => require(is_scalar || operand.is_vgpr(), "an operand must have 32 bits"),
+        _ => Ok(()),
     }
 }
 
-fn check_literals(inst: &Inst) -> Check {
+fn check_scalar_inputs(classes: &RegClasses, inst: &Inst) -> Check {
     let form = inst.opcode.form();
-    let sources =
-        form.slots.iter().zip(&inst.operands).filter(|(slot, _)| matches!(slot, Slot::Src(_)));
-    let mut literals = sources.map(|(_, &operand)| operand).filter(|operand| operand.is_literal());
+    let mut literals = inst.sources().filter(|operand| operand.is_literal());
     let first = literals.next();
     require(
         form.unit == Unit::Pseudo || literals.all(|other| Some(other) == first),
         "there is room for only one literal",
+    )?;
+    let mut bus = ConstantBus::default();
+    let implicit = form.implicit_uses.iter().filter(|&&reg| reg == Reg::Vcc).map(|&reg| reg.into());
+    require(
+        form.unit != Unit::Vector
+            || inst.sources().chain(implicit).all(|source| bus.admits(classes, source)),
+        "a vector instruction can have only two scalar inputs",
     )
 }
 

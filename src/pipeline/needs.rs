@@ -1,7 +1,7 @@
 //! What a MIR pass needs of its input. In the table's order each pass gets that, but a file and
 //! `--run-pass` can give it anything.
 
-use crate::backend::regalloc;
+use crate::backend::{checks, regalloc};
 use crate::mir::{FunctionPrinter, Module, Operand, Unit, known, verify};
 use crate::support::rule::{Violation, require};
 use crate::support::text::is_plain_symbol;
@@ -12,8 +12,10 @@ pub(super) enum Needs {
     Any,
     /// The same, for a pass that touches only stack slots, and so keeps the register flags right.
     Slots,
-    /// Known code that the allocator can take.
+    /// Known code in SSA form.
     Ssa,
+    /// The same, with no lanes off that a copy would have to move.
+    Allocatable,
     /// Known code without virtual registers.
     Allocated,
     /// The same with every instruction ready to be printed as assembly.
@@ -34,8 +36,13 @@ impl Needs {
     }
 
     fn check_stage(self, at: FunctionPrinter<'_>) -> Result<(), Violation> {
-        if self == Needs::Ssa {
-            return regalloc::input::check(at);
+        checks::lanes::check(at)?;
+        match self {
+            Needs::Ssa => return regalloc::input::check(at),
+            Needs::Allocatable => {
+                return regalloc::input::check(at).and_then(|()| regalloc::input::check_lanes(at));
+            }
+            _ => {}
         }
         at.check_insts(|_, _, inst| {
             let is_allocated = inst.regs().all(|(reg, _)| reg.virt_reg().is_none());
@@ -46,6 +53,10 @@ impl Needs {
                 require(!has_slot, "this names a frame object: `prologepilog` must come first")?;
                 let is_real = inst.opcode.form().unit != Unit::Pseudo;
                 require(is_real, "this is a pseudo instruction: `postrapseudos` must come first")?;
+                require(
+                    inst.lane_mask().is_none(),
+                    "this has a mask: `si-lower-lane-masks` must come first",
+                )?;
                 require(
                     is_plain_symbol(&at.function.name),
                     "assembly cannot spell the name of this function",

@@ -44,6 +44,7 @@ const RULES: &[(&str, Order, &str, &str)] = &[
     ("machine-scheduler", EndsBefore, "cluster-accesses", "scheduling would part the neighbours"),
     ("init-stack-slots", EndsBefore, ALLOCATION, "it needs a virtual register"),
     (ALLOCATION, EndsBefore, MARKING, "the reloads must be there to be marked"),
+    (ALLOCATION, EndsBefore, "si-lower-lane-masks", "copies and spills must move all lanes"),
     (MARKING, EndsBefore, "stack-slot-coloring", "each slot must still hold one variable"),
     ("stack-slot-coloring", EndsBefore, "prologepilog", "slots that are shared get one offset"),
     (ALLOCATION, EndsBefore, "branch-folder", "it must be known which edge blocks stay empty"),

@@ -25,7 +25,7 @@ pub(super) enum Action {
     /// The same, and records what it decides.
     TracedIr(fn(&mut ir::Module, &mut Trace)),
     /// Turns IR into MIR.
-    Select(fn(&ir::Module, Target, &mut Trace) -> Result<mir::Module>),
+    Select(fn(&ir::Module, Target, Context<'_>) -> Result<mir::Module>),
     /// Rewrites each MIR function on its own.
     Function(Needs, fn(&mut mir::Function, Target, Context<'_>)),
     /// Rewrites the MIR with all functions in view.
@@ -38,7 +38,7 @@ pub(super) struct Context<'a> {
 }
 
 use Action::{Function, Ir, Module, Select, TracedIr};
-use Needs::{Allocated, Any, Expanded, Slots, Ssa};
+use Needs::{Allocatable, Allocated, Any, Expanded, Slots, Ssa};
 use OptLevel::{O0, O1, O2, O3};
 
 const fn pass(name: &'static str, summary: &'static str, action: Action) -> Pass {
@@ -108,7 +108,9 @@ pub(super) const PASSES: &[Pass] = &[
     SIMPLIFY_CFG, GVN, ADCE, SIMPLIFY_CFG,
 
     pass(SELECTION, "Select machine instructions",
-        Select(|module, target, trace| isel::run(module, target, &mut trace.selection))),
+        Select(|module, target, Context { options, trace }| {
+            isel::run(module, target, options.level >= O2, &mut trace.selection)
+        })),
     MACHINE_CSE,
     pass("early-machinelicm", "Move invariant machine instructions out of loops",
         Module(Ssa, |module, _| { ssa::early_machinelicm::run(module); Ok(()) })),
@@ -126,13 +128,15 @@ pub(super) const PASSES: &[Pass] = &[
     pass("init-stack-slots", "Zero the variables that may be read unset",
         Function(Any, |function, _, _| stack::init_stack_slots::run(function))),
     pass(ALLOCATION, "Allocate registers, and spill",
-        Module(Ssa, |module, trace| { regalloc::run(module, &mut trace.spilling); Ok(()) })),
+        Module(Allocatable, |module, trace| { regalloc::run(module, &mut trace.spilling); Ok(()) })),
     pass(MARKING, "Mark the last load of each value on the stack",
         Function(Slots, |function, target, Context { options, trace }| {
             stack::amdgpu_mark_last_scratch_load::run(function, target.cpu, options.last_use, &mut trace.marking)
         })),
     pass("stack-slot-coloring", "Share stack slots that are never live together",
         Function(Slots, |function, _, _| stack::stack_slot_coloring::run(function))),
+    pass("si-lower-lane-masks", "Narrow EXEC for masked accesses and for calls",
+        Function(Allocated, |function, _, _| late::si_lower_lane_masks::run(function))),
     pass("postra-machine-sink", "Copy the return address only where it is saved",
         Function(Allocated, |function, _, _| stack::postra_machine_sink::run(function))),
     pass("prologepilog", "Lay out the stack frames",

@@ -82,7 +82,7 @@ impl<'a> Program<'a> {
             (Action::Ir(run), Code::Ir(module)) => run(module),
             (Action::TracedIr(run), Code::Ir(module)) => run(module, trace),
             (Action::Select(run), Code::Ir(module)) => {
-                self.code = Code::Mir(run(module, self.target, trace)?);
+                self.code = Code::Mir(run(module, self.target, Context { options, trace })?);
                 self.has_stale_flags = true;
             }
             (Action::Function(_, run), Code::Mir(module)) => module
@@ -114,6 +114,7 @@ impl<'a> Program<'a> {
             let at = FunctionPrinter { module, function };
             if known::is_known(function) {
                 checks::registers::check(at, !self.has_stale_flags)?;
+                checks::lanes::check(at)?;
             }
             checks::slots::check(at)?;
         }

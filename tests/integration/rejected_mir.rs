@@ -134,7 +134,7 @@ fn verify_each_follows_control_and_values() {
         ),
         (&format!("{SAVE} / {RELOAD} {LAST} / {RELOAD} / SI_RETURN"), "the slot is read again"),
         (
-            &format!("{SAVE} / bb.1: / {RELOAD} {LAST} / S_CBRANCH_SCC1 %bb.1"),
+            &format!("{SAVE} / bb.1: / {RELOAD} {LAST} / S_CBRANCH_EXECNZ %bb.1"),
             "the slot is read again",
         ),
     ] {
@@ -151,8 +151,8 @@ fn the_allocator_refuses_what_it_cannot_take() {
         ("undef %0:vgpr_32 = COPY $vgpr0 / SI_RETURN", "with these operands"),
         ("$sgpr30_sgpr31 = SI_CALL $sgpr0_sgpr1, @h, csr_amdgpu", "neither defines nor declares"),
         ("$vgpr0 = V_MOV_B32_e32 4294967295~", "signed 32-bit numbers"),
-        ("$sgpr2 = COPY $sgpr0 / SI_RETURN", "with these operands"),
-        ("%0:sreg_32 = S_MOV_B32 0 / SI_RETURN", "of the class `vgpr_32`"),
+        ("$sgpr2 = COPY $m0 / SI_RETURN", "with these operands"),
+        ("%0:agpr_32 = COPY $vgpr0 / SI_RETURN", "one or two VGPRs or SGPRs"),
         ("S_TRAP 2 { / S_TRAP 2 / } / SI_RETURN", "does not make bundles"),
         ("$vgpr0 = V_MOV_B32_e32 %stack.0~ / SI_RETURN", "only loaded and stored"),
         (&format!("{COPY} / S_BRANCH %bb.0"), "branch to the entry block"),

@@ -1,5 +1,6 @@
 //! How loads and stores lie to each other.
 
+use super::exec::{Lanes, ONE_LANE};
 use crate::mir::{Inst, Opcode, Operand, Place, Reg};
 
 /// The most words that one instruction moves.
@@ -13,6 +14,7 @@ pub(crate) struct Access {
     /// The scalar and the vector part.
     pub address: [Reg; 2],
     pub offset: i32,
+    pub mask: Option<Reg>,
 }
 
 impl Access {
@@ -28,12 +30,19 @@ impl Access {
             ) => (false, data, base, register, offset),
             _ => return None,
         };
-        Some(Access { is_load, data: data.reg()?, address: [base.reg()?, register.reg()?], offset })
+        Some(Access {
+            is_load,
+            data: data.reg()?,
+            address: [base.reg()?, register.reg()?],
+            offset,
+            mask: inst.lane_mask(),
+        })
     }
 
     /// Whether `next` does the same to the next word.
     pub fn is_followed_by(self, next: Access) -> bool {
-        (self.is_load, self.address, self.offset + 4) == (next.is_load, next.address, next.offset)
+        (self.is_load, self.address, self.mask) == (next.is_load, next.address, next.mask)
+            && self.offset + 4 == next.offset
     }
 }
 
@@ -47,14 +56,15 @@ pub(crate) fn runs(insts: &[Inst]) -> impl Iterator<Item = &[Inst]> {
     insts.chunk_by(continues).flat_map(|run| run.chunks(MAX_WORDS)).filter(|run| run.len() > 1)
 }
 
-/// For two loads or stores in SSA form, where a register always holds the same address.
-pub(crate) fn may_overlap(a: &Inst, b: &Inst) -> bool {
+/// For two loads or stores in SSA form, where a register always holds the same address. On
+/// several `lanes` different offsets prove nothing: one lane's `a[i + 1]` is the next one's `a[i]`.
+pub(crate) fn may_overlap(a: &Inst, b: &Inst, lanes: Lanes) -> bool {
     match (
         Access::of(a).zip(Access::of(b)),
         [a, b].map(|inst| inst.memory.map(|memory| memory.place)),
     ) {
         (_, [Some(Place::Global(x)), Some(Place::Global(y))]) if x != y => false,
-        (Some((x, y)), _) => x.address != y.address || x.offset == y.offset,
+        (Some((x, y)), _) => lanes != ONE_LANE || x.address != y.address || x.offset == y.offset,
         (_, [Some(Place::Frame(x)), Some(Place::Frame(y))]) => x == y,
         (_, [Some(Place::Frame(_)), _]) => Access::of(b).is_none(),
         (_, [_, Some(Place::Frame(_))]) => Access::of(a).is_none(),

@@ -18,7 +18,8 @@ const SCC: usize = 385;
 const FIRST_VIRTUAL: usize = 386;
 
 impl RegUnit {
-    /// Registers that are always live, such as EXEC and the stack pointer, have no units.
+    /// Those that LLVM reserves, such as the stack pointer, have no units and appear in no live-in
+    /// list. EXEC is one, and has [a liveness of its own](super::exec).
     pub fn of(reg: Reg) -> impl Iterator<Item = RegUnit> + Clone {
         let (first, count) = match reg {
             Reg::Virtual(reg) => (FIRST_VIRTUAL + reg.index(), 1),
@@ -54,40 +55,61 @@ impl From<VirtReg> for RegUnit {
 pub(crate) type LiveRegisters = Liveness<RegUnit>;
 
 pub(crate) fn live_registers(function: &Function, cfg: &Cfg) -> LiveRegisters {
+    live_among(function, cfg, |_| true)
+}
+
+/// The same for some of the registers.
+pub(crate) fn live_among(
+    function: &Function,
+    cfg: &Cfg,
+    is_tracked: impl Fn(Reg) -> bool,
+) -> LiveRegisters {
+    let units = |reg| RegUnit::of(if is_tracked(reg) { reg } else { Reg::Null });
     solve_liveness(function, cfg, |inst, report| {
         if inst.opcode == Opcode::PHI {
             inst.phi_inputs()
+                .filter(|&(value, _)| is_tracked(Reg::Virtual(value)))
                 .for_each(|(value, from)| report(Access::ReadOnExit(from, value.into())));
         } else {
             let reads =
                 inst.uses().map(|(reg, _)| reg).chain(inst.partly_written().map(Reg::Virtual));
-            reads.flat_map(RegUnit::of).for_each(|unit| report(Access::Read(unit)));
+            reads.flat_map(units).for_each(|unit| report(Access::Read(unit)));
         }
-        inst.defs()
-            .flat_map(|(reg, _)| RegUnit::of(reg))
-            .for_each(|unit| report(Access::Write(unit)));
+        inst.defs().flat_map(|(reg, _)| units(reg)).for_each(|unit| report(Access::Write(unit)));
     })
 }
 
-/// Sets and clears the `killed` and `dead` flags.
-pub(crate) fn update_flags(function: &mut Function, liveness: &LiveRegisters) {
+/// Sets and clears the `killed` and `dead` flags of the registers that `liveness` tracks.
+pub(crate) fn update_flags(
+    function: &mut Function,
+    liveness: &LiveRegisters,
+    is_tracked: impl Fn(Reg) -> bool,
+) {
     let mut scan = BackwardScan::new(liveness);
     for (id, block) in &mut function.blocks {
         scan.start(id);
         for inst in block.insts.iter_mut().rev() {
-            step_back(&mut scan, inst, true, RegFlags::DEAD);
+            step_back(&mut scan, inst, RegFlags::DEAD, &is_tracked);
             if inst.opcode != Opcode::PHI {
-                step_back(&mut scan, inst, false, RegFlags::KILLED);
+                step_back(&mut scan, inst, RegFlags::KILLED, &is_tracked);
             }
         }
     }
 }
 
 /// Passes over the instruction's definitions, or its uses, and flags those not live after it.
-fn step_back(scan: &mut BackwardScan<'_, RegUnit>, inst: &mut Inst, defs: bool, flag: RegFlags) {
+fn step_back(
+    scan: &mut BackwardScan<'_, RegUnit>,
+    inst: &mut Inst,
+    flag: RegFlags,
+    is_tracked: impl Fn(Reg) -> bool,
+) {
+    let defs = flag == RegFlags::DEAD;
     let is_wanted =
         |flags: RegFlags| if defs { flags.contains(RegFlags::DEF) } else { flags.reads() };
-    for (reg, flags) in inst.regs_mut().filter(|(_, flags)| is_wanted(**flags)) {
+    for (reg, flags) in
+        inst.regs_mut().filter(|(reg, flags)| is_wanted(**flags) && is_tracked(**reg))
+    {
         let mut is_last = false;
         for (position, unit) in RegUnit::of(*reg).enumerate() {
             is_last = (position == 0 || is_last) && !scan.is_live(unit);
@@ -100,7 +122,7 @@ fn step_back(scan: &mut BackwardScan<'_, RegUnit>, inst: &mut Inst, defs: bool, 
 /// Brings the flags and the live-in lists up to date. Passes leave that to whoever reads them.
 pub(crate) fn refresh(function: &mut Function) {
     let liveness = live_registers(function, &function.cfg());
-    update_flags(function, &liveness);
+    update_flags(function, &liveness, |_| true);
     for (id, block) in &mut function.blocks {
         let mut units = Vec::new();
         liveness.for_each(liveness.live_in[id], |unit| {

@@ -2,6 +2,7 @@
 //! function has changed.
 
 pub(crate) mod accesses;
+pub(crate) mod exec;
 mod lane_bits;
 mod lane_paths;
 pub(crate) mod live_intervals;

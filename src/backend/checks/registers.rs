@@ -1,12 +1,14 @@
 //! Checks what the code assumes about registers:
 //!
 //! - No condition is read before it is set.
-//! - A VGPR that lives through a call is one that the call's mask preserves.
+//! - A register that lives through a call is one that the call's mask preserves.
 //! - What a file says about liveness is true: `liveins`, `killed` and `dead`.
 
 use crate::analysis::liveness::BackwardScan;
 use crate::backend::analysis::live_registers::{RegUnit, live_registers};
-use crate::mir::{BlockId, FunctionPrinter, Inst, Opcode, Reg, RegFlags, VgprSet};
+use crate::mir::{
+    BlockId, Function, FunctionPrinter, Inst, Opcode, Reg, RegFlags, RegMask, Target,
+};
 use crate::support::rule::{Check, Violation, require};
 
 /// The function must be known. With `has_flags`, its flags and live-in lists claim to be current.
@@ -14,8 +16,7 @@ pub(crate) fn check(at: FunctionPrinter<'_>, has_flags: bool) -> Result<(), Viol
     let function = at.function;
     let cfg = function.cfg();
     let (liveness, reachable) = (live_registers(function, &cfg), cfg.reachable());
-    let used: VgprSet =
-        function.insts().flat_map(Inst::uses).flat_map(|(reg, _)| reg.vgprs()).collect();
+    let used = allocatable_in_use(function);
     let mut scan = BackwardScan::new(&liveness);
     for (id, block) in function.blocks.iter().filter(|&(id, _)| reachable[id]) {
         scan.start(id);
@@ -62,10 +63,16 @@ pub(crate) fn check(at: FunctionPrinter<'_>, has_flags: bool) -> Result<(), Viol
     })
 }
 
+/// The registers that `function` reads, less those with fixed jobs.
+pub(super) fn allocatable_in_use(function: &Function) -> RegMask {
+    let used: RegMask = function.insts().flat_map(Inst::uses).map(|(reg, _)| reg).collect();
+    used - (used - RegMask::allocatable(Target::ALL_VGPRS))
+}
+
 fn step_back(
     scan: &mut BackwardScan<'_, RegUnit>,
     inst: &Inst,
-    clobbered: VgprSet,
+    clobbered: RegMask,
     has_flags: bool,
 ) -> Check {
     let is_live =
@@ -79,8 +86,8 @@ fn step_back(
     )?;
     inst.defs().flat_map(|(reg, _)| RegUnit::of(reg)).for_each(|unit| scan.set_live(unit, false));
     require(
-        !clobbered.iter().any(|vgpr| is_live(scan, Reg::Vgpr(vgpr))),
-        "a VGPR that the call's mask does not preserve is read later",
+        !clobbered.iter().any(|reg| is_live(scan, reg)),
+        "a register that the call's mask does not preserve is read later",
     )?;
     if inst.opcode != Opcode::PHI {
         require(

@@ -95,6 +95,7 @@ impl Printer<'_, '_> {
             self.write_operand(inst, usize::from(syntax.as_bytes()[dollar + 1] - b'0'))?;
             syntax = &syntax[dollar + 2..];
         }
+        self.f.write_str(syntax)?;
         self.write_comment(inst)?;
         self.bytes_since_getpc = match inst.opcode {
             Opcode::S_GETPC_B64 => 0,
@@ -115,6 +116,9 @@ impl Printer<'_, '_> {
             (Slot::Offset | Slot::CachePolicy, Operand::Imm(0)) => Ok(()),
             (Slot::Offset, Operand::Imm(offset)) => write!(self.f, " offset:{offset}"),
             (Slot::CachePolicy, _) => self.f.write_str(" th:TH_LOAD_LU"),
+            (Slot::Exchange, Operand::Imm(pattern)) => {
+                write!(self.f, "row_xmask:{}", pattern - ROW_XMASK)
+            }
             (Slot::Field, Operand::Imm(value)) if value > 64 => write!(self.f, "{value:#x}"),
             // Small numbers in decimal, inline floats as floats, and the rest by their bits.
             (_, operand @ Operand::Imm(value)) => match value {
@@ -148,6 +152,7 @@ impl Printer<'_, '_> {
             Reg::Sgpr(number) => write!(self.f, "s{number}"),
             Reg::SgprPair(first) => write!(self.f, "s[{first}:{}]", first + 1),
             Reg::Vcc => self.f.write_str("vcc_lo"),
+            Reg::Exec => self.f.write_str("exec_lo"),
             Reg::Null => self.f.write_str("null"),
             _ => unreachable!("{reg:?} is not an explicit operand of final code"),
         }

@@ -6,40 +6,14 @@
 //! The rest is added in the order in which it changes, so that the first part can leave the loop.
 
 use super::data_layout::MARGIN;
-use super::{Selected, Selector};
-use crate::analysis::loops::Loops;
+use super::selector::{Selected, Selector};
 use crate::ir::linear::Linear;
-use crate::ir::{BlockId, Function, InstId, InstKind, Value};
+use crate::ir::{InstId, InstKind, Value};
 use crate::mir::Operand::{self, Imm};
 use crate::mir::{Opcode, Place, Reg};
-use crate::support::id::SecondaryMap;
 
 /// The constant has 24 bits. Half of its range is kept for globals that share a register.
 const WINDOW: i64 = 1 << 22;
-
-/// For each value, the depth of the innermost loop in which it changes.
-pub(super) fn levels(
-    function: &Function,
-    loops: &Loops,
-    order: &[BlockId],
-) -> SecondaryMap<InstId, u32> {
-    let mut levels: SecondaryMap<InstId, u32> = SecondaryMap::new();
-    for &block in order.iter().filter(|&&block| loops.depth(block) > 0) {
-        for (id, inst) in function.insts_of(block) {
-            let mut level = 0;
-            match inst.kind {
-                InstKind::Phi(_) | InstKind::Load { .. } | InstKind::Call { .. } => {
-                    level = loops.depth(block)
-                }
-                ref kind => kind.for_each_operand(|value| {
-                    level = level.max(value.inst().map_or(0, |id| levels[id]))
-                }),
-            }
-            levels[id] = level.min(loops.depth(block));
-        }
-    }
-    levels
-}
 
 /// `base + offset`, and then the terms, all in bytes.
 struct Parts {
@@ -53,19 +27,19 @@ struct Parts {
 
 impl Selector<'_> {
     fn parts(&mut self, pointer: Value) -> Parts {
-        let level = |value: Value| value.inst().map_or(0, |id| self.levels[id]);
+        let level = |value: Value| value.inst().map_or(0, |id| self.plan.levels[id]);
         let mut sum =
             Linear::splitting(&self.program.module.types, self.function, pointer, |a, b| {
                 level(a) != level(b)
             });
-        sum.terms.sort_by_key(|&(value, _)| level(value));
+        sum.terms.sort_by_key(|&(value, _)| (level(value), self.lane_type(value).is_some()));
         let (base, start) = match (sum.root, self.function.definition(sum.root)) {
             (Value::Global(id), _) => (None, self.program.data.globals[id].address.into()),
             (Value::Inst(id), Some(InstKind::Alloca(_))) => (
                 Some(Reg::ARRAY_POINTER.into()),
                 self.program.arrays.offsets[&(self.id, id)] as i64,
             ),
-            (root, _) => (Some(self.vgpr(root)), 0),
+            (root, _) => (Some(self.operand(root)), 0),
         };
         Parts { base, offset: start + 4 * i64::from(sum.offset), start, sum }
     }
@@ -111,6 +85,8 @@ impl Selector<'_> {
     }
 
     fn add_up(&mut self, base: Option<Operand>, offset: i64, sum: &Linear) -> Operand {
+        // The sum is needed in a VGPR.
+        let was_on_scalar_unit = std::mem::take(&mut self.out.on_scalar_unit);
         let mut total = match base {
             Some(base) if offset as i32 == 0 => base,
             Some(base) => self.out.add(Imm(offset as i32), base),
@@ -125,11 +101,14 @@ impl Selector<'_> {
                     [index, Imm(stride.trailing_zeros() as i32), total],
                 ),
                 _ => {
+                    self.out.on_scalar_unit = index.reg().is_some() && !self.out.is_vgpr(index);
                     let scaled = self.out.multiply(index, Imm(stride));
+                    self.out.on_scalar_unit = false;
                     self.out.add(total, scaled)
                 }
             };
         }
+        self.out.on_scalar_unit = was_on_scalar_unit;
         total
     }
 }

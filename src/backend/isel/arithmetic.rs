@@ -1,8 +1,8 @@
 //! Selects arithmetic and conversions.
 
-use super::Selector;
+use super::selector::Selector;
 use crate::ir::ranges::Interval;
-use crate::ir::{BinaryOp, CastOp, Value};
+use crate::ir::{BinaryOp, CastOp, Type, Value};
 use crate::mir::{Opcode, Operand};
 
 impl Selector<'_> {
@@ -41,7 +41,23 @@ impl Selector<'_> {
         self.out.xor(sign_bit, value)
     }
 
+    /// The instruction gives -1 for zero, which as an unsigned number is more than 32.
+    pub(super) fn trailing_zeros(&mut self, value: Value) -> Operand {
+        let bits = self.first_lane(value);
+        let bits = self.out.scalar(bits);
+        let lowest = self.out.compute(Opcode::S_FF1_I32_B32, &[bits]);
+        self.out.salu(Opcode::S_MIN_U32, lowest, Operand::Imm(32))
+    }
+
     pub(super) fn cast(&mut self, op: CastOp, value: Value) -> Operand {
+        if self.lane_type(value) == Some(Type::I1) && matches!(op, CastOp::BitCast | CastOp::SExt) {
+            let mask = self.mask(value);
+            return if op == CastOp::BitCast {
+                mask
+            } else {
+                self.out.select(mask, Operand::Imm(-1), Operand::Imm(0))
+            };
+        }
         let value = self.operand(value);
         match op {
             // In a register an `i1` is already 0 or 1.

@@ -4,15 +4,21 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::ir;
-use crate::mir::{Block, BlockId, Function, Inst, Opcode, Operand, Reg};
+use crate::mir::{
+    Accepts, Block, BlockId, ConstantBus, Function, Inst, Opcode, Operand, Reg, RegClass, Slot,
+};
 use crate::support::source::Span;
 
 pub(super) struct Builder {
     pub function: Function,
     pub block: BlockId,
     pub span: Span,
-    /// Constants and scalar registers that have been copied to a VGPR, and in which block.
-    copies: FxHashMap<Operand, (BlockId, Operand)>,
+    /// Whether to replace vector opcodes by scalar ones, where there are any.
+    pub on_scalar_unit: bool,
+    /// Whether the result of a vector comparison gets a virtual SGPR, rather than VCC.
+    pub allocates_conditions: bool,
+    /// What has been copied to a register of another class, and in which block.
+    copies: FxHashMap<(Operand, RegClass), (BlockId, Operand)>,
     /// The comparison whose result is in VCC.
     in_vcc: Option<(BlockId, Opcode, [Operand; 2])>,
 }
@@ -20,18 +26,25 @@ pub(super) struct Builder {
 impl Builder {
     /// Starts with an empty block for each block of `function`, under the same id.
     pub fn new(function: &ir::Function) -> Builder {
-        let blocks = function.blocks.keys().map(|_| Block::default()).collect();
+        // Most IR instructions become one machine instruction, and a branch two more.
+        let empty = |block: &ir::Block| Block {
+            insts: Vec::with_capacity(block.insts.len() + 2),
+            ..Block::default()
+        };
+        let blocks = function.blocks.values().map(empty).collect();
         Builder {
             function: Function { name: function.name.clone(), blocks, ..Function::default() },
             block: BlockId::ENTRY,
             span: function.span,
+            on_scalar_unit: false,
+            allocates_conditions: false,
             copies: FxHashMap::default(),
             in_vcc: None,
         }
     }
 
     pub fn push(&mut self, inst: Inst) {
-        if inst.opcode.is_call() || inst.defs().any(|(reg, _)| reg == Reg::Vcc) {
+        if self.in_vcc.is_some() && (inst.opcode.is_call() || inst.writes(Reg::Vcc)) {
             self.in_vcc = None;
         }
         self.function.blocks[self.block].insts.push(inst);
@@ -43,7 +56,14 @@ impl Builder {
 
     /// Emits an instruction whose first operand is a new register, and returns that.
     pub fn compute(&mut self, opcode: Opcode, rest: &[Operand]) -> Operand {
-        let result = self.function.new_virt_reg().into();
+        match opcode.form().slots[0] {
+            Slot::Def(Accepts::Class(class)) => self.compute_in(class, opcode, rest),
+            _ => self.compute_in(RegClass::VGPR, opcode, rest),
+        }
+    }
+
+    pub fn compute_in(&mut self, class: RegClass, opcode: Opcode, rest: &[Operand]) -> Operand {
+        let result = self.function.new_virt_reg_of(class).into();
         let operands: SmallVec<[Operand; 6]> =
             [result].into_iter().chain(rest.iter().copied()).collect();
         self.emit(opcode, &operands);
@@ -54,34 +74,81 @@ impl Builder {
         self.function.blocks[self.block].insts.last_mut().expect("an instruction was just emitted")
     }
 
+    pub fn jump(&mut self, target: BlockId) {
+        self.push(Inst::jump(target, self.span));
+        self.function.blocks[self.block].successors.push(target);
+    }
+
+    pub fn is_vgpr(&self, operand: Operand) -> bool {
+        self.function.classes.is_vgpr(operand)
+    }
+
     /// Puts `operand` in a VGPR, unless it is in one.
     pub fn vgpr(&mut self, operand: Operand) -> Operand {
-        if operand.is_vgpr() {
-            return operand;
+        if self.is_vgpr(operand) {
+            operand
+        } else {
+            self.copied(RegClass::VGPR, Opcode::V_MOV_B32_e32, operand)
         }
-        if let Some(&(block, copy)) = self.copies.get(&operand)
+    }
+
+    /// `operand` as an SGPR or a constant. Of a VGPR it takes lane 0.
+    pub fn scalar(&mut self, operand: Operand) -> Operand {
+        if self.is_vgpr(operand) {
+            self.copied(RegClass::SGPR, Opcode::V_READFIRSTLANE_B32, operand)
+        } else {
+            operand
+        }
+    }
+
+    /// The same, with a constant in a virtual SGPR too.
+    pub fn sgpr(&mut self, operand: Operand) -> Operand {
+        match operand.virt_reg() {
+            Some(_) => self.scalar(operand),
+            None => self.copied(RegClass::SGPR, Opcode::S_MOV_B32, operand),
+        }
+    }
+
+    /// `operand` where the unit in use can read it as any source.
+    pub fn at_hand(&mut self, operand: Operand) -> Operand {
+        if self.on_scalar_unit { self.scalar(operand) } else { self.vgpr(operand) }
+    }
+
+    fn copied(&mut self, class: RegClass, opcode: Opcode, operand: Operand) -> Operand {
+        if let Some(&(block, copy)) = self.copies.get(&(operand, class))
             && block == self.block
         {
             return copy;
         }
-        let copy = self.compute(Opcode::V_MOV_B32_e32, &[operand]);
-        self.copies.insert(operand, (self.block, copy));
+        let copy = self.compute(opcode, &[operand]);
+        self.copies.insert((operand, class), (self.block, copy));
         copy
+    }
+
+    /// A two-source instruction of the scalar unit.
+    pub fn salu(&mut self, opcode: Opcode, first: Operand, second: Operand) -> Operand {
+        let sources = self.scalar_sources(first, second);
+        self.compute(opcode, &sources)
+    }
+
+    fn scalar_sources(&mut self, first: Operand, second: Operand) -> [Operand; 2] {
+        let has_two_literals = first.is_literal() && second.is_literal() && first != second;
+        [if has_two_literals { self.sgpr(first) } else { self.scalar(first) }, self.scalar(second)]
+    }
+
+    fn scalar_twin(&self, opcode: Opcode) -> Option<Opcode> {
+        opcode.form().scalar.filter(|_| self.on_scalar_unit)
     }
 
     /// A two-source instruction in the short encoding, whose second source must be a VGPR.
     pub fn short(&mut self, opcode: Opcode, first: Operand, second: Operand) -> Operand {
-        let (opcode, [first, second]) = self.order_sources(opcode, first, second);
-        self.compute(opcode, &[first, second])
-    }
-
-    /// Sets VCC to the result of a comparison, which has the same rule.
-    pub fn compare(&mut self, opcode: Opcode, first: Operand, second: Operand) {
-        let (opcode, sources) = self.order_sources(opcode, first, second);
-        let comparison = Some((self.block, opcode, sources));
-        if self.in_vcc != comparison {
-            self.emit(opcode, &sources);
-            self.in_vcc = comparison;
+        match self.scalar_twin(opcode) {
+            Some(twin) if opcode.form().is_reversed => self.salu(twin, second, first),
+            Some(twin) => self.salu(twin, first, second),
+            None => {
+                let (opcode, sources) = self.order_sources(opcode, first, second);
+                self.compute(opcode, &sources)
+            }
         }
     }
 
@@ -91,26 +158,83 @@ impl Builder {
         first: Operand,
         second: Operand,
     ) -> (Opcode, [Operand; 2]) {
-        match swapped(opcode) {
-            Some(swapped) if first.is_vgpr() && !second.is_vgpr() => (swapped, [second, first]),
+        // Of two scalars, a constant is the better one to copy: that can leave a loop.
+        let is_better_second =
+            self.is_vgpr(first) || first.reg().is_none() && second.virt_reg().is_some();
+        match opcode.swapped() {
+            Some(swapped) if is_better_second && !self.is_vgpr(second) => {
+                (swapped, [second, self.vgpr(first)])
+            }
             _ => (opcode, [first, self.vgpr(second)]),
         }
     }
 
-    /// An instruction in the long encoding, which takes constants anywhere but has room for only
-    /// one literal.
+    /// An instruction in the long encoding, which takes scalars anywhere but has room for only two.
     pub fn long<const N: usize>(&mut self, opcode: Opcode, sources: [Operand; N]) -> Operand {
-        let mut literal = None;
-        let sources = sources.map(|source| {
-            let fits = !source.is_literal() || *literal.get_or_insert(source) == source;
-            if fits { source } else { self.vgpr(source) }
-        });
+        if let (Some(twin), &[first, second]) = (self.scalar_twin(opcode), &sources[..]) {
+            return self.salu(twin, first, second);
+        }
+        let sources = self.fit(ConstantBus::default(), sources);
         self.compute(opcode, &sources)
     }
 
-    /// `if_true` where VCC is set, else `if_false`.
-    pub fn select(&mut self, if_true: Operand, if_false: Operand) -> Operand {
-        self.long(Opcode::V_CNDMASK_B32_e64, [if_false, if_true, Reg::Vcc.into()])
+    /// Copies the sources that `bus` cannot carry, constants before registers.
+    fn fit<const N: usize>(&mut self, mut bus: ConstantBus, sources: [Operand; N]) -> [Operand; N] {
+        for &source in sources.iter().filter(|source| source.reg().is_some()) {
+            bus.admits(&self.function.classes, source);
+        }
+        sources.map(|source| {
+            if bus.admits(&self.function.classes, source) { source } else { self.vgpr(source) }
+        })
+    }
+
+    /// Gives the register with the result: SCC, VCC or a virtual SGPR.
+    pub fn compare(&mut self, opcode: Opcode, first: Operand, second: Operand) -> Operand {
+        match opcode.form().long.filter(|_| self.allocates_conditions) {
+            Some(long) if self.scalar_twin(opcode).is_none() => self.long(long, [first, second]),
+            _ => self.compare_for_branch(opcode, first, second),
+        }
+    }
+
+    /// Gives SCC or VCC, which are all that a branch can test.
+    pub fn compare_for_branch(
+        &mut self,
+        opcode: Opcode,
+        first: Operand,
+        second: Operand,
+    ) -> Operand {
+        if let Some(twin) = self.scalar_twin(opcode) {
+            let sources = self.scalar_sources(first, second);
+            self.emit(twin, &sources);
+            return Reg::Scc.into();
+        }
+        let (opcode, sources) = self.order_sources(opcode, first, second);
+        let comparison = Some((self.block, opcode, sources));
+        if self.in_vcc != comparison {
+            self.emit(opcode, &sources);
+            self.in_vcc = comparison;
+        }
+        Reg::Vcc.into()
+    }
+
+    /// `if_true` where `condition` is set, else `if_false`.
+    pub fn select(&mut self, condition: Operand, if_true: Operand, if_false: Operand) -> Operand {
+        if condition == Reg::Scc.into() {
+            return self.salu(Opcode::S_CSELECT_B32, if_true, if_false);
+        }
+        let mask = if condition.reg().is_some() { condition } else { self.sgpr(condition) };
+        let mut bus = ConstantBus::default();
+        bus.admits(&self.function.classes, mask);
+        let [if_false, if_true] = self.fit(bus, [if_false, if_true]);
+        self.compute(Opcode::V_CNDMASK_B32_e64, &[if_false, if_true, mask])
+    }
+
+    /// `value`, plus 1 where `condition` is set.
+    pub fn add_condition(&mut self, value: Operand, condition: Operand) -> Operand {
+        if condition == Reg::Scc.into() {
+            return self.salu(Opcode::S_ADDC_U32, value, Operand::Imm(0));
+        }
+        self.compute(Opcode::V_ADDC_U32_e64, &[Reg::Null.into(), value, Operand::Imm(0), condition])
     }
 
     pub fn add(&mut self, a: Operand, b: Operand) -> Operand {
@@ -138,33 +262,24 @@ impl Builder {
                 self.shift(Opcode::V_LSHLREV_B32_e32, value, factor.trailing_zeros())
             }
             // As many instructions, but the result comes sooner.
-            (value, Operand::Imm(factor @ 3..)) if (factor - 1).count_ones() == 1 => self.long(
-                Opcode::V_LSHL_ADD_U32_e64,
-                [value, Operand::Imm(factor.ilog2() as i32), value],
-            ),
+            (value, Operand::Imm(factor @ 3..))
+                if (factor - 1).count_ones() == 1 && !self.on_scalar_unit =>
+            {
+                self.long(
+                    Opcode::V_LSHL_ADD_U32_e64,
+                    [value, Operand::Imm(factor.ilog2() as i32), value],
+                )
+            }
             _ => self.long(Opcode::V_MUL_LO_U32_e64, [a, b]),
         }
     }
-}
 
-/// The opcode that gives the same result with its sources swapped.
-fn swapped(opcode: Opcode) -> Option<Opcode> {
-    use Opcode::*;
-    Some(match opcode {
-        V_ADD_U32_e32 | V_MIN_I32_e32 | V_MAX_I32_e32 | V_AND_B32_e32 | V_OR_B32_e32
-        | V_XOR_B32_e32 | V_ADD_F32_e32 | V_MUL_F32_e32 => opcode,
-        V_CMP_EQ_U32_e32 | V_CMP_NE_U32_e32 | V_CMP_EQ_F32_e32 | V_CMP_NEQ_F32_e32 => opcode,
-        V_CMP_LG_F32_e32 | V_CMP_O_F32_e32 => opcode,
-        V_SUB_U32_e32 => V_SUBREV_U32_e32,
-        V_SUB_F32_e32 => V_SUBREV_F32_e32,
-        V_CMP_LT_I32_e32 => V_CMP_GT_I32_e32,
-        V_CMP_LE_I32_e32 => V_CMP_GE_I32_e32,
-        V_CMP_GT_I32_e32 => V_CMP_LT_I32_e32,
-        V_CMP_GE_I32_e32 => V_CMP_LE_I32_e32,
-        V_CMP_LT_F32_e32 => V_CMP_GT_F32_e32,
-        V_CMP_LE_F32_e32 => V_CMP_GE_F32_e32,
-        V_CMP_GT_F32_e32 => V_CMP_LT_F32_e32,
-        V_CMP_GE_F32_e32 => V_CMP_LE_F32_e32,
-        _ => return None,
-    })
+    /// `a * b + c`, where `a` and `b` fit in 24 bits.
+    pub fn multiply_add(&mut self, a: Operand, b: Operand, c: Operand) -> Operand {
+        if self.on_scalar_unit {
+            let product = self.multiply(a, b);
+            return self.add(product, c);
+        }
+        self.long(Opcode::V_MAD_I32_I24_e64, [a, b, c])
+    }
 }

@@ -4,10 +4,12 @@
 //! Both pass arguments from v0 up and the result in v0. They differ in pointers, which are 32-bit
 //! offsets within the program and 64-bit addresses for the library, and in what a call preserves.
 
-use super::Selector;
+use super::selector::Selector;
 use crate::ir::{FuncId, Type, Value};
 use crate::mir::Operand::{self, Imm};
-use crate::mir::{FrameRole, Function, Inst, Label, Opcode, Place, Reg, RegFlags, VgprSet};
+use crate::mir::{
+    FIRST_LANE, FrameRole, Function, Inst, Label, Opcode, Place, Reg, RegClass, RegFlags, RegMask,
+};
 use crate::support::source::Span;
 
 const RESULT: Reg = Reg::Vgpr(0);
@@ -19,7 +21,9 @@ fn register_argument_count(max_vgprs: usize) -> usize {
 
 pub(super) struct Call {
     pub callee: FuncId,
-    pub is_library: bool,
+    /// For a library function, the pair of SGPRs that is to hold its address. The linker may put it
+    /// anywhere, and `s_call_b64` reaches only 128 KiB.
+    pub address: Option<Reg>,
     /// How many registers hold arguments.
     pub argument_count: usize,
     pub has_result: bool,
@@ -28,17 +32,16 @@ pub(super) struct Call {
 impl Call {
     /// The instructions that make the call, once the arguments are in place.
     pub fn insts(self, caller: &mut Function, span: Span) -> Vec<Inst> {
-        let Call { callee, is_library, argument_count, has_result } = self;
+        let Call { callee, address, argument_count, has_result } = self;
         let mut insts = Vec::new();
         let mut operands = vec![Reg::RETURN_ADDRESS.into()];
-        let (opcode, preserved) = if is_library {
-            // The linker may put the library anywhere, and `s_call_b64` reaches only 128 KiB.
-            insts.push(Inst::address_of(Reg::JUMP_TARGET, Label::Function(callee), span));
-            operands.push(Reg::JUMP_TARGET.into());
-            (Opcode::SI_CALL, VgprSet::CSR_AMDGPU)
+        let (opcode, preserved) = if let Some(address) = address {
+            insts.push(Inst::address_of(address, Label::Function(callee), span));
+            operands.push(address.into());
+            (Opcode::SI_CALL, RegMask::CSR_AMDGPU)
         } else {
             // What the callee preserves is known only once it has its registers.
-            (Opcode::S_CALL_B64, VgprSet::default())
+            (Opcode::S_CALL_B64, RegMask::default())
         };
         operands
             .extend([Operand::Function(callee), Operand::RegMask(caller.masks.push(preserved))]);
@@ -69,7 +72,10 @@ impl Selector<'_> {
     }
 
     pub(super) fn leave_function(&mut self, value: Option<Value>) {
-        let value = value.map(|value| self.operand(value));
+        let value = value.map(|value| self.first_lane(value));
+        if self.is_wide() {
+            self.out.push(Inst::set_exec(Imm(FIRST_LANE), self.out.span));
+        }
         let mut uses = Vec::from_iter(self.restore_return_address());
         if let Some(value) = value {
             self.move_into(RESULT, value);
@@ -82,7 +88,12 @@ impl Selector<'_> {
         let target = &self.program.module.functions[callee];
         let (is_library, has_result) = (target.is_declaration(), target.result != Type::VOID);
         let argument_count = self.pass_arguments(args, is_library);
-        let call = Call { callee, is_library, argument_count, has_result };
+        // In a virtual register, the address can be computed once for a whole loop.
+        let address = is_library.then(|| match self.program.uses_sgprs {
+            true => Reg::Virtual(self.out.function.new_virt_reg_of(RegClass::SGPR_PAIR)),
+            false => Reg::JUMP_TARGET,
+        });
+        let call = Call { callee, address, argument_count, has_result };
         let span = self.out.span;
         let mut insts = call.insts(&mut self.out.function, span);
 
@@ -93,7 +104,8 @@ impl Selector<'_> {
             insts.push(Inst::advance(Reg::ARRAY_POINTER, own_arrays.wrapping_neg(), span));
         }
         insts.into_iter().for_each(|inst| self.out.push(inst));
-        has_result.then(|| self.out.compute(Opcode::COPY, &[RESULT.into()]))
+        let result = has_result.then(|| self.out.compute(Opcode::COPY, &[RESULT.into()]))?;
+        Some(self.spread(result))
     }
 
     /// Returns how many registers the arguments take.
@@ -109,11 +121,11 @@ impl Selector<'_> {
         }
         let mut words = Vec::new();
         for &arg in in_registers {
-            let value = self.operand(arg);
             if is_library && module.types.is_pointer(module.type_of(self.function, arg)) {
+                let value = self.operand(arg);
                 words.extend(self.full_address(value));
             } else {
-                words.push(value);
+                words.push(self.first_lane(arg));
             }
         }
         for (number, &word) in (0..).zip(&words) {
@@ -131,7 +143,7 @@ impl Selector<'_> {
     }
 
     fn move_into(&mut self, reg: Reg, value: Operand) {
-        let opcode = if value.virt_reg().is_some() { Opcode::COPY } else { Opcode::V_MOV_B32_e32 };
+        let opcode = if self.out.is_vgpr(value) { Opcode::COPY } else { Opcode::V_MOV_B32_e32 };
         self.out.emit(opcode, &[reg.into(), value]);
     }
 }

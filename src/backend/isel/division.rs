@@ -22,7 +22,7 @@ enum Part {
 impl Builder {
     /// Rounds toward zero.
     pub fn quotient(&mut self, n: Operand, d: Operand, ranges: [Interval; 2]) -> Operand {
-        let n = self.vgpr(n);
+        let n = self.at_hand(n);
         if let Imm(d) = d
             && d != 0
         {
@@ -41,7 +41,7 @@ impl Builder {
 
     /// Has the sign of `n`.
     pub fn remainder(&mut self, n: Operand, d: Operand, ranges: [Interval; 2]) -> Operand {
-        let n = self.vgpr(n);
+        let n = self.at_hand(n);
         if let Imm(d) = d
             && d != 0
         {
@@ -67,7 +67,7 @@ impl Builder {
             false => {
                 let quotient = self.quotient_by_constant(n, range, d);
                 if wide < MAX_FACTOR && range.magnitude() / wide < MAX_FACTOR {
-                    return self.long(V_MAD_I32_I24_e64, [quotient, negated, n]);
+                    return self.multiply_add(quotient, negated, n);
                 }
                 self.multiply(quotient, Imm(d as i32))
             }
@@ -117,7 +117,7 @@ impl Builder {
     fn bias_toward_zero(&mut self, n: Operand, log: u32) -> Operand {
         if (2..=MAX_FACTOR.ilog2()).contains(&log) {
             let is_negative = self.shift(V_LSHRREV_B32_e32, n, 31);
-            return self.long(V_MAD_I32_I24_e64, [is_negative, Imm((1 << log) - 1), n]);
+            return self.multiply_add(is_negative, Imm((1 << log) - 1), n);
         }
         let sign = if log == 1 { n } else { self.shift(V_ASHRREV_I32_e32, n, 31) };
         let bias = self.shift(V_LSHRREV_B32_e32, sign, 32 - log);
@@ -160,11 +160,8 @@ impl Builder {
         let mut remainder = self.sub(n, product);
         for is_last in [false, true] {
             if part == Part::Quotient {
-                self.compare(V_CMP_GE_U32_e32, remainder, d);
-                quotient = self.compute(
-                    V_ADDC_U32_e64,
-                    &[Reg::Null.into(), quotient, Imm(0), Reg::Vcc.into()],
-                );
+                let is_too_small = self.compare(V_CMP_GE_U32_e32, remainder, d);
+                quotient = self.add_condition(quotient, is_too_small);
             }
             if part == Part::Remainder || !is_last {
                 remainder = self.reduce_once(remainder, d);

@@ -4,7 +4,7 @@
 //! recursion, does not pay for it. This is *shrink-wrapping* (Chow, "Minimizing Register Usage
 //! Penalty at Procedure Calls", 1988).
 
-use super::Selector;
+use super::selector::Selector;
 use crate::analysis::cfg::Cfg;
 use crate::analysis::loops::Loops;
 use crate::ir::{BlockId, Function, InstKind};
@@ -12,23 +12,26 @@ use crate::mir::{FrameIndex, FrameRole, Inst, Opcode, Operand, Reg, RegFlags};
 use crate::support::id::SecondaryMap;
 
 #[derive(Default)]
-pub(super) struct ReturnAddress {
+pub(super) struct SavePoint {
     saved_in: Option<BlockId>,
     /// That block and those after it.
     is_saved: SecondaryMap<BlockId, bool>,
+}
+
+/// Where selection has put the two halves so far.
+#[derive(Default)]
+pub(super) struct ReturnAddress {
     copies: Option<[Operand; 2]>,
     slots: Option<[FrameIndex; 2]>,
 }
 
-impl ReturnAddress {
-    pub fn plan(function: &Function, cfg: &Cfg, loops: &Loops) -> ReturnAddress {
+impl SavePoint {
+    pub fn find(function: &Function, cfg: &Cfg, loops: &Loops) -> SavePoint {
         let dominators = &loops.dominators;
         let blocks = || function.blocks.keys().filter(|&block| dominators.is_reachable(block));
-        let callers = blocks().filter(|&block| {
-            function.insts_of(block).any(|(_, inst)| inst.kind.callee().is_some())
-        });
+        let callers = blocks().filter(|&block| function.has_call_in(block));
         let Some(mut start) = callers.reduce(|a, b| dominators.common(a, b)) else {
-            return ReturnAddress::default();
+            return SavePoint::default();
         };
         while let Some(outside) = dominators.immediate(start).filter(|_| loops.depth(start) > 0) {
             start = outside;
@@ -46,7 +49,7 @@ impl ReturnAddress {
             if blocks().any(gains) && !blocks().any(leaves) { start } else { BlockId::ENTRY };
         let mut is_saved = SecondaryMap::new();
         blocks().for_each(|block| is_saved[block] = dominators.dominates(start, block));
-        ReturnAddress { saved_in: Some(start), is_saved, copies: None, slots: None }
+        SavePoint { saved_in: Some(start), is_saved }
     }
 }
 
@@ -54,7 +57,7 @@ impl Selector<'_> {
     /// To be called at the start of each block. Only vector registers can be stored, so the address
     /// passes through them.
     pub(super) fn save_return_address(&mut self) {
-        let (halves, saved_in) = (Reg::RETURN_ADDRESS.halves(), self.return_address.saved_in);
+        let (halves, saved_in) = (Reg::RETURN_ADDRESS.halves(), self.plan.return_address.saved_in);
         if self.out.block == BlockId::ENTRY && saved_in.is_some() {
             let copies = halves.map(|half| self.out.compute(Opcode::V_MOV_B32_e32, &[half.into()]));
             self.return_address.copies = Some(copies);
@@ -73,8 +76,10 @@ impl Selector<'_> {
 
     /// Gives the operand that says so, if the address had to be loaded.
     pub(super) fn restore_return_address(&mut self) -> Option<Operand> {
-        let slots =
-            self.return_address.slots.filter(|_| self.return_address.is_saved[self.out.block])?;
+        let slots = self
+            .return_address
+            .slots
+            .filter(|_| self.plan.return_address.is_saved[self.out.block])?;
         let copies = slots.map(|slot| self.load_slot(slot));
         for (half, copy) in Reg::RETURN_ADDRESS.halves().into_iter().zip(copies) {
             self.out.emit(Opcode::V_READFIRSTLANE_B32, &[half.into(), copy]);

@@ -5,3 +5,4 @@ pub(crate) mod gcn_create_vopd;
 pub(crate) mod postrapseudos;
 pub(crate) mod si_insert_waitcnts;
 pub(crate) mod si_load_store_opt;
+pub(crate) mod si_lower_lane_masks;

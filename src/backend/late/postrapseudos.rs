@@ -16,7 +16,22 @@ pub(crate) fn run(function: &mut Function) {
 pub(in crate::backend) fn expand(inst: Inst, out: &mut Vec<Inst>) {
     let mut emit = |opcode, operands: &[Operand]| out.push(Inst::new(opcode, operands, inst.span));
     match (inst.opcode, &inst.operands[..]) {
-        (Opcode::COPY, operands) => emit(Opcode::V_MOV_B32_e32, operands),
+        (Opcode::COPY, operands) => match (operands[0].reg(), operands[1].reg()) {
+            (Some(Reg::SgprPair(_)), Some(Reg::SgprPair(_))) => emit(Opcode::S_MOV_B64, operands),
+            (Some(to @ (Reg::SgprPair(_) | Reg::VgprTuple(..))), Some(from)) => {
+                // If the two overlap, a word must be read before it is overwritten.
+                let mut words = Vec::from_iter(to.words().zip(from.words()));
+                if words.first().map(|word| word.0) == words.last().map(|word| word.1) {
+                    words.reverse();
+                }
+                words
+                    .into_iter()
+                    .for_each(|(to, from)| expand(Inst::copy(to, from, inst.span), out));
+            }
+            (Some(Reg::Sgpr(_)), Some(Reg::Vgpr(_))) => emit(Opcode::V_READFIRSTLANE_B32, operands),
+            (Some(Reg::Sgpr(_)), _) => emit(Opcode::S_MOV_B32, operands),
+            _ => emit(Opcode::V_MOV_B32_e32, operands),
+        },
         (Opcode::SI_RETURN, uses) => {
             let result =
                 uses.iter().copied().filter(|operand| operand.reg() != Some(Reg::RETURN_ADDRESS));

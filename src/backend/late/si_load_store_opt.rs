@@ -6,29 +6,38 @@
 //! ```
 //!
 //! A wide access needs no more alignment than a word does (RDNA4 ISA, 11). Merging after
-//! allocation spares the allocator from knowing about tuples of registers.
+//! allocation spares the allocator from knowing about parts of registers. Stores are merged only on
+//! one lane: where the words of two lanes overlap, a wide store would not keep their order.
 
 use crate::backend::analysis::accesses::{Access, MAX_WORDS};
+use crate::backend::analysis::exec::{KnownLanes, Lanes, ONE_LANE, lanes_after};
 use crate::mir::Opcode::*;
 use crate::mir::{Function, Inst, Operand, Reg};
 
 pub(crate) fn run(function: &mut Function) {
-    for block in function
-        .blocks
-        .values_mut()
-        .filter(|block| block.insts.array_windows().any(|[a, b]| can_merge(a, b)))
-    {
-        let groups = block.insts.chunk_by(can_merge).flat_map(|run| run.chunks(MAX_WORDS));
+    let has_work = |insts: &[Inst]| insts.array_windows().any(|[a, b]| can_merge(a, b, ONE_LANE));
+    if !function.blocks.values().any(|block| has_work(&block.insts)) {
+        return;
+    }
+    let known = KnownLanes::compute(function);
+    for (id, block) in function.blocks.iter_mut().filter(|(_, block)| has_work(&block.insts)) {
+        let mut lanes = known.on_entry(id);
+        let runs = block.insts.chunk_by(|a, b| {
+            lanes = lanes_after(a, lanes);
+            can_merge(a, b, lanes)
+        });
+        let groups = runs.flat_map(|run| run.chunks(MAX_WORDS));
         block.insts =
             groups.map(|group| merged(group).unwrap_or_else(|| group[0].clone())).collect();
     }
 }
 
-fn can_merge(a: &Inst, b: &Inst) -> bool {
+fn can_merge(a: &Inst, b: &Inst, lanes: Lanes) -> bool {
     let Some((a, b)) = Access::of(a).zip(Access::of(b)) else { return false };
     let are_neighbours =
         a.data.vgpr().zip(b.data.vgpr()).is_some_and(|(a, b)| a.checked_add(1) == Some(b));
-    a.is_followed_by(b) && are_neighbours && !(a.is_load && a.data == a.address[1])
+    let is_safe = if a.is_load { a.data != a.address[1] } else { lanes == ONE_LANE };
+    a.is_followed_by(b) && are_neighbours && is_safe && a.mask.is_none()
 }
 
 fn merged(group: &[Inst]) -> Option<Inst> {

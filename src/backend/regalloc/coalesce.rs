@@ -89,7 +89,8 @@ fn insert_copies(function: &mut Function, edge: &[PhiInput], webs: &mut Webs, re
         match step {
             Step::Copy { to, from } => insts.push(Inst::copy(to, from, span)),
             Step::Rotate(cycle) => {
-                let copies = rotate_through(&cycle, function.new_virt_reg());
+                let copies =
+                    rotate_through(&cycle, function.new_virt_reg_of(function.classes[cycle[0]]));
                 insts.extend(copies.map(|(to, from)| Inst::copy(to, from, span)));
             }
         }

@@ -5,19 +5,22 @@
 //! moved when an argument needs its place or a call would overwrite it, and where two paths meet
 //! with different assignments, copies on the edge reconcile them. Preferences make such moves
 //! rare (Braun, Mallon and Hack, "Preference-Guided Register Assignment", CC 2010).
+//!
+//! A value of two words needs an even register and the next. If the free registers are all odd ones
+//! out, a value of one word moves from beside one of them into another.
 
 use smallvec::SmallVec;
 
+use super::Limits;
 use super::preferences::Preferences;
-use super::shuffle::{copy, shuffle};
-use super::{Limits, incoming_arguments, vgprs};
+use super::shuffle::{copy, shuffle, split_copy};
 use crate::analysis::cfg::Cfg;
 use crate::backend::analysis::live_registers::LiveRegisters;
-use crate::mir::{BlockId, Function, Inst, Opcode, Reg, RegFlags, VgprSet, VirtReg};
+use crate::mir::{Bank, BlockId, Function, Inst, Opcode, Reg, RegClass, RegFlags, RegSet, VirtReg};
 use crate::support::id::SecondaryMap;
 use crate::support::source::Span;
 
-/// Which value is in which register.
+/// Which value is in which register, or starts there.
 type Assignment = Vec<(VirtReg, u8)>;
 
 /// The `killed` and `dead` flags must be up to date.
@@ -40,7 +43,7 @@ pub(super) fn assign_registers(
             .filter(|&(reg, _)| liveness.contains(live_in, reg.into()))
             .collect();
         colorer.start(&entries[block]);
-        colorer.free = colorer.free - incoming_arguments(liveness, block);
+        colorer.free = colorer.free - limits.incoming_arguments(liveness, block);
         colorer.walk(function, block);
         exits[block] = colorer.assignment().collect();
     }
@@ -48,11 +51,14 @@ pub(super) fn assign_registers(
     for (join, predecessors) in &cfg.predecessors {
         for &predecessor in predecessors.iter().skip(1) {
             colorer.start(&exits[predecessor]);
-            let copies: Vec<(u8, u8)> =
-                entries[join].iter().map(|&(reg, to)| (to, colorer.vgpr_of(reg))).collect();
+            let words = |&(reg, to): &(VirtReg, u8)| {
+                let from = colorer.location(reg);
+                (0..limits.class(reg).width).map(move |word| (to + word, from + word))
+            };
+            let copies: Vec<(u8, u8)> = entries[join].iter().flat_map(words).collect();
             let block = &mut function.blocks[predecessor];
             let span = block.end_span();
-            block.insert_before_terminators(shuffle(&copies, limits.registers, span));
+            block.insert_before_terminators(shuffle(&copies, limits.bank, limits.registers, span));
         }
     }
 }
@@ -60,7 +66,7 @@ pub(super) fn assign_registers(
 struct Colorer<'a> {
     limits: &'a Limits,
     preferences: Preferences,
-    free: VgprSet,
+    free: RegSet,
     /// A register that is neither free nor has an occupant holds an argument or a result.
     occupants: [Option<VirtReg>; 256],
     /// Valid for the values that are in registers now.
@@ -69,7 +75,7 @@ struct Colorer<'a> {
     /// Until its last definition, others keep out of there if they can.
     homes: SecondaryMap<VirtReg, Option<u8>>,
     defs_to_come: SecondaryMap<VirtReg, u32>,
-    awaited: VgprSet,
+    awaited: RegSet,
 }
 
 impl<'a> Colorer<'a> {
@@ -82,106 +88,140 @@ impl<'a> Colorer<'a> {
             locations: SecondaryMap::new(),
             homes: SecondaryMap::new(),
             defs_to_come: function.def_counts(),
-            awaited: VgprSet::default(),
+            awaited: RegSet::default(),
         }
     }
 
     fn start(&mut self, assignment: &Assignment) {
-        (self.limits.registers - self.free).iter().for_each(|vgpr| self.release(vgpr));
-        assignment.iter().for_each(|&(reg, vgpr)| self.occupy(vgpr, reg));
+        (self.limits.registers - self.free).iter().for_each(|number| self.release(number));
+        assignment.iter().for_each(|&(reg, number)| self.occupy(number, reg));
     }
 
     fn assignment(&self) -> impl Iterator<Item = (VirtReg, u8)> {
-        let taken = self.limits.registers - self.free;
-        taken.iter().filter_map(|vgpr| Some((self.occupants[usize::from(vgpr)]?, vgpr)))
+        self.values_in(self.limits.registers - self.free)
+    }
+
+    fn values_in(&self, registers: RegSet) -> impl Iterator<Item = (VirtReg, u8)> {
+        let occupied = registers.iter().filter_map(|number| Some((self.occupant(number)?, number)));
+        occupied.filter(|&(reg, number)| self.locations[reg] == number)
     }
 
     fn walk(&mut self, function: &mut Function, block: BlockId) {
-        let mut position = 0;
+        let (limits, mut position) = (self.limits, 0);
         function.blocks[block].rewrite(|mut inst, out| {
-            if let (Some(mask), Some(preserved)) =
-                (inst.reg_mask(), self.limits.preserved_by(&inst))
-            {
-                self.clear_way_for_call(preserved, inst.span, out);
+            if let (Some(mask), Some(preserved)) = (inst.reg_mask(), limits.preserved_by(&inst)) {
+                self.vacate(limits.registers - preserved, &inst, out);
                 // The mask now says which registers the code relies on.
-                function.masks[mask] =
-                    function.masks[mask] | self.assignment().map(|(_, vgpr)| vgpr).collect();
+                let relied_on = &mut function.masks[mask][limits.bank];
+                *relied_on = *relied_on | (limits.registers - self.free) & preserved;
             }
-            self.clear_way_for_argument(&inst, out);
+            self.clear_way_for_results(&inst, out);
             self.color_uses(&mut inst);
             self.color_defs(&mut inst, (block, position));
             position += 1;
-            if inst.opcode != Opcode::COPY || inst.operands[0].reg() != inst.operands[1].reg() {
+            let is_done = || inst.regs().all(|(reg, _)| reg.virt_reg().is_none());
+            if inst.opcode == Opcode::COPY && is_done() {
+                split_copy(inst, out);
+            } else {
                 out.push(inst);
             }
         });
     }
 
-    fn clear_way_for_call(&mut self, preserved: VgprSet, span: Span, out: &mut Vec<Inst>) {
-        for vgpr in (self.limits.registers - self.free - preserved).iter() {
-            self.move_aside(vgpr, preserved, span, out);
-        }
-    }
-
-    fn clear_way_for_argument(&mut self, inst: &Inst, out: &mut Vec<Inst>) {
-        for vgpr in vgprs(inst.defs()) {
-            let dies_here = |reg| {
-                inst.virt_uses()
-                    .any(|(used, flags)| used == reg && flags.contains(RegFlags::KILLED))
-            };
-            if !self.occupants[usize::from(vgpr)].is_some_and(dies_here) {
-                self.move_aside(vgpr, self.limits.registers, inst.span, out);
+    /// Moves every value that outlives `inst` out of `registers`.
+    fn vacate(&mut self, registers: RegSet, inst: &Inst, out: &mut Vec<Inst>) {
+        let dies_here = |reg| {
+            inst.virt_uses().any(|(used, flags)| used == reg && flags.contains(RegFlags::KILLED))
+        };
+        for number in (registers - self.free).iter() {
+            if let Some(reg) = self.occupant(number).filter(|&reg| !dies_here(reg)) {
+                self.move_aside(reg, self.limits.registers - registers, inst.span, out);
             }
         }
     }
 
-    /// Moves the value in `vgpr`, if there is one, to a free register among `allowed`.
-    fn move_aside(&mut self, vgpr: u8, allowed: VgprSet, span: Span, out: &mut Vec<Inst>) {
-        if let Some(reg) = self.occupants[usize::from(vgpr)] {
-            let to = self.choose(
-                reg,
-                self.free & allowed,
-                [self.homes[reg], self.preferences.destination[reg]],
-            );
-            out.push(copy(to, vgpr, span));
-            self.release(vgpr);
-            self.occupy(to, reg);
+    fn clear_way_for_results(&mut self, inst: &Inst, out: &mut Vec<Inst>) {
+        let limits = self.limits;
+        for (number, _) in limits.fixed(inst.defs()) {
+            self.vacate(RegSet::from_iter([number]), inst, out);
         }
+        if limits.has_pairs && limits.values(inst.defs()).any(|(reg, _)| limits.width(reg) == 2) {
+            self.free_a_pair(limits.registers, inst.span, out);
+        }
+    }
+
+    /// Moves `reg` to free registers among `allowed`.
+    fn move_aside(&mut self, reg: VirtReg, allowed: RegSet, span: Span, out: &mut Vec<Inst>) {
+        let RegClass { bank, width } = self.limits.class(reg);
+        if width == 2 {
+            self.free_a_pair(allowed, span, out);
+        }
+        let hints = [self.homes[reg], self.preferences.destination[reg]];
+        let (from, to) = (self.location(reg), self.choose(reg, self.free & allowed, hints));
+        for word in 0..width {
+            out.push(copy(bank, to + word, from + word, span));
+            self.release(from + word);
+        }
+        self.occupy(to, reg);
+    }
+
+    /// Sees to it that two of `allowed` are free and form a pair.
+    fn free_a_pair(&mut self, allowed: RegSet, span: Span, out: &mut Vec<Inst>) {
+        let free = self.free & allowed;
+        if free.whole_pairs().lowest().is_some() {
+            return;
+        }
+        let mut partners = (free & allowed.whole_pairs()).iter().map(|number| number ^ 1);
+        let (single, number) = partners
+            .find_map(|number| Some((self.occupant(number)?, number)))
+            .expect("spilling leaves room for a pair");
+        self.move_aside(single, allowed - RegSet::from_iter([number ^ 1]), span, out);
     }
 
     fn color_uses(&mut self, inst: &mut Inst) {
-        for (reg, flags) in inst.regs_mut().filter(|(_, flags)| !flags.contains(RegFlags::DEF)) {
+        let limits = self.limits;
+        let mut dying = SmallVec::<[Reg; 4]>::new();
+        for (reg, flags) in
+            inst.regs_mut().filter(|(reg, flags)| flags.reads() && limits.concerns(**reg))
+        {
             if let Reg::Virtual(value) = *reg {
-                *reg = Reg::Vgpr(self.vgpr_of(value));
+                *reg = limits.class(value).reg(self.location(value));
                 *flags |= RegFlags::RENAMABLE;
             }
+            dying.extend(flags.contains(RegFlags::KILLED).then_some(*reg));
         }
-        vgprs(inst.uses().filter(|(_, flags)| flags.contains(RegFlags::KILLED)))
-            .for_each(|vgpr| self.release(vgpr));
+        dying.into_iter().for_each(|reg| self.release_all(reg));
     }
 
     fn color_defs(&mut self, inst: &mut Inst, at: (BlockId, usize)) {
-        let source = vgprs(inst.uses()).next().filter(|_| inst.opcode == Opcode::COPY);
-        for (reg, flags) in inst.regs_mut().filter(|(_, flags)| flags.contains(RegFlags::DEF)) {
-            match *reg {
-                Reg::Vgpr(vgpr) => self.free.remove(vgpr),
-                Reg::Virtual(value) => {
-                    self.reserve_tuple(value);
-                    let destination = self.preferences.destination_of_def.get(&at).copied();
-                    let hints = [self.homes[value], source, self.preferences.destination[value]];
-                    let vgpr = destination
-                        .filter(|&vgpr| self.free.contains(vgpr))
-                        .unwrap_or_else(|| self.choose(value, self.free, hints));
-                    self.occupy(vgpr, value);
-                    self.note_definition(value, vgpr);
-                    *reg = Reg::Vgpr(vgpr);
-                    *flags |= RegFlags::RENAMABLE;
-                }
-                _ => {}
+        let limits = self.limits;
+        let source = inst.operands.get(1).filter(|_| inst.opcode == Opcode::COPY);
+        let source = source.and_then(|source| source.reg()?.physical());
+        let source = source.filter(|(class, _)| class.bank == limits.bank).map(|(_, first)| first);
+        let mut dead = SmallVec::<[Reg; 2]>::new();
+        let is_wanted =
+            |reg, flags: RegFlags| flags.contains(RegFlags::DEF) && limits.concerns(reg);
+        for (reg, flags) in inst.regs_mut().filter(|(reg, flags)| is_wanted(**reg, **flags)) {
+            if let Reg::Virtual(value) = *reg {
+                self.reserve_tuple(value);
+                let destination = self.preferences.destination_of_def.get(&at).copied();
+                let hints = [self.homes[value], source, self.preferences.destination[value]];
+                let first = destination
+                    .filter(|&number| self.free.contains(number))
+                    .unwrap_or_else(|| self.choose(value, self.free, hints));
+                self.occupy(first, value);
+                self.note_definition(value, first);
+                *reg = limits.class(value).reg(first);
+                *flags |= RegFlags::RENAMABLE;
+            } else {
+                reg.vgprs().for_each(|number| self.free.remove(number));
             }
+            dead.extend(flags.contains(RegFlags::DEAD).then_some(*reg));
         }
-        vgprs(inst.defs().filter(|(_, flags)| flags.contains(RegFlags::DEAD)))
-            .for_each(|vgpr| self.release(vgpr));
+        dead.into_iter().for_each(|reg| self.release_all(reg));
+        if limits.bank == Bank::Vector {
+            inst.retie();
+        }
     }
 
     /// Picks one of `available` for `reg`: one that calls leave alone, and among those the first
@@ -189,12 +229,16 @@ impl<'a> Colorer<'a> {
     fn choose<const N: usize>(
         &self,
         reg: VirtReg,
-        available: VgprSet,
+        available: RegSet,
         hints: [Option<u8>; N],
     ) -> u8 {
-        let safe = self.preferences.call_safe.get(&reg).map(|&safe| safe & available);
+        let is_pair = self.limits.width(reg) == 2;
+        let starts =
+            |set: RegSet| if is_pair { set.whole_pairs().iter().step_by(2).collect() } else { set };
+        let safe = self.preferences.call_safe.get(&reg).map(|&safe| starts(safe & available));
+        let available = starts(available);
         let good = safe.filter(|safe| safe.lowest().is_some()).unwrap_or(available);
-        let hinted = hints.into_iter().flatten().find(|&vgpr| good.contains(vgpr));
+        let hinted = hints.into_iter().flatten().find(|&number| good.contains(number));
         let chosen = hinted.or_else(|| (good - self.awaited).lowest()).or_else(|| good.lowest());
         chosen.expect("spilling leaves a register free wherever one is needed")
     }
@@ -207,40 +251,52 @@ impl<'a> Colorer<'a> {
         let open = self.free - self.awaited;
         let fits = |&first: &u8| {
             (0..members.len() as u8)
-                .all(|index| first.checked_add(index).is_some_and(|vgpr| open.contains(vgpr)))
+                .all(|index| first.checked_add(index).is_some_and(|number| open.contains(number)))
         };
-        for (&member, vgpr) in
+        for (&member, number) in
             members.iter().zip(open.iter().find(fits).into_iter().flat_map(|first| first..=u8::MAX))
         {
-            self.homes[member] = Some(vgpr);
-            self.awaited.insert(vgpr);
+            self.homes[member] = Some(number);
+            self.awaited.insert(number);
         }
     }
 
-    fn note_definition(&mut self, reg: VirtReg, vgpr: u8) {
+    fn note_definition(&mut self, reg: VirtReg, number: u8) {
         self.defs_to_come[reg] -= 1;
         match (self.homes[reg], self.defs_to_come[reg]) {
             (Some(home), 0) => self.awaited.remove(home),
-            (None, 1..) => self.awaited.insert(vgpr),
+            (None, 1..) => self.awaited.insert(number),
             _ => {}
         }
-        self.homes[reg].get_or_insert(vgpr);
+        self.homes[reg].get_or_insert(number);
     }
 
-    fn vgpr_of(&self, reg: VirtReg) -> u8 {
-        let vgpr = self.locations[reg];
-        assert_eq!(self.occupants[usize::from(vgpr)], Some(reg), "a live value is in a register");
-        vgpr
+    fn occupant(&self, number: u8) -> Option<VirtReg> {
+        self.occupants[usize::from(number)]
     }
 
-    fn occupy(&mut self, vgpr: u8, reg: VirtReg) {
-        self.free.remove(vgpr);
-        self.occupants[usize::from(vgpr)] = Some(reg);
-        self.locations[reg] = vgpr;
+    fn location(&self, reg: VirtReg) -> u8 {
+        let first = self.locations[reg];
+        assert_eq!(self.occupant(first), Some(reg), "a live value is in a register");
+        first
     }
 
-    fn release(&mut self, vgpr: u8) {
-        self.free.insert(vgpr);
-        self.occupants[usize::from(vgpr)] = None;
+    fn occupy(&mut self, first: u8, reg: VirtReg) {
+        for word in 0..self.limits.class(reg).width {
+            self.free.remove(first + word);
+            self.occupants[usize::from(first + word)] = Some(reg);
+        }
+        self.locations[reg] = first;
+    }
+
+    fn release_all(&mut self, reg: Reg) {
+        if let Some((class, first)) = reg.physical() {
+            (0..class.width).for_each(|word| self.release(first + word));
+        }
+    }
+
+    fn release(&mut self, number: u8) {
+        self.free.insert(number);
+        self.occupants[usize::from(number)] = None;
     }
 }

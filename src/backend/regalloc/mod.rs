@@ -1,4 +1,4 @@
-//! Register allocation: maps any number of virtual registers onto v0 to v(K-1), and scratch.
+//! Register allocation: maps any number of virtual registers onto the machine's, and scratch.
 //!
 //! ```text
 //!                                         SI_SPILL_V32_SAVE $vgpr1, %stack.0
@@ -17,6 +17,10 @@
 //! 3. [`spill`] lowers the pressure, by next-use distance.
 //! 4. [`color`] picks the registers.
 //!
+//! The last two steps run once for each bank, the scalar one first. An SGPR is spilled to a new
+//! virtual VGPR, which the second round then treats like any other. A value of two words counts
+//! twice toward the pressure.
+//!
 //! Functions are done callees first. A caller then knows which registers a call really overwrites,
 //! and keeps its values in the others, so no function saves registers for its caller.
 //!
@@ -26,30 +30,36 @@ mod coalesce;
 mod color;
 pub(super) mod edges;
 pub(crate) mod input;
+mod limits;
 mod parallel_copy;
 mod preferences;
 mod remat;
 mod shuffle;
 mod spill;
+mod whole_spills;
 
-use super::analysis::live_registers::{LiveRegisters, live_registers, update_flags};
+use self::limits::Limits;
+use super::analysis::live_registers::{live_among, update_flags};
 use super::events::Spilling;
+use crate::analysis::cfg::Cfg;
 use crate::analysis::loops::Loops;
-use crate::mir::{BlockId, FuncId, Function, Inst, MaskId, Module, Reg, RegFlags, VgprSet};
-use crate::support::id::{PrimaryMap, SecondaryMap};
+use crate::mir::{Bank, FuncId, Function, Inst, Module, RegMask};
+use crate::support::id::SecondaryMap;
 use crate::support::recorder::Recorder;
 
+/// For each function, what a call to it may overwrite.
+type Clobbers = SecondaryMap<FuncId, RegMask>;
+
 pub(crate) fn run(module: &mut Module, events: &mut Recorder<Spilling>) {
-    let registers = VgprSet::first(module.target.max_vgprs);
-    let mut clobbers: SecondaryMap<FuncId, VgprSet> = SecondaryMap::with_default(registers);
+    let registers = RegMask::allocatable(module.target.max_vgprs);
+    let mut clobbers = Clobbers::with_default(registers);
     for (id, _) in module.functions.iter().filter(|(_, function)| function.is_declaration()) {
-        clobbers[id] = registers - VgprSet::CSR_AMDGPU;
+        clobbers[id] = registers - RegMask::CSR_AMDGPU;
     }
     for id in module.call_graph().bottom_up {
         let function = &mut module.functions[id];
         if function.virt_reg_count > 0 {
-            let limits = Limits::new(function, registers, &clobbers);
-            allocate(function, &limits, events);
+            allocate(function, registers, &clobbers, events);
         }
         if !function.is_declaration() {
             clobbers[id] = clobbered_by(function, id, &clobbers);
@@ -57,35 +67,12 @@ pub(crate) fn run(module: &mut Module, events: &mut Recorder<Spilling>) {
     }
 }
 
-/// The registers that a function may use.
-struct Limits {
-    registers: VgprSet,
-    /// For each call, by its mask: the registers in which a value survives it.
-    preserved: PrimaryMap<MaskId, VgprSet>,
-}
-
-impl Limits {
-    fn new(
-        function: &Function,
-        registers: VgprSet,
-        clobbers: &SecondaryMap<FuncId, VgprSet>,
-    ) -> Limits {
-        let mut preserved = function.masks.clone();
-        for call in function.insts() {
-            if let (Some(callee), Some(mask)) = (call.callee(), call.reg_mask()) {
-                preserved[mask] = registers - clobbers[callee] - vgprs(call.regs()).collect();
-            }
-        }
-        Limits { registers, preserved }
-    }
-
-    /// `None` if `inst` is not a call.
-    fn preserved_by(&self, inst: &Inst) -> Option<VgprSet> {
-        inst.reg_mask().map(|mask| self.preserved[mask])
-    }
-}
-
-fn allocate(function: &mut Function, limits: &Limits, events: &mut Recorder<Spilling>) {
+fn allocate(
+    function: &mut Function,
+    registers: RegMask,
+    clobbers: &Clobbers,
+    events: &mut Recorder<Spilling>,
+) {
     input::normalize(function);
     edges::split_critical_edges(function);
     edges::lay_out_blocks(function);
@@ -93,38 +80,37 @@ fn allocate(function: &mut Function, limits: &Limits, events: &mut Recorder<Spil
     let loops = Loops::compute(&cfg);
     coalesce::eliminate_phis(function, &cfg, &loops);
 
-    let mut liveness = remat::remove_unused(function, &cfg);
-    events.record(|| Spilling::Start(Box::new(function.clone())));
-    if spill::lower_pressure(function, &cfg, &loops, &liveness, limits, events) {
-        liveness = live_registers(function, &cfg);
-        update_flags(function, &liveness);
+    if function.classes.any(|class| class.bank == Bank::Scalar) {
+        // What leaves the scalar bank shows in the story of the vector bank.
+        let limits = Limits::new(function, Bank::Scalar, registers, clobbers);
+        allocate_bank(function, &cfg, &loops, &limits, &mut Recorder::default());
     }
-    events.record(|| Spilling::End(Box::new(function.clone())));
-    color::assign_registers(function, &cfg, &liveness, limits);
+    let limits = Limits::new(function, Bank::Vector, registers, clobbers);
+    allocate_bank(function, &cfg, &loops, &limits, events);
+    whole_spills::widen_stores(function);
     function.forget_virtual_registers();
 }
 
-/// What a call to `function` may overwrite. A call to itself adds nothing new.
-fn clobbered_by(
-    function: &Function,
-    id: FuncId,
-    clobbers: &SecondaryMap<FuncId, VgprSet>,
-) -> VgprSet {
-    let own: VgprSet = function.insts().flat_map(|inst| vgprs(inst.defs())).collect();
+fn allocate_bank(
+    function: &mut Function,
+    cfg: &Cfg,
+    loops: &Loops,
+    limits: &Limits,
+    events: &mut Recorder<Spilling>,
+) {
+    let mut liveness = remat::remove_unused(function, cfg, limits);
+    events.record(|| Spilling::Start(Box::new(function.clone())));
+    if spill::lower_pressure(function, cfg, loops, &liveness, limits, events) {
+        liveness = live_among(function, cfg, |reg| limits.concerns(reg));
+        update_flags(function, &liveness, |reg| limits.concerns(reg));
+    }
+    events.record(|| Spilling::End(Box::new(function.clone())));
+    color::assign_registers(function, cfg, &liveness, limits);
+}
+
+/// A call to itself adds nothing new.
+fn clobbered_by(function: &Function, id: FuncId, clobbers: &Clobbers) -> RegMask {
+    let own: RegMask = function.insts().flat_map(Inst::defs).map(|(reg, _)| reg).collect();
     let callees = function.insts().filter_map(Inst::callee).filter(|&callee| callee != id);
     callees.fold(own, |set, callee| set | clobbers[callee])
-}
-
-/// The physical vector registers among `regs`.
-fn vgprs(regs: impl Iterator<Item = (Reg, RegFlags)>) -> impl Iterator<Item = u8> {
-    regs.flat_map(|(reg, _)| reg.vgprs())
-}
-
-/// The physical vector registers that hold arguments at the start of `block`.
-fn incoming_arguments(liveness: &LiveRegisters, block: BlockId) -> VgprSet {
-    let mut arguments = Vec::new();
-    if block == BlockId::ENTRY {
-        liveness.for_each(liveness.live_in[block], |unit| arguments.extend(unit.reg().vgpr()));
-    }
-    arguments.into_iter().collect()
 }

@@ -7,13 +7,13 @@ use smallvec::SmallVec;
 use super::Limits;
 use crate::backend::analysis::accesses::{Access, runs};
 use crate::backend::analysis::live_registers::LiveRegisters;
-use crate::mir::{BlockId, Function, Opcode, Operand, Reg, RegFlags, VgprSet, VirtReg};
+use crate::mir::{Bank, BlockId, Function, Opcode, Operand, Reg, RegFlags, RegSet, VirtReg};
 use crate::support::id::SecondaryMap;
 
 #[derive(Default)]
 pub(super) struct Preferences {
     /// The registers that survive every call which a value lives through.
-    pub call_safe: FxHashMap<VirtReg, VgprSet>,
+    pub call_safe: FxHashMap<VirtReg, RegSet>,
     /// The argument or result register in which a definition's value ends up before the next call.
     pub destination_of_def: FxHashMap<(BlockId, usize), u8>,
     /// The same for a value as a whole, whatever comes in between.
@@ -27,7 +27,7 @@ impl Preferences {
         let mut preferences = Preferences::default();
         let mut last_defs: SecondaryMap<VirtReg, Option<(BlockId, usize)>> = SecondaryMap::new();
         for (id, block) in &function.blocks {
-            for run in runs(&block.insts) {
+            for run in runs(&block.insts).filter(|_| limits.bank == Bank::Vector) {
                 let members: SmallVec<_> =
                     run.iter().filter_map(|inst| Access::of(inst)?.data.virt_reg()).collect();
                 members.iter().for_each(|&member| {
@@ -43,6 +43,7 @@ impl Preferences {
                     && let [Operand::Reg(Reg::Vgpr(to), _), Operand::Reg(Reg::Virtual(from), flags)] =
                         inst.operands[..]
                     && flags.contains(RegFlags::KILLED)
+                    && limits.concerns(Reg::Vgpr(to))
                 {
                     preferences.destination[from] = Some(to);
                     if let Some(def) =
@@ -51,7 +52,9 @@ impl Preferences {
                         preferences.destination_of_def.insert(def, to);
                     }
                 }
-                inst.virt_defs().for_each(|(reg, _)| last_defs[reg] = Some((id, position)));
+                limits
+                    .values(inst.defs())
+                    .for_each(|(reg, _)| last_defs[reg] = Some((id, position)));
             }
             if last_call.is_some() {
                 preferences.note_calls(function, id, liveness, limits);
@@ -71,7 +74,7 @@ impl Preferences {
         liveness.for_each(liveness.live_in[block], |unit| live.extend(unit.reg().virt_reg()));
         for inst in &function.blocks[block].insts {
             for (killed, _) in
-                inst.virt_uses().filter(|(_, flags)| flags.contains(RegFlags::KILLED))
+                limits.values(inst.uses()).filter(|(_, flags)| flags.contains(RegFlags::KILLED))
             {
                 live.retain(|&reg| reg != killed);
             }
@@ -82,7 +85,8 @@ impl Preferences {
                 }
             }
             live.extend(
-                inst.virt_defs()
+                limits
+                    .values(inst.defs())
                     .filter(|(_, flags)| !flags.contains(RegFlags::DEAD))
                     .map(|(reg, _)| reg),
             );

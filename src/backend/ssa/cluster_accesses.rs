@@ -10,39 +10,42 @@
 //! A load moves up to the first of its kind and a store down to the last, if nothing in between
 //! may touch its word. (Davidson and Jinturkar, "Memory Access Coalescing", 1994.)
 
-use super::machine_scheduler::{MIN_VGPRS, can_move};
+use super::Values;
+use super::machine_scheduler::{MIN_VGPRS, for_each_stretch};
 use crate::backend::analysis::accesses::{Access, may_overlap};
+use crate::backend::analysis::exec::Lanes;
 use crate::mir::{Function, Inst, Target, Unit};
 
 /// In instructions.
 const MAX_DISTANCE: usize = 40;
 
 pub(crate) fn run(function: &mut Function, target: Target) {
-    if target.max_vgprs < MIN_VGPRS || function.def_counts().values().any(|&count| count > 1) {
+    let has_accesses = function.insts().filter_map(Access::of).nth(1).is_some();
+    if target.max_vgprs < MIN_VGPRS || !has_accesses || !Values::of(function).is_ssa() {
         return;
     }
-    for insts in
-        function.blocks.values_mut().flat_map(|block| block.insts.split_mut(|inst| !can_move(inst)))
-    {
-        gather(insts, true);
+    for_each_stretch(function, |insts, lanes| {
+        gather(insts, lanes, true);
         if insts.iter().filter_map(Access::of).filter(|access| !access.is_load).nth(1).is_some() {
             insts.reverse();
-            gather(insts, false);
+            gather(insts, lanes, false);
             insts.reverse();
         }
-    }
+    });
 }
 
 /// Moves the loads, or the stores, toward the front. Loads end up in rising order, stores in falling.
-fn gather(insts: &mut [Inst], loads: bool) {
+fn gather(insts: &mut [Inst], lanes: Lanes, loads: bool) {
     for index in 1..insts.len() {
         let Some(own) = Access::of(&insts[index]).filter(|access| access.is_load == loads) else {
             continue;
         };
         let is_in_the_way = |other: &Inst| {
-            other.opcode.form().unit == Unit::Memory
-                && !(loads && other.opcode.is_load())
-                && may_overlap(&insts[index], other)
+            let makes_mask = insts[index].lane_mask().is_some_and(|mask| other.writes(mask));
+            makes_mask
+                || other.opcode.form().unit == Unit::Memory
+                    && !(loads && other.opcode.is_load())
+                    && may_overlap(&insts[index], other, lanes)
         };
         let passable = (index.saturating_sub(MAX_DISTANCE)..index)
             .rev()

@@ -1,31 +1,42 @@
 //! Deletes the computations whose results nothing reads, such as the `i + 1` that has become the
-//! offset of a load. A sweep from the end meets each user before its operands.
+//! offset of a load. A sweep from the end meets each user before its operands. Writes to EXEC go
+//! too, if the next one comes before any instruction that depends on it.
 
 use super::Values;
-use crate::mir::{Function, Inst, VirtReg};
-use crate::support::id::SecondaryMap;
+use crate::analysis::cfg::Cfg;
+use crate::backend::analysis::exec::{enters_join, exec_liveness, lanes_after, needs_exec};
+use crate::mir::{Function, Reg};
 
 pub(crate) fn run(function: &mut Function) {
-    let (values, mut uses) = (Values::of(function), use_counts(function));
+    let (cfg, mut values) = (function.cfg(), Values::of(function));
     let mut is_dead = Vec::new();
-    for block in function.cfg().reverse_postorder().into_iter().rev() {
+    for block in cfg.reverse_postorder().into_iter().rev() {
         let insts = &mut function.blocks[block].insts;
         is_dead.extend(insts.iter().rev().map(|inst| {
-            let is_unused = inst.virt_defs().any(|(reg, _)| uses[reg] == 0)
+            let is_unused = inst.virt_defs().any(|(reg, _)| values.use_counts[reg] == 0)
                 && values.pure_result(inst).is_some();
-            mentions(inst).filter(|_| is_unused).for_each(|reg| uses[reg] -= 1);
+            inst.virt_uses().filter(|_| is_unused).for_each(|(reg, _)| values.use_counts[reg] -= 1);
             is_unused
         }));
         insts.retain(|_| is_dead.pop() == Some(false));
     }
+    if values.changes_exec {
+        remove_exec_writes(function, &cfg);
+    }
 }
 
-fn mentions(inst: &Inst) -> impl Iterator<Item = VirtReg> {
-    inst.virt_uses().map(|(reg, _)| reg)
-}
-
-pub(super) fn use_counts(function: &Function) -> SecondaryMap<VirtReg, u32> {
-    let mut counts = SecondaryMap::with_capacity(function.virt_reg_count);
-    function.insts().flat_map(mentions).for_each(|reg| counts[reg] += 1);
-    counts
+fn remove_exec_writes(function: &mut Function, cfg: &Cfg) {
+    function.make_jumps_explicit();
+    let liveness = exec_liveness(function, cfg);
+    for (id, block) in &mut function.blocks {
+        let mut is_live = liveness.len(liveness.live_out[id]) > 0;
+        block.insts.reverse();
+        block.insts.retain(|inst| {
+            let is_dead = !is_live && lanes_after(inst, None).is_some();
+            is_live =
+                needs_exec(inst) || enters_join(inst, cfg) || is_live && !inst.writes(Reg::Exec);
+            !is_dead
+        });
+        block.insts.reverse();
+    }
 }

@@ -8,19 +8,20 @@
 //! ```
 //!
 //! Each value that moves holds a register for the whole loop. So their number is limited, and none
-//! leaves a loop with a call that would make it spill.
+//! leaves a loop with a call that would make it spill. No vector instruction moves across a write
+//! to EXEC.
 
 use super::Values;
-use super::dead_mi_elimination::use_counts;
 use crate::analysis::loops::Loops;
 use crate::backend::regalloc::edges::split_critical_edges;
-use crate::mir::{BlockId, Function, Inst, Module, VirtReg};
+use crate::mir::{Bank, BlockId, Function, Inst, Module, Reg, VirtReg};
 use crate::support::id::SecondaryMap;
 
 /// Registers that are left for the loop's own values. Half of the rest may be taken.
 const RESERVED_VGPRS: usize = 24;
 /// With this many, a call to the library leaves enough of them alone.
 const PLENTY_OF_VGPRS: usize = 128;
+const SGPR_BUDGET: usize = 40;
 const MAX_LEVELS: usize = 4;
 
 pub(crate) fn run(module: &mut Module) {
@@ -45,35 +46,50 @@ fn hoist(function: &mut Function, budget: usize, spills: impl Fn(&Inst) -> bool)
     // Then each loop has a block before it that is in no other loop of its depth.
     function.make_jumps_explicit();
     split_critical_edges(function);
-    let (loops, values) = (Loops::compute(&function.cfg()), Values::of(function));
+    let (cfg, values) = (function.cfg(), Values::of(function));
+    let (loops, epochs) = (Loops::compute(&cfg), values.epochs(function, &cfg));
+    let keeps_scc =
+        SecondaryMap::<BlockId, bool>::from_iter(function.blocks.iter().map(|(id, block)| {
+            (id, block.insts[block.terminators_start()..].iter().any(|inst| inst.reads(Reg::Scc)))
+        }));
     let is_closed = loops.max_over_loops(|block| function.blocks[block].insts.iter().any(&spills));
-    let uses = use_counts(function);
+    let uses = &values.use_counts;
     let mut homes: SecondaryMap<VirtReg, BlockId> = SecondaryMap::new();
     let mut has_moved: SecondaryMap<VirtReg, bool> = SecondaryMap::new();
-    let mut counts: SecondaryMap<BlockId, usize> = SecondaryMap::new();
+    let mut counts: SecondaryMap<BlockId, [usize; 2]> = SecondaryMap::new();
     let mut arrivals: SecondaryMap<BlockId, Vec<Inst>> = SecondaryMap::new();
     for block in loops.contiguous_order() {
+        if loops.depth(block) == 0 {
+            let results = function.blocks[block].insts.iter().flat_map(Inst::virt_defs);
+            results.for_each(|(reg, _)| homes[reg] = block);
+            continue;
+        }
+        let mut epoch = epochs.on_entry[block];
         for inst in std::mem::take(&mut function.blocks[block].insts) {
+            epoch.step(block, &inst);
             let mut home = block;
-            for _ in (0..MAX_LEVELS)
-                .filter(|_| loops.depth(block) > 0 && values.pure_result(&inst).is_some())
-            {
+            for result in values.pure_result(&inst).into_iter().cycle().take(MAX_LEVELS) {
+                let bank = function.classes[result].bank;
+                let budget = if bank == Bank::Vector { budget } else { SGPR_BUDGET };
                 let Some(header) = loops.innermost(home) else { break };
                 let Some(before) = loops.dominators.immediate(header) else { break };
                 // An operand that has moved only for this instruction's sake frees its register.
-                let freed =
-                    inst.virt_uses().filter(|&(reg, _)| uses[reg] == 1 && has_moved[reg]).count();
-                let count = (counts[header] + 1).saturating_sub(freed);
+                let frees =
+                    |reg| uses[reg] == 1 && has_moved[reg] && function.classes[reg].bank == bank;
+                let freed = inst.virt_uses().filter(|&(reg, _)| frees(reg)).count();
+                let count = (counts[header][bank as usize] + 1).saturating_sub(freed);
                 let is_invariant =
                     inst.virt_uses().all(|(reg, _)| loops.dominators.dominates(homes[reg], before));
                 if !is_invariant
+                    || epochs.on_exit[before] != epoch && inst.reads(Reg::Exec)
+                    || keeps_scc[before] && inst.writes(Reg::Scc)
                     || is_closed[header]
                     || count > budget
                     || loops.depth(before) >= loops.depth(header)
                 {
                     break;
                 }
-                (counts[header], home) = (count, before);
+                (counts[header][bank as usize], home) = (count, before);
             }
             inst.virt_defs()
                 .for_each(|(reg, _)| (homes[reg], has_moved[reg]) = (home, home != block));

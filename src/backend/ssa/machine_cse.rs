@@ -8,13 +8,15 @@
 //! ```
 //!
 //! It is value numbering again. Making a value twice is cheaper than spilling it, so nothing is
-//! reused across a call, and a constant only within its block.
+//! reused across a call, and a constant only within its block. A vector instruction writes only the
+//! lanes that are on, so its result is reused only if EXEC has not been written since.
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::{Values, bare};
+use super::Values;
 use crate::analysis::dominators::Dominators;
+use crate::backend::analysis::exec::Epoch;
 use crate::mir::{BlockId, Function, Inst, Opcode, Operand, Reg, VirtReg};
 use crate::support::id::SecondaryMap;
 
@@ -23,29 +25,46 @@ const MAX_DISTANCE: usize = 200;
 
 type Expression = (Opcode, SmallVec<[Operand; 3]>);
 
+/// The latest instruction that computes an expression.
+#[derive(Clone, Copy)]
+struct Seen {
+    result: VirtReg,
+    block: BlockId,
+    epoch: Epoch,
+    last_use: usize,
+}
+
 pub(crate) fn run(function: &mut Function) {
     let (cfg, values) = (function.cfg(), Values::of(function));
-    let dominators = Dominators::compute(&cfg);
-    let mut seen: FxHashMap<Expression, (VirtReg, BlockId, usize)> = FxHashMap::default();
+    let (dominators, epochs) = (Dominators::compute(&cfg), values.epochs(function, &cfg));
+    let mut seen: FxHashMap<Expression, Seen> = FxHashMap::default();
     let mut replacements: SecondaryMap<VirtReg, Option<VirtReg>> = SecondaryMap::new();
     let mut position = 0;
     for block in cfg.reverse_postorder() {
+        let mut epoch = epochs.on_entry[block];
         function.blocks[block].insts.retain_mut(|inst| {
+            if values.changes_exec {
+                epoch.step(block, inst);
+            }
             position += if inst.opcode.is_call() { MAX_DISTANCE } else { 1 };
             rename(inst, &replacements);
             let Some(result) = values.pure_result(inst) else { return true };
-            let sources =
-                inst.operands[1..inst.opcode.form().slots.len()].iter().copied().map(bare);
-            let latest =
-                seen.entry((inst.opcode, sources.collect())).or_insert((result, block, position));
-            let (earlier, home, last_use) = *latest;
-            let is_at_hand = home == block
-                || inst.opcode != Opcode::V_MOV_B32_e32 && dominators.dominates(home, block);
-            if earlier != result && is_at_hand && position - last_use < MAX_DISTANCE {
-                (replacements[result], latest.2) = (Some(earlier), position);
+            let sources = inst.operands[1..inst.opcode.form().slots.len()].iter();
+            let sources = sources.map(|source| source.without_flags()).collect();
+            let own = Seen { result, block, epoch, last_use: position };
+            let earlier = seen.entry((inst.opcode, sources)).or_insert(own);
+            let is_constant = matches!(inst.opcode, Opcode::V_MOV_B32_e32 | Opcode::S_MOV_B32);
+            let is_at_hand = earlier.block == block
+                || !is_constant && dominators.dominates(earlier.block, block);
+            if earlier.result != result
+                && is_at_hand
+                && position - earlier.last_use < MAX_DISTANCE
+                && (earlier.epoch == epoch || !inst.reads(Reg::Exec))
+            {
+                (replacements[result], earlier.last_use) = (Some(earlier.result), position);
                 return false;
             }
-            *latest = (result, block, position);
+            *earlier = own;
             true
         });
     }

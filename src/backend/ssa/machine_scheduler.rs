@@ -13,18 +13,19 @@
 //! chain after it. It works on short windows, which bounds both its time and the registers that it
 //! can tie up.
 
+use super::Values;
 use crate::backend::analysis::accesses::may_overlap;
-use crate::mir::{Function, Inst, Opcode, Reg, Target, Unit, VirtReg};
+use crate::backend::analysis::exec::{KnownLanes, Lanes, lanes_after};
+use crate::mir::{Effect, Function, Inst, Reg, RegFlags, Target, VirtReg};
 use crate::support::id::SecondaryMap;
 
 /// The instructions of a window are the bits of a word.
 const MAX_WINDOW: usize = 64;
 /// With fewer, the spills would cost more than the stalls.
 pub(super) const MIN_VGPRS: usize = 32;
-const LOAD_LATENCY: u32 = 320;
 
 pub(crate) fn run(function: &mut Function, target: Target) {
-    if target.max_vgprs < MIN_VGPRS || function.def_counts().values().any(|&count| count > 1) {
+    if target.max_vgprs < MIN_VGPRS || !Values::of(function).is_ssa() {
         return;
     }
     let window = MAX_WINDOW.min(target.max_vgprs / 3);
@@ -34,31 +35,39 @@ pub(crate) fn run(function: &mut Function, target: Target) {
         phi.phi_inputs().for_each(|(value, _)| replaces[value] = phi.operands[0].virt_reg());
     }
     let mut accesses = SecondaryMap::with_capacity(function.virt_reg_count);
-    for block in function.blocks.values_mut() {
-        let stretches = block.insts.split_mut(|inst| !can_move(inst));
-        for insts in
-            stretches.flat_map(|stretch| stretch.chunks_mut(window)).filter(|insts| insts.len() > 2)
-        {
-            let order = Graph::of(insts, &replaces, &mut accesses).order();
+    for_each_stretch(function, |stretch, lanes| {
+        for insts in stretch.chunks_mut(window).filter(|insts| insts.len() > 2) {
+            let order = Graph::of(insts, lanes, &replaces, &mut accesses).order();
             permute(insts, order);
         }
+    });
+}
+
+/// Visits each run of instructions that may change places, with the lanes that it runs on.
+pub(super) fn for_each_stretch(function: &mut Function, mut visit: impl FnMut(&mut [Inst], Lanes)) {
+    let known = KnownLanes::compute(function);
+    for (id, block) in &mut function.blocks {
+        let (mut lanes, mut rest) = (known.on_entry(id), &mut block.insts[..]);
+        while let Some(end) = rest.iter().position(|inst| !can_move(inst)) {
+            visit(&mut rest[..end], lanes);
+            lanes = lanes_after(&rest[end], lanes);
+            rest = &mut rest[end + 1..];
+        }
+        visit(rest, lanes);
     }
 }
 
-/// Calls, the copies that carry their arguments, and loads that are marked already stay where they are.
-pub(super) fn can_move(inst: &Inst) -> bool {
-    matches!(inst.opcode.form().unit, Unit::Vector | Unit::Memory)
-        && inst.regs().all(|(reg, _)| reg.vgprs().next().is_none())
+/// Calls, the copies that carry their arguments, writes to EXEC and to the reserved registers, and
+/// loads that are marked already stay where they are.
+fn can_move(inst: &Inst) -> bool {
+    let is_free = |(reg, flags): (Reg, RegFlags)| match reg {
+        Reg::Virtual(_) | Reg::Vcc | Reg::Scc | Reg::Null => true,
+        Reg::Vgpr(_) | Reg::VgprTuple(..) => false,
+        _ => !flags.contains(RegFlags::DEF),
+    };
+    matches!(inst.opcode.form().effect, Effect::None | Effect::Load(_) | Effect::Store(_))
+        && inst.regs().all(is_free)
         && inst.memory.is_none_or(|memory| !memory.is_last_use)
-}
-
-fn latency(inst: &Inst) -> u32 {
-    match inst.opcode {
-        Opcode::V_MUL_LO_U32_e64 | Opcode::V_MUL_HI_U32_e64 | Opcode::V_MUL_HI_I32_e64 => 8,
-        Opcode::V_RCP_F32_e32 | Opcode::V_RCP_IFLAG_F32_e32 => 10,
-        opcode if opcode.is_load() => LOAD_LATENCY,
-        _ => 5,
-    }
 }
 
 /// A set of the window's instructions.
@@ -77,6 +86,34 @@ struct Accesses {
     readers: Set,
 }
 
+/// The same for VCC or SCC, which are written again and again.
+#[derive(Default)]
+struct Condition {
+    /// Of the latest value that is read.
+    accesses: Accesses,
+    /// Those that have overwritten it since with a value that nothing reads, in any order.
+    clobbers: Set,
+}
+
+impl Condition {
+    /// Gives the writer. Whatever overwrites the value must come after `reader`.
+    fn read(&mut self, reader: Set) -> Set {
+        self.accesses.readers |= reader;
+        self.accesses.writer
+    }
+
+    /// Gives those that must come before `writer`.
+    fn write(&mut self, writer: Set, is_dead: bool) -> Set {
+        let before = self.accesses.writer | self.accesses.readers;
+        if is_dead {
+            self.clobbers |= writer;
+            return before;
+        }
+        self.accesses = Accesses { writer, readers: 0 };
+        before | std::mem::take(&mut self.clobbers)
+    }
+}
+
 struct Node {
     /// Those whose results it needs, and all that must come before it.
     operands: Set,
@@ -90,13 +127,12 @@ impl Graph {
     /// `values` is blank before and after.
     fn of(
         insts: &[Inst],
+        lanes: Lanes,
         replaces: &SecondaryMap<VirtReg, Option<VirtReg>>,
         values: &mut SecondaryMap<VirtReg, Accesses>,
     ) -> Graph {
-        // The scalar registers that change are few, and are treated as one.
-        let (mut scalars, mut loads, mut stores): (Accesses, Set, Set) = Default::default();
-        let is_scalar =
-            |&(reg, _): &(Reg, _)| matches!(reg, Reg::Vcc | Reg::Sgpr(_) | Reg::SgprPair(_));
+        let (mut vcc, mut scc, mut loads, mut stores): (Condition, Condition, Set, Set) =
+            Default::default();
         let nodes = insts.iter().enumerate().map(|(index, inst)| {
             let (own, mut operands, mut before) = (1 << index, 0, 0);
             for (reg, _) in inst.virt_uses() {
@@ -107,22 +143,31 @@ impl Graph {
                 values[reg].writer = own;
                 before |= replaces[reg].map_or(0, |old| values[old].readers);
             }
-            if inst.uses().filter(is_scalar).any(|(reg, _)| !Reg::RESERVED.contains(&reg)) {
-                operands |= scalars.writer;
-                scalars.readers |= own;
+            for (reg, flags) in inst.uses().chain(inst.defs()) {
+                let condition = match reg {
+                    Reg::Vcc => &mut vcc,
+                    Reg::Scc => &mut scc,
+                    _ => continue,
+                };
+                if flags.contains(RegFlags::DEF) {
+                    before |=
+                        condition.write(own, reg == Reg::Scc && flags.contains(RegFlags::DEAD));
+                } else {
+                    operands |= condition.read(own);
+                }
             }
-            if inst.defs().any(|def| is_scalar(&def)) {
-                before |= scalars.writer | scalars.readers;
-                scalars = Accesses { writer: own, readers: 0 };
-            }
-            if inst.opcode.form().unit == Unit::Memory {
+            if matches!(inst.opcode.form().effect, Effect::Load(_) | Effect::Store(_)) {
                 let rivals = if inst.opcode.is_load() { stores } else { loads | stores };
                 before = members(rivals)
-                    .filter(|&other| may_overlap(inst, &insts[other]))
+                    .filter(|&other| may_overlap(inst, &insts[other], lanes))
                     .fold(before, |set, other| set | 1 << other);
                 *(if inst.opcode.is_load() { &mut loads } else { &mut stores }) |= own;
             }
-            Node { operands, before: (before | operands) & !own, latency: latency(inst) }
+            Node {
+                operands,
+                before: (before | operands) & !own,
+                latency: inst.opcode.form().latency,
+            }
         });
         let nodes = nodes.collect();
         insts

@@ -9,37 +9,66 @@ pub(crate) mod machine_scheduler;
 pub(crate) mod peephole_opt;
 pub(crate) mod splat_stores;
 
-use crate::mir::{Function, Inst, Operand, Reg, RegFlags, Unit, VirtReg};
+use crate::analysis::cfg::Cfg;
+use crate::analysis::loops::Loops;
+use crate::backend::analysis::exec::Epochs;
+use crate::mir::{Effect, Function, Inst, Reg, RegFlags, VirtReg};
 use crate::support::id::SecondaryMap;
 
-/// Which virtual registers have one definition. In a file, not all need to.
-struct Values(SecondaryMap<VirtReg, u32>);
+/// What the passes here need to know of a function's registers.
+struct Values {
+    /// In a file, not every virtual register needs to have just one definition.
+    def_counts: SecondaryMap<VirtReg, u32>,
+    use_counts: SecondaryMap<VirtReg, u32>,
+    changes_exec: bool,
+}
 
 impl Values {
     fn of(function: &Function) -> Values {
-        Values(function.def_counts())
+        let counts = || {
+            let mut counts = SecondaryMap::new();
+            counts.resize(function.virt_reg_count);
+            counts
+        };
+        let mut values = Values { def_counts: counts(), use_counts: counts(), changes_exec: false };
+        for (reg, flags) in function.insts().flat_map(Inst::regs) {
+            match reg {
+                Reg::Virtual(reg) if flags.contains(RegFlags::DEF) => values.def_counts[reg] += 1,
+                Reg::Virtual(reg) => values.use_counts[reg] += u32::from(flags.reads()),
+                Reg::Exec => values.changes_exec |= flags.contains(RegFlags::DEF),
+                _ => {}
+            }
+        }
+        values
     }
 
-    /// The result of an instruction that depends on nothing but its operands, and does nothing else.
+    fn is_ssa(&self) -> bool {
+        self.def_counts.values().all(|&count| count <= 1)
+    }
+
+    fn epochs(&self, function: &Function, cfg: &Cfg) -> Epochs {
+        match self.changes_exec {
+            true => Epochs::compute(function, cfg, &Loops::compute(cfg)),
+            false => Epochs::default(),
+        }
+    }
+
+    /// The result of an instruction that depends on nothing but its operands and EXEC, and does
+    /// nothing else that matters.
     fn pure_result(&self, inst: &Inst) -> Option<VirtReg> {
         let result = inst
             .operands
             .first()?
             .virt_reg()
-            .filter(|_| inst.opcode.form().unit == Unit::Vector)?;
-        let is_steady = |(reg, flags): (Reg, RegFlags)| match reg {
-            Reg::Virtual(reg) => self.0[reg] == 1,
-            Reg::Null => true,
-            _ => {
-                !flags.contains(RegFlags::DEF)
-                    && (matches!(reg, Reg::Exec | Reg::Mode) || Reg::RESERVED.contains(&reg))
-            }
+            .filter(|_| inst.opcode.form().effect == Effect::None)?;
+        let is_steady = |(reg, flags): (Reg, RegFlags)| match (reg, flags.contains(RegFlags::DEF)) {
+            (Reg::Virtual(reg), is_def) => self.def_counts[reg] == 1 && (!is_def || reg == result),
+            (Reg::Null, _) => true,
+            (Reg::Scc, true) => flags.contains(RegFlags::DEAD),
+            (_, true) => false,
+            (_, false) => matches!(reg, Reg::Exec | Reg::Mode) || Reg::RESERVED.contains(&reg),
         };
-        (inst.virt_defs().count() == 1 && inst.regs().all(is_steady)).then_some(result)
+        let is_result = inst.defs().next().is_some_and(|(reg, _)| reg == Reg::Virtual(result));
+        (is_result && inst.regs().all(is_steady)).then_some(result)
     }
-}
-
-/// The operand without the flags that say where a value's life ends.
-fn bare(operand: Operand) -> Operand {
-    operand.reg().map_or(operand, Operand::from)
 }

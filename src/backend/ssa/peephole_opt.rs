@@ -6,72 +6,86 @@
 //! ```
 //!
 //! This comes after code motion and stays within a block, so it brings nothing back into a loop.
+//! Nor does it reach across a write to EXEC.
 //! (Davidson and Fraser, "The Design and Application of a Retargetable Peephole Optimizer", 1980.)
 
-use super::dead_mi_elimination::use_counts;
-use super::{Values, bare};
+use smallvec::{SmallVec, smallvec};
+
+use super::Values;
 use crate::mir::Opcode::{self, *};
 use crate::mir::Operand::{self, Imm};
-use crate::mir::{BlockId, Function, Inst, VirtReg};
+use crate::mir::{ConstantBus, Function, Inst, Reg, VirtReg};
 use crate::support::id::SecondaryMap;
 
 /// An instruction of the short encoding, with its two sources.
 type Short = (Opcode, Operand, Operand);
 
 pub(crate) fn run(function: &mut Function) {
-    let (values, uses) = (Values::of(function), use_counts(function));
-    let mut definitions: SecondaryMap<VirtReg, Option<(BlockId, Short)>> = SecondaryMap::new();
-    for (id, block) in &mut function.blocks {
+    let values = Values::of(function);
+    // Each with the stretch that it is in: a block, or its part between two writes to EXEC.
+    let mut definitions: SecondaryMap<VirtReg, Option<(u32, Short)>> = SecondaryMap::new();
+    let mut stretch = 0;
+    for block in function.blocks.values_mut() {
+        stretch += 1;
         for inst in &mut block.insts {
-            let (Some(result), 3) = (values.pure_result(inst), inst.opcode.form().slots.len())
-            else {
+            stretch += u32::from(values.changes_exec && inst.writes(Reg::Exec));
+            let is_binary = inst.opcode.form().slots.len() == 3;
+            let Some(result) = is_binary.then(|| values.pure_result(inst)).flatten() else {
                 continue;
             };
-            let (a, b) = (bare(inst.operands[1]), bare(inst.operands[2]));
+            let [a, b] = [1, 2].map(|index| inst.operands[index].without_flags());
             let fused = [(b, a), (a, b)].into_iter().find_map(|(inner, other)| {
-                let (_, first) = definitions[inner.virt_reg()?].filter(|&(home, _)| home == id)?;
+                let (_, first) =
+                    definitions[inner.virt_reg()?].filter(|&(home, _)| home == stretch)?;
                 // A shift has its count first, and only its value can be fused.
-                (inst.opcode != V_LSHLREV_B32_e32 || inner == b)
-                    .then(|| fuse(first, inst.opcode, other))?
+                let (opcode, sources) = (inst.opcode != V_LSHLREV_B32_e32 || inner == b)
+                    .then(|| fuse(first, inst.opcode, other))??;
+                let mut bus = ConstantBus::default();
+                let fits = sources.iter().all(|&source| bus.admits(&function.classes, source));
+                fits.then(|| {
+                    Inst::new(opcode, &[&[result.into()], &sources[..]].concat(), inst.span)
+                })
             });
-            match fused.filter(|(_, sources)| can_encode(sources)) {
-                Some((opcode, [x, y, z])) => {
-                    *inst = Inst::new(opcode, &[result.into(), x, y, z], inst.span)
+            match fused {
+                Some(fused) => *inst = fused,
+                None if values.use_counts[result] == 1 => {
+                    definitions[result] = Some((stretch, (inst.opcode, a, b)))
                 }
-                None if uses[result] == 1 => definitions[result] = Some((id, (inst.opcode, a, b))),
                 None => {}
             }
         }
     }
 }
 
-fn fuse((first, a, b): Short, second: Opcode, c: Operand) -> Option<(Opcode, [Operand; 3])> {
+fn fuse(
+    (first, a, b): Short,
+    second: Opcode,
+    c: Operand,
+) -> Option<(Opcode, SmallVec<[Operand; 3]>)> {
     Some(match (first, second, a, c) {
-        (V_ADD_U32_e32, V_ADD_U32_e32, ..) => (V_ADD3_U32_e64, [a, b, c]),
-        (V_ADD_U32_e32, V_LSHLREV_B32_e32, ..) => (V_ADD_LSHL_U32_e64, [a, b, c]),
-        (V_XOR_B32_e32, V_ADD_U32_e32, ..) => (V_XAD_U32_e64, [a, b, c]),
-        (V_AND_B32_e32, V_OR_B32_e32, ..) => (V_AND_OR_B32_e64, [a, b, c]),
-        (V_LSHLREV_B32_e32, V_ADD_U32_e32, ..) => (V_LSHL_ADD_U32_e64, [b, a, c]),
-        (V_LSHLREV_B32_e32, V_OR_B32_e32, ..) => (V_LSHL_OR_B32_e64, [b, a, c]),
+        (V_ADD_U32_e32, V_ADD_U32_e32, ..) => (V_ADD3_U32_e64, smallvec![a, b, c]),
+        (V_ADD_U32_e32, V_LSHLREV_B32_e32, ..) => (V_ADD_LSHL_U32_e64, smallvec![a, b, c]),
+        (V_XOR_B32_e32, V_ADD_U32_e32, ..) => (V_XAD_U32_e64, smallvec![a, b, c]),
+        (V_AND_B32_e32, V_OR_B32_e32, ..) => (V_AND_OR_B32_e64, smallvec![a, b, c]),
+        (V_LSHLREV_B32_e32, V_ADD_U32_e32, ..) => (V_LSHL_ADD_U32_e64, smallvec![b, a, c]),
+        (V_LSHLREV_B32_e32, V_OR_B32_e32, ..) => (V_LSHL_OR_B32_e64, smallvec![b, a, c]),
         (V_LSHRREV_B32_e32, V_AND_B32_e32, _, Imm(mask @ 1..))
             if mask.trailing_ones() == mask.count_ones() =>
         {
-            (V_BFE_U32_e64, [b, a, Imm(mask.count_ones() as i32)])
+            (V_BFE_U32_e64, smallvec![b, a, Imm(mask.count_ones() as i32)])
         }
         (V_ASHRREV_I32_e32, V_AND_B32_e32, Imm(count @ 0..32), Imm(mask @ 1..))
             if mask.trailing_ones() == mask.count_ones()
                 && mask.leading_zeros() >= count as u32 =>
         {
-            (V_BFE_U32_e64, [b, a, Imm(mask.count_ones() as i32)])
+            (V_BFE_U32_e64, smallvec![b, a, Imm(mask.count_ones() as i32)])
         }
+        (S_LSHL_B32, S_ADD_I32, ..) if let Imm(count @ 1..=4) = b => {
+            let opcodes = [S_LSHL1_ADD_U32, S_LSHL2_ADD_U32, S_LSHL3_ADD_U32, S_LSHL4_ADD_U32];
+            (opcodes[count as usize - 1], smallvec![a, c])
+        }
+        (S_XOR_B32, S_AND_B32, ..) if b == Imm(-1) => (S_ANDN2_B32, smallvec![c, a]),
+        (S_XOR_B32, S_OR_B32, ..) if b == Imm(-1) => (S_ORN2_B32, smallvec![c, a]),
         _ => return None,
     })
-}
-
-/// There is room for one literal, and here for no scalar register beside it.
-fn can_encode(sources: &[Operand]) -> bool {
-    let mut scalars = sources
-        .iter()
-        .filter(|source| source.is_literal() || source.reg().is_some() && !source.is_vgpr());
-    scalars.next().is_none_or(|first| scalars.all(|other| other == first))
 }

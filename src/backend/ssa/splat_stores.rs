@@ -69,7 +69,9 @@ fn is_constant(inst: &Inst) -> bool {
 fn fills(insts: &[Inst]) -> impl Iterator<Item = (usize, VirtReg)> {
     let goes_on = |a: &Inst, b: &Inst| {
         let pair = Access::of(a).zip(Access::of(b));
-        pair.is_some_and(|(a, b)| !a.is_load && a.is_followed_by(b) && a.data == b.data)
+        pair.is_some_and(|(a, b)| {
+            !a.is_load && a.mask.is_none() && a.is_followed_by(b) && a.data == b.data
+        })
     };
     let mut end = 0;
     insts.chunk_by(goes_on).flat_map(|run| run.chunks(MAX_WORDS)).filter_map(move |group| {

@@ -26,8 +26,10 @@ fn sink(function: &mut Function, half: Reg) -> Option<()> {
         inst.opcode == Opcode::V_MOV_B32_e32 && inst.operands[1].reg() == Some(half)
     })?;
     let holder = entry[copy].operands[0].reg()?;
-    let mentions_holder = |inst: &Inst| inst.regs().any(|(reg, _)| reg == holder);
-    if entry[copy + 1..].iter().any(mentions_holder) {
+    let mentions_holder =
+        |inst: &Inst| inst.regs().any(|(reg, _)| reg.words().any(|word| word == holder));
+    let is_in_the_way = |inst: &Inst| mentions_holder(inst) || inst.writes(Reg::Exec);
+    if entry[copy + 1..].iter().any(is_in_the_way) {
         return None;
     }
 
@@ -46,7 +48,7 @@ fn sink(function: &mut Function, half: Reg) -> Option<()> {
     let (before, after) = function.blocks[block].insts.split_at(store);
     if block == BlockId::ENTRY
         || !mentions_holder(&after[0])
-        || on_the_way.chain(before).any(mentions_holder)
+        || on_the_way.chain(before).any(is_in_the_way)
     {
         return None;
     }

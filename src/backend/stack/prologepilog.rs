@@ -13,7 +13,7 @@
 
 use crate::analysis::call_graph::CallGraph;
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::mir::{FuncId, Function, Inst, Module, Opcode, Operand, Place, Reg, TH_LOAD_LU};
+use crate::mir::{Effect, FuncId, Function, Inst, Module, Opcode, Operand, Place, Reg, TH_LOAD_LU};
 use crate::support::id::SecondaryMap;
 
 /// The most scratch that a lane can have.
@@ -94,7 +94,8 @@ fn rewrite_accesses(function: &mut Function, needs_frame: &SecondaryMap<FuncId, 
             };
             let must_move = match is_past_frame {
                 false => frame_size > 0 && inst.callee().is_some_and(|callee| needs_frame[callee]),
-                true => offset.is_some() || inst.opcode.is_terminator(),
+                // The addition overwrites SCC, so it must come before a comparison.
+                true => offset.is_some() || inst.opcode.is_terminator() || inst.sets_live_scc(),
             };
             if must_move {
                 let bytes = if is_past_frame { -(frame_size as i32) } else { frame_size as i32 };
@@ -117,10 +118,11 @@ fn rewrite_accesses(function: &mut Function, needs_frame: &SecondaryMap<FuncId, 
 }
 
 fn scratch_access(old: &Inst, offset: u32) -> Inst {
-    let opcode = if old.opcode.is_load() {
-        Opcode::SCRATCH_LOAD_DWORD_SADDR
-    } else {
-        Opcode::SCRATCH_STORE_DWORD_SADDR
+    let opcode = match old.opcode.form().effect {
+        Effect::Load(1) => Opcode::SCRATCH_LOAD_DWORD_SADDR,
+        Effect::Load(_) => Opcode::SCRATCH_LOAD_DWORDX2_SADDR,
+        Effect::Store(1) => Opcode::SCRATCH_STORE_DWORD_SADDR,
+        _ => Opcode::SCRATCH_STORE_DWORDX2_SADDR,
     };
     let operands = [old.operands[0], Reg::STACK_POINTER.into(), Operand::Imm(offset as i32)];
     let mut new = Inst { memory: old.memory, ..Inst::new(opcode, &operands, old.span) };

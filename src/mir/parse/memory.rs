@@ -43,7 +43,7 @@ impl<'a> Parser<'a> {
             pointer.map_or(Ok(Place::Data), |pointer| self.place(pointer, first, inst.opcode))?;
         let memory = MemOperand { place, is_last_use: mark.is_some() };
         inst.memory = Some(memory);
-        if self.printer().memory(memory, inst.opcode.is_load()).to_string() == all.text {
+        if self.printer().memory(memory, inst.opcode).to_string() == all.text {
             return Ok(None);
         }
 

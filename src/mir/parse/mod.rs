@@ -81,7 +81,7 @@ struct Parser<'a> {
     /// The objects that LLVM may reach from one another's addresses.
     local_block: Vec<FrameIndex>,
     named_registers: FxHashMap<&'a str, VirtReg>,
-    /// The virtual registers whose class is not `vgpr_32`.
+    /// The virtual registers of a class that toyc does not have.
     of_other_class: FxHashSet<VirtReg>,
     /// Tables are indexed by register number, so a small file must not have huge ones.
     max_register: usize,

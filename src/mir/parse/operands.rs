@@ -3,7 +3,7 @@
 use super::Parser;
 use super::piece::{Piece, is_name_char};
 use crate::diagnostic::Result;
-use crate::mir::print::own_suffix;
+use crate::mir::print::own_class;
 use crate::mir::verbatim::{InstText, OperandText};
 use crate::mir::*;
 use crate::support::id::EntityRef;
@@ -60,7 +60,11 @@ impl<'a> Parser<'a> {
             Operand::Other
         };
         inst.operands.push(operand);
-        if details.suffix != own_suffix(operand) || details.has_other_class {
+        let is_own = match own_class(&self.function.classes, operand) {
+            Some(class) => details.suffix.strip_prefix(':') == Some(class),
+            None => details.suffix.is_empty(),
+        };
+        if !is_own || details.has_other_class {
             text.operands.push(OperandText { operand: operand.without_flags(), ..details });
         }
         Ok(())
@@ -83,7 +87,9 @@ impl<'a> Parser<'a> {
         };
         match reg {
             Reg::Other => details.suffix = format!("{}{}", sigil.text, name.text),
-            Reg::Vcc if is_implicit => details.suffix = name.text["vcc".len()..].into(),
+            Reg::Vcc | Reg::Exec if is_implicit && name.text.ends_with("_lo") => {
+                details.suffix = "_lo".into()
+            }
             _ => {}
         }
 
@@ -94,8 +100,8 @@ impl<'a> Parser<'a> {
             let is_subregister = mark == '.' || word.text.starts_with("sub");
             if word.is_empty() {
                 return Err(rest.expected("a subregister or a class"));
-            } else if !is_subregister && word.text != "vgpr_32" {
-                self.of_other_class.extend(reg.virt_reg());
+            } else if let Some(reg) = reg.virt_reg().filter(|_| !is_subregister) {
+                self.note_class(reg, word.text);
             }
             details.has_subregister |= is_subregister;
             details.suffix.extend([if is_subregister { "." } else { ":" }, word.text]);
@@ -117,6 +123,13 @@ impl<'a> Parser<'a> {
         }
         details.suffix += rest.text;
         Ok(reg)
+    }
+
+    pub(super) fn note_class(&mut self, reg: VirtReg, name: &str) {
+        match RegClass::NAMES.iter().find(|(own, _)| *own == name) {
+            Some(&(_, class)) => self.function.classes.set(reg, class),
+            None => _ = self.of_other_class.insert(reg),
+        }
     }
 
     fn virtual_register(&mut self, name: &'a str) -> VirtReg {
@@ -203,7 +216,7 @@ impl<'a> Parser<'a> {
     }
 }
 
-/// `name` has no `$`. As a whole, VCC is two registers wide, which only an implicit operand ignores.
+/// `name` has no `$`. As a whole, VCC or EXEC is two registers wide, which only an implicit operand ignores.
 pub(super) fn physical_register(name: &str, is_implicit: bool) -> Reg {
     let number = |name: &str, bank| name.strip_prefix(bank)?.parse::<u8>().ok();
     let sgpr = |name| number(name, "sgpr").filter(|&number| number < SGPR_COUNT);
@@ -211,6 +224,7 @@ pub(super) fn physical_register(name: &str, is_implicit: bool) -> Reg {
         "vcc_lo" => Reg::Vcc,
         "vcc" if is_implicit => Reg::Vcc,
         "scc" => Reg::Scc,
+        "exec_lo" => Reg::Exec,
         "exec" if is_implicit => Reg::Exec,
         "mode" if is_implicit => Reg::Mode,
         "flat_scr" if is_implicit => Reg::FlatScratch,
@@ -237,18 +251,19 @@ pub(super) fn physical_register(name: &str, is_implicit: bool) -> Reg {
     }
 }
 
-/// The VGPRs of a mask that says the same about the scalar registers as toyc's own.
-fn register_mask(text: &str) -> Option<VgprSet> {
+/// A mask that says the same about the reserved registers as toyc's own.
+fn register_mask(text: &str) -> Option<RegMask> {
     if text == "csr_amdgpu" {
-        return Some(VgprSet::CSR_AMDGPU);
+        return Some(RegMask::CSR_AMDGPU);
     }
     let names = text.strip_prefix("CustomRegMask(")?.strip_suffix(')')?.split(',');
     let regs = names.map(|name| Some(physical_register(name.trim().strip_prefix('$')?, false)));
-    let (vgprs, scalars): (Vec<Reg>, Vec<Reg>) =
-        regs.collect::<Option<Vec<Reg>>>()?.into_iter().partition(|reg| reg.vgpr().is_some());
-    let is_own = scalars.len() == Reg::RESERVED.len()
-        && Reg::RESERVED.iter().all(|reg| scalars.contains(reg));
-    is_own.then(|| vgprs.into_iter().filter_map(Reg::vgpr).collect())
+    let regs: Vec<Reg> = regs.collect::<Option<_>>()?;
+    let mask = RegMask::from_iter(regs.iter().copied()) - RegMask::from_iter(Reg::RESERVED);
+    let is_own = Reg::RESERVED.iter().all(|reg| regs.contains(reg))
+        && regs.iter().all(|reg| reg.physical().is_some())
+        && mask - RegMask::allocatable(Target::ALL_VGPRS) == RegMask::default();
+    is_own.then_some(mask)
 }
 
 fn mcsymbol(text: &str) -> Option<&str> {

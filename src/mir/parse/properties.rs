@@ -50,10 +50,12 @@ impl<'a> Parser<'a> {
         let (value, text) = (yaml::value(section)?, without_comments(section));
         Ok(match key {
             "registers" => {
-                for entry in value.children.iter().filter(|entry| entry.text("class") != "vgpr_32")
-                {
-                    self.of_other_class
-                        .extend(entry.number::<u32>("id")?.map(|id| VirtReg::new(id as usize)));
+                for entry in &value.children {
+                    if let Some(id) =
+                        entry.number::<usize>("id")?.filter(|&id| id < self.max_register)
+                    {
+                        self.note_class(VirtReg::new(id), entry.text("class"));
+                    }
                 }
                 Property::AboutVirtualRegisters(text)
             }

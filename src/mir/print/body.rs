@@ -4,7 +4,7 @@ use std::fmt::{self, Display, Formatter, from_fn};
 
 use super::{FunctionPrinter, Part, Parts};
 use crate::mir::verbatim::{BundlePart, MemoryText};
-use crate::mir::{BlockId, Inst, MemOperand, Opcode, Operand, Place, RegFlags, Slot};
+use crate::mir::{BlockId, Effect, Inst, MemOperand, Opcode, Operand, Place, RegFlags, Slot};
 use crate::support::text::separated;
 
 pub(in crate::mir) const LAST_USE_FLAG: &str = "\"amdgpu-last-use\" ";
@@ -157,7 +157,7 @@ impl FunctionPrinter<'_> {
         let opening = text.map_or("(", |text| &text.before_mark);
         let access = from_fn(|f| match text {
             Some(text) => self.write_access_as_read(f, memory, text),
-            None => self.write_own_access(f, memory, inst.opcode.is_load()),
+            None => self.write_own_access(f, memory, inst.opcode),
         });
         if !memory.is_last_use {
             return out(Part::Detail, &format_args!(" :: {opening}{access})"));
@@ -167,10 +167,10 @@ impl FunctionPrinter<'_> {
         out(Part::Essential, &")")
     }
 
-    pub(in crate::mir) fn memory(self, memory: MemOperand, is_load: bool) -> impl Display {
+    pub(in crate::mir) fn memory(self, memory: MemOperand, opcode: Opcode) -> impl Display {
         from_fn(move |f| {
             let flag = if memory.is_last_use { LAST_USE_FLAG } else { "" };
-            write!(f, "({flag}{})", from_fn(|f| self.write_own_access(f, memory, is_load)))
+            write!(f, "({flag}{})", from_fn(|f| self.write_own_access(f, memory, opcode)))
         })
     }
 
@@ -178,10 +178,14 @@ impl FunctionPrinter<'_> {
         self,
         f: &mut Formatter<'_>,
         memory: MemOperand,
-        is_load: bool,
+        opcode: Opcode,
     ) -> fmt::Result {
-        let (access, preposition) = if is_load { ("load", "from") } else { ("store", "into") };
-        write!(f, "{access} (s32)")?;
+        let (access, words, preposition) = match opcode.form().effect {
+            Effect::Load(words) => ("load", words, "from"),
+            Effect::Store(words) => ("store", words, "into"),
+            _ => ("store", 1, "into"),
+        };
+        write!(f, "{access} (s{})", 32 * u32::from(words))?;
         match memory.place {
             Place::Frame(slot) => {
                 write!(f, " {preposition} {}, addrspace 5", self.operand(Operand::Frame(slot)))

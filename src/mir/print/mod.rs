@@ -9,7 +9,7 @@ mod symbols;
 use std::fmt::{self, Display, Formatter};
 
 pub(super) use self::body::{LAST_USE_FLAG, own_def_count};
-pub(super) use self::operands::own_suffix;
+pub(super) use self::operands::own_class;
 use super::{Function, Module};
 
 impl Display for Module {

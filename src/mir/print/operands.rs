@@ -31,10 +31,13 @@ impl FunctionPrinter<'_> {
             )?,
             _ => out(Part::Essential, &self.operand(operand))?,
         }
-        match (inst.operand_text(index).map(|text| &text.suffix), own_suffix(operand)) {
-            (Some(suffix), own) if suffix != own => out(Part::Essential, suffix),
-            (_, "") => Ok(()),
-            (_, class) => out(Part::Detail, &class),
+        let class = own_class(&self.function.classes, operand);
+        match (inst.operand_text(index).map(|text| &text.suffix), class) {
+            (Some(suffix), _) if class.is_none() || suffix.strip_prefix(':') != class => {
+                out(Part::Essential, suffix)
+            }
+            (_, Some(class)) => out(Part::Detail, &format_args!(":{class}")),
+            (_, None) => Ok(()),
         }
     }
 
@@ -58,12 +61,15 @@ impl FunctionPrinter<'_> {
                 }
             }
             Operand::Relative(label, half) => self.write_relative(f, label, half),
-            Operand::RegMask(mask) if self.function.masks[mask] == VgprSet::CSR_AMDGPU => {
+            Operand::RegMask(mask) if self.function.masks[mask] == RegMask::CSR_AMDGPU => {
                 f.write_str("csr_amdgpu")
             }
             Operand::RegMask(mask) => {
-                let vgprs = self.function.masks[mask].iter().map(Reg::Vgpr);
-                let preserved = Reg::RESERVED.into_iter().chain(vgprs);
+                let regs = self.function.masks[mask].iter();
+                // To LLVM a pair is a register of its own.
+                let pairs = self.function.masks[mask].sgprs.whole_pairs().iter().step_by(2);
+                let preserved =
+                    Reg::RESERVED.into_iter().chain(regs).chain(pairs.map(Reg::SgprPair));
                 let preserved = preserved
                     .map(|reg| from_fn(move |f| self.write_reg(f, reg, RegFlags::empty())));
                 write!(f, "CustomRegMask({})", separated(preserved, ","))
@@ -103,7 +109,9 @@ impl FunctionPrinter<'_> {
                 f.write_str(if flags.contains(RegFlags::IMPLICIT) { "$vcc" } else { "$vcc_lo" })
             }
             Reg::Scc => f.write_str("$scc"),
-            Reg::Exec => f.write_str("$exec"),
+            Reg::Exec => {
+                f.write_str(if flags.contains(RegFlags::IMPLICIT) { "$exec" } else { "$exec_lo" })
+            }
             Reg::Mode => f.write_str("$mode"),
             Reg::FlatScratch => f.write_str("$flat_scr"),
             Reg::Null => f.write_str("$sgpr_null"),
@@ -113,10 +121,12 @@ impl FunctionPrinter<'_> {
 }
 
 /// A virtual register is given its class where it is defined.
-pub(in crate::mir) fn own_suffix(operand: Operand) -> &'static str {
+pub(in crate::mir) fn own_class(classes: &RegClasses, operand: Operand) -> Option<&'static str> {
     match operand {
-        Operand::Reg(Reg::Virtual(_), flags) if flags.contains(RegFlags::DEF) => ":vgpr_32",
-        _ => "",
+        Operand::Reg(Reg::Virtual(reg), flags) if flags.contains(RegFlags::DEF) => {
+            RegClass::NAMES.iter().find(|(_, class)| *class == classes[reg]).map(|&(name, _)| name)
+        }
+        _ => None,
     }
 }
 

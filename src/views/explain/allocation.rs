@@ -144,7 +144,10 @@ impl Teller<'_> {
                 .filter(|_| index < position)
                 .for_each(|unit| _ = live.remove(&unit));
         }
-        live.into_iter().map(RegUnit::reg).filter(|&reg| Operand::from(reg).is_vgpr()).collect()
+        live.into_iter()
+            .map(RegUnit::reg)
+            .filter(|&reg| function.classes.is_vgpr(reg.into()))
+            .collect()
     }
 
     fn spills(&self, events: &[Spilling], after: &Function) -> Vec<Spill> {

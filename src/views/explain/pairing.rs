@@ -4,7 +4,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::mir::{FrameRole, Function, Inst, Opcode, Operand, Place};
+use crate::mir::{FrameRole, Function, Inst, Opcode, Operand, Place, Reg, RegFlags};
 
 type Key = (u32, u32, &'static str, Option<Operand>);
 
@@ -36,7 +36,9 @@ fn key(function: &Function, inst: &Inst) -> Option<Key> {
         .then(|| (inst.span.start, inst.span.end, inst.opcode.description().name, constant))
 }
 
-/// From one vector register to another.
+/// From a register that holds a value, rather than from a constant or one with a fixed job.
 pub(crate) fn is_copy(inst: &Inst) -> bool {
-    matches!(inst.opcode, Opcode::COPY | Opcode::V_MOV_B32_e32) && inst.operands[1].is_vgpr()
+    matches!(inst.opcode, Opcode::COPY | Opcode::V_MOV_B32_e32)
+        && matches!(inst.operands[1], Operand::Reg(reg, flags)
+            if matches!(reg, Reg::Virtual(_) | Reg::Vgpr(_)) || flags.contains(RegFlags::RENAMABLE))
 }

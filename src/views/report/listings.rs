@@ -257,7 +257,8 @@ fn parts(printer: mir::FunctionPrinter<'_>, inst: &mir::Inst) -> Vec<(String, Pa
 fn mentions(inst: &mir::Inst, held: &Held, spell: impl Fn(Operand) -> String) -> Mentions {
     let mut mentions = Mentions::default();
     for (&operand, &value) in inst.operands.iter().zip(held) {
-        let is_shown = operand.is_vgpr() || matches!(operand, Operand::Frame(_));
+        let is_shown =
+            matches!(operand, Operand::Reg(Reg::Virtual(_) | Reg::Vgpr(_), _) | Operand::Frame(_));
         let word = Some(operand).filter(|_| is_shown).map(&spell).filter(|word| !word.is_empty());
         match (operand, word) {
             (_, None) => {}

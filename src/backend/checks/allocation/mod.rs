@@ -15,9 +15,12 @@
 //! ```
 //!
 //! It fails at whatever writes only one side: another operation, a call that overwrites the
-//! register, or a last-use load, which empties its slot. (Rideau and Leroy, "Validating Register
+//! register, or a last-use load, which empties its slot. The claim of an operation on all lanes also
+//! fails at a move with lanes off.
+//! (Rideau and Leroy, "Validating Register
 //! Allocation and Spilling", CC 2010.) It takes time for each block that each value lives through.
 
+mod moves;
 mod pairing;
 #[cfg(test)]
 mod tests;
@@ -26,10 +29,14 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
 
-use self::pairing::{Pairing, Place, Step};
+use self::moves::{Place, operand_pairs};
+use self::pairing::{Pairing, Step};
+use super::lanes::reads_each_lane;
 use crate::analysis::cfg::Cfg;
+use crate::backend::analysis::exec::Lanes;
 use crate::mir::{
-    BlockId, FrameRole, FuncId, Function, FunctionPrinter, Inst, Module, RegFlags, VgprSet,
+    ALL_LANES, BlockId, FrameRole, FuncId, Function, FunctionPrinter, Inst, Module, RegClasses,
+    RegFlags, RegMask, Target,
 };
 use crate::support::id::SecondaryMap;
 use crate::support::rule::{Check, Violation, require};
@@ -57,14 +64,12 @@ pub(crate) fn check(before: &Module, after: &Module) -> Result<(), Violation> {
 }
 
 /// What a call to each function really writes, whatever its mask says.
-fn overwritten_by_calls(module: &Module) -> SecondaryMap<FuncId, VgprSet> {
+fn overwritten_by_calls(module: &Module) -> SecondaryMap<FuncId, RegMask> {
     let mut written = SecondaryMap::new();
     for (id, function) in &module.functions {
         written[id] = match function.is_declaration() {
-            true => VgprSet::first(256) - VgprSet::CSR_AMDGPU,
-            false => {
-                function.insts().flat_map(Inst::defs).flat_map(|(reg, _)| reg.vgprs()).collect()
-            }
+            true => RegMask::allocatable(Target::ALL_VGPRS) - RegMask::CSR_AMDGPU,
+            false => function.insts().flat_map(Inst::defs).map(|(reg, _)| reg).collect(),
         };
     }
     let graph = module.call_graph();
@@ -84,6 +89,8 @@ fn overwritten_by_calls(module: &Module) -> SecondaryMap<FuncId, VgprSet> {
 struct Claim {
     value: Place,
     holder: Place,
+    /// Otherwise only lane 0 matters.
+    in_all_lanes: bool,
 }
 
 /// Just before the step of this index, or at the end of the block.
@@ -105,11 +112,14 @@ impl<'a> Prover<'a> {
     fn prove_all(&mut self) -> Result<(), (&'static str, &'a Inst)> {
         for (block, steps) in self.pairing.blocks.iter() {
             for index in steps.clone() {
-                if let Step::Operation { before, after } = self.pairing.steps[index] {
+                if let Step::Operation { before, after, lanes } = self.pairing.steps[index] {
                     for (value, holder) in
-                        pairing::operand_pairs(before, after, |flags| flags.reads())
+                        operand_pairs(&self.pairing.classes, before, after, |flags| flags.reads())
                     {
-                        self.add(Claim { value, holder }, (block, index), after);
+                        let in_all_lanes = lanes == Some(ALL_LANES)
+                            && reads_each_lane(after)
+                            && holder.has_lanes();
+                        self.add(Claim { value, holder, in_all_lanes }, (block, index), after);
                     }
                 }
             }
@@ -140,7 +150,7 @@ impl<'a> Prover<'a> {
             if let Some(index) =
                 pairing.last_write(claim.value, claim.holder, pairing.blocks[block].start..end)
             {
-                let earlier = claim_before(&pairing.steps[index], claim)?;
+                let earlier = claim_before(&pairing.classes, &pairing.steps[index], claim)?;
                 earlier.into_iter().for_each(|earlier| self.add(earlier, (block, index), user));
             } else if let Some(inputs) = pairing.phi_inputs(claim.value, block) {
                 inputs.iter().for_each(|&(value, from)| {
@@ -167,10 +177,10 @@ impl<'a> Prover<'a> {
             object.offset.filter(|_| object.role == FrameRole::Argument)
         };
         match (claim.value, claim.holder) {
-            (Place::Vgpr(_), _) => claim.value == claim.holder,
+            (Place::Register(..), _) => claim.value == claim.holder,
             // A variable that has not been set may hold anything.
-            (Place::Slot(slot), _) if argument(self.before, slot).is_none() => true,
-            (Place::Slot(old), Place::Slot(new)) => {
+            (Place::Slot(slot, _), _) if argument(self.before, slot).is_none() => true,
+            (Place::Slot(old, word), Place::Slot(new, same)) if word == same => {
                 argument(self.before, old) == argument(self.after, new)
             }
             _ => false,
@@ -179,18 +189,27 @@ impl<'a> Prover<'a> {
 }
 
 /// What must hold before `step`, which writes a side of `claim`, for that to hold after it.
-fn claim_before(step: &Step<'_>, claim: Claim) -> Result<Option<Claim>, &'static str> {
+fn claim_before(
+    classes: &RegClasses,
+    step: &Step<'_>,
+    claim: Claim,
+) -> Result<Option<Claim>, &'static str> {
+    let moved = |holder: Place, lanes: Lanes| {
+        require(
+            !claim.in_all_lanes || lanes == Some(ALL_LANES),
+            "a vector is moved while lanes are off",
+        )?;
+        Ok(Some(Claim { holder, in_all_lanes: claim.in_all_lanes && holder.has_lanes(), ..claim }))
+    };
     match *step {
         Step::MoveBefore { from } => Ok(Some(Claim { value: from, ..claim })),
-        Step::MoveAfter { from } => Ok(Some(Claim { holder: from, ..claim })),
-        Step::Swap(a, b) => {
-            Ok(Some(Claim { holder: if claim.holder == a { b } else { a }, ..claim }))
-        }
+        Step::MoveAfter { from, lanes } => moved(from, lanes),
+        Step::Swap(a, b, lanes) => moved(if claim.holder == a { b } else { a }, lanes),
         Step::LastUse => Err("an operand comes from a slot that a last-use load has emptied"),
-        Step::Operation { before, after } => {
-            let mut results =
-                pairing::operand_pairs(before, after, |flags| flags.contains(RegFlags::DEF));
-            match results.any(|pair| pair == (claim.value, claim.holder)) {
+        Step::Operation { before, after, .. } => {
+            let results =
+                operand_pairs(classes, before, after, |flags| flags.contains(RegFlags::DEF));
+            match results.contains(&(claim.value, claim.holder)) {
                 true => Ok(None),
                 false if after.opcode.is_call() => {
                     Err("an operand does not survive a call on the way")

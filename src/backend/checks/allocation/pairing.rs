@@ -4,48 +4,23 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
+use super::moves::{Place, as_move, as_swap, operand_pairs};
 use crate::analysis::cfg::Cfg;
+use crate::backend::analysis::exec::{KnownLanes, Lanes, lanes_after};
+use crate::backend::checks::registers::allocatable_in_use;
 use crate::mir::{
-    BlockId, FrameIndex, FuncId, Function, FunctionPrinter, Inst, Opcode, Operand, Reg, RegFlags,
-    VgprSet, VirtReg,
+    ALL_LANES, BlockId, FIRST_LANE, FuncId, Function, FunctionPrinter, Inst, Opcode, Operand, Reg,
+    RegClasses, RegFlags, RegMask,
 };
 use crate::support::id::SecondaryMap;
 use crate::support::rule::{Check, Violation, require};
 
-/// What a move can read.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) enum Place {
-    Constant(i32),
-    /// Constant within a function: it is moved only for the length of a call.
-    ArrayPointer,
-    Vgpr(u8),
-    Slot(FrameIndex),
-    Virtual(VirtReg),
-}
-
-impl Place {
-    fn of(operand: Operand) -> Option<Place> {
-        Some(match operand {
-            Operand::Imm(value) => Place::Constant(value),
-            Operand::Reg(Reg::ARRAY_POINTER, _) => Place::ArrayPointer,
-            Operand::Reg(Reg::Vgpr(number), _) => Place::Vgpr(number),
-            Operand::Reg(Reg::Virtual(reg), _) => Place::Virtual(reg),
-            Operand::Frame(slot) => Place::Slot(slot),
-            _ => return None,
-        })
-    }
-
-    pub fn is_constant(self) -> bool {
-        self <= Place::ArrayPointer
-    }
-}
-
 /// What each step writes is in the [`Pairing`]'s tables.
 pub(super) enum Step<'a> {
-    Operation { before: &'a Inst, after: &'a Inst },
+    Operation { before: &'a Inst, after: &'a Inst, lanes: Lanes },
     MoveBefore { from: Place },
-    MoveAfter { from: Place },
-    Swap(Place, Place),
+    MoveAfter { from: Place, lanes: Lanes },
+    Swap(Place, Place, Lanes),
     LastUse,
 }
 
@@ -53,6 +28,12 @@ pub(super) enum Step<'a> {
 #[derive(Default)]
 pub(super) struct Pairing<'a> {
     pub steps: Vec<Step<'a>>,
+    /// Those of the function before allocation.
+    pub classes: RegClasses,
+    /// The lanes that are on behind the last step.
+    lanes: Lanes,
+    /// How many more writes to EXEC the rest of the block has after allocation than before.
+    added_exec_writes: isize,
     pub blocks: SecondaryMap<BlockId, Range<usize>>,
     /// For each place, the steps that write it in either version.
     writes_before: FxHashMap<Place, Vec<usize>>,
@@ -65,22 +46,22 @@ impl<'a> Pairing<'a> {
     pub fn new(
         before: &'a Function,
         at: FunctionPrinter<'a>,
-        overwritten: &SecondaryMap<FuncId, VgprSet>,
+        overwritten: &SecondaryMap<FuncId, RegMask>,
     ) -> Result<Self, Violation> {
         let after = at.function;
         let mut blocks = BlockPairs::default();
         let verdict = blocks.find(&before.cfg(), before, after);
         at.check_blocks(|_| verdict)?;
 
-        let used: VgprSet =
-            after.insts().flat_map(Inst::uses).flat_map(|(reg, _)| reg.vgprs()).collect();
+        let (used, known) = (allocatable_in_use(after), KnownLanes::compute(after));
         let lost_in = |call: &Inst| match (call.callee(), call.reg_mask()) {
             (Some(callee), Some(mask)) => used - (after.masks[mask] - overwritten[callee]),
-            _ => VgprSet::default(),
+            _ => RegMask::default(),
         };
-        let mut pairing = Pairing::default();
+        let mut pairing = Pairing { classes: before.classes.clone(), ..Pairing::default() };
         for &(old, new) in &blocks.pairs {
             let start = pairing.steps.len();
+            pairing.lanes = known.on_entry(new);
             let old_insts = old.map_or(&[][..], |old| &before.blocks[old].insts);
             let verdict = pairing.add_block(old_insts, &after.blocks[new].insts, lost_in);
             verdict.or_else(|complaint| at.check_blocks(|id| require(id != new, complaint)))?;
@@ -88,12 +69,14 @@ impl<'a> Pairing<'a> {
 
             let Some(old) = old else { continue };
             for phi in before.blocks[old].phis() {
-                let input =
-                    |(value, from)| Some((Place::Virtual(value), *blocks.edges.get(&(from, old))?));
-                let inputs = phi.phi_inputs().filter_map(input).collect();
-                pairing
-                    .phis
-                    .extend(Place::of(phi.operands[0]).map(|result| ((result, new), inputs)));
+                let (result, _) = phi.virt_defs().next().expect("a phi has a result");
+                for word in 0..before.classes[result].width {
+                    let input = |(value, from)| {
+                        Some((Place::Virtual(value, word), *blocks.edges.get(&(from, old))?))
+                    };
+                    let inputs = phi.phi_inputs().filter_map(input).collect();
+                    pairing.phis.insert((Place::Virtual(result, word), new), inputs);
+                }
             }
         }
         Ok(pairing)
@@ -103,26 +86,32 @@ impl<'a> Pairing<'a> {
         &mut self,
         before: &'a [Inst],
         mut after: &'a [Inst],
-        lost_in: impl Fn(&Inst) -> VgprSet,
+        lost_in: impl Fn(&Inst) -> RegMask,
     ) -> Check {
+        let exec_writes =
+            |insts: &[Inst]| insts.iter().filter(|inst| inst.writes(Reg::Exec)).count() as isize;
+        self.added_exec_writes = exec_writes(after) - exec_writes(before);
         for old in
             before.iter().filter(|inst| !matches!(inst.opcode, Opcode::PHI | Opcode::S_BRANCH))
         {
-            if let Some((to, from)) = as_move(old) {
-                self.push(Step::MoveBefore { from }, [to], []);
+            if let Some(words) = as_move(&self.classes, old) {
+                words
+                    .into_iter()
+                    .for_each(|(to, from)| self.push(Step::MoveBefore { from }, [to], []));
                 continue;
             }
             self.add_moves(&mut after, old.opcode.is_terminator());
             let new = after.split_off_first().filter(|new| is_same_operation(old, new));
             let new = new.ok_or("an operation has been changed or left out")?;
-            let results = || operand_pairs(old, new, |flags| flags.contains(RegFlags::DEF));
-            let holders =
-                results().map(|(_, holder)| holder).chain(lost_in(new).iter().map(Place::Vgpr));
+            let results =
+                operand_pairs(&self.classes, old, new, |flags| flags.contains(RegFlags::DEF));
+            let lost = lost_in(new).iter().filter_map(|reg| Place::of(reg.into(), 0));
             self.push(
-                Step::Operation { before: old, after: new },
-                results().map(|(value, _)| value),
-                holders,
+                Step::Operation { before: old, after: new, lanes: self.lanes },
+                results.iter().map(|&(value, _)| value),
+                results.iter().map(|&(_, holder)| holder).chain(lost),
             );
+            self.lanes = lanes_after(new, self.lanes);
         }
         self.add_moves(&mut after, true);
         require(
@@ -134,14 +123,21 @@ impl<'a> Pairing<'a> {
     /// Takes the moves at the start of `insts`. Where no exclusive or is due, three are a swap.
     fn add_moves(&mut self, insts: &mut &'a [Inst], allows_swaps: bool) {
         loop {
-            if let Some((to, from)) = insts.first().and_then(as_move) {
-                self.push(Step::MoveAfter { from }, [], [to]);
-                if insts[0].memory.is_some_and(|memory| memory.is_last_use) {
-                    self.push(Step::LastUse, [], [from]);
+            let lanes = self.lanes;
+            if let Some(words) = insts.first().and_then(|inst| as_move(&self.classes, inst)) {
+                for (to, from) in words {
+                    self.push(Step::MoveAfter { from, lanes }, [], [to]);
+                    if insts[0].memory.is_some_and(|memory| memory.is_last_use) {
+                        self.push(Step::LastUse, [], [from]);
+                    }
                 }
                 *insts = &insts[1..];
             } else if let Some((a, b)) = as_swap(insts).filter(|_| allows_swaps) {
-                self.push(Step::Swap(a, b), [], [a, b]);
+                self.push(Step::Swap(a, b, lanes), [], [a, b]);
+                *insts = &insts[3..];
+            } else if self.added_exec_writes > 0 && is_widened_store(insts, lanes) {
+                self.added_exec_writes -= 2;
+                self.add_moves(&mut &insts[1..2], false);
                 *insts = &insts[3..];
             } else {
                 return;
@@ -237,37 +233,18 @@ fn taken_edge(function: &Function, block: BlockId) -> Option<usize> {
     block.successors.iter().position(|&successor| successor == target)
 }
 
-/// The destination and the source, if the instruction only moves a value.
-fn as_move(inst: &Inst) -> Option<(Place, Place)> {
-    let [first, second, ..] = inst.operands[..] else { return None };
-    let is_defined =
-        |operand| !matches!(operand, Operand::Reg(_, flags) if flags.contains(RegFlags::UNDEF));
-    let places =
-        Place::of(first).zip(Place::of(second)).filter(|_| is_defined(first) && is_defined(second));
-    match inst.opcode {
-        Opcode::COPY | Opcode::V_MOV_B32_e32 => places,
-        _ if inst.stack_slot().is_none() => None,
-        opcode if opcode.is_load() => places,
-        _ => places.map(|(value, slot)| (slot, value)),
-    }
-}
-
-/// `a ^= b; b ^= a; a ^= b`
-fn as_swap(insts: &[Inst]) -> Option<(Place, Place)> {
-    let xor = |inst: &Inst| match inst.operands[..] {
-        [to, a, b, ..] if inst.opcode == Opcode::V_XOR_B32_e32 && to.reg() == a.reg() => {
-            Place::of(a).zip(Place::of(b))
-        }
-        _ => None,
-    };
-    let (a, b) = xor(insts.first()?)?;
-    (a != b && xor(insts.get(1)?)? == (b, a) && xor(insts.get(2)?)? == (a, b)).then_some((a, b))
+/// Whether `insts` start with a spill for which all lanes are turned on, and off again.
+fn is_widened_store(insts: &[Inst], lanes: Lanes) -> bool {
+    let [on, store, off, ..] = insts else { return false };
+    [lanes, lanes_after(on, None), lanes_after(off, None)]
+        == [FIRST_LANE, ALL_LANES, FIRST_LANE].map(Some)
+        && store.slot_access().is_some_and(|access| !access.is_load)
 }
 
 /// Only virtual registers and the numbers of blocks and slots may differ.
 fn is_same_operation(old: &Inst, new: &Inst) -> bool {
     let is_same = |(&old, &new): (&Operand, &Operand)| match (old, new) {
-        (Operand::Reg(Reg::Virtual(_), _), Operand::Reg(Reg::Vgpr(_), _)) => true,
+        (Operand::Reg(Reg::Virtual(_), _), Operand::Reg(new, _)) => new.physical().is_some(),
         (Operand::Reg(old, _), Operand::Reg(new, _)) => old == new,
         (Operand::Block(_), Operand::Block(_)) | (Operand::Frame(_), Operand::Frame(_)) => true,
         _ => old == new,
@@ -275,18 +252,4 @@ fn is_same_operation(old: &Inst, new: &Inst) -> bool {
     old.opcode == new.opcode
         && old.operands.len() == new.operands.len()
         && old.operands.iter().zip(&new.operands).all(is_same)
-}
-
-/// The VGPR operands whose flags are `wanted`, as they were and as they are.
-pub(super) fn operand_pairs<'i>(
-    before: &'i Inst,
-    after: &'i Inst,
-    wanted: fn(RegFlags) -> bool,
-) -> impl Iterator<Item = (Place, Place)> + 'i {
-    before.operands.iter().zip(&after.operands).filter_map(move |(&old, &new)| match old {
-        Operand::Reg(_, flags) if old.is_vgpr() && wanted(flags) => {
-            Place::of(old).zip(Place::of(new))
-        }
-        _ => None,
-    })
 }

@@ -36,17 +36,18 @@ impl Spiller<'_> {
     /// Values that every predecessor has cost nothing. The others fill up, soonest needed first.
     fn choose_at_join(&self, block: BlockId) -> Vec<Resident> {
         let mut candidates = self.candidates(block);
-        if candidates.len() > self.limits.registers.len() {
+        let words = candidates.iter().map(|candidate| usize::from(candidate.resident.width));
+        if words.sum::<usize>() > self.room() {
             let everyone = self.cfg.predecessors[block].len();
             candidates.sort_by_cached_key(|Candidate { resident, votes }| {
                 (*votes < everyone, self.next_uses.after(resident.reg, block, 0))
             });
         }
-        candidates
-            .iter()
-            .map(|candidate| candidate.resident)
-            .take(self.limits.registers.len())
-            .collect()
+        first_that_fit(candidates.iter().map(|candidate| candidate.resident), self.room())
+    }
+
+    fn room(&self) -> usize {
+        self.limits.room_in(self.limits.registers)
     }
 
     /// What the loop uses is loaded before it. What only passes through stays in a register if it
@@ -58,8 +59,7 @@ impl Spiller<'_> {
         let insts = blocks.flat_map(|block| &self.function.blocks[BlockId::new(block)].insts);
         let used = insts.take(LOOKAHEAD).flat_map(Inst::virt_uses).map(|(reg, _)| reg);
         residents.extend(
-            used.filter(|&reg| self.is_live_in(header, reg))
-                .map(|reg| Resident { reg, is_saved: true }),
+            used.filter(|&reg| self.is_live_in(header, reg)).map(|reg| self.resident(reg, true)),
         );
         residents.sort_by_key(|resident| resident.reg);
         residents.dedup_by_key(|resident| resident.reg);
@@ -67,9 +67,13 @@ impl Spiller<'_> {
         let next_use = |resident: &Resident| self.next_uses.after(resident.reg, header, 0);
         residents.sort_by_cached_key(next_use);
         let used_count = residents.partition_point(|resident| next_use(resident).loops_left == 0);
+        let used_words: usize =
+            residents[..used_count].iter().map(|resident| usize::from(resident.width)).sum();
         let excess = self.excess.in_loop[header];
-        let fitting = self.liveness.len(self.liveness.live_in[header]).saturating_sub(excess);
-        residents.truncate(used_count.max(fitting).min(self.limits.registers.len()));
+        let fitting =
+            self.limits.words(self.liveness, self.liveness.live_in[header]).saturating_sub(excess);
+        let mut residents =
+            first_that_fit(residents.into_iter(), used_words.max(fitting).min(self.room()));
 
         // If the loop will evict, an invariant value is better stored once before it.
         for resident in &mut residents {
@@ -95,7 +99,7 @@ impl Spiller<'_> {
             .filter(|group| self.is_live_in(block, group[0].reg));
         let candidate = |group: &[Resident]| {
             let is_saved = group.len() < everyone || group.iter().any(|resident| resident.is_saved);
-            Candidate { resident: Resident { reg: group[0].reg, is_saved }, votes: group.len() }
+            Candidate { resident: Resident { is_saved, ..group[0] }, votes: group.len() }
         };
         groups.map(candidate).collect()
     }
@@ -113,7 +117,7 @@ impl Spiller<'_> {
                 let exit = std::mem::take(&mut self.exits[predecessor]);
                 let span = self.function.blocks[predecessor].end_span();
                 let mut insts = Vec::new();
-                for &Resident { reg, is_saved } in &exit {
+                for &Resident { reg, is_saved, .. } in &exit {
                     if !is_saved && expected.get(&reg) != Some(&false) && self.is_live_in(join, reg)
                     {
                         let stays = expected.contains_key(&reg);
@@ -135,4 +139,13 @@ impl Spiller<'_> {
     fn is_live_in(&self, block: BlockId, reg: VirtReg) -> bool {
         self.liveness.contains(self.liveness.live_in[block], reg.into())
     }
+}
+
+fn first_that_fit(residents: impl Iterator<Item = Resident>, room: usize) -> Vec<Resident> {
+    let mut words = 0;
+    let fits = |resident: &Resident| {
+        words += usize::from(resident.width);
+        words <= room
+    };
+    residents.take_while(fits).collect()
 }

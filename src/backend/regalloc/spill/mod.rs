@@ -17,8 +17,8 @@ mod working_set;
 use self::next_use::NextUses;
 use self::pressure::Excess;
 use self::working_set::{Resident, WorkingSet};
+use super::Limits;
 use super::remat::{Recipes, remove_unused};
-use super::{Limits, incoming_arguments, vgprs};
 use crate::analysis::cfg::Cfg;
 use crate::analysis::liveness::BackwardScan;
 use crate::analysis::loops::Loops;
@@ -26,7 +26,8 @@ use crate::backend::analysis::live_registers::LiveRegisters;
 use crate::backend::analysis::live_stacks::slot_liveness;
 use crate::backend::events::{Eviction, Need, Spilling};
 use crate::mir::{
-    BlockId, FrameIndex, FrameRole, Function, Inst, Opcode, Operand, Place, Reg, RegFlags, VirtReg,
+    Bank, BlockId, FrameIndex, FrameRole, Function, Inst, Opcode, Operand, Place, Reg, RegClass,
+    RegFlags, VirtReg,
 };
 use crate::support::id::SecondaryMap;
 use crate::support::recorder::Recorder;
@@ -55,6 +56,7 @@ pub(super) fn lower_pressure(
         limits,
         excess,
         slots: SecondaryMap::new(),
+        holders: SecondaryMap::new(),
         working_set: WorkingSet::default(),
         entries: SecondaryMap::new(),
         exits: SecondaryMap::new(),
@@ -70,8 +72,10 @@ pub(super) fn lower_pressure(
     spiller.events.record(|| Spilling::Slots(spiller.slots));
 
     // The boundaries guess generously. Take back the guesses that no path makes use of.
-    remove_unused(function, cfg);
-    remove_dead_stores(function);
+    remove_unused(function, cfg, limits);
+    if limits.bank == Bank::Vector {
+        remove_dead_stores(function);
+    }
     true
 }
 
@@ -85,6 +89,8 @@ struct Spiller<'a> {
     next_uses: NextUses<'a>,
     recipes: Recipes,
     slots: SecondaryMap<VirtReg, Option<FrameIndex>>,
+    /// For an SGPR, the VGPR that serves as its slot.
+    holders: SecondaryMap<VirtReg, Option<VirtReg>>,
     working_set: WorkingSet,
     /// The working set at each block's start and end. A live value outside it is in its slot.
     entries: SecondaryMap<BlockId, Vec<Resident>>,
@@ -113,33 +119,39 @@ struct Point<'a> {
 impl Spiller<'_> {
     fn walk(&mut self, block: BlockId) {
         self.working_set.reset(&self.entries[block]);
+        let limits = self.limits;
         // Arguments in physical registers take room too, and cannot be evicted.
-        let mut room = self.limits.registers.len() - incoming_arguments(self.liveness, block).len();
+        let mut open = limits.registers - limits.incoming_arguments(self.liveness, block);
         let insts = std::mem::take(&mut self.function.blocks[block].insts);
 
         for (position, inst) in insts.iter().enumerate() {
             let point = Point { block, position, inst };
-            self.reload_operands(point, room);
+            self.reload_operands(point, limits.room_in(open));
 
             // Setting an argument may push another value aside first, so it needs a register to
-            // spare while its source is still live.
-            let arguments_set = vgprs(inst.defs()).count();
-            if arguments_set > 0 && !inst.opcode.is_call() {
-                self.evict_down_to(room - arguments_set, point, Need::Argument);
+            // spare while its source is still live. So does a pair.
+            let arguments = limits.fixed(inst.defs()).map(|(number, _)| number).collect();
+            let widths = || limits.values(inst.defs()).map(|(reg, _)| limits.width(reg));
+            let pairs: usize = widths().filter(|&width| width == 2).sum();
+            if !inst.opcode.is_call() && (open & arguments).len() + pairs > 0 {
+                self.evict_down_to(limits.room_in(open - arguments) - pairs, point, Need::Argument);
             }
-            for (reg, flags) in inst.virt_uses() {
+            for (reg, flags) in limits.values(inst.uses()) {
                 self.working_set.note_use(reg, flags.contains(RegFlags::KILLED));
             }
-            room +=
-                vgprs(inst.uses().filter(|(_, flags)| flags.contains(RegFlags::KILLED))).count();
+            let read =
+                limits.fixed(inst.uses()).filter(|(_, flags)| flags.contains(RegFlags::KILLED));
+            read.for_each(|(number, _)| open.insert(number));
 
-            if let Some(preserved) = self.limits.preserved_by(inst) {
-                self.evict_down_to(preserved.len(), point, Need::Call);
+            if let Some(room) = limits.room_in_call(inst) {
+                self.evict_down_to(room, point, Need::Call);
             }
-            room -= vgprs(inst.defs().filter(|(_, flags)| !flags.contains(RegFlags::DEAD))).count();
-            self.evict_down_to(room - inst.virt_defs().count(), point, Need::Result);
-            for (reg, _) in inst.virt_defs().filter(|(_, flags)| !flags.contains(RegFlags::DEAD)) {
-                self.working_set.insert(Resident { reg, is_saved: self.recipes.contains(reg) });
+            let lives_on = |flags: RegFlags| !flags.contains(RegFlags::DEAD);
+            let set = limits.fixed(inst.defs()).filter(|&(_, flags)| lives_on(flags));
+            set.for_each(|(number, _)| open.remove(number));
+            self.evict_down_to(limits.room_in(open) - widths().sum::<usize>(), point, Need::Result);
+            for (reg, _) in limits.values(inst.defs()).filter(|&(_, flags)| lives_on(flags)) {
+                self.working_set.insert(self.resident(reg, self.recipes.contains(reg)));
                 self.last_defs[reg] = Some((block, position));
             }
         }
@@ -147,12 +159,16 @@ impl Spiller<'_> {
         self.exits[block] = self.working_set.residents().collect();
     }
 
+    fn resident(&self, reg: VirtReg, is_saved: bool) -> Resident {
+        Resident { reg, width: self.limits.class(reg).width, is_saved }
+    }
+
     fn reload_operands(&mut self, point: Point<'_>, room: usize) {
-        for (reg, _) in point.inst.virt_uses() {
+        for (reg, _) in self.limits.values(point.inst.uses()) {
             if !self.working_set.contains(reg) {
-                self.evict_down_to(room - 1, point, Need::Operands);
+                self.evict_down_to(room - self.limits.width(reg), point, Need::Operands);
                 self.spill_code.push((point.position, Transfer::Reload, reg));
-                self.working_set.insert(Resident { reg, is_saved: true });
+                self.working_set.insert(self.resident(reg, true));
             }
         }
     }
@@ -162,7 +178,8 @@ impl Spiller<'_> {
         let keep_operands = need.precedes_reads();
         let next_use = |reg| self.next_uses.after(reg, point.block, point.position + 1);
         let must_stay = |reg| keep_operands && point.inst.virt_uses().any(|(used, _)| used == reg);
-        for Resident { reg, is_saved } in self.working_set.evict_down_to(count, next_use, must_stay)
+        for Resident { reg, is_saved, .. } in
+            self.working_set.evict_down_to(count, next_use, must_stay)
         {
             self.events.record(|| {
                 let (Point { block, position, .. }, next) = (point, next_use(reg));
@@ -210,22 +227,40 @@ impl Spiller<'_> {
     }
 
     fn store(&mut self, reg: VirtReg, span: Span) -> Inst {
-        self.slot_access(Opcode::SI_SPILL_V32_SAVE, reg, span)
-    }
-
-    fn reload(&mut self, reg: VirtReg, span: Span) -> Inst {
-        match self.recipes.remake(reg, reg) {
-            Some(inst) => Inst { span, ..inst },
-            None => self.slot_access(Opcode::SI_SPILL_V32_RESTORE, reg, span),
+        match self.limits.bank {
+            Bank::Scalar => Inst::copy(self.holder(reg), reg, span),
+            Bank::Vector => {
+                self.slot_access([Opcode::SI_SPILL_V32_SAVE, Opcode::SI_SPILL_V64_SAVE], reg, span)
+            }
         }
     }
 
-    fn slot_access(&mut self, opcode: Opcode, reg: VirtReg, span: Span) -> Inst {
+    fn reload(&mut self, reg: VirtReg, span: Span) -> Inst {
+        match (self.recipes.remake(reg, reg), self.limits.bank) {
+            (Some(inst), _) => Inst { span, ..inst },
+            (None, Bank::Scalar) => Inst::copy(reg, self.holder(reg), span),
+            (None, Bank::Vector) => self.slot_access(
+                [Opcode::SI_SPILL_V32_RESTORE, Opcode::SI_SPILL_V64_RESTORE],
+                reg,
+                span,
+            ),
+        }
+    }
+
+    fn holder(&mut self, reg: VirtReg) -> VirtReg {
+        let class = RegClass::vgprs(self.limits.class(reg).width);
+        *self.holders[reg].get_or_insert_with(|| self.function.new_virt_reg_of(class))
+    }
+
+    /// `opcodes` are those for one word and for two.
+    fn slot_access(&mut self, opcodes: [Opcode; 2], reg: VirtReg, span: Span) -> Inst {
+        let width = self.limits.width(reg);
         let slot =
             *self.slots[reg].get_or_insert_with(|| self.function.new_slot(FrameRole::SpillSlot));
+        self.function.frame[slot].size = 4 * width as u32;
         let operands =
             [reg.into(), Operand::Frame(slot), Reg::STACK_POINTER.into(), Operand::Imm(0)];
-        Inst::new(opcode, &operands, span).accessing(Place::Frame(slot))
+        Inst::new(opcodes[width - 1], &operands, span).accessing(Place::Frame(slot))
     }
 }
 

@@ -1,10 +1,10 @@
 //! By how many registers the pressure exceeds the limit.
 
 use crate::analysis::loops::Loops;
-use crate::backend::analysis::live_registers::{LiveRegisters, RegUnit};
+use crate::backend::analysis::live_registers::LiveRegisters;
 use crate::backend::events::{Demand, Need, Spilling};
-use crate::backend::regalloc::{Limits, vgprs};
-use crate::mir::{BlockId, Function, Operand, Reg, RegFlags};
+use crate::backend::regalloc::Limits;
+use crate::mir::{Bank, BlockId, Function, RegFlags};
 use crate::support::id::SecondaryMap;
 use crate::support::recorder::Recorder;
 
@@ -26,7 +26,10 @@ impl Excess {
         for block in function.blocks.keys() {
             in_block[block] = excess_in_block(function, block, liveness, limits, events);
         }
-        let anywhere = in_block.values().any(|&excess| excess > 0);
+        // Beside pairs, a register that carries an argument wastes its partner. Only the spiller's
+        // walk counts those.
+        let may_waste = limits.has_pairs && limits.bank == Bank::Vector;
+        let anywhere = may_waste || in_block.values().any(|&excess| excess > 0);
         Excess { anywhere, in_loop: loops.max_over_loops(|block| in_block[block]) }
     }
 }
@@ -38,33 +41,34 @@ fn excess_in_block(
     limits: &Limits,
     events: &mut Recorder<Spilling>,
 ) -> usize {
-    // The return address, on entry, is the only scalar value that lives into a block.
-    let live_in = liveness.live_in[block];
-    let scalars =
-        RegUnit::of(Reg::RETURN_ADDRESS).filter(|&unit| liveness.contains(live_in, unit)).count();
-    let mut pressure = liveness.len(live_in) - scalars;
-
+    let mut pressure = limits.words(liveness, liveness.live_in[block]);
     let mut excess = 0;
-    let limit = limits.registers.len();
+    let limit = limits.room_in(limits.registers);
     for (position, inst) in function.blocks[block].insts.iter().enumerate() {
         let mut note = |need, pressure: usize, limit| {
             excess = excess.max(pressure.saturating_sub(limit));
             events.record(|| Spilling::Demand(Demand { block, position, need, pressure, limit }));
         };
-        let arguments_set = if inst.opcode.is_call() { 0 } else { vgprs(inst.defs()).count() };
-        note(Need::Operands, pressure + arguments_set, limit);
-        pressure -= count(inst.uses(), RegFlags::KILLED);
-        if let Some(preserved) = limits.preserved_by(inst) {
-            note(Need::Call, pressure, preserved.len());
+        let (mut early, mut killed, mut defined, mut dead) = (0, 0, 0, 0);
+        for (reg, flags) in inst.regs().filter(|&(reg, _)| limits.concerns(reg)) {
+            let width = reg.virt_reg().map_or(1, |reg| limits.width(reg));
+            let if_set = |flag| if flags.contains(flag) { width } else { 0 };
+            let is_argument = reg.vgpr().is_some() && !inst.opcode.is_call();
+            if is_argument || width == 2 {
+                early += if_set(RegFlags::DEF);
+            }
+            killed += if flags.reads() { if_set(RegFlags::KILLED) } else { 0 };
+            defined += if_set(RegFlags::DEF);
+            dead += if_set(RegFlags::DEAD);
         }
-        pressure += count(inst.defs(), RegFlags::DEF);
+        note(Need::Operands, pressure + early, limit);
+        pressure -= killed;
+        if let Some(room) = limits.room_in_call(inst) {
+            note(Need::Call, pressure, room);
+        }
+        pressure += defined;
         note(Need::Result, pressure, limit);
-        pressure -= count(inst.defs(), RegFlags::DEAD);
+        pressure -= dead;
     }
     excess
-}
-
-/// How many of `regs` are vector registers, virtual or physical, with `flag`.
-fn count(regs: impl Iterator<Item = (Reg, RegFlags)>, flag: RegFlags) -> usize {
-    regs.filter(|&(reg, flags)| Operand::from(reg).is_vgpr() && flags.contains(flag)).count()
 }

@@ -9,6 +9,7 @@ use crate::support::id::SecondaryMap;
 #[derive(Clone, Copy)]
 pub(super) struct Resident {
     pub reg: VirtReg,
+    pub width: u8,
     /// Whether the value can be evicted without a store.
     pub is_saved: bool,
 }
@@ -18,16 +19,15 @@ pub(super) struct WorkingSet {
     /// Each value with its next use, which is looked up only when an eviction needs it.
     members: Vec<(Resident, Option<NextUse>)>,
     positions: SecondaryMap<VirtReg, Option<u8>>,
+    /// How many registers they take.
+    words: usize,
 }
 
 impl WorkingSet {
     pub fn reset(&mut self, residents: &[Resident]) {
         self.members.drain(..).for_each(|(resident, _)| self.positions[resident.reg] = None);
+        self.words = 0;
         residents.iter().for_each(|&resident| self.insert(resident));
-    }
-
-    pub fn len(&self) -> usize {
-        self.members.len()
     }
 
     pub fn contains(&self, reg: VirtReg) -> bool {
@@ -41,6 +41,7 @@ impl WorkingSet {
     pub fn insert(&mut self, resident: Resident) {
         self.positions[resident.reg] = Some(self.members.len() as u8);
         self.members.push((resident, None));
+        self.words += usize::from(resident.width);
     }
 
     pub fn note_use(&mut self, reg: VirtReg, is_last: bool) {
@@ -51,7 +52,8 @@ impl WorkingSet {
         }
     }
 
-    /// Removes and returns the values whose next uses are furthest away, until `count` are left.
+    /// Removes and returns the values whose next uses are furthest away, until the rest fit in
+    /// `count` registers.
     pub fn evict_down_to(
         &mut self,
         count: usize,
@@ -59,7 +61,7 @@ impl WorkingSet {
         must_stay: impl Fn(VirtReg) -> bool,
     ) -> SmallVec<[Resident; 4]> {
         let mut evicted = SmallVec::new();
-        while self.len() > count {
+        while self.words > count {
             let mut furthest = None;
             for (position, (resident, next)) in self.members.iter_mut().enumerate() {
                 let candidate =
@@ -80,6 +82,7 @@ impl WorkingSet {
             self.positions[moved.reg] = Some(position as u8);
         }
         self.positions[removed.reg] = None;
+        self.words -= usize::from(removed.width);
         removed
     }
 }

@@ -1,0 +1,103 @@
+//! Checks that a virtual VGPR has a value in each lane that reads it. An instruction writes only
+//! the lanes that are on, so this is what breaks if a pass moves or merges one across a write to
+//! EXEC. The check applies wherever EXEC is a known constant.
+
+use crate::analysis::liveness::BackwardScan;
+use crate::backend::analysis::exec::{KnownLanes, changes_exec, lanes_after};
+use crate::backend::analysis::live_registers::live_among;
+use crate::mir::{
+    ALL_LANES, Bank, FIRST_LANE, Function, FunctionPrinter, Inst, Opcode, Reg, VirtReg,
+};
+use crate::support::id::SecondaryMap;
+use crate::support::rule::Violation;
+
+/// Whether each lane that is on needs its own value of the operands. A move only hands them on.
+pub(crate) fn reads_each_lane(inst: &Inst) -> bool {
+    let is_move = matches!(inst.opcode, Opcode::PHI | Opcode::COPY | Opcode::V_READFIRSTLANE_B32);
+    !is_move && !inst.opcode.is_call() && inst.stack_slot().is_none()
+}
+
+pub(crate) fn check(at: FunctionPrinter<'_>) -> Result<(), Violation> {
+    check_masks(at)?;
+    let function = at.function;
+    if function.virt_reg_count == 0 || !changes_exec(function) {
+        return Ok(());
+    }
+    let known = KnownLanes::compute(function);
+    let needed = needed_lanes(function, &known);
+    for (inst, on) in function.blocks.keys().flat_map(|block| known.of_insts(function, block)) {
+        if on.is_some_and(|on| inst.virt_defs().any(|(reg, _)| needed[reg] & !on != 0)) {
+            return Err(at.violation("the result is read in a lane that is off here", inst));
+        }
+    }
+    Ok(())
+}
+
+/// An access with a mask of its own turns lanes off, so all must be on around it.
+fn check_masks(at: FunctionPrinter<'_>) -> Result<(), Violation> {
+    let function = at.function;
+    let known = KnownLanes::compute(function);
+    let mut insts = function.blocks.keys().flat_map(|block| known.of_insts(function, block));
+    match insts.find(|(inst, on)| inst.lane_mask().is_some() && *on != Some(ALL_LANES)) {
+        Some((inst, _)) => Err(at.violation("an access with a mask needs EXEC to be -1", inst)),
+        None => Ok(()),
+    }
+}
+
+/// The stronger rule that the allocator needs: those lanes also stay on while the value lives.
+pub(crate) fn check_whole_values(at: FunctionPrinter<'_>) -> Result<(), Violation> {
+    let function = at.function;
+    if !changes_exec(function) {
+        return Ok(());
+    }
+    let needed = needed_lanes(function, &KnownLanes::compute(function));
+    let is_whole = |reg: VirtReg| needed[reg] & !FIRST_LANE != 0;
+    let liveness =
+        live_among(function, &function.cfg(), |reg| reg.virt_reg().is_some_and(is_whole));
+    let mut scan = BackwardScan::new(&liveness);
+    for (id, block) in &function.blocks {
+        scan.start(id);
+        let mut count = liveness.len(liveness.live_out[id]);
+        for inst in block.insts[block.phis().len()..].iter().rev() {
+            if count > 0 && inst.writes(Reg::Exec) && lanes_after(inst, None) == Some(FIRST_LANE) {
+                return Err(at.violation(
+                    "this turns off lanes in which a virtual VGPR is still needed",
+                    inst,
+                ));
+            }
+            let accesses =
+                inst.virt_defs().chain(inst.virt_uses()).filter(|&(reg, _)| is_whole(reg));
+            for (reg, flags) in accesses {
+                count = count + usize::from(flags.reads()) - usize::from(scan.is_live(reg.into()));
+                scan.set_live(reg.into(), flags.reads());
+            }
+        }
+    }
+    Ok(())
+}
+
+/// For each virtual VGPR, the mask of the lanes that read it.
+fn needed_lanes(function: &Function, known: &KnownLanes) -> SecondaryMap<VirtReg, i32> {
+    let vgprs = |inst| {
+        Inst::virt_uses(inst)
+            .map(|(reg, _)| reg)
+            .filter(|&reg| function.classes[reg].bank == Bank::Vector)
+    };
+    let mut moves: SecondaryMap<VirtReg, Option<&Inst>> = SecondaryMap::new();
+    let mut pending = Vec::new();
+    for (inst, on) in function.blocks.keys().flat_map(|block| known.of_insts(function, block)) {
+        if reads_each_lane(inst) {
+            pending.extend(vgprs(inst).map(|reg| (reg, on.unwrap_or(0))));
+        } else {
+            inst.virt_defs().for_each(|(reg, _)| moves[reg] = Some(inst));
+        }
+    }
+    let mut needed: SecondaryMap<VirtReg, i32> = SecondaryMap::new();
+    while let Some((reg, lanes)) = pending.pop() {
+        if lanes & !needed[reg] != 0 {
+            needed[reg] |= lanes;
+            pending.extend(moves[reg].into_iter().flat_map(vgprs).map(|source| (source, lanes)));
+        }
+    }
+    needed
+}

@@ -1,0 +1,92 @@
+//! What selection works out about a function before it emits anything.
+
+use super::regions::Regions;
+use super::return_address::SavePoint;
+use super::scalar_unit;
+use crate::analysis::loops::Loops;
+use crate::ir::ranges::{Ranges, ranges};
+use crate::ir::{BlockId, Function, InstId, InstKind, Module, Value};
+use crate::support::id::{SecondaryMap, table_for};
+
+pub(super) struct Plan {
+    /// The reachable blocks, with each definition before its uses, phis aside.
+    pub order: Vec<BlockId>,
+    /// The instructions with an effect, and those whose results lead to one.
+    pub is_needed: SecondaryMap<InstId, bool>,
+    /// The allocas that can live in scratch.
+    pub is_variable: SecondaryMap<InstId, bool>,
+    pub on_scalar_unit: SecondaryMap<InstId, bool>,
+    /// For each value, the depth of the innermost loop in which it changes.
+    pub levels: SecondaryMap<InstId, u32>,
+    pub ranges: Ranges,
+    pub regions: Regions,
+    pub return_address: SavePoint,
+}
+
+impl Plan {
+    pub fn new(module: &Module, function: &Function, uses_sgprs: bool) -> Plan {
+        let cfg = function.cfg();
+        let loops = Loops::compute(&cfg);
+        let order = loops.contiguous_order();
+        let is_needed = needed_insts(function, &order);
+        let divides = function
+            .all_insts()
+            .any(|(_, inst)| matches!(inst.kind, InstKind::Binary { op, .. } if op.is_division()));
+        Plan {
+            is_variable: function.local_variables(module),
+            on_scalar_unit: match uses_sgprs {
+                true => scalar_unit::choose(module, function, &loops, &order),
+                false => SecondaryMap::new(),
+            },
+            levels: levels(function, &loops, &order),
+            ranges: if divides {
+                ranges(function, &cfg, &loops.dominators)
+            } else {
+                Ranges::default()
+            },
+            regions: Regions::find(module, function, &cfg, &loops, &is_needed),
+            return_address: SavePoint::find(function, &cfg, &loops),
+            order,
+            is_needed,
+        }
+    }
+}
+
+fn needed_insts(function: &Function, order: &[BlockId]) -> SecondaryMap<InstId, bool> {
+    let insts = order.iter().flat_map(|&block| function.insts_of(block));
+    let mut worklist: Vec<InstId> =
+        insts.filter(|(_, inst)| inst.kind.has_effect()).map(|(id, _)| id).collect();
+    let mut is_needed = table_for(&function.insts);
+    while let Some(id) = worklist.pop() {
+        if std::mem::replace(&mut is_needed[id], true) {
+            continue;
+        }
+        // Each user takes the scalar of a broadcast for itself.
+        let mut need = |value: Value| worklist.extend(function.unsplat(value).inst());
+        match function.retested(Value::Inst(id)) {
+            Some((condition, _)) => need(condition),
+            None => function.insts[id].kind.for_each_operand(need),
+        }
+    }
+    is_needed
+}
+
+fn levels(function: &Function, loops: &Loops, order: &[BlockId]) -> SecondaryMap<InstId, u32> {
+    let mut levels: SecondaryMap<InstId, u32> = SecondaryMap::new();
+    for &block in order.iter().filter(|&&block| loops.depth(block) > 0) {
+        for (id, inst) in function.insts_of(block) {
+            let mut level = 0;
+            match inst.kind {
+                InstKind::Phi(_)
+                | InstKind::Load { .. }
+                | InstKind::Gather { .. }
+                | InstKind::Call { .. } => level = loops.depth(block),
+                ref kind => kind.for_each_operand(|value| {
+                    level = level.max(value.inst().map_or(0, |id| levels[id]))
+                }),
+            }
+            levels[id] = level.min(loops.depth(block));
+        }
+    }
+    levels
+}
