@@ -129,6 +129,7 @@ pub fn run(args: &RunArgs) -> Result<u8, Failure> {
 struct JsonStats {
     #[serde(flatten)]
     stats: Stats,
+    lanes_at_work: f64,
     #[serde(skip_serializing_if = "Option::is_none")]
     scratch_cache: Option<serde_json::Value>,
 }
@@ -141,7 +142,11 @@ fn statistics(run: &Run, cache: Option<&WriteBacks>, engine: Engine, format: For
             format!("{}{}", run.stats, table.unwrap_or_default())
         }
         (Engine::Gfx, Format::Json) => {
-            let all = JsonStats { stats: run.stats, scratch_cache: cache.map(WriteBacks::json) };
+            let all = JsonStats {
+                stats: run.stats,
+                lanes_at_work: run.stats.lanes_at_work(),
+                scratch_cache: cache.map(WriteBacks::json),
+            };
             serde_json::to_string(&all).expect("the fields are numbers") + "\n"
         }
         (Engine::Ir, Format::Json) => {

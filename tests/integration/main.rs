@@ -6,6 +6,7 @@ mod diagnostics;
 mod division;
 mod documentation;
 mod explain;
+mod fast_paths;
 mod folder;
 mod generated;
 mod grading;

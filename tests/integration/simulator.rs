@@ -1,4 +1,4 @@
-use toyc::{Dialect, Executable, OptLevel, Source};
+use toyc::{Dialect, Executable, OptLevel, Source, Stats};
 
 use crate::support::{compile, options, simulate};
 
@@ -20,7 +20,9 @@ fn kernel(code: &str) -> String {
          s_swappc_b64 s[30:31], s[0:1]
          .data
          words: .long 10, 20, 30, 40
+         .rodata
          .amdhsa_kernel start
+         .amdhsa_next_free_sgpr 106
          .amdhsa_next_free_vgpr 8
          .amdhsa_float_denorm_mode_32 3
          .amdhsa_enable_private_segment 1
@@ -34,6 +36,14 @@ fn kernel(code: &str) -> String {
 
 fn result_of(code: &str) -> Result<i32, String> {
     simulate(&kernel(code), b"").0.result.map_err(|fault| fault.to_string())
+}
+
+fn timed(code: &str) -> Stats {
+    let text = kernel(code).replace("30, 40", "30, 40\n.zero 8192");
+    let executable = Executable::load(&Source::new("test.s", text)).unwrap();
+    let run = executable.run_with_cycles(&mut &b""[..], &mut Vec::new(), &Default::default());
+    run.result.unwrap();
+    run.stats
 }
 
 #[track_caller]
@@ -183,11 +193,7 @@ fn what_the_hardware_cannot_encode_is_refused() {
 
 #[test]
 fn the_model_of_time_charges_for_stalls() {
-    let cycles = |code: &str| {
-        let executable = Executable::load(&Source::new("test.s", kernel(code))).unwrap();
-        let run = executable.run_with_cycles(&mut &b""[..], &mut Vec::new(), &Default::default());
-        run.stats.cycles.unwrap()
-    };
+    let cycles = |code: &str| timed(code).cycles.unwrap();
     let independent = cycles("v_mov_b32 v1, 1 / v_mov_b32 v0, 2");
     assert_eq!(cycles("v_mov_b32 v1, 1 / v_mov_b32 v0, v1"), independent + 4);
     assert_eq!(cycles("v_dual_mov_b32 v1, 1 :: v_dual_mov_b32 v0, 2"), independent - 1);
@@ -323,4 +329,84 @@ fn the_library_is_called_on_lane_0_and_overwrites_every_lane() {
         assert_mentions(result_of(&code), &["lane 0 alone must be on"]);
     }
     assert_ne!(in_lane(7, &format!("s_mov_b32 exec_lo, 1 / {call}")).unwrap(), 99);
+}
+
+#[test]
+fn a_last_use_takes_the_word_from_the_lanes_that_are_off_too() {
+    let (store, load) = ("scratch_store_b32 off, v1, s32", "scratch_load_b32 v2, off, s32");
+    let narrow = format!(
+        "{store} / s_mov_b32 exec_lo, 0xff / {load} th:TH_LOAD_LU / s_wait_loadcnt 0 / {store}"
+    );
+    assert_eq!(in_lane(7, &format!("{narrow} / {load} / s_wait_loadcnt 0")), Ok(7));
+    let widened =
+        in_lane(7, &format!("{narrow} / s_mov_b32 exec_lo, -1 / {load} / s_wait_loadcnt 0"));
+    assert_mentions(widened, &["in lane 8 is read after its last-use load"]);
+}
+
+#[test]
+fn a_scratch_address_that_is_not_a_multiple_of_4_stops_the_run() {
+    for (exec, offset) in [(1, 1), (1, 2), (-1, 3)] {
+        let code = format!(
+            "s_mov_b32 exec_lo, {exec} / scratch_store_b32 off, v0, s32 / scratch_load_b32 v1, off, s32 offset:{offset}"
+        );
+        assert_mentions(result_of(&code), &["not a multiple of 4"]);
+    }
+}
+
+#[test]
+fn statistics_count_the_lanes_that_are_on() {
+    let code = "v_mov_b32 v0, 0 / s_mov_b32 exec_lo, -1 / s_mov_b32 s6, 3 / again: v_mbcnt_lo_u32_b32 v1, -1, 0 \
+        / v_cmpx_gt_u32 5, v1 / scratch_store_b32 off, v1, s32 / s_mov_b32 exec_lo, -1 / s_add_co_i32 s6, s6, -1 \
+        / s_cmp_lg_u32 s6, 0 / s_cbranch_scc1 again / s_mov_b32 exec_lo, 1 / v_mov_b32 v0, 0";
+    for stats in [simulate(&kernel(code), b"").0.stats, timed(code)] {
+        assert_eq!((stats.vector_instructions, stats.active_lanes), (11, 2 + 3 * (32 + 32 + 5)));
+        assert_eq!(stats.lanes_at_work(), 209.0 / 352.0);
+    }
+}
+
+#[test]
+fn the_model_of_time_charges_an_access_by_its_cache_lines() {
+    let cycles = |stride: u32, access: &str| {
+        let code = format!(
+            "s_mov_b32 exec_lo, -1 / v_mbcnt_lo_u32_b32 v1, -1, 0 / v_mul_lo_u32 v1, v1, {stride} / {access} \
+             / s_wait_loadcnt 0 / s_mov_b32 exec_lo, 1"
+        );
+        timed(&code).cycles.unwrap()
+    };
+    for access in
+        ["global_load_b32 v2, v1, s[4:5] offset:128", "global_store_b32 v1, v1, s[4:5] offset:128"]
+    {
+        let more = [4, 8, 128].map(|stride| cycles(stride, access) - cycles(0, access));
+        assert_eq!(more, [0, 1, 31], "{access}");
+    }
+}
+
+#[test]
+fn recursion_declares_a_dynamic_stack_and_gets_all_of_scratch() {
+    let text = "int f(int n) { if (n == 0) return 0; return f(n - 1) * 3 + n; } int main() { return f(getint()); }";
+    let assembly = compile(text, &options(OptLevel::O1, 256, Dialect::SysY));
+    assert!(
+        assembly.contains(".amdhsa_uses_dynamic_stack 1")
+            && assembly.contains(".uses_dynamic_stack: true")
+    );
+    let sizes = assembly.lines().filter(|line| line.contains("private_segment_fixed_size"));
+    let is_small = |line: &str| line.rsplit(' ').next().unwrap().parse::<u32>().unwrap() < 8192;
+    assert_eq!(sizes.map(is_small).collect::<Vec<_>>(), [true, true]);
+    assert!(simulate(&assembly, b"130000").0.result.is_ok());
+    let flat = compile("int main() {}", &options(OptLevel::O1, 256, Dialect::SysY));
+    assert!(flat.contains(".amdhsa_uses_dynamic_stack 0"));
+}
+
+#[test]
+fn conversions_to_integers_saturate() {
+    let edges =
+        [0.0, 0.99, 1.0, 2.5, 16777217.0, 2147483520.0, 2147483648.0, 4294967040.0, 4294967296.0];
+    for value in edges.into_iter().chain([1e-40, f32::INFINITY, f32::NAN]).flat_map(|x| [x, -x]) {
+        let convert = |to| result_of(&format!("v_cvt_{to}_f32 v0, {}", value.to_bits()));
+        assert_eq!(
+            [convert("i32"), convert("u32")],
+            [Ok(value as i32), Ok(value as u32 as i32)],
+            "{value}"
+        );
+    }
 }

@@ -9,6 +9,8 @@ use crate::runtime::{ARRAY_STACK_SYMBOL, KERNEL_SYMBOL};
 
 /// The runtime library may use any scalar register.
 const SGPR_COUNT: u32 = 106;
+/// AMD's runtime grants a lane no more than this as a fixed size.
+const MAX_FIXED_SCRATCH: u64 = 262_112;
 
 pub(super) fn write_data(f: &mut Formatter<'_>, data: &Data) -> fmt::Result {
     writeln!(f, "\n\t.bss\n\t.p2align 8\n{DATA_SYMBOL}:")?;
@@ -40,7 +42,12 @@ pub(super) fn write_data(f: &mut Formatter<'_>, data: &Data) -> fmt::Result {
 pub(super) fn write_kernel_description(f: &mut Formatter<'_>, module: &Module) -> fmt::Result {
     let vgpr_count = module.vgpr_count();
     let cpu = module.target.cpu.name();
-    let scratch_size = prologepilog::scratch_size(module);
+    // As with LLVM, it is for the launcher to add a stack for recursion to the fixed size.
+    let graph = module.call_graph();
+    let is_dynamic = graph.has_recursion;
+    let needed = prologepilog::scratch_needed(module, &graph);
+    let scratch_size = if is_dynamic { needed.min(MAX_FIXED_SCRATCH) } else { needed };
+    let dynamic_flag = u8::from(is_dynamic);
     write!(
         f,
         "\t.p2align 6
@@ -51,6 +58,7 @@ pub(super) fn write_kernel_description(f: &mut Formatter<'_>, module: &Module) -
 \t\t.amdhsa_float_denorm_mode_32 3
 \t\t.amdhsa_enable_private_segment 1
 \t\t.amdhsa_private_segment_fixed_size {scratch_size}
+\t\t.amdhsa_uses_dynamic_stack {dynamic_flag}
 \t.end_amdhsa_kernel
 
 \t.amdgpu_metadata
@@ -64,6 +72,7 @@ amdhsa.kernels:
     .kernarg_segment_align: 4
     .group_segment_fixed_size: 0
     .private_segment_fixed_size: {scratch_size}
+    .uses_dynamic_stack: {is_dynamic}
     .wavefront_size: 32
     .sgpr_count: {SGPR_COUNT}
     .vgpr_count: {vgpr_count}

@@ -50,13 +50,8 @@ pub(crate) fn run(module: &mut Module) -> Result<()> {
     Ok(())
 }
 
-/// The bytes of scratch for the kernel to ask for. Recursion gets all there is.
-pub(in crate::backend) fn scratch_size(module: &Module) -> u64 {
-    let graph = module.call_graph();
-    if graph.has_recursion { MAX_SCRATCH } else { scratch_needed(module, &graph) }
-}
-
-fn scratch_needed(module: &Module, graph: &CallGraph<FuncId>) -> u64 {
+/// The bytes of scratch that the deepest chain of calls takes, if none of them recurs.
+pub(in crate::backend) fn scratch_needed(module: &Module, graph: &CallGraph<FuncId>) -> u64 {
     graph.deepest_stack(|id| module.functions[id].frame_size.into()) + LIBRARY_RESERVE
 }
 

@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
-use super::assembler::{Import, LIBRARY_BASE};
 use super::isa::{Inst, Op};
 use super::machine::{Ending, Machine, Stop, fault};
-use super::memory::{Cell, GlobalMemory, Scratch};
+use super::memory::GlobalMemory;
 use super::memory_access::in_scratch;
-use super::registers::{GARBAGE, LANES, Reg, V0, VCC};
+use super::program::{Import, LIBRARY_BASE};
+use super::registers::{GARBAGE, Reg, SCC, V0, VCC};
+use super::scratch::Scratch;
 use crate::exec::fault::Cause;
 use crate::exec::library::Array;
 use crate::runtime::{Builtin, Dialect, Kind};
@@ -68,44 +69,43 @@ impl Machine<'_> {
         }
         let result = match import {
             Import::Exit => return Err(Box::new(Ending::Exit(self.regs.get(0, V0) as i32))),
-            Import::Builtin(builtin, dialect) => self.call_builtin(builtin, dialect, 0)?,
+            Import::Builtin(builtin, dialect) => self.call_builtin(builtin, dialect)?,
         };
-        (0..LANES).for_each(|lane| self.scramble_lane(lane));
+        self.scramble();
         if let Some(result) = result {
             self.regs.set(0, V0, result);
         }
-        CALLER_SAVED_SGPRS.into_iter().flatten().for_each(|sgpr| self.regs.set(0, sgpr, GARBAGE));
-        self.regs.scc = !self.regs.scc;
 
         let return_address = self.regs.pair(0, RETURN_ADDRESS);
         self.program.inst_at(return_address).ok_or_else(|| no_code(return_address))
     }
 
-    fn call_builtin(
-        &mut self,
-        builtin: Builtin,
-        dialect: Dialect,
-        lane: usize,
-    ) -> Result<Option<u32>, Cause> {
+    fn call_builtin(&mut self, builtin: Builtin, dialect: Dialect) -> Result<Option<u32>, Cause> {
         let array_position = builtin
             .params()
             .iter()
             .position(|kind| matches!(kind, Kind::IntArray | Kind::FloatArray));
-        let start = self.regs.pair(lane, V0 + array_position.unwrap_or(0) as Reg);
+        let start = self.regs.pair(0, V0 + array_position.unwrap_or(0) as Reg);
         let mut array =
-            ArrayInMemory { memory: &mut self.memory, scratch: &mut self.scratch, lane, start };
-        let result = self.library.call(builtin, dialect, self.regs.get(lane, V0), &mut array)?;
+            ArrayInMemory { memory: &mut self.memory, scratch: &mut self.scratch, start };
+        let result = self.library.call(builtin, dialect, self.regs.get(0, V0), &mut array)?;
         Ok(builtin.result().map(|_| result))
     }
 
-    /// Overwrites all that a callee may, so that code which relies on it fails here too.
-    fn scramble_lane(&mut self, lane: usize) {
-        let caller_saved = (0..40).chain((48..256).step_by(16).flat_map(|first| first..first + 8));
-        caller_saved.for_each(|vgpr| self.regs.set(lane, V0 + vgpr, GARBAGE));
+    /// Overwrites all that a callee may, in every lane, so that code which relies on it fails here too.
+    fn scramble(&mut self) {
+        let is_caller_saved = |&vgpr: &Reg| vgpr < 40 || vgpr % 16 < 8;
+        for vgpr in (0..self.program.vgpr_count).filter(is_caller_saved) {
+            self.regs.set_all_lanes(V0 + vgpr, GARBAGE);
+        }
+        for sgprs in CALLER_SAVED_SGPRS {
+            self.regs.near()[sgprs.start as usize..sgprs.end as usize].fill(GARBAGE);
+        }
+        self.regs.set(0, SCC, self.regs.get(0, SCC) ^ 1);
         let frame = i64::from(self.regs.get(0, STACK_POINTER));
         for word in 0..LIBRARY_FRAME_WORDS {
-            if let Some(cell) = self.scratch.cell(lane, frame + 4 * word) {
-                *cell = Cell { value: GARBAGE, discarded_by: None };
+            if let Some(word) = self.scratch.reach(frame + 4 * word) {
+                self.scratch.scramble(word);
             }
         }
     }
@@ -114,7 +114,6 @@ impl Machine<'_> {
 struct ArrayInMemory<'a> {
     memory: &'a mut GlobalMemory,
     scratch: &'a mut Scratch,
-    lane: usize,
     start: u64,
 }
 
@@ -123,8 +122,8 @@ impl ArrayInMemory<'_> {
         self.start.wrapping_add(4 * u64::from(index))
     }
 
-    fn scratch_cell(&mut self, index: u32) -> Option<&mut Cell> {
-        self.scratch.cell(self.lane, in_scratch(self.address(index))?)
+    fn scratch_word(&mut self, index: u32) -> Option<usize> {
+        self.scratch.reach(in_scratch(self.address(index))?)
     }
 
     fn bad_element(&self, index: u32) -> Cause {
@@ -139,15 +138,15 @@ impl Array for ArrayInMemory<'_> {
     type Error = Cause;
 
     fn get(&mut self, index: u32) -> Result<u32, Cause> {
-        let in_scratch = self.scratch_cell(index).map(|cell| cell.value);
+        let in_scratch = self.scratch_word(index).map(|word| self.scratch.get(0, word));
         in_scratch
             .or_else(|| self.memory.load(self.address(index)))
             .ok_or_else(|| self.bad_element(index))
     }
 
     fn set(&mut self, index: u32, bits: u32) -> Result<(), Cause> {
-        if let Some(cell) = self.scratch_cell(index) {
-            *cell = Cell { value: bits, discarded_by: None };
+        if let Some(word) = self.scratch_word(index) {
+            self.scratch.set(0, word, bits);
             return Ok(());
         }
         self.memory.store(self.address(index), bits)?.ok_or_else(|| self.bad_element(index))

@@ -1,16 +1,35 @@
-//! The instructions that help with float division, as the RDNA4 ISA describes them.
+//! The float instructions that take more than an operator, as the RDNA4 ISA describes them.
 //!
 //! The ISA's pseudo-code has `v_div_fmas_f32` always scale by 2^32, which cannot undo the 2^64 of
 //! `v_div_scale_f32`. Here it scales by 2^64 or 2^-64, as the quotient's size demands.
 
 const TWO_TO_64: f32 = (1u128 << 64) as f32;
 
+#[inline(always)]
 fn exponent(value: f32) -> i32 {
     (value.to_bits() >> 23 & 0xff) as i32
 }
 
+#[inline(always)]
 fn flush_denormal(value: f32) -> f32 {
-    if value.is_subnormal() { 0f32.copysign(value) } else { value }
+    if value.abs() < f32::MIN_POSITIVE { 0f32.copysign(value) } else { value }
+}
+
+/// `v_cvt_u32_f32`, which saturates and turns NaN into 0. So does `as`, but not on whole vectors.
+#[inline(always)]
+pub(super) fn to_unsigned(value: f32) -> u32 {
+    let significand = value.to_bits() << 8 | 1 << 31;
+    let whole = significand.wrapping_shr((127 + 31 - exponent(value)) as u32);
+    let in_range = if value >= 1.0 { whole } else { 0 };
+    if value >= (1u64 << 32) as f32 { u32::MAX } else { in_range }
+}
+
+/// `v_cvt_i32_f32`, likewise.
+#[inline(always)]
+pub(super) fn to_signed(value: f32) -> i32 {
+    let is_negative = value.is_sign_negative();
+    let magnitude = to_unsigned(value.abs()).min(i32::MAX as u32 + u32::from(is_negative)) as i32;
+    if is_negative { magnitude.wrapping_neg() } else { magnitude }
 }
 
 /// `v_min_num_f32`: a number wins over a NaN, and -0 is less than +0.
@@ -20,23 +39,27 @@ pub(super) fn minimum(a: f32, b: f32) -> f32 {
 }
 
 /// `v_rcp_f32`. The hardware's may differ in the last bit.
+#[inline(always)]
 pub(super) fn reciprocal(value: f32) -> f32 {
     flush_denormal(1.0 / flush_denormal(value))
 }
 
 /// `v_div_scale_f32`: scales `value`, which is `d` or `n`, so that no step of computing `n / d`
 /// overflows or is denormal. Also says whether that changes the quotient.
+#[inline(always)]
 pub(super) fn div_scale(value: f32, d: f32, n: f32) -> (f32, bool) {
-    let is_tiny = |value: f64| value.abs() < f32::MIN_POSITIVE.into();
-    let (reciprocal_is_tiny, quotient_is_tiny) =
-        (is_tiny(1.0 / f64::from(d)), is_tiny(f64::from(n) / f64::from(d)));
+    // Scaling up by a power of two is exact, or overflows where the quotient is far from tiny.
+    let is_tiny_over_d = |value: f32| {
+        value.abs() * (1.0 / f32::MIN_POSITIVE) < d.abs() || value.is_finite() && d.is_infinite()
+    };
+    let (reciprocal_is_tiny, quotient_is_tiny) = (is_tiny_over_d(1.0), is_tiny_over_d(n));
     let scale_only =
         |operand: f32, factor: f32| (if value == operand { value * factor } else { value }, true);
     if n == 0.0 || d == 0.0 {
         (f32::NAN, false)
     } else if exponent(n) - exponent(d) >= 96 {
         scale_only(d, TWO_TO_64)
-    } else if d.is_subnormal() {
+    } else if exponent(d) == 0 {
         (value * TWO_TO_64, false)
     } else if reciprocal_is_tiny && quotient_is_tiny {
         scale_only(d, 1.0 / TWO_TO_64)
@@ -70,6 +93,7 @@ pub(super) fn div_fmas(a: f32, b: f32, c: f32, must_rescale: bool) -> f32 {
 }
 
 /// `v_div_fixup_f32`: gives `quotient` its sign, or replaces it where `n / d` is a special case.
+#[inline(always)]
 pub(super) fn div_fixup(quotient: f32, d: f32, n: f32) -> f32 {
     let quiet = |nan: f32| f32::from_bits(nan.to_bits() | 0x0040_0000);
     let magnitude = if n.is_nan() || d.is_nan() {

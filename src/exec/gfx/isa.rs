@@ -1,6 +1,6 @@
 //! The instructions that the simulator knows.
 
-use super::registers::{EXEC, NULL, Reg, SINK};
+use super::registers::{EXEC, NULL, Reg, SCC, SINK, VCC};
 
 /// A decoded instruction. Operands that it does not have are `NULL` or `SINK`.
 #[derive(Clone, Copy)]
@@ -41,8 +41,10 @@ pub(super) enum Op {
     /// `m0` is added to the number of the source, or of the destination.
     MoveFromIndexed, MoveToIndexed,
     GlobalLoad, GlobalStore, ScratchLoad, ScratchStore, ScalarLoad,
-    SSetPc, SSwapPc, SCall, SBranch, SBranchVccZ, SBranchVccNz, SBranchScc0, SBranchScc1,
-    SBranchExecZ, SBranchExecNz, SEndPgm, STrap,
+    /// Combines its source with EXEC, by the truth table in `imm`, and saves the old EXEC.
+    SaveExec,
+    Branch(Condition),
+    GetPc, SSetPc, SSwapPc, SCall, SEndPgm, STrap,
     /// Past the last instruction.
     EndOfCode,
     WaitLoads,
@@ -53,13 +55,11 @@ pub(super) enum Op {
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[rustfmt::skip]
 pub(super) enum ScalarOp {
-    Mov, Mov64, Sext16, AddI32, SubI32, AddU32, AddCarry, Mul, And, Or, Xor, Cselect, CmpI32,
-    CmpU32, GetPc, SubU32, SubBorrow, Abs,
+    Mov, Sext16, AddI32, SubI32, AddU32, AddCarry, Mul, And, Or, Xor, Cselect, CmpI32,
+    CmpU32, SubU32, SubBorrow, Abs,
     AndNot, OrNot, Xnor, Not, Shl, Lshr, Ashr, ShlAdd, BfeI32, BfeU32, BitIsClear, BitIsSet,
-    MinI32, MaxI32, MinU32, MaxU32, Cselect64, CmpU64, Nand, Nor, Sext8, CountOnes, CountZeros,
+    MinI32, MaxI32, MinU32, MaxU32, CmpU64, Nand, Nor, Sext8, CountOnes, CountZeros,
     AbsDiff, ClearBit, SetBit,
-    /// Combines the source with EXEC, by the truth table in `imm`, and saves the old EXEC.
-    SaveExec,
     /// What the vector unit has too, and that leaves SCC alone or is a comparison.
     Like(VectorOp),
 }
@@ -80,7 +80,11 @@ pub(super) enum VectorOp {
 /// With a result of 64 bits, on either unit. A shift has its value first.
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[rustfmt::skip]
-pub(super) enum WideOp { Add, Sub, Mul, Shl, Lshr, Ashr, Or, And, Xor, Not, MadU32, MadI32, CmpI64, CmpU64 }
+pub(super) enum WideOp { Mov, Select, Add, Sub, Mul, Shl, Lshr, Ashr, Or, And, Xor, Not, MadU32, MadI32, CmpI64, CmpU64 }
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[rustfmt::skip]
+pub(super) enum Condition { Always, VccZero, VccSet, SccZero, SccSet, ExecZero, ExecSet }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Encoding {
@@ -104,7 +108,7 @@ impl Op {
             Op::SSetPc
                 | Op::SSwapPc
                 | Op::SCall
-                | Op::SBranch
+                | Op::Branch(Condition::Always)
                 | Op::SEndPgm
                 | Op::STrap
                 | Op::EndOfCode
@@ -112,17 +116,64 @@ impl Op {
     }
 
     pub fn may_jump(self) -> bool {
-        use Op::*;
-        self.always_jumps()
-            || matches!(
-                self,
-                SBranchVccZ
-                    | SBranchVccNz
-                    | SBranchScc0
-                    | SBranchScc1
-                    | SBranchExecZ
-                    | SBranchExecNz
-            )
+        self.always_jumps() || matches!(self, Op::Branch(_))
+    }
+
+    pub fn accesses_memory_in_lanes(self) -> bool {
+        matches!(self, Op::GlobalLoad | Op::GlobalStore | Op::ScratchLoad | Op::ScratchStore)
+    }
+}
+
+impl Condition {
+    /// The register that a branch tests, and whether it is taken if that is not zero.
+    #[inline(always)]
+    pub fn test(self) -> (Reg, bool) {
+        match self {
+            Condition::Always => (NULL, false),
+            Condition::VccZero | Condition::VccSet => (VCC, self == Condition::VccSet),
+            Condition::SccZero | Condition::SccSet => (SCC, self == Condition::SccSet),
+            Condition::ExecZero | Condition::ExecSet => (EXEC, self == Condition::ExecSet),
+        }
+    }
+
+    #[inline(always)]
+    pub fn holds(self, get: impl Fn(Reg) -> u32) -> bool {
+        let (reg, if_set) = self.test();
+        self == Condition::Always || (get(reg) != 0) == if_set
+    }
+}
+
+impl WideOp {
+    /// On the scalar unit.
+    pub fn sets_scc(self) -> bool {
+        !matches!(self, WideOp::Mov | WideOp::Select | WideOp::Add | WideOp::Sub | WideOp::Mul)
+    }
+}
+
+impl VectorOp {
+    #[inline(always)]
+    pub fn compares(self) -> bool {
+        matches!(self, VectorOp::CmpI32 | VectorOp::CmpU32 | VectorOp::CmpF32)
+    }
+
+    #[inline(always)]
+    pub fn writes_mask(self) -> bool {
+        use VectorOp::*;
+        self.compares() || matches!(self, AddCarry | SubBorrow | SubRevBorrow | DivScale)
+    }
+
+    /// It reads no more sources than this.
+    #[inline(always)]
+    #[rustfmt::skip]
+    pub fn source_count(self) -> usize {
+        use VectorOp::*;
+        match self {
+            Mov | Not | Rcp | CvtF32I32 | CvtF32U32 | CvtI32F32 | CvtU32F32 => 1,
+            Add | Sub | SubRev | And | Or | Xor | Shl | Lshr | Ashr | MulLo | MulHiI32 | MulHiU32
+            | MinI32 | MaxI32 | MinU32 | MaxU32 | CmpI32 | CmpU32 | CmpF32 | AddF32 | SubF32
+            | SubRevF32 | MulF32 | MbcntLo => 2,
+            _ => 3,
+        }
     }
 }
 
@@ -133,8 +184,14 @@ impl Inst {
         Inst { op, dst, mask_dst, src, imm: 0, abs: 0, neg: 0, width: 1, is_last_use: false }
     }
 
+    /// One of its three sources, or as a fourth the VCC that `v_div_fmas_f32` reads.
+    #[inline(always)]
+    pub fn source(&self, index: usize) -> Reg {
+        self.src.get(index).copied().unwrap_or(VCC)
+    }
+
     pub fn writes_exec(&self) -> bool {
-        self.op == Op::Scalar(ScalarOp::SaveExec) || [self.dst, self.mask_dst].contains(&EXEC)
+        self.op == Op::SaveExec || [self.dst, self.mask_dst].contains(&EXEC)
     }
 
     /// Whether this comparison holds for `a` and `b`.

@@ -1,10 +1,11 @@
-//! The two kinds of memory. Both are read and written in aligned 32-bit words, and take up host
-//! memory only once they are written.
+//! Global memory: the file's sections. They are read and written in aligned 32-bit words, and take
+//! up host memory only once they are written.
 
-use super::registers::{GARBAGE, LANES};
+use super::registers::{LANES, Row};
 use crate::exec::fault::Cause;
 use crate::exec::limits::{Limits, PAGE_WORDS, PageBudget};
-use crate::exec::scratch_cache::ScratchCache;
+
+static ZEROS: [u32; PAGE_WORDS] = [0; PAGE_WORDS];
 
 /// A section of the assembly file.
 #[derive(Clone)]
@@ -28,9 +29,78 @@ impl Section {
         address.wrapping_sub(self.base) < self.size
     }
 
-    #[inline]
-    fn accepts_store(&self, address: u64) -> bool {
-        self.contains(address) && self.is_writable && address.is_multiple_of(4)
+    /// The index of the first of `count` words at `address`, if they are aligned and all inside.
+    #[inline(always)]
+    fn words_at(&self, address: u64, count: usize) -> Option<usize> {
+        let last = address.wrapping_add(4 * (count as u64 - 1));
+        let is_inside = self.contains(address) && self.contains(last) && address.is_multiple_of(4);
+        is_inside.then(|| ((address - self.base) / 4) as usize)
+    }
+
+    #[inline(always)]
+    fn page(&self, word: usize) -> &[u32; PAGE_WORDS] {
+        match self.pages.get(word / PAGE_WORDS) {
+            Some(Some(page)) => page,
+            _ => &ZEROS,
+        }
+    }
+
+    #[inline(always)]
+    pub fn load(&self, address: u64) -> Option<u32> {
+        self.words_at(address, 1).map(|word| self.page(word)[word % PAGE_WORDS])
+    }
+
+    /// A word for each lane, if they lie in one page.
+    #[inline(always)]
+    pub fn row(&self, address: u64) -> Option<&Row> {
+        let word = self.words_at(address, LANES)?;
+        self.page(word)[word % PAGE_WORDS..].first_chunk()
+    }
+
+    /// The words at `base` plus each of `offsets`. All are checked first, which vectorises.
+    #[inline(always)]
+    pub fn gather(&self, base: u64, offsets: &Row) -> Option<Row> {
+        let (mut lowest, mut highest, mut low_bits) = (u32::MAX, 0, 0);
+        for &offset in offsets {
+            (lowest, highest, low_bits) =
+                (lowest.min(offset), highest.max(offset), low_bits | offset ^ offsets[0]);
+        }
+        let count = (highest - lowest) as usize / 4 + 1;
+        let first =
+            self.words_at(base.wrapping_add(lowest.into()), count).filter(|_| low_bits % 4 == 0)?;
+        let mut values = [0; LANES];
+        for (value, offset) in values.iter_mut().zip(offsets) {
+            *value = first as u32 + (offset - lowest) / 4;
+        }
+        if first % PAGE_WORDS + count <= PAGE_WORDS {
+            let page = self.page(first);
+            for value in &mut values {
+                *value = page[*value as usize % PAGE_WORDS];
+            }
+        } else {
+            for value in &mut values {
+                *value = self.page(*value as usize)[*value as usize % PAGE_WORDS];
+            }
+        }
+        Some(values)
+    }
+
+    /// The rest of the page from `address` on, if a store of `count` words there is inside the
+    /// section and needs no new page.
+    #[inline(always)]
+    fn written(&mut self, address: u64, count: usize) -> Option<&mut [u32]> {
+        let word = self.words_at(address, count)?;
+        Some(&mut self.pages.get_mut(word / PAGE_WORDS)?.as_mut()?[word % PAGE_WORDS..])
+    }
+
+    #[inline(always)]
+    pub fn written_word(&mut self, address: u64) -> Option<&mut u32> {
+        self.written(address, 1)?.first_mut()
+    }
+
+    #[inline(always)]
+    pub fn written_row(&mut self, address: u64) -> Option<&mut Row> {
+        self.written(address, LANES)?.first_chunk_mut()
     }
 
     /// Writes a word even if the program could not.
@@ -55,20 +125,25 @@ impl GlobalMemory {
         GlobalMemory { sections: sections[1..].to_vec(), budget: PageBudget::new(limits) }
     }
 
-    #[inline]
+    #[inline(always)]
+    pub fn section(&self, address: u64) -> Option<&Section> {
+        self.sections.iter().find(|section| section.contains(address))
+    }
+
+    #[inline(always)]
+    pub fn writable_section(&mut self, address: u64) -> Option<&mut Section> {
+        self.sections.iter_mut().find(|section| section.contains(address) && section.is_writable)
+    }
+
+    #[inline(always)]
     pub fn load(&self, address: u64) -> Option<u32> {
-        let section = self.sections.iter().find(|section| section.contains(address))?;
-        let word = ((address - section.base) / 4) as usize;
-        let page = section.pages.get(word / PAGE_WORDS).and_then(Option::as_ref);
-        address.is_multiple_of(4).then(|| page.map_or(0, |page| page[word % PAGE_WORDS]))
+        self.section(address)?.load(address)
     }
 
     /// The word, if a store to it needs no new page and is no fault.
     #[inline(always)]
     pub fn written_word(&mut self, address: u64) -> Option<&mut u32> {
-        let section = self.sections.iter_mut().find(|section| section.accepts_store(address))?;
-        let word = ((address - section.base) / 4) as usize;
-        Some(&mut section.pages.get_mut(word / PAGE_WORDS)?.as_mut()?[word % PAGE_WORDS])
+        self.writable_section(address)?.written_word(address)
     }
 
     /// Like a load, gives `None` for a bad address.
@@ -77,60 +152,19 @@ impl GlobalMemory {
             *word = value;
             return Ok(Some(()));
         }
-        let section = self.sections.iter_mut().find(|section| section.accepts_store(address));
-        section
-            .map(|section| self.budget.take().map(|()| section.initialize(address, value)))
-            .transpose()
+        if self.writable_section(address).is_none() || !address.is_multiple_of(4) {
+            return Ok(None);
+        }
+        self.budget.take()?;
+        Ok(self.writable_section(address).map(|section| section.initialize(address, value)))
     }
 
     /// What is wrong with an address that a load or store refused.
     pub fn explain(&self, address: u64) -> String {
-        match self.sections.iter().find(|section| section.contains(address)) {
+        match self.section(address) {
             None => "is outside the program's memory; is an array index out of range?".into(),
             Some(_) if !address.is_multiple_of(4) => "is not a multiple of 4".into(),
             Some(section) => format!("is in `{}`, which is read-only", section.name),
         }
-    }
-}
-
-/// A word of scratch.
-#[derive(Clone, Copy)]
-pub(super) struct Cell {
-    pub value: u32,
-    /// The last-use load that gave the word up, if nothing has been stored since.
-    pub discarded_by: Option<u32>,
-}
-
-/// Each lane's private stack.
-pub(super) struct Scratch {
-    lanes: [Vec<Cell>; LANES],
-    pub size: u32,
-    pub cache: Option<ScratchCache>,
-}
-
-impl Scratch {
-    pub fn new(size: u32) -> Scratch {
-        Scratch { lanes: std::array::from_fn(|_| Vec::new()), size: size & !3, cache: None }
-    }
-
-    /// The words that have been used so far, for the fast path. A cache model must see every
-    /// access, so with one there are none.
-    pub fn lane_zero(&mut self) -> &mut [Cell] {
-        if self.cache.is_some() { &mut [] } else { &mut self.lanes[0] }
-    }
-
-    pub fn cell(&mut self, lane: usize, address: i64) -> Option<&mut Cell> {
-        // A rotation makes an address that is not a multiple of 4 too large.
-        let word = (address as u64).rotate_right(2) as usize;
-        if word >= self.lanes[lane].len() {
-            self.grow(lane, word)?;
-        }
-        self.lanes[lane].get_mut(word)
-    }
-
-    #[cold]
-    fn grow(&mut self, lane: usize, word: usize) -> Option<()> {
-        let unused = Cell { value: GARBAGE, discarded_by: None };
-        (word < self.size as usize / 4).then(|| self.lanes[lane].resize(word + 1, unused))
     }
 }

@@ -1,6 +1,6 @@
 //! A simulator of one gfx1200 wave.
 //!
-//! [`assembler`] decodes the text once, and [`machine`] runs the result. The machine is strict:
+//! [`assembler`] decodes the text once, and [`run`] runs the result. The machine is strict:
 //! where real hardware would go on with a wrong value, it stops.
 
 mod assembler;
@@ -10,10 +10,15 @@ mod isa;
 mod machine;
 mod memory;
 mod memory_access;
+mod pending_loads;
+mod program;
 mod registers;
+mod run;
 mod scalar;
+mod scratch;
 mod shuffle;
 mod stats;
+mod step;
 mod stretch;
 mod syntax;
 mod timing;
@@ -22,26 +27,19 @@ mod wide;
 
 use std::io::{Read, Write};
 
-use self::assembler::Program;
 use self::machine::Machine;
+use self::program::Program;
+pub(crate) use self::stats::Profile;
 pub use self::stats::Stats;
 use super::library::Library;
-use super::scratch_cache::{CacheCounts, ScratchCache};
+use super::scratch_cache::ScratchCache;
 use super::{Limits, Run};
 use crate::diagnostic::look_alike;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::support::source::{Source, Span};
+use crate::support::source::Source;
 
 /// An assembly file, decoded and ready to run any number of times.
 pub struct Executable(Program);
-
-/// A closer look at a run.
-#[derive(Default)]
-pub(crate) struct Profile {
-    /// Where each instruction is in the assembly, and how often it was executed.
-    pub counts: Vec<(Span, u64)>,
-    pub cache: Option<CacheCounts>,
-}
 
 impl Executable {
     /// Reads gfx1200 assembly that defines one kernel.
@@ -59,7 +57,7 @@ impl Executable {
     /// Launches the kernel as one work-item. `output` is flushed before each wait for input, and
     /// at the end.
     pub fn run(&self, input: &mut dyn Read, output: &mut dyn Write, limits: &Limits) -> Run {
-        Machine::new(&self.0, Library::new(input, output, limits), limits).run(None)
+        Machine::new(&self.0, Library::new(input, output, limits), limits).run(limits).0
     }
 
     /// The same, and fills in [`Stats::cycles`]. That takes several times as long.
@@ -71,7 +69,7 @@ impl Executable {
     ) -> Run {
         let mut machine = Machine::new(&self.0, Library::new(input, output, limits), limits);
         machine.timing = Some(Box::new(timing::Timing::new()));
-        machine.run(None)
+        machine.run(limits).0
     }
 
     /// The same with a [`Profile`], and a model of a scratch cache if `cache_bytes` is given.
@@ -83,8 +81,7 @@ impl Executable {
         cache_bytes: Option<u64>,
     ) -> (Run, Profile) {
         let mut machine = Machine::new(&self.0, Library::new(input, output, limits), limits);
-        machine.scratch.cache = cache_bytes.map(ScratchCache::new);
-        let mut profile = Profile::default();
-        (machine.run(Some(&mut profile)), profile)
+        machine.cache = cache_bytes.map(ScratchCache::new);
+        machine.run(limits)
     }
 }

@@ -1,10 +1,14 @@
 //! The wave's registers.
 //!
-//! Scalar registers, lane 0 of the vector registers and the program's constants share one array.
-//! With one lane active, reading any operand is then a single indexed load.
+//! Scalar registers, vector registers and the program's constants share one array of words. A
+//! vector register is a *row* of it, with a word for each lane. So lane 0 reads any operand with a
+//! single indexed load, and the whole wave reads a row with the host's vector instructions.
 
-/// An index into that array. Scalar registers have their hardware numbers.
+/// A register's number. Scalar registers have the hardware's.
 pub(super) type Reg = u32;
+
+pub(super) const LANES: usize = 32;
+pub(super) const ALL_LANES: u32 = u32::MAX;
 
 pub(super) const SGPR_COUNT: Reg = 106;
 pub(super) const VCC: Reg = 106;
@@ -14,64 +18,86 @@ pub(super) const M0: Reg = 125;
 pub(super) const EXEC: Reg = 126;
 /// Takes what is written to `null`, one register or two.
 pub(super) const SINK: Reg = 128;
+/// The places of three rows that are no registers, for values on their way.
+pub(super) const SPARE_ROWS: [Reg; 3] = [160, 192, V0 + VGPR_COUNT * LANES as Reg];
 /// A pair that holds the flat address at which the lane's scratch appears.
 pub(super) const PRIVATE_BASE: Reg = 236;
 pub(super) const SCRATCH_APERTURE: u32 = 0x2000_0000;
+/// Holds 0 or 1.
+pub(super) const SCC: Reg = 253;
 pub(super) const V0: Reg = 256;
-pub(super) const FIRST_CONSTANT: Reg = 512;
-
-/// The array is at least this long, so that a 16-bit index needs no check.
-pub(super) const NEAR_REGISTERS: usize = 1 << 16;
-
-pub(super) const LANES: usize = 32;
+pub(super) const VGPR_COUNT: Reg = 256;
+pub(super) const FIRST_CONSTANT: Reg = V0 + (VGPR_COUNT + 1) * LANES as Reg;
 
 /// What a register holds before it is set, and after a call has overwritten it.
 pub(super) const GARBAGE: u32 = 0xbad0_beef;
 
-pub(super) fn is_vgpr(reg: Reg) -> bool {
-    (V0..FIRST_CONSTANT).contains(&reg)
+pub(super) type Row = [u32; LANES];
+
+/// The start of the array. It is so long that a 16-bit index, plus a few rows, needs no check.
+pub(super) type NearWords = [u32; (1 << 16) + 1024];
+
+/// In bytes: a row then lies in the fewest of the host's cache lines.
+const ALIGNMENT: usize = 64;
+
+pub(super) const fn is_vgpr(reg: Reg) -> bool {
+    V0 <= reg && reg < V0 + VGPR_COUNT
+}
+
+/// The index of the register's word, for a vector register in lane 0.
+#[inline(always)]
+pub(super) const fn place_of(reg: Reg) -> u32 {
+    if is_vgpr(reg) { V0 + (reg - V0) * LANES as u32 } else { reg }
 }
 
 pub(super) struct Registers {
-    shared: Vec<u32>,
-    other_lanes: Vec<[u32; 256]>,
-    pub scc: bool,
+    words: Vec<u32>,
+    /// The words before this one only serve to align the rest.
+    start: usize,
 }
 
 impl Registers {
     pub fn new(constants: &[u32]) -> Registers {
-        let mut shared = vec![0; NEAR_REGISTERS.max(FIRST_CONSTANT as usize + constants.len())];
-        shared[..FIRST_CONSTANT as usize].fill(GARBAGE);
-        shared[NULL as usize] = 0;
-        shared[EXEC as usize] = 1;
-        shared[PRIVATE_BASE as usize..][..2].copy_from_slice(&[0, SCRATCH_APERTURE]);
-        // A kernel starts with its work-item's id here.
-        shared[V0 as usize] = 0;
-        shared[FIRST_CONSTANT as usize..][..constants.len()].copy_from_slice(constants);
-        Registers { shared, other_lanes: vec![[GARBAGE; 256]; LANES - 1], scc: false }
+        let used = FIRST_CONSTANT as usize + constants.len();
+        let words = vec![0; used.max(size_of::<NearWords>() / 4) + ALIGNMENT / 4];
+        let start = words.as_ptr().addr().wrapping_neg() % ALIGNMENT / 4;
+        let mut registers = Registers { words, start };
+        let (own, rest) =
+            registers.words[start..start + used].split_at_mut(FIRST_CONSTANT as usize);
+        own.fill(GARBAGE);
+        rest.copy_from_slice(constants);
+        // A kernel starts with its work-item's id in v0.
+        for (reg, value) in [(NULL, 0), (EXEC, 1), (SCC, 0), (V0, 0)] {
+            registers.set(0, reg, value);
+        }
+        registers.set_scalar_pair(PRIVATE_BASE, u64::from(SCRATCH_APERTURE) << 32);
+        registers
     }
 
     #[inline(always)]
-    pub fn near(&mut self) -> &mut [u32; NEAR_REGISTERS] {
-        self.shared.first_chunk_mut().expect("the array is made that long")
+    pub fn near(&mut self) -> &mut NearWords {
+        self.words[self.start..].first_chunk_mut().expect("the array is made that long")
+    }
+
+    #[inline(always)]
+    fn index(&self, lane: usize, reg: Reg) -> usize {
+        self.start + place_of(reg) as usize + if is_vgpr(reg) { lane } else { 0 }
     }
 
     #[inline(always)]
     pub fn get(&self, lane: usize, reg: Reg) -> u32 {
-        if lane > 0 && is_vgpr(reg) {
-            self.other_lanes[lane - 1][(reg - V0) as usize]
-        } else {
-            self.shared[reg as usize]
-        }
+        self.words[self.index(lane, reg)]
     }
 
     #[inline(always)]
     pub fn set(&mut self, lane: usize, reg: Reg, value: u32) {
-        if lane > 0 && is_vgpr(reg) {
-            self.other_lanes[lane - 1][(reg - V0) as usize] = value;
-        } else {
-            self.shared[reg as usize] = value;
-        }
+        let index = self.index(lane, reg);
+        self.words[index] = value;
+    }
+
+    pub fn set_all_lanes(&mut self, vgpr: Reg, value: u32) {
+        let index = self.index(0, vgpr);
+        self.words[index..index + LANES].fill(value);
     }
 
     #[inline(always)]
@@ -86,11 +112,16 @@ impl Registers {
 
     #[inline(always)]
     pub fn exec(&self) -> u32 {
-        self.shared[EXEC as usize]
+        self.get(0, EXEC)
     }
 }
 
 /// The lanes whose bits are set in `exec`.
-pub(super) fn active_lanes(exec: u32) -> impl Iterator<Item = usize> {
-    (0..LANES - exec.leading_zeros() as usize).filter(move |lane| exec >> lane & 1 == 1)
+#[inline(always)]
+pub(super) fn active_lanes(mut exec: u32) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lane = (exec != 0).then_some(exec.trailing_zeros() as usize % LANES)?;
+        exec &= exec - 1;
+        Some(lane)
+    })
 }

@@ -3,13 +3,15 @@
 //! The wave has two *rows* of 16 lanes, and a row has four *banks* of 4. Only `v_permlanex16_b32`
 //! reaches from one row into the other.
 
-use super::registers::LANES;
+use super::registers::{ALL_LANES, LANES, Row};
 
 pub(super) const ROW: usize = 16;
+/// Stands for a lane beyond the end of the row.
+pub(super) const OUTSIDE: u8 = LANES as u8;
 
 pub(super) struct Shuffle {
-    /// For each lane, the one that it reads, unless that would be outside its row.
-    pub from: [Option<u8>; LANES],
+    /// For each lane, the one that it reads.
+    pub from: [u8; LANES],
     /// The lanes that `row_mask` and `bank_mask` let write.
     pub writers: u32,
     /// `fi`: a lane that is off can be read too.
@@ -23,26 +25,31 @@ impl Shuffle {
     pub fn of_permlane(choices: u64, crosses: bool, op_sel: i32) -> Shuffle {
         let from = std::array::from_fn(|lane| {
             let row = (lane / ROW) ^ usize::from(crosses);
-            Some((row * ROW) as u8 + (choices >> (4 * (lane % ROW)) & 15) as u8)
+            (row * ROW) as u8 + (choices >> (4 * (lane % ROW)) & 15) as u8
         });
         Shuffle {
             from,
-            writers: u32::MAX,
+            writers: ALL_LANES,
             fetches_inactive: op_sel & 1 != 0,
             fills_with_zero: op_sel & 2 != 0,
         }
     }
 
     /// What each lane fetches of `values`, and the lanes that go on to compute with it.
-    pub fn apply(&self, values: &[u32; LANES], exec: u32) -> ([u32; LANES], u32) {
-        let readable = if self.fetches_inactive { u32::MAX } else { exec };
-        let (mut fetched, mut served) = ([0; LANES], 0);
-        for (lane, from) in self.from.iter().enumerate() {
-            if let Some(from) = from.filter(|from| readable >> from & 1 == 1) {
-                fetched[lane] = values[usize::from(from) % LANES];
-                served |= 1 << lane;
+    #[inline(always)]
+    pub fn apply(&self, values: &Row, exec: u32) -> (Row, u32) {
+        let mut fetched = [0; LANES];
+        for (value, &from) in fetched.iter_mut().zip(&self.from) {
+            *value = values[usize::from(from) % LANES];
+        }
+        let readable = if self.fetches_inactive { ALL_LANES } else { exec };
+        let mut served = ALL_LANES;
+        if readable != ALL_LANES || self.from.iter().fold(0, |all, from| all | from) >= OUTSIDE {
+            for lane in (0..LANES).filter(|&lane| u64::from(readable) >> self.from[lane] & 1 == 0) {
+                fetched[lane] = 0;
+                served &= !(1 << lane);
             }
         }
-        (fetched, exec & self.writers & if self.fills_with_zero { u32::MAX } else { served })
+        (fetched, exec & self.writers & if self.fills_with_zero { ALL_LANES } else { served })
     }
 }

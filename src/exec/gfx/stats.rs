@@ -2,14 +2,17 @@
 
 use std::fmt;
 
-use super::assembler::Program;
 use super::isa::{Encoding, Op};
+use super::program::Program;
+use super::registers::{ALL_LANES, LANES};
+use crate::exec::scratch_cache::CacheCounts;
+use crate::support::source::Span;
 
 /// Executed instructions by class. `Display` gives a table.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
 #[non_exhaustive]
 pub struct Stats {
-    /// All of them: the sum of the classes below, `last_use_loads` aside.
+    /// All of them: the sum of the classes from `vector_alu` to `scratch_stores`.
     pub instructions: u64,
     /// Arithmetic, comparisons and moves on the vector unit.
     pub vector_alu: u64,
@@ -29,16 +32,91 @@ pub struct Stats {
     pub scratch_stores: u64,
     /// The scratch loads that are marked as a last use.
     pub last_use_loads: u64,
+    /// Those that work lane by lane: the vector unit's, and its loads and stores.
+    pub vector_instructions: u64,
+    /// The lanes that were on, summed over those.
+    pub active_lanes: u64,
     /// The time by a simple model, if it was asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cycles: Option<u64>,
 }
 
 impl Stats {
-    /// `counts` says how often each instruction was executed.
-    pub(super) fn tally(program: &Program, counts: &[u64]) -> Stats {
-        let mut stats = Stats::default();
-        for ((inst, origin), &count) in program.code.iter().zip(&program.origins).zip(counts) {
+    /// The share of the wave's lanes that were on in the mean vector instruction, from 0 to 1.
+    /// Code for one lane has 1/32.
+    pub fn lanes_at_work(&self) -> f64 {
+        self.active_lanes as f64 / (LANES as f64 * self.vector_instructions.max(1) as f64)
+    }
+}
+
+/// A closer look at a run.
+#[derive(Default)]
+pub(crate) struct Profile {
+    pub counts: Vec<Count>,
+    pub cache: Option<CacheCounts>,
+}
+
+/// What one instruction of the assembly did.
+pub(crate) struct Count {
+    pub text: Span,
+    pub runs: u64,
+    /// If it works lane by lane: the lanes that were on, summed over its runs.
+    pub active_lanes: Option<u64>,
+}
+
+/// Counts a straight run of instructions at its two ends alone, by keeping for each instruction
+/// how much its counts exceed those of the one before.
+pub(super) struct Counter {
+    runs: Vec<i64>,
+    /// Not counting one lane, so that code for lane 0 need not touch this.
+    more_lanes: Vec<i64>,
+    exec: u32,
+}
+
+impl Counter {
+    pub fn new(program: &Program) -> Counter {
+        let zeros = vec![0; program.code.len() + 1];
+        Counter { runs: zeros.clone(), more_lanes: zeros, exec: 1 }
+    }
+
+    /// EXEC, as this was last told.
+    #[inline(always)]
+    pub fn exec(&self) -> u32 {
+        self.exec
+    }
+
+    #[inline(always)]
+    pub fn enter(&mut self, first: usize) {
+        self.add(first, 1);
+    }
+
+    #[inline(always)]
+    pub fn leave(&mut self, last: usize) {
+        self.add(last + 1, -1);
+    }
+
+    #[inline(always)]
+    fn add(&mut self, pc: usize, runs: i64) {
+        self.runs[pc] += runs;
+        if self.exec != 1 {
+            let lanes = if self.exec == ALL_LANES { LANES as u32 } else { self.exec.count_ones() };
+            self.more_lanes[pc] += runs * (i64::from(lanes) - 1);
+        }
+    }
+
+    /// `exec` holds after the instruction at `pc`.
+    #[inline(always)]
+    pub fn switch_lanes(&mut self, pc: usize, exec: u32) {
+        self.more_lanes[pc + 1] += i64::from(exec.count_ones()) - i64::from(self.exec.count_ones());
+        self.exec = exec;
+    }
+
+    pub fn finish(&self, program: &Program) -> (Stats, Vec<Count>) {
+        let (mut stats, mut counts) = (Stats::default(), Vec::new());
+        let (mut runs, mut lanes) = (0u64, 0u64);
+        for (pc, (inst, origin)) in program.code.iter().zip(&program.origins).enumerate() {
+            runs = runs.wrapping_add_signed(self.runs[pc]);
+            lanes = lanes.wrapping_add_signed(self.runs[pc] + self.more_lanes[pc]);
             *match (inst.op, origin.encoding) {
                 (_, Encoding::Paired) => continue,
                 (Op::GlobalLoad | Op::ScalarLoad, _) => &mut stats.global_loads,
@@ -46,14 +124,24 @@ impl Stats {
                 (Op::ScratchLoad, _) => &mut stats.scratch_loads,
                 (Op::ScratchStore, _) => &mut stats.scratch_stores,
                 (Op::WaitLoads | Op::OtherWait, _) => &mut stats.waits,
-                (Op::Scalar(_) | Op::Wide(_), Encoding::Sop) => &mut stats.scalar_alu,
-                (_, Encoding::Sop) => &mut stats.branches,
+                (op, _) if op.may_jump() => &mut stats.branches,
+                (_, Encoding::Sop) => &mut stats.scalar_alu,
                 _ => &mut stats.vector_alu,
-            } += count;
-            stats.instructions += count;
-            stats.last_use_loads += if inst.is_last_use { count } else { 0 };
+            } += runs;
+            stats.instructions += runs;
+            stats.last_use_loads += if inst.is_last_use { runs } else { 0 };
+            let has_lanes = origin.encoding != Encoding::Sop && inst.op != Op::ScalarLoad;
+            if has_lanes {
+                stats.vector_instructions += runs;
+                stats.active_lanes += lanes;
+            }
+            counts.push(Count {
+                text: origin.text,
+                runs,
+                active_lanes: has_lanes.then_some(lanes),
+            });
         }
-        stats
+        (stats, counts)
     }
 }
 
@@ -71,8 +159,8 @@ impl fmt::Display for Stats {
             ("    last-use loads", self.last_use_loads),
             ("  scratch stores", self.scratch_stores),
         ];
-        rows.into_iter()
-            .chain(self.cycles.map(|cycles| ("cycles (a model)", cycles)))
-            .try_for_each(|(name, count)| writeln!(f, "{name:<18} {count:>12}"))
+        rows.into_iter().try_for_each(|(name, count)| writeln!(f, "{name:<18} {count:>12}"))?;
+        writeln!(f, "{:<18} {:>11.1}%", "lanes at work", 100.0 * self.lanes_at_work())?;
+        self.cycles.map_or(Ok(()), |cycles| writeln!(f, "{:<18} {cycles:>12}", "cycles (a model)"))
     }
 }

@@ -1,6 +1,8 @@
 //! How each instruction is written.
 
-use super::isa::{EQUAL, Encoding, GREATER, LESS, Op, ScalarOp as S, VectorOp as V, WideOp as W};
+use super::isa::{
+    Condition as C, EQUAL, Encoding, GREATER, LESS, Op, ScalarOp as S, VectorOp as V, WideOp as W,
+};
 
 /// How an instruction is written. Each letter of `operands` stands for one:
 ///
@@ -37,7 +39,7 @@ pub(super) fn of(mnemonic: &str) -> Option<Syntax> {
     use Op::*;
     let (op, encoding, operands) = match mnemonic {
         "s_mov_b32" => (Scalar(S::Mov), Sop, "Ss"),
-        "s_mov_b64" => (Scalar(S::Mov64), Sop, "Pw"),
+        "s_mov_b64" => (Wide(W::Mov), Sop, "Pw"),
         "s_sext_i32_i16" => (Scalar(S::Sext16), Sop, "Ss"),
         "s_add_co_i32" => (Scalar(S::AddI32), Sop, "Sss"),
         "s_sub_co_i32" => (Scalar(S::SubI32), Sop, "Sss"),
@@ -70,7 +72,7 @@ pub(super) fn of(mnemonic: &str) -> Option<Syntax> {
         "s_max_i32" => (Scalar(S::MaxI32), Sop, "Sss"),
         "s_min_u32" => (Scalar(S::MinU32), Sop, "Sss"),
         "s_max_u32" => (Scalar(S::MaxU32), Sop, "Sss"),
-        "s_cselect_b64" => (Scalar(S::Cselect64), Sop, "Pww"),
+        "s_cselect_b64" => (Wide(W::Select), Sop, "Pww"),
         "s_nand_b32" => (Scalar(S::Nand), Sop, "Sss"),
         "s_nor_b32" => (Scalar(S::Nor), Sop, "Sss"),
         "s_sext_i32_i8" => (Scalar(S::Sext8), Sop, "Ss"),
@@ -117,17 +119,17 @@ pub(super) fn of(mnemonic: &str) -> Option<Syntax> {
         "v_ashrrev_i64" => (Wide(W::Ashr), Long, "Wxi"),
         "v_mad_co_u64_u32" => (Wide(W::MadU32), Long, "WMxxw"),
         "v_mad_co_i64_i32" => (Wide(W::MadI32), Long, "WMxxi"),
-        "s_getpc_b64" => (Scalar(S::GetPc), Sop, "P"),
+        "s_getpc_b64" => (GetPc, Sop, "P"),
         "s_setpc_b64" => (SSetPc, Sop, "p"),
         "s_swappc_b64" => (SSwapPc, Sop, "Pp"),
         "s_call_b64" => (SCall, Sop, "Pt"),
-        "s_branch" => (SBranch, Sop, "t"),
-        "s_cbranch_vccz" => (SBranchVccZ, Sop, "t"),
-        "s_cbranch_vccnz" => (SBranchVccNz, Sop, "t"),
-        "s_cbranch_scc0" => (SBranchScc0, Sop, "t"),
-        "s_cbranch_scc1" => (SBranchScc1, Sop, "t"),
-        "s_cbranch_execz" => (SBranchExecZ, Sop, "t"),
-        "s_cbranch_execnz" => (SBranchExecNz, Sop, "t"),
+        "s_branch" => (Branch(C::Always), Sop, "t"),
+        "s_cbranch_vccz" => (Branch(C::VccZero), Sop, "t"),
+        "s_cbranch_vccnz" => (Branch(C::VccSet), Sop, "t"),
+        "s_cbranch_scc0" => (Branch(C::SccZero), Sop, "t"),
+        "s_cbranch_scc1" => (Branch(C::SccSet), Sop, "t"),
+        "s_cbranch_execz" => (Branch(C::ExecZero), Sop, "t"),
+        "s_cbranch_execnz" => (Branch(C::ExecSet), Sop, "t"),
         "s_endpgm" => (SEndPgm, Sop, ""),
         "s_trap" => (STrap, Sop, "n"),
         "s_wait_loadcnt" => (WaitLoads, Sop, "n"),
@@ -262,7 +264,7 @@ fn save_exec(mnemonic: &str) -> Option<Syntax> {
         "or_not1" => SOURCE | !EXEC,
         _ => return None,
     };
-    Some(Syntax { op: Op::Scalar(S::SaveExec), encoding: Encoding::Sop, operands: "Ss", detail })
+    Some(Syntax { op: Op::SaveExec, encoding: Encoding::Sop, operands: "Ss", detail })
 }
 
 /// `v_cmp_lt_i32`, `s_cmp_eq_u32` and the like.

@@ -4,51 +4,54 @@
 //! One instruction issues per cycle, in order, once its sources are ready. Loads finish in order,
 //! and `s_wait_loadcnt` stalls for them. Stores, the other waits and the runtime library take no
 //! time, and there is no cache. A branch has its latency only if it is taken.
+//!
+//! Memory takes one cache line a cycle. So an access holds up what follows for as many cycles as
+//! its lanes touch lines, and a load's latency counts from the last of them.
 
 use std::collections::VecDeque;
 
-use super::isa::{Encoding, Inst, Op, ScalarOp as S, VectorOp as V};
-use super::registers::{FIRST_CONSTANT, NULL, Reg, SINK, VCC, is_vgpr};
+use super::isa::{Encoding, Inst, Op, ScalarOp as S, VectorOp as V, WideOp as W};
+use super::registers::{EXEC, NULL, SCC, SINK, V0, VCC, VGPR_COUNT, is_vgpr};
 
 const BRANCH: u64 = 32;
 const LOAD: u64 = 320;
-/// Its hardware number.
-const SCC: Reg = 253;
+const REGISTERS: usize = (V0 + VGPR_COUNT) as usize;
 
 pub(super) struct Timing {
     pub now: u64,
     /// When each register's latest value is there.
-    ready: [u64; FIRST_CONSTANT as usize],
+    ready: [u64; REGISTERS],
     /// When each outstanding load finishes.
     loads: VecDeque<u64>,
 }
 
 impl Timing {
     pub fn new() -> Timing {
-        Timing { now: 0, ready: [0; FIRST_CONSTANT as usize], loads: VecDeque::new() }
+        Timing { now: 0, ready: [0; REGISTERS], loads: VecDeque::new() }
     }
 
-    pub fn issue(&mut self, inst: &Inst, encoding: Encoding, is_taken: bool) {
+    pub fn issue(&mut self, inst: &Inst, encoding: Encoding, is_taken: bool, lines: u64) {
         let hidden_source = match inst.op {
             Op::OtherWait => return,
             Op::WaitLoads => return self.wait(inst.imm as usize),
-            Op::SBranchVccZ | Op::SBranchVccNz | Op::Vector(V::DivFmas) => VCC,
-            Op::SBranchScc0
-            | Op::SBranchScc1
-            | Op::Scalar(S::Cselect | S::Cselect64 | S::AddCarry | S::SubBorrow) => SCC,
+            Op::Branch(condition) => condition.test().0,
+            Op::Vector(V::DivFmas) => VCC,
+            Op::Scalar(S::Cselect | S::AddCarry | S::SubBorrow) | Op::Wide(W::Select) => SCC,
             _ => NULL,
         };
-        let sources = inst
-            .src
-            .into_iter()
-            .chain([hidden_source])
-            .filter_map(|reg| self.ready.get(reg as usize));
-        let start = sources
-            .fold(self.now - u64::from(encoding == Encoding::Paired), |start, &ready| {
-                start.max(ready)
-            });
-        let sets_scc = matches!(inst.op, Op::Scalar(op) if !matches!(op, S::Mov | S::Mov64 | S::Mul | S::Cselect));
-        for reg in [inst.dst, inst.mask_dst, if sets_scc { SCC } else { SINK }] {
+        let mask = if encoding != Encoding::Sop || inst.op == Op::SaveExec { EXEC } else { NULL };
+        let sources = inst.src.into_iter().chain([hidden_source, mask]);
+        let ready = sources.filter_map(|reg| self.ready.get(reg as usize).copied());
+        let first = ready.fold(self.now - u64::from(encoding == Encoding::Paired), u64::max);
+        let start = first + lines.saturating_sub(1);
+        let sets_scc = match inst.op {
+            Op::Scalar(S::Like(op)) => op.compares(),
+            Op::Scalar(op) => !matches!(op, S::Mov | S::Mul | S::Cselect),
+            op => op == Op::SaveExec,
+        };
+        let hidden_results = [(sets_scc, SCC), (inst.writes_exec(), EXEC)]
+            .map(|(is_set, reg)| if is_set { reg } else { SINK });
+        for reg in [inst.dst, inst.mask_dst].into_iter().chain(hidden_results) {
             self.ready[reg as usize] = start + latency(inst);
         }
         if matches!(inst.op, Op::GlobalLoad | Op::ScratchLoad) {
@@ -67,11 +70,11 @@ impl Timing {
 fn latency(inst: &Inst) -> u64 {
     match inst.op {
         Op::Scalar(S::Like(V::Rcp)) => 7,
-        Op::Scalar(S::Like(V::MulHiU32 | V::MulHiI32 | V::Reverse)) => 2,
+        Op::Scalar(S::Like(V::MulHiU32 | V::MulHiI32 | V::Reverse | V::Ctz | V::Clz | V::Bfm)) => 2,
         Op::Scalar(S::Like(_)) => 4,
-        Op::Scalar(_) => 2,
+        Op::Scalar(_) | Op::SaveExec | Op::GetPc => 2,
         Op::Wide(_) => {
-            if is_vgpr(inst.dst) {
+            if is_vgpr(inst.dst) || inst.mask_dst != SINK {
                 6
             } else {
                 2

@@ -2,7 +2,7 @@
 
 use super::float;
 use super::isa::{Inst, Op, VectorOp};
-use super::registers::{LANES, M0, Reg, Registers, SINK, VCC, active_lanes, is_vgpr};
+use super::registers::{LANES, M0, Reg, Registers, active_lanes, is_vgpr};
 use super::shuffle::Shuffle;
 
 impl Registers {
@@ -10,7 +10,7 @@ impl Registers {
     pub fn vector(&mut self, op: VectorOp, inst: &Inst) {
         let mut mask = 0;
         for lane in active_lanes(self.exec()) {
-            let (result, bit) = compute(op, inst, lane, |reg| self.get(lane, reg));
+            let (result, bit) = compute(op, inst, lane, |index| self.get(lane, inst.source(index)));
             self.set(lane, inst.dst, result);
             mask |= u32::from(bit) << lane;
         }
@@ -21,10 +21,10 @@ impl Registers {
     pub fn shuffled(&mut self, op: VectorOp, inst: &Inst, shuffle: &Shuffle) {
         let first = std::array::from_fn(|lane| self.get(lane, inst.src[0]));
         let (fetched, lanes) = shuffle.apply(&first, self.exec());
-        let inst = Inst { src: [SINK, inst.src[1], inst.src[2]], ..*inst };
         for lane in active_lanes(lanes) {
-            let get = |reg| if reg == SINK { fetched[lane] } else { self.get(lane, reg) };
-            self.set(lane, inst.dst, compute(op, &inst, lane, get).0);
+            let source =
+                |index| if index == 0 { fetched[lane] } else { self.get(lane, inst.source(index)) };
+            self.set(lane, inst.dst, compute(op, inst, lane, source).0);
         }
     }
 
@@ -59,15 +59,15 @@ impl Registers {
     }
 }
 
-/// One lane's result, and its bit for the instruction's mask. `get` reads that lane's registers.
+/// One lane's result, and its bit for the instruction's mask. `source` reads that lane's
+/// operands, as [`Inst::source`] numbers them.
 #[inline(always)]
 pub(super) fn compute(
     op: VectorOp,
     inst: &Inst,
     lane: usize,
-    get: impl Fn(Reg) -> u32,
+    source: impl Fn(usize) -> u32,
 ) -> (u32, bool) {
-    let source = |index: usize| get(inst.src[index]);
     let (a, b) = (source(0), source(1));
     let bit_of = |mask: u32| mask >> lane & 1 == 1;
     let f = |index: usize| {
@@ -156,13 +156,12 @@ pub(super) fn compute(
             let (scaled, must_rescale) = float::div_scale(f(0), f(1), f(2));
             return (scaled.to_bits(), must_rescale);
         }
-        VectorOp::DivFmas => float::div_fmas(f(0), f(1), f(2), bit_of(get(VCC))).to_bits(),
+        VectorOp::DivFmas => float::div_fmas(f(0), f(1), f(2), bit_of(source(3))).to_bits(),
         VectorOp::DivFixup => float::div_fixup(f(0), f(1), f(2)).to_bits(),
         VectorOp::CvtF32I32 => (a as i32 as f32).to_bits(),
         VectorOp::CvtF32U32 => (a as f32).to_bits(),
-        // Like the hardware, Rust saturates and turns NaN into 0.
-        VectorOp::CvtI32F32 => f(0) as i32 as u32,
-        VectorOp::CvtU32F32 => f(0) as u32,
+        VectorOp::CvtI32F32 => float::to_signed(f(0)) as u32,
+        VectorOp::CvtU32F32 => float::to_unsigned(f(0)),
     };
     (result, false)
 }

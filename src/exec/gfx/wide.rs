@@ -1,7 +1,7 @@
 //! Arithmetic on 64 bits, which LLVM uses for addresses.
 
 use super::isa::{Inst, WideOp};
-use super::registers::{Registers, active_lanes, is_vgpr};
+use super::registers::{Registers, SCC, active_lanes, is_vgpr};
 
 impl Registers {
     pub fn wide(&mut self, op: WideOp, inst: &Inst) {
@@ -18,8 +18,8 @@ impl Registers {
         }
         if !is_vgpr(inst.dst) {
             let (result, _) = self.compute_wide(op, inst.src, 0);
-            if !matches!(op, WideOp::Add | WideOp::Sub | WideOp::Mul) {
-                self.scc = result != 0;
+            if op.sets_scc() {
+                self.set(0, SCC, (result != 0).into());
             }
             return self.set_scalar_pair(inst.dst, result);
         }
@@ -40,6 +40,8 @@ impl Registers {
             |index: usize| self.pair(lane, sources[index]),
         );
         let result = match op {
+            WideOp::Mov => pair(0),
+            WideOp::Select => pair(usize::from(self.get(0, SCC) == 0)),
             WideOp::Add => pair(0).wrapping_add(pair(1)),
             WideOp::Sub => pair(0).wrapping_sub(pair(1)),
             WideOp::Mul => pair(0).wrapping_mul(pair(1)),

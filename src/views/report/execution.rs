@@ -31,6 +31,8 @@ pub(super) struct Execution {
     assembly_counts: Vec<Option<u64>>,
     /// For each source line that has code: how often it ran, and the machine instructions that took.
     line_counts: Vec<Option<(u64, u64)>>,
+    /// For each source line that ran vector instructions: how many lanes were on in the mean.
+    line_lanes: Vec<Option<f64>>,
     cache_bytes: u64,
     cache: Vec<(&'static str, CacheCounts)>,
 }
@@ -51,16 +53,23 @@ pub(super) fn execute(
 
     // The simulator adds an instruction of its own after the last, which has no text.
     let assembly = Source::new("", assembly);
-    let counts = profile.counts.iter().filter(|(span, _)| !span.is_empty());
-    let mut counts = counts.map(|&(span, count)| (assembly.line_number(span), count)).peekable();
+    let counts = profile.counts.iter().filter(|count| !count.text.is_empty());
+    let mut counts = counts.map(|count| (assembly.line_number(count.text), count)).peekable();
     let mut assembly_counts = Vec::new();
     let mut line_counts = runs_of_lines(source, options, input, limits)?;
+    let mut lane_sums = vec![(0, 0); line_counts.len()];
     for &(row, number) in listing {
         let count = counts.next_if(|&(own, _)| own == number).map(|(_, count)| count);
-        assembly_counts.push(count);
+        assembly_counts.push(count.map(|count| count.runs));
         let line = (rows.line(row) as usize).checked_sub(1);
         if let Some(Some((_, sum))) = line.and_then(|line| line_counts.get_mut(line)) {
-            *sum += count.unwrap_or(0);
+            *sum += count.map_or(0, |count| count.runs);
+        }
+        if let (Some(count), Some((lanes, runs))) =
+            (count, line.and_then(|line| lane_sums.get_mut(line)))
+            && let Some(active_lanes) = count.active_lanes
+        {
+            (*lanes, *runs) = (*lanes + active_lanes, *runs + count.runs);
         }
     }
     Ok(Execution {
@@ -71,6 +80,10 @@ pub(super) fn execute(
         stats: run.stats,
         assembly_counts,
         line_counts,
+        line_lanes: lane_sums
+            .into_iter()
+            .map(|(lanes, runs)| (runs > 0).then(|| lanes as f64 / runs as f64))
+            .collect(),
         cache_bytes: write_backs.cache_bytes,
         cache: write_backs.columns,
     })

@@ -1,9 +1,10 @@
 //! Directives: sections, data, line numbers and the kernel descriptor.
 
 use super::expression::evaluate;
-use super::{Assembler, Descriptor, Fixup, FixupTarget, SECTION_STRIDE, TEXT_BASE};
+use super::{Assembler, Descriptor, Fixup, FixupTarget};
 use crate::diagnostic::Result;
 use crate::exec::gfx::memory::Section;
+use crate::exec::gfx::program::{SECTION_STRIDE, TEXT_BASE};
 
 /// These matter only to a real assembler or linker.
 const IGNORED: &[&str] = &[

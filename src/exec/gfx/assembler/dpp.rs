@@ -3,7 +3,7 @@
 use super::Assembler;
 use crate::diagnostic::Result;
 use crate::exec::gfx::registers::LANES;
-use crate::exec::gfx::shuffle::{ROW, Shuffle};
+use crate::exec::gfx::shuffle::{OUTSIDE, ROW, Shuffle};
 
 /// Splits `v0, v1 row_shr:1 fi:1` into the operands and the modifiers.
 pub(super) fn split_modifiers(arguments: &str) -> (&str, &str) {
@@ -45,11 +45,11 @@ impl Assembler<'_> {
         self.list::<2>(list, 2).map(|[low, high]| (2 * high + low) as i32)
     }
 
-    fn pattern(&self, word: &str) -> Result<[Option<u8>; LANES]> {
+    fn pattern(&self, word: &str) -> Result<[u8; LANES]> {
         let in_each_row = |source: &dyn Fn(usize) -> usize| {
             std::array::from_fn(|lane| {
                 let place = source(lane % ROW);
-                (place < ROW).then(|| (lane / ROW * ROW + place) as u8)
+                if place < ROW { (lane / ROW * ROW + place) as u8 } else { OUTSIDE }
             })
         };
         let (name, count) = match word.split_once(':') {

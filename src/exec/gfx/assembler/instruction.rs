@@ -1,10 +1,11 @@
 //! Decodes an instruction, and checks that the hardware could encode it.
 
+use super::Assembler;
 use super::alu_operands::Operands;
 use super::dpp::split_modifiers;
-use super::{Assembler, Origin};
 use crate::diagnostic::Result;
 use crate::exec::gfx::isa::{Encoding, Inst, Op, VectorOp};
+use crate::exec::gfx::program::Origin;
 use crate::exec::gfx::registers::{EXEC, SINK};
 use crate::exec::gfx::syntax::{self, Syntax};
 

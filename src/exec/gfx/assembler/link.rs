@@ -1,9 +1,11 @@
 //! The last step: fills in what depended on labels, and checks the code against its descriptor.
 
 use super::expression::{Problem, Relocation, evaluate};
-use super::{Assembler, Fixup, FixupTarget, Import, LIBRARY_BASE, Origin, Program, TEXT_BASE};
+use super::{Assembler, Fixup, FixupTarget};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::exec::gfx::isa::{Encoding, Inst, Op};
+use crate::exec::gfx::program::{Import, LIBRARY_BASE, Origin, Program, TEXT_BASE};
+use crate::exec::gfx::registers::VGPR_COUNT;
 use crate::runtime::{ARRAY_STACK_SYMBOL, Builtin, EXIT_SYMBOL};
 
 const MAX_SCRATCH: i64 = 2_097_144;
@@ -100,6 +102,8 @@ impl<'s> Assembler<'s> {
         if !place.is_empty() && i64::from(vgpr) >= field(".amdhsa_next_free_vgpr") {
             return Err(self.error(place, format!("v{vgpr} is beyond `.amdhsa_next_free_vgpr`")));
         }
+        self.program.vgpr_count =
+            field(".amdhsa_next_free_vgpr").clamp(0, VGPR_COUNT.into()) as u32;
         if let Some(inst) = self
             .first_float_inst
             .filter(|_| field(".amdhsa_float_denorm_mode_32") != KEEP_DENORMALS)
@@ -122,13 +126,5 @@ impl<'s> Assembler<'s> {
         }
         self.program.scratch_size = scratch_size as u32;
         Ok(())
-    }
-}
-
-impl Program {
-    /// The index of the instruction at `address`.
-    pub fn inst_at(&self, address: u64) -> Option<usize> {
-        let offset = address.checked_sub(TEXT_BASE).filter(|offset| offset.is_multiple_of(4))?;
-        Some((*self.inst_at_word.get(usize::try_from(offset / 4).ok()?)?)? as usize)
     }
 }

@@ -16,53 +16,11 @@ mod pairs;
 
 use rustc_hash::FxHashMap;
 
-use super::isa::{Encoding, Inst};
 use super::memory::Section;
+use super::program::{Program, TEXT_BASE};
 use super::registers::Reg;
-use super::shuffle::Shuffle;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::runtime::{Builtin, Dialect};
 use crate::support::source::{Source, Span};
-
-/// The sections lie this far apart. Each starts just below a multiple of 2^32, so that address
-/// arithmetic which drops a carry goes wrong at once.
-const SECTION_STRIDE: u64 = 1 << 34;
-pub(super) const TEXT_BASE: u64 = 0x7000_ffff_ff00;
-/// Each of [`Program::imports`] has an address, from here up.
-pub(super) const LIBRARY_BASE: u64 = TEXT_BASE - SECTION_STRIDE;
-
-pub(super) struct Program {
-    pub code: Vec<Inst>,
-    /// For each instruction.
-    pub origins: Vec<Origin>,
-    /// For each word of the text section, the instruction that starts there, if one does.
-    pub inst_at_word: Vec<Option<u32>>,
-    pub entry: usize,
-    pub constants: Vec<u32>,
-    pub shuffles: Vec<Shuffle>,
-    pub sections: Vec<Section>,
-    pub imports: Vec<Import>,
-    pub scratch_size: u32,
-    /// The offsets in its section at which the stack of local arrays starts and ends.
-    pub array_stack: Option<std::ops::Range<u64>>,
-    pub assembly: Source,
-    pub source_name: String,
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Origin {
-    pub address: u64,
-    pub encoding: Encoding,
-    pub text: Span,
-    /// From `.loc`; 0 if there is none.
-    pub source_line: u32,
-}
-
-#[derive(Clone, Copy)]
-pub(super) enum Import {
-    Exit,
-    Builtin(Builtin, Dialect),
-}
 
 /// A value that depends on labels, which may not have been seen yet.
 struct Fixup<'s> {
@@ -116,6 +74,7 @@ pub(super) fn assemble(assembly: &Source) -> Result<Program> {
         sections: vec![Section::new(".text", TEXT_BASE)],
         imports: Vec::new(),
         scratch_size: 0,
+        vgpr_count: 0,
         array_stack: None,
         assembly: assembly.clone(),
         source_name: String::new(),

@@ -3,16 +3,21 @@
 //! Whether a load is waited for depends only on the order of the instructions. So a straight run
 //! that begins and ends with no load outstanding is checked once, when it is first reached. After
 //! that its waits are left out, and the rest is counted as a whole. All else takes the slow path:
-//! several active lanes, a load that is outstanding at a branch, a missing wait.
+//! a load that is outstanding at a branch, a missing wait.
 
+mod one_lane;
+mod rows;
 mod steps;
+mod wave;
 
 use std::ops::Range;
 
-use self::steps::{Exit, Lane, Step, choose_sequences};
+pub(super) use self::one_lane::OneLane;
+use self::steps::choose_sequences;
+pub(super) use self::steps::{Exit, Step};
+pub(super) use self::wave::Wave;
 use super::isa::{Inst, Op};
-use super::machine::{Machine, Stop};
-use super::memory_access::PendingLoads;
+use super::pending_loads::PendingLoads;
 
 /// Stretches overlap, so there must be an end to each.
 const MAX_LENGTH: usize = 256;
@@ -28,37 +33,38 @@ pub(super) struct Stretch {
 pub(super) struct Stretches {
     starting_at: Vec<Option<Stretch>>,
     steps: Vec<Step>,
+    /// Whether a model of the cache must see each access to scratch.
+    watches_scratch: bool,
 }
 
 impl Stretches {
-    pub fn new(code: &[Inst]) -> Stretches {
-        Stretches { starting_at: vec![None; code.len()], steps: Vec::new() }
+    pub fn new(code: &[Inst], watches_scratch: bool) -> Stretches {
+        Stretches { starting_at: vec![None; code.len()], steps: Vec::new(), watches_scratch }
     }
 
     /// The steps from `pc` on, and the instruction that follows them. That is `pc` if there are none.
     #[inline(always)]
     pub fn at(&mut self, code: &[Inst], pc: usize) -> (&[Step], usize) {
-        let stretch = self.starting_at[pc].get_or_insert_with(|| find(code, pc, &mut self.steps));
+        let stretch = self.starting_at[pc]
+            .get_or_insert_with(|| find(code, pc, self.watches_scratch, &mut self.steps));
         (&self.steps[stretch.steps.clone()], stretch.end)
     }
 }
 
 #[cold]
-fn find(code: &[Inst], start: usize, steps: &mut Vec<Step>) -> Stretch {
+fn find(code: &[Inst], start: usize, watches_scratch: bool, steps: &mut Vec<Step>) -> Stretch {
     let mut stretch = Stretch { steps: steps.len()..steps.len(), end: start };
     let mut loads = PendingLoads::default();
     for (pc, inst) in code.iter().enumerate().skip(start).take(MAX_LENGTH) {
-        if inst.writes_exec()
-            || loads.missing_for(inst).is_some()
-            || inst.op.may_jump() && loads.any()
-        {
+        if loads.missing_for(inst).is_some() || inst.op.may_jump() && loads.any() {
             break;
         }
         match inst.op {
             Op::WaitLoads => loads.wait(inst.imm as u64),
             Op::OtherWait => {}
-            _ => steps.push(Step::new(inst, pc)),
+            _ => steps.push(Step::new(inst, pc, watches_scratch)),
         }
+        steps.extend(inst.writes_exec().then(|| Step::switch(pc)));
         loads.note(inst, pc);
         if !loads.any() {
             (stretch.steps.end, stretch.end) = (steps.len(), pc + 1);
@@ -70,38 +76,4 @@ fn find(code: &[Inst], start: usize, steps: &mut Vec<Step>) -> Stretch {
     steps.truncate(stretch.steps.end);
     choose_sequences(&mut steps[stretch.steps.start..]);
     stretch
-}
-
-impl Machine<'_> {
-    /// Leaves `self.pc` at the last instruction executed, and returns the next.
-    #[inline(always)]
-    pub fn run_stretch(&mut self, steps: &[Step], end: usize) -> Result<usize, Stop> {
-        let mut start = 0;
-        loop {
-            let mut lane = Lane {
-                regs: self.regs.near(),
-                scratch: self.scratch.lane_zero(),
-                memory: &mut self.memory,
-            };
-            let (index, target) = match lane.run(steps, start) {
-                Exit::End => break,
-                Exit::Jump(index) => (index, Some(steps[index].inst.imm as usize)),
-                Exit::Slow(index) => {
-                    let Step { inst, pc, .. } = &steps[index];
-                    self.pc = *pc as usize;
-                    if matches!(inst.op, Op::SCall | Op::SSetPc) {
-                        return self.jump_and_link(inst);
-                    }
-                    (index, self.step(inst).inspect(|_| self.loads.wait(0))?)
-                }
-            };
-            if let Some(target) = target {
-                self.pc = steps[index].pc as usize;
-                return Ok(target);
-            }
-            start = index + 1;
-        }
-        self.pc = end - 1;
-        Ok(end)
-    }
 }

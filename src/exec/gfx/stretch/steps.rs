@@ -1,132 +1,250 @@
-//! The innermost loop. It does the common operations in the common case, and hands back the rest.
+//! The steps of a stretch, and the tables that choose what to do for each.
 //!
 //! Most of an interpreter's time goes into choosing the next operation. So sequences that compilers
 //! often write have one entry in the jump table (Ertl and Gregg, "The Structure and Performance of
 //! Efficient Interpreters", 2003).
 
-use crate::exec::gfx::isa::{Inst, Op, VectorOp};
-use crate::exec::gfx::memory::{Cell, GlobalMemory};
-use crate::exec::gfx::registers::{NEAR_REGISTERS, NULL, Reg, VCC};
-use crate::exec::gfx::vector::compute;
+use crate::exec::gfx::isa::Condition::*;
+use crate::exec::gfx::isa::Op::{
+    Branch, GlobalLoad, GlobalStore, ReadFirstLane, ReadLane, SaveExec, Scalar, ScratchLoad,
+    ScratchStore, Vector as V, WriteLane,
+};
+use crate::exec::gfx::isa::VectorOp::*;
+use crate::exec::gfx::isa::{Inst, Op, ScalarOp as S};
+use crate::exec::gfx::registers::{EXEC, LANES, NULL, NearWords, Reg, SCC, is_vgpr, place_of};
+use crate::exec::gfx::scalar;
 
 #[derive(Clone, Copy)]
 pub(in crate::exec::gfx) struct Step {
-    /// What to do from here: this step alone, or a sequence that begins with it.
-    sequence: Sequence,
+    /// The longest entry that fits from here, and the one for this step alone.
+    sequence: Entry,
+    single: Entry,
+    /// For each source, whether it has a word for each lane.
+    pub is_row: [bool; 3],
     pub pc: u32,
+    /// With the places of its registers, instead of their numbers.
     pub inst: Inst,
 }
 
-/// Why the loop has ended.
-pub(super) enum Exit {
+/// Why a run of steps has ended. All but the first give the index of a step.
+pub(in crate::exec::gfx) enum Exit {
     End,
-    /// The step of this index is a branch that is taken.
+    /// It is a branch that is taken.
     Jump(usize),
-    /// The step of this index needs the whole machine.
+    /// EXEC has been written, and the other kind of [`Runner`] may have to go on.
+    Switch(usize),
+    /// It needs the whole machine.
     Slow(usize),
 }
 
-/// Lane 0 of the machine.
-pub(super) struct Lane<'a> {
-    pub regs: &'a mut [u32; NEAR_REGISTERS],
-    pub scratch: &'a mut [Cell],
-    pub memory: &'a mut GlobalMemory,
+/// What does the steps: for lane 0 alone, or for any lanes.
+pub(super) trait Runner {
+    fn words(&mut self) -> &mut NearWords;
+
+    /// Does a step that depends on the lanes. `op` is the step's, given apart so that it is a
+    /// constant. `None` leaves the step to the machine.
+    fn perform_in_lanes(&mut self, op: Op, step: &Step) -> Option<()>;
+
+    /// The same for what is too rare to have an entry.
+    fn perform_rare(&mut self, step: &Step) -> Option<()>;
+
+    /// Takes note of a new EXEC, or returns `None` if this cannot go on with it.
+    fn switch_lanes(&mut self, pc: usize) -> Option<()>;
 }
 
-macro_rules! sequences {
-    ($($name:ident = $($op:expr),+;)*) => {
-        #[derive(Clone, Copy)]
-        enum Sequence { $($name,)* Other }
+macro_rules! entries {
+    (sequences { $($sequence:ident = $($part:expr),+;)* } singles { $($single:ident = $op:expr;)* }) => {
+        #[derive(Clone, Copy, PartialEq)]
+        enum Entry { $($sequence,)* $($single,)* Rare, Slow, Switch }
 
-        const SEQUENCES: &[(Sequence, &[Op])] = &[$((Sequence::$name, &[$($op),+]),)*];
+        const SEQUENCES: &[(Entry, &[Op])] = &[$((Entry::$sequence, &[$($part),+]),)*];
+        const SINGLES: &[(Entry, Op)] = &[$((Entry::$single, $op),)*];
 
-        impl Lane<'_> {
-            #[inline(always)]
-            pub fn run(&mut self, steps: &[Step], mut index: usize) -> Exit {
-                while let Some(first) = steps.get(index) {
-                    match first.sequence {
-                        $(Sequence::$name => {$(
-                            if let Err(exit) = self.perform($op, &steps[index], index) {
-                                return exit;
-                            }
+        /// Sequences pay only where an operation takes less time than choosing it does.
+        #[inline(always)]
+        pub(super) fn run<const IN_SEQUENCES: bool>(
+            runner: &mut impl Runner,
+            steps: &[Step],
+            mut index: usize,
+        ) -> Result<(), Exit> {
+            while let Some(step) = steps.get(index) {
+                match if IN_SEQUENCES { step.sequence } else { step.single } {
+                    $(Entry::$sequence => if IN_SEQUENCES {
+                        $(
+                            perform(runner, $part, &steps[index], index)?;
                             index += 1;
-                        )+})*
-                        Sequence::Other => match self.perform_other(first) {
-                            Some(()) => index += 1,
-                            None => return Exit::Slow(index),
-                        },
-                    }
+                        )+
+                        continue;
+                    })*
+                    $(Entry::$single => perform(runner, $op, step, index)?,)*
+                    Entry::Rare => runner.perform_rare(step).ok_or(Exit::Slow(index))?,
+                    Entry::Switch => runner.switch_lanes(step.pc as usize).ok_or(Exit::Switch(index))?,
+                    Entry::Slow => return Err(Exit::Slow(index)),
                 }
-                Exit::End
+                index += 1;
             }
+            Ok(())
         }
     };
 }
 
-use Op::{
-    GlobalLoad, GlobalStore, SBranch, SBranchVccNz, SBranchVccZ, ScratchLoad, ScratchStore,
-    Vector as V,
-};
-use VectorOp::*;
+entries! {
+    // The first that matches is taken.
+    sequences {
+        ReloadScale = ScratchLoad, V(MulLo), V(Add);
+        ReloadIndex = ScratchLoad, V(ShlAdd);
+        ReloadAdd = ScratchLoad, V(Add);
+        ReloadTest = ScratchLoad, V(CmpI32), Branch(VccZero);
+        ReloadTwo = ScratchLoad, ScratchLoad;
+        LoadFromRow = V(MulLo), V(Add), V(ShlAdd), GlobalLoad;
+        Scale = V(MulLo), V(Add);
+        MoveFour = V(Mov), V(Mov), V(Mov), V(Mov);
+        MoveTwo = V(Mov), V(Mov);
+        LoadTwo = GlobalLoad, GlobalLoad;
+        StoreAndLoad = GlobalStore, GlobalLoad;
+        Magnitude = V(Sub), V(MaxI32);
+        Reciprocal = V(Rcp), V(MulF32), V(CvtU32F32);
+        Remainder = V(MulHiU32), V(MulLo), V(Sub), V(Sub);
+        LoadElement = V(ShlAdd), GlobalLoad;
+        StoreElement = V(ShlAdd), GlobalStore;
+        StoreConstant = V(Mov), GlobalStore;
+        SpillAndJump = ScratchStore, Branch(Always);
+        AddAndJump = V(Add), Branch(Always);
+        AddAndRepeat = V(Add), V(CmpI32), Branch(VccSet);
+        IfEither = V(CmpI32), Branch(VccSet), V(CmpI32), Branch(VccSet);
+        UnlessSigned = V(CmpI32), Branch(VccZero);
+        IfSigned = V(CmpI32), Branch(VccSet);
+        UnlessUnsigned = V(CmpU32), Branch(VccZero);
+        IfUnsigned = V(CmpU32), Branch(VccSet);
+        ScalarRepeat = Scalar(S::AddI32), Scalar(S::CmpI32), Branch(SccSet);
+        ScalarIf = Scalar(S::CmpI32), Branch(SccSet);
+        ScalarUnless = Scalar(S::CmpI32), Branch(SccZero);
+        ScalarIfUnsigned = Scalar(S::CmpU32), Branch(SccSet);
+        ScalarUnlessUnsigned = Scalar(S::CmpU32), Branch(SccZero);
+        ScalarChoose = Scalar(S::CmpI32), Scalar(S::Cselect);
+        ScalarScale = Scalar(S::Mul), Scalar(S::AddI32);
+        ScalarAddTwo = Scalar(S::AddI32), Scalar(S::AddI32);
+    }
+    singles {
+        Mov = V(Mov); Add = V(Add); Sub = V(Sub); SubRev = V(SubRev); And = V(And); Or = V(Or);
+        Xor = V(Xor); Shl = V(Shl); Lshr = V(Lshr); Ashr = V(Ashr); MulLo = V(MulLo);
+        MulHiI32 = V(MulHiI32); MulHiU32 = V(MulHiU32); ShlAdd = V(ShlAdd); CndMask = V(CndMask);
+        CmpI32 = V(CmpI32); CmpU32 = V(CmpU32); CmpF32 = V(CmpF32); Add3 = V(Add3);
+        AddShl = V(AddShl); XorAdd = V(XorAdd); ShlOr = V(ShlOr); AndOr = V(AndOr); Not = V(Not);
+        MadI24 = V(MadI24); MadU24 = V(MadU24); MinU32 = V(MinU32); MaxU32 = V(MaxU32);
+        MinI32 = V(MinI32); MaxI32 = V(MaxI32); BfeU32 = V(BfeU32); BfeI32 = V(BfeI32);
+        AddCarry = V(AddCarry); MbcntLo = V(MbcntLo);
+        AddF32 = V(AddF32); SubF32 = V(SubF32); SubRevF32 = V(SubRevF32); MulF32 = V(MulF32);
+        Fma = V(Fma); Rcp = V(Rcp); DivScale = V(DivScale); DivFmas = V(DivFmas);
+        DivFixup = V(DivFixup); CvtF32U32 = V(CvtF32U32); CvtF32I32 = V(CvtF32I32);
+        CvtU32F32 = V(CvtU32F32); CvtI32F32 = V(CvtI32F32);
 
-// The first that matches is taken.
-sequences! {
-    ReloadScale = ScratchLoad, V(MulLo), V(Add);
-    ReloadIndex = ScratchLoad, V(ShlAdd);
-    ReloadAdd = ScratchLoad, V(Add);
-    ReloadTest = ScratchLoad, V(CmpI32), SBranchVccZ;
-    ReloadTwo = ScratchLoad, ScratchLoad;
-    LoadFromRow = V(MulLo), V(Add), V(ShlAdd), GlobalLoad;
-    Scale = V(MulLo), V(Add);
-    MoveFour = V(Mov), V(Mov), V(Mov), V(Mov);
-    MoveTwo = V(Mov), V(Mov);
-    LoadTwo = GlobalLoad, GlobalLoad;
-    StoreAndLoad = GlobalStore, GlobalLoad;
-    Magnitude = V(Sub), V(MaxI32);
-    Reciprocal = V(Rcp), V(MulF32), V(CvtU32F32);
-    Remainder = V(MulHiU32), V(MulLo), V(Sub), V(Sub);
-    LoadElement = V(ShlAdd), GlobalLoad;
-    StoreElement = V(ShlAdd), GlobalStore;
-    StoreConstant = V(Mov), GlobalStore;
-    SpillAndJump = ScratchStore, SBranch;
-    AddAndJump = V(Add), SBranch;
-    AddAndRepeat = V(Add), V(CmpI32), SBranchVccNz;
-    IfEither = V(CmpI32), SBranchVccNz, V(CmpI32), SBranchVccNz;
-    UnlessSigned = V(CmpI32), SBranchVccZ;
-    IfSigned = V(CmpI32), SBranchVccNz;
-    UnlessUnsigned = V(CmpU32), SBranchVccZ;
-    IfUnsigned = V(CmpU32), SBranchVccNz;
+        SMov = Scalar(S::Mov); SAdd = Scalar(S::AddI32); SSub = Scalar(S::SubI32);
+        SAddU32 = Scalar(S::AddU32); SAddCarry = Scalar(S::AddCarry); SMul = Scalar(S::Mul);
+        SAnd = Scalar(S::And); SOr = Scalar(S::Or); SXor = Scalar(S::Xor);
+        SAndNot = Scalar(S::AndNot); SShl = Scalar(S::Shl); SLshr = Scalar(S::Lshr);
+        SAshr = Scalar(S::Ashr); SShlAdd = Scalar(S::ShlAdd); SCselect = Scalar(S::Cselect);
+        SCmpI32 = Scalar(S::CmpI32); SCmpU32 = Scalar(S::CmpU32); SMin = Scalar(S::MinI32);
+        SMax = Scalar(S::MaxI32); SMinU32 = Scalar(S::MinU32); SAbs = Scalar(S::Abs);
+        SMulHiI32 = Scalar(S::Like(MulHiI32)); SMulHiU32 = Scalar(S::Like(MulHiU32));
+        SAddF32 = Scalar(S::Like(AddF32)); SSubF32 = Scalar(S::Like(SubF32));
+        SMulF32 = Scalar(S::Like(MulF32)); SCmpF32 = Scalar(S::Like(CmpF32));
 
-    Mov = V(Mov); Add = V(Add); Sub = V(Sub); SubRev = V(SubRev); And = V(And); Or = V(Or);
-    Xor = V(Xor); Shl = V(Shl); Lshr = V(Lshr); Ashr = V(Ashr); MulLo = V(MulLo);
-    MulHiI32 = V(MulHiI32); MulHiU32 = V(MulHiU32); ShlAdd = V(ShlAdd); CndMask = V(CndMask);
-    CmpI32 = V(CmpI32); CmpU32 = V(CmpU32); AddF32 = V(AddF32); MulF32 = V(MulF32);
-    Add3 = V(Add3); AddShl = V(AddShl); MadI24 = V(MadI24); MinU32 = V(MinU32); MinI32 = V(MinI32);
-    MaxI32 = V(MaxI32); BfeU32 = V(BfeU32); SubF32 = V(SubF32); Fma = V(Fma);
-    CvtF32U32 = V(CvtF32U32);
-    Reload = ScratchLoad; Spill = ScratchStore; Load = GlobalLoad; Store = GlobalStore;
-    Jump = SBranch; JumpIfClear = SBranchVccZ; JumpIfSet = SBranchVccNz;
+        SaveExec = SaveExec; ReadFirstLane = ReadFirstLane; ReadLane = ReadLane; WriteLane = WriteLane;
+        Reload = ScratchLoad; Spill = ScratchStore; Load = GlobalLoad; Store = GlobalStore;
+        Jump = Branch(Always); IfVccZero = Branch(VccZero); IfVccSet = Branch(VccSet);
+        IfSccZero = Branch(SccZero); IfSccSet = Branch(SccSet);
+        IfExecZero = Branch(ExecZero); IfExecSet = Branch(ExecSet);
+    }
+}
+
+/// A place as an index that needs no check.
+#[inline(always)]
+pub(super) fn near(place: Reg) -> usize {
+    (place as u16).into()
+}
+
+#[inline(always)]
+fn perform(runner: &mut impl Runner, op: Op, step: &Step, index: usize) -> Result<(), Exit> {
+    let (words, inst) = (runner.words(), &step.inst);
+    let get = |place: Reg| words[near(place)];
+    let in_lane = |row: Reg, lane: u32| near(row) + lane as usize % LANES;
+    match op {
+        Branch(condition) if condition.holds(get) => return Err(Exit::Jump(index)),
+        Branch(_) => {}
+        Scalar(op) => perform_scalar(words, op, inst),
+        SaveExec => {
+            let (old, new) = (get(EXEC), scalar::new_exec(inst, get));
+            (words[near(EXEC)], words[near(inst.dst)], words[near(SCC)]) =
+                (new, old, (new != 0).into());
+        }
+        ReadFirstLane => {
+            words[near(inst.dst)] = words[in_lane(inst.src[0], get(EXEC).trailing_zeros())]
+        }
+        ReadLane => words[near(inst.dst)] = words[in_lane(inst.src[0], get(inst.src[1]))],
+        WriteLane => {
+            let (to, value) = (in_lane(inst.dst, get(inst.src[1])), get(inst.src[0]));
+            words[to] = value;
+        }
+        _ => runner.perform_in_lanes(op, step).ok_or(Exit::Slow(index))?,
+    }
+    Ok(())
+}
+
+#[inline(always)]
+pub(super) fn perform_scalar(words: &mut NearWords, op: S, inst: &Inst) {
+    let (result, scc) = scalar::compute(op, inst, |place| words[near(place)]);
+    if !matches!(op, S::CmpI32 | S::CmpU32) {
+        words[near(inst.dst)] = result;
+    }
+    if let Some(scc) = scc {
+        words[near(SCC)] = scc.into();
+    }
+}
+
+/// The scalar part of a global access's address, with its offset.
+#[inline(always)]
+pub(super) fn global_base(words: &NearWords, inst: &Inst) -> u64 {
+    let pair = near(inst.src[2]);
+    (u64::from(words[pair]) | u64::from(words[pair + 1]) << 32).wrapping_add_signed(inst.imm.into())
 }
 
 impl Step {
-    pub fn new(inst: &Inst, pc: usize) -> Step {
-        Step { sequence: Sequence::Other, pc: pc as u32, inst: *inst }
+    /// With `watches_scratch`, the machine is left each access that may be to scratch.
+    pub(super) fn new(inst: &Inst, pc: usize, watches_scratch: bool) -> Step {
+        let is_slow = match inst.op {
+            _ if inst.width == 0 || inst.src.iter().any(|&reg| reg > u16::MAX.into()) => true,
+            // Such an address has 64 bits in each lane.
+            GlobalLoad | GlobalStore => inst.src[2] == NULL,
+            ScratchLoad | ScratchStore => watches_scratch,
+            op => op.always_jumps() && op != Branch(Always),
+        };
+        let single = match SINGLES.iter().find(|&&(_, op)| op == inst.op && inst.width == 1) {
+            _ if is_slow => Entry::Slow,
+            found => found.map_or(Entry::Rare, |&(entry, _)| entry),
+        };
+        let placed = Inst { dst: place_of(inst.dst), src: inst.src.map(place_of), ..*inst };
+        Step {
+            sequence: single,
+            single,
+            is_row: inst.src.map(is_vgpr),
+            pc: pc as u32,
+            inst: placed,
+        }
     }
 
-    fn is_near(&self) -> bool {
-        let Inst { op, src, .. } = self.inst;
-        let has_flat_address = matches!(op, GlobalLoad | GlobalStore) && src[2] == NULL;
-        !has_flat_address && src.iter().all(|&reg| (reg as usize) < NEAR_REGISTERS)
+    /// Follows each step that writes EXEC.
+    pub(super) fn switch(pc: usize) -> Step {
+        let step = Step::new(&Inst::blank(Op::OtherWait), pc, false);
+        Step { sequence: Entry::Switch, single: Entry::Switch, ..step }
     }
 }
 
 pub(super) fn choose_sequences(steps: &mut [Step]) {
     for index in 0..steps.len() {
         let fits = |ops: &[Op]| {
-            let steps = steps[index..]
-                .iter()
-                .take(ops.len())
-                .filter(|step| step.inst.width == 1 && step.is_near());
+            let steps = steps[index..].iter().take(ops.len());
+            let steps = steps.filter(|step| !matches!(step.single, Entry::Rare | Entry::Slow));
             steps.map(|step| &step.inst.op).eq(ops)
         };
         if let Some(&(sequence, _)) =
@@ -135,89 +253,4 @@ pub(super) fn choose_sequences(steps: &mut [Step]) {
             steps[index].sequence = sequence;
         }
     }
-}
-
-impl Lane<'_> {
-    /// What is too rare for an entry in the table, but still needs no more than a lane.
-    #[inline(never)]
-    fn perform_other(&mut self, step: &Step) -> Option<()> {
-        let (inst, get) =
-            (step.is_near().then_some(&step.inst)?, |reg: Reg| self.regs[reg as u16 as usize]);
-        let (start, words) = (global_address(inst, get), usize::from(inst.width));
-        let address = |word: usize| start.wrapping_add(4 * word as u64);
-        match inst.op {
-            V(op) => {
-                let (result, bit) = compute(op, inst, 0, get);
-                (self.regs[inst.dst as usize], self.regs[inst.mask_dst as usize]) =
-                    (result, bit.into());
-            }
-            Op::ReadFirstLane => self.regs[inst.dst as usize] = get(inst.src[0]),
-            GlobalLoad => {
-                let mut values = [0; 4];
-                (0..words).try_for_each(|word| {
-                    self.memory.load(address(word)).map(|value| values[word] = value)
-                })?;
-                self.regs[inst.dst as usize..][..words].copy_from_slice(&values[..words]);
-            }
-            // If this stops halfway, the slow path does no harm by starting again.
-            GlobalStore if words > 0 => {
-                for word in 0..words {
-                    *self.memory.written_word(address(word))? =
-                        self.regs[inst.src[1] as usize + word];
-                }
-            }
-            _ => return None,
-        }
-        Some(())
-    }
-
-    /// `op` is the step's, given apart so that it is a constant.
-    #[inline(always)]
-    fn perform(&mut self, op: Op, Step { inst, pc, .. }: &Step, index: usize) -> Result<(), Exit> {
-        let get = |reg: Reg| self.regs[reg as u16 as usize];
-        let [vector, data, scalar] = inst.src;
-        let scratch_word = || {
-            let address =
-                i64::from(get(vector) as i32) + i64::from(get(scalar) as i32) + i64::from(inst.imm);
-            (address as u64).rotate_right(2) as usize
-        };
-        let (to, value) = match op {
-            V(op @ (CmpI32 | CmpU32)) => (inst.mask_dst, compute(op, inst, 0, get).1.into()),
-            V(op) => (inst.dst, compute(op, inst, 0, get).0),
-            ScratchLoad => {
-                let cell =
-                    self.scratch.get_mut(scratch_word()).filter(|cell| cell.discarded_by.is_none());
-                let cell = cell.ok_or(Exit::Slow(index))?;
-                if inst.is_last_use {
-                    cell.discarded_by = Some(*pc);
-                }
-                (inst.dst, cell.value)
-            }
-            ScratchStore => {
-                *self.scratch.get_mut(scratch_word()).ok_or(Exit::Slow(index))? =
-                    Cell { value: get(data), discarded_by: None };
-                return Ok(());
-            }
-            GlobalLoad => {
-                (inst.dst, self.memory.load(global_address(inst, get)).ok_or(Exit::Slow(index))?)
-            }
-            GlobalStore => {
-                *self.memory.written_word(global_address(inst, get)).ok_or(Exit::Slow(index))? =
-                    get(data);
-                return Ok(());
-            }
-            SBranchVccZ if get(VCC) != 0 => return Ok(()),
-            SBranchVccNz if get(VCC) == 0 => return Ok(()),
-            _ => return Err(Exit::Jump(index)),
-        };
-        self.regs[to as u16 as usize] = value;
-        Ok(())
-    }
-}
-
-#[inline(always)]
-fn global_address(inst: &Inst, get: impl Fn(Reg) -> u32) -> u64 {
-    let [vector, _, scalar] = inst.src;
-    let base = u64::from(get(scalar)) | u64::from(get(scalar + 1)) << 32;
-    base.wrapping_add(get(vector).into()).wrapping_add_signed(inst.imm.into())
 }
