@@ -44,4 +44,5 @@ bench:
 	$(PEERS) compile $(CASES) $(SUITES)/sysy2022
 	$(PEERS) compile $(LARGE_CASE)
 	$(PEERS) simulator $(LONG_CASES)
+	$(PEERS) lanes
 	$(PEERS) interpreter $(CASES)

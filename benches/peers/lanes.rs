@@ -54,7 +54,9 @@ pub fn compare() -> Result<()> {
         ratios.push(all / one);
     }
     let mean = geometric_mean(ratios.into_iter());
-    println!("An instruction takes the simulator {mean:.1} times as long on 32 lanes as on one (the geometric mean)");
+    println!(
+        "An instruction takes the simulator {mean:.1} times as long on 32 lanes as on one (the geometric mean)"
+    );
     Ok(())
 }
 

@@ -2,10 +2,12 @@
 //!
 //! ```text
 //! cargo bench --bench peers -- code|compile|simulator|interpreter PATH...
+//! cargo bench --bench peers -- lanes
 //! ```
 
 mod chart;
 mod code;
+mod lanes;
 mod speed;
 #[path = "../../tests/support/mod.rs"]
 mod support;
@@ -34,16 +36,18 @@ impl Case {
 fn main() -> ExitCode {
     let arguments: Vec<String> =
         std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
-    let measure = match arguments.first().map(String::as_str) {
-        Some("code") => code::compare,
-        Some("compile") => speed::compile,
-        Some("simulator") => speed::simulator,
-        Some("interpreter") => speed::interpreter,
-        _ => |_: &[Case]| {
-            Err("expected code, compile, simulator or interpreter, and then paths".into())
-        },
+    let on_cases = |measure: fn(&[Case]) -> Result<()>| measure(&cases(&arguments[1..])?);
+    let outcome = match arguments.first().map(String::as_str) {
+        Some("code") => on_cases(code::compare),
+        Some("compile") => on_cases(speed::compile),
+        Some("simulator") => on_cases(speed::simulator),
+        Some("interpreter") => on_cases(speed::interpreter),
+        Some("lanes") => lanes::compare(),
+        _ => {
+            Err("expected lanes, or code, compile, simulator or interpreter and then paths".into())
+        }
     };
-    match cases(arguments.get(1..).unwrap_or_default()).and_then(|cases| measure(&cases)) {
+    match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("error: {error}");
