@@ -12,6 +12,7 @@
 
 use smallvec::SmallVec;
 
+use super::backward_sweeps::update_until_settled;
 use super::cfg::{BlockId, Cfg};
 use super::shared_sets::{Change, Set, SharedSets};
 use crate::support::id::{EntityRef, SecondaryMap};
@@ -57,6 +58,14 @@ impl<V: EntityRef> Accesses<V> {
 
 type Changes = SmallVec<[Change; 2]>;
 
+/// What a block does to a set on its way up: a read adds its variable, and a write removes it.
+#[derive(Clone, Default)]
+struct Effects {
+    /// Those of the successors, which read at this block's end.
+    of_phis: Changes,
+    of_body: Changes,
+}
+
 /// The variables that are live at one block boundary.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct LiveSet(Set);
@@ -72,6 +81,25 @@ pub(crate) struct Liveness<V: EntityRef> {
 
 impl<V: EntityRef> Liveness<V> {
     pub fn solve(cfg: &Cfg, accesses: &Accesses<V>) -> Self {
+        let mut liveness = Liveness::with_empty_sets(accesses);
+        if liveness.variables.is_empty() {
+            return liveness;
+        }
+        let effects = liveness.effects(accesses);
+        let Liveness { live_in, live_out, sets, .. } = &mut liveness;
+        update_until_settled(cfg, |block| {
+            let mut live = Set::default();
+            for &successor in &cfg.successors[block] {
+                live = sets.union(live, live_in[successor].0);
+            }
+            live_out[block] = LiveSet(sets.change(live, &effects[block].of_phis));
+            let new = LiveSet(sets.change(live_out[block].0, &effects[block].of_body));
+            std::mem::replace(&mut live_in[block], new) != new
+        });
+        liveness
+    }
+
+    fn with_empty_sets(accesses: &Accesses<V>) -> Self {
         let mut numbers: SecondaryMap<V, Option<u32>> = SecondaryMap::new();
         let mut variables = Vec::new();
         for block in accesses.blocks.values() {
@@ -84,69 +112,26 @@ impl<V: EntityRef> Liveness<V> {
             }
         }
         let sets = SharedSets::new(variables.len());
-        let (live_in, live_out) = (SecondaryMap::new(), SecondaryMap::new());
-        let mut liveness = Liveness { live_in, live_out, sets, numbers, variables };
-        if !liveness.variables.is_empty() {
-            liveness.iterate(cfg, accesses);
-        }
-        liveness
+        Liveness { live_in: SecondaryMap::new(), live_out: SecondaryMap::new(), sets, numbers, variables }
     }
 
-    /// What the accesses do to a set on its way up, leaving out the variables without a number.
+    fn effects(&self, accesses: &Accesses<V>) -> SecondaryMap<BlockId, Effects> {
+        let mut effects = SecondaryMap::with_capacity(accesses.blocks.keys().len());
+        for (block, BlockAccesses { first, read_on_exit }) in accesses.blocks.iter() {
+            effects[block] = Effects {
+                of_phis: self.changes(read_on_exit.iter().map(|&variable| (variable, true))),
+                of_body: self.changes(first.iter().copied()),
+            };
+        }
+        effects
+    }
+
+    /// Leaves out the variables without a number.
     fn changes(&self, accesses: impl Iterator<Item = (V, bool)>) -> Changes {
         let numbered = |(variable, is_read)| Some((self.numbers[variable]?, is_read));
         let mut changes: Changes = accesses.filter_map(numbered).collect();
         changes.sort_unstable();
         changes
-    }
-
-    fn iterate(&mut self, cfg: &Cfg, accesses: &Accesses<V>) {
-        let mut summaries: SecondaryMap<BlockId, [Changes; 2]> = SecondaryMap::new();
-        for (block, BlockAccesses { first, read_on_exit }) in accesses.blocks.iter() {
-            let on_exit = self.changes(read_on_exit.iter().map(|&variable| (variable, true)));
-            summaries[block] = [on_exit, self.changes(first.iter().copied())];
-        }
-
-        // Facts flow backwards, so a sweep in postorder carries them everywhere but up a back edge.
-        // That would take a sweep for each level of a deep nest of loops. So in one, every other
-        // sweep follows the reversed graph, which leads from the end of a loop into the next.
-        const SHALLOW: usize = 6;
-        let mut orders = [cfg.reverse_postorder(), Vec::new()];
-        orders[0].reverse();
-        let mut is_stale = vec![false; cfg.len()];
-        orders[0].iter().for_each(|block| is_stale[block.index()] = true);
-        let is_reachable = is_stale.clone();
-        for sweep in 0.. {
-            if !orders[0].iter().any(|block| is_stale[block.index()]) {
-                break;
-            } else if sweep == SHALLOW {
-                let ends = cfg.ends();
-                let ends = if ends.is_empty() { &orders[0][..1] } else { &ends };
-                let order = cfg
-                    .reversed(ends)
-                    .reverse_postorder()
-                    .into_iter()
-                    .skip(1)
-                    .map(BlockId::previous);
-                orders[1] = order.filter(|block| is_reachable[block.index()]).collect();
-            }
-            for &block in &orders[usize::from(sweep >= SHALLOW) * (sweep % 2)] {
-                if !std::mem::take(&mut is_stale[block.index()]) {
-                    continue;
-                }
-                let [on_exit, inside] = &summaries[block];
-                let mut live_out = Set::default();
-                for &successor in &cfg.successors[block] {
-                    live_out = self.sets.union(live_out, self.live_in[successor].0);
-                }
-                let live_out = self.sets.change(live_out, on_exit);
-                let live_in = LiveSet(self.sets.change(live_out, inside));
-                self.live_out[block] = LiveSet(live_out);
-                if std::mem::replace(&mut self.live_in[block], live_in) != live_in {
-                    cfg.predecessors[block].iter().for_each(|p| is_stale[p.index()] = true);
-                }
-            }
-        }
     }
 
     pub fn contains(&self, set: LiveSet, variable: V) -> bool {

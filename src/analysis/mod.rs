@@ -1,5 +1,6 @@
 //! Graph algorithms, written once for IR and MIR. Nothing here knows what an instruction is.
 
+pub(crate) mod backward_sweeps;
 pub(crate) mod call_graph;
 pub(crate) mod cfg;
 pub(crate) mod dominators;

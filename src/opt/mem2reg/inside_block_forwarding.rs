@@ -5,7 +5,7 @@
 //! what it held on entry, and at most one store.
 
 use super::{Event, ForwardList, LocalVarOp, Variables};
-use crate::ir::{BlockId, Function, InstId, Value};
+use crate::ir::{Function, InstId, Value};
 use crate::support::id::{SecondaryMap, table_for};
 use crate::support::recorder::Recorder;
 
@@ -15,30 +15,36 @@ pub(super) fn inside_block_forwarding(
     forward_list: &mut ForwardList,
     events: &mut Recorder<Event>,
 ) {
-    // For each lvalue: its latest store, with the block that this is in, and the value stored.
-    let mut defined_list: SecondaryMap<InstId, Option<(BlockId, InstId)>> =
-        table_for(&function.insts);
-    let mut new_value: SecondaryMap<InstId, Option<Value>> = table_for(&function.insts);
+    // For each lvalue: its latest store in this block.
+    let mut defined_list: SecondaryMap<InstId, Option<InstId>> = table_for(&function.insts);
     let mut delete_list: SecondaryMap<InstId, bool> = table_for(&function.insts);
+    let op = |id| variables.local_var_op(&function.insts[id].kind);
+    // The lab keeps this in a table, `new_value`.
+    let new_value = |store, forward_list: &mut ForwardList| match op(store) {
+        Some(LocalVarOp::Store { rvalue, .. }) => forward_list.resolve(rvalue),
+        _ => unreachable!("this is a store"),
+    };
 
     for (block, data) in &mut function.blocks {
-        let in_this_block = |entry: Option<(BlockId, InstId)>| entry.filter(|&(b, _)| b == block);
+        let mut defined = Vec::new();
         for &id in &data.insts {
-            match variables.local_var_op(&function.insts[id].kind) {
+            match op(id) {
                 Some(LocalVarOp::Store { lvalue, rvalue }) => {
-                    let overwrites = in_this_block(defined_list[lvalue]).map(|(_, store)| store);
-                    if let Some(overwritten) = overwrites {
-                        delete_list[overwritten] = true;
+                    let overwrites = defined_list[lvalue].replace(id);
+                    match overwrites {
+                        Some(overwritten) => delete_list[overwritten] = true,
+                        None => defined.push(lvalue),
                     }
-                    defined_list[lvalue] = Some((block, id));
-                    let value = *new_value[lvalue].insert(forward_list.resolve(rvalue));
-                    events.record(|| Event::Store { store: id, lvalue, rvalue, value, overwrites });
+                    events.record(|| {
+                        let value = new_value(id, forward_list);
+                        Event::Store { store: id, lvalue, rvalue, value, overwrites }
+                    });
                 }
                 Some(LocalVarOp::Load { lvalue }) => {
-                    let mut value = in_this_block(defined_list[lvalue]).and(new_value[lvalue]);
+                    let mut value = defined_list[lvalue].map(|store| new_value(store, forward_list));
                     if let Some(value) = &mut value {
                         // Only in unreachable code can a load come to stand for itself.
-                        if forward_list.resolve(*value) == Value::Inst(id) {
+                        if *value == Value::Inst(id) {
                             *value = Value::Undef(function.insts[id].ty);
                         }
                         forward_list.insert(id, *value);
@@ -50,6 +56,7 @@ pub(super) fn inside_block_forwarding(
             }
         }
         data.insts.retain(|&id| !delete_list[id]);
+        defined.into_iter().for_each(|lvalue| defined_list[lvalue] = None);
         events.record(|| Event::Forwarded(block));
     }
 }

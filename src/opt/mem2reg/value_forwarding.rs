@@ -41,7 +41,7 @@ pub(super) fn value_forwarding(
     forward_list: &mut ForwardList,
     events: &mut Recorder<Event>,
 ) {
-    let value_status = ValueStatus(table_for(&function.insts));
+    let value_status = ValueStatus { tops: table_for(&function.insts), below: Vec::new() };
     let mut walk =
         Walk { function, cfg, variables, phi_lvalues, forward_list, value_status, events };
     let mut visited = SecondaryMap::new();
@@ -51,7 +51,7 @@ pub(super) fn value_forwarding(
             walk.rename_block(block, true);
         }
         Visit::Leave(block) => {
-            defined_var[block].iter().for_each(|&lvalue| walk.value_status.pop(lvalue));
+            defined_var[block].iter().rev().for_each(|&lvalue| walk.value_status.pop(lvalue));
             walk.events.record(|| Event::Leave(block));
         }
     });
@@ -62,20 +62,24 @@ pub(super) fn value_forwarding(
     }
 }
 
-/// For each lvalue, the values it was given along the current path.
-struct ValueStatus(SecondaryMap<InstId, smallvec::SmallVec<[Value; 2]>>);
+/// For each lvalue, a stack of the values it was given along the current path.
+struct ValueStatus {
+    tops: SecondaryMap<InstId, Option<Value>>,
+    /// The rest of all stacks. They can share one, since the walk pops in the reverse of its pushes.
+    below: Vec<Option<Value>>,
+}
 
 impl ValueStatus {
     fn push(&mut self, lvalue: InstId, value: Value) {
-        self.0[lvalue].push(value);
+        self.below.push(self.tops[lvalue].replace(value));
     }
 
     fn pop(&mut self, lvalue: InstId) {
-        self.0[lvalue].pop();
+        self.tops[lvalue] = self.below.pop().expect("the block has pushed a value");
     }
 
     fn latest(&self, lvalue: InstId, ty: Type) -> Value {
-        self.0[lvalue].last().copied().unwrap_or(Value::Undef(ty))
+        self.tops[lvalue].unwrap_or(Value::Undef(ty))
     }
 }
 
