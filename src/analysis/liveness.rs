@@ -112,7 +112,13 @@ impl<V: EntityRef> Liveness<V> {
             }
         }
         let sets = SharedSets::new(variables.len());
-        Liveness { live_in: SecondaryMap::new(), live_out: SecondaryMap::new(), sets, numbers, variables }
+        Liveness {
+            live_in: SecondaryMap::new(),
+            live_out: SecondaryMap::new(),
+            sets,
+            numbers,
+            variables,
+        }
     }
 
     fn effects(&self, accesses: &Accesses<V>) -> SecondaryMap<BlockId, Effects> {

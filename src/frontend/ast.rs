@@ -1,11 +1,15 @@
 //! The syntax tree. Nodes live in arenas, so later steps can attach facts to them in side tables,
 //! and dropping a deep tree does not recurse.
 
+use std::ops::Index;
+
+use cranelift_entity::packed_option::ReservedValue;
+use cranelift_entity::{EntityList, ListPool};
 use smallvec::SmallVec;
 
 pub(super) use super::constant::Constant;
 pub(super) use super::operators::{BinaryOp, UnaryOp};
-use crate::support::id::{PrimaryMap, define_id};
+use crate::support::id::{EntityRef, PrimaryMap, define_id};
 use crate::support::source::Span;
 
 define_id! {
@@ -29,8 +33,8 @@ define_id! {
     FunctionId
 }
 
-/// Most lists in a program are short, and then need no allocation.
-pub(super) type Ids<T> = SmallVec<[T; 4]>;
+/// A list of nodes, which is itself an id: `ast[list]` is the slice.
+pub(super) type Ids<T> = EntityList<T>;
 
 #[derive(Default)]
 pub(crate) struct Ast<'s> {
@@ -40,6 +44,55 @@ pub(crate) struct Ast<'s> {
     pub(super) inits: PrimaryMap<InitId, Init>,
     pub(super) stmts: PrimaryMap<StmtId, Stmt>,
     pub(super) exprs: PrimaryMap<ExprId, Expr<'s>>,
+    lists: Lists,
+}
+
+#[derive(Default)]
+pub(super) struct Lists {
+    vars: ListPool<VarId>,
+    inits: ListPool<InitId>,
+    stmts: ListPool<StmtId>,
+    exprs: ListPool<ExprId>,
+}
+
+/// An id that can be in [`Ids`].
+pub(super) trait Listed: EntityRef + ReservedValue {
+    fn pool(lists: &Lists) -> &ListPool<Self>;
+    fn pool_mut(lists: &mut Lists) -> &mut ListPool<Self>;
+}
+
+macro_rules! listed {
+    ($($id:ident in $pool:ident),*) => {$(
+        impl Listed for $id {
+            fn pool(lists: &Lists) -> &ListPool<Self> {
+                &lists.$pool
+            }
+
+            fn pool_mut(lists: &mut Lists) -> &mut ListPool<Self> {
+                &mut lists.$pool
+            }
+        }
+
+        impl ReservedValue for $id {
+            fn reserved_value() -> Self {
+                $id(u32::MAX)
+            }
+
+            fn is_reserved_value(&self) -> bool {
+                self.0 == u32::MAX
+            }
+        }
+    )*};
+}
+
+listed!(VarId in vars, InitId in inits, StmtId in stmts, ExprId in exprs);
+
+impl<T: Listed> Index<Ids<T>> for Ast<'_> {
+    type Output = [T];
+
+    fn index(&self, list: Ids<T>) -> &[T] {
+        list.as_slice(T::pool(&self.lists))
+    }
 }
 
 pub(super) enum Item {
@@ -198,6 +251,11 @@ impl<'s> Ast<'s> {
         (arms, rest)
     }
 
+    pub(super) fn append<T: Listed>(&mut self, mut list: Ids<T>, item: T) -> Ids<T> {
+        list.push(item, T::pool_mut(&mut self.lists));
+        list
+    }
+
     pub(super) fn expr(&mut self, kind: ExprKind<'s>, span: Span) -> ExprId {
         self.exprs.push(Expr { kind, span })
     }
@@ -249,7 +307,7 @@ impl<'s> Ast<'s> {
         is_const: bool,
         list: Ids<VarId>,
     ) -> Ids<VarId> {
-        for &id in &list {
+        for &id in list.as_slice(&self.lists.vars) {
             (self.vars[id].scalar, self.vars[id].is_const) = (scalar, is_const);
         }
         list

@@ -26,7 +26,7 @@ impl Display for Ast<'_> {
             match item {
                 Item::Function(id) => pending.push((Node::Function(*id), 0)),
                 Item::Variables(vars) => {
-                    pending.extend(vars.iter().rev().map(|&id| (Node::Var(id), 0)))
+                    pending.extend(self[*vars].iter().rev().map(|&id| (Node::Var(id), 0)))
                 }
             }
         }
@@ -55,7 +55,11 @@ impl Ast<'_> {
                 let role = if body.is_some() { "Function" } else { "Prototype" };
                 let label =
                     format!("{role} {} {}", result.map_or("void", Scalar::keyword), name.text);
-                (label, [nodes(params, Node::Param), nodes(body.as_slice(), Node::Stmt)].concat())
+                (
+                    label,
+                    [nodes(&self[*params], Node::Param), nodes(body.as_slice(), Node::Stmt)]
+                        .concat(),
+                )
             }
             Node::Param(id) => self.describe_var("Param", id),
             Node::Var(id) => {
@@ -64,7 +68,7 @@ impl Ast<'_> {
             Node::Dimension(size) => ("Dimension".into(), nodes(size.as_slice(), Node::Expr)),
             Node::Init(id) => match &self.inits[id] {
                 Init::Value(value) => self.describe_expr(*value),
-                Init::List { items, .. } => ("List".into(), nodes(items, Node::Init)),
+                Init::List { items, .. } => ("List".into(), nodes(&self[*items], Node::Init)),
             },
             Node::Stmt(id) => {
                 let (label, children) = self.describe_stmt(id);
@@ -80,7 +84,7 @@ impl Ast<'_> {
         let dims = open_dim
             .or(is_unsized.then_some(None))
             .into_iter()
-            .chain(dims.iter().copied().map(Some));
+            .chain(self[*dims].iter().copied().map(Some));
         let children = dims.map(Node::Dimension).chain(init.map(Node::Init));
         (format!("{role} {} {}", scalar.keyword(), name.text), children.collect())
     }
@@ -88,8 +92,8 @@ impl Ast<'_> {
     fn describe_stmt(&self, id: StmtId) -> (&'static str, Vec<Node>) {
         match self.stmts[id].kind {
             StmtKind::Empty => ("Empty", vec![]),
-            StmtKind::Declare(ref vars) => ("Declare", nodes(vars, Node::Var)),
-            StmtKind::Block(ref stmts) => ("Block", nodes(stmts, Node::Stmt)),
+            StmtKind::Declare(vars) => ("Declare", nodes(&self[vars], Node::Var)),
+            StmtKind::Block(stmts) => ("Block", nodes(&self[stmts], Node::Stmt)),
             StmtKind::Expr(value) => match self.exprs[value].kind {
                 ExprKind::Assign { op: None, target, value } => {
                     ("Assign", nodes(&[target, value], Node::Expr))
@@ -124,9 +128,9 @@ impl Ast<'_> {
             ExprKind::String(literal) => (format!("String {literal}"), vec![]),
             ExprKind::Paren(inner) => ("Paren".into(), vec![*inner]),
             ExprKind::Variable { name, indices } => {
-                (format!("Name {}", name.text), indices.to_vec())
+                (format!("Name {}", name.text), self[*indices].to_vec())
             }
-            ExprKind::Call { name, args } => (format!("Call {}", name.text), args.to_vec()),
+            ExprKind::Call { name, args } => (format!("Call {}", name.text), self[*args].to_vec()),
             ExprKind::Unary { op, operand } => (format!("Unary {}", op.symbol()), vec![*operand]),
             ExprKind::Assign { op, target, value } => {
                 (format!("Assign {}=", op.map_or("", BinaryOp::symbol)), vec![*target, *value])

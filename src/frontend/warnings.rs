@@ -118,12 +118,14 @@ impl Walk<'_> {
     fn statement(&mut self, id: StmtId) -> Exits {
         match self.ast.stmts[id].kind {
             StmtKind::Empty => {}
-            StmtKind::Declare(ref vars) => vars.iter().for_each(|&var| self.declare(var)),
+            StmtKind::Declare(vars) => self.ast[vars].iter().for_each(|&var| self.declare(var)),
             StmtKind::Expr(value) => self.expression(value),
-            StmtKind::Block(ref stmts) => {
-                return stmts.iter().fold(COMPLETES, |exits, &stmt| match exits.completes {
-                    true => Exits { completes: false, ..exits } | self.statement(stmt),
-                    false => exits,
+            StmtKind::Block(stmts) => {
+                return self.ast[stmts].iter().fold(COMPLETES, |exits, &stmt| {
+                    match exits.completes {
+                        true => Exits { completes: false, ..exits } | self.statement(stmt),
+                        false => exits,
+                    }
                 });
             }
             StmtKind::If { .. } => return self.if_statement(id),
@@ -203,12 +205,11 @@ impl Walk<'_> {
 
     fn declare(&mut self, var: VarId) {
         let Var { is_const, init, .. } = self.ast.vars[var];
-        let variable = &self.facts.variables[var];
-        if variable.dims.is_empty() && !is_const {
+        if self.facts.dims[var].is_empty() && !is_const {
             self.unset[var] =
                 Some(Unset { loop_depth: self.loops.len(), is_assigned: false, first_read: None });
         }
-        variable.initial.iter().for_each(|&(_, value)| self.expression(value));
+        self.facts.initial[var].iter().for_each(|&(_, value)| self.expression(value));
         if init.is_some() {
             self.assign(var);
         }
@@ -222,7 +223,9 @@ impl Walk<'_> {
             | ExprKind::Unary { operand, .. }
             | ExprKind::Cast { operand, .. } => self.expression(operand),
             ExprKind::Variable { .. } => self.access(id, true, false),
-            ExprKind::Call { ref args, .. } => args.iter().for_each(|&arg| self.expression(arg)),
+            ExprKind::Call { args, .. } => {
+                self.ast[args].iter().for_each(|&arg| self.expression(arg))
+            }
             ExprKind::Step { target, .. } if self.facts.sign_pairs.contains(&id) => {
                 self.expression(target)
             }
@@ -271,9 +274,9 @@ impl Walk<'_> {
         else {
             return;
         };
-        let known_lengths = self.facts.variables[var].dims.iter().copied().map(Some);
+        let known_lengths = self.facts.dims[var].iter().copied().map(Some);
         let lengths = self.ast.vars[var].open_dim.map(|_| None).into_iter().chain(known_lengths);
-        for (&index, length) in indices.iter().zip(lengths) {
+        for (&index, length) in self.ast[*indices].iter().zip(lengths) {
             self.expression(index);
             if let Some((length, constant)) = length
                 .zip(self.facts.constants[index])

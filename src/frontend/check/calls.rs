@@ -63,8 +63,8 @@ impl Checker<'_> {
         args: &[ExprId],
     ) -> Result<()> {
         let function = &self.ast.functions[function];
-        check_count(name, function.params.len(), args, function.name.span)?;
-        for (&arg, &param) in args.iter().zip(&function.params) {
+        check_count(name, self.ast[function.params].len(), args, function.name.span)?;
+        for (&arg, &param) in args.iter().zip(&self.ast[function.params]) {
             let (found, expected) =
                 (self.reporter.note(self.expression(arg)), self.parameter_type(param)?);
             if let Some(found) = found.filter(|found| {
@@ -103,7 +103,7 @@ impl Checker<'_> {
         let error = Code::UnknownFunction
             .at(name.span, format!("there is no function `{}` here", name.text));
         let library = Builtin::ALL.map(|builtin| builtin.source_name(self.dialect));
-        match (self.definitions.get(name.text), self.scopes.lookup(name.text)) {
+        match (self.definitions.get(name.text), self.scopes.peek(name.text)) {
             (Some(&later), _) => error
                 .with_label(span_of(later), "it is defined later")
                 .with_help("move the definition up, or put a prototype before the call"),

@@ -68,6 +68,7 @@ impl Checker<'_> {
     /// Until its initialiser has been read, an array without a size has the largest there can be.
     fn dimensions(&mut self, id: VarId) -> Result<()> {
         let Var { name, dims, open_dim, is_unsized, .. } = &self.ast.vars[id];
+        let dims = &self.ast[*dims];
         if let Some(Some(ignored_size)) = *open_dim {
             self.reporter
                 .extension(self.span(ignored_size), "a size in a parameter's first brackets");
@@ -92,17 +93,18 @@ impl Checker<'_> {
                 return Err(Code::DataTooLarge
                     .at(name.span, format!("the array `{}` is larger than 2 GiB", name.text)));
             }
-            self.facts.variables[id].dims.push(len);
+            self.facts.dims.push(id, len);
         }
         if *is_unsized {
             self.reporter.extension(name.span, "an array whose initialiser gives its size");
-            self.facts.variables[id].dims.insert(0, (MAX_ARRAY_SCALARS / scalars) as u32);
+            self.facts.dims.push(id, (MAX_ARRAY_SCALARS / scalars) as u32);
+            self.facts.dims[id].rotate_right(1);
         }
         Ok(())
     }
 
     fn require_constant_initializer(&self, id: VarId, what: &str) -> Result<()> {
-        let mut values = self.facts.variables[id].initial.iter();
+        let mut values = self.facts.initial[id].iter();
         values.try_for_each(|&(_, value)| self.require_constant(value, what).map(drop))
     }
 
@@ -143,8 +145,8 @@ impl Checker<'_> {
                 ExprKind::Variable { name, indices } => {
                     let var = self.facts.bindings[id];
                     let is_own_value =
-                        self.facts.variables[var].initial.iter().any(|(_, value)| varies(value));
-                    match indices.iter().copied().find(varies) {
+                        self.facts.initial[var].iter().any(|(_, value)| varies(value));
+                    match self.ast[*indices].iter().copied().find(varies) {
                         _ if !self.ast.vars[var].is_const => {
                             return (id, format!("`{}` is a variable", name.text));
                         }

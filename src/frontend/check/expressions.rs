@@ -25,9 +25,9 @@ impl Checker<'_> {
                 self.facts.constants[id] = self.facts.constants[inner];
                 Ok(ty)
             }
-            ExprKind::Variable { name, ref indices } => self.variable_use(id, name, indices),
-            ExprKind::Call { name, ref args } => {
-                self.nested(span, |checker| checker.call(id, name, args))
+            ExprKind::Variable { name, indices } => self.variable_use(id, name, &self.ast[indices]),
+            ExprKind::Call { name, args } => {
+                self.nested(span, |checker| checker.call(id, name, &checker.ast[args]))
             }
             ExprKind::Unary { op, operand } => {
                 self.nested(span, |checker| checker.unary(id, op, operand))
@@ -140,7 +140,7 @@ impl Checker<'_> {
     }
 
     fn rank(&self, var: VarId) -> usize {
-        usize::from(self.ast.vars[var].open_dim.is_some()) + self.facts.variables[var].dims.len()
+        usize::from(self.ast.vars[var].open_dim.is_some()) + self.facts.dims[var].len()
     }
 
     pub(super) fn parameter_type(&self, param: VarId) -> Result<Type> {
@@ -151,7 +151,7 @@ impl Checker<'_> {
 
     /// The type of `var` with `count` subscripts, unless they are too many.
     fn type_after_indexing(&self, var: VarId, count: usize) -> Option<Type> {
-        let (scalar, dims) = (self.ast.vars[var].scalar, &self.facts.variables[var].dims);
+        let (scalar, dims) = (self.ast.vars[var].scalar, &self.facts.dims[var]);
         Some(match self.rank(var).checked_sub(count)? {
             0 => Type::Scalar(scalar),
             rank => Type::Array { scalar, rows: dims[dims.len() + 1 - rank..].to_vec() },
@@ -159,17 +159,16 @@ impl Checker<'_> {
     }
 
     fn constant_element(&self, var: VarId, indices: &[ExprId]) -> Option<Constant> {
-        let variable = &self.facts.variables[var];
+        let initial = &self.facts.initial[var];
         let mut position = 0;
-        for (&index, &len) in indices.iter().zip(&variable.dims) {
+        for (&index, &len) in indices.iter().zip(&self.facts.dims[var]) {
             let index = Some(self.facts.constants[index]?.bits()).filter(|&index| index < len)?;
             position = position * len + index;
         }
-        let value =
-            match variable.initial.binary_search_by_key(&position, |&(position, _)| position) {
-                Ok(found) => self.facts.constants[variable.initial[found].1]?,
-                Err(_) => Constant::Int(0),
-            };
+        let value = match initial.binary_search_by_key(&position, |&(position, _)| position) {
+            Ok(found) => self.facts.constants[initial[found].1]?,
+            Err(_) => Constant::Int(0),
+        };
         Some(value.convert(self.ast.vars[var].scalar))
     }
 }

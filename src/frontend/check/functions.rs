@@ -7,7 +7,7 @@ use crate::frontend::ast::*;
 
 impl Checker<'_> {
     pub(super) fn function(&mut self, id: FunctionId) {
-        let Function { name, ref params, void, body, .. } = self.ast.functions[id];
+        let Function { name, params, void, body, .. } = self.ast.functions[id];
         void.into_iter().for_each(|span| self.reporter.extension(span, "`void` for no parameters"));
         if body.is_none() {
             self.reporter.extension(name.span, "a prototype");
@@ -18,7 +18,7 @@ impl Checker<'_> {
         self.current_function = id;
         // As in C, the parameters and the body's own variables share a scope.
         self.scopes.enter();
-        for &param in params {
+        for &param in &self.ast[params] {
             let name = self.ast.vars[param].name;
             if name.text.is_empty() && body.is_some() {
                 self.reporter
@@ -54,7 +54,7 @@ impl Checker<'_> {
     /// Such as `int (float, int[][3])`.
     fn signature(&self, id: FunctionId) -> Result<String> {
         let Function { result, params, .. } = &self.ast.functions[id];
-        let params = params
+        let params = self.ast[*params]
             .iter()
             .map(|&param| Ok(self.parameter_type(param)?.to_string()))
             .collect::<Result<Vec<_>>>()?;

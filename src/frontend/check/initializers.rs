@@ -27,7 +27,7 @@ struct Region<'d> {
 
 impl Checker<'_> {
     pub(super) fn initializer(&mut self, var: VarId, init: InitId) -> Result<()> {
-        let dims = &self.facts.variables[var].dims;
+        let dims = &self.facts.dims[var];
         let sizes: smallvec::SmallVec<[u32; 4]> =
             (0..=dims.len()).map(|i| dims[i..].iter().product()).collect();
         if let Init::Value(value) = self.ast.inits[init]
@@ -42,7 +42,7 @@ impl Checker<'_> {
         self.being_initialized = None;
         let filled = filled?;
         if self.ast.vars[var].is_unsized {
-            self.facts.variables[var].dims[0] = filled.div_ceil(sizes[1].max(1));
+            self.facts.dims[var][0] = filled.div_ceil(sizes[1].max(1));
         }
         Ok(())
     }
@@ -55,12 +55,12 @@ impl Checker<'_> {
                     return Err(self.too_many(var, self.span(value)));
                 }
                 self.number(value)?;
-                self.facts.variables[var].initial.push((region.start, value));
+                self.facts.initial.push(var, (region.start, value));
                 Ok(region.start + 1)
             }
             Init::List { items, span } => self.nested(*span, |checker| {
                 let mut next = region.start;
-                for &item in items {
+                for &item in &checker.ast[*items] {
                     next = match checker.ast.inits[item] {
                         Init::Value(_) => {
                             checker.fill(var, item, Region { start: next, ..region })?

@@ -9,12 +9,14 @@ mod expressions;
 mod functions;
 mod initializers;
 mod operators;
+mod per_variable;
 mod scopes;
 mod statements;
 mod types;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use self::per_variable::PerVariable;
 use self::scopes::Scopes;
 use super::ast::*;
 use super::format_string::Piece;
@@ -35,7 +37,11 @@ pub(super) struct Facts {
     /// What each variable expression names.
     pub(super) bindings: SecondaryMap<ExprId, VarId>,
     pub(super) callees: FxHashMap<ExprId, Callee>,
-    pub(super) variables: SecondaryMap<VarId, Variable>,
+    /// The lengths of all dimensions but a parameter's first.
+    pub(super) dims: PerVariable<u32>,
+    /// The initialiser with its braces resolved: (index in row-major order, value), sorted by
+    /// index. The scalars in between are zero.
+    pub(super) initial: PerVariable<(u32, ExprId)>,
     /// For a binary operation, a compound assignment or a `?:`, whether it computes a `float`.
     pub(super) is_float: SecondaryMap<ExprId, bool>,
     pub(super) void_conditionals: FxHashSet<ExprId>,
@@ -50,15 +56,6 @@ pub(super) enum Callee {
     Putf(Vec<Piece>),
 }
 
-#[derive(Clone, Default)]
-pub(super) struct Variable {
-    /// The lengths of all dimensions but a parameter's first.
-    pub dims: smallvec::SmallVec<[u32; 2]>,
-    /// The initialiser with its braces resolved: (index in row-major order, value), sorted by
-    /// index. The scalars in between are zero.
-    pub initial: smallvec::SmallVec<[(u32, ExprId); 1]>,
-}
-
 /// The facts are complete only if `reporter` has no errors afterwards.
 pub(super) fn check(ast: &Ast<'_>, dialect: Dialect, reporter: &Reporter) -> Facts {
     let definitions = ast.functions.iter().rev().filter(|(_, function)| function.body.is_some());
@@ -66,11 +63,7 @@ pub(super) fn check(ast: &Ast<'_>, dialect: Dialect, reporter: &Reporter) -> Fac
         ast,
         dialect,
         reporter,
-        facts: Facts {
-            constants: table_for(&ast.exprs),
-            variables: table_for(&ast.vars),
-            ..Facts::default()
-        },
+        facts: Facts { constants: table_for(&ast.exprs), ..Facts::default() },
         scopes: Scopes::for_variables(ast.vars.len()),
         functions: FxHashMap::default(),
         definitions: definitions.map(|(id, function)| (function.name.text, id)).collect(),
@@ -82,9 +75,9 @@ pub(super) fn check(ast: &Ast<'_>, dialect: Dialect, reporter: &Reporter) -> Fac
         nesting: [0; 2],
     };
     for item in &ast.items {
-        match item {
-            Item::Variables(vars) => vars.iter().for_each(|&var| checker.global(var)),
-            Item::Function(function) => checker.function(*function),
+        match *item {
+            Item::Variables(vars) => ast[vars].iter().for_each(|&var| checker.global(var)),
+            Item::Function(function) => checker.function(function),
         }
     }
     reporter.note(checker.main());

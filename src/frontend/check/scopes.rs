@@ -1,61 +1,94 @@
-//! The variables in scope. One table holds the innermost meaning of each name, and an undo log
-//! restores the outer meanings when a block ends, so that a look-up never depends on the depth.
+//! The variables in scope. One table holds the latest variable of each name, and each variable
+//! knows the one that it hides, so that neither a look-up nor the end of a scope depends on the depth.
 
-use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::frontend::ast::VarId;
+use crate::support::id::{PrimaryMap, SecondaryMap, define_id};
 
-#[derive(Clone, Copy)]
+define_id! {
+    /// The file's scope is the first.
+    ScopeId
+}
+
+#[derive(Clone, Copy, Default)]
 struct Binding {
-    var: VarId,
-    depth: u32,
+    scope: ScopeId,
+    hides: Option<VarId>,
 }
 
 pub(super) struct Scopes<'s> {
-    /// A name stays in the table, and so keeps its index, when it goes out of scope.
-    visible: IndexMap<&'s str, Option<Binding>, FxBuildHasher>,
-    /// The index of each declared name, with the binding that it hides.
-    undo: Vec<(u32, Option<Binding>)>,
-    /// The length of `undo` when each open scope began.
-    starts: Vec<usize>,
+    /// The end of a scope leaves this as it is. The next look-up of a name brings it up to date.
+    latest: FxHashMap<&'s str, Option<VarId>>,
+    nest: Nest,
+}
+
+struct Nest {
+    bindings: SecondaryMap<VarId, Binding>,
+    is_open: PrimaryMap<ScopeId, bool>,
+    current: ScopeId,
+    outer: Vec<ScopeId>,
+}
+
+impl Nest {
+    /// `var`, or else what it hid while its scope was open.
+    fn visible(&self, var: Option<VarId>) -> Option<VarId> {
+        let mut candidates = std::iter::successors(var, |&var| self.bindings[var].hides);
+        candidates.find(|&var| self.is_open[self.bindings[var].scope])
+    }
 }
 
 impl<'s> Scopes<'s> {
     pub fn for_variables(count: usize) -> Self {
-        let visible = IndexMap::with_capacity_and_hasher(count, FxBuildHasher);
-        Scopes { visible, undo: Vec::new(), starts: Vec::new() }
+        let mut is_open = PrimaryMap::new();
+        let current = is_open.push(true);
+        let mut bindings = SecondaryMap::new();
+        bindings.resize(count);
+        Scopes {
+            latest: FxHashMap::with_capacity_and_hasher(count, FxBuildHasher),
+            nest: Nest { bindings, is_open, current, outer: Vec::new() },
+        }
     }
 
     pub fn enter(&mut self) {
-        self.starts.push(self.undo.len());
+        let Nest { is_open, current, outer, .. } = &mut self.nest;
+        outer.push(std::mem::replace(current, is_open.push(true)));
     }
 
     pub fn leave(&mut self) {
-        let start = self.starts.pop().expect("a scope is open");
-        for (index, hidden) in self.undo.drain(start..) {
-            self.visible[index as usize] = hidden;
-        }
+        let Nest { is_open, current, outer, .. } = &mut self.nest;
+        is_open[*current] = false;
+        *current = outer.pop().expect("a scope is open");
     }
 
     /// Fails with the earlier variable if the innermost scope already has the name.
     pub fn declare(&mut self, name: &'s str, var: VarId) -> Result<(), VarId> {
-        let depth = self.starts.len() as u32;
-        let (index, hidden) = self.visible.insert_full(name, Some(Binding { var, depth }));
-        match hidden.flatten() {
-            Some(earlier) if earlier.depth == depth => Err(earlier.var),
-            hidden => {
-                self.undo.push((index as u32, hidden));
+        let nest = &mut self.nest;
+        let hides = nest.visible(self.latest.insert(name, Some(var)).flatten());
+        match hides {
+            Some(earlier) if nest.bindings[earlier].scope == nest.current => {
+                nest.bindings[var] = nest.bindings[earlier];
+                Err(earlier)
+            }
+            _ => {
+                nest.bindings[var] = Binding { scope: nest.current, hides };
                 Ok(())
             }
         }
     }
 
     pub fn names(&self) -> impl Iterator<Item = &'s str> {
-        self.visible.iter().filter_map(|(&name, binding)| binding.map(|_| name))
+        self.latest.iter().filter_map(|(&name, &var)| self.nest.visible(var).map(|_| name))
     }
 
-    pub fn lookup(&self, name: &str) -> Option<VarId> {
-        Some((*self.visible.get(name)?)?.var)
+    /// The same as [`Scopes::lookup`], for a message.
+    pub fn peek(&self, name: &str) -> Option<VarId> {
+        self.nest.visible(*self.latest.get(name)?)
+    }
+
+    pub fn lookup(&mut self, name: &str) -> Option<VarId> {
+        let latest = self.latest.get_mut(name)?;
+        *latest = self.nest.visible(*latest);
+        *latest
     }
 }

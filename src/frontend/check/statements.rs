@@ -9,8 +9,8 @@ use crate::support::source::Span;
 impl Checker<'_> {
     /// Checks a block's statements in the current scope, or the one statement `id`.
     pub(super) fn statements_of(&mut self, id: StmtId) {
-        match &self.ast.stmts[id].kind {
-            StmtKind::Block(stmts) => stmts.iter().for_each(|&stmt| self.statement(stmt)),
+        match self.ast.stmts[id].kind {
+            StmtKind::Block(stmts) => self.ast[stmts].iter().for_each(|&stmt| self.statement(stmt)),
             _ => self.statement(id),
         }
     }
@@ -21,7 +21,7 @@ impl Checker<'_> {
         match *kind {
             _ if self.reporter.is_full() => {}
             StmtKind::Empty => {}
-            StmtKind::Declare(ref vars) => vars.iter().for_each(|&var| self.variable(var)),
+            StmtKind::Declare(vars) => self.ast[vars].iter().for_each(|&var| self.variable(var)),
             StmtKind::Block(_) => self.body(id),
             StmtKind::Expr(value) => self.evaluate(value),
             StmtKind::If { .. } => {

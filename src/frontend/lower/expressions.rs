@@ -23,7 +23,7 @@ impl Lowering<'_> {
                     None => self.load(address, span),
                 }
             }
-            ExprKind::Call { ref args, .. } => self.call(id, args),
+            ExprKind::Call { args, .. } => self.call(id, &self.ast[args]),
             ExprKind::Unary { op, operand } => {
                 let value = self.expression(operand);
                 self.unary(op, value, span)

@@ -32,9 +32,9 @@ pub(crate) fn lower(program: &Checked<'_>, source: &Source, dialect: Dialect) ->
         lowering.add_print_decimal();
     }
     for item in &program.ast.items {
-        match item {
-            Item::Variables(vars) => vars.iter().for_each(|&var| lowering.global(var)),
-            Item::Function(function) => lowering.function(*function),
+        match *item {
+            Item::Variables(vars) => program.ast[vars].iter().for_each(|&var| lowering.global(var)),
+            Item::Function(function) => lowering.function(function),
         }
     }
     lowering.module
@@ -156,10 +156,10 @@ impl<'a> Lowering<'a> {
         if let Some(declared) = self.functions[id] {
             return declared;
         }
-        let ast::Function { name, result, ref params, .. } = self.ast.functions[id];
+        let ast::Function { name, result, params, .. } = self.ast.functions[id];
         let signature = Function {
             name: link_name(name.text),
-            params: params
+            params: self.ast[params]
                 .iter()
                 .map(|&var| Param { ty: self.variable_type(var), name: Name::Unnamed })
                 .collect(),
@@ -171,8 +171,7 @@ impl<'a> Lowering<'a> {
     }
 
     fn function(&mut self, id: FunctionId) {
-        let ast::Function { name, ref params, body: Some(body), .. } = self.ast.functions[id]
-        else {
+        let ast::Function { name, params, body: Some(body), .. } = self.ast.functions[id] else {
             return;
         };
         let declared = self.declare(id);
@@ -184,7 +183,7 @@ impl<'a> Lowering<'a> {
         self.builder.name(block, "label_ret");
         let slot = (result != Type::VOID).then(|| self.alloca(result, name.span));
         self.exit = Exit { block, slot };
-        for (index, &var) in params.iter().enumerate() {
+        for (index, &var) in self.ast[params].iter().enumerate() {
             let address = self.allocate(var);
             self.builder.store(Value::Param(index as u32), address, self.ast.vars[var].name.span);
         }

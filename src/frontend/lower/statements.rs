@@ -10,8 +10,8 @@ impl Lowering<'_> {
         let Stmt { ref kind, span } = self.ast.stmts[id];
         match *kind {
             StmtKind::Empty => {}
-            StmtKind::Declare(ref vars) => vars.iter().for_each(|&var| self.local(var)),
-            StmtKind::Block(ref stmts) => stmts.iter().for_each(|&stmt| self.statement(stmt)),
+            StmtKind::Declare(vars) => self.ast[vars].iter().for_each(|&var| self.local(var)),
+            StmtKind::Block(stmts) => self.ast[stmts].iter().for_each(|&stmt| self.statement(stmt)),
             StmtKind::Expr(value) => _ = self.expression(value),
             StmtKind::If { .. } => self.if_statement(id),
             StmtKind::While { condition, body } => {

@@ -15,14 +15,14 @@ impl Lowering<'_> {
     /// The type of the variable's memory. An array parameter holds a pointer.
     pub(super) fn variable_type(&mut self, id: VarId) -> Type {
         let (var, types) = (&self.ast.vars[id], &mut self.module.types);
-        let dims = self.facts.variables[id].dims.iter();
+        let dims = self.facts.dims[id].iter();
         let ty = dims.rfold(scalar_type(var.scalar), |element, &len| types.array_of(len, element));
         if var.open_dim.is_some() { types.pointer_to(ty) } else { ty }
     }
 
     /// Every use of a scalar constant has been folded.
     fn needs_memory(&self, id: VarId) -> bool {
-        !self.ast.vars[id].is_const || !self.facts.variables[id].dims.is_empty()
+        !self.ast.vars[id].is_const || !self.facts.dims[id].is_empty()
     }
 
     pub(super) fn global(&mut self, id: VarId) {
@@ -30,7 +30,7 @@ impl Lowering<'_> {
             return;
         }
         let var = &self.ast.vars[id];
-        let initial = self.facts.variables[id].initial.iter().map(|&(index, value)| {
+        let initial = self.facts.initial[id].iter().map(|&(index, value)| {
             let value = self.facts.constants[value].expect("the checker requires a constant");
             (index, value.convert(var.scalar).bits())
         });
@@ -56,7 +56,17 @@ impl Lowering<'_> {
             return;
         }
         let span = self.ast.vars[id].name.span;
-        let initial = &self.facts.variables[id].initial;
+        match (&self.facts.dims[id], &self.facts.initial[id]) {
+            ([], &[(_, value)]) => {
+                let value = self.expression(value);
+                self.assign(value, address, span);
+            }
+            _ => self.initialize_elements(id, address, span),
+        }
+    }
+
+    fn initialize_elements(&mut self, id: VarId, address: Value, span: Span) {
+        let initial = &self.facts.initial[id];
         let count = self.module.types.scalar_count(self.pointee_of(address));
         let mut values: SmallVec<[(u32, Option<ExprId>); 1]> = SmallVec::new();
         if count - initial.len() as u64 > MAX_ZERO_STORES {
@@ -95,7 +105,7 @@ impl Lowering<'_> {
     /// The address of the scalar that has `position` in row-major order.
     fn element_at(&mut self, id: VarId, address: Value, mut position: u32, span: Span) -> Value {
         let mut indices = SmallVec::new();
-        for &len in self.facts.variables[id].dims.iter().rev() {
+        for &len in self.facts.dims[id].iter().rev() {
             indices.push(Value::Int((position % len) as i32));
             position /= len;
         }
@@ -117,9 +127,10 @@ impl Lowering<'_> {
     /// The address of what the variable expression `id` names.
     pub(super) fn address(&mut self, id: ExprId) -> Value {
         let (expr, var) = (&self.ast.exprs[id], self.facts.bindings[id]);
-        let ExprKind::Variable { indices: subscripts, .. } = &expr.kind else {
+        let ExprKind::Variable { indices, .. } = expr.kind else {
             unreachable!("the checker allows only variables here")
         };
+        let subscripts = &self.ast[indices];
         let address = self.addresses[var].expect("a variable is declared before its uses");
         if subscripts.is_empty() {
             return address;

@@ -11,6 +11,7 @@ mod surroundings;
 use lalrpop_util::{ParseError, lalrpop_mod};
 
 use self::explain::{Mistake, Repair};
+use self::precedence::Chains;
 use super::ast::Ast;
 use super::reporter::{MAX_MESSAGES, Reporter};
 use super::tokens::{Lexeme, Token, tokens};
@@ -81,7 +82,7 @@ fn run_parser<'s>(
     let (mut ast, mut count) = (Ast::default(), 0);
     let located =
         tokens.inspect(|_| count += 1).map(|Lexeme { token, span }| (span.start, token, span.end));
-    match sysy::ProgramParser::new().parse(&mut ast, located) {
+    match sysy::ProgramParser::new().parse(&mut ast, &mut Chains::default(), located) {
         Ok(()) => Ok(ast),
         Err(ParseError::UnrecognizedToken { expected, .. }) => Err((count - 1, expected)),
         Err(ParseError::UnrecognizedEof { expected, .. }) => Err((count, expected)),

@@ -4,24 +4,42 @@
 use crate::frontend::ast::{Ast, BinaryOp, ExprId, ExprKind};
 use crate::support::source::Span;
 
-/// The operands that wait for what follows their operators, from the loosest to the tightest.
+/// The operands that wait for what follows their operators. A chain in parentheses lies on top of
+/// the one around it, and each goes from the loosest operator to the tightest.
 #[derive(Default)]
-pub(super) struct Chain(Vec<(ExprId, BinaryOp)>);
+pub(super) struct Chains(Vec<(ExprId, BinaryOp)>);
 
-impl Chain {
-    pub fn then(mut self, ast: &mut Ast<'_>, operand: ExprId, op: BinaryOp) -> Chain {
-        let lhs = self.join(ast, operand, precedence(op));
-        self.0.push((lhs, op));
-        self
+/// Where one chain starts in [`Chains`].
+#[derive(Clone, Copy)]
+pub(super) struct Chain(usize);
+
+impl Chains {
+    pub fn start(&mut self, first: ExprId, op: BinaryOp) -> Chain {
+        self.0.push((first, op));
+        Chain(self.0.len() - 1)
     }
 
-    pub fn end(mut self, ast: &mut Ast<'_>, last: ExprId) -> ExprId {
-        self.join(ast, last, 0)
+    pub fn extend(&mut self, ast: &mut Ast<'_>, chain: Chain, next: ExprId, op: BinaryOp) -> Chain {
+        let lhs = self.join(ast, chain, next, precedence(op));
+        self.0.push((lhs, op));
+        chain
+    }
+
+    pub fn end(&mut self, ast: &mut Ast<'_>, chain: Chain, last: ExprId) -> ExprId {
+        self.join(ast, chain, last, 0)
     }
 
     /// Gives `rhs` to the operators that are at least as tight as `level`.
-    fn join(&mut self, ast: &mut Ast<'_>, mut rhs: ExprId, level: u8) -> ExprId {
-        while let Some((lhs, op)) = self.0.pop_if(|&mut (_, op)| precedence(op) >= level) {
+    fn join(
+        &mut self,
+        ast: &mut Ast<'_>,
+        Chain(start): Chain,
+        mut rhs: ExprId,
+        level: u8,
+    ) -> ExprId {
+        while self.0.len() > start
+            && let Some((lhs, op)) = self.0.pop_if(|&mut (_, op)| precedence(op) >= level)
+        {
             let span = Span { start: ast.exprs[lhs].span.start, end: ast.exprs[rhs].span.end };
             rhs = ast.expr(ExprKind::Binary { op, lhs, rhs }, span);
         }

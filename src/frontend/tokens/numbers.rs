@@ -9,6 +9,14 @@ use crate::support::hex_float;
 use crate::support::source::Span;
 
 pub(super) fn number(text: &str, span: Span, reporter: &Reporter) -> Result<Constant> {
+    match text.parse() {
+        Ok(decimal) if decimal == 0 || !text.starts_with('0') => Ok(Constant::Int(decimal)),
+        _ => unusual_number(text, span, reporter),
+    }
+}
+
+/// A float, an integer that is octal, hexadecimal or very large, or a mistake.
+fn unusual_number(text: &str, span: Span, reporter: &Reporter) -> Result<Constant> {
     let malformed = || match text.trim_end_matches(['u', 'U', 'l', 'L']) {
         stem if stem != text && number(stem, span, reporter).is_ok() => not_in_language(
             span,

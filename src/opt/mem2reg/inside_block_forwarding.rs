@@ -41,7 +41,8 @@ pub(super) fn inside_block_forwarding(
                     });
                 }
                 Some(LocalVarOp::Load { lvalue }) => {
-                    let mut value = defined_list[lvalue].map(|store| new_value(store, forward_list));
+                    let mut value =
+                        defined_list[lvalue].map(|store| new_value(store, forward_list));
                     if let Some(value) = &mut value {
                         // Only in unreachable code can a load come to stand for itself.
                         if *value == Value::Inst(id) {

@@ -117,7 +117,8 @@ fn places_the_same_phis_as_the_plain_worklist() {
         let plain = super::place_phis(&globals, &defined_in_block, &frontiers);
         let searched = search.place_within(usize::MAX, |_, _| true).unwrap();
         for block in cfg.successors.keys() {
-            let lvalues = |list: &BbPhiList| Vec::from_iter(list[block].iter().map(|phi| phi.lvalue));
+            let lvalues =
+                |list: &BbPhiList| Vec::from_iter(list[block].iter().map(|phi| phi.lvalue));
             assert_eq!(lvalues(&searched), lvalues(&plain));
             total += plain[block].len();
         }

@@ -1,0 +1,42 @@
+//! A list for each variable, such as its dimensions. A program may have very many variables, most
+//! with no element or one, so the lists lie end to end in one vector.
+
+use std::ops::{Index, IndexMut};
+
+use crate::frontend::ast::VarId;
+use crate::support::id::SecondaryMap;
+
+#[derive(Default)]
+pub(in crate::frontend) struct PerVariable<T> {
+    items: Vec<T>,
+    bounds: SecondaryMap<VarId, (u32, u32)>,
+}
+
+impl<T> PerVariable<T> {
+    /// One variable's list must be complete before the next is begun.
+    pub fn push(&mut self, var: VarId, item: T) {
+        let (start, end) = &mut self.bounds[var];
+        if start == end {
+            (*start, *end) = (self.items.len() as u32, self.items.len() as u32);
+        }
+        assert_eq!(*end as usize, self.items.len(), "no other list has been begun");
+        self.items.push(item);
+        *end += 1;
+    }
+}
+
+impl<T> Index<VarId> for PerVariable<T> {
+    type Output = [T];
+
+    fn index(&self, var: VarId) -> &[T] {
+        let (start, end) = self.bounds[var];
+        &self.items[start as usize..end as usize]
+    }
+}
+
+impl<T> IndexMut<VarId> for PerVariable<T> {
+    fn index_mut(&mut self, var: VarId) -> &mut [T] {
+        let (start, end) = self.bounds[var];
+        &mut self.items[start as usize..end as usize]
+    }
+}
