@@ -18,31 +18,31 @@ pub struct PassArgs {
     #[arg(long)]
     pub list_passes: bool,
     /// Write the IR or MIR as it is just before PASS. N picks a later run of it, counted from 0
-    #[arg(long, value_name = "PASS[,N]", value_parser = PassInstance, hide_possible_values = true)]
+    #[arg(long, value_name = "PASS[,N]", value_parser = PassName::Numbered, hide_possible_values = true)]
     #[arg(conflicts_with_all = ["emit_ast", "check"])]
     stop_before: Option<String>,
     /// Write the IR or MIR as it is just after PASS
-    #[arg(long, value_name = "PASS[,N]", value_parser = PassInstance, hide_possible_values = true)]
+    #[arg(long, value_name = "PASS[,N]", value_parser = PassName::Numbered, hide_possible_values = true)]
     #[arg(conflicts_with_all = ["emit_ast", "check", "stop_before"])]
     stop_after: Option<String>,
     /// Start with PASS
-    #[arg(long, value_name = "PASS[,N]", value_parser = PassInstance, hide_possible_values = true)]
+    #[arg(long, value_name = "PASS[,N]", value_parser = PassName::Numbered, hide_possible_values = true)]
     start_before: Option<String>,
     /// Start with the pass that follows PASS
-    #[arg(long, value_name = "PASS[,N]", value_parser = PassInstance, hide_possible_values = true)]
+    #[arg(long, value_name = "PASS[,N]", value_parser = PassName::Numbered, hide_possible_values = true)]
     start_after: Option<String>,
     /// Run only these passes, or `none`, and write the IR or MIR
     #[arg(long, value_name = "PASS,...", value_delimiter = ',', hide_possible_values = true)]
-    #[arg(value_parser = PossibleValuesParser::new(crate::pass_names().chain([NO_PASS])))]
+    #[arg(value_parser = PassName::OrNone)]
     #[arg(conflicts_with_all = ["emit_ast", "check"])]
     run_pass: Option<Vec<String>>,
     /// Print the program to standard error before these passes
     #[arg(long, value_name = "PASS,...", value_delimiter = ',')]
-    #[arg(value_parser = pass_name(), hide_possible_values = true)]
+    #[arg(value_parser = PassName::Plain, hide_possible_values = true)]
     print_before: Vec<String>,
     /// Print it after these passes
     #[arg(long, value_name = "PASS,...", value_delimiter = ',')]
-    #[arg(value_parser = pass_name(), hide_possible_values = true)]
+    #[arg(value_parser = PassName::Plain, hide_possible_values = true)]
     print_after: Vec<String>,
     /// Print it before every pass
     #[arg(long)]
@@ -75,15 +75,22 @@ enum AnalysisName {
     LiveStacks,
 }
 
-fn pass_name() -> PossibleValuesParser {
-    PossibleValuesParser::new(crate::pass_names())
+/// Reads a pass's name. Unlike a list of possible values, it costs nothing until it is used.
+#[derive(Clone, Copy, PartialEq)]
+enum PassName {
+    Plain,
+    /// A number may follow.
+    Numbered,
+    OrNone,
 }
 
-/// A pass's name, which a number may follow.
-#[derive(Clone)]
-struct PassInstance;
+impl PassName {
+    fn names(self) -> impl Iterator<Item = &'static str> {
+        crate::pass_names().chain((self == PassName::OrNone).then_some(NO_PASS))
+    }
+}
 
-impl TypedValueParser for PassInstance {
+impl TypedValueParser for PassName {
     type Value = String;
 
     fn parse_ref(
@@ -92,15 +99,14 @@ impl TypedValueParser for PassInstance {
         arg: Option<&Arg>,
         value: &OsStr,
     ) -> Result<String, clap::Error> {
-        match value.to_str().filter(|text| is_pass_instance(text)) {
-            Some(instance) => Ok(instance.to_owned()),
-            // For its error, which suggests a name.
-            None => pass_name().parse_ref(command, arg, value),
+        match value.to_str() {
+            Some(text) if *self == PassName::Numbered && is_pass_instance(text) => Ok(text.into()),
+            _ => PossibleValuesParser::new(self.names()).parse_ref(command, arg, value),
         }
     }
 
     fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
-        Some(Box::new(crate::pass_names().map(PossibleValue::new)))
+        Some(Box::new(self.names().map(PossibleValue::new)))
     }
 }
 
