@@ -58,6 +58,15 @@ impl Diagnostic {
         }
     }
 
+    /// For a program that is to be run, and defines only `functions`.
+    pub(crate) fn no_main<'a>(functions: impl IntoIterator<Item = &'a str>) -> Diagnostic {
+        let error = Diagnostic::error("the program has no `main` function").or_code(Code::Main);
+        match similar_name("main", functions) {
+            Some(similar) => error.with_help(format!("should `{similar}` be called `main`?")),
+            None => error.with_help("a program starts at `int main() { ... }`"),
+        }
+    }
+
     /// Has no message: it stands for a failure that only follows from a mistake already reported.
     pub(crate) fn follow_on() -> Diagnostic {
         Diagnostic(Vec::new())

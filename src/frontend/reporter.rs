@@ -37,6 +37,10 @@ impl Reporter {
         result.map_err(|error| self.error(error)).ok()
     }
 
+    pub fn is_strict(&self) -> bool {
+        self.strict
+    }
+
     pub fn is_full(&self) -> bool {
         self.errors.borrow().len() == MAX_MESSAGES
     }

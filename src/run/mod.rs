@@ -3,7 +3,7 @@
 use std::io::{Read, Write};
 
 use crate::backend::emit;
-use crate::diagnostic::{Code, Diagnostic, Style};
+use crate::diagnostic::{Diagnostic, Style};
 use crate::exec::{Executable, Interpreter, Limits, Profile, Run};
 use crate::pipeline::{Options, build_ir, build_mir};
 use crate::support::source::Source;
@@ -59,9 +59,7 @@ impl<'a> Runnable<'a> {
         }
         let module = build_mir(source, options)?;
         if !module.has_kernel() {
-            return Err(Diagnostic::error("the program has no `main` function")
-                .or_code(Code::Main)
-                .into());
+            return Err(Diagnostic::no_main(module.definitions().map(|own| &*own.name)).into());
         }
         let assembly = Source::new("<assembly>", emit::assembly(&module, source).to_string());
         match Executable::load(&assembly) {

@@ -20,7 +20,7 @@ pub(super) fn translate(module: Module, source: &Source) -> Result<Program> {
     let main = module.definition_ids().into_iter().find(is_main);
     let mut program = Program {
         main: main.ok_or_else(|| {
-            Diagnostic::error("the program has no `main` function").or_code(Code::Main)
+            Diagnostic::no_main(module.definitions().map(|function| &*function.name))
         })?,
         module: Module::default(),
         source: source.clone(),

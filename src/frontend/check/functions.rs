@@ -61,17 +61,14 @@ impl Checker<'_> {
         Ok(format!("{} ({})", result.map_or("void", Scalar::keyword), params.join(", ")))
     }
 
+    /// Only running needs a `main`. But SysY's definition requires one, and a file without any
+    /// function is surely not the one that was meant.
     pub(super) fn main(&self) -> Result<()> {
         let Some(&main) = self.definitions.get("main") else {
-            let error = Diagnostic::error("the program has no `main` function").or_code(Code::Main);
-            let error =
-                match crate::diagnostic::similar_name("main", self.definitions.keys().copied()) {
-                    Some(similar) => {
-                        error.with_help(format!("should `{similar}` be called `main`?"))
-                    }
-                    None => error.with_help("a program starts at `int main() { ... }`"),
-                };
-            return Err(error);
+            return match self.reporter.is_strict() || self.definitions.is_empty() {
+                true => Err(Diagnostic::no_main(self.definitions.keys().copied())),
+                false => Ok(()),
+            };
         };
         let Function { name, result, params, .. } = &self.ast.functions[main];
         if *result != Some(Scalar::Int) || !params.is_empty() {

@@ -102,6 +102,8 @@ impl Contents {
                 contents.assembly = assembly.iter().map(|&(row, _)| row).collect();
                 let assembly = (level.recording.assembly.as_str(), &assembly[..]);
                 let run = |trial| execute(source, options, trial, assembly, lister.rows);
+                let trial =
+                    trial.filter(|trial| trial.is_required || level.final_mir().has_kernel());
                 contents.run = trial.map(run).transpose()?;
             }
             (contents.rows, contents.values) = (rows, values);

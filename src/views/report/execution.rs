@@ -17,6 +17,8 @@ pub(crate) struct Trial<'a> {
     pub input: &'a [u8],
     pub limits: Limits,
     pub cache_bytes: u64,
+    /// If not, a program without `main` is shown without a run.
+    pub is_required: bool,
 }
 
 #[derive(Serialize)]
@@ -41,7 +43,7 @@ pub(super) struct Execution {
 pub(super) fn execute(
     source: &Source,
     options: &Options,
-    Trial { input, limits, cache_bytes }: &Trial<'_>,
+    Trial { input, limits, cache_bytes, .. }: &Trial<'_>,
     (assembly, listing): (&str, &[(RowId, u32)]),
     rows: &Rows,
 ) -> Result<Execution, Refusal> {
