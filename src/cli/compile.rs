@@ -1,13 +1,12 @@
 //! `toyc FILE`
 
-use std::io::{self, BufWriter};
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 
 use super::args::code::CodeArgs;
 use super::args::passes::PassArgs;
-use super::{Failure, checked, files};
+use super::{Failure, checked, files, streams};
 use crate::ir::liveness::active_variables;
 use crate::pipeline::{Outcome, build, build_ir, compile_observed, pass_summaries};
 use crate::views::dot::{Graph, dot};
@@ -97,8 +96,8 @@ pub fn compile(args: &CompileArgs) -> Result<(), Failure> {
     let source = files::read_source(path, options.language, style)?;
     let refused = |diagnostic| Failure::refused(diagnostic, &source, style);
 
+    let stderr = &mut streams::stderr();
     let text = {
-        let stderr = &mut BufWriter::new(io::stderr());
         let log = &mut Log::new(stderr, &source, &options, style);
         let draw = |graph, log| match build(&source, &options, log)? {
             Outcome::Code(code) => Ok(dot(&code, graph).to_string()),
@@ -111,6 +110,7 @@ pub fn compile(args: &CompileArgs) -> Result<(), Failure> {
         }
     };
     let text = text.map_err(refused)?;
+    stderr.finish()?;
     if args.av {
         files::write_output(
             liveness_path,

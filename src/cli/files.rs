@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-use super::Failure;
+use super::{Failure, streams};
 use crate::diagnostic::Style;
 use crate::pipeline::{check_size, max_bytes};
 use crate::support::text::printable;
@@ -61,26 +61,24 @@ fn read_at_most(path: &Path, limit: usize) -> Result<Vec<u8>, Failure> {
 }
 
 pub fn refuse_to_overwrite(input: &Path, output: &Path) -> Result<(), Failure> {
-    match (input.canonicalize(), output.canonicalize()) {
-        (Ok(a), Ok(b)) if a == b && a.is_file() => {
-            Err(Failure::new(format!("the output would overwrite the input, {}", name_of(input))))
-        }
-        _ => Ok(()),
+    let is_input = |output: PathBuf| input.canonicalize().is_ok_and(|input| input == output);
+    if output.is_file() && output.canonicalize().is_ok_and(is_input) {
+        return Err(Failure::new(format!(
+            "the output would overwrite the input, {}",
+            name_of(input)
+        )));
     }
+    Ok(())
 }
 
 /// Writes to `path`, or to standard output. A reader that has gone away is no error.
 pub fn write_output(path: Option<&Path>, text: &str) -> Result<(), Failure> {
-    let (name, result) = match path.filter(|path| !is_standard_stream(path)) {
-        Some(path) => (path.to_string_lossy(), write_file(path, text)),
-        None => (
-            "standard output".into(),
-            io::stdout().write_all(text.as_bytes()).and_then(|()| io::stdout().flush()),
-        ),
+    let Some(path) = path.filter(|path| !is_standard_stream(path)) else {
+        return streams::print(text);
     };
-    match result {
+    match write_file(path, text) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            Err(Failure::new(format!("cannot write {name}: {error}")))
+            Err(Failure::new(format!("cannot write {}: {error}", name_of(path))))
         }
         _ => Ok(()),
     }
@@ -96,7 +94,8 @@ fn write_file(path: &Path, text: &str) -> io::Result<()> {
         return Err(io::ErrorKind::PermissionDenied.into());
     }
     // Write through a symbolic link, not over it.
-    let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let path =
+        if path.is_symlink() { path.canonicalize().unwrap_or(path.into()) } else { path.into() };
     let folder =
         path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     // Opened in the ordinary way, the file gets the ordinary permissions.

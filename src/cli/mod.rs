@@ -9,14 +9,16 @@ mod explain;
 mod files;
 mod report;
 mod run;
+mod streams;
 mod test;
 
-use std::io::{IsTerminal, Write};
+use std::io::IsTerminal;
 use std::process::ExitCode;
 
 use clap::CommandFactory;
 
 use self::args::{Cli, Command};
+use self::streams::print_to_stderr;
 use crate::diagnostic::{Diagnostic, Style};
 use crate::pipeline::compile_observed;
 use crate::run::Refusal;
@@ -68,6 +70,7 @@ pub fn main() -> ExitCode {
     };
     let result = match command {
         Command::Compile(args) => compile::compile(&args).map(|()| 0),
+        Command::Help(help) => streams::check_output(help.print()).map(|()| 0),
         Command::Run(args) => run::run(&args),
         Command::Test(args) => test::test(&args),
         Command::Compare(args) => compare::compare(&args),
@@ -84,7 +87,7 @@ pub fn main() -> ExitCode {
         }
     };
     ExitCode::from(result.unwrap_or_else(|failure| {
-        print_to_stderr(&match failure.message {
+        _ = print_to_stderr(&match failure.message {
             Message::Sentence(text)
                 if style == Style::Json && failure.status != BAD_COMMAND_LINE =>
             {
@@ -112,21 +115,14 @@ fn checked(options: Options) -> Result<Options, Failure> {
 fn print_warnings(source: &Source, options: &Options, style: Style) -> Result<(), Failure> {
     if options.language == Language::Source && options.warnings == Warnings::Log {
         let check = Options { emit: Emit::Nothing, ..options.clone() };
-        compile_observed(
-            source,
-            &check,
-            &mut Log::new(&mut std::io::stderr(), source, &check, style),
-        )
-        .map_err(|error| Failure::refused(error, source, style))?;
+        let stderr = &mut streams::stderr();
+        compile_observed(source, &check, &mut Log::new(stderr, source, &check, style))
+            .map_err(|error| Failure::refused(error, source, style))?;
+        stderr.finish()?;
     }
     Ok(())
 }
 
 fn has_color(stream: &impl IsTerminal) -> bool {
     stream.is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
-}
-
-/// Unlike `eprint!`, does not panic if nobody is listening.
-fn print_to_stderr(text: &str) {
-    _ = std::io::stderr().write_all(text.as_bytes());
 }

@@ -70,18 +70,20 @@ pub fn report(args: &ReportArgs) -> Result<(), Failure> {
     let source = files::read_source(&args.file, options.language, style)?;
     print_warnings(&source, &options, style)?;
 
-    let runs = !args.no_run && (args.run || input.is_some() || args.scratch_cache.is_some());
+    let is_required = args.run || args.input.is_some() || args.scratch_cache.is_some();
+    let runs = !args.no_run && (is_required || input.is_some());
     let input = input.map(|path| files::read_input(&path)).transpose()?.unwrap_or_default();
     let trial = Trial {
         input: &decoded(&input),
         limits: args.limits.unattended(),
         cache_bytes: args.scratch_cache.unwrap_or(DEFAULT_CACHE_BYTES),
+        is_required,
     };
     let Report { page, fault } =
         crate::views::report::report(&source, &options, runs.then_some(&trial))
             .map_err(|refusal| Failure::refused(refusal, &source, style))?;
     if let Some(fault) = fault {
-        print_to_stderr(&format!("warning: the counts are of a run that was stopped: {fault}\n"));
+        print_to_stderr(&format!("warning: the counts are of a run that was stopped: {fault}\n"))?;
     }
     files::write_output(args.output.as_deref(), &page)
 }

@@ -7,6 +7,7 @@ use clap::{Args, ValueEnum};
 
 use super::args::code::{CodeArgs, Format};
 use super::args::limits::{LimitArgs, cache_size};
+use super::streams::Watched;
 use super::{Failure, Message, checked, files, print_to_stderr, print_warnings};
 use crate::run::{Engine, Runnable, is_assembly};
 use crate::support::transcript;
@@ -95,12 +96,16 @@ pub fn run(args: &RunArgs) -> Result<u8, Failure> {
     let stdout = io::stdout().lock();
     let inner: Box<dyn Write> =
         if stdout.is_terminal() { Box::new(stdout) } else { Box::new(BufWriter::new(stdout)) };
-    let mut output = Tail { inner, last: None };
+    let mut output = Tail { inner: Watched::output(inner), last: None };
     let limits = Limits { skips_checks: args.no_checks, ..args.limits.limits() };
-    let mut input =
-        Copying { inner: io::stdin().lock(), copy: args.scratch_cache.map(|_| Vec::new()) };
+    let mut input = Copying {
+        inner: Watched::input(io::stdin().lock()),
+        copy: args.scratch_cache.map(|_| Vec::new()),
+    };
     let run = if args.cycles { Runnable::run_with_cycles } else { Runnable::run };
     let run = run(&runnable, &mut input, &mut output, &limits);
+    input.inner.check()?;
+    output.inner.finish()?;
 
     let replay = args.scratch_cache.zip(input.copy.as_deref());
     let write_backs = replay.map(|(cache_bytes, input)| {
@@ -113,10 +118,10 @@ pub fn run(args: &RunArgs) -> Result<u8, Failure> {
     let write_backs =
         write_backs.transpose().map_err(|refusal| Failure::refused(refusal, &source, style))?;
 
-    print_to_stderr(&run.timer_report);
+    print_to_stderr(&run.timer_report)?;
     let has_model = args.cycles || args.scratch_cache.is_some();
     if let Some(format) = args.stats.or(has_model.then_some(Format::Text)) {
-        print_to_stderr(&statistics(&run, write_backs.as_ref(), engine, format));
+        print_to_stderr(&statistics(&run, write_backs.as_ref(), engine, format))?;
     }
     let status = run.result.map_err(|fault| failure(&fault))? as u8;
     if !args.out_format {

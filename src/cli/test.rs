@@ -148,7 +148,7 @@ pub fn test(args: &TestArgs) -> Result<u8, Failure> {
     if results.is_empty() {
         print_to_stderr(
             "error: there are no cases: no .sy, .c or .ll file was found, or the filter matches none\n",
-        );
+        )?;
     }
     // One report that cannot be written does not cost the others, or the summary.
     let written: Vec<_> = args
@@ -157,7 +157,7 @@ pub fn test(args: &TestArgs) -> Result<u8, Failure> {
         .collect();
     let summary = summary(&results, args.verbose);
     match args.reports().any(|(path, _)| files::is_standard_stream(path)) {
-        true => print_to_stderr(&summary),
+        true => print_to_stderr(&summary)?,
         false => files::write_output(None, &summary)?,
     }
     written.into_iter().collect::<Result<(), Failure>>()?;

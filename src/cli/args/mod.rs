@@ -52,6 +52,9 @@ pub(super) struct Cli {
 pub(super) enum Command {
     #[command(skip)]
     Compile(Box<CompileArgs>),
+    // The answer to `--help` or `--version`, which clap gives as an error.
+    #[command(skip)]
+    Help(clap::Error),
     /// Compile a program and run it
     Run(RunArgs),
     /// Run cases and compare them with their .out files
@@ -90,13 +93,16 @@ pub(super) fn parse() -> Command {
     let arguments = spelling::normalize(&mut root, flags, std::env::args_os().skip(1).collect());
     let matches = root.try_get_matches_from([OsString::from("toyc")].into_iter().chain(arguments));
     let cli = matches.and_then(|mut matches| Cli::from_arg_matches_mut(&mut matches));
-    let cli = cli.unwrap_or_else(|error| match error.get(ContextKind::InvalidSubcommand) {
-        // clap takes a second file for a subcommand in the wrong place.
-        Some(extra) => {
-            let message = format!("unexpected argument '{extra}'; toyc takes one file");
-            Cli::command().error(ErrorKind::UnknownArgument, message).exit()
-        }
-        None => error.exit(),
-    });
-    cli.command.unwrap_or(Command::Compile(Box::new(cli.compile)))
+    match cli {
+        Ok(cli) => cli.command.unwrap_or(Command::Compile(Box::new(cli.compile))),
+        Err(help) if !help.use_stderr() => Command::Help(help),
+        Err(error) => match error.get(ContextKind::InvalidSubcommand) {
+            // clap takes a second file for a subcommand in the wrong place.
+            Some(extra) => {
+                let message = format!("unexpected argument '{extra}'; toyc takes one file");
+                Cli::command().error(ErrorKind::UnknownArgument, message).exit()
+            }
+            None => error.exit(),
+        },
+    }
 }
