@@ -3,14 +3,16 @@ SUITES ?=
 LAB_EXAMPLE ?= $(SUITES)/../spec/lab-example
 # Runs only the conformance checks whose name contains this.
 ONLY ?=
-# What the benchmarks run.
+# What the benchmarks run. `make scaling` takes toyc's arguments, and ONLY picks its shapes.
+FLAGS ?= -O1
 CASES ?= $(SUITES)/bench
 LONG_CASES ?= $(CASES)
 LARGE_CASE ?= $(SUITES)/large/dead-code-elimination-1.sy
-PEERS = cargo bench --locked --quiet --bench peers --
+DIST = $(or $(CARGO_TARGET_DIR),$(CURDIR)/target)/dist/toyc
+PEERS = TOYC=$(DIST) cargo bench --locked --quiet --bench peers --
 FIXED_ADDRESS = $(if $(filter Linux,$(shell uname)),-C relocation-model=static)
 
-.PHONY: build dist test lint conformance bench
+.PHONY: build dist test lint cross conformance bench scaling
 
 build:
 	cargo build --release --locked
@@ -32,13 +34,17 @@ lint:
 	tsc --project src/views/report/page
 	NODE_PATH=/usr/share/nodejs eslint --format unix --max-warnings 0 src/views/report/page
 
+# Needs these targets' standard libraries. See docs/testing.md.
+cross:
+	scripts/check-platforms
+
 conformance:
 	$(if $(SUITES),,$(error name the folder of suites: make conformance SUITES=path))
 	SUITES='$(SUITES)' LAB_EXAMPLE='$(LAB_EXAMPLE)' \
 		cargo test --locked --test conformance -- --format terse '$(ONLY)'
 
 # See docs/performance.md.
-bench:
+bench: dist
 	$(if $(SUITES),,$(error name the folder of suites: make bench SUITES=path))
 	$(PEERS) code $(CASES)
 	$(PEERS) compile $(CASES) $(SUITES)/sysy2022
@@ -46,3 +52,6 @@ bench:
 	$(PEERS) simulator $(LONG_CASES)
 	$(PEERS) lanes
 	$(PEERS) interpreter $(CASES)
+
+scaling: dist
+	TOYC=$(DIST) cargo bench --locked --quiet --bench scaling -- '$(FLAGS)' '$(ONLY)'

@@ -17,8 +17,6 @@ use std::process::ExitCode;
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
-const TOYC: &str = env!("CARGO_BIN_EXE_toyc");
-
 struct Case {
     name: String,
     source: PathBuf,

@@ -5,15 +5,16 @@ use std::process::{Command, Stdio};
 use std::time::Instant;
 
 use crate::support::llvm::{AS_SYSY, CLANG, FOR_GPU, write_cpp};
+use crate::support::measured_toyc;
 use crate::support::tools::{Workspace, succeed};
-use crate::{Case, Result, TOYC};
+use crate::{Case, Result};
 
 /// Below this, a run is mostly the start of the process.
 const LONG_RUN: f64 = 1.0;
 const LLI_RUN: f64 = 0.2;
 
 fn toyc(arguments: &str, case: &Case) -> Command {
-    let mut command = Command::new(TOYC);
+    let mut command = Command::new(measured_toyc());
     command.args(arguments.split(' ')).args(["-w", "--dialect", "sysy"]).arg(&case.source);
     command
 }

@@ -12,9 +12,11 @@ pub(crate) fn run(function: &mut Function) {
 
 #[test]
 fn the_page_shows_this_pass_and_what_it_does() {
-    let page = include_str!("../../docs/writing-a-pass.md");
+    let [page, code] =
+        [include_str!("../../docs/writing-a-pass.md"), include_str!("example_pass.rs")]
+            .map(|text| text.replace("\r\n", "\n"));
     let block = |language| page.split(language).nth(1).unwrap().split("```").next().unwrap();
-    assert!(include_str!("example_pass.rs").contains(block("```rust\n")));
+    assert!(code.contains(block("```rust\n")));
 
     let test = block("```yaml\n");
     let mut module = crate::mir::parse(test).unwrap();

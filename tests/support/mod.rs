@@ -18,7 +18,14 @@ const MAX_STEPS: u64 = 5_000_000_000;
 
 pub fn path_with_toyc() -> String {
     let folder = std::path::Path::new(env!("CARGO_BIN_EXE_toyc")).parent().unwrap();
-    format!("{}:{}", folder.display(), std::env::var("PATH").unwrap())
+    let path = std::env::var_os("PATH").unwrap();
+    let folders = [folder.to_owned()].into_iter().chain(std::env::split_paths(&path));
+    std::env::join_paths(folders).unwrap().into_string().unwrap()
+}
+
+/// What the benchmarks time. The Makefile names the `dist` build.
+pub fn measured_toyc() -> String {
+    std::env::var("TOYC").unwrap_or(env!("CARGO_BIN_EXE_toyc").into())
 }
 
 pub fn options(level: OptLevel, max_vgprs: usize, dialect: Dialect) -> Options {
