@@ -164,3 +164,26 @@ fn completions_and_help_know_the_subcommands() {
         assert!(folder.toyc(&format!("{subcommand} --help")).stdout.contains("Examples:"));
     }
 }
+
+#[test]
+fn a_number_picks_a_run_of_a_pass_and_counts_from_zero_as_in_llc() {
+    let folder = Folder::new();
+    let runs = |option: &str| {
+        let outcome = folder.toyc(&format!("-O2 a.c --time-passes {option}"));
+        assert_eq!(outcome.status, 0, "{}", outcome.stderr);
+        outcome.stderr.lines().filter(|line| line.ends_with(" gvn")).count()
+    };
+    let all = runs("-S");
+    assert_eq!(
+        ["gvn", "gvn,0", "gvn,2"].map(|pass| runs(&format!("-stop-after={pass}"))),
+        [1, 1, 3]
+    );
+    assert_eq!(runs("--stop-before=gvn,2"), 2);
+    assert_eq!([runs("--start-before=gvn,2"), runs("--start-after=gvn,2")], [all - 2, all - 3]);
+
+    let beyond = folder.toyc(&format!("-O2 a.c --stop-after=gvn,{all}"));
+    assert!(beyond.status == 2 && beyond.stderr.contains(&format!("`gvn,{}`", all - 1)));
+    for wrong in ["gvn,", "gvn,x", "gvn,-1", "gvn,1,2", "gnv,1"] {
+        assert_eq!(folder.toyc(&format!("-O2 a.c --stop-after={wrong}")).status, 2, "{wrong}");
+    }
+}

@@ -1,11 +1,15 @@
 //! Tests of the compiler through its library and its command line, by subject.
 
+mod clock;
 mod command_line;
 mod compare;
 mod diagnostics;
 mod division;
+#[cfg(unix)]
 mod documentation;
 mod explain;
+#[cfg(target_os = "linux")]
+mod failed_writes;
 mod fast_paths;
 mod folder;
 mod generated;
@@ -13,6 +17,7 @@ mod grading;
 mod interpreter;
 mod ir_operations;
 mod last_use;
+#[cfg(unix)]
 mod limits;
 mod mem2reg;
 mod optimiser;
@@ -20,6 +25,8 @@ mod passes;
 mod regalloc;
 mod rejected_ir;
 mod rejected_mir;
+mod released_api;
+mod released_files;
 mod report;
 mod saved_files;
 mod scratch_cache;
@@ -30,3 +37,4 @@ mod student_compilers;
 #[path = "../support/mod.rs"]
 mod support;
 mod vector_ir;
+mod without_main;

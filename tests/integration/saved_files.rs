@@ -31,11 +31,40 @@ fn source_ir_and_mir_give_the_same_code_however_they_are_saved() {
         folder.write(name, text);
         let clean = folder.toyc(name).stdout;
         assert!(clean.contains("main:"));
-        for bytes in variants(text) {
+        let unmarked = [u16::to_le_bytes, u16::to_be_bytes]
+            .map(|order| text.encode_utf16().flat_map(order).collect());
+        for bytes in variants(text).into_iter().chain(unmarked) {
             fs::write(folder.path(name), &bytes).unwrap();
             let outcome = folder.toyc(name);
             assert_eq!(outcome.stdout, clean, "{name}: {}", outcome.stderr);
         }
+    }
+}
+
+#[test]
+fn even_one_common_character_in_gbk_is_read_as_that() {
+    for pair in (0xb0..0xd7).flat_map(|lead| (0xa1..0xff).map(move |trail| [lead, trail])) {
+        for count in [1, 2] {
+            let bytes = [b"// ", &pair.repeat(count)[..], b"\nint a;\n"].concat();
+            let text = encoding_rs::GBK.decode(&bytes).0;
+            if std::str::from_utf8(&bytes).is_err() {
+                assert_eq!(toyc::Source::new("a.c", &bytes).text(), text);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_comment_may_hold_any_bytes() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    for _ in 0..2000 {
+        let mut noise = || Vec::from_iter((0..rng.usize(1..9)).map(|_| rng.u8(0x80..)));
+        let bytes = [b"/*", &noise()[..], b"*/int main() { //", &noise(), b"\n}"].concat();
+        let source = toyc::Source::new("a.c", &bytes);
+        assert!(
+            source.text().contains("*/int main() { //") && source.text().ends_with("\n}"),
+            "{bytes:?}"
+        );
     }
 }
 
@@ -82,8 +111,6 @@ fn a_closed_pipe_ends_quietly() {
 fn output_can_go_to_a_device() {
     let folder = Folder::new();
     assert_eq!(folder.toyc("a.c -o /dev/null").status, 0);
-    let full = folder.toyc("a.c -o /dev/full");
-    assert!(full.status == 1 && full.stderr.contains("cannot write /dev/full"), "{}", full.stderr);
 }
 
 #[test]
