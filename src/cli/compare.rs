@@ -9,7 +9,7 @@ use super::args::code::CodeArgs;
 use super::args::limits::{LimitArgs, UNATTENDED, cache_size};
 use super::{BAD_INPUT, Failure, checked, files, has_color};
 use crate::support::transcript::decoded;
-use crate::views::compare::{Comparison, Layout};
+use crate::views::compare::{Comparison, Layout, Side};
 use crate::{Emit, Language, OptLevel, Options};
 
 /// For output that is not a terminal, unless `COLUMNS` is set.
@@ -101,15 +101,24 @@ pub fn compare(args: &CompareArgs) -> Result<u8, Failure> {
     let input = files::input_path(&args.file, args.input.as_deref());
     let input = input.map(|path| files::read_input(&path)).transpose()?.unwrap_or_default();
 
-    let comparison = Comparison::new(
-        &source,
-        &options,
-        args.levels(),
-        &decoded(&input),
-        &args.limits.unattended(),
-        args.scratch_cache,
-    );
-    let comparison = comparison.map_err(|refusal| Failure::refused(refusal, &source, style))?;
+    let (input, limits) = (decoded(&input), args.limits.unattended());
+    let side = |level| {
+        Side::new(
+            &source,
+            &Options { level, ..options.clone() },
+            &input,
+            &limits,
+            args.scratch_cache,
+        )
+        .map_err(|refusal| Failure::refused(refusal, &source, style))
+    };
+    // Each may run until its time is up, so they run together.
+    let [first, second] = std::thread::scope(|scope| {
+        let [first, second] = args.levels();
+        let second = scope.spawn(move || side(second));
+        [side(first), second.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))]
+    });
+    let comparison = Comparison::new([first?, second?], emit);
     let text =
         if args.json { comparison.json() } else { comparison.text(args.layout()).to_string() };
     files::write_output(None, &text)?;

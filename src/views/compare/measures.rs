@@ -5,10 +5,7 @@ use std::fmt::{self, Formatter};
 use rustc_hash::FxHashSet;
 
 use super::runs::Runs;
-use crate::diagnostic::Result;
 use crate::mir::{FrameRole, Inst, Place};
-use crate::pipeline::{Options, build_ir, build_mir};
-use crate::support::source::Source;
 
 #[derive(serde::Serialize)]
 pub(crate) struct Measure {
@@ -20,11 +17,6 @@ pub(crate) struct Measure {
 }
 
 pub(crate) type Measures = Vec<Measure>;
-
-pub(super) fn measure(source: &Source, options: &Options, runs: &Runs) -> Result<Measures> {
-    let (ir, mir) = (build_ir(source, options)?, build_mir(source, options)?);
-    Ok(in_code(&ir, &mir).into_iter().chain(executed(runs)).collect())
-}
 
 pub(crate) fn in_code(ir: &crate::ir::Module, mir: &crate::mir::Module) -> Measures {
     let opcodes = || {
@@ -79,7 +71,7 @@ pub(crate) fn in_code(ir: &crate::ir::Module, mir: &crate::mir::Module) -> Measu
     ])
 }
 
-fn executed(runs: &Runs) -> Measures {
+pub(super) fn executed(runs: &Runs) -> Measures {
     let interpreted = |opcode| runs.interpreter.opcodes.get(opcode).copied().unwrap_or(0);
     let stats = runs.machine.stats;
 

@@ -14,7 +14,7 @@ use self::measures::Measures;
 use self::runs::Runs;
 use self::write_backs::{Replay, WriteBacks};
 use crate::exec::Limits;
-use crate::pipeline::{Emit, OptLevel, Options, compile};
+use crate::pipeline::{Emit, OptLevel, Options, build_ir, build_mir, compile};
 use crate::run::Refusal;
 use crate::support::source::Source;
 
@@ -23,52 +23,52 @@ pub(crate) struct Comparison {
     is_ir: bool,
 }
 
-struct Side {
+/// What one level makes of the program.
+pub(crate) struct Side {
     level: OptLevel,
     listing: String,
     measures: Measures,
-    runs: Runs,
+    /// `None` for a program without `main`.
+    runs: Option<Runs>,
     write_backs: Option<WriteBacks>,
 }
 
-impl Comparison {
+impl Side {
     /// `options` choose what is listed: IR, MIR or assembly.
     pub fn new(
         source: &Source,
         options: &Options,
-        levels: [OptLevel; 2],
         input: &[u8],
         limits: &Limits,
         cache_bytes: Option<u64>,
-    ) -> Result<Self, Refusal> {
-        let side = |level| -> Result<Side, Refusal> {
-            let options = Options { level, ..options.clone() };
-            let listing = compile(source, &options)?;
-            let runs = Runs::new(source, &options, input, limits)?;
-            let replay = cache_bytes.map(|cache_bytes| Replay {
-                run: &runs.machine,
-                input,
-                limits,
-                cache_bytes,
-            });
-            let write_backs =
-                replay.map(|replay| replay.under_each_policy(source, &options)).transpose()?;
-            let measures = measures::measure(source, &options, &runs)?;
-            Ok(Side { level, listing, measures, runs, write_backs })
-        };
-        let sides = std::thread::scope(|scope| {
-            let second = scope.spawn(|| side(levels[1]));
-            Ok::<_, Refusal>([
-                side(levels[0])?,
-                second.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?,
-            ])
-        })?;
-        Ok(Comparison { sides, is_ir: options.emit == Emit::Ir })
+    ) -> Result<Side, Refusal> {
+        let listing = compile(source, options)?;
+        let (ir, mir) = (build_ir(source, options)?, build_mir(source, options)?);
+        let runs =
+            mir.has_kernel().then(|| Runs::new(source, options, input, limits)).transpose()?;
+        let write_backs = runs.as_ref().zip(cache_bytes).map(|(runs, cache_bytes)| {
+            Replay { run: &runs.machine, input, limits, cache_bytes }
+                .under_each_policy(source, options)
+        });
+        let write_backs = write_backs.transpose()?;
+        let mut measures = measures::in_code(&ir, &mir);
+        measures.extend(runs.iter().flat_map(measures::executed));
+        Ok(Side { level: options.level, listing, measures, runs, write_backs })
+    }
+}
+
+impl Comparison {
+    pub fn new(sides: [Side; 2], listed: Emit) -> Comparison {
+        Comparison { sides, is_ir: listed == Emit::Ir }
     }
 
-    /// `None` if a run has passed a limit.
+    fn runs(&self) -> Option<[&Runs; 2]> {
+        Some([self.sides[0].runs.as_ref()?, self.sides[1].runs.as_ref()?])
+    }
+
+    /// `None` if a run has passed a limit, or there is none.
     pub fn agrees(&self) -> Option<bool> {
-        let [a, b] = self.sides.each_ref().map(|side| &side.runs);
+        let [a, b] = self.runs()?;
         (!a.has_passed_limit() && !b.has_passed_limit()).then(|| a.difference(b).is_none())
     }
 
@@ -78,8 +78,11 @@ impl Comparison {
 
     /// The report at the lower level is the better one: there each variable still has its name.
     fn undefined_behaviour(&self) -> Option<&crate::exec::Fault> {
-        let sides = self.sides.iter().filter(|side| side.runs.undefined.is_some());
-        sides.min_by_key(|side| side.level)?.runs.undefined.as_ref()
+        let faults = self
+            .sides
+            .iter()
+            .filter_map(|side| Some((side.level, side.runs.as_ref()?.undefined.as_ref()?)));
+        Some(faults.min_by_key(|&(level, _)| level)?.1)
     }
 
     pub fn text(&self, layout: Layout) -> impl Display {
@@ -103,7 +106,9 @@ impl Comparison {
     }
 
     fn write_results(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let [a, b] = self.sides.each_ref().map(|side| &side.runs);
+        let Some([a, b]) = self.runs() else {
+            return writeln!(f, "The program has no `main`, so it was not run.");
+        };
         if self.agrees() == Some(true) {
             writeln!(f, "The results agree: {}.", a.summary())?;
         } else {
@@ -139,7 +144,7 @@ impl Comparison {
                 .iter()
                 .map(|measure| (measure.key.into(), measure.value.into()))
                 .collect();
-            let mut object = json!({ "level": name, "listing": side.listing, "measures": measures, "result": side.runs.json() });
+            let mut object = json!({ "level": name, "listing": side.listing, "measures": measures, "result": side.runs.as_ref().map(Runs::json) });
             side.write_backs.iter().for_each(|table| object["scratch_cache"] = table.json());
             object
         };
