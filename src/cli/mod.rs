@@ -3,6 +3,7 @@
 #![allow(rustdoc::broken_intra_doc_links, reason = "these comments are the text of --help")]
 
 mod args;
+mod command;
 mod compare;
 mod compile;
 mod explain;
@@ -17,7 +18,7 @@ use std::process::ExitCode;
 
 use clap::CommandFactory;
 
-use self::args::{Cli, Command};
+use self::command::{Cli, Command};
 use self::streams::print_to_stderr;
 use crate::diagnostic::{Diagnostic, Style};
 use crate::pipeline::compile_observed;
@@ -59,7 +60,7 @@ impl Failure {
 
 /// Runs `toyc` with the arguments of this process.
 pub fn main() -> ExitCode {
-    let command = args::parse();
+    let command = command::parse();
     let style = match &command {
         Command::Compile(args) => args.code.style(),
         Command::Run(args) => args.code.style(),

@@ -8,6 +8,7 @@ use std::fmt::{self, Display};
 
 pub(crate) use self::code::Code;
 pub(crate) use self::render::Style;
+use crate::support::rule::Violation;
 use crate::support::source::{Source, Span};
 use crate::support::text::printable;
 
@@ -149,6 +150,17 @@ pub(crate) fn similar_name<'a>(
         .take_while(|_| name.len() <= MAX_LENGTH)
         .map(|other| (strsim::osa_distance(&lowered, &other.to_lowercase()), other));
     distances.min().filter(|&(distance, _)| distance <= allowed).map(|(_, other)| other)
+}
+
+/// For a program that was read from a file, where the excerpt shows the place.
+impl From<Violation> for Diagnostic {
+    fn from(violation: Violation) -> Diagnostic {
+        if violation.span.is_empty() {
+            Diagnostic::error(violation)
+        } else {
+            Diagnostic::at(violation.span, violation.complaint)
+        }
+    }
 }
 
 impl Display for Diagnostic {

@@ -2,7 +2,6 @@
 
 use std::{fmt, io};
 
-use super::Limit;
 use crate::support::source::Source;
 
 /// Why a run was stopped, and where. `Display` gives both.
@@ -22,6 +21,32 @@ pub(crate) enum Cause {
     /// With the limit's value, in steps, milliseconds or bytes.
     Limit(Limit, u64),
     Io(io::ErrorKind),
+}
+
+/// One of the [`Limits`](crate::Limits).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Limit {
+    /// [`Limits::max_steps`](crate::Limits::max_steps)
+    Steps,
+    /// [`Limits::max_time`](crate::Limits::max_time)
+    Time,
+    /// [`Limits::max_memory`](crate::Limits::max_memory)
+    Memory,
+    /// [`Limits::max_output`](crate::Limits::max_output)
+    Output,
+}
+
+impl Limit {
+    /// `value` is in steps, milliseconds or bytes.
+    pub(super) fn amount(self, value: u64) -> String {
+        match self {
+            Limit::Steps => format!("{value} steps"),
+            Limit::Time => format!("{} s", value as f64 / 1000.0),
+            Limit::Memory => format!("{value} bytes of memory"),
+            Limit::Output => format!("{value} bytes of output"),
+        }
+    }
 }
 
 impl From<io::Error> for Cause {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::fault::Cause;
+use super::fault::{Cause, Limit};
 use crate::support::clock::{Clock, Stopwatch};
 
 /// Bounds on a run. Start from `Limits::default()`, which has none.
@@ -21,32 +21,6 @@ pub struct Limits {
     pub skips_checks: bool,
     /// What measures [`Limits::max_time`], and the program's own timers.
     pub clock: Clock,
-}
-
-/// One of the [`Limits`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Limit {
-    /// [`Limits::max_steps`]
-    Steps,
-    /// [`Limits::max_time`]
-    Time,
-    /// [`Limits::max_memory`]
-    Memory,
-    /// [`Limits::max_output`]
-    Output,
-}
-
-impl Limit {
-    /// `value` is in steps, milliseconds or bytes.
-    pub(super) fn amount(self, value: u64) -> String {
-        match self {
-            Limit::Steps => format!("{value} steps"),
-            Limit::Time => format!("{} s", value as f64 / 1000.0),
-            Limit::Memory => format!("{value} bytes of memory"),
-            Limit::Output => format!("{value} bytes of output"),
-        }
-    }
 }
 
 impl Limits {

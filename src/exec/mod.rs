@@ -10,11 +10,11 @@ pub(crate) mod scratch_cache;
 
 use std::collections::BTreeMap;
 
-pub use self::fault::Fault;
+pub use self::fault::{Fault, Limit};
 pub(crate) use self::gfx::Profile;
 pub use self::gfx::{Executable, Stats};
 pub use self::interpreter::Interpreter;
-pub use self::limits::{Limit, Limits};
+pub use self::limits::Limits;
 
 /// How a run ended.
 #[derive(Clone, Debug)]

@@ -7,7 +7,7 @@ use cranelift_entity::packed_option::ReservedValue;
 use cranelift_entity::{EntityList, ListPool};
 use smallvec::SmallVec;
 
-pub(super) use super::constant::Constant;
+pub(super) use super::constant::{Constant, Scalar};
 pub(super) use super::operators::{BinaryOp, UnaryOp};
 use crate::support::id::{EntityRef, PrimaryMap, define_id};
 use crate::support::source::Span;
@@ -104,12 +104,6 @@ pub(super) enum Item {
 pub(super) struct Ident<'s> {
     pub text: &'s str,
     pub span: Span,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Scalar {
-    Int,
-    Float,
 }
 
 pub(super) struct Function<'s> {
@@ -311,14 +305,5 @@ impl<'s> Ast<'s> {
             (self.vars[id].scalar, self.vars[id].is_const) = (scalar, is_const);
         }
         list
-    }
-}
-
-impl Scalar {
-    pub fn keyword(self) -> &'static str {
-        match self {
-            Scalar::Int => "int",
-            Scalar::Float => "float",
-        }
     }
 }

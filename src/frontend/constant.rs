@@ -1,7 +1,22 @@
 //! Arithmetic at compile time. It gives the same bits as the program would at run time: integers
 //! wrap, and each float operation rounds to single precision.
 
-use super::ast::{BinaryOp, Scalar, UnaryOp};
+use super::operators::{BinaryOp, UnaryOp};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Scalar {
+    Int,
+    Float,
+}
+
+impl Scalar {
+    pub fn keyword(self) -> &'static str {
+        match self {
+            Scalar::Int => "int",
+            Scalar::Float => "float",
+        }
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Constant {

@@ -1,22 +1,9 @@
-//! Functions, blocks and the names of both.
+//! Functions and their blocks.
 
-use super::{BlockId, FuncId, Inst, InstId, InstKind, Module, Type, Value};
+use super::{BlockId, FuncId, Inst, InstId, InstKind, Module, Name, Type, Value};
 use crate::analysis::cfg::Cfg;
 use crate::support::id::{PrimaryMap, SecondaryMap, table_for};
 use crate::support::source::Span;
-
-/// The printed name of a parameter, block or result. Once given, it never changes, so a value
-/// can be followed from one pass's output to the next.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Name {
-    /// New, and waiting for [`Function::name_new_values`].
-    #[default]
-    Unnamed,
-    /// `%argN`, `labelN` or `%opN`.
-    Number(u32),
-    /// An index into [`Function::texts`].
-    Text(u32),
-}
 
 #[derive(Clone, Copy)]
 pub(crate) struct Param {

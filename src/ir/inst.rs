@@ -2,7 +2,7 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::{BlockId, DoubleId, FuncId, GlobalId, InstId, Name, Type, VectorId};
+use super::{BlockId, DoubleId, FuncId, GlobalId, InstId, Type, VectorId};
 use crate::analysis::cfg::BlockList;
 use crate::support::source::Span;
 
@@ -40,6 +40,19 @@ impl Value {
             _ => None,
         }
     }
+}
+
+/// The printed name of a parameter, block or result. Once given, it never changes, so a value
+/// can be followed from one pass's output to the next.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Name {
+    /// New, and waiting for [`name_new_values`](super::Function::name_new_values).
+    #[default]
+    Unnamed,
+    /// `%argN`, `labelN` or `%opN`.
+    Number(u32),
+    /// An index into [`texts`](super::Function::texts).
+    Text(u32),
 }
 
 #[derive(Clone, Debug)]

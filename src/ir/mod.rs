@@ -22,8 +22,8 @@ pub(crate) mod verify;
 use rustc_hash::FxHashMap;
 
 pub(crate) use self::edit::Replacements;
-pub(crate) use self::function::{Block, Function, Name, Param};
-pub(crate) use self::inst::{BinaryOp, CastOp, Inst, InstKind, Predicate, ReduceOp, Value};
+pub(crate) use self::function::{Block, Function, Param};
+pub(crate) use self::inst::{BinaryOp, CastOp, Inst, InstKind, Name, Predicate, ReduceOp, Value};
 pub(crate) use self::parse::parse;
 pub(crate) use self::predicate::Outcomes;
 pub(crate) use self::print::FunctionPrinter;

@@ -2,7 +2,6 @@
 
 use std::fmt;
 
-use crate::diagnostic::Diagnostic;
 use crate::support::source::Span;
 
 /// The outcome of checking a rule: what is wrong, if anything.
@@ -24,16 +23,5 @@ pub(crate) struct Violation {
 impl fmt::Display for Violation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}, {}", self.complaint, self.place)
-    }
-}
-
-/// For a program that was read from a file, where the excerpt shows the place.
-impl From<Violation> for Diagnostic {
-    fn from(violation: Violation) -> Diagnostic {
-        if violation.span.is_empty() {
-            Diagnostic::error(violation)
-        } else {
-            Diagnostic::at(violation.span, violation.complaint)
-        }
     }
 }

@@ -3,94 +3,12 @@
 use logos::{Lexer, Logos};
 
 use super::numbers::{character, number};
-use super::{Lexeme, strays};
+use super::{Lexeme, Token, strays};
 use crate::diagnostic::{Code, Result};
-use crate::frontend::ast::{BinaryOp, Constant};
+use crate::frontend::ast::Constant;
 use crate::frontend::not_in_language::not_in_language;
 use crate::frontend::reporter::Reporter;
 use crate::support::source::Span;
-
-#[derive(Logos, Clone, Copy, Debug, PartialEq)]
-#[logos(skip r"[ \t\x0b\x0c]+|\\[ \t]*\n")]
-#[logos(skip(r"//[^\n]*", allow_greedy = true))]
-#[rustfmt::skip]
-pub(in crate::frontend) enum Token<'s> {
-    #[regex("[A-Za-z_][A-Za-z0-9_]*")]
-    Name(&'s str),
-    /// What [`lex`] makes of the next two.
-    Number(Constant),
-    /// The pattern takes too much on purpose, so that `12ab` is one bad number.
-    #[regex(r"0[xX]([0-9A-Za-z_.]|[pP][+-])*|\.?[0-9]([0-9.]|[eE][+-])*[0-9A-Za-z_]*")]
-    Digits,
-    #[regex(r"'([^'\\\n]|\\.)*'")]
-    Character,
-    /// With its quotes.
-    #[regex(r#""([^"\\\n]|\\.|\\\n)*""#)]
-    String(&'s str),
-    /// One that is closed is skipped.
-    #[token("/*", block_comment)]
-    UnclosedComment,
-    #[regex(r"#[ \t]*[a-z]*")]
-    Directive,
-    /// Only `#define` cares.
-    #[token("\n")]
-    Newline,
-
-    #[token("int")] Int,
-    #[token("float")] Float,
-    #[token("void")] Void,
-    #[token("const")] Const,
-    #[token("if")] If,
-    #[token("else")] Else,
-    #[token("while")] While,
-    #[token("for")] For,
-    #[token("do")] Do,
-    #[token("break")] Break,
-    #[token("continue")] Continue,
-    #[token("return")] Return,
-
-    #[token("(")] OpenParen,
-    #[token(")")] CloseParen,
-    #[token("[")] OpenBracket,
-    #[token("]")] CloseBracket,
-    #[token("{")] OpenBrace,
-    #[token("}")] CloseBrace,
-    #[token(",")] Comma,
-    #[token(";")] Semicolon,
-    #[token("?")] Question,
-    #[token(":")] Colon,
-
-    #[token("=")] Assign,
-    #[token("+=", |_| BinaryOp::Add)] #[token("-=", |_| BinaryOp::Sub)]
-    #[token("*=", |_| BinaryOp::Mul)] #[token("/=", |_| BinaryOp::Div)]
-    #[token("%=", |_| BinaryOp::Rem)] #[token("&=", |_| BinaryOp::BitAnd)]
-    #[token("|=", |_| BinaryOp::BitOr)] #[token("^=", |_| BinaryOp::BitXor)]
-    #[token("<<=", |_| BinaryOp::Shl)] #[token(">>=", |_| BinaryOp::Shr)]
-    CompoundAssign(BinaryOp),
-    #[token("++", |_| BinaryOp::Add)] #[token("--", |_| BinaryOp::Sub)]
-    Step(BinaryOp),
-
-    #[token("+")] Plus,
-    #[token("-")] Minus,
-    #[token("*")] Star,
-    #[token("/")] Slash,
-    #[token("%")] Percent,
-    #[token("!")] Not,
-    #[token("~")] Tilde,
-    #[token("&")] Ampersand,
-    #[token("|")] Bar,
-    #[token("^")] Caret,
-    #[token("<<")] Shl,
-    #[token(">>")] Shr,
-    #[token("==")] Eq,
-    #[token("!=")] Ne,
-    #[token("<")] Lt,
-    #[token("<=")] Le,
-    #[token(">")] Gt,
-    #[token(">=")] Ge,
-    #[token("&&")] And,
-    #[token("||")] Or,
-}
 
 /// Where the text is wrong, this gives the token that was probably meant, or none.
 pub(super) fn lex<'s>(text: &'s str, reporter: &Reporter) -> impl Iterator<Item = Lexeme<'s>> {
@@ -136,12 +54,6 @@ pub(super) fn lex<'s>(text: &'s str, reporter: &Reporter) -> impl Iterator<Item 
 
 fn span_of<'s>(lexer: &Lexer<'s, Token<'s>>) -> Span {
     Span::new(lexer.span().start, lexer.span().end)
-}
-
-fn block_comment<'s>(lexer: &mut Lexer<'s, Token<'s>>) -> logos::Filter<()> {
-    let Some(length) = lexer.remainder().find("*/") else { return logos::Filter::Emit(()) };
-    lexer.bump(length + 2);
-    logos::Filter::Skip
 }
 
 /// Leaves `#define` to the next stage, and deals with the others.

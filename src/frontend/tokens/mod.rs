@@ -7,8 +7,9 @@ mod lexer;
 mod macros;
 mod numbers;
 mod strays;
+mod token;
 
-pub(super) use self::lexer::Token;
+pub(super) use self::token::Token;
 use super::reporter::Reporter;
 use crate::support::source::Span;
 
