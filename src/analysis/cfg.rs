@@ -10,15 +10,15 @@ define_id! {
 }
 
 impl BlockId {
-    pub const ENTRY: BlockId = BlockId(0);
+    pub const ENTRY: BlockId = BlockId::at(0);
 
     /// The block that follows in the layout.
     pub fn next(self) -> BlockId {
-        BlockId(self.0 + 1)
+        BlockId::new(self.index() + 1)
     }
 
     pub fn previous(self) -> BlockId {
-        BlockId(self.0 - 1)
+        BlockId::new(self.index() - 1)
     }
 }
 

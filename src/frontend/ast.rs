@@ -75,11 +75,11 @@ macro_rules! listed {
 
         impl ReservedValue for $id {
             fn reserved_value() -> Self {
-                $id(u32::MAX)
+                $id::at(u32::MAX)
             }
 
             fn is_reserved_value(&self) -> bool {
-                self.0 == u32::MAX
+                *self == Self::reserved_value()
             }
         }
     )*};

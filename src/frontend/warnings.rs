@@ -1,11 +1,12 @@
 //! Finds what is allowed, but almost surely a mistake. A warning that may be false is left out.
 
+use std::collections::BTreeMap;
+
 use super::Checked;
 use super::ast::*;
 use super::check::Facts;
 use super::reporter::MAX_MESSAGES;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::support::id::SecondaryMap;
 use crate::support::source::Span;
 
 pub(crate) fn find_warnings(Checked { ast, facts }: &Checked<'_>) -> Vec<Diagnostic> {
@@ -13,7 +14,7 @@ pub(crate) fn find_warnings(Checked { ast, facts }: &Checked<'_>) -> Vec<Diagnos
         ast,
         facts,
         warnings: Vec::new(),
-        unset: SecondaryMap::new(),
+        unset: BTreeMap::new(),
         clock: 0,
         arms: vec![0],
         loops: Vec::new(),
@@ -34,8 +35,8 @@ pub(crate) fn find_warnings(Checked { ast, facts }: &Checked<'_>) -> Vec<Diagnos
         }
     }
     for (var, read) in std::mem::take(&mut walk.unset)
-        .iter()
-        .filter_map(|(var, unset)| Some((var, (*unset)?.first_read?)))
+        .into_iter()
+        .filter_map(|(var, unset)| Some((var, unset.first_read?)))
     {
         let name = ast.vars[var].name;
         let warning = Code::Uninitialized
@@ -92,7 +93,7 @@ struct Walk<'a> {
     ast: &'a Ast<'a>,
     facts: &'a Facts,
     warnings: Vec<Diagnostic>,
-    unset: SecondaryMap<VarId, Option<Unset>>,
+    unset: BTreeMap<VarId, Unset>,
     /// Counts the arms, which are the parts that may not run.
     clock: u32,
     /// When each arm and each loop around this point began.
@@ -205,9 +206,16 @@ impl Walk<'_> {
 
     fn declare(&mut self, var: VarId) {
         let Var { is_const, init, .. } = self.ast.vars[var];
+        if let [(_, value)] = self.facts.initial[var]
+            && let ExprKind::Number(_) = self.ast.exprs[value].kind
+        {
+            return;
+        }
         if self.facts.dims[var].is_empty() && !is_const {
-            self.unset[var] =
-                Some(Unset { loop_depth: self.loops.len(), is_assigned: false, first_read: None });
+            self.unset.insert(
+                var,
+                Unset { loop_depth: self.loops.len(), is_assigned: false, first_read: None },
+            );
         }
         self.facts.initial[var].iter().for_each(|&(_, value)| self.expression(value));
         if init.is_some() {
@@ -295,7 +303,7 @@ impl Walk<'_> {
                 )));
             }
         }
-        if let Some(unset) = self.unset[var].as_mut().filter(|unset| reads && !unset.is_assigned) {
+        if let Some(unset) = self.unset.get_mut(&var).filter(|unset| reads && !unset.is_assigned) {
             unset.first_read.get_or_insert(Read {
                 span: *span,
                 time: self.clock,
@@ -310,7 +318,7 @@ impl Walk<'_> {
     /// An assignment further down still comes before a read, if an earlier trip of a loop can get
     /// to it without passing the read.
     fn assign(&mut self, var: VarId) {
-        let Some(unset) = &mut self.unset[var] else { return };
+        let Some(unset) = self.unset.get_mut(&var) else { return };
         unset.is_assigned = true;
         let loop_start = self.loops.get(unset.loop_depth);
         unset.first_read.take_if(|read| {

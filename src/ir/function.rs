@@ -40,6 +40,7 @@ impl Function {
     }
 
     /// Makes an instruction that is not yet in any block.
+    #[inline]
     pub fn new_inst(&mut self, kind: InstKind, ty: Type, span: Span) -> InstId {
         self.insts.push(Inst { kind, ty, name: Name::Unnamed, span })
     }

@@ -23,7 +23,7 @@ impl Local {
 
     pub fn value(self, function: &Function) -> Value {
         match self.index().checked_sub(function.params.len()) {
-            None => Value::Param(self.0),
+            None => Value::Param(self.index() as u32),
             Some(index) => Value::Inst(InstId::new(index)),
         }
     }

@@ -12,13 +12,13 @@ define_id! {
 }
 
 impl Type {
-    pub const VOID: Type = Type(0);
-    pub const I1: Type = Type(1);
-    pub const I32: Type = Type(2);
-    pub const FLOAT: Type = Type(3);
+    pub const VOID: Type = Type::at(0);
+    pub const I1: Type = Type::at(1);
+    pub const I32: Type = Type::at(2);
+    pub const FLOAT: Type = Type::at(3);
     /// SysY has no such type, but clang computes with it around a literal such as `0.5`.
-    pub const DOUBLE: Type = Type(4);
-    pub const PTR: Type = Type(5);
+    pub const DOUBLE: Type = Type::at(4);
+    pub const PTR: Type = Type::at(5);
 
     pub fn is_float(self) -> bool {
         self == Type::FLOAT || self == Type::DOUBLE

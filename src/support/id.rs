@@ -11,20 +11,43 @@ pub(crate) fn table_for<K: EntityRef, V: Clone + Default>(
     table
 }
 
-/// Declares an id type that can index a [`PrimaryMap`] or a [`SecondaryMap`].
+/// Declares an id type that can index a [`PrimaryMap`] or a [`SecondaryMap`]. It holds its index
+/// plus one, so that an `Option` of it takes no more room.
 macro_rules! define_id {
     ($(#[$doc:meta])* $name:ident) => {
         $(#[$doc])*
-        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        pub(crate) struct $name(u32);
+        #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub(crate) struct $name(std::num::NonZeroU32);
+
+        impl $name {
+            #[inline]
+            const fn at(index: u32) -> Self {
+                $name(std::num::NonZeroU32::MIN.saturating_add(index))
+            }
+        }
 
         impl cranelift_entity::EntityRef for $name {
+            #[inline]
             fn new(index: usize) -> Self {
-                $name(index as u32)
+                $name::at(index as u32)
             }
 
+            #[inline]
             fn index(self) -> usize {
-                self.0 as usize
+                self.0.get() as usize - 1
+            }
+        }
+
+        impl Default for $name {
+            #[inline]
+            fn default() -> Self {
+                $name::at(0)
+            }
+        }
+
+        impl std::fmt::Debug for $name {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                write!(f, "{}({})", stringify!($name), self.0.get() - 1)
             }
         }
     };

@@ -47,15 +47,17 @@ impl Source {
     /// The same, without a copy of plain UTF-8.
     pub(crate) fn from_vec(name: String, contents: Vec<u8>) -> Source {
         let mut text = decode(contents);
-        if text.contains('\r') {
+        if memchr::memchr(b'\r', text.as_bytes()).is_some() {
             text = text.replace("\r\n", "\n").replace('\r', "\n");
         }
         Source { name, text, line_starts: OnceLock::new() }
     }
 
     fn line_starts(&self) -> &[usize] {
-        self.line_starts
-            .get_or_init(|| codespan_reporting::files::line_starts(&self.text).collect())
+        self.line_starts.get_or_init(|| {
+            let ends = memchr::memchr_iter(b'\n', self.text.as_bytes());
+            [0].into_iter().chain(ends.map(|end| end + 1)).collect()
+        })
     }
 
     /// The name shown in messages.

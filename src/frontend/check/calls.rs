@@ -103,11 +103,14 @@ impl Checker<'_> {
         let error = Code::UnknownFunction
             .at(name.span, format!("there is no function `{}` here", name.text));
         let library = Builtin::ALL.map(|builtin| builtin.source_name(self.dialect));
-        match (self.definitions.get(name.text), self.scopes.peek(name.text)) {
+        let variable = self.scopes.visible().find(|&(own, _)| own == name.text);
+        match (self.definitions.get(name.text), variable) {
             (Some(&later), _) => error
                 .with_label(span_of(later), "it is defined later")
                 .with_help("move the definition up, or put a prototype before the call"),
-            (_, Some(var)) => error.with_label(self.ast.vars[var].name.span, "this is a variable"),
+            (_, Some((_, var))) => {
+                error.with_label(self.ast.vars[var].name.span, "this is a variable")
+            }
             _ => word_of_c(name.text, name.span).unwrap_or_else(|| {
                 error.suggesting(
                     name.text,

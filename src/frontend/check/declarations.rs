@@ -31,9 +31,7 @@ impl Checker<'_> {
     pub(super) fn variable(&mut self, id: VarId) {
         let var = &self.ast.vars[id];
         let has_type = self.reporter.note(self.dimensions(id)).is_some();
-        if let (false, Err(earlier)) =
-            (var.name.text.is_empty(), self.scopes.declare(var.name.text, id))
-        {
+        if let (false, Err(earlier)) = (var.name.text.is_empty(), self.scopes.declare(id)) {
             self.reporter.error(redefinition(var.name, self.ast.vars[earlier].name));
         }
         let has_value = has_type && self.reporter.note(self.value(id)).is_some();

@@ -134,8 +134,9 @@ impl Checker<'_> {
                 var.name.span,
                 "this one can be used only from here to the end of its block",
             ),
-            _ => word_of_c(name.text, name.span)
-                .unwrap_or_else(|| error.suggesting(name.text, self.scopes.names())),
+            _ => word_of_c(name.text, name.span).unwrap_or_else(|| {
+                error.suggesting(name.text, self.scopes.visible().map(|(name, _)| name))
+            }),
         }
     }
 

@@ -28,22 +28,34 @@ struct Region<'d> {
 impl Checker<'_> {
     pub(super) fn initializer(&mut self, var: VarId, init: InitId) -> Result<()> {
         let dims = &self.facts.dims[var];
+        if let (&Init::Value(value), []) = (&self.ast.inits[init], dims) {
+            return self.initializing(var, |checker| checker.initial_value(var, 0, value));
+        }
         let sizes: smallvec::SmallVec<[u32; 4]> =
             (0..=dims.len()).map(|i| dims[i..].iter().product()).collect();
-        if let Init::Value(value) = self.ast.inits[init]
-            && !dims.is_empty()
-        {
+        if let Init::Value(value) = self.ast.inits[init] {
             self.expression(value)?;
             return Err(Code::Initializer
                 .at(self.span(value), "an array must be initialised with a list in braces"));
         }
-        self.being_initialized = Some(var);
-        let filled = self.fill(var, init, Region { sizes: &sizes, start: 0, limit: sizes[0] });
-        self.being_initialized = None;
-        let filled = filled?;
+        let region = Region { sizes: &sizes, start: 0, limit: sizes[0] };
+        let filled = self.initializing(var, |checker| checker.fill(var, init, region))?;
         if self.ast.vars[var].is_unsized {
             self.facts.dims[var][0] = filled.div_ceil(sizes[1].max(1));
         }
+        Ok(())
+    }
+
+    fn initializing<T>(&mut self, var: VarId, check: impl FnOnce(&mut Self) -> T) -> T {
+        self.being_initialized = Some(var);
+        let result = check(self);
+        self.being_initialized = None;
+        result
+    }
+
+    fn initial_value(&mut self, var: VarId, position: u32, value: ExprId) -> Result<()> {
+        self.number(value)?;
+        self.facts.initial.push(var, (position, value));
         Ok(())
     }
 
@@ -54,8 +66,7 @@ impl Checker<'_> {
                 if region.start >= region.limit {
                     return Err(self.too_many(var, self.span(value)));
                 }
-                self.number(value)?;
-                self.facts.initial.push(var, (region.start, value));
+                self.initial_value(var, region.start, value)?;
                 Ok(region.start + 1)
             }
             Init::List { items, span } => self.nested(*span, |checker| {

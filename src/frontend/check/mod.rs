@@ -63,8 +63,12 @@ pub(super) fn check(ast: &Ast<'_>, dialect: Dialect, reporter: &Reporter) -> Fac
         ast,
         dialect,
         reporter,
-        facts: Facts { constants: table_for(&ast.exprs), ..Facts::default() },
-        scopes: Scopes::for_variables(ast.vars.len()),
+        facts: Facts {
+            constants: table_for(&ast.exprs),
+            initial: PerVariable::for_all(ast),
+            ..Facts::default()
+        },
+        scopes: Scopes::new(ast),
         functions: FxHashMap::default(),
         definitions: definitions.map(|(id, function)| (function.name.text, id)).collect(),
         broken: FxHashSet::default(),

@@ -3,8 +3,8 @@
 
 use std::ops::{Index, IndexMut};
 
-use crate::frontend::ast::VarId;
-use crate::support::id::SecondaryMap;
+use crate::frontend::ast::{Ast, VarId};
+use crate::support::id::{SecondaryMap, table_for};
 
 #[derive(Default)]
 pub(in crate::frontend) struct PerVariable<T> {
@@ -13,6 +13,11 @@ pub(in crate::frontend) struct PerVariable<T> {
 }
 
 impl<T> PerVariable<T> {
+    /// With room for one element each.
+    pub fn for_all(ast: &Ast<'_>) -> Self {
+        PerVariable { items: Vec::with_capacity(ast.vars.len()), bounds: table_for(&ast.vars) }
+    }
+
     /// One variable's list must be complete before the next is begun.
     pub fn push(&mut self, var: VarId, item: T) {
         let (start, end) = &mut self.bounds[var];

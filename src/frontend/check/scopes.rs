@@ -1,10 +1,14 @@
 //! The variables in scope. One table holds the latest variable of each name, and each variable
-//! knows the one that it hides, so that neither a look-up nor the end of a scope depends on the depth.
+//! knows the one that it hides. So neither a look-up nor the end of a scope depends on the depth.
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use std::hash::BuildHasher;
 
-use crate::frontend::ast::VarId;
-use crate::support::id::{PrimaryMap, SecondaryMap, define_id};
+use hashbrown::HashTable;
+use hashbrown::hash_table::Entry;
+use rustc_hash::FxBuildHasher;
+
+use crate::frontend::ast::{Ast, VarId};
+use crate::support::id::{PrimaryMap, SecondaryMap, define_id, table_for};
 
 define_id! {
     /// The file's scope is the first.
@@ -17,36 +21,44 @@ struct Binding {
     hides: Option<VarId>,
 }
 
-pub(super) struct Scopes<'s> {
-    /// The end of a scope leaves this as it is. The next look-up of a name brings it up to date.
-    latest: FxHashMap<&'s str, Option<VarId>>,
-    nest: Nest,
+pub(super) struct Scopes<'a> {
+    /// Found by name, but holding only ids, so that it fits the CPU's cache. The end of a scope
+    /// leaves it as it is, and the next look-up of a name brings that entry up to date.
+    latest: HashTable<VarId>,
+    nest: Nest<'a>,
 }
 
-struct Nest {
+struct Nest<'a> {
+    ast: &'a Ast<'a>,
     bindings: SecondaryMap<VarId, Binding>,
     is_open: PrimaryMap<ScopeId, bool>,
     current: ScopeId,
     outer: Vec<ScopeId>,
 }
 
-impl Nest {
+impl<'a> Nest<'a> {
+    fn name(&self, var: VarId) -> &'a str {
+        self.ast.vars[var].name.text
+    }
+
     /// `var`, or else what it hid while its scope was open.
-    fn visible(&self, var: Option<VarId>) -> Option<VarId> {
-        let mut candidates = std::iter::successors(var, |&var| self.bindings[var].hides);
+    fn visible(&self, var: VarId) -> Option<VarId> {
+        let mut candidates = std::iter::successors(Some(var), |&var| self.bindings[var].hides);
         candidates.find(|&var| self.is_open[self.bindings[var].scope])
     }
 }
 
-impl<'s> Scopes<'s> {
-    pub fn for_variables(count: usize) -> Self {
+fn hash(name: &str) -> u64 {
+    FxBuildHasher.hash_one(name)
+}
+
+impl<'a> Scopes<'a> {
+    pub fn new(ast: &'a Ast<'a>) -> Self {
         let mut is_open = PrimaryMap::new();
         let current = is_open.push(true);
-        let mut bindings = SecondaryMap::new();
-        bindings.resize(count);
         Scopes {
-            latest: FxHashMap::with_capacity_and_hasher(count, FxBuildHasher),
-            nest: Nest { bindings, is_open, current, outer: Vec::new() },
+            latest: HashTable::with_capacity(ast.vars.len()),
+            nest: Nest { ast, bindings: table_for(&ast.vars), is_open, current, outer: Vec::new() },
         }
     }
 
@@ -62,33 +74,37 @@ impl<'s> Scopes<'s> {
     }
 
     /// Fails with the earlier variable if the innermost scope already has the name.
-    pub fn declare(&mut self, name: &'s str, var: VarId) -> Result<(), VarId> {
-        let nest = &mut self.nest;
-        let hides = nest.visible(self.latest.insert(name, Some(var)).flatten());
-        match hides {
-            Some(earlier) if nest.bindings[earlier].scope == nest.current => {
-                nest.bindings[var] = nest.bindings[earlier];
-                Err(earlier)
-            }
-            _ => {
-                nest.bindings[var] = Binding { scope: nest.current, hides };
-                Ok(())
-            }
-        }
+    pub fn declare(&mut self, var: VarId) -> Result<(), VarId> {
+        let (name, nest) = (self.nest.name(var), &mut self.nest);
+        let entry = self.latest.entry(
+            hash(name),
+            |&other| nest.name(other) == name,
+            |&other| hash(nest.name(other)),
+        );
+        let hides = match &entry {
+            Entry::Occupied(latest) => nest.visible(*latest.get()),
+            Entry::Vacant(_) => None,
+        };
+        entry.insert(var);
+        let earlier = hides.filter(|&earlier| nest.bindings[earlier].scope == nest.current);
+        nest.bindings[var] = earlier
+            .map_or(Binding { scope: nest.current, hides }, |earlier| nest.bindings[earlier]);
+        earlier.map_or(Ok(()), Err)
     }
 
-    pub fn names(&self) -> impl Iterator<Item = &'s str> {
-        self.latest.iter().filter_map(|(&name, &var)| self.nest.visible(var).map(|_| name))
-    }
-
-    /// The same as [`Scopes::lookup`], for a message.
-    pub fn peek(&self, name: &str) -> Option<VarId> {
-        self.nest.visible(*self.latest.get(name)?)
+    pub fn visible(&self) -> impl Iterator<Item = (&'a str, VarId)> {
+        let vars = self.latest.iter().filter_map(|&var| self.nest.visible(var));
+        vars.map(|var| (self.nest.name(var), var))
     }
 
     pub fn lookup(&mut self, name: &str) -> Option<VarId> {
-        let latest = self.latest.get_mut(name)?;
-        *latest = self.nest.visible(*latest);
-        *latest
+        let mut entry =
+            self.latest.find_entry(hash(name), |&var| self.nest.name(var) == name).ok()?;
+        let visible = self.nest.visible(*entry.get());
+        match visible {
+            Some(var) => *entry.get_mut() = var,
+            None => _ = entry.remove(),
+        }
+        visible
     }
 }

@@ -48,6 +48,7 @@ impl Builder {
         self.current = self.new_block();
     }
 
+    #[inline(always)]
     pub fn emit(&mut self, kind: InstKind, ty: Type, span: Span) -> Value {
         // An alloca in a loop would take new stack on every trip.
         let is_hoisted = matches!(kind, InstKind::Alloca(_)) && self.current != BlockId::ENTRY;

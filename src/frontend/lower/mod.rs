@@ -177,6 +177,7 @@ impl<'a> Lowering<'a> {
         let declared = self.declare(id);
         let result = self.module.functions[declared].result;
         self.builder = Builder::new(self.module.functions[declared].clone());
+        self.builder.function.insts.reserve(self.likely_size(body));
 
         let block = self.builder.new_block();
         self.builder.place(block);
@@ -196,6 +197,13 @@ impl<'a> Lowering<'a> {
         let value = slot.map(|slot| self.load(slot, closing_brace));
         self.builder.emit(InstKind::Return(value), Type::VOID, closing_brace);
         self.module.functions[declared] = std::mem::take(&mut self.builder).finish();
+    }
+
+    /// In instructions. An arena that has to grow is copied.
+    fn likely_size(&self, body: ast::StmtId) -> usize {
+        const BYTES_PER_INST: usize = 6;
+        let by_text = self.ast.stmts[body].span.range().len() / BYTES_PER_INST;
+        by_text.min(2 * (self.ast.exprs.len() + self.ast.vars.len()))
     }
 
     fn leave_function(&mut self, value: Option<Value>, span: Span) {

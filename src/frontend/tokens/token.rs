@@ -7,6 +7,8 @@ use crate::frontend::ast::{BinaryOp, Constant};
 #[derive(Logos, Clone, Copy, Debug, PartialEq)]
 #[logos(skip r"[ \t\x0b\x0c]+|\\[ \t]*\n")]
 #[logos(skip(r"//[^\n]*", allow_greedy = true))]
+// With a tag of one byte, each copy of a token is made in pieces, and the CPU stalls on them.
+#[repr(u64)]
 #[rustfmt::skip]
 pub(in crate::frontend) enum Token<'s> {
     #[regex("[A-Za-z_][A-Za-z0-9_]*")]

@@ -45,14 +45,17 @@ pub(super) fn gen_phi(
         }
     }
     let globals = Vec::from_iter(is_global.keys().filter(|&lvalue| is_global[lvalue]));
-    let defined_in_block = defining_blocks(function, variables, |lvalue| is_global[lvalue]);
     events.record(|| Event::Collected {
         globals: globals.clone(),
         defined_in_block: defining_blocks(function, variables, |_| true),
     });
+    events.record(|| Event::Frontiers(dominance_frontiers(cfg, &Dominators::compute(cfg))));
+    if globals.is_empty() {
+        return PhiLvalues::new();
+    }
 
+    let defined_in_block = defining_blocks(function, variables, |lvalue| is_global[lvalue]);
     let dominators = Dominators::compute(cfg);
-    events.record(|| Event::Frontiers(dominance_frontiers(cfg, &dominators)));
     let bb_phi_list = if huge::is_huge(cfg, &globals) {
         let search = huge::Search::new(cfg, &dominators, &globals, &defined_in_block);
         search.place_phis(function, variables, events)
