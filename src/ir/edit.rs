@@ -55,15 +55,6 @@ impl Function {
         &mut self.insts[terminator].kind
     }
 
-    /// Where the condition of the block's branch is in the source.
-    pub fn condition_span(&self, block: BlockId) -> Span {
-        let condition = match *self.exit(block) {
-            InstKind::Branch { condition, .. } => condition.inst(),
-            _ => None,
-        };
-        self.insts[condition.unwrap_or(self.terminator(block))].span
-    }
-
     pub fn phis(&self, block: BlockId) -> &[InstId] {
         let phis =
             self.insts_of(block).take_while(|(_, inst)| matches!(inst.kind, InstKind::Phi(_)));

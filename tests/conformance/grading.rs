@@ -7,10 +7,10 @@ use crate::support::tools::succeed;
 
 /// The ways in which every case is run.
 pub const WAYS: [&str; 4] = [
-    "--engine gfx -O0 -O1 -O2",
-    "--engine gfx -O1 -O2 --max-vgprs 8",
-    "--engine ir -O0 -O1 -O2",
-    "--engine clang -O0 -O1 -O2",
+    "--engine gfx -O0 -O1 -O2 -O3",
+    "--engine gfx -O1 -O2 -O3 --max-vgprs 8",
+    "--engine ir -O0 -O1 -O2 -O3",
+    "--engine clang -O0 -O1 -O2 -O3",
 ];
 
 pub fn check_folder(folder: &Path, dialect: &str, way: &str) -> Result<(), String> {

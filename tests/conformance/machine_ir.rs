@@ -17,6 +17,8 @@ pub fn check_stages(case: &Case) -> Result<(), String> {
         (OptLevel::O1, 12, &STAGES[..]),
         (OptLevel::O2, 256, &STAGES[..1]),
         (OptLevel::O2, 8, &STAGES[2..]),
+        (OptLevel::O3, 256, &STAGES[..1]),
+        (OptLevel::O3, 8, &STAGES[2..]),
     ] {
         let mut options = emitting(Emit::Mir, &options(level, max_vgprs, case.dialect));
         for &pass in stages {
@@ -54,6 +56,8 @@ pub fn check_waits(case: &Case) -> Result<(), String> {
         (OptLevel::O1, 12),
         (OptLevel::O2, 256),
         (OptLevel::O2, 8),
+        (OptLevel::O3, 256),
+        (OptLevel::O3, 8),
     ] {
         let options = emitting(Emit::Mir, &options(level, max_vgprs, case.dialect));
         let mir = try_compile(&case.source, &options)?;

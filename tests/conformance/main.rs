@@ -26,6 +26,7 @@ use toyc::{Dialect, Emit, OptLevel, Source};
 use self::native::Runtimes;
 
 const DEFAULT_SEEDS: u64 = 100;
+const LOOP_SEEDS: u64 = 20;
 
 fn main() {
     let variable = |name| {
@@ -103,6 +104,18 @@ fn main() {
         trials.push(Trial::test(format!("generated {seed}"), move || {
             Ok(native::case_from_cpp(&generator::program(seed), &runtimes)?
                 .check_on_both_engines()?)
+        }));
+    }
+
+    for seed in generator::seeds(LOOP_SEEDS) {
+        let runtimes = runtimes.clone();
+        trials.push(Trial::test(format!("generated loops {seed}"), move || {
+            let case = native::case_from_cpp(&generator::loops::program(seed), &runtimes)?;
+            native::check_built_by_clang(&case, OptLevel::O3, &runtimes)?;
+            native::check_with_llvm_14(&case)?;
+            machine_ir::check_stages(&case)?;
+            machine_ir::check_waits(&case)?;
+            Ok(assembler::check_assembly(&case, &runtimes)?)
         }));
     }
 

@@ -35,7 +35,7 @@ impl Runtimes {
 /// The oldest LLVM that courses use must accept the IR.
 pub fn check_with_llvm_14(case: &Case) -> Result<(), String> {
     let workspace = Workspace::new();
-    for level in [OptLevel::O0, OptLevel::O1, OptLevel::O2] {
+    for level in [OptLevel::O0, OptLevel::O1, OptLevel::O2, OptLevel::O3] {
         workspace.write(
             "prog.ll",
             try_compile(&case.source, &emitting(Emit::Ir, &options(level, 256, case.dialect)))?,
@@ -43,6 +43,18 @@ pub fn check_with_llvm_14(case: &Case) -> Result<(), String> {
         workspace.run("llvm-as-14 prog.ll -o /dev/null")?;
     }
     Ok(())
+}
+
+pub fn check_built_by_clang(
+    case: &Case,
+    level: OptLevel,
+    runtimes: &Runtimes,
+) -> Result<(), String> {
+    let workspace = Workspace::new();
+    let options = emitting(Emit::Ir, &options(level, 256, case.dialect));
+    workspace.write("prog.ll", try_compile(&case.source, &options)?);
+    succeed(workspace.command("clang-22 -w -O1 prog.ll -o prog").arg(runtimes.host(case.dialect)))?;
+    case.check("built by clang", &run_program(&workspace, &case.input)?)
 }
 
 /// Makes a case of a SysY program by asking g++ what it prints.

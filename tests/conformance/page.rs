@@ -30,6 +30,7 @@ pub fn check_page() {
         check(browser);
         assert_eq!(browser.complaints(), [""; 0]);
     }
+    check_lanes(browser, &workspace);
     check_themes_and_widths(browser);
     check_that_text_stays_text(browser, &workspace);
     check_a_long_program(browser, &workspace);
@@ -191,6 +192,22 @@ fn check_passes(browser: &mut Browser) {
     assert_any(&within(browser, "Assembly at -O0", ".row.removed"), "; variable");
 }
 
+fn check_lanes(browser: &mut Browser, workspace: &Workspace) {
+    workspace.write("longest.c", include_str!("../../testcases/tutorial/longest.c"));
+    workspace.write("longest.in", "200");
+    succeed(workspace.toyc().args(["report", "-O3", "longest.c", "-o", "lanes.html"])).unwrap();
+    browser.open(&workspace.path("lanes.html"));
+    browser.press("8");
+    assert_any(&browser.texts(".loop.shared .varying"), "length[i]");
+    assert_any(&browser.texts(".loop:not(.shared)"), "which the trip before writes");
+    // The lanes at work on the line of each loop.
+    for (place, expected) in [("Line 8", 16.0..=32.0), ("Line 16", 1.0..=1.0)] {
+        browser.click(".loop button", place);
+        let lanes = within(browser, "Source", ".row.lit .count");
+        assert!(expected.contains(&lanes[0].parse::<f64>().unwrap()), "{place}: {lanes:?}");
+    }
+}
+
 fn check_themes_and_widths(browser: &mut Browser) {
     let background =
         |browser: &mut Browser| browser.evaluate("getComputedStyle(document.body).backgroundColor");
@@ -203,7 +220,7 @@ fn check_themes_and_widths(browser: &mut Browser) {
 
     let small = json!({ "width": 1024, "height": 640, "deviceScaleFactor": 1, "mobile": false });
     browser.call("Emulation.setDeviceMetricsOverride", small);
-    for view in 1..=7 {
+    for view in 1..=8 {
         browser.press(&view.to_string());
         let fits = "[...document.querySelectorAll('.pane, header button')].map((own) => own.getBoundingClientRect())
             .every((box) => box.right <= innerWidth && box.bottom <= innerHeight && box.width > 20)";

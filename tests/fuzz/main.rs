@@ -71,7 +71,7 @@ fn try_input(source: &Source, rng: &mut Rng) -> Result<(), String> {
         return simulate(source);
     }
 
-    let level = *rng.choice(&[OptLevel::O0, OptLevel::O1, OptLevel::O2]).unwrap();
+    let level = *rng.choice(&[OptLevel::O0, OptLevel::O1, OptLevel::O2, OptLevel::O3]).unwrap();
     let mut options = options(
         level,
         *rng.choice(&[8, 256]).unwrap(),

@@ -28,23 +28,31 @@ fn disagreement(text: &str, expected: &str, options: &Options) -> Option<String>
     wrong.next().map(|found| format!("expected {expected:?}, found {found:?}"))
 }
 
-fn check_seed(seed: u64, limits: impl Iterator<Item = usize>) {
-    let text = generator::program(seed);
-    let expected =
-        meaning(&text).unwrap_or_else(|| panic!("seed {seed} is not well defined:\n{text}"));
-    let ways = limits
-        .flat_map(|max_vgprs| [(OptLevel::O1, max_vgprs), (OptLevel::O2, max_vgprs)])
-        .chain([(OptLevel::O0, 8)]);
+/// At each level and register limit of `ways`, `text` must mean what it does at -O0.
+pub fn check_program(
+    name: &str,
+    text: &str,
+    ways: impl IntoIterator<Item = (OptLevel, usize)>,
+    verifies: bool,
+) {
+    let expected = meaning(text).unwrap_or_else(|| panic!("{name} is not well defined:\n{text}"));
     for (level, max_vgprs) in ways {
         let mut options = options(level, max_vgprs, Dialect::SysY);
-        // The verifiers take several times as long as all the rest.
-        options.verify_each = seed % 8 == 7;
-        if disagreement(&text, &expected, &options).is_some() {
+        options.verify_each = verifies;
+        if disagreement(text, &expected, &options).is_some() {
             let fault = |text: &str| disagreement(text, &meaning(text)?, &options);
-            let small = shrink(&text, |text| fault(text).is_some());
-            panic!("seed {seed}, {}: {}\n{small}", describe(&options), fault(&small).unwrap());
+            let small = shrink(text, |text| fault(text).is_some());
+            panic!("{name}, {}: {}\n{small}", describe(&options), fault(&small).unwrap());
         }
     }
+}
+
+fn check_seed(seed: u64, limits: impl Iterator<Item = usize>) {
+    let ways = limits
+        .flat_map(|max_vgprs| [(OptLevel::O1, max_vgprs), (OptLevel::O2, max_vgprs)])
+        .chain([(OptLevel::O0, 8), (OptLevel::O3, 8)]);
+    // The verifiers take several times as long as all the rest.
+    check_program(&format!("seed {seed}"), &generator::program(seed), ways, seed % 8 == 7);
 }
 
 #[test]

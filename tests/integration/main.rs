@@ -16,6 +16,7 @@ mod generated;
 mod grading;
 mod interpreter;
 mod ir_operations;
+mod lanes;
 mod last_use;
 #[cfg(unix)]
 mod limits;

@@ -44,13 +44,15 @@ pub fn emitting(emit: Emit, options: &Options) -> Options {
 }
 
 /// The ways in which every program is compiled.
-pub fn configurations(dialect: Dialect) -> [Options; 5] {
+pub fn configurations(dialect: Dialect) -> [Options; 7] {
     [
         (OptLevel::O0, 256),
         (OptLevel::O1, 256),
         (OptLevel::O1, 8),
         (OptLevel::O2, 256),
         (OptLevel::O2, 8),
+        (OptLevel::O3, 256),
+        (OptLevel::O3, 8),
     ]
     .map(|(level, max_vgprs)| options(level, max_vgprs, dialect))
 }

@@ -59,7 +59,10 @@ pub(super) fn accesses(
             InstKind::Store { address, value } => (address, value),
             _ => continue,
         };
-        let touch = Touch { span: function.insts[inst].span, is_store: kind.has_effect() };
+        let is_store = kind.has_effect();
+        // A store's own span is the whole assignment.
+        let place = address.inst().filter(|_| is_store).unwrap_or(inst);
+        let touch = Touch { span: function.insts[place].span, is_store };
         let Location { sum, regions } = locate(address);
         let ty = type_of(data);
         if body.home(sum.root).is_some() || ![Type::I32, Type::FLOAT].contains(&ty) {

@@ -143,6 +143,15 @@ impl<'a> Body<'a> {
         exits
     }
 
+    /// Whether every trip that goes round the loop of `header` again has passed `node`.
+    pub fn runs_in_each_trip_of(&self, header: Position, node: Position) -> bool {
+        let latch = self.loop_at(header).latch;
+        self.nodes[node]
+            .block
+            .zip(latch)
+            .is_some_and(|(block, latch)| self.nest.dominators.dominates(block, latch))
+    }
+
     pub fn position(&self, block: BlockId) -> Position {
         self.positions[&block]
     }
@@ -187,5 +196,5 @@ impl<'a> Body<'a> {
 pub(super) fn test_span(function: &Function, nest: &Nest, it: &Loop) -> Span {
     let first_exit = || nest.exits(function, it).first().map(|&(from, _)| from);
     let block = nest.bottom_test(function, it).map(|test| test.0).or_else(first_exit);
-    function.condition_span(block.unwrap_or(it.header))
+    function.insts[function.terminator(block.unwrap_or(it.header))].span
 }

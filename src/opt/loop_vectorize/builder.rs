@@ -226,6 +226,12 @@ impl Builder<'_> {
         self.compare(Predicate::Ne, bits, Value::Int(0))
     }
 
+    /// A scalar stays as it is.
+    pub fn lane_of(&mut self, vector: Value, index: Value) -> Value {
+        let scalar = self.module.types.lane(self.type_of(vector));
+        scalar.map_or(vector, |ty| self.emit(InstKind::ExtractElement { vector, index }, ty))
+    }
+
     /// 32 if none is on.
     pub fn first_lane(&mut self, mask: Value) -> Value {
         let bits = self.ballot(mask);

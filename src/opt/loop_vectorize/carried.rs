@@ -1,4 +1,4 @@
-//! The variables that one trip hands to the next. Lanes cannot wait for each other, so each must
+//! The variables that one trip hands to the next. Lanes cannot wait for each other, so each should
 //! be an induction, whose value in any trip is known, or a *reduction*:
 //!
 //! ```text
@@ -7,18 +7,22 @@
 //! if (a[i] == x) last = i;                the lane that assigned latest has the result
 //! ```
 //!
-//! That is right as long as nothing else in the loop looks at the variable.
+//! That is right as long as nothing else in the loop looks at the variable. Any other must
+//! be done [in order](super::in_order).
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::decision::{Fold, Obstacle};
 use super::evolution::{Evolution, Induction};
+use super::in_order::InOrder;
 use crate::ir::{BinaryOp, Function, InstId, InstKind, Outcomes, ReduceOp, Value};
 
 #[derive(Default)]
 pub(super) struct Carried {
     pub inductions: Vec<Induction>,
     pub reductions: Vec<Reduction>,
+    /// In place of the reductions, if some variable is none.
+    pub in_order: Option<InOrder>,
 }
 
 pub(super) struct Reduction {
@@ -42,7 +46,23 @@ type Users = FxHashMap<InstId, Vec<InstId>>;
 
 pub(super) fn classify(evolution: &Evolution<'_>) -> Result<Carried, Obstacle> {
     let Evolution { function, body, .. } = *evolution;
-    let mut carried = Carried::default();
+    let phis = function.phis(body.shared_loop().header).iter().copied();
+    let inductions = phis.clone().filter_map(|phi| evolution.induction(phi)).collect();
+    let others: Vec<InstId> = phis.filter(|&phi| evolution.induction(phi).is_none()).collect();
+    let mut carried = Carried { inductions, ..Carried::default() };
+    if let Err(reason) = find_reductions(evolution, &others, &mut carried) {
+        carried.reductions.clear();
+        carried.in_order = Some(InOrder::new(function, body, others, reason)?);
+    }
+    Ok(carried)
+}
+
+fn find_reductions(
+    evolution: &Evolution<'_>,
+    phis: &[InstId],
+    carried: &mut Carried,
+) -> Result<(), Obstacle> {
+    let Evolution { function, body, .. } = *evolution;
     let mut users = Users::default();
     for (_, user, kind) in body.insts(function) {
         kind.for_each_operand(|value| {
@@ -51,11 +71,7 @@ pub(super) fn classify(evolution: &Evolution<'_>) -> Result<Carried, Obstacle> {
     }
     // The selects that an extremum's test controls, besides its own.
     let mut followers = Vec::new();
-    for &phi in function.phis(body.shared_loop().header) {
-        if let Some(induction) = evolution.induction(phi) {
-            carried.inductions.push(induction);
-            continue;
-        }
+    for &phi in phis {
         let (_, next) = body.start_and_next(function, phi);
         let mut walk =
             Walk { function, users: &users, chain: FxHashSet::default(), tests: Vec::new() };
@@ -63,8 +79,7 @@ pub(super) fn classify(evolution: &Evolution<'_>) -> Result<Carried, Obstacle> {
         followers.extend(walk.followers(phi)?);
         carried.reductions.push(Reduction { phi, fold, chain: walk.chain, leader: None });
     }
-    followers.into_iter().try_for_each(|follower| carried.attach(function, &users, follower))?;
-    Ok(carried)
+    followers.into_iter().try_for_each(|follower| carried.attach(function, &users, follower))
 }
 
 struct Follower {

@@ -3,18 +3,22 @@
 //! A branch is taken half of the time, but a wave goes both ways if its lanes disagree. An access
 //! costs more the more cache lines its lanes touch, which favours the loop that walks along a row.
 
+use rustc_hash::FxHashMap;
+
 use super::accesses::Access;
 use super::body::{Body, Position, TOP};
 use super::decision::Obstacle;
-use super::evolution::Evolution;
+use super::evolution::{Count, Evolution};
 use super::plan::Plan;
+use super::polynomial::Atom;
 use crate::ir::{BlockId, Function, InstKind, LANES};
 use crate::opt::support::cost;
-use crate::support::id::SecondaryMap;
 
 /// Guesses for a loop whose bound is not a constant, and for one that may end at any time.
 const COUNTED_TRIPS: f32 = 64.0;
 const UNCOUNTED_TRIPS: f32 = 16.0;
+/// For one whose bounds come from an array, as the rows of a sparse matrix do.
+const IRREGULAR_TRIPS: f32 = 8.0;
 /// How much longer the slowest lane takes than the average one.
 const UNEVENNESS: f32 = 1.5;
 
@@ -22,22 +26,32 @@ const ENTRY: f32 = 12.0;
 const CHECK: f32 = 3.0;
 const REDUCTION: f32 = 10.0;
 const ROUND: f32 = 6.0;
-const LOOK_AHEAD: f32 = 12.0;
+const LOOK_AHEAD: f32 = 20.0;
+/// For each lane of what is done in order: the loop, and reading a value or two.
+const LANE: f32 = 4.0;
 const MASK: f32 = 2.0;
 const CACHE_LINE: f32 = 1.0 / 8.0;
 /// Sharing must save at least this part.
 const MARGIN: f32 = 0.25;
 
 /// By header: what one run of a loop costs, if the best is made of it and of the loops inside it.
-pub(super) type BestCosts = SecondaryMap<BlockId, f32>;
+pub(super) type BestCosts = FxHashMap<BlockId, f32>;
 
 pub(super) struct Estimate<'a> {
     function: &'a Function,
     body: &'a Body<'a>,
     /// By header.
-    trips: Vec<f32>,
+    guesses: Vec<Guess>,
     /// Of a trip, if this loop is not shared.
     trip_cost: f32,
+}
+
+/// How many trips a loop makes.
+#[derive(Clone, Copy)]
+struct Guess {
+    trips: f32,
+    /// A long run, by which sharing is judged. The short ones stay on one lane anyway.
+    long: f32,
 }
 
 /// A plan that pays.
@@ -50,48 +64,44 @@ pub(super) struct Gain {
 impl<'a> Estimate<'a> {
     pub fn new(function: &'a Function, body: &'a Body<'a>, best: &BestCosts) -> Estimate<'a> {
         let mut evolution = Evolution::new(function, body);
-        let mut guess = |header: Position| {
-            let has_one_exit = body.nest.exits(function, body.nodes[header].heads?).len() == 1;
-            let count = evolution.count(header);
-            let guess =
-                if has_one_exit && count.is_some() { COUNTED_TRIPS } else { UNCOUNTED_TRIPS };
-            let known = count.and_then(|count| count.last_trip()).map(|last| last as f32 + 1.0);
-            Some(known.map_or(guess, |known| if has_one_exit { known } else { known.min(guess) }))
-        };
-        let trips = (0..body.nodes.len()).map(|node| guess(node).unwrap_or(1.0)).collect();
+        let guesses: Vec<_> =
+            (0..body.nodes.len()).map(|node| guess_trips(&mut evolution, node)).collect();
         let shares = shares(body, |_| false);
-        let cost_of =
-            |(position, block): (Position, BlockId)| match body.inner_loops(position).last() {
-                None => {
-                    function.insts_of(block).map(|(_, inst)| cost(&inst.kind) as f32).sum::<f32>()
-                        * shares[position]
-                }
-                Some(inner) if inner == position => best[block] * shares[position],
-                Some(_) => 0.0,
-            };
-        Estimate { function, body, trips, trip_cost: body.blocks().map(cost_of).sum() }
+        let cost_of = |(position, block): (Position, BlockId)| match body
+            .inner_loops(position)
+            .last()
+        {
+            None => {
+                function.insts_of(block).map(|(_, inst)| cost(&inst.kind) as f32).sum::<f32>()
+                    * shares[position]
+            }
+            Some(inner) if inner == position => best.get(&block).unwrap_or(&0.0) * shares[position],
+            Some(_) => 0.0,
+        };
+        Estimate { function, body, guesses, trip_cost: body.blocks().map(cost_of).sum() }
     }
 
     pub fn unshared(&self) -> f32 {
-        self.trips[TOP] * self.trip_cost
+        self.guesses[TOP].trips * self.trip_cost
     }
 
     pub fn shared(&self, plan: &Plan) -> Result<Gain, Obstacle> {
         let (entry, round) = (self.entry(plan), self.round(plan));
-        let rounds = (self.trips[TOP] / plan.limits.width as f32).ceil();
-        let cost = entry + rounds * round;
-        let min_trips = ((entry + round) / self.trip_cost).ceil().max(2.0) as u32;
+        let cost = |trips: f32| entry + (trips / plan.limits.width as f32).ceil() * round;
+        let Guess { trips, long } = self.guesses[TOP];
+        let min_trips = (cost(1.0) / (self.trip_cost * (1.0 - MARGIN))).ceil().max(2.0) as u32;
         let known =
             plan.count.as_ref().and_then(|count| count.last_trip()).map(|last| last as u32 + 1);
-        match known.filter(|&trips| trips < LANES) {
-            _ if cost < self.unshared() * (1.0 - MARGIN)
-                && known.is_none_or(|trips| trips > min_trips) =>
-            {
-                Ok(Gain { cost, min_trips })
-            }
-            Some(trips) => Err(Obstacle::Short(trips)),
-            None => Err(Obstacle::Unprofitable),
+        if cost(long) < long * self.trip_cost * (1.0 - MARGIN)
+            && known.is_none_or(|trips| trips > min_trips)
+        {
+            return Ok(Gain { cost: cost(trips).min(self.unshared()), min_trips });
         }
+        Err(match (&plan.carried.in_order, known.filter(|&trips| trips < LANES)) {
+            (Some(in_order), _) => in_order.reason.clone(),
+            (None, Some(trips)) => Obstacle::Short(trips),
+            (None, None) => Obstacle::Unprofitable,
+        })
     }
 
     fn entry(&self, plan: &Plan) -> f32 {
@@ -106,7 +116,8 @@ impl<'a> Estimate<'a> {
         let (body, divergence) = (self.body, &plan.divergence);
         let shares = shares(body, |node| divergence.nodes[node].diverges);
         let trips = |header: Position| {
-            self.trips[header] * if divergence.is_uneven(body, header) { UNEVENNESS } else { 1.0 }
+            self.guesses[header].trips
+                * if divergence.is_uneven(body, header) { UNEVENNESS } else { 1.0 }
         };
         let runs =
             |node: Position| shares[node] * body.inner_loops(node).map(trips).product::<f32>();
@@ -124,8 +135,32 @@ impl<'a> Estimate<'a> {
         let memory = varying.map(|access| runs(access.node) * (1.0 + CACHE_LINE * lines(access)));
         let limiting = MASK * plan.limits.crossings.len() as f32
             + plan.look_ahead.as_ref().map_or(0.0, |_| LOOK_AHEAD);
-        ROUND + limiting + computing.chain(memory).sum::<f32>()
+        let steps = plan.carried.in_order.iter().map(|it| it.steps(self.function, body));
+        let each_lane = steps.map(|steps| {
+            LANE + steps.iter().map(|&id| cost(&self.function.insts[id].kind) as f32).sum::<f32>()
+        });
+        ROUND
+            + each_lane.sum::<f32>() * plan.limits.width as f32
+            + limiting
+            + computing.chain(memory).sum::<f32>()
     }
+}
+
+fn guess_trips(evolution: &mut Evolution<'_>, header: Position) -> Guess {
+    let Evolution { function, body, .. } = *evolution;
+    let Some(it) = body.nodes[header].heads else { return Guess { trips: 1.0, long: 1.0 } };
+    let count = evolution.count(header);
+    let known = count.as_ref().and_then(Count::last_trip).map(|last| last as f32 + 1.0);
+    let long = known.unwrap_or(COUNTED_TRIPS);
+    let is_element = |value| matches!(function.definition(value), Some(InstKind::Load { address }) if !address.is_constant());
+    let trips = match count.filter(|_| body.nest.exits(function, it).len() == 1) {
+        None => long.min(UNCOUNTED_TRIPS),
+        Some(count) if count.distance.atoms().filter_map(Atom::value).any(is_element) => {
+            IRREGULAR_TRIPS
+        }
+        Some(_) => long,
+    };
+    Guess { trips, long }
 }
 
 /// How likely each node is to run, each time that its innermost loop does.

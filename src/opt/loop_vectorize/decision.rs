@@ -28,6 +28,8 @@ pub(crate) struct Sharing {
     pub conflict: Option<Span>,
     pub leaves_last_trip: bool,
     pub reductions: Vec<(Span, Fold)>,
+    /// The variables that are updated one lane at a time.
+    pub in_order: Vec<Span>,
     pub private_arrays: Vec<Span>,
     pub values: Vec<ValueShape>,
 }
@@ -48,7 +50,7 @@ pub(crate) struct ValueShape {
     pub is_varying: bool,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Role {
     Variable,
     Access,

@@ -48,8 +48,10 @@ pub(super) fn decisions(
 
 fn sharing(function: &Function, choice @ Choice { body, plan, min_trips }: &Choice<'_>) -> Sharing {
     let span = |id| function.insts[id].span;
-    let exit_span =
-        |&exit: &Position| body.nodes[exit].block.map(|block| function.condition_span(block));
+    let exit_span = |&exit: &Position| match *function.exit(body.nodes[exit].block?) {
+        InstKind::Branch { condition, .. } => condition.inst().map(span),
+        _ => None,
+    };
     Sharing {
         width: plan.limits.width,
         min_trips: plan
@@ -68,6 +70,13 @@ fn sharing(function: &Function, choice @ Choice { body, plan, min_trips }: &Choi
         conflict: plan.limits.conflict.as_ref().map(|store| store.touch.span),
         leaves_last_trip: plan.leaves_last_trip,
         reductions: plan.carried.reductions.iter().map(|it| (span(it.phi), it.fold)).collect(),
+        in_order: plan
+            .carried
+            .in_order
+            .iter()
+            .flat_map(|it| &it.phis)
+            .map(|&phi| span(phi))
+            .collect(),
         private_arrays: plan.private.iter().map(|&alloca| span(alloca)).collect(),
         values: shapes(function, choice),
     }
@@ -79,7 +88,6 @@ fn shapes(function: &Function, Choice { body, plan, .. }: &Choice<'_>) -> Vec<Va
         let node = &body.nodes[position];
         let (role, source) = match *kind {
             InstKind::Phi(_) => (Role::Variable, id),
-            InstKind::Load { .. } | InstKind::Store { .. } => (Role::Access, id),
             InstKind::Select { condition: Value::Inst(condition), .. } => {
                 (Role::Condition, condition)
             }
@@ -95,5 +103,13 @@ fn shapes(function: &Function, Choice { body, plan, .. }: &Choice<'_>) -> Vec<Va
         let is_varying = plan.divergence.varies_at(body, Value::Inst(source), position);
         Some(ValueShape { span: function.insts[source].span, role, is_varying })
     };
-    body.insts(function).filter_map(shape).collect()
+    let accesses = plan.accesses.iter().map(|access| ValueShape {
+        span: access.touch.span,
+        role: Role::Access,
+        is_varying: plan.divergence.varies(access.inst),
+    });
+    let mut shapes: Vec<ValueShape> =
+        body.insts(function).filter_map(shape).chain(accesses).collect();
+    shapes.sort_by_key(|shape| (shape.role, shape.span.start));
+    shapes
 }

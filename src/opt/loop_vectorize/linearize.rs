@@ -23,6 +23,7 @@ use super::body::{Body, Position, TOP};
 use super::builder::{Builder, Variable};
 use super::decision::Fold;
 use super::plan::Plan;
+use super::track::{Key, Track};
 use crate::ir::linear::Linear;
 use crate::ir::{BinaryOp, BlockId, InstId, InstKind, LANES, Type, Value};
 use crate::opt::support::{cost, is_harmless};
@@ -30,15 +31,6 @@ use crate::support::source::Span;
 
 /// A part of the body that costs this much is skipped when no lane is in it.
 const WORTH_SKIPPING: usize = 12;
-
-/// A variable whose latest assignment is wanted has a second value: the trip of that assignment.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Track {
-    Value,
-    Stamp,
-}
-
-pub(super) type Key = (InstId, Track);
 
 pub(super) struct Round {
     /// The phis at the top.
@@ -73,14 +65,18 @@ pub(super) fn linearize(
         last_values: FxHashMap::default(),
         private: FxHashMap::default(),
     };
-    writer.prepare();
+    writer.prepare(wanted);
     writer.out.jump(writer.nodes[TOP].block);
     (writer.nodes[TOP].mask, writer.nodes[TOP].has_lanes) = (Some(round.mask), true);
     (TOP..body.nodes.len()).for_each(|position| writer.write(position));
-    wanted
-        .iter()
-        .map(|&(value, track)| writer.operand(value, track, body.nodes[TOP].last))
-        .collect()
+    let at_end = |&(value, track): &(Value, Track)| match value
+        .inst()
+        .and_then(|id| writer.last_values.get(&(id, track)))
+    {
+        Some(&last) => writer.out.get(last),
+        None => writer.operand(value, track, body.nodes[TOP].last),
+    };
+    wanted.iter().map(at_end).collect()
 }
 
 struct Writer<'a, 'b> {
@@ -92,7 +88,8 @@ struct Writer<'a, 'b> {
     trips: Value,
     stamped: FxHashSet<InstId>,
     phis: FxHashMap<Key, Variable>,
-    /// For the values that are used after an uneven loop: what each lane computed last.
+    /// For the values that are used after an uneven loop, or where their block may have been
+    /// skipped: what each lane computed last.
     last_values: FxHashMap<Key, Variable>,
     /// For each access to a private array: its index, and the array with a column for each lane.
     private: FxHashMap<InstId, (&'a Linear, Value)>,
@@ -113,13 +110,19 @@ struct State {
 
 impl<'a> Writer<'a, '_> {
     fn tracks(&self, id: InstId) -> impl Iterator<Item = Key> + use<> {
-        [(id, Track::Value), (id, Track::Stamp)]
-            .into_iter()
-            .take(1 + usize::from(self.stamped.contains(&id)))
+        let second = match () {
+            _ if self.is_in_order(Value::Inst(id)) => Some(Track::Way),
+            _ => self.stamped.contains(&id).then_some(Track::Stamp),
+        };
+        [Track::Value].into_iter().chain(second).map(move |track| (id, track))
+    }
+
+    fn is_in_order(&self, value: Value) -> bool {
+        self.plan.carried.in_order.as_ref().is_some_and(|it| it.contains(value))
     }
 
     fn type_of(&self, (id, track): Key) -> Type {
-        if track == Track::Stamp { Type::I32 } else { self.out.function.insts[id].ty }
+        if track == Track::Value { self.out.function.insts[id].ty } else { Type::I32 }
     }
 
     fn span_of(&self, id: InstId) -> Span {
@@ -127,7 +130,7 @@ impl<'a> Writer<'a, '_> {
     }
 
     /// Makes the variables and the private arrays.
-    fn prepare(&mut self) {
+    fn prepare(&mut self, wanted: &[(Value, Track)]) {
         let (body, divergence) = (self.body, &self.plan.divergence);
         let (mut phis, mut outliving) = (Vec::new(), BTreeSet::new());
         for (position, id, kind) in body.insts(self.out.function) {
@@ -138,6 +141,11 @@ impl<'a> Writer<'a, '_> {
                 )
             });
         }
+        let is_conditional = |&value: &Value| {
+            body.home(value).is_some_and(|home| !body.runs_in_each_trip_of(TOP, home))
+        };
+        outliving
+            .extend(wanted.iter().map(|it| it.0).filter(is_conditional).filter_map(Value::inst));
         for key in phis.into_iter().flat_map(|id| self.tracks(id)).collect::<Vec<_>>() {
             let variable =
                 self.out.variable(self.type_of(key), divergence.varies(key.0), self.span_of(key.0));
@@ -271,9 +279,11 @@ impl<'a> Writer<'a, '_> {
     fn compute(&mut self, key @ (id, track): Key, position: Position, mask: Value) {
         let mut inst = self.out.function.insts[id].clone();
         inst.ty = self.type_of(key);
+        let is_left_for_later = self.is_in_order(Value::Inst(id));
         let value = match inst.kind {
-            InstKind::Phi(_) if position == TOP => self.values[&key],
-            InstKind::Phi(_) => self.out.get(self.phis[&key]),
+            InstKind::Phi(_) if position != TOP => self.out.get(self.phis[&key]),
+            _ if is_left_for_later => return,
+            InstKind::Phi(_) => self.values[&key],
             InstKind::Select { condition, if_true, if_false } => {
                 let condition = self.operand(condition, Track::Value, position);
                 let [if_true, if_false] =
@@ -356,9 +366,15 @@ impl<'a> Writer<'a, '_> {
                 self.nodes[from].has_lanes && !self.plan.divergence.nodes[to].is_join;
             let keeps_others = !is_first && node.block.is_some() && !has_all_lanes;
             for phi in phis.into_iter().filter(|_| to != self.body.nodes[TOP].last) {
-                let incoming = self.out.function.incoming_from(phi, block);
+                let mut entries = self.out.function.incoming(phi).iter().zip(0..);
+                let (&(incoming, _), way) =
+                    entries.find(|(it, _)| it.1 == block).expect("the edge is there");
                 for key in self.tracks(phi) {
-                    let value = self.operand(incoming, key.1, from);
+                    let value = match key.1 {
+                        Track::Way => Value::Int(way),
+                        _ if self.is_in_order(incoming) => continue,
+                        track => self.operand(incoming, track, from),
+                    };
                     match keeps_others && self.plan.divergence.varies(phi) {
                         true => self.out.set_where(lanes, self.phis[&key], value),
                         false => self.out.set(self.phis[&key], value),

@@ -15,9 +15,9 @@
 //! | Question                                      | Module                               |
 //! |-----------------------------------------------|--------------------------------------|
 //! | In which order does the wave run the blocks?  | [`body`]                             |
-//! | What does a trip take from the one before?    | [`carried`], [`evolution`]           |
+//! | What does a trip take from the one before?    | [`carried`], [`in_order`]            |
 //! | Do trips meet in memory?                      | [`dependence`], [`checks`], [`private`] |
-//! | May a round have to end early?                | [`look_ahead`]                       |
+//! | May a round have to end early?                | [`look_ahead`], [`warm_up`]          |
 //! | What differs between lanes?                   | [`divergence`]                       |
 //! | Does it pay, and for which loop of a nest?    | [`cost`]                             |
 //!
@@ -34,6 +34,7 @@ mod dependence;
 mod describe;
 mod divergence;
 mod evolution;
+mod in_order;
 mod linearize;
 mod look_ahead;
 mod plan;
@@ -41,19 +42,19 @@ mod polynomial;
 mod private;
 mod reductions;
 mod rounds;
+mod track;
 mod uses;
+mod warm_up;
 
 use self::body::{Body, test_span};
 use self::builder::Builder;
 use self::cost::{BestCosts, Estimate};
 use self::decision::{Decision, Obstacle};
-use self::plan::{Plan, Planner};
+use self::plan::{ModuleFacts, Plan, Planner};
 use self::rounds::Bypass;
-use self::uses::Uses;
-use crate::ir::{BlockId, Function, InstKind, Module, Type};
-use crate::opt::support::alias::Aliases;
+use crate::ir::{BlockId, FuncId, Function, InstKind, Module, Type};
 use crate::opt::support::demote::{Variables, demote_escaping, with_variables};
-use crate::opt::support::nest::Nest;
+use crate::opt::support::nest::{Loop, Nest};
 use crate::support::id::SecondaryMap;
 use crate::support::recorder::Recorder;
 
@@ -65,59 +66,76 @@ struct Choice<'a> {
 }
 
 pub(crate) fn run(module: &mut Module, events: &mut Recorder<Decision>) {
-    let (aliases, is_recursive) = (Aliases::compute(module), module.call_graph().recursive());
-    with_variables(module, |module, id, function| {
-        let Some(nest) = Nest::prepare(function) else { return false };
-        let uses = Uses::new(function, &nest);
-        let planner = Planner {
-            module,
-            aliases: &aliases,
-            id,
-            function,
-            uses,
-            is_recursive: is_recursive[id],
-        };
-        let choices = choose(&planner, &nest);
-        events.record_all(|| describe::decisions(function, &nest, &choices));
-
-        let mut variables = Variables::default();
-        let mut bypasses = Vec::new();
-        // Outer loops first: their copies are of the inner loops as they were.
-        for Choice { body, plan, min_trips } in needed(&nest, &choices) {
-            let span = test_span(function, &nest, body.shared_loop());
-            let mut out = Builder {
-                module,
-                function,
-                variables: &mut variables,
-                block: BlockId::ENTRY,
-                span,
-            };
-            bypasses.extend(rounds::share(&mut out, body, plan, *min_trips));
-        }
-        pass_on_results(module, function, &nest, &bypasses, &mut variables);
-        variables.declare(function)
-    });
+    let facts = ModuleFacts::new(module);
+    with_variables(module, |module, id, function| warm_up(module, &facts, id, function));
+    with_variables(module, |module, id, function| share(module, &facts, id, function, events));
 }
 
-/// A choice for each loop of `nest`, from the inside out. An outer loop must beat the best that can
-/// be made of the loops inside it.
-fn choose<'n>(planner: &Planner<'_>, nest: &'n Nest) -> Vec<Result<Choice<'n>, Obstacle>> {
-    let mut best = BestCosts::new();
-    let choose_for = |first: usize| {
-        let it = &nest.loops[first];
-        let count =
-            nest.loops[first..].iter().take_while(|inner| nest.contains(it, inner.header)).count();
-        let body = planner.body(nest, &nest.loops[first..first + count])?;
-        let estimate = Estimate::new(planner.function, &body, &best);
-        best[it.header] = estimate.unshared();
-        let plan = planner.plan(&body)?;
-        let gain = estimate.shared(&plan)?;
-        best[it.header] = gain.cost;
-        Ok(Choice { body, plan, min_trips: gain.min_trips })
-    };
-    let mut choices: Vec<_> = (0..nest.loops.len()).rev().map(choose_for).collect();
+/// This comes before all sharing, since it changes where the loops start.
+fn warm_up(module: &mut Module, facts: &ModuleFacts, id: FuncId, function: &mut Function) -> bool {
+    let Some(nest) = Nest::prepare(function) else { return false };
+    let planner = Planner::new(module, facts, id, function, &nest);
+    let innermost = nest.loops.iter().filter(|it| it.is_innermost);
+    let candidates = innermost
+        .filter(|it| nest.exits(function, it).len() > 1 || nest.counter(function, it).is_none());
+    let choices = candidates.flat_map(|it| {
+        choose(&planner, &nest, std::slice::from_ref(it), &mut BestCosts::default())
+    });
+    let choices = choices
+        .filter(|choice| choice.plan.look_ahead.as_ref().is_some_and(|it| !it.exits.is_empty()));
+    let loops: Vec<_> =
+        choices.map(|choice| (choice.body.shared_loop(), choice.min_trips)).collect();
+    if !loops.is_empty() {
+        warm_up::peel(module, function, &nest, &loops);
+    }
+    !loops.is_empty()
+}
+
+fn share(
+    module: &mut Module,
+    facts: &ModuleFacts,
+    id: FuncId,
+    function: &mut Function,
+    events: &mut Recorder<Decision>,
+) -> bool {
+    let Some(nest) = Nest::prepare(function) else { return false };
+    let (planner, mut best) =
+        (Planner::new(module, facts, id, function, &nest), BestCosts::default());
+    // From the inside out: an outer loop must beat the best that can be made of those inside it.
+    let inside_out = (0..nest.loops.len()).rev();
+    let mut choices: Vec<_> =
+        inside_out.map(|first| choose(&planner, &nest, &nest.loops[first..], &mut best)).collect();
     choices.reverse();
-    choices
+    events.record_all(|| describe::decisions(function, &nest, &choices));
+
+    let (mut variables, mut bypasses) = (Variables::default(), Vec::new());
+    // Outer loops first: their copies are of the inner loops as they were.
+    for Choice { body, plan, min_trips } in needed(&nest, &choices) {
+        let span = test_span(function, &nest, body.shared_loop());
+        let mut out =
+            Builder { module, function, variables: &mut variables, block: BlockId::ENTRY, span };
+        bypasses.extend(rounds::share(&mut out, body, plan, *min_trips));
+    }
+    pass_on_results(module, function, &nest, &bypasses, &mut variables);
+    variables.declare(function)
+}
+
+/// For the first of `loops`, which those inside it follow.
+fn choose<'n>(
+    planner: &Planner<'_>,
+    nest: &'n Nest,
+    loops: &'n [Loop],
+    best: &mut BestCosts,
+) -> Result<Choice<'n>, Obstacle> {
+    let it = &loops[0];
+    let count = loops.iter().take_while(|inner| nest.contains(it, inner.header)).count();
+    let body = planner.body(nest, &loops[..count])?;
+    let estimate = Estimate::new(planner.function, &body, best);
+    best.insert(it.header, estimate.unshared());
+    let plan = planner.plan(&body)?;
+    let gain = estimate.shared(&plan)?;
+    best.insert(it.header, gain.cost);
+    Ok(Choice { body, plan, min_trips: gain.min_trips })
 }
 
 /// A loop inside a shared one is shared too if the original of that may still have to run.

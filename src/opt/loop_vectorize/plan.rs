@@ -15,21 +15,34 @@ use super::uses::Uses;
 use crate::ir::{FuncId, Function, InstId, InstKind, Module, Type, Value};
 use crate::opt::support::alias::{Aliases, variable_type};
 use crate::opt::support::nest::{Loop, Nest};
+use crate::support::id::SecondaryMap;
 
 /// Several steps take more than linear time in these.
 const MAX_BLOCKS: usize = 600;
 const MAX_INSTS: usize = 4000;
 const MAX_CARRIED: usize = 32;
 
+pub(super) struct ModuleFacts {
+    aliases: Aliases,
+    is_recursive: SecondaryMap<FuncId, bool>,
+}
+
+impl ModuleFacts {
+    pub fn new(module: &Module) -> ModuleFacts {
+        ModuleFacts {
+            aliases: Aliases::compute(module),
+            is_recursive: module.call_graph().recursive(),
+        }
+    }
+}
+
 /// What all loops of a function are planned with.
 pub(super) struct Planner<'a> {
-    pub module: &'a Module,
-    pub aliases: &'a Aliases,
-    pub id: FuncId,
+    module: &'a Module,
+    facts: &'a ModuleFacts,
+    id: FuncId,
     pub function: &'a Function,
-    pub uses: Uses,
-    /// Then its frame must not grow.
-    pub is_recursive: bool,
+    uses: Uses,
 }
 
 pub(super) struct Plan {
@@ -60,7 +73,17 @@ impl Plan {
     }
 }
 
-impl Planner<'_> {
+impl<'a> Planner<'a> {
+    pub fn new(
+        module: &'a Module,
+        facts: &'a ModuleFacts,
+        id: FuncId,
+        function: &'a Function,
+        nest: &Nest,
+    ) -> Self {
+        Planner { module, facts, id, function, uses: Uses::new(function, nest) }
+    }
+
     /// `loops` are a loop and those inside it. What is refused here is so in the loops around it too.
     pub fn body<'n>(&self, nest: &'n Nest, loops: &'n [Loop]) -> Result<Body<'n>, Obstacle> {
         let Planner { module, function, .. } = *self;
@@ -100,7 +123,7 @@ impl Planner<'_> {
         let evolution = &mut Evolution::new(function, body);
         let carried = carried::classify(evolution)?;
         let count = evolution.count(TOP);
-        let locate = |address| self.aliases.location(module, self.id, function, address);
+        let locate = |address| self.facts.aliases.location(module, self.id, function, address);
         let accesses = accesses(evolution, locate, |value| module.type_of(function, value))?;
         let private = self.private_arrays(evolution, &accesses);
         let is_private =
@@ -165,7 +188,9 @@ impl Planner<'_> {
 
     fn private_arrays(&self, evolution: &mut Evolution<'_>, accesses: &[Access]) -> Vec<InstId> {
         let (nest, it) = (evolution.body.nest, evolution.body.shared_loop());
-        let stores = accesses.iter().filter(|it| it.touch.is_store && !self.is_recursive);
+        // The copies would cost a recursion much of its depth.
+        let is_recursive = self.facts.is_recursive[self.id];
+        let stores = accesses.iter().filter(|it| it.touch.is_store && !is_recursive);
         let mut arrays: Vec<InstId> = stores.filter_map(|store| store.sum.root.inst()).collect();
         arrays.sort_unstable();
         arrays.dedup();

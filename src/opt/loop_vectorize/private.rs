@@ -93,9 +93,8 @@ fn surely_written(evolution: &mut Evolution<'_>, store: &Access) -> Option<Writt
 }
 
 fn is_in_each_trip(evolution: &Evolution<'_>, store: &Access, header: Position) -> bool {
-    let body = evolution.body;
-    let dominates = |latch| body.nest.dominators.dominates(body.nest.homes[store.inst], latch);
-    body.nodes[store.node].header == header && body.loop_at(header).latch.is_some_and(dominates)
+    evolution.body.nodes[store.node].header == header
+        && evolution.body.runs_in_each_trip_of(header, store.node)
 }
 
 /// In `t[k] = t[k - 2] + 1`, only the first two trips read what the loop has not written itself.

@@ -4,7 +4,7 @@ use super::body::Body;
 use super::builder::{Builder, Variable};
 use super::carried::Reduction;
 use super::decision::Fold;
-use super::linearize::{Key, Track};
+use super::track::{Key, Track};
 use crate::ir::{BinaryOp, InstId, InstKind, Predicate, ReduceOp, Type, Value};
 
 /// The stamp of a lane that has not assigned yet.
@@ -73,7 +73,7 @@ impl Accumulators {
         let stamp = reduce(out, pick, stamps);
         let winners = out.compare(Predicate::Eq, stamps, stamp);
         let index = out.first_lane(winners);
-        out.emit(InstKind::ExtractElement { vector: lanes, index }, out.function.insts[it.phi].ty)
+        out.lane_of(lanes, index)
     }
 }
 

@@ -20,10 +20,11 @@ use super::builder::{Builder, Variable};
 use super::checks::{MAX_BOUND, Section};
 use super::dependence::Crossing;
 use super::evolution::{Induction, MAX_TRIPS};
-use super::linearize::{Round, Track, linearize};
+use super::linearize::{Round, linearize};
 use super::plan::Plan;
 use super::polynomial::{Atom, Poly};
 use super::reductions::Accumulators;
+use super::track::Track;
 use crate::ir::BinaryOp::{Add, And, Mul, Or, SDiv, Sub, UDiv};
 use crate::ir::Predicate::{Eq, Ne, Sge, Sgt, Slt, Ugt, Ule, Ult};
 use crate::ir::{BlockId, InstId, InstKind, LANES, Type, Value};
@@ -142,6 +143,8 @@ struct Rounds<'a> {
     credit: Variable,
     inductions: Vec<(Induction, Variable)>,
     accumulators: Accumulators,
+    /// For the phis that are done in order.
+    recurrences: Vec<Variable>,
 }
 
 impl<'a> Rounds<'a> {
@@ -159,7 +162,11 @@ impl<'a> Rounds<'a> {
             out.set(variable, first);
             variable
         });
-        Rounds { body, plan, trips, left, credit, inductions, accumulators }
+        let in_order = plan.carried.in_order.iter().flat_map(|it| &it.phis);
+        let recurrences = in_order
+            .map(|&phi| out.variable_from(body.start_and_next(out.function, phi).0, phi))
+            .collect();
+        Rounds { body, plan, trips, left, credit, inductions, accumulators, recurrences }
     }
 
     fn write(&self, out: &mut Builder<'_>, after: BlockId) {
@@ -197,21 +204,9 @@ impl<'a> Rounds<'a> {
             ),
         };
 
-        let accumulators = &self.accumulators.0;
-        let mut values: FxHashMap<_, _> =
-            inductions.iter().map(|(&phi, &value)| ((phi, Track::Value), value)).collect();
-        values.extend(accumulators.iter().map(|&(key, variable)| (key, out.get(variable))));
-        let wanted: Vec<_> = accumulators
-            .iter()
-            .map(|&((phi, track), _)| (body.start_and_next(out.function, phi).1, track))
-            .collect();
-        let nexts = linearize(out, body, plan, Round { values, mask, trips }, &wanted);
+        let values = inductions.iter().map(|(&phi, &value)| ((phi, Track::Value), value)).collect();
+        self.run_trips(out, Round { values, mask, trips }, width);
 
-        out.span = span;
-        accumulators
-            .iter()
-            .zip(nexts)
-            .for_each(|(&(_, variable), next)| out.set_where(mask, variable, next));
         let advance = if is_even { most } else { width };
         for &(induction, variable) in &self.inductions {
             let next = advanced(out, inductions[&induction.phi], induction, advance);
@@ -222,6 +217,28 @@ impl<'a> Rounds<'a> {
         let is_more = out.compare(Sgt, left, Int(0));
         let condition = out.binary(And, goes_on, is_more);
         out.end_with(InstKind::Branch { condition, if_true: top, if_false: after });
+    }
+
+    /// The body, and what it does to the variables other than the inductions.
+    fn run_trips(&self, out: &mut Builder<'_>, mut round: Round, width: Value) {
+        let (body, plan, span, mask) = (self.body, self.plan, out.span, round.mask);
+        if let Some(in_order) = &plan.carried.in_order {
+            let keys = in_order.inputs(out.function, body);
+            let wanted = Vec::from_iter(keys.iter().map(|&(id, track)| (Value::Inst(id), track)));
+            let inputs =
+                Vec::from_iter(keys.into_iter().zip(linearize(out, body, plan, round, &wanted)));
+            out.span = span;
+            return in_order.emit(out, body, &self.recurrences, &inputs, width);
+        }
+        let accumulators = &self.accumulators.0;
+        round.values.extend(accumulators.iter().map(|&(key, variable)| (key, out.get(variable))));
+        let next = |&((phi, track), _): &(_, _)| (body.start_and_next(out.function, phi).1, track);
+        let wanted = Vec::from_iter(accumulators.iter().map(next));
+        let nexts = linearize(out, body, plan, round, &wanted);
+        out.span = span;
+        for (&(_, variable), next) in accumulators.iter().zip(nexts) {
+            out.set_where(mask, variable, next);
+        }
     }
 
     /// The width that the look ahead allows, and whether there may be another round.
@@ -272,6 +289,8 @@ impl<'a> Rounds<'a> {
                 .iter()
                 .map(|it| (it.phi, self.accumulators.fold(out, self.body, reductions, it))),
         );
+        let in_order = self.plan.carried.in_order.iter().flat_map(|it| &it.phis);
+        finals.extend(in_order.zip(&self.recurrences).map(|(&phi, &it)| (phi, out.get(it))));
         finals
     }
 

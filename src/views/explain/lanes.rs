@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use indexmap::{IndexMap, IndexSet};
+use serde::Serialize;
 
 use super::names::Names;
 use super::recording::Recording;
@@ -20,7 +21,8 @@ pub(crate) const INTRODUCTION: &str = "A shared loop runs in rounds, with a trip
 const GONE: &str = "gone: an earlier pass has unrolled it, worked out its result or deleted it";
 
 /// What has become of one loop.
-#[derive(Default, PartialEq, Eq, Hash)]
+#[derive(Default, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "camelCase")]
 pub(crate) struct Story {
     pub function: String,
     pub line: u32,
@@ -60,7 +62,10 @@ fn written_loops(function: &Function, names: &Names<'_>) -> Vec<Vec<u32>> {
         if let Some(header) = loops.innermost(block)
             && successors.iter().any(|&next| loops.depth(next) < loops.depth(block))
         {
-            tests.entry(header).or_default().push(names.line(function.condition_span(block)));
+            tests
+                .entry(header)
+                .or_default()
+                .push(names.line(function.insts[function.terminator(block)].span));
         }
     }
     tests.into_values().collect()
@@ -199,6 +204,9 @@ impl Teller<'_> {
         });
         each(&sharing.early_exits, &|test| {
             format!("A round first tests {test}, and runs the lanes before the one that leaves.")
+        });
+        each(&sharing.in_order, &|name| {
+            format!("After each round, {name} is updated one lane at a time.")
         });
         each(&sharing.private_arrays, &|array| format!("Each lane has its own {array}."));
         details.extend(sharing.reductions.iter().map(|&(span, fold)| {

@@ -17,6 +17,7 @@ use crate::run::Refusal;
 use crate::support::source::Source;
 use crate::views::compare::measures::{Measures, in_code};
 use crate::views::explain::backends;
+use crate::views::explain::lanes::{self, Story};
 use crate::views::explain::mem2reg::{PHASES, Step, stories};
 use crate::views::explain::names::Names;
 
@@ -32,6 +33,8 @@ pub(super) struct Contents {
     levels: Vec<Summary>,
     phases: Vec<(&'static str, &'static str)>,
     functions: Vec<Function>,
+    /// At -O3, with the words that introduce them.
+    loops: Option<(&'static str, Vec<Story>)>,
     pub run: Option<Execution>,
 }
 
@@ -79,7 +82,7 @@ impl Contents {
             phases: PHASES.to_vec(),
             ..Contents::default()
         };
-        let levels = [OptLevel::O0, OptLevel::O1, OptLevel::O2];
+        let levels = [OptLevel::O0, OptLevel::O1, OptLevel::O2, OptLevel::O3];
         for level in levels.into_iter().filter(|&level| level <= options.level.max(OptLevel::O1)) {
             let level = Level::new(source, options, level)?;
             if level.first_ir().definitions().next().is_none() {
@@ -94,7 +97,11 @@ impl Contents {
             match level.options.level {
                 OptLevel::O0 => contents.add_source(&level, lister),
                 OptLevel::O1 => contents.add_mem2reg(&level, lister),
-                OptLevel::O2 | OptLevel::O3 => {}
+                OptLevel::O2 => {}
+                OptLevel::O3 => {
+                    contents.loops =
+                        Some((lanes::INTRODUCTION, lanes::stories(&level.recording, &names)))
+                }
             }
             if level.options.level == options.level {
                 contents.add_stages(&level, lister);

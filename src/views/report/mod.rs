@@ -21,7 +21,7 @@ use crate::run::Refusal;
 use crate::support::source::Source;
 
 /// In the order in which they need each other.
-const SCRIPTS: [&str; 12] = [
+const SCRIPTS: [&str; 13] = [
     include_str!("page/dom.js"),
     include_str!("page/focus.js"),
     include_str!("page/listing.js"),
@@ -33,6 +33,7 @@ const SCRIPTS: [&str; 12] = [
     include_str!("page/mem2reg-view.js"),
     include_str!("page/registers-view.js"),
     include_str!("page/run-view.js"),
+    include_str!("page/lanes-view.js"),
     include_str!("page/main.js"),
 ];
 

@@ -68,10 +68,14 @@ impl Writer {
             self.line(format!("fill({array}, 1100, {range});"));
         }
         let factor = self.pick(&[1, 37, 37, 26, 0]);
-        self.line(format!("for (int i = 0; i < 104; i++) order[i] = i * {factor} % 104;"));
+        self.line(format!(
+            "for (int i = 0; i < 104; i++) {{ mix(i); order[i] = i * {factor} % 104; }}"
+        ));
         self.line("for (int i = 0; i < 12; i++) fill(wide[i], 104, 50);");
         self.line("for (int i = 0; i < 104; i++) fill(tall[i], 12, 50);");
-        self.line("for (int i = 0; i < 1100; i++) { f[i] = a[i] % 64 * 0.3; g[i] = b[i] % 9; }");
+        self.line(
+            "for (int i = 0; i < 1100; i++) { mix(i); f[i] = a[i] % 64 * 0.3; g[i] = b[i] % 9; }",
+        );
         for index in 0..kernels {
             for _ in 0..self.rng.usize(1..4) {
                 let [p, q] = [(); 2].map(|()| self.pick(&["a", "b", "c", "rows[0]", "rows[1]"]));
@@ -185,7 +189,7 @@ impl Writer {
     /// Something that goes from one trip to the next, or is used after the loop.
     fn carry(&mut self, value: &str, condition: &str) {
         let (name, less) = (self.name("v"), self.pick(&["<", "<="]));
-        let line = match self.rng.u8(0..24) {
+        let line = match self.rng.u8(0..27) {
             0..=4 => format!("sum = sum + {value};"),
             5 => format!("sum -= {value};"),
             6 => format!("total += {value};"),
@@ -198,6 +202,11 @@ impl Writer {
             16..=18 => format!("if ({condition}) last = {value};"),
             19..=20 => format!("kept = {value};"),
             21 => format!("real = real * 0.5 + {value} % 8;"),
+            23 => format!("real = real + {value} % 8 * 0.1;"),
+            24 => format!("bits = (bits * 3 + {value}) % (m + 1000);"),
+            25 => {
+                format!("if ({condition}) {{ kept = kept / 2 + {value}; at = at + (kept > 9); }}")
+            }
             22 => format!("outer[{value} & 3] += i;"),
             _ => format!("{} = sum + last;", self.target),
         };

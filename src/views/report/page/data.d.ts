@@ -17,7 +17,18 @@ interface Contents {
   levels: Level[];
   phases: [name: string, purpose: string][];
   functions: FunctionData[];
+  loops: [introduction: string, stories: LoopStory[]] | null;
   run: Execution | null;
+}
+
+interface LoopStory {
+  function: string;
+  line: number;
+  isShared: boolean;
+  verdict: string;
+  details: string[];
+  uniform: string[];
+  varying: string[];
 }
 
 interface Value {

@@ -28,18 +28,25 @@ function valuesOf(item) {
   );
 }
 
+/** How counts are written, and the one that is hottest, if it is not the greatest.
+ * @typedef {{spell: (count: number) => string, most?: number}} Scale */
+
+/** @type {Scale} */
+const RUNS = { spell: (count) => `${grouped(count)}×` };
+
 let listingCount = 0;
 
 class Listing {
   /**
    * @param {string} label
    * @param {Item[]} items
-   * @param {{isSource?: boolean, onPick?: (index: number) => void}} options
+   * @param {{isSource?: boolean, onPick?: (index: number) => void, scale?: Scale}} options
    */
-  constructor(label, items, { isSource = false, onPick = () => {} } = {}) {
+  constructor(label, items, { isSource = false, onPick = () => {}, scale = RUNS } = {}) {
     this.id = `listing${(listingCount += 1)}`;
     this.isSource = isSource;
     this.onPick = onPick;
+    this.scale = scale;
     this.items = items;
     this.maxCount = 0;
     /** The row that the keyboard is on, and which of its values; -1 for none. */
@@ -76,7 +83,7 @@ class Listing {
     this.items = items;
     this.maxCount = items.reduce((most, item) => Math.max(most, item.count || 0), 0);
     this.sizer.style.height = `${items.length * ROW_HEIGHT}px`;
-    this.element.style.setProperty("--count-width", `${grouped(this.maxCount).length + 2}ch`);
+    this.element.style.setProperty("--count-width", `${this.scale.spell(this.maxCount).length + 1}ch`);
     this.render();
   }
 
@@ -101,8 +108,8 @@ class Listing {
   row(item, index) {
     const margin = [html("span", { class: "gutter" }, [item.gutter || `${item.line || ""}`])];
     if (this.maxCount) {
-      const heat = Math.log1p(item.count || 0) / Math.log1p(this.maxCount);
-      const text = typeof item.count === "number" ? `${grouped(item.count)}×` : "";
+      const heat = Math.log1p(item.count || 0) / Math.log1p(this.scale.most || this.maxCount);
+      const text = typeof item.count === "number" ? this.scale.spell(item.count) : "";
       margin.push(
         html("span", { class: "count", style: `--heat: ${Math.round(45 * heat)}%` }, [text]),
       );

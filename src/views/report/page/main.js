@@ -13,6 +13,7 @@ const VIEWS = [
   { name: "mem2reg", title: "Mem2Reg", show: mem2regView },
   { name: "registers", title: "Registers", show: registersView },
   { name: "run", title: "Run", show: runView },
+  { name: "lanes", title: "Lanes", show: lanesView },
 ];
 
 /** Keys that the current view takes for itself.

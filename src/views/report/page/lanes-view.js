@@ -1,0 +1,43 @@
+// Which loops are shared among the lanes, and how many lanes each line keeps at work.
+
+const WAVE_LANES = 32;
+
+/** @type {(story: LoopStory) => HTMLElement} */
+function loopStory({ function: name, line, isShared, verdict, details, uniform, varying }) {
+  const place = button(`Line ${line} in ${name}`, () => pin({ line, value: null }, null));
+  /** @type {(kind: string, values: string[]) => Child[][]} */
+  const row = (kind, values) => {
+    const words = values.map((value) => html("code", {}, [value]));
+    return words.length ? [[kind, html("span", { class: kind }, words)]] : [];
+  };
+  return html("article", { class: isShared ? "loop shared" : "loop" }, [
+    html("p", {}, [place, " ", verdict]),
+    ...details.map((detail) => html("p", { class: "purpose" }, [detail])),
+    table([], [...row("uniform", uniform), ...row("varying", varying)]),
+  ]);
+}
+
+/** @param {HTMLElement} main */
+function lanesView(main) {
+  const { run, loops } = contents;
+  if (!loops) return showNothing(main, "Loops are shared at -O3. Make the page with that option.");
+  const items = contents.source.map((row, index) => ({
+    ...itemOf(row),
+    count: run && run.lineLanes[index],
+  }));
+  const listing = new Listing("Source", items, {
+    isSource: true,
+    scale: { most: WAVE_LANES, spell: (lanes) => lanes.toFixed(1) },
+  });
+  const hint = run ? `with the mean number of lanes at work, of ${WAVE_LANES}` : "";
+  const [introduction, stories] = loops;
+  main.append(
+    pane("Source", [listing.element], [html("small", {}, [hint])]),
+    pane("Loops", [
+      prose([
+        html("p", { class: "purpose" }, [stories.length ? introduction : "There are no loops."]),
+        ...stories.map(loopStory),
+      ]),
+    ]),
+  );
+}
