@@ -46,7 +46,7 @@ conformance:
 # See docs/performance.md.
 bench: dist
 	$(if $(SUITES),,$(error name the folder of suites: make bench SUITES=path))
-	$(PEERS) code $(CASES)
+	$(PEERS) code $(CASES) $(SUITES)/lanes
 	$(PEERS) compile $(CASES) $(SUITES)/sysy2022
 	$(PEERS) compile $(LARGE_CASE)
 	$(PEERS) simulator $(LONG_CASES)

@@ -11,7 +11,7 @@ const PRELUDE: &str = "\
 int a[1100], b[1100], c[1100], order[104], wide[12][104], tall[104][12], rows[2][1100];
 float f[1100], g[1100];
 int hash = 1, zero, total;
-void mix(int x) { hash = hash * 31 + x; zero = hash * hash & 2; }
+void mix(int x) { hash = hash * 31 + x; zero = hash * hash & 2; if (zero) putint(x); }
 void fill(int v[], int n, int m) { for (int i = 0; i < n; i++) { mix(i); v[i] = hash / 7 % m; } }
 void show(int v[], int n) { for (int i = 0; i < n; i++) mix(v[i]); }
 int clamp(int x, int low, int high) { if (x < low) return low; if (x > high) return high; return x; }
