@@ -52,6 +52,8 @@ pub(crate) enum Place {
     /// An argument of the next call, at this offset in the callee's frame.
     OutgoingArgument(u32),
     Global(GlobalId),
+    /// The function's own array that starts at this offset in its part of the array stack.
+    Array(u32),
     /// Somewhere in addressable memory.
     Data,
 }

@@ -3,7 +3,7 @@
 //! A file from `llc` is valid MIR, and yet full of what toyc has no model of. A pass that follows
 //! only stack slots can work around that. One that allocates registers or counts waits cannot.
 
-use super::form::{S, S_DEF};
+use super::opcode::form::{S, S_DEF};
 use super::{
     FrameRole, Function, Inst, Opcode, Operand, ROW_XMASK, Reg, RegClass, RegFlags, Slot,
     TH_LOAD_LU, Unit,

@@ -5,7 +5,6 @@
 //! it more and more concrete, until each instruction is one line of assembly.
 
 mod constant_bus;
-mod form;
 mod function;
 mod inst;
 pub(crate) mod known;
@@ -13,19 +12,21 @@ mod opcode;
 mod parse;
 mod print;
 mod reg;
+mod reg_classes;
 mod reg_set;
 mod target;
 mod verbatim;
 pub(crate) mod verify;
 
 pub(crate) use self::constant_bus::ConstantBus;
-pub(crate) use self::form::{Accepts, Effect, ROW_XMASK, Slot, Unit};
 pub(crate) use self::function::{Block, FrameObject, FrameRole, Function};
 pub(crate) use self::inst::{Half, Inst, Label, MemOperand, Operand, Place};
 pub(crate) use self::opcode::Opcode;
+pub(crate) use self::opcode::form::{Accepts, Effect, ROW_XMASK, Slot, Unit};
 pub(crate) use self::parse::parse;
 pub(crate) use self::print::{FunctionPrinter, Part};
-pub(crate) use self::reg::{Bank, Reg, RegClass, RegClasses, RegFlags};
+pub(crate) use self::reg::{Bank, Reg, RegClass, RegFlags};
+pub(crate) use self::reg_classes::RegClasses;
 pub(crate) use self::reg_set::{RegMask, RegSet};
 pub use self::target::Cpu;
 pub(crate) use self::target::Target;

@@ -38,4 +38,5 @@ mod student_compilers;
 #[path = "../support/mod.rs"]
 mod support;
 mod vector_ir;
+mod vector_selection;
 mod without_main;

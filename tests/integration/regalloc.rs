@@ -71,11 +71,32 @@ fn a_constant_is_made_again_instead_of_spilled() {
 
 #[test]
 fn no_register_beyond_the_limit_is_used() {
-    let text = crate::support::generator::program(7);
-    for limit in [8, 13, 41, 64] {
-        let assembly = assembly(&text, limit);
-        let words = assembly.split(|c: char| !c.is_ascii_alphanumeric());
-        let highest = words.filter_map(|word| word.strip_prefix('v')?.parse::<usize>().ok()).max();
-        assert!(highest.unwrap() < limit, "{highest:?} with a limit of {limit}");
+    // A tuple is written `v[6:9]`. These stores make tuples of the last registers that there are.
+    let elements = |pattern: &str| -> String {
+        (0..70).map(|n| pattern.replace('#', &n.to_string())).collect()
+    };
+    let (loads, stores) = (elements("int x# = a[#];"), elements("b[#] = x#;"));
+    let copies =
+        format!("int a[70], b[70]; int main() {{ {loads} if (getint()) return 1; {stores} }}");
+    let numbers = |word: &str| {
+        let range = word.strip_prefix('v')?.trim_matches(['[', ']']);
+        range.rsplit(':').next()?.parse::<usize>().ok()
+    };
+    assert_eq!(numbers("v[6:9]"), Some(9));
+    for text in [crate::support::generator::program(7), copies] {
+        for limit in [8, 13, 41, 64] {
+            let assembly = assembly(&text, limit);
+            let highest = assembly.split([' ', ',', '\n', '-']).filter_map(numbers).max();
+            assert!(highest.unwrap() < limit, "{highest:?} with a limit of {limit}");
+        }
     }
+}
+
+#[test]
+fn the_reloads_after_a_call_are_under_way_together() {
+    let text =
+        "int f(int a, int b, int n) { if (n == 0) return 1; return (f(b, a, n - 1) * a + 1) * b; }";
+    let assembly = assembly(&format!("{text} int main() {{ return f(2, 3, 4); }}"), 256);
+    let before_first_use = assembly.split("v_mul_lo_u32").next().unwrap();
+    assert_eq!(before_first_use.matches("; reload").count(), 2, "{assembly}");
 }

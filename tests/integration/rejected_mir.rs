@@ -87,6 +87,9 @@ fn any_mir_must_have_a_sound_structure() {
         ("$sgpr0 = S_MOV_B32 $vgpr0", "must be scalar"),
         ("S_SETPC_B64 $sgpr0", "pair of SGPRs"),
         ("$vgpr1 = V_MOV_B32_e32 $sgpr0_sgpr1~", "must have 32 bits"),
+        ("$vgpr1 = V_ADD3_U32_e64 $sgpr0, $sgpr1, 1000~", "only two scalar inputs"),
+        ("%0:sgpr_64 = COPY $vgpr0", "must keep the width"),
+        ("%0:sgpr_32 = V_MOV_B32_e32 0~", "must be a VGPR"),
         ("S_BRANCH 1", "do not fit the opcode"),
         ("$vgpr1 = V_MUL_LO_U32_e64 1000, 2000~", "only one literal"),
         ("$vgpr1 = GLOBAL_LOAD_DWORD_SADDR $sgpr0_sgpr1, $vgpr0, 8388608, 0~", "only 24 bits"),
@@ -126,6 +129,18 @@ fn verify_each_follows_control_and_values() {
             "bb.1: / $vgpr1 = V_MOV_B32_e32 0~ / bb.2: / liveins: $vgpr0 / SI_RETURN implicit $vgpr0",
             "successor's live-in",
         ),
+        (
+            "%0:vgpr_32 = V_MOV_B32_e32 0~ / $exec_lo = S_MOV_B32 -1 / %1:vgpr_32 = V_ADD_U32_e32 1, %0~ / SI_RETURN",
+            "read in a lane that is off here",
+        ),
+        (
+            "$vgpr1 = GLOBAL_LOAD_DWORD_SADDR $sgpr0_sgpr1, $vgpr0, 0, 0~, implicit $sgpr0 / SI_RETURN",
+            "needs EXEC to be -1",
+        ),
+        (
+            &format!("$sgpr4 = S_MOV_B32 0 / {CALL}, csr_amdgpu / SI_RETURN implicit $sgpr4"),
+            "does not preserve",
+        ),
         ("SI_RETURN implicit $scc", "condition is read before it is set"),
         (&format!("{CALL}, csr_amdgpu / SI_RETURN implicit $vgpr0"), "does not preserve"),
         (
@@ -151,6 +166,11 @@ fn the_allocator_refuses_what_it_cannot_take() {
         ("undef %0:vgpr_32 = COPY $vgpr0 / SI_RETURN", "with these operands"),
         ("$sgpr30_sgpr31 = SI_CALL $sgpr0_sgpr1, @h, csr_amdgpu", "neither defines nor declares"),
         ("$vgpr0 = V_MOV_B32_e32 4294967295~", "signed 32-bit numbers"),
+        (
+            "$exec_lo = S_MOV_B32 -1 / %0:vgpr_32 = V_MOV_B32_e32 0~ / $exec_lo = S_MOV_B32 1 / \
+             $exec_lo = S_MOV_B32 -1 / %1:vgpr_32 = V_ADD_U32_e32 1, %0~ / SI_RETURN",
+            "turns off lanes in which a virtual VGPR is still needed",
+        ),
         ("$sgpr2 = COPY $m0 / SI_RETURN", "with these operands"),
         ("%0:agpr_32 = COPY $vgpr0 / SI_RETURN", "one or two VGPRs or SGPRs"),
         ("S_TRAP 2 { / S_TRAP 2 / } / SI_RETURN", "does not make bundles"),

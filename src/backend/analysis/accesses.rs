@@ -59,11 +59,12 @@ pub(crate) fn runs(insts: &[Inst]) -> impl Iterator<Item = &[Inst]> {
 /// For two loads or stores in SSA form, where a register always holds the same address. On
 /// several `lanes` different offsets prove nothing: one lane's `a[i + 1]` is the next one's `a[i]`.
 pub(crate) fn may_overlap(a: &Inst, b: &Inst, lanes: Lanes) -> bool {
+    let is_variable = |place| matches!(place, Place::Global(_) | Place::Array(_));
     match (
         Access::of(a).zip(Access::of(b)),
         [a, b].map(|inst| inst.memory.map(|memory| memory.place)),
     ) {
-        (_, [Some(Place::Global(x)), Some(Place::Global(y))]) if x != y => false,
+        (_, [Some(x), Some(y)]) if is_variable(x) && is_variable(y) && x != y => false,
         (Some((x, y)), _) => lanes != ONE_LANE || x.address != y.address || x.offset == y.offset,
         (_, [Some(Place::Frame(x)), Some(Place::Frame(y))]) => x == y,
         (_, [Some(Place::Frame(_)), _]) => Access::of(b).is_none(),

@@ -170,7 +170,7 @@ impl Printer<'_, '_> {
     /// Says what a load or store is for, which its numeric address does not.
     fn write_comment(&mut self, inst: &Inst) -> fmt::Result {
         let comment = match inst.memory.map(|memory| memory.place) {
-            None | Some(Place::Data) => return Ok(()),
+            None | Some(Place::Data | Place::Array(_)) => return Ok(()),
             Some(Place::Global(id)) => &self.module.data.globals[id].name,
             Some(Place::OutgoingArgument(_)) => "argument",
             Some(Place::Frame(slot)) => match self.function.frame[slot].role {

@@ -80,7 +80,11 @@ impl Selector<'_> {
             None => (start - margin) % WINDOW + centered(offset - start, margin),
         };
         let register = self.add_up(base, offset - folded, &sum);
-        let place = if let Value::Global(id) = sum.root { Place::Global(id) } else { Place::Data };
+        let place = match sum.root {
+            Value::Global(id) => Place::Global(id),
+            _ if base == Some(Reg::ARRAY_POINTER.into()) => Place::Array(start as u32),
+            _ => Place::Data,
+        };
         (self.out.vgpr(register), Imm(folded as i32), place)
     }
 

@@ -36,6 +36,7 @@ mod plan;
 mod refusals;
 mod regions;
 mod return_address;
+mod save_point;
 mod scalar_unit;
 mod selector;
 mod vectors;

@@ -7,7 +7,7 @@ use crate::mir::{Opcode, Operand, RegClass};
 use crate::support::id::SecondaryMap;
 
 /// For each block, what it hands to the phis of its successors.
-pub(super) type PhiInputs = SecondaryMap<BlockId, Vec<PhiInput>>;
+type PhiInputs = SecondaryMap<BlockId, Vec<PhiInput>>;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct PhiInput {

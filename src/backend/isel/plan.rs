@@ -1,7 +1,7 @@
 //! What selection works out about a function before it emits anything.
 
 use super::regions::Regions;
-use super::return_address::SavePoint;
+use super::save_point::SavePoint;
 use super::scalar_unit;
 use crate::analysis::loops::Loops;
 use crate::ir::ranges::{Ranges, ranges};

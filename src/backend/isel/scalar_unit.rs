@@ -126,7 +126,17 @@ impl Chooser<'_> {
         for &block in self.order {
             let here = frequency(self.loops.depth(block));
             for (id, inst) in self.function.insts_of(block) {
-                let mut crossings = 0;
+                let mut extra = if loses_fusion(&inst.kind) { here } else { 0 };
+                if let InstKind::Phi(incoming) = &inst.kind
+                    && !chosen[id]
+                {
+                    for &(value, from) in incoming {
+                        let operand = value.inst().filter(|&operand| chosen[operand]);
+                        entries.extend(
+                            operand.map(|operand| (operand, 0, frequency(self.loops.depth(from)))),
+                        );
+                    }
+                }
                 inst.kind.for_each_operand(|value| {
                     match (value.inst().filter(|&operand| chosen[operand]), chosen[id]) {
                         (Some(operand), true) => {
@@ -137,13 +147,13 @@ impl Chooser<'_> {
                             entries.push((operand, 0, here))
                         }
                         (None, true) if !value.is_constant() && !self.is_born_scalar(value) => {
-                            crossings += frequency(self.loops.depth(block) - 1)
+                            extra += frequency(self.loops.depth(block) - 1)
                         }
                         _ => {}
                     }
                 });
                 if chosen[id] {
-                    entries.push((id, here * length(&inst.kind), crossings));
+                    entries.push((id, here * length(&inst.kind), extra));
                 }
             }
         }
@@ -161,7 +171,7 @@ impl Chooser<'_> {
 
 /// A guess at how often a block runs.
 fn frequency(depth: u32) -> u64 {
-    16u64.pow(depth.min(6))
+    10u64.pow(depth.min(6))
 }
 
 fn length(kind: &InstKind) -> u64 {
@@ -172,12 +182,17 @@ fn length(kind: &InstKind) -> u64 {
     }
 }
 
+/// Rounding toward zero takes a multiplication and an addition, which the vector unit does at once.
+fn loses_fusion(kind: &InstKind) -> bool {
+    matches!(*kind, InstKind::Binary { op: BinaryOp::SDiv | BinaryOp::SRem, rhs: Value::Int(divisor @ 4..), .. }
+        if divisor.count_ones() == 1)
+}
+
 /// Most vector instructions can read an SGPR as it is.
 fn needs_vgpr(kind: &InstKind) -> bool {
     matches!(
         kind,
         InstKind::Store { .. }
-            | InstKind::Phi(_)
             | InstKind::Binary { op: BinaryOp::Shl | BinaryOp::AShr | BinaryOp::LShr, .. }
     )
 }

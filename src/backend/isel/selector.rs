@@ -2,9 +2,7 @@
 
 use super::builder::Builder;
 use super::data_layout::ArrayFrames;
-use super::phis::PhiInputs;
 use super::plan::Plan;
-use super::return_address::ReturnAddress;
 use crate::backend::events::Selection;
 use crate::ir::{self, BlockId, FuncId, InstId, InstKind, Type, Value};
 use crate::mir::{self, ALL_LANES, FrameIndex, Inst, Opcode, Operand};
@@ -41,6 +39,15 @@ pub(super) enum Selected {
     Lanes(ir::VectorId),
 }
 
+/// Where the return address has got to.
+#[derive(Clone, Copy)]
+pub(super) enum ReturnAddress {
+    InPlace,
+    Pair(Operand),
+    Vgprs([Operand; 2]),
+    Slots([FrameIndex; 2]),
+}
+
 pub(super) struct Selector<'a> {
     pub program: &'a Program<'a>,
     pub id: FuncId,
@@ -63,7 +70,7 @@ impl<'a> Selector<'a> {
             out: Builder::new(function),
             selected: table_for(&function.insts),
             params: Vec::new(),
-            return_address: ReturnAddress::default(),
+            return_address: ReturnAddress::InPlace,
         }
     }
 
@@ -72,11 +79,14 @@ impl<'a> Selector<'a> {
         self.out.block = BlockId::ENTRY;
         self.enter_function();
         for &block in &self.plan.order {
-            self.select_block(block, &mut phi_inputs);
+            let terminator = self.select_body(block);
+            self.pass_to_phis(&mut phi_inputs);
+            self.select(terminator);
         }
     }
 
-    fn select_block(&mut self, block: BlockId, phi_inputs: &mut PhiInputs) {
+    /// Selects all but the terminator, and gives that.
+    fn select_body(&mut self, block: BlockId) -> InstId {
         let (plan, is_wide) = (self.plan, self.plan.regions.is_wide(block));
         (self.out.block, self.out.span) = (block, self.function.span);
         self.out.allocates_conditions = self.program.uses_sgprs || is_wide;
@@ -87,16 +97,14 @@ impl<'a> Selector<'a> {
         let mut postponed = Vec::new();
         for (id, inst) in self.function.insts_of(block).filter(|&(id, _)| plan.is_needed[id]) {
             self.out.span = inst.span;
-            if inst.kind.is_terminator() {
-                postponed.drain(..).for_each(|id| self.catch_up(id));
-                self.pass_to_phis(phi_inputs);
-            }
             match self.selected[id] {
                 Some(Selected::Postponed) => postponed.push(id),
-                Some(_) => {}
-                None => self.select(id),
+                None if !inst.kind.is_terminator() => self.select(id),
+                _ => {}
             }
         }
+        postponed.into_iter().for_each(|id| self.catch_up(id));
+        self.function.terminator(block)
     }
 
     /// Selects `id` now, if it is still postponed.

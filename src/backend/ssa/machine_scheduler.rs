@@ -19,8 +19,10 @@ use crate::backend::analysis::exec::{KnownLanes, Lanes, lanes_after};
 use crate::mir::{Effect, Function, Inst, Reg, RegFlags, Target, VirtReg};
 use crate::support::id::SecondaryMap;
 
-/// The instructions of a window are the bits of a word.
-const MAX_WINDOW: usize = 64;
+/// The instructions of a window are the bits of a [`Set`].
+const MAX_WINDOW: usize = 128;
+/// A window can tie up a register for each instruction. This much less than half are risked.
+const RESERVE: usize = 6;
 /// With fewer, the spills would cost more than the stalls.
 pub(super) const MIN_VGPRS: usize = 32;
 
@@ -28,7 +30,7 @@ pub(crate) fn run(function: &mut Function, target: Target) {
     if target.max_vgprs < MIN_VGPRS || !Values::of(function).is_ssa() {
         return;
     }
-    let window = MAX_WINDOW.min(target.max_vgprs / 3);
+    let window = MAX_WINDOW.min(target.max_vgprs / 2 - RESERVE);
     // A phi's next value comes after the uses of its present one, so that they can share a register.
     let mut replaces: SecondaryMap<VirtReg, Option<VirtReg>> = SecondaryMap::new();
     for phi in function.blocks.values().flat_map(|block| block.phis()) {
@@ -71,7 +73,7 @@ fn can_move(inst: &Inst) -> bool {
 }
 
 /// A set of the window's instructions.
-type Set = u64;
+type Set = u128;
 
 fn members(mut set: Set) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {

@@ -6,6 +6,7 @@ use crate::diagnostic::Result;
 use crate::mir::print::LAST_USE_FLAG;
 use crate::mir::verbatim::MemoryText;
 use crate::mir::{Inst, MemOperand, Opcode, Place};
+use crate::runtime::ARRAY_STACK_SYMBOL;
 
 /// The flags that LLVM prints before the last-use flag.
 const EARLIER_FLAGS: &[&str] =
@@ -63,16 +64,23 @@ impl<'a> Parser<'a> {
         if let Some(slot) = self.frame_reference(pointer)? {
             return Ok(Place::Frame(slot));
         }
+        let (_, after) = operand.split_at(pointer.start + pointer.text.len() - operand.start);
+        let digits =
+            after.strip_prefix(" + ").map(|rest| rest.split_while(|c| c.is_ascii_digit()).0);
+        let offset = |limit, what| {
+            let Some(digits) = digits else { return Ok(0) };
+            digits
+                .text
+                .parse()
+                .ok()
+                .filter(|&offset| offset < limit)
+                .ok_or_else(|| digits.expected(what))
+        };
         if pointer.text == "stack" && opcode == Opcode::SCRATCH_STORE_DWORD_SADDR {
-            let (_, after) = operand.split_at(pointer.start + pointer.text.len() - operand.start);
-            let Some(offset) = after.strip_prefix(" + ") else {
-                return Ok(Place::OutgoingArgument(0));
-            };
-            let (digits, _) = offset.split_while(|c| c.is_ascii_digit());
-            let offset = digits.text.parse().ok().filter(|&offset| offset < 1 << 22);
-            return offset
-                .map(Place::OutgoingArgument)
-                .ok_or_else(|| digits.expected("an offset in scratch"));
+            return offset(1 << 22, "an offset in scratch").map(Place::OutgoingArgument);
+        }
+        if pointer.text.strip_prefix('@') == Some(ARRAY_STACK_SYMBOL) {
+            return offset(u32::MAX, "an offset in the array stack").map(Place::Array);
         }
         let global = pointer.text.strip_prefix('@').and_then(|name| self.symbols.globals.get(name));
         Ok(global.map_or(Place::Data, |&id| Place::Global(id)))

@@ -5,6 +5,7 @@ use std::fmt::{self, Display, Formatter, from_fn};
 use super::{FunctionPrinter, Part, Parts};
 use crate::mir::verbatim::{BundlePart, MemoryText};
 use crate::mir::{BlockId, Effect, Inst, MemOperand, Opcode, Operand, Place, RegFlags, Slot};
+use crate::runtime::ARRAY_STACK_SYMBOL;
 use crate::support::text::separated;
 
 pub(in crate::mir) const LAST_USE_FLAG: &str = "\"amdgpu-last-use\" ";
@@ -195,6 +196,9 @@ impl FunctionPrinter<'_> {
             }
             Place::Global(id) => {
                 write!(f, " {preposition} @{}, addrspace 1", self.module.data.globals[id].name)
+            }
+            Place::Array(offset) => {
+                write!(f, " {preposition} @{ARRAY_STACK_SYMBOL} + {offset}, addrspace 1")
             }
             Place::Data => write!(f, ", addrspace 1"),
         }

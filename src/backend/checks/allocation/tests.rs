@@ -92,3 +92,28 @@ fn rejects_each_kind_of_mistake() {
         assert!(found.is_err_and(|found| found.contains(complaint)), "{wrong}: {found:?}");
     }
 }
+
+#[test]
+fn follows_scalar_registers_and_lanes() {
+    let function = |body: &str| {
+        let body = body.replace(" / ", "\n    ").replace('~', ", implicit $exec");
+        mir::parse(&format!("---\nname: f\nbody: |\n  bb.0:\n    {body}\n")).unwrap()
+    };
+    let before = function(
+        "%0:sgpr_32 = S_MUL_I32 $sgpr32, 3 / $exec_lo = S_MOV_B32 -1 / \
+         %1:vgpr_32 = V_MBCNT_LO_U32_B32_e64 -1, 0~ / $exec_lo = S_MOV_B32 1 / \
+         $exec_lo = S_MOV_B32 -1 / %2:vgpr_32 = V_ADD_U32_e32 %0, %1~ / SI_RETURN",
+    );
+    // The scalar goes by way of a VGPR, and the vector is copied once.
+    let after = "$sgpr4 = S_MUL_I32 $sgpr32, 3 / $vgpr5 = COPY $sgpr4 / $exec_lo = S_MOV_B32 -1 / \
+         $vgpr0 = V_MBCNT_LO_U32_B32_e64 -1, 0~ / $vgpr1 = COPY $vgpr0 / $exec_lo = S_MOV_B32 1 / \
+         $exec_lo = S_MOV_B32 -1 / $sgpr6 = V_READFIRSTLANE_B32 $vgpr5~ / \
+         $vgpr2 = V_ADD_U32_e32 $sgpr6, $vgpr1~ / SI_RETURN";
+    let verdict = |after: &str| check(&before, &function(after)).map_err(|found| found.complaint);
+    assert_eq!(verdict(after), Ok(()));
+    let wrong_sgpr = after.replace("COPY $sgpr4", "COPY $sgpr5");
+    assert_eq!(verdict(&wrong_sgpr), Err("on some path, an operand holds another value"));
+    let (copy, narrow) = ("$vgpr1 = COPY $vgpr0", "$exec_lo = S_MOV_B32 1");
+    let late_copy = after.replace(&format!("{copy} / {narrow}"), &format!("{narrow} / {copy}"));
+    assert_eq!(verdict(&late_copy), Err("a vector is moved while lanes are off"));
+}

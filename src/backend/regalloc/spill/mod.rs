@@ -5,6 +5,8 @@
 //! keeps a *working set* of the values in registers. When it is full, the value whose next use is
 //! furthest away is evicted. A value is stored only if its slot is out of date, and reloaded only
 //! when it is needed, so it may be in a register in one stretch and in memory in the next.
+//! Where registers are plenty, as after a call, the reloads are brought forward, so that they wait
+//! for memory together.
 //!
 //! [`boundaries`] chooses each block's first working set and reconciles the edges. That, with the
 //! distances of [`next_use`], is what moves spill code out of loops.
@@ -62,6 +64,7 @@ pub(super) fn lower_pressure(
         exits: SecondaryMap::new(),
         last_defs: SecondaryMap::new(),
         spill_code: Vec::new(),
+        calm: Calm::default(),
         events,
     };
     for block in cfg.successors.keys() {
@@ -98,8 +101,20 @@ struct Spiller<'a> {
     last_defs: SecondaryMap<VirtReg, Option<(BlockId, usize)>>,
     /// What to insert into the current block, and before which position.
     spill_code: Vec<(usize, Transfer, VirtReg)>,
+    calm: Calm,
     events: &'a mut Recorder<Spilling>,
 }
+
+/// The latest stretch of the block without a call or a write to EXEC.
+#[derive(Clone, Copy, Default)]
+struct Calm {
+    start: usize,
+    /// How many registers have been free throughout.
+    spare: usize,
+}
+
+/// An early reload must leave this many. That covers what an instruction needs for a moment.
+const MIN_SPARE: usize = 8;
 
 /// At one position the stores come first, to make room.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -123,9 +138,12 @@ impl Spiller<'_> {
         // Arguments in physical registers take room too, and cannot be evicted.
         let mut open = limits.registers - limits.incoming_arguments(self.liveness, block);
         let insts = std::mem::take(&mut self.function.blocks[block].insts);
+        self.calm = Calm { start: 0, spare: usize::MAX };
 
         for (position, inst) in insts.iter().enumerate() {
             let point = Point { block, position, inst };
+            let free = limits.room_in(open).saturating_sub(self.working_set.words());
+            self.calm.spare = self.calm.spare.min(free);
             self.reload_operands(point, limits.room_in(open));
 
             // Setting an argument may push another value aside first, so it needs a register to
@@ -154,6 +172,9 @@ impl Spiller<'_> {
                 self.working_set.insert(self.resident(reg, self.recipes.contains(reg)));
                 self.last_defs[reg] = Some((block, position));
             }
+            if inst.opcode.is_call() || inst.writes(Reg::Exec) {
+                self.calm = Calm { start: position + 1, spare: usize::MAX };
+            }
         }
         self.function.blocks[block].insts = self.with_spill_code(insts);
         self.exits[block] = self.working_set.residents().collect();
@@ -167,7 +188,11 @@ impl Spiller<'_> {
         for (reg, _) in self.limits.values(point.inst.uses()) {
             if !self.working_set.contains(reg) {
                 self.evict_down_to(room - self.limits.width(reg), point, Need::Operands);
-                self.spill_code.push((point.position, Transfer::Reload, reg));
+                let is_load = self.limits.bank == Bank::Vector && !self.recipes.is_constant(reg);
+                let is_early = is_load && self.calm.spare > MIN_SPARE;
+                self.calm.spare = self.calm.spare.saturating_sub(self.limits.width(reg));
+                let position = if is_early { self.calm.start } else { point.position };
+                self.spill_code.push((position, Transfer::Reload, reg));
                 self.working_set.insert(self.resident(reg, true));
             }
         }
@@ -195,6 +220,7 @@ impl Spiller<'_> {
                     distance,
                 })
             });
+            self.calm.spare = 0;
             // Storing as early in the block as possible costs the same, and lets the value's last
             // use free its register.
             let def = self.last_defs[reg].filter(|&(block, _)| block == point.block);

@@ -30,6 +30,10 @@ impl WorkingSet {
         residents.iter().for_each(|&resident| self.insert(resident));
     }
 
+    pub fn words(&self) -> usize {
+        self.words
+    }
+
     pub fn contains(&self, reg: VirtReg) -> bool {
         self.positions[reg].is_some()
     }

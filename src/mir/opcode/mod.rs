@@ -1,13 +1,15 @@
-//! The one table of facts about opcodes. [`form`](super::form) says what the facts mean.
+//! The one table of facts about opcodes. [`form`] says what the facts mean.
 //!
 //! LLVM's names are older than the gfx12 mnemonics, so the two often differ. `_e32` marks the
 //! short encoding, whose second source must be a VGPR, and `_e64` the long one.
 
+pub(super) mod form;
+
 use self::Opcode::*;
+use self::form::Accepts::Any;
+use self::form::Effect::{Barrier, Pinned};
+use self::form::*;
 use super::Reg::{Exec, Mode, Scc, Vcc};
-use super::form::Accepts::Any;
-use super::form::Effect::{Barrier, Pinned};
-use super::form::*;
 
 pub(crate) struct Description {
     pub name: &'static str,
@@ -22,6 +24,8 @@ macro_rules! opcodes {
         pub(crate) enum Opcode { $($name,)* }
 
         impl Opcode {
+            pub const ALL: &[Opcode] = &[$(Opcode::$name,)*];
+
             pub fn named(name: &str) -> Opcode {
                 match name {
                     $(stringify!($name) => Opcode::$name,)*
@@ -193,10 +197,28 @@ opcodes! {
     V_CMP_GT_F32_e64            "v_cmp_gt_f32_e64"      VOP3_COMPARE_FLOAT;
     V_CMP_GE_F32_e64            "v_cmp_ge_f32_e64"      VOP3_COMPARE_FLOAT;
 
-    V_DUAL_MOV_B32_e32_X_MOV_B32_e32_gfx12      "v_dual_mov_b32" vector_e64(&[V_DEF, V_DEF, WORD, WORD], "$0, $2 :: v_dual_mov_b32 $1, $3");
-    V_DUAL_MOV_B32_e32_X_ADD_U32_e32_gfx12      "v_dual_mov_b32" dual("$0, $2 :: v_dual_add_nc_u32 $1, $3, $4");
-    V_DUAL_MOV_B32_e32_X_AND_B32_e32_gfx12      "v_dual_mov_b32" dual("$0, $2 :: v_dual_and_b32 $1, $3, $4");
-    V_DUAL_MOV_B32_e32_X_LSHLREV_B32_e32_gfx12  "v_dual_mov_b32" dual("$0, $2 :: v_dual_lshlrev_b32 $1, $3, $4");
+    V_DUAL_MOV_B32_e32_X_MOV_B32_e32_gfx12      "v_dual_mov_b32" dual(TWO_MOVES, [V_MOV_B32_e32, V_MOV_B32_e32], "$0, $2 :: v_dual_mov_b32 $1, $3");
+    V_DUAL_MOV_B32_e32_X_ADD_F32_e32_gfx12      "v_dual_mov_b32" dual(MOVE_AND_BINARY, [V_MOV_B32_e32, V_ADD_F32_e32], "$0, $2 :: v_dual_add_f32 $1, $3, $4").float();
+    V_DUAL_MOV_B32_e32_X_SUB_F32_e32_gfx12      "v_dual_mov_b32" dual(MOVE_AND_BINARY, [V_MOV_B32_e32, V_SUB_F32_e32], "$0, $2 :: v_dual_sub_f32 $1, $3, $4").float();
+    V_DUAL_MOV_B32_e32_X_MUL_F32_e32_gfx12      "v_dual_mov_b32" dual(MOVE_AND_BINARY, [V_MOV_B32_e32, V_MUL_F32_e32], "$0, $2 :: v_dual_mul_f32 $1, $3, $4").float();
+    V_DUAL_MOV_B32_e32_X_ADD_U32_e32_gfx12      "v_dual_mov_b32" dual(MOVE_AND_BINARY, [V_MOV_B32_e32, V_ADD_U32_e32], "$0, $2 :: v_dual_add_nc_u32 $1, $3, $4");
+    V_DUAL_MOV_B32_e32_X_AND_B32_e32_gfx12      "v_dual_mov_b32" dual(MOVE_AND_BINARY, [V_MOV_B32_e32, V_AND_B32_e32], "$0, $2 :: v_dual_and_b32 $1, $3, $4");
+    V_DUAL_MOV_B32_e32_X_LSHLREV_B32_e32_gfx12  "v_dual_mov_b32" dual(MOVE_AND_BINARY, [V_MOV_B32_e32, V_LSHLREV_B32_e32], "$0, $2 :: v_dual_lshlrev_b32 $1, $3, $4");
+    V_DUAL_ADD_F32_e32_X_ADD_F32_e32_gfx12      "v_dual_add_f32" dual(TWO_BINARIES, [V_ADD_F32_e32, V_ADD_F32_e32], "$0, $2, $3 :: v_dual_add_f32 $1, $4, $5").float();
+    V_DUAL_ADD_F32_e32_X_SUB_F32_e32_gfx12      "v_dual_add_f32" dual(TWO_BINARIES, [V_ADD_F32_e32, V_SUB_F32_e32], "$0, $2, $3 :: v_dual_sub_f32 $1, $4, $5").float();
+    V_DUAL_ADD_F32_e32_X_MUL_F32_e32_gfx12      "v_dual_add_f32" dual(TWO_BINARIES, [V_ADD_F32_e32, V_MUL_F32_e32], "$0, $2, $3 :: v_dual_mul_f32 $1, $4, $5").float();
+    V_DUAL_ADD_F32_e32_X_ADD_U32_e32_gfx12      "v_dual_add_f32" dual(TWO_BINARIES, [V_ADD_F32_e32, V_ADD_U32_e32], "$0, $2, $3 :: v_dual_add_nc_u32 $1, $4, $5").float();
+    V_DUAL_ADD_F32_e32_X_AND_B32_e32_gfx12      "v_dual_add_f32" dual(TWO_BINARIES, [V_ADD_F32_e32, V_AND_B32_e32], "$0, $2, $3 :: v_dual_and_b32 $1, $4, $5").float();
+    V_DUAL_ADD_F32_e32_X_LSHLREV_B32_e32_gfx12  "v_dual_add_f32" dual(TWO_BINARIES, [V_ADD_F32_e32, V_LSHLREV_B32_e32], "$0, $2, $3 :: v_dual_lshlrev_b32 $1, $4, $5").float();
+    V_DUAL_SUB_F32_e32_X_SUB_F32_e32_gfx12      "v_dual_sub_f32" dual(TWO_BINARIES, [V_SUB_F32_e32, V_SUB_F32_e32], "$0, $2, $3 :: v_dual_sub_f32 $1, $4, $5").float();
+    V_DUAL_SUB_F32_e32_X_MUL_F32_e32_gfx12      "v_dual_sub_f32" dual(TWO_BINARIES, [V_SUB_F32_e32, V_MUL_F32_e32], "$0, $2, $3 :: v_dual_mul_f32 $1, $4, $5").float();
+    V_DUAL_SUB_F32_e32_X_ADD_U32_e32_gfx12      "v_dual_sub_f32" dual(TWO_BINARIES, [V_SUB_F32_e32, V_ADD_U32_e32], "$0, $2, $3 :: v_dual_add_nc_u32 $1, $4, $5").float();
+    V_DUAL_SUB_F32_e32_X_AND_B32_e32_gfx12      "v_dual_sub_f32" dual(TWO_BINARIES, [V_SUB_F32_e32, V_AND_B32_e32], "$0, $2, $3 :: v_dual_and_b32 $1, $4, $5").float();
+    V_DUAL_SUB_F32_e32_X_LSHLREV_B32_e32_gfx12  "v_dual_sub_f32" dual(TWO_BINARIES, [V_SUB_F32_e32, V_LSHLREV_B32_e32], "$0, $2, $3 :: v_dual_lshlrev_b32 $1, $4, $5").float();
+    V_DUAL_MUL_F32_e32_X_MUL_F32_e32_gfx12      "v_dual_mul_f32" dual(TWO_BINARIES, [V_MUL_F32_e32, V_MUL_F32_e32], "$0, $2, $3 :: v_dual_mul_f32 $1, $4, $5").float();
+    V_DUAL_MUL_F32_e32_X_ADD_U32_e32_gfx12      "v_dual_mul_f32" dual(TWO_BINARIES, [V_MUL_F32_e32, V_ADD_U32_e32], "$0, $2, $3 :: v_dual_add_nc_u32 $1, $4, $5").float();
+    V_DUAL_MUL_F32_e32_X_AND_B32_e32_gfx12      "v_dual_mul_f32" dual(TWO_BINARIES, [V_MUL_F32_e32, V_AND_B32_e32], "$0, $2, $3 :: v_dual_and_b32 $1, $4, $5").float();
+    V_DUAL_MUL_F32_e32_X_LSHLREV_B32_e32_gfx12  "v_dual_mul_f32" dual(TWO_BINARIES, [V_MUL_F32_e32, V_LSHLREV_B32_e32], "$0, $2, $3 :: v_dual_lshlrev_b32 $1, $4, $5").float();
 
     GLOBAL_LOAD_DWORD_SADDR     "global_load_b32"       global_load::<1>();
     GLOBAL_LOAD_DWORDX2_SADDR   "global_load_b64"       global_load::<2>();

@@ -1,8 +1,9 @@
-//! The kinds of facts that the [opcode table](super::opcode) holds, and the families of opcodes
+//! The kinds of facts that the [opcode table](super) holds, and the families of opcodes
 //! that share them.
 
-use super::Reg::{self, Exec, FlatScratch, Mode, Scc, Vcc};
-use super::{Opcode, RegClass};
+use super::Opcode;
+use crate::mir::Reg::{self, Exec, FlatScratch, Mode, Scc, Vcc};
+use crate::mir::RegClass;
 
 /// The part of the machine that runs an instruction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -97,15 +98,17 @@ pub(crate) struct Form {
     pub scalar: Option<Opcode>,
     /// The same with an [`Exchange`](Slot::Exchange).
     pub exchanging: Option<Opcode>,
+    /// The two opcodes that this one does at once.
+    pub halves: Option<[Opcode; 2]>,
 }
 
 use Slot::{CachePolicy, Callee, Exchange, Field, Fixed, Modifiers, Offset, Old, ScratchBase};
 
 pub(super) const V_DEF: Slot = Slot::Def(Accepts::Class(RegClass::VGPR));
-pub(super) const S_DEF: Slot = Slot::Def(Accepts::Class(RegClass::SGPR));
+pub(in crate::mir) const S_DEF: Slot = Slot::Def(Accepts::Class(RegClass::SGPR));
 pub(super) const PAIR_DEF: Slot = Slot::Def(Accepts::Class(RegClass::SGPR_PAIR));
 pub(super) const V: Slot = Slot::Src(Accepts::Class(RegClass::VGPR));
-pub(super) const S: Slot = Slot::Src(Accepts::Class(RegClass::SGPR));
+pub(in crate::mir) const S: Slot = Slot::Src(Accepts::Class(RegClass::SGPR));
 pub(super) const PAIR: Slot = Slot::Src(Accepts::Class(RegClass::SGPR_PAIR));
 pub(super) const WORD: Slot = Slot::Src(Accepts::Word);
 pub(super) const ZERO: Slot = Fixed(0);
@@ -131,6 +134,7 @@ impl Form {
             long: None,
             scalar: None,
             exchanging: None,
+            halves: None,
         }
     }
 
@@ -255,9 +259,16 @@ pub(super) const DPP2: Form = vector_e64(
 pub(super) const OTHER_ROW: Form =
     vector_e64(&[V_DEF, ZERO, V, ZERO, ZERO, ZERO, ZERO, Old, ZERO], "$0, $2, 0, 0");
 
-/// A move, and beside it another instruction.
-pub(super) const fn dual(syntax: &'static str) -> Form {
-    vector_e64(&[V_DEF, V_DEF, WORD, WORD, V], syntax)
+pub(super) const TWO_MOVES: &[Slot] = &[V_DEF, V_DEF, WORD, WORD];
+pub(super) const MOVE_AND_BINARY: &[Slot] = &[V_DEF, V_DEF, WORD, WORD, V];
+pub(super) const TWO_BINARIES: &[Slot] = &[V_DEF, V_DEF, WORD, V, WORD, V];
+
+pub(super) const fn dual(
+    slots: &'static [Slot],
+    halves: [Opcode; 2],
+    syntax: &'static str,
+) -> Form {
+    Form { halves: Some(halves), ..vector_e64(slots, syntax) }
 }
 
 /// The operand with the data of a load or store of `N` words.
