@@ -103,6 +103,11 @@ impl Function {
         counts
     }
 
+    /// Whether some edge leads back in the layout.
+    pub fn may_have_loops(&self) -> bool {
+        self.blocks.iter().any(|(id, block)| block.successors.iter().any(|&next| next <= id))
+    }
+
     pub fn cfg(&self) -> Cfg {
         Cfg::new(self.blocks.values().map(|block| block.successors.clone()))
     }

@@ -62,7 +62,7 @@ pub(crate) enum Place {
 pub(crate) struct Inst {
     pub opcode: Opcode,
     /// The explicit operands, definitions first, and then the implicit ones.
-    pub operands: SmallVec<[Operand; 5]>,
+    pub operands: SmallVec<[Operand; 6]>,
     pub memory: Option<MemOperand>,
     pub span: Span,
     pub text: Option<Box<InstText>>,
@@ -134,7 +134,7 @@ impl Inst {
     pub fn new(opcode: Opcode, given: &[Operand], span: Span) -> Inst {
         let form = opcode.form();
         let mut given = given.iter().copied();
-        let mut operands: SmallVec<[Operand; 5]> = SmallVec::new();
+        let mut operands: SmallVec<[Operand; 6]> = SmallVec::new();
         for &slot in form.slots {
             operands.push(match slot {
                 Slot::Modifiers | Slot::CachePolicy => Operand::Imm(0),

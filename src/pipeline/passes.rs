@@ -119,6 +119,8 @@ pub(super) const PASSES: &[Pass] = &[
         Function(Ssa, |function, _, _| ssa::peephole_opt::run(function))),
     pass("dead-mi-elimination", "Delete unused machine instructions",
         Function(Ssa, |function, _, _| ssa::dead_mi_elimination::run(function))),
+    pass("machine-sink", "Move machine instructions to the paths that need them",
+        Function(Ssa, |function, _, _| ssa::machine_sink::run(function))),
     pass("machine-scheduler", "Start loads and long chains early",
         Function(Ssa, |function, target, _| ssa::machine_scheduler::run(function, target))),
     pass("cluster-accesses", "Bring accesses to neighbouring words together",

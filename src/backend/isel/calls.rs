@@ -89,9 +89,11 @@ impl Selector<'_> {
         let (is_library, has_result) = (target.is_declaration(), target.result != Type::VOID);
         let argument_count = self.pass_arguments(args, is_library);
         // In a virtual register, the address can be computed once for a whole loop.
-        let address = is_library.then(|| match self.program.uses_sgprs {
-            true => Reg::Virtual(self.out.function.new_virt_reg_of(RegClass::SGPR_PAIR)),
-            false => Reg::JUMP_TARGET,
+        let address = is_library.then(|| {
+            match self.program.uses_sgprs && self.plan.loops.depth(self.out.block) > 0 {
+                true => Reg::Virtual(self.out.function.new_virt_reg_of(RegClass::SGPR_PAIR)),
+                false => Reg::JUMP_TARGET,
+            }
         });
         let call = Call { callee, address, argument_count, has_result };
         let span = self.out.span;

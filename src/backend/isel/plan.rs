@@ -9,6 +9,7 @@ use crate::ir::{BlockId, Function, InstId, InstKind, Module, Value};
 use crate::support::id::{SecondaryMap, table_for};
 
 pub(super) struct Plan {
+    pub loops: Loops,
     /// The reachable blocks, with each definition before its uses, phis aside.
     pub order: Vec<BlockId>,
     /// The instructions with an effect, and those whose results lead to one.
@@ -46,6 +47,7 @@ impl Plan {
             },
             regions: Regions::find(module, function, &cfg, &loops, &is_needed),
             return_address: SavePoint::find(function, &cfg, &loops),
+            loops,
             order,
             is_needed,
         }

@@ -14,7 +14,8 @@ impl Selector<'_> {
         let Some(saved_in) = self.plan.return_address.saved_in else { return };
         let halves = Reg::RETURN_ADDRESS.halves();
         if self.out.block == BlockId::ENTRY {
-            self.return_address = match self.program.uses_sgprs {
+            // What runs once is not worth the allocator's time.
+            self.return_address = match self.program.uses_sgprs && self.function.name != "main" {
                 true => ReturnAddress::Pair(self.out.compute_in(
                     RegClass::SGPR_PAIR,
                     Opcode::COPY,

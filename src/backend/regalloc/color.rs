@@ -109,6 +109,10 @@ impl<'a> Colorer<'a> {
     fn walk(&mut self, function: &mut Function, block: BlockId) {
         let (limits, mut position) = (self.limits, 0);
         function.blocks[block].rewrite(|mut inst, out| {
+            position += 1;
+            if !inst.opcode.is_call() && inst.regs().all(|(reg, _)| !limits.concerns(reg)) {
+                return out.push(inst);
+            }
             if let (Some(mask), Some(preserved)) = (inst.reg_mask(), limits.preserved_by(&inst)) {
                 self.vacate(limits.registers - preserved, &inst, out);
                 // The mask now says which registers the code relies on.
@@ -117,8 +121,7 @@ impl<'a> Colorer<'a> {
             }
             self.clear_way_for_results(&inst, out);
             self.color_uses(&mut inst);
-            self.color_defs(&mut inst, (block, position));
-            position += 1;
+            self.color_defs(&mut inst, (block, position - 1));
             let is_done = || inst.regs().all(|(reg, _)| reg.virt_reg().is_none());
             if inst.opcode == Opcode::COPY && is_done() {
                 split_copy(inst, out);

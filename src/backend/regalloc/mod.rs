@@ -39,7 +39,6 @@ mod spill;
 mod whole_spills;
 
 use self::limits::Limits;
-use super::analysis::live_registers::{live_among, update_flags};
 use super::events::Spilling;
 use crate::analysis::cfg::Cfg;
 use crate::analysis::loops::Loops;
@@ -98,12 +97,10 @@ fn allocate_bank(
     limits: &Limits,
     events: &mut Recorder<Spilling>,
 ) {
-    let mut liveness = remat::remove_unused(function, cfg, limits);
+    let liveness = remat::remove_unused(function, cfg, limits);
     events.record(|| Spilling::Start(Box::new(function.clone())));
-    if spill::lower_pressure(function, cfg, loops, &liveness, limits, events) {
-        liveness = live_among(function, cfg, |reg| limits.concerns(reg));
-        update_flags(function, &liveness, |reg| limits.concerns(reg));
-    }
+    let liveness =
+        spill::lower_pressure(function, cfg, loops, &liveness, limits, events).unwrap_or(liveness);
     events.record(|| Spilling::End(Box::new(function.clone())));
     color::assign_registers(function, cfg, &liveness, limits);
 }

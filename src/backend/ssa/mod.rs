@@ -6,6 +6,7 @@ pub(crate) mod dead_mi_elimination;
 pub(crate) mod early_machinelicm;
 pub(crate) mod machine_cse;
 pub(crate) mod machine_scheduler;
+pub(crate) mod machine_sink;
 pub(crate) mod peephole_opt;
 pub(crate) mod splat_stores;
 

@@ -14,7 +14,7 @@ use smallvec::{SmallVec, smallvec};
 use super::Values;
 use crate::mir::Opcode::{self, *};
 use crate::mir::Operand::{self, Imm};
-use crate::mir::{ConstantBus, Function, Inst, Reg, VirtReg};
+use crate::mir::{Block, ConstantBus, Function, Inst, Reg, RegFlags, VirtReg};
 use crate::support::id::SecondaryMap;
 
 /// An instruction of the short encoding, with its two sources.
@@ -54,7 +54,35 @@ pub(crate) fn run(function: &mut Function) {
                 None => {}
             }
         }
+        drop_test_for_zero(block, &values);
     }
+}
+
+/// A scalar bit operation sets SCC if its result is not zero. So it can take the place of the
+/// comparison before a branch.
+fn drop_test_for_zero(block: &mut Block, values: &Values) -> Option<()> {
+    let test = block.terminators_start().checked_sub(1)?;
+    let branch = block.insts.get(test + 1).filter(|branch| branch.reads(Reg::Scc))?.opcode;
+    let branch = match block.insts[test].opcode {
+        S_CMP_LG_U32 => branch,
+        S_CMP_EQ_U32 => branch.opposite_branch()?,
+        _ => return None,
+    };
+    let value = match block.insts[test].operands[..2] {
+        [value, Imm(0)] | [Imm(0), value] => value.virt_reg()?,
+        _ => return None,
+    };
+    let mentions = |inst: &Inst| inst.regs().any(|(reg, _)| reg == Reg::Virtual(value));
+    let source = block.insts[..test].iter().rposition(mentions)?;
+    let inst = &block.insts[source];
+    if !inst.opcode.form().tests_result || values.pure_result(inst) != Some(value) {
+        return None;
+    }
+    let mut inst = block.insts.remove(source);
+    inst.regs_mut().for_each(|(_, flags)| flags.remove(RegFlags::DEAD));
+    block.insts[test - 1] = inst;
+    block.insts[test].opcode = branch;
+    Some(())
 }
 
 fn fuse(

@@ -87,6 +87,8 @@ pub(crate) struct Form {
     pub syntax: &'static str,
     pub implicit_defs: &'static [Reg],
     pub implicit_uses: &'static [Reg],
+    /// Whether the SCC that it writes says that its result is not zero.
+    pub tests_result: bool,
     pub commutes: bool,
     /// The other opcode that gives the same result with the sources swapped.
     pub mirror: Option<Opcode>,
@@ -128,6 +130,7 @@ impl Form {
             syntax,
             implicit_defs: &[],
             implicit_uses,
+            tests_result: false,
             commutes: false,
             mirror: None,
             is_reversed: false,
@@ -209,6 +212,7 @@ const fn memory(slots: &'static [Slot], syntax: &'static str) -> Form {
 
 pub(super) const SOP1: Form = scalar(&[S_DEF, S], "$0, $1");
 pub(super) const SOP2: Form = scalar(&[S_DEF, S, S], "$0, $1, $2").defs(&[Scc]);
+pub(super) const SOP2_BITS: Form = Form { tests_result: true, ..SOP2 };
 pub(super) const SOPC: Form = scalar(&[S, S], "$0, $1").defs(&[Scc]);
 pub(super) const SOPP: Form = scalar(&[Field], "$0").does(Effect::Pinned);
 pub(super) const JUMP: Form = scalar(&[Slot::Target], "$0").does(Effect::Barrier);

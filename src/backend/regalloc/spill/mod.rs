@@ -35,7 +35,8 @@ use crate::support::id::SecondaryMap;
 use crate::support::recorder::Recorder;
 use crate::support::source::Span;
 
-/// Returns whether anything had to change. The `killed` and `dead` flags must be up to date.
+/// Returns the new liveness, if anything had to change. The `killed` and `dead` flags must be up to
+/// date, and stay so.
 pub(super) fn lower_pressure(
     function: &mut Function,
     cfg: &Cfg,
@@ -43,10 +44,10 @@ pub(super) fn lower_pressure(
     liveness: &LiveRegisters,
     limits: &Limits,
     events: &mut Recorder<Spilling>,
-) -> bool {
+) -> Option<LiveRegisters> {
     let excess = Excess::compute(function, loops, liveness, limits, events);
     if !excess.anywhere {
-        return false;
+        return None;
     }
     let mut spiller = Spiller {
         next_uses: NextUses::compute(function, loops, liveness),
@@ -75,11 +76,13 @@ pub(super) fn lower_pressure(
     spiller.events.record(|| Spilling::Slots(spiller.slots));
 
     // The boundaries guess generously. Take back the guesses that no path makes use of.
-    remove_unused(function, cfg, limits);
+    let liveness = remove_unused(function, cfg, limits);
+    let size = function.insts().count();
     if limits.bank == Bank::Vector {
         remove_dead_stores(function);
     }
-    true
+    let is_stale = function.insts().count() < size;
+    Some(if is_stale { remove_unused(function, cfg, limits) } else { liveness })
 }
 
 struct Spiller<'a> {
@@ -105,7 +108,7 @@ struct Spiller<'a> {
     events: &'a mut Recorder<Spilling>,
 }
 
-/// The latest stretch of the block without a call or a write to EXEC.
+/// The latest stretch of the block without a call, the copy of its result, or a write to EXEC.
 #[derive(Clone, Copy, Default)]
 struct Calm {
     start: usize,
@@ -172,7 +175,8 @@ impl Spiller<'_> {
                 self.working_set.insert(self.resident(reg, self.recipes.contains(reg)));
                 self.last_defs[reg] = Some((block, position));
             }
-            if inst.opcode.is_call() || inst.writes(Reg::Exec) {
+            let takes_result = limits.fixed(inst.uses()).next().is_some();
+            if inst.opcode.is_call() || takes_result || inst.writes(Reg::Exec) {
                 self.calm = Calm { start: position + 1, spare: usize::MAX };
             }
         }

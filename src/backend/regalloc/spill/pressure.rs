@@ -23,13 +23,15 @@ impl Excess {
         events: &mut Recorder<Spilling>,
     ) -> Excess {
         let mut in_block: SecondaryMap<BlockId, usize> = SecondaryMap::new();
+        let mut peak = 0;
         for block in function.blocks.keys() {
-            in_block[block] = excess_in_block(function, block, liveness, limits, events);
+            in_block[block] = excess_in_block(function, block, liveness, limits, &mut peak, events);
         }
         // Beside pairs, a register that carries an argument wastes its partner. Only the spiller's
         // walk counts those.
         let may_waste = limits.has_pairs && limits.bank == Bank::Vector;
-        let anywhere = may_waste || in_block.values().any(|&excess| excess > 0);
+        let anywhere = may_waste && 2 * peak > limits.room_in(limits.registers)
+            || in_block.values().any(|&excess| excess > 0);
         Excess { anywhere, in_loop: loops.max_over_loops(|block| in_block[block]) }
     }
 }
@@ -39,6 +41,7 @@ fn excess_in_block(
     block: BlockId,
     liveness: &LiveRegisters,
     limits: &Limits,
+    peak: &mut usize,
     events: &mut Recorder<Spilling>,
 ) -> usize {
     let mut pressure = limits.words(liveness, liveness.live_in[block]);
@@ -46,6 +49,7 @@ fn excess_in_block(
     let limit = limits.room_in(limits.registers);
     for (position, inst) in function.blocks[block].insts.iter().enumerate() {
         let mut note = |need, pressure: usize, limit| {
+            *peak = pressure.max(*peak);
             excess = excess.max(pressure.saturating_sub(limit));
             events.record(|| Spilling::Demand(Demand { block, position, need, pressure, limit }));
         };
