@@ -24,6 +24,8 @@ pub(super) enum Action {
     Ir(fn(&mut ir::Module)),
     /// The same, and records what it decides.
     TracedIr(fn(&mut ir::Module, &mut Trace)),
+    /// Rewrites the IR with the machine in mind.
+    TunedIr(fn(&mut ir::Module, Target)),
     /// Turns IR into MIR.
     Select(fn(&ir::Module, Target, Context<'_>) -> Result<mir::Module>),
     /// Rewrites each MIR function on its own.
@@ -37,7 +39,7 @@ pub(super) struct Context<'a> {
     pub trace: &'a mut Trace,
 }
 
-use Action::{Function, Ir, Module, Select, TracedIr};
+use Action::{Function, Ir, Module, Select, TracedIr, TunedIr};
 use Needs::{Allocatable, Allocated, Any, Expanded, Slots, Ssa};
 use OptLevel::{O0, O1, O2, O3};
 
@@ -91,21 +93,25 @@ pub(super) const PASSES: &[Pass] = &[
     optimisation("loop-rotate", "Move each loop's test to its bottom", loops::loop_rotate::run),
     ADCE, GVN, CORRELATE, SIMPLIFY_CFG,
     optimisation("loop-simplify", "Give each loop one back edge and one step", loops::loop_simplify::run),
-    optimisation("reassociate", "Regroup sums", scalar::reassociate::run),
-    LICM,
-    optimisation("indvars", "Work out what counting loops compute", loops::indvars::run),
-    optimisation("if-convert", "Replace small branches by selects", control::if_convert::run),
-    ADCE, SIMPLIFY_CFG,
     optimisation("loop-unroll-full", "Replace short loops by copies", loops::loop_unroll_full::run),
     SIMPLIFY_CFG, GVN,
     optimisation("dse", "Delete stores that are overwritten", memory::dse::run),
     optimisation("sroa", "Turn local arrays into values and tables", memory::sroa::run),
-    ADCE.from(O3),
+    optimisation("reassociate", "Regroup sums", scalar::reassociate::run),
+    LICM,
+    optimisation("if-convert", "Replace small branches by selects", control::if_convert::run),
+    optimisation("indvars", "Work out what counting loops compute", loops::indvars::run),
+    GVN.from(O3), ADCE, SIMPLIFY_CFG,
     pass("loop-vectorize", "Share loops among the lanes of the wave",
         TracedIr(|module, trace| loop_vectorize::run(module, &mut trace.vectorizing))).from(O3),
     GVN.from(O3), ADCE.from(O3), SIMPLIFY_CFG.from(O3), LICM.from(O3),
-    optimisation("loop-unroll", "Do four trips of a loop at a time", loops::loop_unroll::run),
-    SIMPLIFY_CFG, GVN, ADCE, SIMPLIFY_CFG,
+    optimisation("loop-unswitch", "Move invariant tests out of loops", loops::loop_unswitch::run),
+    optimisation("loop-unroll", "Do several trips of a loop at a time", loops::loop_unroll::run),
+    SIMPLIFY_CFG, GVN, ADCE,
+    pass("load-hoist", "Start a trip's loads at its top",
+        TunedIr(|module, target| loops::load_hoist::run(module, target.max_vgprs))).from(O2),
+    SIMPLIFY_CFG,
+    optimisation("sink", "Compute a value only where it is needed", control::sink::run),
 
     pass(SELECTION, "Select machine instructions",
         Select(|module, target, Context { options, trace }| {
@@ -169,7 +175,7 @@ impl Pass {
     /// `None` for a pass that reads IR.
     pub(super) fn needs(&self) -> Option<Needs> {
         match self.action {
-            Ir(..) | TracedIr(..) | Select(_) => None,
+            Ir(..) | TracedIr(..) | TunedIr(..) | Select(_) => None,
             Function(needs, _) | Module(needs, _) => Some(needs),
         }
     }

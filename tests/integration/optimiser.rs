@@ -1,11 +1,11 @@
-//! What `-O2` must leave as it is.
+//! What `-O2` must leave as it is, and what it must not.
 
 use std::collections::BTreeSet;
 
-use toyc::{Dialect, Interpreter, Limit, Limits, OptLevel, Source};
+use toyc::{Dialect, Emit, Interpreter, Limit, Limits, OptLevel, Source};
 
 use crate::folder::Folder;
-use crate::support::options;
+use crate::support::{compile, emitting, interpreted_transcript, options};
 
 /// What the program prints on the interpreter, and whether it was still running after a long time.
 fn outcome(text: &str, input: &str, level: OptLevel) -> (String, bool) {
@@ -113,4 +113,102 @@ fn a_phi_keeps_the_line_of_its_variable() {
         data["rows"].as_array().unwrap().iter().filter(|row| row[1].to_string().contains("= phi "));
     let lines: BTreeSet<u64> = phis.map(|row| row[0].as_u64().unwrap()).collect();
     assert!(lines.is_superset(&[1, 3, 4].into()) && !lines.contains(&2), "{lines:?}");
+}
+
+/// `main` calls `f(from, to, k)` for ranges of 0 to 39 steps, also at both ends of the integers.
+fn assert_same_for_all_ranges(function: &str) {
+    let text = format!(
+        "int a[256], b[256], starts[4] = {{0, -7, 2147483600, -2147483600}};
+        int f(int from, int to, int k) {{ int s = k; {function} return s; }}
+        int main() {{
+          for (int i = 0; i < 256; i++) a[i] = i * i % 23 - 9;
+          for (int n = getint(); n < 40; n++)
+            for (int i = getint(); i < 4; i++) putint(f(starts[i], starts[i] + n, n % 5) + b[n + 2]);
+        }}"
+    );
+    let source = Source::new("a.c", text);
+    let input = format!("-2{}", " 0".repeat(42));
+    let [plain, optimised] = [OptLevel::O0, OptLevel::O2].map(|level| {
+        interpreted_transcript(&source, &options(level, 256, Dialect::SysY), input.as_bytes())
+    });
+    assert!(plain.is_ok() && plain == optimised, "{function}\n{plain:?}\n{optimised:?}");
+}
+
+const HEADS: [&str; 8] = [
+    "int i = from; i < to; i++",
+    "int i = from; i <= to; i += 2",
+    "int i = from; i < to; i += 3",
+    "int i = to; i > from; i--",
+    "int i = to; i >= from; i -= 4",
+    "int i = 3; i < 40; i++",
+    "int i = 100; i >= 1; i -= 3",
+    "int i = 0; i <= 89; i++",
+];
+
+#[test]
+fn an_unrolled_loop_makes_every_trip_once() {
+    for head in HEADS {
+        for body in [
+            "s = s * 3 + a[i & 255];",
+            "s = s * 3 ^ i;",
+            "if (k > 2) b[i & 63] += s; else s += a[i & 63]; if (a[i & 127] > 11 + k) break;",
+            "int x = a[i & 255] * k; s += x < -3 ? -3 : x > 9 ? 9 : x; s -= x; s -= i; s -= b[1];",
+        ] {
+            assert_same_for_all_ranges(&format!("for ({head}) {{ {body} }}"));
+        }
+    }
+    // The first trip runs although the counter starts far beyond its bound.
+    assert_same_for_all_ranges(
+        "int i = from; do s += a[i & 255]; while (++i < (from > 9 ? -to : to));",
+    );
+}
+
+#[test]
+fn a_digit_in_base_two_is_tested_without_dividing() {
+    let tests = "s += (to / 4 % 2 == 1) + 2 * (to / 8 % 4 != 3) + 4 * (to / 1073741824 % 2 == 1);";
+    assert_same_for_all_ranges(&format!("{tests} s += 8 * (to / 1073741824 % 4 == 1);"));
+    let text = format!(
+        "int f(int to, int s) {{ {tests} return s; }} int main() {{ return f(getint(), 0); }}"
+    );
+    let ir = compile(&text, &emitting(Emit::Ir, &options(OptLevel::O2, 256, Dialect::SysY)));
+    assert!(!ir.contains("sdiv"), "{ir}");
+}
+
+#[test]
+fn formulas_give_what_the_loops_would() {
+    for head in HEADS {
+        for body in [
+            "s += i * k - from;",
+            "if (k > 2) s += i; else s -= 3;",
+            "s = i * 5 + k;",
+            "s += i * i;",
+            "s = k - s;",
+            "for (int j = 0; j < k; j++) s += j + 2;",
+            "for (int j = 0; j < k; j++) s += i;",
+        ] {
+            assert_same_for_all_ranges(&format!("for ({head}) {{ {body} }}"));
+        }
+    }
+}
+
+#[test]
+fn loops_that_only_add_become_formulas() {
+    for (body, printed) in [
+        ("for (int i = 1; i <= n; i++) s += i;", "705082704"),
+        ("for (int i = 0; i < n; i += 2) if (n > 5) s += 3; else s -= i;", "150000"),
+        ("for (int i = 0; i < n; i++) for (int j = 0; j < n; j++) s += 2;", "-1474836480"),
+    ] {
+        let text = format!("int main() {{ int n = getint(), s = 0; {body} putint(s); }}");
+        assert_eq!(outcome(&text, "100000", OptLevel::O2), (printed.into(), false), "{body}");
+    }
+}
+
+#[test]
+fn a_short_nest_and_a_small_local_array_leave_no_memory_behind() {
+    let text = "int main() { int t[100], s = 0, x = getint();
+        for (int i = 0; i < 100; i++) t[i] = x;
+        for (int i = 0; i < 3; i++) for (int j = 0; j < 3; j++) s ^= t[i * 10 + j] * j;
+        return s; }";
+    let ir = compile(text, &emitting(Emit::Ir, &options(OptLevel::O2, 256, Dialect::SysY)));
+    assert!(["alloca", "phi"].iter().all(|word| !ir.contains(word)), "{ir}");
 }

@@ -93,8 +93,8 @@ fn dumps_go_to_standard_error_and_change_nothing() {
     let folder = Folder::new();
     let dumps = "--print-before-all --print-after-all --print-changed --time-passes \
                  --print=dominators,frontiers,liveness,live-intervals,live-stacks";
-    let outcome = folder.toyc(&format!("-O2 a.c {dumps}"));
-    assert_eq!(outcome.stdout, folder.toyc("-O2 a.c").stdout);
+    let outcome = folder.toyc(&format!("-O3 a.c {dumps}"));
+    assert_eq!(outcome.stdout, folder.toyc("-O3 a.c").stdout);
     for pass in toyc::pass_names() {
         assert!(
             ["Before", "After"]

@@ -10,7 +10,8 @@
 //!
 //! After Allen et al., "Conversion of Control Dependence to Data Dependence", 1983.
 
-use crate::ir::{BlockId, Function, InstKind, Module, Type};
+use super::simplifycfg;
+use crate::ir::{BlockId, Function, InstKind, Module, Replacements, Type};
 use crate::opt::support::{cost, each_function, is_harmless};
 use crate::support::id::SecondaryMap;
 
@@ -24,10 +25,14 @@ pub(crate) fn run(module: &mut Module) {
         let mut entries: SecondaryMap<BlockId, usize> = SecondaryMap::new();
         cfg.predecessors.iter().for_each(|(block, list)| entries[block] = list.len());
         // Inner ones first.
+        let (mut replacements, mut has_changed) = (Replacements::default(), false);
         for block in cfg.reverse_postorder().into_iter().rev() {
-            convert(function, block, &mut entries);
+            has_changed |= convert(function, block, &mut entries, &mut replacements).is_some();
         }
-        function.prune();
+        if has_changed {
+            replacements.apply(function);
+            simplifycfg::simplify(function);
+        }
     });
 }
 
@@ -35,6 +40,7 @@ fn convert(
     function: &mut Function,
     block: BlockId,
     entries: &mut SecondaryMap<BlockId, usize>,
+    replacements: &mut Replacements,
 ) -> Option<()> {
     let InstKind::Branch { condition, if_true, if_false } = *function.exit(block) else {
         return None;
@@ -86,5 +92,35 @@ fn convert(
     }
     *function.exit_mut(block) = InstKind::Jump(join);
     entries[join] -= 1;
+    if entries[join] == 1 {
+        absorb(function, block, join, entries, replacements);
+    }
     Some(())
+}
+
+/// Takes in a join that nothing else leads to any more, so that `block` can be an arm in its turn.
+fn absorb(
+    function: &mut Function,
+    block: BlockId,
+    join: BlockId,
+    entries: &SecondaryMap<BlockId, usize>,
+    replacements: &mut Replacements,
+) {
+    let (InstKind::Jump(next), phis) = (function.exit(join).clone(), function.phis(join).len())
+    else {
+        return;
+    };
+    if function.blocks[join].insts.len() > phis + 1 + MAX_COST || entries[next] > MAX_PREDECESSORS {
+        return;
+    }
+    for &phi in function.phis(join) {
+        replacements.insert(phi, function.incoming(phi)[0].0);
+    }
+    let rest = function.blocks[join].insts.split_off(phis);
+    function.blocks[block].insts.pop();
+    function.blocks[block].insts.extend(rest);
+    for phi in function.phis(next).to_vec() {
+        let entries = function.incoming_mut(phi).iter_mut();
+        entries.filter(|entry| entry.1 == join).for_each(|entry| entry.1 = block);
+    }
 }

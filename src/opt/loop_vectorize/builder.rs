@@ -62,9 +62,7 @@ impl Builder<'_> {
     }
 
     pub fn alloca(&mut self, ty: Type, span: Span) -> Value {
-        let address = self.variables.add(self.module, self.function, ty, self.span);
-        self.function.insts[address.inst().unwrap()].span = span;
-        address
+        self.variables.add(self.module, self.function, ty, span)
     }
 
     /// A variable for `phi`, of the same type as its first value.

@@ -1,75 +1,97 @@
-//! Works out what a counting loop leaves in its *induction variables*: those that each trip
-//! changes by the same amount. If the loop does nothing else, it is then dead.
+//! Replaces a counting loop that only computes by its results, if those are *induction variables*:
+//! counters, and sums of counters.
 //!
 //! ```text
-//! do { s += k; } while (++i < n);   =>    trips = i + 1 < n ? n - i : 1;
-//!                                         s += k * trips;
+//! do { s += i; } while (++i < n);   =>    t = i + 1 < n ? n - i : 1;
+//!                                         s += i * t + t * (t - 1) / 2;
 //! ```
 //!
-//! A loop that may never end is cut down to one that goes round only if it would do so for ever.
-//!
-//! These are the linear cases of Bachmann, Wang and Zima, "Chains of Recurrences", 1994.
+//! The formulas come from [`recurrence`](super::recurrence). If the loop may never end, an empty
+//! loop stays, which goes round in just that case.
 
 use rustc_hash::FxHashMap;
 
-use crate::ir::BinaryOp::{Add, And, Mul, Or, Sub};
+use super::licm;
+use super::recurrence::Solver;
+use crate::ir::BinaryOp::{Add, And, LShr, Or, Sub};
 use crate::ir::{BlockId, Function, InstId, InstKind, Module, Predicate, Type, Value};
+use crate::opt::control::{adce, if_convert, simplifycfg};
 use crate::opt::support::each_function;
 use crate::opt::support::nest::{Counter, Loop, Nest};
 use crate::opt::support::termination::{doubtful_latches, spacing};
 use crate::support::id::SecondaryMap;
 
-pub(crate) fn run(module: &mut Module) {
-    each_function(module, |_, _, function| {
-        let Some(nest) = Nest::prepare(function) else { return };
-        let mut loop_of: SecondaryMap<BlockId, Option<&Loop>> = SecondaryMap::new();
-        let mut is_doubtful: SecondaryMap<BlockId, bool> = SecondaryMap::new();
-        for latch in doubtful_latches(function, &nest.cfg, &nest.dominators) {
-            is_doubtful[latch] = true;
-        }
-        let is_quiet = |it: &&Loop| {
-            nest.insts(function, it).all(|(_, kind)| kind.is_terminator() || !kind.has_effect())
-                && nest
-                    .blocks(it)
-                    .iter()
-                    .all(|&block| !is_doubtful[block] || Some(block) == it.latch)
-        };
-        let loops: Vec<&Loop> =
-            nest.loops.iter().filter(|it| it.is_innermost).filter(is_quiet).collect();
-        for &it in &loops {
-            nest.blocks(it).iter().for_each(|&block| loop_of[block] = Some(it));
-        }
-        let leaves_its_loop = |id: InstId, user: BlockId| {
-            loop_of[nest.homes[id]].filter(|it| !nest.contains(it, user))
-        };
-        let mut results: SecondaryMap<BlockId, Vec<InstId>> = SecondaryMap::new();
-        for_each_use(function, |value, user| {
-            value.inst().into_iter().for_each(|id| {
-                leaves_its_loop(id, user).into_iter().for_each(|it| results[it.header].push(id))
-            });
-        });
+/// Of a nest that can go.
+const MAX_LEVELS: usize = 3;
 
-        let mut finals = FxHashMap::default();
-        for it in loops {
-            if let Some(counter) = nest.counter(function, it)
-                && nest.exits(function, it).len() == 1
-                && let Some(values) =
-                    final_values(function, &nest, it, &counter, &results[it.header])
-            {
-                finals.extend(values);
-                if is_doubtful[counter.latch] {
-                    keep_only_if_endless(function, it, &counter);
-                }
-            }
+pub(crate) fn run(module: &mut Module) {
+    for _ in 0..MAX_LEVELS {
+        let mut has_opened_outer_loop = false;
+        each_function(module, |_, _, function| has_opened_outer_loop |= replace_loops(function));
+        if !has_opened_outer_loop {
+            break;
         }
-        for_each_use(function, |value, user| {
-            *value = value
-                .inst()
-                .filter(|&id| leaves_its_loop(id, user).is_some())
-                .and_then(|id| finals.get(&id).copied())
-                .unwrap_or(*value);
-        });
+        // The formulas and the guard of an inner loop are now plain code in the outer one.
+        [adce::run, simplifycfg::run, licm::run, if_convert::run]
+            .iter()
+            .for_each(|pass| pass(module));
+    }
+}
+
+/// Returns whether a loop inside another has gone.
+fn replace_loops(function: &mut Function) -> bool {
+    let Some(nest) = Nest::prepare(function) else { return false };
+    let is_quiet = |it: &&Loop| {
+        it.is_innermost
+            && nest.insts(function, it).all(|(_, kind)| kind.is_terminator() || !kind.has_effect())
+            && nest.exits(function, it).len() == 1
+    };
+    let counted =
+        nest.loops.iter().filter(is_quiet).filter_map(|it| Some((it, nest.counter(function, it)?)));
+    let loops: Vec<(&Loop, Counter)> = counted.collect();
+    if loops.is_empty() {
+        return false;
+    }
+
+    let mut loop_of: SecondaryMap<BlockId, Option<&Loop>> = SecondaryMap::new();
+    for &(it, _) in &loops {
+        nest.blocks(it).iter().for_each(|&block| loop_of[block] = Some(it));
+    }
+    let mut results: SecondaryMap<BlockId, Vec<InstId>> = SecondaryMap::new();
+    for_each_use(function, |value, user| {
+        if let Value::Inst(id) = *value
+            && let Some(it) = loop_of[nest.homes[id]].filter(|it| !nest.contains(it, user))
+        {
+            results[it.header].push(id);
+        }
     });
+    let mut is_doubtful: SecondaryMap<BlockId, bool> = SecondaryMap::new();
+    for latch in doubtful_latches(function, &nest.cfg, &nest.dominators) {
+        is_doubtful[latch] = true;
+    }
+
+    let (mut finals, mut gone) = (FxHashMap::default(), Vec::new());
+    for (it, counter) in loops {
+        let results = &mut results[it.header];
+        results.sort_unstable();
+        results.dedup();
+        if nest.blocks(it).iter().all(|&block| !is_doubtful[block] || block == counter.latch)
+            && (!is_doubtful[counter.latch] || counter.step != 0 && counter.predicate.is_signed())
+            && let Some(values) = final_values(function, &nest, it, &counter, results)
+        {
+            finals.extend(values);
+            gone.push((it, counter));
+        }
+    }
+    gone.iter().for_each(|(it, counter)| bypass(function, it, counter, is_doubtful[counter.latch]));
+    for_each_use(function, |value, _| {
+        // One loop's result may be just what another's was.
+        while let Some(&last) = value.inst().and_then(|id| finals.get(&id)) {
+            *value = last;
+        }
+    });
+    function.prune();
+    gone.iter().any(|(it, _)| !it.is_outermost)
 }
 
 fn for_each_use(function: &mut Function, mut visit: impl FnMut(&mut Value, BlockId)) {
@@ -91,66 +113,59 @@ fn final_values(
     if results.is_empty() {
         return Some(Vec::new());
     }
-    let recurrence = |&next: &InstId| {
-        let InstKind::Binary { op: op @ (Add | Sub), lhs, rhs } = function.insts[next].kind else {
-            return None;
-        };
-        let (phi, step) =
-            if op == Add && nest.is_invariant(it, lhs) { (rhs, lhs) } else { (lhs, rhs) };
-        let phi = phi.inst().filter(|&phi| {
-            nest.homes[phi] == it.header && matches!(function.insts[phi].kind, InstKind::Phi(_))
-        })?;
-        let is_induction = function.incoming_from(phi, counter.latch) == Value::Inst(next)
-            && nest.is_invariant(it, step)
-            && function.insts[next].ty == Type::I32;
-        is_induction.then(|| (next, function.incoming_from(phi, it.preheader), op, step))
-    };
-    let recurrences: Vec<_> = results.iter().map(recurrence).collect::<Option<_>>()?;
-    let trips = trips(function, it.preheader, counter)?;
-    let finals = recurrences.into_iter().map(|(next, start, op, step)| {
-        let change = function.append_binary(it.preheader, Mul, trips, step);
-        (next, function.append_binary(it.preheader, op, start, change))
-    });
-    Some(finals.collect())
+    let repeats = repeats(function, it.preheader, counter)?;
+    let mut solver = Solver::new(function, nest, it);
+    results.iter().map(|&result| Some((result, solver.value_at(result, repeats)?))).collect()
 }
 
-/// The loop is endless if even the last integer that its counter can come to passes the test.
-fn keep_only_if_endless(function: &mut Function, it: &Loop, counter: &Counter) {
-    let Counter { start, step, predicate, bound, .. } = *counter;
-    if step == 0 || !predicate.is_signed() {
-        return;
-    }
-    let kept = spacing(step).wrapping_sub(1) as i32;
-    let is_rising = matches!(predicate, Predicate::Slt | Predicate::Sle);
-    let end = if is_rising { i32::MAX & !kept } else { i32::MIN };
-    let offset = function.append_binary(it.preheader, And, start, Value::Int(kept));
-    let last = function.append_binary(it.preheader, Or, offset, Value::Int(end));
-    let test = InstKind::Compare { predicate, lhs: last, rhs: bound };
-    let condition = function.append(it.preheader, test, Type::I1);
-    *function.exit_mut(counter.latch) =
-        InstKind::Branch { condition, if_true: it.header, if_false: counter.exit };
-}
-
-fn trips(
+/// How often the back edge is taken, if the loop ends. With a step that is a power of two, a
+/// counter that wraps past the bound never fails the test.
+fn repeats(
     function: &mut Function,
     block: BlockId,
     &Counter { start, step, predicate, bound, .. }: &Counter,
 ) -> Option<Value> {
     let (high, low, extra) = match (step, predicate) {
-        (1, Predicate::Slt | Predicate::Ne) => (bound, start, 0),
-        (1, Predicate::Sle) => (bound, start, 1),
-        (-1, Predicate::Sgt | Predicate::Ne) => (start, bound, 0),
-        (-1, Predicate::Sge) => (start, bound, 1),
+        _ if !step.unsigned_abs().is_power_of_two() => return None,
+        (1.., Predicate::Slt) | (1, Predicate::Ne) => (bound, start, -1),
+        (1.., Predicate::Sle) => (bound, start, 0),
+        (..=-1, Predicate::Sgt) | (-1, Predicate::Ne) => (start, bound, -1),
+        (..=-1, Predicate::Sge) => (start, bound, 0),
         _ => return None,
     };
     let distance = function.append_binary(block, Sub, high, low);
-    let if_true = function.append_binary(block, Add, distance, Value::Int(extra));
+    let distance = function.append_binary(block, Add, distance, Value::Int(extra));
+    let if_true =
+        function.append_binary(block, LShr, distance, Value::Int(step.trailing_zeros() as i32));
     let second = function.append_binary(block, Add, start, Value::Int(step));
     let condition =
         function.append(block, InstKind::Compare { predicate, lhs: second, rhs: bound }, Type::I1);
-    Some(function.append(
-        block,
-        InstKind::Select { condition, if_true, if_false: Value::Int(1) },
-        Type::I32,
-    ))
+    let select = InstKind::Select { condition, if_true, if_false: Value::Int(0) };
+    Some(function.append(block, select, Type::I32))
+}
+
+/// Leads from the preheader to the exit. The latch stays on the way, for the exit's phis.
+fn bypass(function: &mut Function, it: &Loop, counter: &Counter, may_be_endless: bool) {
+    let exit = match may_be_endless {
+        true => InstKind::Branch {
+            condition: is_endless(function, it.preheader, counter),
+            if_true: counter.latch,
+            if_false: counter.exit,
+        },
+        false => InstKind::Jump(counter.exit),
+    };
+    function.blocks[counter.latch].insts = vec![function.terminator(counter.latch)];
+    *function.exit_mut(counter.latch) = exit;
+    function.retarget(it.preheader, it.header, counter.latch);
+}
+
+/// Whether even the last integer that the counter can come to passes the test.
+fn is_endless(function: &mut Function, block: BlockId, counter: &Counter) -> Value {
+    let Counter { start, step, predicate, bound, .. } = *counter;
+    let kept = spacing(step).wrapping_sub(1) as i32;
+    let is_rising = matches!(predicate, Predicate::Slt | Predicate::Sle);
+    let end = if is_rising { i32::MAX & !kept } else { i32::MIN };
+    let offset = function.append_binary(block, And, start, Value::Int(kept));
+    let last = function.append_binary(block, Or, offset, Value::Int(end));
+    function.append(block, InstKind::Compare { predicate, lhs: last, rhs: bound }, Type::I1)
 }

@@ -1,4 +1,5 @@
-//! Unrolls a small counting loop, so that four trips share one test, and their loads can overlap.
+//! Unrolls a small counting loop, so that a *round* of several trips shares one test, and their
+//! loads can overlap.
 //!
 //! ```text
 //!                                         while (i < n - 3) {
@@ -7,131 +8,200 @@
 //!                                         while (i < n) s += a[i++];
 //! ```
 //!
-//! The original loop stays, for the trips that are left over (Muchnick, "Advanced Compiler Design
-//! and Implementation", 17.4.3).
+//! What long rounds leave over goes to short ones, and the last trips to the original loop. If the
+//! trips are known, those left over are simply written out (Muchnick, "Advanced Compiler Design and
+//! Implementation", 17.4.3).
 
-use crate::ir::Predicate::{self, Sge, Sgt, Sle, Slt};
-use crate::ir::{BinaryOp, BlockId, Function, InstKind, Module, Type, Value};
+use crate::ir::BinaryOp::{Add, Sub};
+use crate::ir::Predicate::{self, Ne, Sge, Sgt, Sle, Slt, Ugt};
+use crate::ir::{BlockId, Function, InstKind, Module, Type, Value};
 use crate::opt::support::cost;
 use crate::opt::support::demote::{isolate, with_variables};
 use crate::opt::support::fragment::Fragment;
 use crate::opt::support::nest::{Counter, Loop, Nest};
 
-const FACTOR: i32 = 4;
-/// Of a trip. In a longer one the test hardly counts.
-const MAX_COST: usize = 28;
-const MAX_STEP: i32 = 1 << 16;
+/// The most trips in a round, and the most that it may cost. A round waits for memory only once,
+/// so loads are worth long ones, but not in a loop that runs just once.
+const PLAIN: (usize, usize) = (4, 112);
+const WITH_LOADS: (usize, usize) = (16, 200);
+/// A short round is this fraction of a long one.
+const SHORTENING: usize = 4;
+const MAX_STEP: u32 = 1 << 16;
 /// In instructions that are copied.
 const BUDGET: usize = 4000;
 
 pub(crate) fn run(module: &mut Module) {
     let mut budget = BUDGET + module.definitions().map(Function::size).sum::<usize>() / 4;
-    with_variables(module, |module, _, function| {
+    let main = module.main();
+    with_variables(module, |module, id, function| {
         let Some(nest) = Nest::prepare(function) else { return false };
         let mut chosen = Vec::new();
         for it in nest.loops.iter().filter(|it| it.is_innermost) {
             let kinds = || nest.insts(function, it).map(|(_, kind)| kind);
-            let size = FACTOR as usize * kinds().count();
-            if kinds().all(|kind| kind.callee().is_none())
-                && kinds().map(cost).sum::<usize>() <= MAX_COST
+            let has_loads = kinds().any(|kind| matches!(kind, InstKind::Load { .. }));
+            let runs_once = Some(id) == main && it.is_outermost;
+            let (max_trips, max_cost) = if has_loads && !runs_once { WITH_LOADS } else { PLAIN };
+            let factor = max_trips.min(max_cost / kinds().map(cost).sum::<usize>().max(1));
+            let size = factor * kinds().count();
+            if factor >= 3
                 && size <= budget
-                && let Some(counter) = nest.counter(function, it)
-                && let Some(test) = Test::new(function, it, &counter)
+                && kinds().all(|kind| kind.callee().is_none())
+                && let Some(counter) = nest.counter(function, it).filter(approaches_its_bound)
+                && let Some((phi, _)) = function.with_constant(Add, counter.next)
             {
                 budget -= size;
-                chosen.push((it, counter, test));
+                chosen.push((it, counter, phi, factor));
             }
         }
-        isolate(
-            module,
-            function,
-            &chosen.iter().map(|(it, ..)| nest.blocks(it)).collect::<Vec<_>>(),
-        );
-        chosen
-            .iter()
-            .for_each(|(it, counter, test)| unroll(function, nest.blocks(it), it, counter, test));
+        let regions: Vec<_> = chosen.iter().map(|(it, ..)| nest.blocks(it)).collect();
+        isolate(module, function, &regions);
+        for &(it, ref counter, phi, factor) in &chosen {
+            let body = Fragment::of(function, nest.blocks(it));
+            let mut unroller = Unroller { function, it, counter, body };
+            match known_trips(counter) {
+                Some(trips) => unroller.unroll_known(trips, factor),
+                None => unroller.unroll(phi, factor),
+            }
+        }
         !chosen.is_empty()
     });
 }
 
-/// Whether a whole round of trips is left, as asked before the loop and at its end.
-struct Test {
-    at_start: Value,
-    at_end: Value,
+fn approaches_its_bound(counter: &Counter) -> bool {
+    matches!((counter.predicate, counter.step), (Slt | Sle, 1..) | (Sgt | Sge, ..0))
+        && counter.step.unsigned_abs() < MAX_STEP
 }
 
-impl Test {
-    /// Adds the two comparisons, which nothing uses yet.
-    fn new(function: &mut Function, it: &Loop, counter: &Counter) -> Option<Test> {
-        let Counter { step, bound, .. } = *counter;
-        let (predicate, extreme): (Predicate, i32) = match (counter.predicate, step) {
-            (Slt | Sle, 1..MAX_STEP) => (Slt, i32::MIN),
-            (Sgt | Sge, ..0) if step > -MAX_STEP => (Sgt, i32::MAX),
-            _ => return None,
+fn known_trips(&Counter { start, step, predicate, bound, .. }: &Counter) -> Option<usize> {
+    let (Value::Int(start), Value::Int(bound)) = (start, bound) else { return None };
+    let distance = (i64::from(bound) - i64::from(start)) * i64::from(step.signum());
+    let distance = u64::try_from(distance - i64::from(matches!(predicate, Slt | Sgt))).ok()?;
+    // The counter must not wrap past the bound.
+    bound.checked_add(step)?;
+    usize::try_from(distance / u64::from(step.unsigned_abs()) + 1).ok()
+}
+
+struct Unroller<'a> {
+    function: &'a mut Function,
+    it: &'a Loop,
+    counter: &'a Counter,
+    body: Fragment,
+}
+
+impl Unroller<'_> {
+    fn unroll_known(&mut self, trips: usize, most: usize) {
+        let Counter { start, step, mut exit, .. } = *self.counter;
+        let even = (most / 2 + 1..=most).rev().find(|&factor| trips.is_multiple_of(factor));
+        let factor = even.unwrap_or(most);
+        let (rounds, rest) = (trips / factor, trips % factor);
+        if rest > 0 {
+            exit = self.copies(rest).leading_to(self.function, exit);
+        }
+        let first = match rounds {
+            0 => exit,
+            1 => self.copies(factor).leading_to(self.function, exit),
+            _ => {
+                let change = Value::Int(((trips - rest) as i32).wrapping_mul(step));
+                let end = self.function.append_binary(self.it.preheader, Add, start, change);
+                self.rounds(factor, Ne, end, exit)
+            }
         };
-        let margin =
-            (FACTOR - 1) * step - if predicate == counter.predicate { 0 } else { step.signum() };
-        // The limit is `bound - margin`, but stops at the end of the integers instead of wrapping.
-        let (block, nearest) = (it.preheader, Value::Int(extreme + margin));
-        let condition = function.append(
-            block,
-            InstKind::Compare { predicate, lhs: bound, rhs: nearest },
-            Type::I1,
-        );
-        let clamped = function.append(
-            block,
-            InstKind::Select { condition, if_true: nearest, if_false: bound },
-            Type::I32,
-        );
-        let limit = function.append_binary(block, BinaryOp::Add, clamped, Value::Int(-margin));
-        let [at_start, at_end] =
-            [(block, counter.start), (counter.latch, counter.next)].map(|(block, lhs)| {
-                function.append(block, InstKind::Compare { predicate, lhs, rhs: limit }, Type::I1)
-            });
-        Some(Test { at_start, at_end })
+        self.function.retarget(self.it.preheader, self.it.header, first);
     }
-}
 
-fn unroll(function: &mut Function, blocks: &[BlockId], it: &Loop, counter: &Counter, test: &Test) {
-    let copies = chain_copies(function, blocks, counter.latch, FACTOR as usize, test.at_end);
-    *function.exit_mut(it.preheader) =
-        InstKind::Branch { condition: test.at_start, if_true: copies.first, if_false: it.header };
+    /// `phi` is the counter, which has become a load from its variable.
+    fn unroll(&mut self, phi: Value, most: usize) {
+        let Counter { start, step, predicate, bound, latch, exit, .. } = *self.counter;
+        let (preheader, strict) = (self.it.preheader, if step > 0 { Slt } else { Sgt });
+        let load = self.function.definition(phi).expect("a counter is a result").clone();
+        let span = self.function.insts[self.function.terminator(latch)].span;
+        // The counter is never beyond `end` when a trip starts, so their distance cannot wrap.
+        let condition = self.compare(preheader, strict, start, bound);
+        let select = InstKind::Select { condition, if_true: bound, if_false: start };
+        let end = self.function.append(preheader, select, Type::I32);
 
-    // The last copy's own test now decides whether any trips are left over.
-    let mut old_test = function.exit(copies.last).clone();
-    old_test.for_each_block_mut(|target| {
-        *target = if *target == counter.exit { counter.exit } else { it.header }
-    });
-    let rest = function.new_block(old_test, function.insts[function.terminator(copies.last)].span);
-    *function.exit_mut(copies.last) =
-        InstKind::Branch { condition: copies.last_value, if_true: copies.first, if_false: rest };
+        // From the shortest round to the longest, each in front of the last.
+        let mut shorter = self.it.header;
+        for factor in [most / SHORTENING, most].into_iter().filter(|&factor| factor > 1) {
+            let margin = (factor as i32 - 1) * step.abs() - i32::from(predicate != strict);
+            let [entry, after] =
+                [(); 2].map(|()| self.function.new_block(InstKind::Unreachable, span));
+            let limit = Value::Int(-margin * step.signum());
+            let limit = self.function.append_binary(entry, Add, end, limit);
+            let first = self.rounds(factor, strict, limit, after);
+
+            let [before, past] =
+                [entry, after].map(|at| self.function.append(at, load.clone(), Type::I32));
+            let (high, low) = if step > 0 { (end, before) } else { (before, end) };
+            let distance = self.function.append_binary(entry, Sub, high, low);
+            let condition = self.compare(entry, Ugt, distance, Value::Int(margin));
+            *self.function.exit_mut(entry) =
+                InstKind::Branch { condition, if_true: first, if_false: shorter };
+            let condition = self.compare(after, predicate, past, bound);
+            *self.function.exit_mut(after) =
+                InstKind::Branch { condition, if_true: shorter, if_false: exit };
+            shorter = entry;
+        }
+        self.function.retarget(preheader, self.it.header, shorter);
+    }
+
+    /// Makes a loop of rounds, which goes on while `counter predicate limit`. Returns its header.
+    fn rounds(
+        &mut self,
+        factor: usize,
+        predicate: Predicate,
+        limit: Value,
+        exit: BlockId,
+    ) -> BlockId {
+        let Copies { first, last, last_value } = self.copies(factor);
+        let condition = self.compare(last, predicate, last_value, limit);
+        *self.function.exit_mut(last) =
+            InstKind::Branch { condition, if_true: first, if_false: exit };
+        first
+    }
+
+    fn copies(&mut self, count: usize) -> Copies {
+        let Counter { latch, next, .. } = *self.counter;
+        Copies::chain(self.function, &self.body, [self.it.header, latch], count, next)
+    }
+
+    fn compare(&mut self, block: BlockId, predicate: Predicate, lhs: Value, rhs: Value) -> Value {
+        self.function.append(block, InstKind::Compare { predicate, lhs, rhs }, Type::I1)
+    }
 }
 
 pub(super) struct Copies {
-    pub first: BlockId,
-    /// The last copy's latch, whose branch is for the caller to mend.
-    pub last: BlockId,
+    first: BlockId,
+    /// The last copy's latch, whose branch is still to be mended.
+    last: BlockId,
     last_value: Value,
 }
 
-/// Pastes an isolated loop `count` times, each copy running into the next. Also follows `value`
-/// into the last.
-pub(super) fn chain_copies(
-    function: &mut Function,
-    blocks: &[BlockId],
-    latch: BlockId,
-    count: usize,
-    value: Value,
-) -> Copies {
-    let fragment = Fragment::of(function, blocks);
-    let copies: Vec<_> = (0..count).map(|_| fragment.paste(function, &[])).collect();
-    for pair in copies.windows(2) {
-        *function.exit_mut(pair[0].block(latch)) = InstKind::Jump(pair[1].block(blocks[0]));
+impl Copies {
+    /// Pastes an isolated loop `count` times, each copy running into the next. Also follows `value`
+    /// into the last.
+    pub fn chain(
+        function: &mut Function,
+        body: &Fragment,
+        [header, latch]: [BlockId; 2],
+        count: usize,
+        value: Value,
+    ) -> Copies {
+        let copies: Vec<_> = (0..count).map(|_| body.paste(function, &[])).collect();
+        for pair in copies.windows(2) {
+            *function.exit_mut(pair[0].block(latch)) = InstKind::Jump(pair[1].block(header));
+        }
+        let last = copies[count - 1];
+        Copies {
+            first: copies[0].block(header),
+            last: last.block(latch),
+            last_value: last.value(value),
+        }
     }
-    let last = copies[count - 1];
-    Copies {
-        first: copies[0].block(blocks[0]),
-        last: last.block(latch),
-        last_value: last.value(value),
+
+    /// Returns where the copies begin.
+    pub fn leading_to(self, function: &mut Function, exit: BlockId) -> BlockId {
+        *function.exit_mut(self.last) = InstKind::Jump(exit);
+        self.first
     }
 }

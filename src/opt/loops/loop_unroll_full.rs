@@ -9,17 +9,24 @@
 //! The trips are counted by running the test on constants, so the counter may step in any way.
 //! (Dongarra and Hinds, "Unrolling Loops in FORTRAN", 1979.)
 
-use super::loop_unroll::chain_copies;
-use crate::ir::{Function, InstId, InstKind, Module, Value};
+use super::loop_unroll::Copies;
+use crate::ir::{FuncId, Function, InstId, InstKind, Module, Value};
+use crate::opt::memory::sroa;
+use crate::opt::support::cost;
 use crate::opt::support::demote::{isolate, with_variables};
 use crate::opt::support::fold::fold;
+use crate::opt::support::fragment::Fragment;
 use crate::opt::support::nest::{Loop, Nest};
+use crate::support::id::SecondaryMap;
 
 const MAX_TRIPS: usize = 32;
 /// In instructions of the result. A loop directly in `main` runs once, and deserves less.
 const MAX_SIZE: usize = 640;
+const MAX_SIZE_FOR_ARRAYS: usize = 1024;
 const MAX_SIZE_IN_MAIN: usize = 48;
 const BUDGET: usize = 3000;
+/// Of a nest that can go.
+const MAX_LEVELS: usize = 3;
 /// Of the expressions that are evaluated.
 const MAX_DEPTH: usize = 4;
 const MAX_COUNTERS: usize = 8;
@@ -27,39 +34,61 @@ const MAX_COUNTERS: usize = 8;
 pub(crate) fn run(module: &mut Module) {
     let mut budget = BUDGET + module.definitions().map(Function::size).sum::<usize>();
     let main = module.main();
-    with_variables(module, |module, id, function| {
-        let Some(nest) = Nest::prepare(function) else { return false };
-        let mut chosen = Vec::new();
-        for it in nest.loops.iter().filter(|it| it.is_innermost) {
-            let limit =
-                if Some(id) == main && it.is_outermost { MAX_SIZE_IN_MAIN } else { MAX_SIZE };
-            let Some((latch, condition, goes_on, exit)) = nest.bottom_test(function, it) else {
-                continue;
+    let mut is_done: SecondaryMap<FuncId, bool> = SecondaryMap::new();
+    for _ in 0..MAX_LEVELS {
+        with_variables(module, |module, id, function| {
+            let is_open = !std::mem::replace(&mut is_done[id], true);
+            let Some(nest) = is_open.then(|| Nest::prepare(function)).flatten() else {
+                return false;
             };
-            let size = nest.insts(function, it).count();
-            if let Some(trips) = count_trips(
-                function,
-                it,
-                condition,
-                goes_on,
-                MAX_TRIPS.min(limit.min(budget) / size),
-            ) {
-                budget -= trips * size;
-                chosen.push((it, latch, exit, trips));
+            let mut chosen = Vec::new();
+            for it in nest.loops.iter().filter(|it| it.is_innermost) {
+                let Some((latch, condition, goes_on, exit)) = nest.bottom_test(function, it) else {
+                    continue;
+                };
+                let (max_trips, max_size) = match largest_local_array(module, function, &nest, it) {
+                    Some(scalars) => (MAX_TRIPS.max(scalars), MAX_SIZE_FOR_ARRAYS),
+                    None if Some(id) == main && it.is_outermost => (MAX_TRIPS, MAX_SIZE_IN_MAIN),
+                    None => (MAX_TRIPS, MAX_SIZE),
+                };
+                let size = nest.insts(function, it).filter(|(_, kind)| cost(kind) > 0).count();
+                let most = max_trips.min(max_size.min(budget) / size);
+                if let Some(trips) = count_trips(function, it, condition, goes_on, most) {
+                    budget -= trips * size;
+                    is_done[id] &= it.is_outermost;
+                    chosen.push((it, latch, exit, trips));
+                }
             }
-        }
-        isolate(
-            module,
-            function,
-            &chosen.iter().map(|&(it, ..)| nest.blocks(it)).collect::<Vec<_>>(),
-        );
-        for &(it, latch, exit, trips) in &chosen {
-            let copies = chain_copies(function, nest.blocks(it), latch, trips, Value::Bool(false));
-            function.retarget(it.preheader, it.header, copies.first);
-            *function.exit_mut(copies.last) = InstKind::Jump(exit);
-        }
-        !chosen.is_empty()
-    });
+            let regions: Vec<_> = chosen.iter().map(|&(it, ..)| nest.blocks(it)).collect();
+            isolate(module, function, &regions);
+            for &(it, latch, exit, trips) in &chosen {
+                let body = Fragment::of(function, nest.blocks(it));
+                let copies =
+                    Copies::chain(function, &body, [it.header, latch], trips, Value::Bool(false));
+                let first = copies.leading_to(function, exit);
+                function.retarget(it.preheader, it.header, first);
+            }
+            !chosen.is_empty()
+        });
+    }
+}
+
+/// The length, if the loop touches only local arrays that constant indices would turn into values.
+fn largest_local_array(
+    module: &Module,
+    function: &Function,
+    nest: &Nest,
+    it: &Loop,
+) -> Option<usize> {
+    let length = |(_, kind): (_, &InstKind)| match *kind {
+        InstKind::Call { .. } => Some(u64::MAX),
+        _ => Some(match function.definition(function.root(kind.address()?)) {
+            Some(&InstKind::Alloca(ty)) => module.types.scalar_count(ty),
+            _ => u64::MAX,
+        }),
+    };
+    let largest = nest.insts(function, it).filter_map(length).max()?;
+    (largest <= sroa::MAX_SCALARS).then_some(largest as usize)
 }
 
 fn count_trips(

@@ -2,7 +2,10 @@
 
 pub(crate) mod indvars;
 pub(crate) mod licm;
+pub(crate) mod load_hoist;
 pub(crate) mod loop_rotate;
 pub(crate) mod loop_simplify;
 pub(crate) mod loop_unroll;
 pub(crate) mod loop_unroll_full;
+pub(crate) mod loop_unswitch;
+mod recurrence;

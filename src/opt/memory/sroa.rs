@@ -22,7 +22,7 @@ use crate::ir::{BlockId, Function, Global, InstId, InstKind, Module, Replacement
 use crate::opt::support::demote::{Variables, with_variables};
 use crate::support::id::SecondaryMap;
 
-const MAX_SCALARS: u64 = 64;
+pub(in crate::opt) const MAX_SCALARS: u64 = 128;
 /// A table takes memory all the time, and an array only while its function runs.
 const MAX_TABLE_SCALARS: u64 = 4096;
 

@@ -58,6 +58,12 @@ pub(super) fn simplify_block(
                 };
                 pending.extend([id, tested]);
             }
+            Some(Rewrite::AsChoice(kind, if_true, if_false)) => {
+                let test = function.new_inst(kind, Type::I1, function.insts[id].span);
+                function.insts[id].kind =
+                    InstKind::Select { condition: Value::Inst(test), if_true, if_false };
+                pending.extend([id, test]);
+            }
             None => match judge(function, id) {
                 Verdict::Keep => kept.push(id),
                 Verdict::Replace(value) => replacements.insert(id, value),

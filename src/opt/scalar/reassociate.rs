@@ -44,8 +44,11 @@ pub(crate) fn run(module: &mut Module) {
                             .iter()
                             .filter(|term| depth(term.0) < loops.depth(block))
                             .count();
-                        if sum.has_merged || invariant > 1 && invariant < sum.terms.len() {
-                            let (value, insts) = sum.build(function, id);
+                        if sum.has_merged
+                            || sum.subtracted(invariant) > 2
+                            || invariant > 1 && invariant < sum.terms.len()
+                        {
+                            let (value, insts) = sum.build(function, id, invariant);
                             replacements.insert(id, value);
                             reversed.extend(insts.into_iter().rev());
                         }
@@ -106,13 +109,27 @@ impl Sum {
         }
     }
 
+    /// How many of the varying terms are taken away. The machine adds three numbers at once, but
+    /// subtracts only one, so it pays to add these up first.
+    fn subtracted(&self, invariant: usize) -> usize {
+        self.terms[invariant..].iter().rev().take_while(|term| term.1 == -1).count()
+    }
+
     /// The value, and the new instructions that give it.
-    fn build(self, function: &mut Function, root: InstId) -> (Value, Vec<InstId>) {
+    fn build(
+        mut self,
+        function: &mut Function,
+        root: InstId,
+        invariant: usize,
+    ) -> (Value, Vec<InstId>) {
         let (span, mut insts) = (function.insts[root].span, Vec::new());
         let mut emit = |op: BinaryOp, lhs, rhs| {
             insts.push(function.new_inst(InstKind::Binary { op, lhs, rhs }, Type::I32, span));
             Value::Inst(insts[insts.len() - 1])
         };
+        let subtracted = self.terms.split_off(self.terms.len() - self.subtracted(invariant));
+        let subtracted = subtracted.into_iter().map(|term| term.0).reduce(|a, b| emit(Add, a, b));
+        self.terms.extend(subtracted.map(|value| (value, -1)));
         let mut total = None;
         for (value, factor) in self.terms.into_iter().filter(|term| term.1 != 0) {
             let term =

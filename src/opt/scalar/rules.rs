@@ -15,9 +15,11 @@ pub(super) enum Rewrite {
     As(InstKind),
     /// So does a comparison of this new integer instruction with a constant.
     AsTestOf(InstKind, Predicate, i32),
+    /// So does a choice between these two by this new comparison.
+    AsChoice(InstKind, Value, Value),
 }
 
-use Rewrite::{As, AsTestOf, To};
+use Rewrite::{As, AsChoice, AsTestOf, To};
 
 pub(super) fn rewrite(function: &Function, id: InstId) -> Option<Rewrite> {
     let inst = &function.insts[id];
@@ -51,7 +53,8 @@ pub(super) fn rewrite(function: &Function, id: InstId) -> Option<Rewrite> {
             (Bool(holds), ..) => Some(To(if holds { if_true } else { if_false })),
             (_, Int(1), Int(0)) => Some(As(InstKind::Cast { op: CastOp::ZExt, value: condition })),
             (_, Bool(true), Bool(false)) => Some(To(condition)),
-            _ => (if_true == if_false).then_some(To(if_true)),
+            _ if if_true == if_false => Some(To(if_true)),
+            _ => clamp(function, Value::Inst(id), if_false),
         },
         InstKind::Gep { base, ref indices, .. } => (indices[..] == [Int(0)]).then_some(To(base)),
         InstKind::Phi(ref incoming) => {
@@ -126,6 +129,30 @@ fn float(op: BinaryOp, x: Value, y: Value) -> Option<Rewrite> {
     }
 }
 
+/// `x < 0 ? 0 : min(x, 9)` is `max(min(x, 9), 0)`, and the machine has instructions for those.
+fn clamp(function: &Function, outer: Value, inner: Value) -> Option<Rewrite> {
+    // For `x predicate limit ? limit : other`: all four.
+    let cut_off = |select| {
+        let InstKind::Select { condition, if_true: Int(limit), if_false } =
+            *function.definition(select)?
+        else {
+            return None;
+        };
+        let InstKind::Compare { predicate, lhs, rhs } = *function.definition(condition)? else {
+            return None;
+        };
+        (predicate.is_signed() && rhs == Int(limit)).then_some((lhs, predicate, limit, if_false))
+    };
+    let ((x, predicate, limit, _), (tested, other_predicate, other_limit, rest)) =
+        (cut_off(outer)?, cut_off(inner)?);
+    let order = Outcomes::of(limit, other_limit);
+    let cuts_both_ends = order != Outcomes::EQUAL
+        && predicate.outcomes().contains(order)
+        && other_predicate.outcomes().contains(order.swapped());
+    let test = InstKind::Compare { predicate, lhs: inner, rhs: Int(limit) };
+    (cuts_both_ends && [tested, rest] == [x; 2]).then_some(AsChoice(test, Int(limit), inner))
+}
+
 fn inverse(function: &Function, condition: Value) -> Option<InstKind> {
     match *function.definition(condition)? {
         InstKind::Compare { predicate, lhs, rhs } => {
@@ -158,6 +185,18 @@ fn test(function: &Function, predicate: Predicate, x: Value, constant: i32) -> O
         {
             let mask = if constant == 0 { divisor - 1 } else { (divisor - 1) | i32::MIN };
             Some(AsTestOf(InstKind::Binary { op: And, lhs, rhs: Int(mask) }, predicate, constant))
+        }
+        // Only a positive quotient passes, and its bits are the dividend's. SysY reads a bit so.
+        InstKind::Binary { op: And, lhs, rhs: Int(mask @ ..0) } if constant > 0 => {
+            let (lhs, divisor) = function
+                .with_constant(SDiv, lhs)
+                .filter(|it| it.1 > 0 && it.1.count_ones() == 1)?;
+            let rhs = Int((mask & i32::MAX).checked_mul(divisor)? | i32::MIN);
+            Some(AsTestOf(
+                InstKind::Binary { op: And, lhs, rhs },
+                predicate,
+                constant.checked_mul(divisor)?,
+            ))
         }
         _ => None,
     }

@@ -115,6 +115,11 @@ impl Nest {
         outer.positions.contains(&self.positions[block])
     }
 
+    /// Whether an edge between the two stays within one trip of the loop.
+    pub fn precedes(&self, within: &Loop, from: BlockId, to: BlockId) -> bool {
+        self.contains(within, to) && self.positions[from] < self.positions[to]
+    }
+
     pub fn is_invariant(&self, within: &Loop, value: Value) -> bool {
         value.inst().is_none_or(|id| !self.contains(within, self.homes[id]))
     }

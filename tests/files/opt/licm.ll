@@ -30,3 +30,27 @@ latch:
 done:
   ret void
 }
+; The loop may end without storing, so only the loads go.
+; CHECK:      define i32 @guarded
+; CHECK:      load i32, i32* %p
+; CHECK:      loop:
+; CHECK-NOT:  load
+; CHECK:      store i32 %i, i32* %p
+; CHECK-NOT:  store
+define i32 @guarded(i32* %p, i1 %writes) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %latch ]
+  %x = load i32, i32* %p
+  br i1 %writes, label %write, label %latch
+write:
+  store i32 %i, i32* %p
+  br label %latch
+latch:
+  %next = add i32 %i, 1
+  %more = icmp slt i32 %next, %x
+  br i1 %more, label %loop, label %done
+done:
+  ret i32 %x
+}

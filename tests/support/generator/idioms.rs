@@ -104,11 +104,13 @@ impl Generator {
         for _ in 0..self.rng.usize(0..3) {
             let (target, other) = (self.int_variable(), self.edge_or_variable());
             let value = self.arithmetic_on("j");
-            let line = match self.rng.u8(0..5) {
+            let line = match self.rng.u8(0..7) {
                 0 => format!("{target} += {other};"),
                 1 => format!("{target} += j;"),
                 2 => format!("if (j {} {other}) {target} = {value};", self.relation()),
                 3 => format!("{target} = ({target} + {other}) % {};", self.pick(&FACTORS)),
+                4 => format!("if (from {} {other}) {target} -= j * {other};", self.relation()),
+                5 => format!("for (int q = 0; q < n; q++) {target} += q + {other};"),
                 _ => format!("{target} += {value};"),
             };
             writeln!(self.out, "{line}").unwrap();
