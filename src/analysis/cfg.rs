@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use crate::support::id::{EntityRef, PrimaryMap, SecondaryMap, define_id};
+use crate::support::id::{EntityRef, PrimaryMap, SecondaryMap, define_id, table_for};
 
 define_id! {
     /// A basic block of an IR or MIR function. Ids are in layout order.
@@ -77,7 +77,8 @@ impl Cfg {
     pub fn depth_first(&self, mut visit: impl FnMut(Visit)) {
         let entry = BlockId::ENTRY;
         let mut seen = vec![false; self.len()];
-        let mut path = vec![(entry, self.successors[entry].iter())];
+        let mut path = Vec::with_capacity(self.len());
+        path.push((entry, self.successors[entry].iter()));
         seen[entry.index()] = true;
         visit(Visit::Enter { block: entry, parent: entry });
         while let Some((parent, untried)) = path.last_mut() {
@@ -95,7 +96,7 @@ impl Cfg {
 
     /// For each block, whether some path from the entry leads to it.
     pub fn reachable(&self) -> SecondaryMap<BlockId, bool> {
-        let mut reachable = SecondaryMap::new();
+        let mut reachable = table_for(&self.successors);
         self.reverse_postorder().into_iter().for_each(|block| reachable[block] = true);
         reachable
     }

@@ -7,7 +7,7 @@
 //! Problems", 2005). The simpler iterative one is quadratic on a long chain of early returns.
 
 use super::cfg::{BlockId, Cfg, Visit};
-use crate::support::id::SecondaryMap;
+use crate::support::id::{SecondaryMap, table_for};
 
 pub(crate) struct Dominators {
     nodes: SecondaryMap<BlockId, Option<Node>>,
@@ -24,8 +24,9 @@ struct Node {
 impl Dominators {
     pub fn compute(cfg: &Cfg) -> Dominators {
         // From here on a block is known by its number in a depth-first preorder.
-        let mut numbers: SecondaryMap<BlockId, Option<usize>> = SecondaryMap::new();
-        let (mut blocks, mut parents) = (Vec::new(), Vec::new());
+        let mut numbers: SecondaryMap<BlockId, Option<usize>> = table_for(&cfg.successors);
+        let (mut blocks, mut parents) =
+            (Vec::with_capacity(cfg.len()), Vec::with_capacity(cfg.len()));
         cfg.depth_first(|visit| {
             if let Visit::Enter { block, parent } = visit {
                 numbers[block] = Some(blocks.len());
@@ -44,15 +45,15 @@ impl Dominators {
                 immediate[number] = immediate[immediate[number]];
             }
         }
-        Dominators::from_parents(&blocks, &immediate)
+        Dominators::from_parents(cfg, &blocks, &immediate)
     }
 
-    fn from_parents(blocks: &[BlockId], parents: &[usize]) -> Dominators {
+    fn from_parents(cfg: &Cfg, blocks: &[BlockId], parents: &[usize]) -> Dominators {
         let mut sizes = vec![1; blocks.len()];
         for number in (1..blocks.len()).rev() {
             sizes[parents[number]] += sizes[number];
         }
-        let mut nodes = SecondaryMap::new();
+        let mut nodes = table_for(&cfg.successors);
         let mut next_child = vec![1; blocks.len()];
         nodes[blocks[0]] = Some(Node { parent: None, first: 0, size: sizes[0] });
         for number in 1..blocks.len() {

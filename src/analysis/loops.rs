@@ -8,7 +8,7 @@
 use super::cfg::{BlockId, Cfg};
 use super::dominators::Dominators;
 use super::union_find::UnionFind;
-use crate::support::id::SecondaryMap;
+use crate::support::id::{SecondaryMap, table_for};
 
 /// A loop is known by its header.
 pub(crate) struct Loops {
@@ -24,8 +24,8 @@ impl Loops {
     pub fn compute(cfg: &Cfg) -> Loops {
         let dominators = Dominators::compute(cfg);
         let reverse_postorder = cfg.reverse_postorder();
-        let mut enclosing = SecondaryMap::new();
-        let mut is_header = SecondaryMap::new();
+        let mut enclosing = table_for(&cfg.successors);
+        let mut is_header = table_for(&cfg.successors);
         let mut collapsed = UnionFind::new(cfg.len());
         let mut worklist = Vec::new();
         for &header in reverse_postorder.iter().rev() {
@@ -42,7 +42,7 @@ impl Loops {
             }
         }
 
-        let mut depth = SecondaryMap::new();
+        let mut depth = table_for(&cfg.successors);
         for &block in &reverse_postorder {
             let outside = enclosing[block].map_or(0, |header| depth[header]);
             depth[block] = outside + u32::from(is_header[block]);
