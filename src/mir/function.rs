@@ -1,6 +1,6 @@
 //! Machine functions, their blocks and their stack frames.
 
-use super::verbatim::{BlockText, FunctionText, ObjectText};
+use super::verbatim::{BlockText, FunctionText, ObjectText, Property};
 use super::{
     BlockId, FrameIndex, Inst, Label, MaskId, Opcode, Operand, Reg, RegClass, RegClasses, RegMask,
     VirtReg,
@@ -141,6 +141,18 @@ impl Function {
                 }
             }
         }
+    }
+
+    /// For a pass that adds frame objects or moves them. They are printed anew, and renumbered.
+    pub fn forget_frame_text(&mut self) {
+        self.frame.values_mut().for_each(|object| object.text = None);
+    }
+
+    pub fn forget_virtual_registers(&mut self) {
+        (self.virt_reg_count, self.classes) = Default::default();
+        self.text
+            .properties
+            .retain(|property| !matches!(property, Property::AboutVirtualRegisters(_)));
     }
 }
 

@@ -1,42 +1,13 @@
-//! Machine instructions and their operands.
+//! Machine instructions.
 
 use smallvec::SmallVec;
 
-use super::verbatim::InstText;
+use super::verbatim::{InstText, OperandText};
 use super::{
-    BlockId, Effect, FrameIndex, FuncId, GlobalId, MaskId, Opcode, Reg, RegFlags, Slot, Unit,
-    VirtReg,
+    BlockId, Effect, FrameIndex, FuncId, GlobalId, Half, Label, MaskId, Opcode, Operand, Reg,
+    RegFlags, Slot, Unit, VirtReg,
 };
 use crate::support::source::Span;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Operand {
-    Reg(Reg, RegFlags),
-    /// A float is given by its bits.
-    Imm(i32),
-    Block(BlockId),
-    Function(FuncId),
-    Frame(FrameIndex),
-    /// Half of the 64-bit distance from the preceding `s_getpc_b64` to a label.
-    Relative(Label, Half),
-    RegMask(MaskId),
-    /// One from a file that toyc has no model of. The instruction keeps its text.
-    Other,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) enum Label {
-    Block(BlockId),
-    Function(FuncId),
-    Data,
-    InitialValues,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Half {
-    Low,
-    High,
-}
 
 /// What a load or store touches.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -76,47 +47,6 @@ pub(crate) struct SlotAccess {
     pub offset: i32,
     pub bytes: u32,
 }
-
-impl From<Reg> for Operand {
-    fn from(reg: Reg) -> Operand {
-        Operand::Reg(reg, RegFlags::empty())
-    }
-}
-
-impl From<VirtReg> for Operand {
-    fn from(reg: VirtReg) -> Operand {
-        Reg::Virtual(reg).into()
-    }
-}
-
-impl Operand {
-    pub fn reg(self) -> Option<Reg> {
-        match self {
-            Operand::Reg(reg, _) => Some(reg),
-            _ => None,
-        }
-    }
-
-    pub fn virt_reg(self) -> Option<VirtReg> {
-        self.reg()?.virt_reg()
-    }
-
-    /// Whether the operand needs the instruction's one extra word. Small integers and a few floats
-    /// do not: they are *inline constants*.
-    pub fn is_literal(self) -> bool {
-        match self {
-            Operand::Imm(-16..=64) => false,
-            Operand::Imm(bits) => {
-                ![0.5, 1.0, 2.0, 4.0].contains(&f32::from_bits(bits as u32).abs())
-                    && bits != INVERSE_TWO_PI
-            }
-            Operand::Relative(..) => true,
-            _ => false,
-        }
-    }
-}
-
-const INVERSE_TWO_PI: i32 = 0x3e22_f983;
 
 /// The register of `result`, as a source whose value does not matter.
 fn undefined(result: Operand) -> Operand {
@@ -355,5 +285,31 @@ impl Inst {
     /// The size of the encoding in bytes.
     pub fn size(&self) -> u32 {
         self.opcode.form().size + 4 * u32::from(self.sources().any(Operand::is_literal))
+    }
+
+    pub fn operand_text(&self, index: usize) -> Option<&OperandText> {
+        let texts = &self.text.as_ref()?.operands;
+        let text = &texts[texts.binary_search_by_key(&index, |text| text.index).ok()?];
+        (text.operand == self.operands[index].without_flags()).then_some(text)
+    }
+
+    /// The registers of which only a part is written, so that the rest must hold a value.
+    pub fn partly_written(&self) -> impl Iterator<Item = VirtReg> {
+        let texts = self.text.iter().flat_map(|text| &text.operands);
+        texts.filter(|text| text.has_subregister).filter_map(|text| {
+            match self.operands[text.index] {
+                Operand::Reg(reg, flags)
+                    if flags.contains(RegFlags::DEF) && !flags.contains(RegFlags::UNDEF) =>
+                {
+                    reg.virt_reg()
+                }
+                _ => None,
+            }
+        })
+    }
+
+    /// Whether this only describes the code to a debugger.
+    pub fn is_debug(&self) -> bool {
+        self.name().starts_with("DBG_")
     }
 }

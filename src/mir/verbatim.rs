@@ -7,7 +7,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Function, Inst, Operand, RegFlags, VirtReg};
+use super::{Operand, VirtReg};
 
 #[derive(Clone, Default)]
 pub(crate) struct FunctionText {
@@ -105,54 +105,6 @@ pub(crate) enum BundlePart {
     Header,
     Inner,
     Last,
-}
-
-impl Operand {
-    pub fn without_flags(self) -> Operand {
-        self.reg().map_or(self, |reg| Operand::Reg(reg, RegFlags::empty()))
-    }
-}
-
-impl Function {
-    /// For a pass that adds frame objects or moves them. They are printed anew, and renumbered.
-    pub fn forget_frame_text(&mut self) {
-        self.frame.values_mut().for_each(|object| object.text = None);
-    }
-
-    pub fn forget_virtual_registers(&mut self) {
-        (self.virt_reg_count, self.classes) = Default::default();
-        self.text
-            .properties
-            .retain(|property| !matches!(property, Property::AboutVirtualRegisters(_)));
-    }
-}
-
-impl Inst {
-    pub fn operand_text(&self, index: usize) -> Option<&OperandText> {
-        let texts = &self.text.as_ref()?.operands;
-        let text = &texts[texts.binary_search_by_key(&index, |text| text.index).ok()?];
-        (text.operand == self.operands[index].without_flags()).then_some(text)
-    }
-
-    /// The registers of which only a part is written, so that the rest must hold a value.
-    pub fn partly_written(&self) -> impl Iterator<Item = VirtReg> {
-        let texts = self.text.iter().flat_map(|text| &text.operands);
-        texts.filter(|text| text.has_subregister).filter_map(|text| {
-            match self.operands[text.index] {
-                Operand::Reg(reg, flags)
-                    if flags.contains(RegFlags::DEF) && !flags.contains(RegFlags::UNDEF) =>
-                {
-                    reg.virt_reg()
-                }
-                _ => None,
-            }
-        })
-    }
-
-    /// Whether this only describes the code to a debugger.
-    pub fn is_debug(&self) -> bool {
-        self.name().starts_with("DBG_")
-    }
 }
 
 impl InstText {
