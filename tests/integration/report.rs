@@ -177,3 +177,20 @@ fn the_page_is_the_same_each_time_and_a_failure_leaves_it_alone() {
     assert_eq!(folder.toyc("a.c -emit-llvm -o a.ll").status, 0);
     assert_eq!(Page::new(&folder, "a.ll").0["run"]["output"], "2");
 }
+
+#[test]
+fn the_page_grows_as_the_function_does() {
+    use crate::support::shapes::{FLAT, NESTED};
+
+    let folder = Folder::new();
+    let shapes = FLAT.iter().chain(NESTED);
+    for shape in
+        shapes.filter(|shape| ["blocks", "nested while", "nested do"].contains(&shape.name))
+    {
+        let [empty, small, large] = [1, 30, 300].map(|size| {
+            folder.write("a.c", &(shape.program)(size));
+            folder.toyc("report a.c").stdout.len()
+        });
+        assert!(large - empty <= 12 * (small - empty), "{}: {empty}, {small}, {large}", shape.name);
+    }
+}

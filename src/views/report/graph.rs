@@ -1,4 +1,4 @@
-//! A function's blocks, with their dominators, frontiers and loops, and the two drawings.
+//! A function's blocks, with their dominators and loops, and the two drawings.
 
 use serde::Serialize;
 
@@ -6,7 +6,6 @@ use super::layout::{Drawing, draw_cfg, draw_dominator_tree};
 use super::listings::Lister;
 use super::rows::RowId;
 use crate::analysis::dominators::Dominators;
-use crate::analysis::frontiers::dominance_frontiers;
 use crate::analysis::loops::Loops;
 use crate::ir::{BlockId, FunctionPrinter, InstKind};
 use crate::support::id::EntityRef;
@@ -27,7 +26,6 @@ struct Block {
     /// Each instruction's id, and its text.
     insts: Vec<(usize, RowId)>,
     dominator: Option<usize>,
-    frontier: Vec<usize>,
     /// Of the innermost loop around it.
     header: Option<usize>,
     depth: u32,
@@ -37,7 +35,6 @@ pub(super) fn graph(printer: FunctionPrinter<'_>, lister: &mut Lister<'_>) -> Gr
     let function = printer.function;
     let cfg = function.cfg();
     let (dominators, loops) = (Dominators::compute(&cfg), Loops::compute(&cfg));
-    let frontiers = dominance_frontiers(&cfg, &dominators);
     let block = |block: BlockId| {
         // These have the position of a declaration, or of the statement around the block.
         let is_elsewhere =
@@ -51,7 +48,6 @@ pub(super) fn graph(printer: FunctionPrinter<'_>, lister: &mut Lister<'_>) -> Gr
             lines: lines.iter().copied().min().zip(lines.iter().copied().max()),
             insts: insts.map(|&id| (id.index(), lister.ir_inst(printer, id))).collect(),
             dominator: dominators.immediate(block).map(BlockId::index),
-            frontier: frontiers[block].iter().map(|join| join.index()).collect(),
             header: loops.innermost(block).map(BlockId::index),
             depth: loops.depth(block),
         }

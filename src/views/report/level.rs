@@ -13,6 +13,7 @@ use crate::{ir, mir};
 pub(super) struct Level {
     pub options: Options,
     pub recording: Recording,
+    /// Of a level whose passes the page does not show, only the last.
     pub snapshots: Vec<Snapshot>,
 }
 
@@ -24,10 +25,12 @@ pub(super) struct Snapshot {
 
 impl Level {
     pub fn new(source: &Source, options: &Options, level: OptLevel) -> Result<Level> {
+        let is_shown = level == options.level;
         let options = Options { level, ..options.for_whole_pipeline(Emit::Assembly) };
         let mut snapshots = Vec::new();
         let recording = Recording::new(source, &options, |stage| {
             let (name, summary) = stage.pass.unwrap_or(("front end", "The IR before any pass"));
+            snapshots.truncate(if is_shown { usize::MAX } else { 0 });
             snapshots.push(Snapshot { name, summary, code: stage.code.clone() });
         })?;
         Ok(Level { options, recording, snapshots })

@@ -27,7 +27,16 @@ pub(super) enum Piece {
 }
 
 #[derive(Default, Serialize)]
-pub(super) struct Rows(IndexSet<Row, FxBuildHasher>);
+#[serde(transparent)]
+pub(super) struct Rows {
+    all: IndexSet<Row, FxBuildHasher>,
+    /// For each row, the one that was last added after it. A listing mostly repeats the one before,
+    /// so this spares most searches of a table that has outgrown the CPU's caches.
+    #[serde(skip)]
+    followers: Vec<RowId>,
+    #[serde(skip)]
+    latest: RowId,
+}
 
 /// The words of one instruction that stand for values. A register may be read and then written.
 #[derive(Default)]
@@ -42,7 +51,11 @@ pub(super) struct Alignment(Vec<(char, usize)>);
 
 impl Rows {
     pub fn add(&mut self, row: Row) -> RowId {
-        self.0.insert_full(row).0
+        let guess = self.followers.get(self.latest).copied().filter(|&id| self.all[id] == row);
+        let id = guess.unwrap_or_else(|| self.all.insert_full(row).0);
+        self.followers.resize(self.all.len(), id);
+        self.followers[std::mem::replace(&mut self.latest, id)] = id;
+        id
     }
 
     pub fn plain(&mut self, line: u32, text: &str) -> RowId {
@@ -83,12 +96,12 @@ impl Rows {
     }
 
     pub fn line(&self, id: RowId) -> u32 {
-        self.0[id].0
+        self.all[id].0
     }
 
     /// Without the details.
     pub fn text(&self, id: RowId) -> String {
-        let visible = self.0[id].1.iter().map(|piece| match piece {
+        let visible = self.all[id].1.iter().map(|piece| match piece {
             Piece::Text(text) | Piece::Value(text, _) => text,
             Piece::Detail(_) => "",
         });
@@ -98,7 +111,7 @@ impl Rows {
     /// Whether two listings have the same text, details included.
     pub fn read_alike(&self, old: &[RowId], new: &[RowId]) -> bool {
         let bytes = |id: RowId| {
-            self.0[id].1.iter().flat_map(|piece| match piece {
+            self.all[id].1.iter().flat_map(|piece| match piece {
                 Piece::Text(text) | Piece::Detail([text]) | Piece::Value(text, _) => text.bytes(),
             })
         };

@@ -9,6 +9,7 @@ use super::{BbPhiList, DefinedInBlock, Placement, has_phi};
 use crate::analysis::cfg::Cfg;
 use crate::analysis::dominators::Dominators;
 use crate::analysis::frontier_search::FrontierSearch;
+use crate::analysis::frontiers::{Frontiers, dominance_frontiers};
 use crate::analysis::liveness::{Accesses, Liveness};
 use crate::ir::{BlockId, Function, InstId};
 use crate::opt::mem2reg::{Event, LocalVarOp, Variables};
@@ -23,6 +24,19 @@ const BUDGET_PER_INST: usize = 4;
 pub(super) fn is_huge(cfg: &Cfg, globals: &[InstId]) -> bool {
     let edges: usize = cfg.successors.values().map(|successors| successors.len()).sum();
     cfg.len() > MAX_ORDINARY_BLOCKS || globals.len().saturating_mul(edges) > MIN_BUDGET
+}
+
+/// `None` if there are too many to list.
+pub(super) fn frontiers_to_show(cfg: &Cfg) -> Option<Frontiers> {
+    const MAX_ENTRIES_PER_BLOCK: usize = 16;
+    let dominators = Dominators::compute(cfg);
+    let (mut search, mut entries) = (FrontierSearch::new(cfg, &dominators), 0);
+    let are_few = cfg.reverse_postorder().into_iter().all(|block| {
+        search.restart();
+        search.for_each_new(block, |_| entries += 1);
+        entries <= MAX_ENTRIES_PER_BLOCK * cfg.len()
+    });
+    are_few.then(|| dominance_frontiers(cfg, &dominators))
 }
 
 pub(super) struct Search<'a> {
@@ -100,7 +114,6 @@ fn live_variables(function: &Function, cfg: &Cfg, variables: &Variables) -> Live
 
 #[test]
 fn places_the_same_phis_as_the_plain_worklist() {
-    use crate::analysis::frontiers::dominance_frontiers;
     use crate::support::id::EntityRef;
 
     let mut rng = fastrand::Rng::with_seed(5);

@@ -49,7 +49,7 @@ pub(super) fn gen_phi(
         globals: globals.clone(),
         defined_in_block: defining_blocks(function, variables, |_| true),
     });
-    events.record(|| Event::Frontiers(dominance_frontiers(cfg, &Dominators::compute(cfg))));
+    events.record(|| Event::Frontiers(huge::frontiers_to_show(cfg)));
     if globals.is_empty() {
         return PhiLvalues::new();
     }

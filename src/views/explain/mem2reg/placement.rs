@@ -26,7 +26,11 @@ impl Narrator<'_> {
                     self.tell_globals(globals, defined_in_block);
                     collected = Some((globals, defined_in_block));
                 }
-                Event::Frontiers(ref frontiers) => self.tell_frontiers(frontiers),
+                Event::Frontiers(Some(ref frontiers)) => self.tell_frontiers(frontiers),
+                Event::Frontiers(None) => {
+                    let note = "too many to list; each phi below names the one that it is in";
+                    self.say("Dominance frontiers".into(), note.into()).role = Role::Heading;
+                }
                 Event::Pruned => {
                     let note = "there would be too many, so only the live ones are placed";
                     self.say("Pruning".into(), note.into()).role = Role::Heading;

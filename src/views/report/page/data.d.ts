@@ -71,7 +71,6 @@ interface Block {
   lines: [first: number, last: number] | null;
   insts: [id: number, row: RowId][];
   dominator: number | null;
-  frontier: number[];
   header: number | null;
   depth: number;
 }

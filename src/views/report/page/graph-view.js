@@ -18,9 +18,20 @@ function dominatedBy({ blocks }, root) {
   return found;
 }
 
-/** @type {(graph: Graph, index: number, dominated: Set<number>) => HTMLElement} */
-function blockFacts({ blocks, cfg }, index, dominated) {
-  const { dominator, frontier, header, depth } = blocks[index];
+/** Where the edges lead that leave `root` and the blocks that it dominates. In nested loops all
+ * frontiers together are too large for the page, so the one that is shown is worked out here.
+ * @type {(graph: Graph, root: number, dominated: Set<number>) => Set<number>} */
+function frontierOf({ blocks, cfg }, root, dominated) {
+  if (root !== 0 && blocks[root].dominator === null) return new Set();
+  const leaving = cfg.edges.filter(
+    ({ from, to }) => (from === root || dominated.has(from)) && !dominated.has(to),
+  );
+  return new Set(leaving.map(({ to }) => to).sort((a, b) => a - b));
+}
+
+/** @type {(graph: Graph, index: number, dominated: Set<number>, frontier: Set<number>) => HTMLElement} */
+function blockFacts({ blocks, cfg }, index, dominated, frontier) {
+  const { dominator, header, depth } = blocks[index];
   /** @type {(list: number[]) => string} */
   const labels = (list) =>
     list.length > 12
@@ -36,7 +47,7 @@ function blockFacts({ blocks, cfg }, index, dominated) {
       ["Predecessors", labels(cfg.edges.filter(({ to }) => to === index).map(({ from }) => from))],
       ["Immediate dominator", labels(dominator === null ? [] : [dominator])],
       ["Strictly dominates", labels([...dominated])],
-      ["Dominance frontier", labels(frontier)],
+      ["Dominance frontier", labels([...frontier])],
       ["Loop", loop],
     ],
   );
@@ -52,7 +63,8 @@ function graphView(main, { name, graph }) {
   const choose = (index) => {
     remember("block", index);
     const block = graph.blocks[index];
-    const [dominated, frontier] = [dominatedBy(graph, index), new Set(block.frontier)];
+    const dominated = dominatedBy(graph, index);
+    const frontier = frontierOf(graph, index, dominated);
     for (const drawing of drawings) {
       drawing.mark(
         index,
@@ -60,7 +72,8 @@ function graphView(main, { name, graph }) {
           `${dominated.has(other) ? "dominated" : ""} ${frontier.has(other) ? "related" : ""}`,
       );
     }
-    facts.replaceChildren(html("h3", {}, [block.label]), blockFacts(graph, index, dominated));
+    const title = html("h3", {}, [block.label]);
+    facts.replaceChildren(title, blockFacts(graph, index, dominated, frontier));
     listing.show(block.insts.map(([, row]) => itemOf(row)));
   };
 
