@@ -3,8 +3,8 @@ SUITES ?=
 LAB_EXAMPLE ?= $(SUITES)/../spec/lab-example
 # Runs only the conformance checks whose name contains this.
 ONLY ?=
-# What the benchmarks run. `make scaling` takes toyc's arguments, and ONLY picks its shapes.
-FLAGS ?= -O1
+# What the benchmarks run. ONLY picks the shapes of `make scaling` too.
+LEVEL ?= -O1
 CASES ?= $(SUITES)/bench
 LONG_CASES ?= $(CASES)
 LARGE_CASE ?= $(SUITES)/large/dead-code-elimination-1.sy
@@ -54,4 +54,4 @@ bench: dist
 	$(PEERS) interpreter $(CASES)
 
 scaling: dist
-	TOYC=$(DIST) cargo bench --locked --quiet --bench scaling -- '$(FLAGS)' '$(ONLY)'
+	TOYC=$(DIST) cargo bench --locked --quiet --bench scaling -- '$(LEVEL)' '$(ONLY)'

@@ -1,5 +1,5 @@
-//! How time and memory grow when a program grows tenfold. Arguments: those for toyc, as one word such
-//! as `-O1` or `report -O2`, and part of the name of a shape. Needs GNU time and valgrind.
+//! How time and memory grow when a program grows tenfold. Arguments: a level, and part of the name
+//! of a shape. Needs GNU time and valgrind.
 
 #[path = "../tests/support/mod.rs"]
 mod support;
@@ -12,6 +12,8 @@ use support::measured_toyc;
 use support::shapes::{FLAT, NESTED};
 
 const RUNS: usize = 7;
+/// The shapes that are given to `toyc report` too.
+const REPORTED: [&str; 4] = ["lines", "blocks", "loops", "nested do"];
 
 /// Compiles `program` under `tool`, and returns what that reports.
 fn report_of(tool: &[&str], program: &Path, flags: &str) -> String {
@@ -40,15 +42,24 @@ fn count_instructions(program: &Path, flags: &str) -> f64 {
 
 fn main() {
     let mut arguments = std::env::args().skip(1).filter(|argument| argument != "--bench");
-    let (flags, filter) =
+    let (level, filter) =
         (arguments.next().unwrap_or("-O1".into()), arguments.next().unwrap_or_default());
     let folder = tempfile::tempdir().unwrap();
     println!(
         "{:20} {:>10} {:>8} {:>6} {:>6} {:>6} {:>18}",
         "shape", "size", "ms", "ratio", "MiB", "ratio", "instruction ratio"
     );
-    for shape in FLAT.iter().chain(NESTED).filter(|shape| shape.name.contains(&filter)) {
-        let programs = [shape.size / 10, shape.size].map(|size| {
+    let shapes = || FLAT.iter().chain(NESTED);
+    let compilations =
+        shapes().map(|shape| (shape.name.to_owned(), level.clone(), shape, shape.size));
+    // A page has every stage, and so is some hundred times as large as its program.
+    let reports = shapes().filter(|shape| REPORTED.contains(&shape.name)).map(|shape| {
+        (format!("report of {}", shape.name), format!("report {level}"), shape, shape.size / 10)
+    });
+    for (name, flags, shape, size) in
+        compilations.chain(reports).filter(|(name, ..)| name.contains(&filter))
+    {
+        let programs = [size / 10, size].map(|size| {
             let path = folder.path().join(format!("{size}.c"));
             std::fs::write(&path, (shape.program)(size)).unwrap();
             path
@@ -63,9 +74,7 @@ fn main() {
         let (slower, larger) = (time / small_time, memory / small_memory);
         let [small_count, count] = programs.map(|program| count_instructions(&program, &flags));
         println!(
-            "{:20} {:10} {time:8.1} {slower:6.1} {memory:6.0} {larger:6.1} {:18.1}",
-            shape.name,
-            shape.size,
+            "{name:20} {size:10} {time:8.1} {slower:6.1} {memory:6.0} {larger:6.1} {:18.1}",
             count / small_count
         );
     }
