@@ -32,6 +32,7 @@ mod report;
 mod saved_files;
 mod scratch_cache;
 mod simulator;
+mod structure;
 // The compilers in these are shell scripts.
 #[cfg(unix)]
 mod student_compilers;
