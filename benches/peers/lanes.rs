@@ -9,12 +9,12 @@ use toyc::{Executable, Limits, Source};
 
 use crate::{Result, geometric_mean};
 
-const TRIPS: u32 = 200_000;
-const RUNS: usize = 7;
+const TRIPS: u32 = 20_000;
+const RUNS: usize = 50;
 
 /// v0 is the lane's number, v1 the offset of its word in a row that moves with the trip, v2 the
 /// same in a column of a matrix with rows of 1,000 bytes, and s8 is EXEC.
-const LOOPS: [(&str, &str); 9] = [
+const LOOPS: [(&str, &str); 8] = [
     ("integers", "v_mul_lo_u32 v3, v3, 0x343fd / v_add_nc_u32 v3, v3, v0 / v_lshrrev_b32 v4, 7, v3
         v_xor_b32 v4, v4, v3 / v_cmp_lt_i32 vcc_lo, v4, v5 / s_wait_alu 0xfffd / v_cndmask_b32 v5, v5, v4, vcc_lo
         v_lshl_add_u32 v6, v4, 2, v6"),
@@ -37,9 +37,6 @@ const LOOPS: [(&str, &str); 9] = [
         v_mul_lo_u32 v5, v5, 3 / v_add_nc_u32 v5, v5, v4 / global_store_b32 v3, v5, s[4:5] offset:40000"),
     ("spills", "scratch_store_b32 off, v1, s32 / v_add_nc_u32 v3, v1, v0 / v_mul_lo_u32 v3, v3, v3
         v_xor_b32 v5, v5, v3 / scratch_load_b32 v4, off, s32 th:TH_LOAD_LU / s_wait_loadcnt 0 / v_add_nc_u32 v5, v5, v4"),
-    ("a sum over the lanes", "v_add_nc_u32_dpp v3, v1, v1 row_xmask:1 / v_add_nc_u32_dpp v3, v3, v3 row_xmask:2
-        v_add_nc_u32_dpp v3, v3, v3 row_xmask:4 / v_add_nc_u32_dpp v3, v3, v3 row_xmask:8 / v_readlane_b32 s9, v3, 16
-        v_add_nc_u32 v5, s9, v3"),
 ];
 
 pub fn compare() -> Result<()> {

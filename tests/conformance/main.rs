@@ -9,6 +9,7 @@ mod kernels;
 mod library;
 mod machine_ir;
 mod native;
+mod operands;
 mod page;
 mod random_kernel;
 #[path = "../support/mod.rs"]
@@ -92,6 +93,7 @@ fn main() {
         Ok(())
     }));
     trials.push(Trial::test("Graphviz", || Ok(page::check_dot()?)));
+    trials.push(Trial::test("operand forms", || Ok(operands::check()?)));
     trials.push(Trial::test("glibc", || Ok(library::check()?)));
     for (level, branches) in [("-O2", "uniform"), ("-O2", "divergent"), ("-O0", "divergent")] {
         trials.push(Trial::test(format!("llc's marks, {branches} {level}"), move || {

@@ -176,6 +176,12 @@ fn what_the_hardware_cannot_encode_is_refused() {
         ("v_cmp_lg_u32 vcc_lo, v0, v1", "does not know the instruction"),
         ("s_wait_alu everything", "no such field"),
         ("v_readlane_b32 s0, v0, 100", "an inline constant"),
+        (".amdhsa_next_free_vgpr 8", "must follow an `.amdhsa_kernel`"),
+        (".amdhsa_kernel k / .amdhsa_colour 1", "no such field"),
+        (
+            ".amdhsa_kernel k / .amdhsa_next_free_vgpr 8 / .end_amdhsa_kernel",
+            "lacks `.amdhsa_next_free_sgpr`",
+        ),
         ("v_mov_b32 v8, 0", "beyond `.amdhsa_next_free_vgpr`"),
         ("v_mov_b32 s0, 0", "expected a VGPR"),
         ("s_getpc_b64 s[1:2]", "expected a pair"),

@@ -3,6 +3,8 @@
 //! The ISA's pseudo-code has `v_div_fmas_f32` always scale by 2^32, which cannot undo the 2^64 of
 //! `v_div_scale_f32`. Here it scales by 2^64 or 2^-64, as the quotient's size demands.
 
+use std::hint::select_unpredictable;
+
 const TWO_TO_64: f32 = (1u128 << 64) as f32;
 
 #[inline(always)]
@@ -50,28 +52,26 @@ pub(super) fn reciprocal(value: f32) -> f32 {
 pub(super) fn div_scale(value: f32, d: f32, n: f32) -> (f32, bool) {
     // Scaling up by a power of two is exact, or overflows where the quotient is far from tiny.
     let is_tiny_over_d = |value: f32| {
-        value.abs() * (1.0 / f32::MIN_POSITIVE) < d.abs() || value.is_finite() && d.is_infinite()
+        (value.abs() * (1.0 / f32::MIN_POSITIVE) < d.abs()) | (value.is_finite() & d.is_infinite())
     };
     let (reciprocal_is_tiny, quotient_is_tiny) = (is_tiny_over_d(1.0), is_tiny_over_d(n));
-    let scale_only =
-        |operand: f32, factor: f32| (if value == operand { value * factor } else { value }, true);
-    if n == 0.0 || d == 0.0 {
-        (f32::NAN, false)
-    } else if exponent(n) - exponent(d) >= 96 {
-        scale_only(d, TWO_TO_64)
-    } else if exponent(d) == 0 {
-        (value * TWO_TO_64, false)
-    } else if reciprocal_is_tiny && quotient_is_tiny {
-        scale_only(d, 1.0 / TWO_TO_64)
-    } else if reciprocal_is_tiny {
-        (value / TWO_TO_64, false)
-    } else if quotient_is_tiny {
-        scale_only(n, TWO_TO_64)
-    } else if exponent(n) <= 23 {
-        (value * TWO_TO_64, false)
-    } else {
-        (value, false)
+    let only = |operand: f32, factor: f32| select_unpredictable(value == operand, factor, 1.0);
+    // The ISA's cases, from its last to its first, so that no branch is needed.
+    let cases = [
+        (exponent(n) <= 23, TWO_TO_64, false),
+        (quotient_is_tiny, only(n, TWO_TO_64), true),
+        (reciprocal_is_tiny, 1.0 / TWO_TO_64, false),
+        (reciprocal_is_tiny & quotient_is_tiny, only(d, 1.0 / TWO_TO_64), true),
+        (exponent(d) == 0, TWO_TO_64, false),
+        (exponent(n) - exponent(d) >= 96, only(d, TWO_TO_64), true),
+        ((n == 0.0) | (d == 0.0), f32::NAN, false),
+    ];
+    let (mut factor, mut changes_quotient) = (1.0, false);
+    for &(applies, own_factor, changes) in &cases {
+        factor = select_unpredictable(applies, own_factor, factor);
+        changes_quotient = select_unpredictable(applies, changes, changes_quotient);
     }
+    (value * factor, changes_quotient)
 }
 
 /// `v_div_fmas_f32`: `a * b + c`, with the scaling undone before the one rounding.

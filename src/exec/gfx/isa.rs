@@ -73,7 +73,7 @@ pub(super) enum VectorOp {
     MulF32, Fma, Rcp, DivScale, DivFmas, DivFixup, CvtF32I32, CvtF32U32, CvtI32F32, CvtU32F32,
     CmpF32, MinU32, MaxU32, Not, Reverse, Add3, AddShl, XorAdd, ShlOr, AndOr, Or3, Xor3, BfeU32,
     BfeI32, MadI24, MadU24, SubBorrow, SubRevBorrow, Min3, Max3, Median, Trunc, Floor, Ceil,
-    RoundEven, MinF32, MaxF32, Xnor, Ctz, Clz, CountOnes, Bfm, Bfi, AlignBit, MbcntHi, Min3U32,
+    RoundEven, MinF32, MaxF32, Xnor, Ctz, Clz, CountOnes, Bfm, Bfi, MbcntHi, Min3U32,
     Max3U32, MedianU32, MulHiI24, MulHiU24,
 }
 
@@ -160,20 +160,6 @@ impl VectorOp {
     pub fn writes_mask(self) -> bool {
         use VectorOp::*;
         self.compares() || matches!(self, AddCarry | SubBorrow | SubRevBorrow | DivScale)
-    }
-
-    /// It reads no more sources than this.
-    #[inline(always)]
-    #[rustfmt::skip]
-    pub fn source_count(self) -> usize {
-        use VectorOp::*;
-        match self {
-            Mov | Not | Rcp | CvtF32I32 | CvtF32U32 | CvtI32F32 | CvtU32F32 => 1,
-            Add | Sub | SubRev | And | Or | Xor | Shl | Lshr | Ashr | MulLo | MulHiI32 | MulHiU32
-            | MinI32 | MaxI32 | MinU32 | MaxU32 | CmpI32 | CmpU32 | CmpF32 | AddF32 | SubF32
-            | SubRevF32 | MulF32 | MbcntLo => 2,
-            _ => 3,
-        }
     }
 }
 

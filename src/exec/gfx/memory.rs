@@ -57,23 +57,31 @@ impl Section {
         self.page(word)[word % PAGE_WORDS..].first_chunk()
     }
 
-    /// The words at `base` plus each of `offsets`. All are checked first, which vectorises.
+    /// The index of the word at `base` plus each of `offsets`, and whether all are in one page.
+    /// Checking the extremes checks them all, and vectorises.
     #[inline(always)]
-    pub fn gather(&self, base: u64, offsets: &Row) -> Option<Row> {
-        let (mut lowest, mut highest, mut low_bits) = (u32::MAX, 0, 0);
+    fn words_of_lanes(&self, base: u64, offsets: &Row) -> Option<(Row, bool)> {
+        let (mut lowest, mut highest, mut differing_bits) = (u32::MAX, 0, 0);
         for &offset in offsets {
-            (lowest, highest, low_bits) =
-                (lowest.min(offset), highest.max(offset), low_bits | offset ^ offsets[0]);
+            (lowest, highest) = (lowest.min(offset), highest.max(offset));
+            differing_bits |= offset ^ offsets[0];
         }
         let count = (highest - lowest) as usize / 4 + 1;
-        let first =
-            self.words_at(base.wrapping_add(lowest.into()), count).filter(|_| low_bits % 4 == 0)?;
-        let mut values = [0; LANES];
-        for (value, offset) in values.iter_mut().zip(offsets) {
-            *value = first as u32 + (offset - lowest) / 4;
+        let first = self
+            .words_at(base.wrapping_add(lowest.into()), count)
+            .filter(|_| differing_bits % 4 == 0)?;
+        let mut words = [0; LANES];
+        for (word, offset) in words.iter_mut().zip(offsets) {
+            *word = first as u32 + (offset - lowest) / 4;
         }
-        if first % PAGE_WORDS + count <= PAGE_WORDS {
-            let page = self.page(first);
+        Some((words, first % PAGE_WORDS + count <= PAGE_WORDS))
+    }
+
+    #[inline(always)]
+    pub fn gather(&self, base: u64, offsets: &Row) -> Option<Row> {
+        let (mut values, share_page) = self.words_of_lanes(base, offsets)?;
+        if share_page {
+            let page = self.page(values[0] as usize);
             for value in &mut values {
                 *value = page[*value as usize % PAGE_WORDS];
             }
@@ -83,6 +91,18 @@ impl Section {
             }
         }
         Some(values)
+    }
+
+    /// Stops at a word that needs a new page.
+    #[inline(always)]
+    pub fn scatter(&mut self, base: u64, offsets: &Row, values: &Row) -> Option<()> {
+        let (words, _) = self.words_of_lanes(base, offsets)?;
+        let pages = &mut self.pages[..];
+        for (&word, &value) in words.iter().zip(values) {
+            pages.get_mut(word as usize / PAGE_WORDS)?.as_mut()?[word as usize % PAGE_WORDS] =
+                value;
+        }
+        Some(())
     }
 
     /// The rest of the page from `address` on, if a store of `count` words there is inside the

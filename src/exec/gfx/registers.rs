@@ -18,8 +18,6 @@ pub(super) const M0: Reg = 125;
 pub(super) const EXEC: Reg = 126;
 /// Takes what is written to `null`, one register or two.
 pub(super) const SINK: Reg = 128;
-/// The places of three rows that are no registers, for values on their way.
-pub(super) const SPARE_ROWS: [Reg; 3] = [160, 192, V0 + VGPR_COUNT * LANES as Reg];
 /// A pair that holds the flat address at which the lane's scratch appears.
 pub(super) const PRIVATE_BASE: Reg = 236;
 pub(super) const SCRATCH_APERTURE: u32 = 0x2000_0000;
@@ -27,7 +25,10 @@ pub(super) const SCRATCH_APERTURE: u32 = 0x2000_0000;
 pub(super) const SCC: Reg = 253;
 pub(super) const V0: Reg = 256;
 pub(super) const VGPR_COUNT: Reg = 256;
-pub(super) const FIRST_CONSTANT: Reg = V0 + (VGPR_COUNT + 1) * LANES as Reg;
+/// The places of two rows that are no registers: all zeros, and a source fetched from other lanes.
+pub(super) const ZERO_ROW: u32 = V0 + VGPR_COUNT * LANES as u32;
+pub(super) const SHUFFLED_ROW: u32 = ZERO_ROW + LANES as u32;
+pub(super) const FIRST_CONSTANT: Reg = SHUFFLED_ROW + LANES as Reg;
 
 /// What a register holds before it is set, and after a call has overwritten it.
 pub(super) const GARBAGE: u32 = 0xbad0_beef;
@@ -64,7 +65,7 @@ impl Registers {
         let mut registers = Registers { words, start };
         let (own, rest) =
             registers.words[start..start + used].split_at_mut(FIRST_CONSTANT as usize);
-        own.fill(GARBAGE);
+        own[..ZERO_ROW as usize].fill(GARBAGE);
         rest.copy_from_slice(constants);
         // A kernel starts with its work-item's id in v0.
         for (reg, value) in [(NULL, 0), (EXEC, 1), (SCC, 0), (V0, 0)] {

@@ -196,7 +196,6 @@ pub(super) fn of(mnemonic: &str) -> Option<Syntax> {
         "v_bcnt_u32_b32" => (Vector(V::CountOnes), Long, "Vxx"),
         "v_bfm_b32" => (Vector(V::Bfm), Long, "Vxx"),
         "v_bfi_b32" => (Vector(V::Bfi), Long, "Vxxx"),
-        "v_alignbit_b32" => (Vector(V::AlignBit), Long, "Vxxx"),
         "v_min3_u32" => (Vector(V::Min3U32), Long, "Vxxx"),
         "v_max3_u32" => (Vector(V::Max3U32), Long, "Vxxx"),
         "v_med3_u32" => (Vector(V::MedianU32), Long, "Vxxx"),

@@ -1,5 +1,7 @@
 //! The vector unit, which computes in each lane that EXEC enables.
 
+use std::hint::select_unpredictable;
+
 use super::float;
 use super::isa::{Inst, Op, VectorOp};
 use super::registers::{LANES, M0, Reg, Registers, active_lanes, is_vgpr};
@@ -69,7 +71,7 @@ pub(super) fn compute(
     source: impl Fn(usize) -> u32,
 ) -> (u32, bool) {
     let (a, b) = (source(0), source(1));
-    let bit_of = |mask: u32| mask >> lane & 1 == 1;
+    let bit_of = |mask: u32| mask & 1 << lane != 0;
     let f = |index: usize| {
         let sign_bit = |modifiers: u8| u32::from(modifiers >> index) << 31;
         f32::from_bits(source(index) & !sign_bit(inst.abs) ^ sign_bit(inst.neg))
@@ -130,7 +132,6 @@ pub(super) fn compute(
         VectorOp::CountOnes => a.count_ones().wrapping_add(b),
         VectorOp::Bfm => (1u32.wrapping_shl(a) - 1).wrapping_shl(b),
         VectorOp::Bfi => a & b | !a & source(2),
-        VectorOp::AlignBit => ((u64::from(a) << 32 | u64::from(b)) >> (source(2) % 32)) as u32,
         VectorOp::MulHiI24 => {
             let [a, b] = [a, b].map(|factor| i64::from(field(factor, 0, 24, true) as i32));
             ((a * b) >> 32) as u32
@@ -141,7 +142,7 @@ pub(super) fn compute(
         VectorOp::SubBorrow => return a.borrowing_sub(b, bit_of(source(2))),
         VectorOp::SubRevBorrow => return b.borrowing_sub(a, bit_of(source(2))),
         VectorOp::AddCarry => return a.carrying_add(b, bit_of(source(2))),
-        VectorOp::CndMask => if bit_of(source(2)) { f(1) } else { f(0) }.to_bits(),
+        VectorOp::CndMask => select_unpredictable(bit_of(source(2)), f(1), f(0)).to_bits(),
         VectorOp::MbcntLo => (a & ((1 << lane) - 1)).count_ones().wrapping_add(b),
         VectorOp::CmpI32 => return (0, inst.holds_for(a as i32, b as i32)),
         VectorOp::CmpU32 => return (0, inst.holds_for(a, b)),
@@ -174,9 +175,10 @@ fn median<T: Ord + Copy>(a: T, b: T, c: T) -> T {
 /// `width` bits of `value`, from bit `start` up.
 #[inline(always)]
 pub(super) fn field(value: u32, start: u32, width: u32, is_signed: bool) -> u32 {
-    match (width, is_signed) {
-        (0, _) => 0,
-        (_, true) => ((value as i32).wrapping_shr(start) << (32 - width) >> (32 - width)) as u32,
-        (_, false) => value.wrapping_shr(start) & (u32::MAX >> (32 - width)),
-    }
+    let spare = 32 - width;
+    let bits = match is_signed {
+        true => (value as i32).wrapping_shr(start).wrapping_shl(spare).wrapping_shr(spare) as u32,
+        false => value.wrapping_shr(start) & u32::MAX.wrapping_shr(spare),
+    };
+    select_unpredictable(width == 0, 0, bits)
 }

@@ -131,6 +131,8 @@ impl<'s> Assembler<'s> {
             }
             (b'k', _) => None,
             (b'l', _) => operand.word().map(|constant| Constant { is_inline: false, ..constant }),
+            // The assembler may read the sign as a modifier, which changes the size.
+            (_, Operand::Float(zero)) if zero == 0.0 && zero.is_sign_negative() => None,
             _ => operand.word(),
         });
         let is = |test: fn(Operand<'_>) -> bool| operand.is_some_and(test);
@@ -162,6 +164,7 @@ impl<'s> Assembler<'s> {
                 "an SGPR or an inline constant",
             ),
             b't' => (is(|it| matches!(it, Symbolic(_))), "a label"),
+            b'f' if is(|it| matches!(it, Symbolic(_))) => (false, "a register or a number"),
             b's' => (is_sgpr || is_number, "an SGPR or a 32-bit constant"),
             _ if syntax.operands.starts_with('S') => {
                 (is_sgpr || is_number, "an SGPR or a 32-bit constant")
@@ -187,7 +190,8 @@ impl<'s> Assembler<'s> {
     pub(super) fn check_scalar_inputs(&self, halves: &[&Operands<'s>], text: &str) -> Result<()> {
         let mut distinct: SmallVec<[_; 4]> = SmallVec::new();
         for half in halves {
-            let hidden = half.hidden_input.map(|reg| (Operand::Regs(reg, 1), false));
+            // The assembler counts it apart from the same register by name.
+            let hidden = half.hidden_input.map(|reg| (Operand::Regs(reg, 0), false));
             for scalar in half.inputs.iter().filter_map(Input::scalar).chain(hidden) {
                 if !distinct.contains(&scalar) {
                     distinct.push(scalar);

@@ -10,7 +10,6 @@ use crate::exec::gfx::program::{SECTION_STRIDE, TEXT_BASE};
 const IGNORED: &[&str] = &[
     ".amdgcn_target",
     ".amdhsa_code_object_version",
-    ".end_amdhsa_kernel",
     ".globl",
     ".global",
     ".hidden",
@@ -23,6 +22,18 @@ const IGNORED: &[&str] = &[
     ".size",
     ".type",
 ];
+/// What may follow `.amdhsa_` in a kernel's descriptor on gfx1200.
+const DESCRIPTOR_FIELDS: &str = "group_segment_fixed_size private_segment_fixed_size kernarg_size \
+    user_sgpr_count user_sgpr_dispatch_ptr user_sgpr_queue_ptr user_sgpr_kernarg_segment_ptr \
+    user_sgpr_dispatch_id user_sgpr_private_segment_size wavefront_size32 uses_dynamic_stack \
+    enable_private_segment system_sgpr_workgroup_id_x system_sgpr_workgroup_id_y \
+    system_sgpr_workgroup_id_z system_sgpr_workgroup_info system_vgpr_workitem_id next_free_vgpr \
+    next_free_sgpr reserve_vcc float_round_mode_32 float_round_mode_16_64 float_denorm_mode_32 \
+    float_denorm_mode_16_64 fp16_overflow workgroup_processor_mode memory_ordered forward_progress \
+    inst_pref_size round_robin_scheduling exception_fp_ieee_invalid_op exception_fp_denorm_src \
+    exception_fp_ieee_div_zero exception_fp_ieee_overflow exception_fp_ieee_underflow \
+    exception_fp_ieee_inexact exception_int_div_zero";
+const REQUIRED_FIELDS: [&str; 2] = [".amdhsa_next_free_vgpr", ".amdhsa_next_free_sgpr"];
 const MAX_SECTIONS: usize = 64;
 
 impl<'s> Assembler<'s> {
@@ -72,15 +83,11 @@ impl<'s> Assembler<'s> {
                 return Err(self.error(name, "the simulator runs files with one kernel"));
             }
             ".amdhsa_kernel" => {
-                self.descriptor = Some(Descriptor { name: arguments, ..Descriptor::default() })
+                self.descriptor =
+                    Some(Descriptor { name: arguments, is_open: true, ..Descriptor::default() })
             }
-            _ if name.starts_with(".amdhsa_") => {
-                // LLVM works some out from `.set` symbols, which the simulator does not follow.
-                let value =
-                    if arguments.contains(['_', '(']) { i64::MAX } else { self.number(arguments)? };
-                self.descriptor
-                    .iter_mut()
-                    .for_each(|descriptor| _ = descriptor.fields.insert(name, value));
+            _ if name.starts_with(".amdhsa_") || name == ".end_amdhsa_kernel" => {
+                self.descriptor_field(name, arguments)?
             }
             _ => {
                 return Err(
@@ -88,6 +95,31 @@ impl<'s> Assembler<'s> {
                 );
             }
         }
+        Ok(())
+    }
+
+    fn descriptor_field(&mut self, name: &'s str, arguments: &'s str) -> Result<()> {
+        let Some(mut descriptor) = self.descriptor.take().filter(|descriptor| descriptor.is_open)
+        else {
+            return Err(self.error(name, "this must follow an `.amdhsa_kernel`"));
+        };
+        if let Some(field) = name.strip_prefix(".amdhsa_") {
+            // LLVM works some out from `.set` symbols, which the simulator does not follow.
+            let value =
+                if arguments.contains(['_', '(']) { i64::MAX } else { self.number(arguments)? };
+            if !DESCRIPTOR_FIELDS.split(' ').any(|known| known == field) {
+                return Err(self.error(name, "a kernel's descriptor has no such field"));
+            } else if descriptor.fields.insert(name, value).is_some() {
+                return Err(self.error(name, "this field is given twice"));
+            }
+        } else if let Some(missing) =
+            REQUIRED_FIELDS.iter().find(|field| !descriptor.fields.contains_key(*field))
+        {
+            return Err(self.error(name, format!("the descriptor lacks `{missing}`")));
+        } else {
+            descriptor.is_open = false;
+        }
+        self.descriptor = Some(descriptor);
         Ok(())
     }
 

@@ -92,6 +92,9 @@ impl<'s> Assembler<'s> {
         let Some(descriptor) = self.descriptor.take() else {
             return Err(Diagnostic::error("the file has no kernel: there is no `.amdhsa_kernel`"));
         };
+        if descriptor.is_open {
+            return Err(self.error(descriptor.name, "this descriptor lacks `.end_amdhsa_kernel`"));
+        }
         let field = |name| descriptor.fields.get(name).copied().unwrap_or(0);
         let entry =
             self.labels.get(descriptor.name).and_then(|&address| self.program.inst_at(address));

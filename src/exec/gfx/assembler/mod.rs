@@ -42,6 +42,8 @@ enum FixupTarget {
 struct Descriptor<'s> {
     name: &'s str,
     fields: FxHashMap<&'s str, i64>,
+    /// Until `.end_amdhsa_kernel`.
+    is_open: bool,
 }
 
 struct Assembler<'s> {

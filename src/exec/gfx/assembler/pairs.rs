@@ -22,7 +22,7 @@ impl<'s> Assembler<'s> {
 
         let shares_bank = |index: usize, banks: Reg| {
             let (a, b) = (x.src[index], y.src[index]);
-            is_vgpr(a) && is_vgpr(b) && a != b && a % banks == b % banks
+            is_vgpr(a) && is_vgpr(b) && a % banks == b % banks
         };
         // Of two moves, the second reads through another port.
         let are_moves = texts.iter().all(|text| text.starts_with("v_dual_mov_b32"));

@@ -106,6 +106,7 @@ pub(super) fn scatter(
         memory.writable_section(address(offsets[exec.trailing_zeros() as usize % LANES]))?;
     match start_of_run(offsets, exec, 4).and_then(|start| section.written_row(address(start))) {
         Some(stored) => blend(stored, values, exec),
+        None if exec == ALL_LANES => section.scatter(base, offsets, values)?,
         None => {
             for lane in active_lanes(exec) {
                 *section.written_word(address(offsets[lane]))? = values[lane];

@@ -11,7 +11,9 @@ use crate::exec::gfx::isa::Op::{
 };
 use crate::exec::gfx::isa::VectorOp::*;
 use crate::exec::gfx::isa::{Inst, Op, ScalarOp as S};
-use crate::exec::gfx::registers::{EXEC, LANES, NULL, NearWords, Reg, SCC, is_vgpr, place_of};
+use crate::exec::gfx::registers::{
+    EXEC, LANES, NULL, NearWords, Reg, SCC, ZERO_ROW, is_vgpr, place_of,
+};
 use crate::exec::gfx::scalar;
 
 #[derive(Clone, Copy)]
@@ -19,8 +21,10 @@ pub(in crate::exec::gfx) struct Step {
     /// The longest entry that fits from here, and the one for this step alone.
     sequence: Entry,
     single: Entry,
-    /// For each source, whether it has a word for each lane.
-    pub is_row: [bool; 3],
+    /// In the wave, each source is a row or-ed with a scalar. One of the two is always zero, which
+    /// saves asking what kind of source it is.
+    pub rows: [u16; 3],
+    pub scalars: [u16; 3],
     pub pc: u32,
     /// With the places of its registers, instead of their numbers.
     pub inst: Inst,
@@ -227,7 +231,8 @@ impl Step {
         Step {
             sequence: single,
             single,
-            is_row: inst.src.map(is_vgpr),
+            rows: inst.src.map(|reg| if is_vgpr(reg) { place_of(reg) } else { ZERO_ROW } as u16),
+            scalars: inst.src.map(|reg| if is_vgpr(reg) { NULL } else { reg } as u16),
             pc: pc as u32,
             inst: placed,
         }

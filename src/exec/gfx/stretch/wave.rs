@@ -10,18 +10,11 @@ use super::rows::{blend, gather, row, row_mut, scatter};
 use super::steps::{self, Exit, Runner, Step, global_base, near, perform_scalar};
 use crate::exec::gfx::isa::{Inst, Op, VectorOp};
 use crate::exec::gfx::memory::GlobalMemory;
-use crate::exec::gfx::registers::{ALL_LANES, EXEC, LANES, NearWords, Reg, SPARE_ROWS, VCC};
+use crate::exec::gfx::registers::{EXEC, LANES, NULL, NearWords, Reg, SHUFFLED_ROW, VCC};
 use crate::exec::gfx::scratch::{Scratch, word_at};
 use crate::exec::gfx::shuffle::Shuffle;
 use crate::exec::gfx::stats::Counter;
 use crate::exec::gfx::vector::compute;
-
-/// The lanes in one of the host's vectors.
-const CHUNK: usize = 8;
-/// A chunk for each source that is a scalar; a result that awaits its mask; a shuffled source.
-const SPREAD: Reg = SPARE_ROWS[0];
-const RESULT: Reg = SPARE_ROWS[1];
-const FETCHED: Reg = SPARE_ROWS[2];
 
 pub(in crate::exec::gfx) struct Wave<'a> {
     pub words: &'a mut NearWords,
@@ -44,15 +37,11 @@ impl Wave<'_> {
 
     /// A spill or reload, whose address is the same in all lanes.
     #[inline(always)]
-    fn access_scratch(
-        &mut self,
-        is_load: bool,
-        Step { inst, pc, is_row, .. }: &Step,
-    ) -> Option<()> {
+    fn access_scratch(&mut self, is_load: bool, Step { inst, pc, .. }: &Step) -> Option<()> {
         let exec = self.words[near(EXEC)];
         let address = i64::from(self.words[near(inst.src[2])] as i32) + i64::from(inst.imm);
         let (cell, stored) =
-            self.scratch.whole(word_at(address)).filter(|_| !is_row[0] && exec != 0)?;
+            self.scratch.whole(word_at(address)).filter(|_| inst.src[0] == NULL && exec != 0)?;
         if is_load {
             (cell.lost_lanes & exec == 0).then_some(())?;
             if inst.is_last_use {
@@ -76,9 +65,9 @@ impl Wave<'_> {
         let shuffle = &self.shuffles[step.inst.imm as usize];
         let (fetched, lanes) =
             shuffle.apply(row(self.words, step.inst.src[0]), self.words[near(EXEC)]);
-        *row_mut(self.words, FETCHED) = fetched;
+        *row_mut(self.words, SHUFFLED_ROW) = fetched;
         let mut step = *step;
-        step.inst.src[0] = FETCHED;
+        step.rows[0] = SHUFFLED_ROW as u16;
         match op {
             VectorOp::Mov => vector(self.words, VectorOp::Mov, &step, lanes),
             VectorOp::Add => vector(self.words, VectorOp::Add, &step, lanes),
@@ -153,39 +142,18 @@ fn rare(words: &mut NearWords, memory: &mut GlobalMemory, inst: &Inst) -> Option
 #[inline(always)]
 fn vector(words: &mut NearWords, op: VectorOp, step: &Step, exec: u32) {
     let inst = &step.inst;
-    // Where each source's first chunk is, and how far on its next. A scalar has only one.
-    let mut sources = [(0, 0); 4];
-    for (index, source) in sources.iter_mut().enumerate().take(op.source_count()) {
-        let (place, spread) = (near(inst.src[index]), near(SPREAD) + index * CHUNK);
-        *source = if step.is_row[index] {
-            (place, CHUNK)
-        } else {
-            let value = words[place];
-            words[spread..spread + CHUNK].fill(value);
-            (spread, 0)
-        };
+    let (mut results, mut mask) = ([0; LANES], 0);
+    for (lane, result) in results.iter_mut().enumerate() {
+        let bit;
+        (*result, bit) = compute(op, inst, lane, |index| {
+            row(words, step.rows[index].into())[lane] | words[usize::from(step.scalars[index])]
+        });
+        mask |= u32::from(bit).wrapping_neg() & 1 << lane;
     }
-    let to = near(if exec == ALL_LANES { inst.dst } else { RESULT });
-    let mut bits = [0; CHUNK];
-    for chunk in 0..LANES / CHUNK {
-        let mut results = [0; CHUNK];
-        for position in 0..CHUNK {
-            let source =
-                |index: usize| words[sources[index].0 + chunk * sources[index].1 + position];
-            let lane = chunk * CHUNK + position;
-            let (result, bit) = compute(op, inst, lane, source);
-            results[position] = result;
-            bits[position] |= u32::from(bit) << lane;
-        }
-        if !op.compares() {
-            words[to + chunk * CHUNK..][..CHUNK].copy_from_slice(&results);
-        }
-    }
-    if exec != ALL_LANES && !op.compares() {
-        let results = *row(words, RESULT);
+    if !op.compares() {
         blend(row_mut(words, inst.dst), &results, exec);
     }
     if op.writes_mask() {
-        words[near(inst.mask_dst)] = bits.into_iter().fold(0, |all, bit| all | bit) & exec;
+        words[near(inst.mask_dst)] = mask & exec;
     }
 }
