@@ -32,8 +32,7 @@ pub(crate) struct CacheCounts {
 #[derive(Clone, Copy, Default)]
 struct Line {
     is_cached: bool,
-    /// A bit for each lane that has stored.
-    dirty_lanes: u32,
+    is_dirty: bool,
     newer: usize,
     older: usize,
 }
@@ -55,21 +54,17 @@ impl ScratchCache {
         ScratchCache { lines: vec![Line::default()], free, dirty: 0, counts: Default::default() }
     }
 
-    /// One lane touches the dword at `address`, which is within scratch.
-    pub fn access(&mut self, lane: usize, address: i64, access: Access) {
+    /// A lane touches the dword at `address`, which is within scratch.
+    pub fn access(&mut self, address: i64, access: Access) {
         let index = address as usize / 4 + 1;
         if index >= self.lines.len() {
             self.lines.resize(index + 1, Line::default());
         }
-        let dirty_lanes = self.remove(index);
+        let is_dirty = self.remove(index);
         match access {
-            Access::Store => self.insert(index, dirty_lanes | 1 << lane),
-            Access::Load => self.insert(index, dirty_lanes),
-            // The other lanes' data must survive until they have given it up too.
-            Access::LastUse => match dirty_lanes & !(1 << lane) {
-                0 => {}
-                others => self.insert(index, others),
-            },
+            Access::Store => self.insert(index, true),
+            Access::Load => self.insert(index, is_dirty),
+            Access::LastUse => {}
         }
     }
 
@@ -77,27 +72,27 @@ impl ScratchCache {
         CacheCounts { write_backs: self.counts.write_backs + self.dirty, ..self.counts }
     }
 
-    /// Takes the line out if it is in, and returns its dirty lanes.
-    fn remove(&mut self, index: usize) -> u32 {
-        let Line { is_cached, dirty_lanes, newer, older } = std::mem::take(&mut self.lines[index]);
+    /// Takes the line out if it is in, and returns whether it was dirty.
+    fn remove(&mut self, index: usize) -> bool {
+        let Line { is_cached, is_dirty, newer, older } = std::mem::take(&mut self.lines[index]);
         if is_cached {
             self.lines[newer].older = older;
             self.lines[older].newer = newer;
             self.free += 1;
-            self.dirty -= u64::from(dirty_lanes != 0);
+            self.dirty -= u64::from(is_dirty);
         }
-        dirty_lanes
+        is_dirty
     }
 
-    fn insert(&mut self, index: usize, dirty_lanes: u32) {
-        if self.free == 0 && self.remove(self.lines[ENDS].newer) != 0 {
+    fn insert(&mut self, index: usize, is_dirty: bool) {
+        if self.free == 0 && self.remove(self.lines[ENDS].newer) {
             self.counts.write_backs += 1;
         }
         let older = std::mem::replace(&mut self.lines[ENDS].older, index);
         self.lines[older].newer = index;
-        self.lines[index] = Line { is_cached: true, dirty_lanes, newer: ENDS, older };
+        self.lines[index] = Line { is_cached: true, is_dirty, newer: ENDS, older };
         self.free -= 1;
-        self.dirty += u64::from(dirty_lanes != 0);
+        self.dirty += u64::from(is_dirty);
         self.counts.peak_dirty_bytes = self.counts.peak_dirty_bytes.max(self.dirty * LINE_BYTES);
     }
 }
@@ -107,10 +102,10 @@ mod tests {
     use super::Access::{LastUse, Load, Store};
     use super::*;
 
-    /// Write-backs and the peak of dirty lines, for lane 0's accesses to these dwords.
+    /// Write-backs and the peak of dirty lines, for accesses to these dwords.
     fn counts(lines: u64, accesses: &[(Access, i64)]) -> (u64, u64) {
         let mut cache = ScratchCache::new(lines * LINE_BYTES);
-        accesses.iter().for_each(|&(access, dword)| cache.access(0, 4 * dword, access));
+        accesses.iter().for_each(|&(access, dword)| cache.access(4 * dword, access));
         let counts = cache.finish();
         (counts.write_backs, counts.peak_dirty_bytes / LINE_BYTES)
     }
@@ -130,16 +125,5 @@ mod tests {
     fn the_least_recently_used_line_goes_and_a_clean_one_costs_nothing() {
         assert_eq!(counts(2, &[(Store, 0), (Load, 1), (Load, 0), (Load, 2), (LastUse, 0)]), (0, 1));
         assert_eq!(counts(2, &[(Store, 0), (Load, 1), (Load, 2), (LastUse, 0)]), (1, 1));
-    }
-
-    #[test]
-    fn a_line_stays_dirty_while_any_lane_needs_it() {
-        let mut cache = ScratchCache::new(LINE_BYTES);
-        cache.access(0, 0, Store);
-        cache.access(1, 0, Store);
-        cache.access(0, 0, LastUse);
-        assert_eq!(cache.finish().write_backs, 1);
-        cache.access(1, 0, LastUse);
-        assert_eq!(cache.finish().write_backs, 0);
     }
 }

@@ -213,7 +213,6 @@ fn source(inst: &Inst, index: usize) -> Source {
         Some(Operand::Reg(Reg::Sgpr(_) | Reg::Vcc | Reg::Exec, _)) => {
             Source::Register(scalars(inst, index))
         }
-        Some(Operand::Reg(..)) if foreign_name(inst, index) == "$exec_lo" => Source::Register(EXEC),
         _ => Source::Unknown,
     }
 }

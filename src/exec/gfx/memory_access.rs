@@ -102,8 +102,7 @@ impl Machine<'_> {
     }
 
     fn load_scratch(&mut self, lane: usize, address: i64, is_last_use: bool) -> Result<u32, Stop> {
-        let word =
-            self.reach(lane, address, if is_last_use { Access::LastUse } else { Access::Load })?;
+        let word = self.reach(address, if is_last_use { Access::LastUse } else { Access::Load })?;
         match self.scratch.lost_to(lane, word) {
             Some(load) => Err(self.read_after_last_use(lane, address, load)),
             None => Ok(self.scratch.get(lane, word)),
@@ -115,7 +114,7 @@ impl Machine<'_> {
             let stored = self.memory.store(address as u64, value)?;
             return stored.ok_or_else(|| self.bad_address(address as u64));
         }
-        self.reach(lane, address, Access::Store).map(|word| self.scratch.set(lane, word, value))
+        self.reach(address, Access::Store).map(|word| self.scratch.set(lane, word, value))
     }
 
     fn store_byte(&mut self, op: Op, inst: &Inst, lane: usize, address: i64) -> Result<(), Stop> {
@@ -129,10 +128,10 @@ impl Machine<'_> {
     }
 
     /// The word of scratch at `address`. The model of the cache learns of the access.
-    fn reach(&mut self, lane: usize, address: i64, access: Access) -> Result<usize, Stop> {
+    fn reach(&mut self, address: i64, access: Access) -> Result<usize, Stop> {
         let word = self.scratch.reach(address).ok_or_else(|| self.bad_scratch_address(address))?;
         if let Some(cache) = &mut self.cache {
-            cache.access(lane, address, access);
+            cache.access(address, access);
         }
         Ok(word)
     }

@@ -5,7 +5,7 @@ use super::registers::{EXEC, Reg, SCC};
 use super::vector::{self, field};
 
 /// The result, and the new SCC if that changes.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn compute(op: ScalarOp, inst: &Inst, get: impl Fn(Reg) -> u32) -> (u32, Option<bool>) {
     let (a, b, scc) = (get(inst.src[0]), get(inst.src[1]), || get(SCC) != 0);
     let signed = |(value, overflowed): (i32, bool)| (value as u32, overflowed);

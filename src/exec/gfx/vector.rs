@@ -63,7 +63,10 @@ impl Registers {
 
 /// One lane's result, and its bit for the instruction's mask. `source` reads that lane's
 /// operands, as [`Inst::source`] numbers them.
-#[inline(always)]
+///
+/// The fast paths give a constant `op`, so that inlining leaves one arm. A build without
+/// optimisation would keep all arms in each copy, and need megabytes of stack for them.
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn compute(
     op: VectorOp,
     inst: &Inst,

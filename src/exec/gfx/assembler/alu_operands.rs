@@ -29,15 +29,11 @@ struct Input<'s> {
 }
 
 impl<'s> Input<'s> {
-    /// What it puts in the instruction's extra word.
+    /// What it puts in the instruction's extra word. To the assembler, two literals are one only
+    /// if they are the same number as written.
     fn literal(&self) -> Option<Operand<'s>> {
-        match (self.constant, self.operand) {
-            (Some(Constant { bits, is_inline: false }), _) => {
-                Some(Operand::Integer((bits as u32).into()))
-            }
-            (_, Operand::Symbolic(_)) => Some(self.operand),
-            _ => None,
-        }
+        let is_symbolic = matches!(self.operand, Operand::Symbolic(_));
+        self.constant.map_or(is_symbolic, |constant| !constant.is_inline).then_some(self.operand)
     }
 
     /// What it takes a port for. A literal that is read at two widths takes two.
@@ -131,8 +127,6 @@ impl<'s> Assembler<'s> {
             }
             (b'k', _) => None,
             (b'l', _) => operand.word().map(|constant| Constant { is_inline: false, ..constant }),
-            // The assembler may read the sign as a modifier, which changes the size.
-            (_, Operand::Float(zero)) if zero == 0.0 && zero.is_sign_negative() => None,
             _ => operand.word(),
         });
         let is = |test: fn(Operand<'_>) -> bool| operand.is_some_and(test);
@@ -217,7 +211,8 @@ impl<'s> Assembler<'s> {
             None => Ok(0),
             // The assembler cannot tell that two expressions with labels are the same.
             Some(first)
-                if literals.all(|other| other == first && matches!(first, Operand::Integer(_))) =>
+                if literals
+                    .all(|other| other == first && !matches!(first, Operand::Symbolic(_))) =>
             {
                 Ok(4)
             }

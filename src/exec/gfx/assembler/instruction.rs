@@ -141,7 +141,7 @@ impl<'s> Assembler<'s> {
 
 fn has_form(syntax: &Syntax, suffix: &str) -> bool {
     match (syntax.encoding, suffix) {
-        (_, "") | (Encoding::Short, _) => true,
+        (_, "") | (Encoding::Short, _) | (Encoding::OnlyShort, "_e32") => true,
         (Encoding::Long, "_e64" | "_e64_dpp") => !matches!(syntax.op, Op::ReadLane | Op::WriteLane),
         _ => false,
     }

@@ -85,7 +85,7 @@ impl Runner for Wave<'_> {
         self.words
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn perform_in_lanes(&mut self, op: Op, step: &Step) -> Option<()> {
         let (words, inst) = (&mut *self.words, &step.inst);
         let exec = words[near(EXEC)];
