@@ -42,9 +42,11 @@ fn median(mut values: Vec<f64>) -> f64 {
 
 pub fn compile(cases: &[Case]) -> Result<()> {
     let workspace = Workspace::new();
-    for (ours, theirs) in
-        [("-O1 -emit-llvm", "-O0 -S -emit-llvm".into()), ("-O2 -S", format!("-O2 -S {FOR_GPU}"))]
-    {
+    for (ours, theirs) in [
+        ("-O1 -emit-llvm", "-O0 -S -emit-llvm".into()),
+        ("-O2 -S", format!("-O2 -S {FOR_GPU}")),
+        ("-O3 -S", format!("-O2 -S {FOR_GPU}")),
+    ] {
         let mut times = Vec::new();
         for case in cases {
             write_cpp(&case.text, theirs.contains("amdgcn"), &workspace);

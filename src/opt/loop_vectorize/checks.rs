@@ -169,7 +169,7 @@ impl Prover<'_, '_> {
             return Some(self.last_trip.clone());
         }
         let count = self.evolution.count(header)?;
-        if count.may_wrap() {
+        if count.may_wrap {
             let bound = self.greatest(&count.bound)?;
             self.at_most(bound + MAX_BOUND, i32::MAX.into())?;
         }

@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use super::body::{Body, Position};
 use super::polynomial::{Atom, Poly};
 use crate::ir::{BinaryOp, Function, InstId, InstKind, Predicate, Type, Value};
+use crate::opt::support::nest::Loop;
 
 /// A value that needs more is an atom.
 const MAX_DEPTH: u32 = 16;
@@ -37,15 +38,11 @@ pub(super) struct Count {
     pub stride: i32,
     /// The bound, negated if the counter falls.
     pub bound: Poly,
+    /// Whether `distance` can be trusted only if the bound is far from the ends of the integers.
+    pub may_wrap: bool,
 }
 
 impl Count {
-    /// False if the counter starts at a small constant: a small distance then keeps it small.
-    pub fn may_wrap(&self) -> bool {
-        let start = (self.bound.clone() - &self.distance).constant();
-        start.is_none_or(|start| start.unsigned_abs() > MAX_TRIPS as u32)
-    }
-
     /// The number of the last trip, if it is a constant.
     pub fn last_trip(&self) -> Option<i32> {
         let distance = self.distance.constant().filter(|&it| (0..MAX_TRIPS).contains(&it));
@@ -151,12 +148,31 @@ impl<'a> Evolution<'a> {
         // The first test comes after a trip, so the counter starts a step before `first`.
         let (sign, stride) = (step.signum(), step.abs());
         let bound = self.of(bound) * sign;
-        let distance = bound.clone() - first * sign + (stride - i32::from(!reaches_bound));
+        let distance = bound.clone() - first.clone() * sign + (stride - i32::from(!reaches_bound));
+        let starts_near_zero = (bound.clone() - &distance)
+            .constant()
+            .is_some_and(|start| start.unsigned_abs() <= MAX_TRIPS as u32);
+        let is_exact =
+            stride == 1 && !reaches_bound && self.starts_inside(it, first - step, &bound, sign);
+        let count = Count { distance, stride, bound, may_wrap: !starts_near_zero && !is_exact };
         // A counter that has missed the bound of a `!=` goes on and on.
-        (predicate != Predicate::Ne || distance.is_invariant()).then_some(Count {
-            distance,
-            stride,
-            bound,
+        (predicate != Predicate::Ne || count.distance.is_invariant()).then_some(count)
+    }
+
+    /// Whether the loop is entered only if its counter starts short of the bound, as rotation leaves it.
+    fn starts_inside(&mut self, it: &Loop, start: Poly, bound: &Poly, sign: i32) -> bool {
+        let [guard] = self.body.nest.cfg.predecessors[it.preheader][..] else { return false };
+        let InstKind::Branch { condition, if_true, .. } = *self.function.exit(guard) else {
+            return false;
+        };
+        let Some(&InstKind::Compare { predicate, lhs, rhs }) = self.function.definition(condition)
+        else {
+            return false;
+        };
+        let holds = if if_true == it.preheader { predicate } else { predicate.inverse() };
+        let wanted = if sign > 0 { Predicate::Slt } else { Predicate::Sgt };
+        [(lhs, holds, rhs), (rhs, holds.swapped(), lhs)].into_iter().any(|(lhs, holds, rhs)| {
+            holds == wanted && self.of(lhs) == start && self.of(rhs) * sign == *bound
         })
     }
 }

@@ -33,7 +33,7 @@ use crate::support::source::Span;
 const WORTH_SKIPPING: usize = 12;
 
 pub(super) struct Round {
-    /// The phis at the top.
+    /// The phis at the top, and what has been loaded ahead.
     pub values: FxHashMap<Key, Value>,
     /// At least one lane is on.
     pub mask: Value,
@@ -283,7 +283,7 @@ impl<'a> Writer<'a, '_> {
         let value = match inst.kind {
             InstKind::Phi(_) if position != TOP => self.out.get(self.phis[&key]),
             _ if is_left_for_later => return,
-            InstKind::Phi(_) => self.values[&key],
+            _ if self.values.contains_key(&key) => self.values[&key],
             InstKind::Select { condition, if_true, if_false } => {
                 let condition = self.operand(condition, Track::Value, position);
                 let [if_true, if_false] =

@@ -105,16 +105,22 @@ impl LookAhead {
     }
 
     /// Gives the lanes of `mask` that stop, and those that lose their place in the table.
-    /// `values` are the inductions, and `trips` the number of each lane's trip.
+    /// `values` are the inductions, and gain the loads. `trips` is the number of each lane's trip.
     pub fn emit(
         &self,
         out: &mut Builder<'_>,
         body: &Body<'_>,
-        values: FxHashMap<InstId, Value>,
+        values: &mut FxHashMap<InstId, Value>,
         mask: Value,
         trips: Value,
     ) -> [Option<Value>; 2] {
-        let mut scout = Scout { plan: self, body, values, edges: Vec::new(), stops: Vec::new() };
+        let mut scout = Scout {
+            plan: self,
+            body,
+            values: values.clone(),
+            edges: Vec::new(),
+            stops: Vec::new(),
+        };
         let mut losers = None;
         for (position, block) in body.blocks().take_while(|&(position, _)| position <= self.last) {
             let arriving =
@@ -135,6 +141,7 @@ impl LookAhead {
                 scout.leave(out, position, out.function.exit(block).clone(), mask);
             }
         }
+        values.extend(self.loads.keys().map(|id| (*id, scout.values[id])));
         [union(out, scout.stops.into_iter()), losers]
     }
 }

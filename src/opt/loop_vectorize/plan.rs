@@ -65,7 +65,7 @@ pub(super) struct Plan {
 impl Plan {
     /// Whether the original loop can never run again.
     pub fn replaces_the_loop(&self) -> bool {
-        let is_fixed = |count: &Count| count.last_trip().is_some() && !count.may_wrap();
+        let is_fixed = |count: &Count| count.last_trip().is_some() && !count.may_wrap;
         self.count.as_ref().is_some_and(is_fixed)
             && self.checks.len() == 0
             && self.look_ahead.is_none()

@@ -27,7 +27,7 @@ use super::reductions::Accumulators;
 use super::track::Track;
 use crate::ir::BinaryOp::{Add, And, Mul, Or, SDiv, Sub, UDiv};
 use crate::ir::Predicate::{Eq, Ne, Sge, Sgt, Slt, Ugt, Ule, Ult};
-use crate::ir::{BlockId, InstId, InstKind, LANES, Type, Value};
+use crate::ir::{BlockId, InstId, LANES, Type, Value};
 use Value::{Bool, Int};
 
 /// Rounds that conflicts have cut short must average this many trips, or the rest is not shared.
@@ -94,7 +94,7 @@ fn enter(out: &mut Builder<'_>, plan: &Plan, min_trips: u32, original: BlockId) 
             let is_long = out.compare(Ult, surplus, Int(MAX_TRIPS.saturating_sub(least).max(0)));
             out.unless_go_to(is_long, original);
             conditions.extend(
-                count.may_wrap().then(|| (count.bound.clone() + MAX_BOUND, Poly::from(i32::MAX))),
+                count.may_wrap.then(|| (count.bound.clone() + MAX_BOUND, Poly::from(i32::MAX))),
             );
             let distance = out.polynomial(&count.distance, invariant);
             let last_trip = out.binary(UDiv, distance, Int(count.stride));
@@ -177,7 +177,7 @@ impl<'a> Rounds<'a> {
         let (left, lanes) = (out.get(self.left), out.lane_numbers());
         let done = out.binary(Sub, self.trips, left);
         let trips = out.binary(Add, lanes, done);
-        let inductions: FxHashMap<InstId, Value> =
+        let mut values: FxHashMap<InstId, Value> =
             self.inductions.iter().map(|&(it, variable)| (it.phi, out.get(variable))).collect();
 
         let most = Int(plan.limits.width as i32);
@@ -185,10 +185,10 @@ impl<'a> Rounds<'a> {
         for crossing in &plan.limits.crossings {
             width = before_crossing(out, crossing, done, width);
         }
-        let mut goes_on = Bool(true);
+        let mut goes_on = Vec::new();
         if let Some(look_ahead) = &plan.look_ahead {
             let mask = out.compare(Ult, lanes, width);
-            let [stopping, losing] = look_ahead.emit(out, body, inductions.clone(), mask, trips);
+            let [stopping, losing] = look_ahead.emit(out, body, &mut values, mask, trips);
             out.span = span;
             (width, goes_on) = self.cut_short(out, width, stopping, losing, after);
         }
@@ -204,19 +204,22 @@ impl<'a> Rounds<'a> {
             ),
         };
 
-        let values = inductions.iter().map(|(&phi, &value)| ((phi, Track::Value), value)).collect();
-        self.run_trips(out, Round { values, mask, trips }, width);
+        let varying = values.iter().filter(|(id, _)| plan.divergence.varies(**id));
+        let known = varying.map(|(&id, &value)| ((id, Track::Value), value)).collect();
+        self.run_trips(out, Round { values: known, mask, trips }, width);
 
         let advance = if is_even { most } else { width };
         for &(induction, variable) in &self.inductions {
-            let next = advanced(out, inductions[&induction.phi], induction, advance);
+            let next = advanced(out, values[&induction.phi], induction, advance);
             out.set(variable, next);
         }
         let left = out.binary(Sub, left, advance);
         out.set(self.left, left);
-        let is_more = out.compare(Sgt, left, Int(0));
-        let condition = out.binary(And, goes_on, is_more);
-        out.end_with(InstKind::Branch { condition, if_true: top, if_false: after });
+        for (lhs, rhs) in [(left, Int(1))].into_iter().chain(goes_on) {
+            let condition = out.compare(Sge, lhs, rhs);
+            out.unless_go_to(condition, after);
+        }
+        out.jump(top);
     }
 
     /// The body, and what it does to the variables other than the inductions.
@@ -241,7 +244,8 @@ impl<'a> Rounds<'a> {
         }
     }
 
-    /// The width that the look ahead allows, and whether there may be another round.
+    /// The width that the look ahead allows. There is no other round if the first of some pair is
+    /// less than the second.
     fn cut_short(
         &self,
         out: &mut Builder<'_>,
@@ -249,8 +253,8 @@ impl<'a> Rounds<'a> {
         stopping: Option<Value>,
         losing: Option<Value>,
         after: BlockId,
-    ) -> (Value, Value) {
-        let mut goes_on = Bool(true);
+    ) -> (Value, Vec<(Value, Value)>) {
+        let mut goes_on = Vec::new();
         if let Some(losing) = losing {
             let first = out.first_lane(losing);
             let distinct = out.extremum(Sgt, first, Int(1));
@@ -259,15 +263,14 @@ impl<'a> Rounds<'a> {
                 (out.get(self.credit), out.binary(Sub, width, Int(MIN_AVERAGE_WIDTH)));
             let credit = out.binary(Add, credit, gain);
             out.set(self.credit, credit);
-            goes_on = out.compare(Sge, credit, Int(0));
+            goes_on.push((credit, Int(0)));
         }
         if let Some(stopping) = stopping {
             let first = out.first_lane(stopping);
             let is_any_trip = out.compare(Ne, first, Int(0));
             out.unless_go_to(is_any_trip, after);
-            let none_stops = out.compare(Sge, first, width);
-            width = out.select(none_stops, width, first);
-            goes_on = out.binary(And, goes_on, none_stops);
+            goes_on.push((first, width));
+            width = out.extremum(Slt, width, first);
         }
         (width, goes_on)
     }
