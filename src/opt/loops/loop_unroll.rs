@@ -24,6 +24,8 @@ use crate::opt::support::nest::{Counter, Loop, Nest};
 /// so loads are worth long ones, but not in a loop that runs just once.
 const PLAIN: (usize, usize) = (4, 112);
 const WITH_LOADS: (usize, usize) = (16, 200);
+/// Unknown trips need three loops, and every copy costs compile time.
+const MAX_UNKNOWN_TRIPS: usize = 8;
 /// A short round is this fraction of a long one.
 const SHORTENING: usize = 4;
 const MAX_STEP: u32 = 1 << 16;
@@ -60,7 +62,7 @@ pub(crate) fn run(module: &mut Module) {
             let mut unroller = Unroller { function, it, counter, body };
             match known_trips(counter) {
                 Some(trips) => unroller.unroll_known(trips, factor),
-                None => unroller.unroll(phi, factor),
+                None => unroller.unroll(phi, factor.min(MAX_UNKNOWN_TRIPS)),
             }
         }
         !chosen.is_empty()

@@ -1,7 +1,9 @@
 ; The product moves into an accumulator. A call that is given a local array stays a call.
 ; RUN: toyc --run-pass=tailcallelim --verify-each %s
 ; CHECK:      define i32 @factorial
-; CHECK:      phi i32 [ 1, %entry ]
+; CHECK-NOT:  call
+; CHECK:      phi i32 [ %n, %entry ]
+; CHECK-NEXT: phi i32 [ 1, %entry ]
 ; CHECK-NOT:  call
 ; CHECK:      define void @nested
 ; CHECK:      call void @nested
