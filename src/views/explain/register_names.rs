@@ -67,6 +67,9 @@ impl<'a> RegisterNames<'a> {
                 [Operand::Reg(half, _), _] if Reg::RETURN_ADDRESS.halves().contains(&half) => {
                     Some("half of the return address".into())
                 }
+                // Other pairs are made again rather than spilled.
+                [Operand::Reg(Reg::SgprPair(_), _)] => Some("the return address".into()),
+                [Operand::Reg(Reg::Sgpr(number), _)] => Some(format!("spilled from s{number}")),
                 _ => Some(format!("part of {}", self.names.excerpt(def.span)?)),
             }
         })
