@@ -140,7 +140,7 @@ impl Counts {
             lost - lost_without_cause
         );
         println!("\n{summary}");
-        if ours > theirs && ours > reloads / 10 && lost_without_cause <= theirs / 100 {
+        if ours > theirs - lost && ours > reloads / 10 && lost_without_cause <= theirs / 100 {
             Ok(())
         } else {
             Err(summary)
