@@ -31,7 +31,7 @@ impl Language {
     }
 }
 
-/// How much to optimise the IR. The back end is the same at every level.
+/// How much to optimise. From -O2 on, the back end also uses the scalar unit.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum OptLevel {

@@ -137,6 +137,7 @@ interface Execution {
   stats: Record<string, number>;
   assemblyCounts: (number | null)[];
   lineCounts: ([runs: number, sum: number] | null)[];
+  lineLanes: (number | null)[];
   cacheBytes: number;
   cache: [policy: string, counts: { write_backs: number; peak_dirty_bytes: number }][];
 }
