@@ -98,3 +98,11 @@ fn float_division_rounds_correctly() {
         assert_eq!(quotients[0], quotients[1], "{n:e} / {d:e}");
     }
 }
+
+#[test]
+fn a_counter_that_goes_round_needs_no_division() {
+    let text = "int main() { int at = 0; while (getint()) at = (at + 700) % 1000; return at; }";
+    let assembly = compile(text, &options(OptLevel::O2, 256, Dialect::SysY));
+    assert!(assembly.contains("_min_u32") && !assembly.contains("_mul_hi"), "{assembly}");
+    assert_eq!(simulate(&assembly, b"1 1 1 0").0.result.unwrap(), 100);
+}

@@ -183,10 +183,16 @@ impl<'a> Walker<'a> {
             self.is_stable &=
                 self.assumed[phi].replace(Interval::ALL).is_some_and(|old| old == Interval::ALL);
         } else if old.union(interval) != old {
-            // Go at once to all that the branch lets through, but try to stay above zero.
-            let widest = self
-                .supposing(|walker| walker.narrow(value, Interval::ALL), on_edge)
-                .union(interval);
+            // Go at once to all that the last operation and the branch let through, but try to stay
+            // above zero. A remainder, for one, stays below its divisor.
+            let possible = match self.function.definition(value) {
+                Some(&InstKind::Binary { op, rhs, .. }) => {
+                    Interval::binary(op, Interval::ALL, self.interval(rhs))
+                }
+                _ => Interval::ALL,
+            };
+            let widest =
+                self.supposing(|walker| walker.narrow(value, possible), on_edge).union(interval);
             let low = if interval.low >= old.low {
                 old.low
             } else if interval.is_natural() {
