@@ -3,10 +3,10 @@
 //! EXEC. The check applies wherever EXEC is a known constant.
 
 use crate::analysis::liveness::BackwardScan;
-use crate::backend::analysis::exec::{KnownLanes, changes_exec, lanes_after};
+use crate::backend::analysis::exec::{KnownLanes, ONE_LANE, changes_exec, lanes_after};
 use crate::backend::analysis::live_registers::live_among;
 use crate::mir::{
-    ALL_LANES, Bank, FIRST_LANE, Function, FunctionPrinter, Inst, Opcode, Reg, VirtReg,
+    ALL_LANES, Bank, FIRST_LANE, Function, FunctionPrinter, Inst, Opcode, Operand, Reg, VirtReg,
 };
 use crate::support::id::SecondaryMap;
 use crate::support::rule::Violation;
@@ -50,8 +50,10 @@ pub(crate) fn check_whole_values(at: FunctionPrinter<'_>) -> Result<(), Violatio
     if !changes_exec(function) {
         return Ok(());
     }
-    let needed = needed_lanes(function, &KnownLanes::compute(function));
+    let known = KnownLanes::compute(function);
+    let needed = needed_lanes(function, &known);
     let is_whole = |reg: VirtReg| needed[reg] & !FIRST_LANE != 0;
+    let function = &without_reads_of_one_lane(function, &known, is_whole);
     let liveness =
         live_among(function, &function.cfg(), |reg| reg.virt_reg().is_some_and(is_whole));
     let mut scan = BackwardScan::new(&liveness);
@@ -74,6 +76,29 @@ pub(crate) fn check_whole_values(at: FunctionPrinter<'_>) -> Result<(), Violatio
         }
     }
     Ok(())
+}
+
+/// A value may live on in lane 0 after its last use in all lanes.
+fn without_reads_of_one_lane(
+    function: &Function,
+    known: &KnownLanes,
+    is_whole: impl Fn(VirtReg) -> bool,
+) -> Function {
+    let mut copy = function.clone();
+    for (id, block) in &mut copy.blocks {
+        for (inst, (_, on)) in block.insts.iter_mut().zip(known.of_insts(function, id)) {
+            let reads_all = match reads_each_lane(inst) {
+                true => on != ONE_LANE,
+                false => inst.virt_defs().any(|(reg, _)| is_whole(reg)),
+            };
+            if !reads_all {
+                inst.operands.retain(
+                    |it| !matches!(it, Operand::Reg(Reg::Virtual(_), flags) if flags.reads()),
+                );
+            }
+        }
+    }
+    copy
 }
 
 /// For each virtual VGPR, the mask of the lanes that read it.

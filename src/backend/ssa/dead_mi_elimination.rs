@@ -20,7 +20,7 @@ pub(crate) fn run(function: &mut Function) {
         }));
         insts.retain(|_| is_dead.pop() == Some(false));
     }
-    if values.changes_exec {
+    if values.changes_exec && function.virt_reg_count > 0 {
         remove_exec_writes(function, &cfg);
     }
 }
