@@ -89,7 +89,7 @@ impl<'a> Judge<'a> {
         }
         let (other, name) = match options.dialect {
             Dialect::SysYF => (Dialect::SysY, "sysy"),
-            Dialect::SysY => (Dialect::SysYF, "sysyf"),
+            _ => (Dialect::SysYF, "sysyf"),
         };
         let may_be_dialect = compiler.is_none()
             && options.language == Language::Source

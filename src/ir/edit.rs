@@ -11,6 +11,15 @@ impl Function {
         Some(&self.insts[value.inst()?].kind)
     }
 
+    /// The type of a result, a parameter or a number.
+    pub fn local_type(&self, value: Value) -> Option<Type> {
+        match value {
+            Value::Inst(id) => Some(self.insts[id].ty),
+            Value::Param(index) => Some(self.params[index as usize].ty),
+            _ => value.number_type(),
+        }
+    }
+
     /// The operands of `value`, if it is a result of `wanted`.
     pub fn operands_of(&self, wanted: BinaryOp, value: Value) -> Option<(Value, Value)> {
         match *self.definition(value)? {
@@ -35,7 +44,9 @@ impl Function {
             return None;
         };
         match (predicate, self.definition(lhs)?) {
-            (Predicate::Ne | Predicate::Eq, &InstKind::Cast { op: CastOp::ZExt, value }) => {
+            (Predicate::Ne | Predicate::Eq, &InstKind::Cast { op: CastOp::ZExt, value })
+                if self.local_type(value) == Some(Type::I1) =>
+            {
                 Some((value, predicate == Predicate::Eq))
             }
             _ => None,
@@ -110,7 +121,8 @@ impl Function {
     }
 
     pub fn append_binary(&mut self, block: BlockId, op: BinaryOp, lhs: Value, rhs: Value) -> Value {
-        self.append(block, InstKind::Binary { op, lhs, rhs }, Type::I32)
+        let ty = [lhs, rhs].iter().find_map(|&it| self.local_type(it));
+        self.append(block, InstKind::Binary { op, lhs, rhs }, ty.unwrap_or(Type::I32))
     }
 
     /// Makes a block that holds only `exit`.
@@ -156,7 +168,7 @@ impl Function {
     }
 
     pub fn take_allocas(&mut self, block: BlockId) -> Vec<InstId> {
-        let is_alloca = |id: &mut InstId| matches!(self.insts[*id].kind, InstKind::Alloca(_));
+        let is_alloca = |id: &mut InstId| matches!(self.insts[*id].kind, InstKind::Alloca(..));
         self.blocks[block].insts.extract_if(.., is_alloca).collect()
     }
 

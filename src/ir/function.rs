@@ -1,6 +1,6 @@
 //! Functions and their blocks.
 
-use super::{BlockId, FuncId, Inst, InstId, InstKind, Module, Name, Type, Value};
+use super::{BlockId, FuncId, Inst, InstId, InstKind, Module, Name, Signature, Type, Value};
 use crate::analysis::cfg::Cfg;
 use crate::support::id::{PrimaryMap, SecondaryMap, table_for};
 use crate::support::source::Span;
@@ -24,6 +24,12 @@ pub(crate) struct Function {
     pub name: String,
     pub params: Vec<Param>,
     pub result: Type,
+    /// Whether a call may pass more arguments than there are parameters.
+    pub is_variadic: bool,
+    /// Whether other files cannot see it: C's `static`.
+    pub is_internal: bool,
+    /// The type of its address, which [`Module::add_function`] fills in.
+    pub pointer_ty: Type,
     pub blocks: PrimaryMap<BlockId, Block>,
     pub insts: PrimaryMap<InstId, Inst>,
     pub texts: Vec<String>,
@@ -37,6 +43,11 @@ pub(crate) struct Function {
 impl Function {
     pub fn is_declaration(&self) -> bool {
         self.blocks.is_empty()
+    }
+
+    pub fn signature(&self) -> Signature {
+        let params = self.params.iter().map(|param| param.ty).collect();
+        Signature { result: self.result, params, is_variadic: self.is_variadic }
     }
 
     /// Makes an instruction that is not yet in any block.
@@ -61,15 +72,12 @@ impl Function {
     }
 
     pub fn has_call_in(&self, block: BlockId) -> bool {
-        self.insts_of(block).any(|(_, inst)| inst.kind.callee().is_some())
+        self.insts_of(block).any(|(_, inst)| inst.kind.is_call())
     }
 
+    /// Those that it calls by name.
     pub fn callees(&self) -> Vec<FuncId> {
-        let callee = |(_, inst): (_, &Inst)| match inst.kind {
-            InstKind::Call { callee, .. } => Some(callee),
-            _ => None,
-        };
-        self.all_insts().filter_map(callee).collect()
+        self.all_insts().filter_map(|(_, inst)| inst.kind.callee()).collect()
     }
 
     pub fn cfg(&self) -> Cfg {
@@ -123,7 +131,7 @@ impl Function {
         let mut is_local = table_for(&self.insts);
         for (id, inst) in self.insts_of(BlockId::ENTRY) {
             is_local[id] =
-                matches!(inst.kind, InstKind::Alloca(ty) if module.types.element(ty).is_none());
+                matches!(inst.kind, InstKind::Alloca(ty, _) if !module.types.is_aggregate(ty));
         }
         // With opaque pointers an access may have another type than the variable.
         let mut access = |value, ty: Option<Type>| {
@@ -131,7 +139,7 @@ impl Function {
                 && is_local[id]
             {
                 is_local[id] =
-                    matches!(self.insts[id].kind, InstKind::Alloca(own) if Some(own) == ty);
+                    matches!(self.insts[id].kind, InstKind::Alloca(own, _) if Some(own) == ty);
             }
         };
         for (_, inst) in self.all_insts() {

@@ -1,46 +1,10 @@
-//! Instructions and their operands.
+//! Instructions.
 
 use smallvec::{SmallVec, smallvec};
 
-use super::{BlockId, DoubleId, FuncId, GlobalId, InstId, Type, VectorId};
+use super::{Align, BlockId, FuncId, Type, Value};
 use crate::analysis::cfg::BlockList;
 use crate::support::source::Span;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Value {
-    Inst(InstId),
-    Param(u32),
-    Global(GlobalId),
-    Bool(bool),
-    Int(i32),
-    /// Held as bits, so that -0.0 and NaN compare as they print.
-    Float(u32),
-    Double(DoubleId),
-    Vector(VectorId),
-    Undef(Type),
-}
-
-impl Value {
-    pub fn inst(self) -> Option<InstId> {
-        match self {
-            Value::Inst(id) => Some(id),
-            _ => None,
-        }
-    }
-
-    pub fn is_constant(self) -> bool {
-        !matches!(self, Value::Inst(_) | Value::Param(_))
-    }
-
-    /// The bits of a 32-bit constant.
-    pub fn bits(self) -> Option<u32> {
-        match self {
-            Value::Int(value) => Some(value as u32),
-            Value::Float(bits) => Some(bits),
-            _ => None,
-        }
-    }
-}
 
 /// The printed name of a parameter, block or result. Once given, it never changes, so a value
 /// can be followed from one pass's output to the next.
@@ -68,7 +32,7 @@ pub(crate) struct Inst {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum InstKind {
     /// Reserves stack for a value of this type.
-    Alloca(Type),
+    Alloca(Type, Option<Align>),
     Load {
         address: Value,
     },
@@ -76,8 +40,8 @@ pub(crate) enum InstKind {
         value: Value,
         address: Value,
     },
-    /// `getelementptr`: the first index steps over whole `pointee`s, each later one goes a
-    /// dimension deeper.
+    /// `getelementptr`: the first index steps over whole `pointee`s, each later one goes into an
+    /// element or a field.
     Gep {
         pointee: Type,
         base: Value,
@@ -104,7 +68,7 @@ pub(crate) enum InstKind {
         if_false: Value,
     },
     Call {
-        callee: FuncId,
+        callee: Callee,
         args: Vec<Value>,
     },
     /// Its operand, with some fixed value wherever that is undefined.
@@ -150,6 +114,13 @@ pub(crate) enum InstKind {
     Return(Option<Value>),
     /// Stops the program with a fault.
     Unreachable,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Callee {
+    Direct(FuncId),
+    /// A pointer to a function.
+    Indirect(Value),
 }
 
 /// Declares an enum of LLVM keywords.
@@ -229,8 +200,11 @@ keywords! {
         SIToFP = "sitofp",
         UIToFP = "uitofp",
         FPToSI = "fptosi",
+        FPToUI = "fptoui",
         FPExt = "fpext",
         FPTrunc = "fptrunc",
+        PtrToInt = "ptrtoint",
+        IntToPtr = "inttoptr",
         BitCast = "bitcast",
     }
 }
@@ -270,7 +244,7 @@ impl BinaryOp {
 macro_rules! visit_operands {
     ($kind:expr, $iter:ident, $visit:expr) => {
         match $kind {
-            InstKind::Alloca(_)
+            InstKind::Alloca(..)
             | InstKind::Jump(_)
             | InstKind::Return(None)
             | InstKind::Unreachable => {}
@@ -302,7 +276,12 @@ macro_rules! visit_operands {
                 $visit(base);
                 indices.$iter().for_each($visit);
             }
-            InstKind::Call { args, .. } => args.$iter().for_each($visit),
+            InstKind::Call { callee, args } => {
+                args.$iter().for_each(|arg| $visit(arg));
+                if let Callee::Indirect(pointer) = callee {
+                    $visit(pointer);
+                }
+            }
             InstKind::Phi(incoming) => incoming.$iter().for_each(|(value, _)| $visit(value)),
         }
     };
@@ -321,7 +300,7 @@ impl InstKind {
     /// The word that the instruction is printed with.
     pub fn opcode(&self) -> &'static str {
         match self {
-            InstKind::Alloca(_) => "alloca",
+            InstKind::Alloca(..) => "alloca",
             InstKind::Load { .. } => "load",
             InstKind::Store { .. } => "store",
             InstKind::Gep { .. } => "getelementptr",
@@ -374,9 +353,14 @@ impl InstKind {
         }
     }
 
+    pub fn is_call(&self) -> bool {
+        matches!(self, InstKind::Call { .. })
+    }
+
+    /// The function that a direct call names.
     pub fn callee(&self) -> Option<FuncId> {
         match *self {
-            InstKind::Call { callee, .. } => Some(callee),
+            InstKind::Call { callee: Callee::Direct(callee), .. } => Some(callee),
             _ => None,
         }
     }

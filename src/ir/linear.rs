@@ -1,11 +1,11 @@
-//! Pointers as sums. For `int a[9][10]`, the address of `a[i + 1][j]` is `a + 10*i + j + 10`, in
-//! scalars. All arithmetic wraps, which changes nothing for an address inside its array.
+//! Pointers as sums. For `int a[9][10]`, the address of `a[i + 1][j]` is `a + 40*i + 4*j + 40`, in
+//! bytes. All arithmetic wraps at 32 bits, which changes nothing for an address inside its array.
 //!
 //! In a vector of pointers, some of the indices are vectors.
 
 use smallvec::SmallVec;
 
-use super::{BinaryOp, Function, InstKind, Types, Value};
+use super::{BinaryOp, CastOp, Function, InstKind, Step, Type, Types, Value};
 
 /// Bounds the work for each pointer.
 const MAX_STEPS: usize = 16;
@@ -13,7 +13,7 @@ const MAX_STEPS: usize = 16;
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Linear {
     pub root: Value,
-    /// Each index with its factor.
+    /// Each index, an `i32` or an `i64`, with its factor.
     pub terms: SmallVec<[(Value, i32); 2]>,
     pub offset: i32,
 }
@@ -33,27 +33,27 @@ impl Linear {
         let mut sum = Linear { root: pointer, terms: SmallVec::new(), offset: 0 };
         let mut pending: SmallVec<[(Value, i32); 8]> = SmallVec::new();
         for _ in 0..MAX_STEPS {
-            let Some(InstKind::Gep { pointee, base, indices }) = function.definition(sum.root)
-            else {
-                break;
-            };
-            let steps = std::iter::successors(Some(*pointee), |&ty| types.element(ty));
-            pending.extend(
-                indices
-                    .iter()
-                    .zip(steps)
-                    .map(|(&index, step)| (index, types.scalar_count(step) as i32)),
-            );
-            sum.root = *base;
+            let Some(base) = function.pointer_base(sum.root) else { break };
+            if let Some(InstKind::Gep { pointee, indices, .. }) = function.definition(sum.root) {
+                for step in types.gep_steps(*pointee, indices) {
+                    match step {
+                        Step::Element { index, stride } => pending.push((index, stride as i32)),
+                        Step::Field { offset } => {
+                            sum.offset = sum.offset.wrapping_add(offset as i32)
+                        }
+                    }
+                }
+            }
+            sum.root = base;
         }
 
         let mut steps = 0;
         while let Some((index, factor)) = pending.pop() {
             steps += 1;
-            let index = function.unsplat(index);
+            let index = function.low_word(function.unsplat(index));
             let operation = match function.definition(index) {
                 Some(&InstKind::Binary { op, lhs, rhs }) if steps <= MAX_STEPS => {
-                    Some((op, function.unsplat(lhs), function.unsplat(rhs)))
+                    Some((op, function.unsplat(lhs), function.low_word(function.unsplat(rhs))))
                 }
                 _ => None,
             };
@@ -68,7 +68,7 @@ impl Linear {
                     pending.extend([(rhs, factor.wrapping_neg()), (lhs, factor)])
                 }
                 (_, Some((BinaryOp::Add, lhs, rhs)))
-                    if lhs.bits().or(rhs.bits()).is_some() || splits(lhs, rhs) =>
+                    if lhs.integer().or(rhs.integer()).is_some() || splits(lhs, rhs) =>
                 {
                     pending.extend([(rhs, factor), (lhs, factor)])
                 }
@@ -88,11 +88,33 @@ impl Linear {
 }
 
 impl Function {
-    /// What `pointer` is an element or a row of: a global, an alloca, a parameter, or rarely a phi.
-    pub fn root(&self, mut pointer: Value) -> Value {
-        while let Some(&InstKind::Gep { base, .. }) = self.definition(pointer) {
-            pointer = base;
+    /// The pointer from which a `getelementptr` or a `bitcast` makes `pointer`.
+    pub fn pointer_base(&self, pointer: Value) -> Option<Value> {
+        match *self.definition(pointer)? {
+            InstKind::Gep { base, .. } | InstKind::Cast { op: CastOp::BitCast, value: base } => {
+                Some(base)
+            }
+            _ => None,
         }
-        pointer
+    }
+
+    /// What `pointer` points into. In SysY that is a global, an alloca, a parameter or a phi.
+    pub fn root(&self, pointer: Value) -> Value {
+        std::iter::successors(Some(pointer), |&it| self.pointer_base(it)).last().unwrap_or(pointer)
+    }
+
+    /// The `i32` that an `i64` is made from, if there is one. Else `value` itself.
+    pub fn low_word(&self, value: Value) -> Value {
+        match (value, self.definition(value)) {
+            (Value::OtherInt(_), _) if let Some(integer) = value.integer() => {
+                Value::Int(integer as i32)
+            }
+            (_, Some(&InstKind::Cast { op: CastOp::SExt | CastOp::ZExt, value: source }))
+                if self.local_type(source) == Some(Type::I32) =>
+            {
+                source
+            }
+            _ => value,
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! The intermediate representation: the part of LLVM IR that SysY needs.
+//! The intermediate representation: the part of LLVM IR that C needs.
 //!
 //! A [`Function`] owns its instructions in an arena, and a [`Block`] is a list of their ids. To
 //! delete an instruction, drop its id from the list. There are no use lists: a pass notes its
@@ -6,16 +6,19 @@
 
 mod edit;
 mod function;
+mod global;
 mod inst;
 mod intrinsics;
 pub(crate) mod linear;
 pub(crate) mod liveness;
+mod memory_ops;
 mod parse;
 mod predicate;
 mod print;
 pub(crate) mod ranges;
 mod type_rules;
 mod types;
+mod value;
 mod vector;
 pub(crate) mod verify;
 
@@ -23,16 +26,18 @@ use rustc_hash::FxHashMap;
 
 pub(crate) use self::edit::Replacements;
 pub(crate) use self::function::{Block, Function, Param};
-pub(crate) use self::inst::{BinaryOp, CastOp, Inst, InstKind, Name, Predicate, ReduceOp, Value};
+pub(crate) use self::global::{Align, Global, Linkage, Piece};
+pub(crate) use self::inst::{BinaryOp, Callee, CastOp, Inst, InstKind, Name, Predicate, ReduceOp};
+pub(crate) use self::memory_ops::MemoryOp;
 pub(crate) use self::parse::parse;
 pub(crate) use self::predicate::Outcomes;
 pub(crate) use self::print::FunctionPrinter;
-pub(crate) use self::types::{Type, TypeKind, Types};
+pub(crate) use self::types::{Field, Signature, Step, Type, TypeKind, Types};
+pub(crate) use self::value::Value;
 pub(crate) use self::vector::{LANES, VectorConstant};
 use crate::analysis::call_graph::CallGraph;
 pub(crate) use crate::analysis::cfg::BlockId;
 use crate::support::id::{PrimaryMap, define_id};
-use crate::support::source::Span;
 
 define_id! {
     /// An instruction of a [`Function`], and the value it produces.
@@ -46,11 +51,6 @@ define_id! {
     /// A global variable of a [`Module`].
     GlobalId
 }
-
-define_id! {
-    /// A `double` constant of a [`Module`].
-    DoubleId
-}
 define_id! {
     /// A [`VectorConstant`] of a [`Module`].
     VectorId
@@ -63,25 +63,18 @@ pub(crate) struct Module {
     pub globals: PrimaryMap<GlobalId, Global>,
     pub functions: PrimaryMap<FuncId, Function>,
     /// Kept apart, so that a [`Value`] stays small.
-    pub doubles: PrimaryMap<DoubleId, f64>,
     pub vectors: PrimaryMap<VectorId, VectorConstant>,
     vector_ids: FxHashMap<VectorConstant, VectorId>,
-}
-
-#[derive(Clone)]
-pub(crate) struct Global {
-    pub name: String,
-    /// The type of the contents. As a value, a global is a pointer to it.
-    pub ty: Type,
-    pub pointer_ty: Type,
-    pub is_constant: bool,
-    /// The scalars that do not start as zero: (index in row-major order, bits), sorted by index.
-    /// A huge array of zeros thus costs nothing.
-    pub nonzero: Vec<(u32, u32)>,
-    pub span: Span,
+    memory_intrinsics: [Option<FuncId>; 2],
 }
 
 impl Module {
+    pub fn add_function(&mut self, mut function: Function) -> FuncId {
+        let ty = self.types.function_type(function.signature());
+        function.pointer_ty = self.types.pointer_to(ty);
+        self.functions.push(function)
+    }
+
     pub fn definitions(&self) -> impl Iterator<Item = &Function> {
         self.functions.values().filter(|function| !function.is_declaration())
     }
@@ -107,12 +100,10 @@ impl Module {
             Value::Inst(inst) => function.insts[inst].ty,
             Value::Param(index) => function.params[index as usize].ty,
             Value::Global(global) => self.globals[global].pointer_ty,
-            Value::Bool(_) => Type::I1,
-            Value::Int(_) => Type::I32,
-            Value::Float(_) => Type::FLOAT,
-            Value::Double(_) => Type::DOUBLE,
+            Value::Function(id) => self.functions[id].pointer_ty,
             Value::Vector(id) => self.vectors[id].ty,
-            Value::Undef(ty) => ty,
+            Value::Null(ty) | Value::Undef(ty) => ty,
+            number => number.number_type().expect("the other values are numbers"),
         }
     }
 }

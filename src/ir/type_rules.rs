@@ -1,6 +1,6 @@
 //! Which types each instruction takes and gives.
 
-use super::{CastOp, Function, Inst, InstKind, LANES, Module, Type, Value};
+use super::{Callee, CastOp, Function, Inst, InstKind, LANES, Module, Type, Types, Value};
 
 pub(super) fn types_fit(module: &Module, function: &Function, inst: &Inst) -> bool {
     let types = &module.types;
@@ -8,7 +8,7 @@ pub(super) fn types_fit(module: &Module, function: &Function, inst: &Inst) -> bo
     let lanes_of = |value| types.lanes(type_of(value));
     let points_to =
         |pointer, pointee| pointer == Type::PTR || types.pointee(pointer) == Some(pointee);
-    let is_value = |ty| ty != Type::VOID && types.element(ty).is_none();
+    let is_value = |ty| types.size(ty) > 0 && !types.is_aggregate(ty);
     let is_scalar = |ty| is_value(ty) && types.lane(ty).is_none();
     let is_masked_access = |data: Type, addresses: Value, mask: Value| {
         let ((count, scalar), (address_count, address)) = (types.lanes(data), lanes_of(addresses));
@@ -20,25 +20,21 @@ pub(super) fn types_fit(module: &Module, function: &Function, inst: &Inst) -> bo
     let (count, lane) = types.lanes(inst.ty);
 
     match inst.kind {
-        InstKind::Alloca(contents) => points_to(inst.ty, contents),
+        InstKind::Alloca(contents, _) => points_to(inst.ty, contents),
         InstKind::Load { address } => is_value(inst.ty) && points_to(type_of(address), inst.ty),
         InstKind::Store { value, address } => {
             is_value(type_of(value)) && points_to(type_of(address), type_of(value))
         }
         InstKind::Gep { pointee, base, ref indices } => {
-            let reached = indices.iter().skip(1).try_fold(pointee, |ty, _| types.element(ty));
+            let reached = types.gep_target(pointee, indices);
             let counts = indices.iter().chain([&base]).filter_map(|&value| lanes_of(value).0);
             points_to(lanes_of(base).1, pointee)
-                && indices.iter().all(|&index| lanes_of(index).1 == Type::I32)
+                && indices.iter().all(|&index| matches!(lanes_of(index).1, Type::I32 | Type::I64))
                 && reached.is_some_and(|reached| points_to(lane, reached))
                 && [counts.clone().min(), counts.max()] == [count; 2]
         }
         InstKind::Binary { op, lhs, rhs } => {
-            let is_allowed = match lane {
-                Type::I32 => !op.is_float(),
-                Type::I1 => op.is_bitwise(),
-                ty => ty.is_float() && op.is_float(),
-            };
+            let is_allowed = if op.is_float() { lane.is_float() } else { lane.is_int() };
             is_allowed && [type_of(lhs), type_of(rhs)] == [inst.ty; 2]
         }
         InstKind::FNeg(value) => lane.is_float() && type_of(value) == inst.ty,
@@ -47,10 +43,9 @@ pub(super) fn types_fit(module: &Module, function: &Function, inst: &Inst) -> bo
             is_scalar(ty)
                 && (type_of(rhs), count, lane) == (type_of(lhs), operand_count, Type::I1)
                 && predicate.is_float() == ty.is_float()
-                && (ty == Type::I32 || !predicate.is_signed())
         }
         InstKind::Cast { op, value } => match (lanes_of(value), (count, lane)) {
-            ((from_count, from), _) if from_count == count => can_cast(op, from, lane),
+            ((from_count, from), _) if from_count == count => can_cast(types, op, from, lane),
             ((Some(LANES), Type::I1), (None, Type::I32))
             | ((None, Type::I32), (Some(LANES), Type::I1)) => op == CastOp::BitCast,
             _ => false,
@@ -79,9 +74,24 @@ pub(super) fn types_fit(module: &Module, function: &Function, inst: &Inst) -> bo
             inst.ty == Type::I32 && types.lane(type_of(vector)) == Some(Type::I32)
         }
         InstKind::Call { callee, ref args } => {
-            let callee = &module.functions[callee];
-            inst.ty == callee.result
-                && args.iter().map(|&arg| type_of(arg)).eq(callee.params.iter().map(|p| p.ty))
+            let fits = |result, params: &mut dyn ExactSizeIterator<Item = Type>, is_variadic| {
+                inst.ty == result
+                    && (args.len() == params.len() || is_variadic && args.len() > params.len())
+                    && params.zip(args).all(|(param, &arg)| param == type_of(arg))
+            };
+            match callee {
+                Callee::Direct(id) => {
+                    let Function { result, params, is_variadic, .. } = &module.functions[id];
+                    fits(*result, &mut params.iter().map(|param| param.ty), *is_variadic)
+                }
+                Callee::Indirect(pointer) => {
+                    let signature =
+                        types.pointee(type_of(pointer)).and_then(|ty| types.signature(ty));
+                    signature.map_or(type_of(pointer) == Type::PTR, |it| {
+                        fits(it.result, &mut it.params.iter().copied(), it.is_variadic)
+                    })
+                }
+            }
         }
         InstKind::Phi(ref incoming) => {
             is_value(inst.ty) && incoming.iter().all(|&(value, _)| type_of(value) == inst.ty)
@@ -92,17 +102,21 @@ pub(super) fn types_fit(module: &Module, function: &Function, inst: &Inst) -> bo
     }
 }
 
-fn can_cast(op: CastOp, from: Type, to: Type) -> bool {
+fn can_cast(types: &Types, op: CastOp, from: Type, to: Type) -> bool {
+    let widths = from.int_bits().zip(to.int_bits());
     match op {
-        CastOp::ZExt | CastOp::SExt => (from, to) == (Type::I1, Type::I32),
-        CastOp::Trunc => (from, to) == (Type::I32, Type::I1),
-        CastOp::SIToFP => from == Type::I32 && to.is_float(),
-        CastOp::UIToFP => matches!(from, Type::I1 | Type::I32) && to.is_float(),
-        CastOp::FPToSI => from.is_float() && to == Type::I32,
+        CastOp::ZExt | CastOp::SExt => widths.is_some_and(|(from, to)| from < to),
+        CastOp::Trunc => widths.is_some_and(|(from, to)| from > to),
+        CastOp::SIToFP | CastOp::UIToFP => from.is_int() && to.is_float(),
+        CastOp::FPToSI | CastOp::FPToUI => from.is_float() && to.is_int(),
         CastOp::FPExt => (from, to) == (Type::FLOAT, Type::DOUBLE),
         CastOp::FPTrunc => (from, to) == (Type::DOUBLE, Type::FLOAT),
+        CastOp::PtrToInt => types.is_pointer(from) && to.is_int(),
+        CastOp::IntToPtr => from.is_int() && types.is_pointer(to),
         CastOp::BitCast => {
-            matches!((from, to), (Type::I32, Type::FLOAT) | (Type::FLOAT, Type::I32))
+            let twins = [[Type::I32, Type::FLOAT], [Type::I64, Type::DOUBLE]];
+            types.is_pointer(from) && types.is_pointer(to)
+                || twins.iter().any(|&pair| pair == [from, to] || pair == [to, from])
         }
     }
 }

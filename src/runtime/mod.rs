@@ -13,6 +13,10 @@ pub enum Dialect {
     SysYF,
     /// SysY 2022, the language of the national compiler contest.
     SysY,
+    /// The SysY of BUAA's compiler course.
+    Buaa,
+    /// C17.
+    C,
 }
 
 /// A function of the runtime library.
@@ -86,7 +90,7 @@ impl Builtin {
             Builtin::StopTime => ("_sysy_stoptime", "_sysy_stoptime"),
         };
         match dialect {
-            Dialect::SysY => sysy,
+            Dialect::SysY | Dialect::Buaa | Dialect::C => sysy,
             Dialect::SysYF => sysyf,
         }
     }
@@ -144,7 +148,7 @@ pub(crate) const OWN_SYMBOLS: [&str; 5] =
 /// The runtime library of `dialect` as C source, to be linked with toyc's IR.
 pub fn runtime_library(dialect: Dialect) -> String {
     let (name, float_format) = match dialect {
-        Dialect::SysY => ("SysY", "%a"),
+        Dialect::SysY | Dialect::Buaa | Dialect::C => ("SysY", "%a"),
         Dialect::SysYF => ("SysYF", "%f"),
     };
     let mut text = include_str!("runtime.c").replace("DIALECT", name).replace("%a", float_format);

@@ -35,13 +35,13 @@ impl Selector<'_> {
         sum.terms.sort_by_key(|&(value, _)| (level(value), self.lane_type(value).is_some()));
         let (base, start) = match (sum.root, self.function.definition(sum.root)) {
             (Value::Global(id), _) => (None, self.program.data.globals[id].address.into()),
-            (Value::Inst(id), Some(InstKind::Alloca(_))) => (
+            (Value::Inst(id), Some(InstKind::Alloca(..))) => (
                 Some(Reg::ARRAY_POINTER.into()),
                 self.program.arrays.offsets[&(self.id, id)] as i64,
             ),
             (root, _) => (Some(self.operand(root)), 0),
         };
-        Parts { base, offset: start + 4 * i64::from(sum.offset), start, sum }
+        Parts { base, offset: start + i64::from(sum.offset), start, sum }
     }
 
     /// Leaves `getelementptr` to its users, unless it ends a chain that is too long to take apart.
@@ -96,8 +96,8 @@ impl Selector<'_> {
             Some(base) => self.out.add(Imm(offset as i32), base),
             None => Imm(offset as i32),
         };
-        for &(index, factor) in &sum.terms {
-            let (index, stride) = (self.operand(index), factor.wrapping_mul(4));
+        for &(index, stride) in &sum.terms {
+            let index = self.operand(index);
             total = match stride.count_ones() {
                 0 => total,
                 1 => self.out.long(

@@ -67,7 +67,7 @@ impl Selector<'_> {
             CastOp::UIToFP => self.out.compute(Opcode::V_CVT_F32_U32_e32, &[value]),
             CastOp::SIToFP => self.out.compute(Opcode::V_CVT_F32_I32_e32, &[value]),
             CastOp::FPToSI => self.out.compute(Opcode::V_CVT_I32_F32_e32, &[value]),
-            CastOp::FPExt | CastOp::FPTrunc => unreachable!("doubles have been refused"),
+            _ => unreachable!("doubles have been refused"),
         }
     }
 }

@@ -29,7 +29,7 @@ pub(super) struct ArrayFrames {
 }
 
 pub(super) fn lay_out_data(module: &Module) -> Result<(Data, ArrayFrames)> {
-    let bytes = |ty| 4 * module.types.scalar_count(ty);
+    let bytes = |ty| 4 * module.types.words(ty);
     let too_large = "the program's variables need more than 4 GiB of memory";
 
     // Small globals come first, where the 24-bit offset of a load or store reaches them.
@@ -45,8 +45,12 @@ pub(super) fn lay_out_data(module: &Module) -> Result<(Data, ArrayFrames)> {
         next = u32::try_from(u64::from(address) + bytes(global.ty))
             .map_err(|_| Code::DataTooLarge.at(global.span, too_large))?;
         globals[id].address = address;
-        initial_values
-            .extend(global.nonzero.iter().map(|&(index, bits)| (address + 4 * index, bits)));
+        initial_values.extend(
+            global
+                .initial
+                .iter()
+                .filter_map(|piece| Some((address + piece.offset, piece.value.bits()?))),
+        );
     }
 
     let mut offsets = FxHashMap::default();
@@ -57,7 +61,7 @@ pub(super) fn lay_out_data(module: &Module) -> Result<(Data, ArrayFrames)> {
         for (inst, data) in
             function.insts_of(BlockId::ENTRY).filter(|&(inst, _)| !is_variable[inst])
         {
-            if let InstKind::Alloca(ty) = data.kind {
+            if let InstKind::Alloca(ty, _) = data.kind {
                 offsets.insert((id, inst), sizes[id]);
                 sizes[id] += bytes(ty);
             }

@@ -1,7 +1,7 @@
 //! What an IR file may contain, but the back end cannot compile. SysY source leads to none of it.
 
 use crate::diagnostic::{Code, Result};
-use crate::ir::{Function, Inst, InstKind, Module, Type};
+use crate::ir::{Function, Inst, Module, Type};
 
 /// The arguments of a library function must fit the registers under any limit.
 const MAX_LIBRARY_ARGUMENT_WORDS: usize = 4;
@@ -25,7 +25,7 @@ fn check_inst(module: &Module, function: &Function, inst: &Inst) -> Result<()> {
             ));
     }
 
-    let InstKind::Call { callee, .. } = inst.kind else { return Ok(()) };
+    let Some(callee) = inst.kind.callee() else { return Ok(()) };
     let callee = &module.functions[callee];
     let words =
         callee.params.iter().map(|param| 1 + usize::from(module.types.is_pointer(param.ty)));

@@ -148,7 +148,7 @@ impl<'a> Selector<'a> {
         let result = match self.function.insts[id].kind {
             InstKind::Phi(_) => unreachable!("phis are declared first"),
             InstKind::Compare { lhs, .. } => return Some(self.comparison(id, lhs)),
-            InstKind::Alloca(_) => return Some(self.alloca(id)),
+            InstKind::Alloca(..) => return Some(self.alloca(id)),
             InstKind::Gep { .. } => return Some(self.gep(id)),
 
             InstKind::Load { address } => self.load(address),
@@ -162,7 +162,9 @@ impl<'a> Selector<'a> {
             }
             InstKind::Freeze(value) => self.operand(value),
             InstKind::TrailingZeros(value) => self.trailing_zeros(value),
-            InstKind::Call { callee, ref args } => self.call(callee, args)?,
+            ref call @ InstKind::Call { ref args, .. } => {
+                self.call(call.callee().expect("calls are direct"), args)?
+            }
 
             InstKind::InsertElement { vector, element, index } => {
                 self.insert(vector, element, index)
@@ -241,7 +243,9 @@ impl<'a> Selector<'a> {
             Value::Int(value) => Selected::Operand(Operand::Imm(value)),
             Value::Float(bits) => Selected::Operand(Operand::Imm(bits as i32)),
             Value::Vector(id) => Selected::Lanes(id),
-            Value::Double(_) => unreachable!("doubles have been refused"),
+            Value::Double(_) | Value::OtherInt(_) | Value::Null(_) | Value::Function(_) => {
+                unreachable!("doubles have been refused")
+            }
             // Any value would do. Zero is also what an unset variable holds at -O0.
             Value::Undef(_) => Selected::Operand(Operand::Imm(0)),
         }

@@ -64,7 +64,7 @@ pub(super) fn cast(op: CastOp, value: Cell) -> Cell {
         CastOp::SIToFP => (value.bits as i32 as f32).to_bits(),
         CastOp::UIToFP => (value.bits as f32).to_bits(),
         CastOp::FPToSI => value.float() as i32 as u32,
-        CastOp::ZExt | CastOp::BitCast | CastOp::FPExt | CastOp::FPTrunc => value.bits,
+        _ => value.bits,
     };
     Cell { bits, ..value }
 }

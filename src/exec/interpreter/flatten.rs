@@ -84,9 +84,10 @@ impl Flattener<'_> {
         let spans = self.function.looping_allocas.iter();
         let ends: FxHashMap<u32, u32> = spans.map(|[own, end]| (own.start, end.start)).collect();
         for (id, inst) in self.function.insts_of(BlockId::ENTRY) {
-            if let (&InstKind::Alloca(ty), Some(&end)) = (&inst.kind, ends.get(&inst.span.start)) {
+            if let (&InstKind::Alloca(ty, _), Some(&end)) = (&inst.kind, ends.get(&inst.span.start))
+            {
                 // The stack pointer stays a multiple of 16.
-                let bytes = (4 * self.module.types.scalar_count(ty)).next_multiple_of(16);
+                let bytes = (4 * self.module.types.words(ty)).next_multiple_of(16);
                 self.looping_allocas.entry(end).or_default().push((id, bytes as u32));
             }
         }
@@ -155,13 +156,13 @@ impl Flattener<'_> {
         let (lane_count, lane_type) = module.types.lanes(inst.ty);
         let op = match inst.kind {
             InstKind::Phi(_) => return Ok(()),
-            InstKind::Alloca(ty) => {
+            InstKind::Alloca(ty, _) => {
                 let origin = self.origin(inst.span);
                 match self.is_variable[self.site.inst] {
                     true => Op::Move(to, self.constant(Cell::unset(origin))),
                     false => Op::Alloca {
                         to,
-                        len: self.module.types.scalar_count(ty) as u32,
+                        len: self.module.types.words(ty) as u32,
                         origin: origin as u32,
                     },
                 }
@@ -216,7 +217,9 @@ impl Flattener<'_> {
                 let [condition, a, b] = [condition, if_true, if_false].map(|value| self.reg(value));
                 Op::Select(to, condition, a, b)
             }
-            InstKind::Call { callee, ref args } => self.call(to, callee, args, inst.span)?,
+            InstKind::Call { ref args, .. } => {
+                self.call(to, inst.kind.callee().expect("calls are direct"), args, inst.span)?
+            }
             InstKind::Jump(target) => self.edge(target),
             InstKind::Branch { condition, if_true, if_false } => {
                 self.branch(condition, [if_true, if_false]);
@@ -244,12 +247,8 @@ impl Flattener<'_> {
         for (&index, step) in
             indices.iter().zip(steps).filter(|&(&index, _)| index != Value::Int(0))
         {
-            let op = Op::Index {
-                to,
-                base,
-                index: self.reg(index),
-                stride: types.scalar_count(step) as u32,
-            };
+            let op =
+                Op::Index { to, base, index: self.reg(index), stride: types.words(step) as u32 };
             last.replace(op).into_iter().for_each(|earlier| self.emit(earlier));
             base = to;
         }
@@ -384,7 +383,8 @@ impl Flattener<'_> {
             Value::Bool(value) => Cell::number(value.into()),
             Value::Int(value) => Cell::number(value as u32),
             Value::Float(bits) => Cell::number(bits),
-            Value::Double(id) => Cell::double(self.module.doubles[id], Cell::ZERO),
+            Value::Double(bits) => Cell::double(f64::from_bits(bits.get()), Cell::ZERO),
+            Value::OtherInt(_) | Value::Null(_) | Value::Function(_) => todo!(),
             Value::Undef(Type::DOUBLE) => Cell::double(0.0, Cell::unset(0)),
             Value::Undef(_) => Cell::unset(0),
         })

@@ -39,8 +39,11 @@ impl Memory {
 
     pub fn set_globals(&mut self, program: &Program) -> Result<(), Trap> {
         for (global, array) in program.module.globals.values().zip(&program.arrays[1..]) {
-            for &(index, bits) in &global.nonzero {
-                self.write((array.start + index) as usize, Cell::number(bits))?;
+            for piece in &global.initial {
+                self.write(
+                    (array.start + piece.offset / 4) as usize,
+                    Cell::number(piece.value.bits().unwrap_or(0)),
+                )?;
             }
         }
         Ok(())

@@ -57,7 +57,7 @@ impl Interpreter {
             Machine::new(&self.0, Library::new(&mut input, &mut output, limits), limits);
         machine.run();
         let executed = machine.executed().into_iter();
-        let steps = executed.filter(|(inst, _)| !matches!(inst.kind, InstKind::Alloca(_)));
+        let steps = executed.filter(|(inst, _)| !matches!(inst.kind, InstKind::Alloca(..)));
         steps.map(|(inst, count)| (inst.span, count)).collect()
     }
 }

@@ -47,7 +47,7 @@ pub(super) fn translate(module: Module, source: &Source) -> Result<Program> {
 fn lay_out_memory(module: &Module, program: &mut Program) -> Result<()> {
     let mut next = u64::from(MARGIN);
     for global in module.globals.values() {
-        let (len, origin) = (module.types.scalar_count(global.ty), program.origins.len() as u32);
+        let (len, origin) = (module.types.words(global.ty), program.origins.len() as u32);
         program.origins.push(global.span);
         program.arrays.push(Array {
             start: next as u32,
@@ -60,7 +60,7 @@ fn lay_out_memory(module: &Module, program: &mut Program) -> Result<()> {
     let graph = CallGraph::new(module.functions.values().map(Function::callees));
     let locals = graph.deepest_stack(|id| {
         let words = |(_, inst): (_, &Inst)| match inst.kind {
-            InstKind::Alloca(ty) => module.types.scalar_count(ty),
+            InstKind::Alloca(ty, _) => module.types.words(ty),
             _ => 0,
         };
         module.functions[id].all_insts().map(words).sum()

@@ -110,7 +110,7 @@ fn format_float(value: f32, dialect: Dialect) -> String {
     match dialect {
         _ if value.is_nan() => format!("{sign}nan"),
         _ if value.is_infinite() => format!("{sign}inf"),
-        Dialect::SysY => hex_float::format(value),
+        Dialect::SysY | Dialect::Buaa | Dialect::C => hex_float::format(value),
         Dialect::SysYF => format!("{value:.6}"),
     }
 }

@@ -51,7 +51,7 @@ impl Builder {
     #[inline(always)]
     pub fn emit(&mut self, kind: InstKind, ty: Type, span: Span) -> Value {
         // An alloca in a loop would take new stack on every trip.
-        let is_hoisted = matches!(kind, InstKind::Alloca(_)) && self.current != BlockId::ENTRY;
+        let is_hoisted = matches!(kind, InstKind::Alloca(..)) && self.current != BlockId::ENTRY;
         let id = self.function.new_inst(kind, ty, span);
         if is_hoisted {
             self.hoisted_allocas.push(id);

@@ -46,7 +46,7 @@ impl Lowering<'_> {
             *arg = self.convert(*arg, self.module.functions[callee].params[index].ty, span);
         }
         self.builder.emit(
-            InstKind::Call { callee, args },
+            InstKind::Call { callee: crate::ir::Callee::Direct(callee), args },
             self.module.functions[callee].result,
             span,
         )

@@ -125,7 +125,7 @@ impl<'a> Lowering<'a> {
                 .iter()
                 .map(|&kind| Param { ty: type_of(kind), name: Name::Unnamed });
             let (name, params) = (builtin.link_name(dialect).into(), params.collect());
-            self.builtins.push(self.module.functions.push(Function {
+            self.builtins.push(self.module.add_function(Function {
                 name,
                 params,
                 result,
@@ -167,7 +167,7 @@ impl<'a> Lowering<'a> {
             span: name.span,
             ..Function::default()
         };
-        *self.functions[id].insert(self.module.functions.push(signature))
+        *self.functions[id].insert(self.module.add_function(signature))
     }
 
     fn function(&mut self, id: FunctionId) {

@@ -5,7 +5,7 @@ use smallvec::{SmallVec, smallvec};
 use super::link_names::link_name;
 use super::{Lowering, scalar_type, zero};
 use crate::frontend::ast::{BinaryOp, ExprId, ExprKind, VarId};
-use crate::ir::{Global, InstKind, Type, Value};
+use crate::ir::{Global, InstKind, Piece, Type, Value};
 use crate::support::source::Span;
 
 /// An initialiser that leaves more scalars than this to be zero clears its array with a loop.
@@ -34,16 +34,15 @@ impl Lowering<'_> {
             let value = self.facts.constants[value].expect("the checker requires a constant");
             (index, value.convert(var.scalar).bits())
         });
-        let nonzero = initial.filter(|&(_, bits)| bits != 0).collect();
         let ty = self.variable_type(id);
-        let global = self.module.globals.push(Global {
-            name: link_name(var.name.text),
-            ty,
-            pointer_ty: self.module.types.pointer_to(ty),
-            is_constant: var.is_const,
-            nonzero,
-            span: var.name.span,
+        let scalar = self.module.types.innermost(ty);
+        let initial = initial.filter(|&(_, bits)| bits != 0).filter_map(|(index, bits)| {
+            Some(Piece::number(4 * index, Value::from_bits(scalar, bits.into())?))
         });
+        let global =
+            Global::new(&mut self.module.types, link_name(var.name.text), ty, var.name.span);
+        let global = Global { is_constant: var.is_const, initial: initial.collect(), ..global };
+        let global = self.module.globals.push(global);
         self.addresses[id] = Some(Value::Global(global));
     }
 
@@ -67,7 +66,7 @@ impl Lowering<'_> {
 
     fn initialize_elements(&mut self, id: VarId, address: Value, span: Span) {
         let initial = &self.facts.initial[id];
-        let count = self.module.types.scalar_count(self.pointee_of(address));
+        let count = self.module.types.words(self.pointee_of(address));
         let mut values: SmallVec<[(u32, Option<ExprId>); 1]> = SmallVec::new();
         if count - initial.len() as u64 > MAX_ZERO_STORES {
             self.clear_array(address, count as i32, span);
@@ -165,7 +164,7 @@ impl Lowering<'_> {
 
     pub(super) fn alloca(&mut self, contents: Type, span: Span) -> Value {
         let ty = self.module.types.pointer_to(contents);
-        self.builder.emit(InstKind::Alloca(contents), ty, span)
+        self.builder.emit(InstKind::Alloca(contents, None), ty, span)
     }
 
     pub(super) fn load(&mut self, address: Value, span: Span) -> Value {

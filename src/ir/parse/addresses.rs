@@ -26,7 +26,7 @@ impl Parser<'_> {
             }
         }
         let pointer = self.module.types.pointer_to(contents);
-        Ok(self.result(InstKind::Alloca(contents), Written::Ir(pointer)))
+        Ok(self.result(InstKind::Alloca(contents, None), Written::Ir(pointer)))
     }
 
     /// What a variable can hold.
@@ -77,7 +77,7 @@ impl Parser<'_> {
 
     fn store_array(&mut self, ty: Type) -> Result<()> {
         let (nonzero, array) = (self.contents(&Written::Ir(ty))?, self.pointer()?);
-        let (scalar, count) = (self.module.types.scalar(ty), self.module.types.scalar_count(ty));
+        let (scalar, count) = (self.module.types.innermost(ty), self.module.types.words(ty));
         self.fill(array, 0, count as i32)?;
         for (index, bits) in nonzero {
             let value =
@@ -135,7 +135,7 @@ impl Parser<'_> {
 
     /// How many scalars into a structure constant `indices` lead.
     fn flat_index(&self, source: &Written, indices: &[Value]) -> Option<i32> {
-        let size = |ty: &Written| self.module.types.scalar_count(ty.ir()) as i32;
+        let size = |ty: &Written| self.module.types.words(ty.ir()) as i32;
         let (mut ty, mut total) = (source.clone(), 0i32);
         for (depth, &index) in indices.iter().enumerate() {
             let Value::Int(index @ 0..) = index else { return None };

@@ -106,7 +106,7 @@ impl<'a> Parser<'a> {
     /// Appends an instruction that spans the text read so far.
     pub(super) fn emit(&mut self, kind: InstKind, ty: Type) -> Value {
         let body = &mut self.body;
-        let is_alloca = matches!(kind, InstKind::Alloca(_));
+        let is_alloca = matches!(kind, InstKind::Alloca(..));
         let id = body.function.new_inst(kind, ty, self.cursor.since(body.start));
         match body.layout[..] {
             [_, .., block] if is_alloca || body.is_in_phi => {

@@ -36,7 +36,7 @@ impl Parser<'_> {
                         format!("this takes {}, not {}", counted(expected, "argument"), args.len());
                     return Err(Diagnostic::at(span, message));
                 }
-                self.emit(InstKind::Call { callee, args }, ty)
+                self.emit(InstKind::Call { callee: crate::ir::Callee::Direct(callee), args }, ty)
             }
             Symbol::Intrinsic(intrinsic @ (Intrinsic::Ignored | Intrinsic::RestoreStack)) => {
                 self.body.restores_stack |= intrinsic == Intrinsic::RestoreStack;
@@ -142,7 +142,7 @@ impl Parser<'_> {
             helper.insts.values_mut().for_each(|inst| inst.span = Span::default());
             self.module.functions.push(helper)
         });
-        self.emit(InstKind::Call { callee, args }, Type::VOID);
+        self.emit(InstKind::Call { callee: crate::ir::Callee::Direct(callee), args }, Type::VOID);
         Ok(())
     }
 }

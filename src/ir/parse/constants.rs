@@ -28,10 +28,7 @@ impl Parser<'_> {
                 return Err(Diagnostic::at(span, "a `float` cannot hold this number exactly")
                     .with_help(format!("the nearest that it can hold is written {nearest:#x}")));
             }
-            (Type::DOUBLE, _, Some(value)) => {
-                let id = self.double_ids.entry(value.to_bits());
-                Value::Double(*id.or_insert_with(|| self.module.doubles.push(value)))
-            }
+            (Type::DOUBLE, _, Some(value)) => Value::double(value),
             _ if text == "null" => return Err(unsupported(span, "`null`")),
             _ => {
                 return Err(self
@@ -76,7 +73,7 @@ impl Parser<'_> {
                 return Err(Diagnostic::at(self.cursor.since(start), message));
             }
             self.add_contents(&part, next, out)?;
-            next += self.module.types.scalar_count(part.ir()) as u32;
+            next += self.module.types.words(part.ir()) as u32;
         }
         self.cursor.expect(if is_structure { "}" } else { "]" })?;
         if is_packed { self.cursor.expect(">") } else { Ok(()) }

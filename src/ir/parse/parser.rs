@@ -6,7 +6,7 @@ use super::intrinsics::Intrinsic;
 use super::names::{Key, Meaning, Names};
 use super::tokens::{Cursor, Token};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::ir::{BlockId, DoubleId, FuncId, Function, GlobalId, InstId, Module, Value};
+use crate::ir::{BlockId, FuncId, Function, GlobalId, InstId, Module, Value};
 use crate::support::id::SecondaryMap;
 use crate::support::source::Span;
 
@@ -18,7 +18,6 @@ pub(super) struct Parser<'a> {
     pub module: Module,
     pub symbols: FxHashMap<&'a str, (Symbol, Span)>,
     pub named_types: FxHashSet<&'a str>,
-    pub double_ids: FxHashMap<u64, DoubleId>,
     /// The functions that the parser has added.
     pub helpers: FxHashMap<&'static str, FuncId>,
     pub body: Body<'a>,
@@ -65,7 +64,6 @@ impl<'a> Parser<'a> {
             module,
             symbols: FxHashMap::default(),
             named_types: FxHashSet::default(),
-            double_ids: FxHashMap::default(),
             helpers: FxHashMap::default(),
             body: Body::default(),
             nesting: 0,

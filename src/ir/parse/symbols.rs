@@ -116,13 +116,18 @@ impl<'a> Parser<'a> {
         if !self.is_numbers(&ty) {
             return Err(unsupported(self.cursor.since(start), "a global of this type"));
         }
+        let scalar = self.module.types.innermost(ty.ir());
+        let initial = self.contents(&ty)?.into_iter().filter_map(|(index, bits)| {
+            Some(crate::ir::Piece::number(
+                4 * index,
+                crate::ir::Value::from_bits(scalar, bits.into())?,
+            ))
+        });
+        let global = Global::new(&mut self.module.types, name.into(), ty.ir(), span);
         let global = Global {
-            name: name.into(),
-            ty: ty.ir(),
-            pointer_ty: self.module.types.pointer_to(ty.ir()),
             is_constant: keyword.peek() == "constant",
-            nonzero: self.contents(&ty)?,
-            span,
+            initial: initial.collect(),
+            ..global
         };
         Ok(Symbol::Global(self.module.globals.push(global)))
     }
@@ -136,7 +141,7 @@ impl<'a> Parser<'a> {
             aliasee.advance();
         }
         let types = &mut self.module.types;
-        let size = |ty| (types.scalar(ty), types.scalar_count(ty));
+        let size = |ty| (types.innermost(ty), types.words(ty));
         match self.symbols.get(data.as_str()) {
             Some(&(Symbol::Global(id), _))
                 if aliasee.name(Kind::Global, "").is_ok_and(|target| target == data)
@@ -164,7 +169,7 @@ impl<'a> Parser<'a> {
         if let Some((builtin, _)) = Builtin::from_link_name(name) {
             self.check_library_header(&function, builtin)?;
         }
-        Ok(Symbol::Function(self.module.functions.push(function)))
+        Ok(Symbol::Function(self.module.add_function(function)))
     }
 
     /// toyc supplies these functions, so it cannot leave a mismatch to the linker.
@@ -199,7 +204,7 @@ impl<'a> Parser<'a> {
 
         let span = function.span;
 
-        let id = self.module.functions.push(function);
+        let id = self.module.add_function(function);
         self.define_symbol(name, Symbol::Function(id), span)?;
         Ok(Definition { id, param_names, body })
     }

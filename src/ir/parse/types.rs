@@ -137,14 +137,14 @@ impl Parser<'_> {
     /// Whether `ty` is `i32` or `float`, or consists of them.
     pub(super) fn is_numbers(&self, ty: &Written) -> bool {
         !matches!(ty, Written::Byte | Written::Long)
-            && matches!(self.module.types.scalar(ty.ir()), Type::I32 | Type::FLOAT)
+            && matches!(self.module.types.innermost(ty.ir()), Type::I32 | Type::FLOAT)
     }
 
     fn pieces(&mut self, fields: Vec<Written>, len: Option<u32>) -> Result<Written> {
         let types = &self.module.types;
-        let scalar = types.scalar(fields[0].ir());
-        let count: u64 = fields.iter().map(|field| types.scalar_count(field.ir())).sum();
-        if fields.iter().any(|field| types.scalar(field.ir()) != scalar) {
+        let scalar = types.innermost(fields[0].ir());
+        let count: u64 = fields.iter().map(|field| types.words(field.ir())).sum();
+        if fields.iter().any(|field| types.innermost(field.ir()) != scalar) {
             return Err(unsupported(self.cursor.span(), "a structure of different types"));
         }
         let count = count.saturating_mul(len.unwrap_or(1).into());
@@ -154,7 +154,7 @@ impl Parser<'_> {
 
     pub(super) fn array_of(&mut self, len: u32, element: Type) -> Result<Type> {
         let ty = self.module.types.array_of(len, element);
-        if self.module.types.scalar_count(ty) > MAX_SCALARS {
+        if self.module.types.words(ty) > MAX_SCALARS {
             let message = format!("an array may have at most {MAX_SCALARS} elements");
             return Err(Diagnostic::at(self.cursor.span(), message));
         }

@@ -104,7 +104,7 @@ impl Verifier<'_> {
                     "phis must come first in a block",
                 )
             }
-            InstKind::Alloca(_) => {
+            InstKind::Alloca(..) => {
                 require(block == BlockId::ENTRY, "an alloca must be in the entry block")
             }
             _ => require(

@@ -10,7 +10,7 @@
 //! This needs the whole program. It is the simplest form of Callahan et al., "Interprocedural
 //! Constant Propagation", 1986.
 
-use crate::ir::{BlockId, FuncId, Function, Inst, InstKind, Module, Value};
+use crate::ir::{BlockId, Callee, FuncId, Function, Inst, InstKind, Module, Value};
 use crate::opt::support::each_function;
 use crate::support::id::SecondaryMap;
 
@@ -74,7 +74,7 @@ pub(crate) fn run(module: &mut Module) {
         function.params = params;
         for &inst in function.blocks.values().flat_map(|block| &block.insts) {
             let kind = &mut function.insts[inst].kind;
-            if let InstKind::Call { callee, args } = kind {
+            if let InstKind::Call { callee: Callee::Direct(callee), args } = kind {
                 let mut positions = 0..;
                 args.retain(|_| positions.next().is_some_and(|position| stays(*callee, position)));
             }

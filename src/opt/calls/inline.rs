@@ -13,7 +13,7 @@
 
 use crate::analysis::loops::Loops;
 use crate::ir::{
-    Block, BlockId, FuncId, Function, InstId, InstKind, Module, Replacements, Type, Value,
+    Block, BlockId, Callee, FuncId, Function, InstId, InstKind, Module, Replacements, Type, Value,
 };
 use crate::opt::control::simplifycfg;
 use crate::opt::support::fragment::Fragment;
@@ -42,7 +42,7 @@ struct Body {
 impl Body {
     fn of(module: &Module, function: &Function) -> Body {
         let scalars = function.insts_of(BlockId::ENTRY).map(|(_, inst)| match inst.kind {
-            InstKind::Alloca(ty) => module.types.scalar_count(ty),
+            InstKind::Alloca(ty, _) => module.types.words(ty),
             _ => 0,
         });
         let fragment = Fragment::of(function, &function.blocks.keys().collect::<Vec<_>>());
@@ -190,7 +190,7 @@ fn remove_uncalled(module: &mut Module) {
         new_ids[id] = module.functions.push(function);
     }
     for inst in module.functions.values_mut().flat_map(|function| function.insts.values_mut()) {
-        if let InstKind::Call { callee, .. } = &mut inst.kind {
+        if let InstKind::Call { callee: Callee::Direct(callee), .. } = &mut inst.kind {
             *callee = new_ids[*callee];
         }
     }

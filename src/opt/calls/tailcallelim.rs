@@ -12,7 +12,7 @@
 //! Recursive Programs", 1977).
 
 use crate::ir::{
-    BinaryOp, Block, BlockId, FuncId, Function, InstId, InstKind, Module, Type, Value,
+    BinaryOp, Block, BlockId, Callee, FuncId, Function, InstId, InstKind, Module, Type, Value,
 };
 use crate::opt::support::each_function;
 
@@ -96,7 +96,7 @@ fn tail_call(function: &Function, id: FuncId, block: BlockId) -> Option<TailCall
         let (own, other) = if lhs == Value::Inst(last.0) { (lhs, rhs) } else { (rhs, lhs) };
         (result, then) = (Some(own), Some((op, other)));
     }
-    let InstKind::Call { callee, args } = &last.1.kind else { return None };
+    let InstKind::Call { callee: Callee::Direct(callee), args } = &last.1.kind else { return None };
     (*callee == id && result.is_none_or(|result| result == Value::Inst(last.0))).then(|| TailCall {
         block,
         args: args.clone(),

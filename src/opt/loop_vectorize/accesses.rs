@@ -15,7 +15,7 @@ pub(super) struct Access {
     pub touch: Touch,
     pub ty: Type,
     pub regions: Regions,
-    /// The array, and the index as the program computes it.
+    /// The array, and the index, in scalars, as the program computes it.
     pub sum: Linear,
     /// In scalars.
     pub index: Poly,
@@ -65,13 +65,22 @@ pub(super) fn accesses(
         let touch = Touch { span: function.insts[place].span, is_store };
         let Location { sum, regions } = locate(address);
         let ty = type_of(data);
-        if body.home(sum.root).is_some() || ![Type::I32, Type::FLOAT].contains(&ty) {
-            return Err(Obstacle::Unsupported(touch.span));
-        }
+        let is_plain = body.home(sum.root).is_none() && [Type::I32, Type::FLOAT].contains(&ty);
+        let sum = in_words(sum, &type_of).filter(|_| is_plain);
+        let sum = sum.ok_or(Obstacle::Unsupported(touch.span))?;
         let terms = sum.terms.iter().map(|&(value, factor)| evolution.of(value) * factor);
         let index = terms.fold(Poly::from(sum.offset), |all, term| all + term);
         let affine = Affine::of(&index);
         accesses.push(Access { inst, node, touch, ty, regions, sum, index, affine });
     }
     Ok(accesses)
+}
+
+/// `None` unless all its steps are whole words, and its indices are `i32`s.
+fn in_words(mut sum: Linear, type_of: impl Fn(Value) -> Type) -> Option<Linear> {
+    let is_word_sized = sum.terms.iter().all(|&(index, _)| type_of(index) == Type::I32);
+    for bytes in sum.terms.iter_mut().map(|term| &mut term.1).chain([&mut sum.offset]) {
+        *bytes = (*bytes % 4 == 0).then_some(*bytes / 4)?;
+    }
+    is_word_sized.then_some(sum)
 }

@@ -207,7 +207,7 @@ impl Tester<'_, '_, '_> {
 pub(super) fn may_share_an_array(function: &Function, a: &Access, b: &Access) -> bool {
     let is_variable = |root| {
         matches!(root, Value::Global(_))
-            || matches!(function.definition(root), Some(InstKind::Alloca(_)))
+            || matches!(function.definition(root), Some(InstKind::Alloca(..)))
     };
     a.regions.overlaps(b.regions)
         && (a.sum.root == b.sum.root || !is_variable(a.sum.root) || !is_variable(b.sum.root))

@@ -166,12 +166,12 @@ impl<'a> Writer<'a, '_> {
         }
         for &array in &self.plan.private {
             let accesses = self.plan.accesses.iter().filter(|it| it.sum.root == Value::Inst(array));
-            let InstKind::Alloca(ty) = self.out.function.insts[array].kind else {
+            let InstKind::Alloca(ty, _) = self.out.function.insts[array].kind else {
                 unreachable!("it is local")
             };
             let types = &mut self.out.module.types;
-            let len = types.scalar_count(ty) as u32 * LANES;
-            let ty = types.array_of(len, types.scalar(ty));
+            let len = types.words(ty) as u32 * LANES;
+            let ty = types.array_of(len, types.innermost(ty));
             let copies = self.out.alloca(ty, self.span_of(array));
             self.private.extend(accesses.map(|access| (access.inst, (&access.sum, copies))));
         }
@@ -317,10 +317,10 @@ impl<'a> Writer<'a, '_> {
             self.out.lane_numbers(),
         );
         let index = self.out.binary(BinaryOp::Add, lanes, row);
-        let Some(&InstKind::Alloca(ty)) = self.out.function.definition(copies) else {
+        let Some(&InstKind::Alloca(ty, _)) = self.out.function.definition(copies) else {
             unreachable!("it is local")
         };
-        self.out.element(copies, index, self.out.module.types.scalar(ty))
+        self.out.element(copies, index, self.out.module.types.innermost(ty))
     }
 
     fn leave(&mut self, position: Position, block: BlockId, mask: Value) {

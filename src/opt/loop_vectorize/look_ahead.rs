@@ -264,15 +264,7 @@ fn table(module: &mut Module) -> Value {
         .rfind(|(_, it)| it.name == TABLE_NAME && it.ty == ty)
         .map(|(id, _)| id);
     Value::Global(known.unwrap_or_else(|| {
-        let (name, pointer_ty) = (TABLE_NAME.to_owned(), module.types.pointer_to(ty));
-        let span = Span::default();
-        module.globals.push(Global {
-            name,
-            ty,
-            pointer_ty,
-            is_constant: false,
-            nonzero: Vec::new(),
-            span,
-        })
+        let table = Global::new(&mut module.types, TABLE_NAME.into(), ty, Span::default());
+        module.globals.push(table)
     }))
 }

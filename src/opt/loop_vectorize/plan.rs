@@ -183,7 +183,7 @@ impl<'a> Planner<'a> {
 
     /// In scalars, if `root` is a variable.
     fn length(&self, root: Value) -> Option<u64> {
-        variable_type(self.module, self.function, root).map(|ty| self.module.types.scalar_count(ty))
+        variable_type(self.module, self.function, root).map(|ty| self.module.types.words(ty))
     }
 
     fn private_arrays(&self, evolution: &mut Evolution<'_>, accesses: &[Access]) -> Vec<InstId> {

@@ -83,7 +83,7 @@ fn largest_local_array(
     let length = |(_, kind): (_, &InstKind)| match *kind {
         InstKind::Call { .. } => Some(u64::MAX),
         _ => Some(match function.definition(function.root(kind.address()?)) {
-            Some(&InstKind::Alloca(ty)) => module.types.scalar_count(ty),
+            Some(&InstKind::Alloca(ty, _)) => module.types.words(ty),
             _ => u64::MAX,
         }),
     };

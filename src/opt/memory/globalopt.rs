@@ -38,8 +38,10 @@ pub(crate) fn run(module: &mut Module) {
         } else if main_runs_once
             && usage.accesses().all(|access| access.function == main && access.index.is_some())
         {
-            let initial =
-                fold::constant(global.ty, global.nonzero.first().map_or(0, |&(_, bits)| bits));
+            let initial = fold::constant(
+                global.ty,
+                global.initial.first().and_then(|piece| piece.value.bits()).unwrap_or(0),
+            );
             locals.extend(initial.map(|initial| (global.ty, global.span, initial, usage)));
         }
     }

@@ -18,7 +18,7 @@ use std::collections::BTreeMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::usage::{Usage, note_usage};
-use crate::ir::{BlockId, Function, Global, InstId, InstKind, Module, Replacements, Value};
+use crate::ir::{BlockId, Function, Global, InstId, InstKind, Module, Piece, Replacements, Value};
 use crate::opt::support::demote::{Variables, with_variables};
 use crate::support::id::SecondaryMap;
 
@@ -35,7 +35,7 @@ pub(crate) fn run(module: &mut Module) {
 
     with_variables(module, |module, id, function| {
         let allocas = function.insts_of(BlockId::ENTRY).filter_map(|(id, inst)| match inst.kind {
-            InstKind::Alloca(ty) => Some((id, ty)),
+            InstKind::Alloca(ty, _) => Some((id, ty)),
             _ => None,
         });
         let (allocas, mut usages): (Vec<_>, _) = (allocas.collect(), FxHashMap::default());
@@ -49,13 +49,13 @@ pub(crate) fn run(module: &mut Module) {
             else {
                 continue;
             };
-            let scalars = module.types.scalar_count(ty);
+            let scalars = module.types.words(ty);
             if usage.loads.is_empty() {
                 usage.stores.iter().for_each(|store| is_dead[store.inst] = true);
             } else if scalars <= MAX_SCALARS
                 && usage.accesses().all(|access| access.index.is_some())
             {
-                let (mut elements, scalar) = (FxHashMap::default(), module.types.scalar(ty));
+                let (mut elements, scalar) = (FxHashMap::default(), module.types.innermost(ty));
                 let span = function.insts[alloca].span;
                 for access in usage.accesses() {
                     let address = *elements
@@ -64,17 +64,14 @@ pub(crate) fn run(module: &mut Module) {
                     function.set_address(access.inst, address);
                 }
             } else if scalars <= MAX_TABLE_SCALARS
-                && let Some(nonzero) = contents(function, &usage)
+                && let Some(initial) = contents(function, &usage)
             {
                 let (name, inst) =
                     (free_names.next().expect("there is no last number"), &function.insts[alloca]);
                 let table = Global {
-                    name,
-                    ty,
-                    pointer_ty: inst.ty,
                     is_constant: true,
-                    nonzero,
-                    span: inst.span,
+                    initial,
+                    ..Global::new(&mut module.types, name, ty, inst.span)
                 };
                 tables.insert(alloca, Value::Global(module.globals.push(table)));
                 usage.stores.iter().for_each(|store| is_dead[store.inst] = true);
@@ -87,12 +84,13 @@ pub(crate) fn run(module: &mut Module) {
 }
 
 /// A load that comes before the store reads an unset element, and so may as well get its value.
-fn contents(function: &Function, usage: &Usage) -> Option<Vec<(u32, u32)>> {
+fn contents(function: &Function, usage: &Usage) -> Option<Vec<Piece>> {
     let mut elements = BTreeMap::new();
     for store in &usage.stores {
         let InstKind::Store { value, .. } = function.insts[store.inst].kind else { return None };
-        let bits = value.bits()?;
-        (*elements.entry(store.index?).or_insert(bits) == bits).then_some(())?;
+        value.bits()?;
+        (*elements.entry(store.index?).or_insert(value) == value).then_some(())?;
     }
-    Some(elements.into_iter().filter(|&(_, bits)| bits != 0).collect())
+    let nonzero = elements.into_iter().filter(|&(_, value)| value.all_bits() != Some(0));
+    Some(nonzero.map(|(offset, value)| Piece::number(offset, value)).collect())
 }

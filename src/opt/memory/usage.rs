@@ -57,6 +57,6 @@ pub(super) fn note_usage(
             _ => (&mut usage.loads, data.ty),
         };
         list.push(access);
-        usage.escapes |= accessed != module.types.scalar(ty);
+        usage.escapes |= accessed != module.types.innermost(ty);
     }
 }

@@ -137,7 +137,7 @@ impl Numbering<'_> {
             InstKind::Scatter { .. } => {
                 memory.forget(self.aliases.effects(self.id, function, &inst.kind).writes)
             }
-            InstKind::Alloca(_) | InstKind::Gather { .. } => {}
+            InstKind::Alloca(..) | InstKind::Gather { .. } => {}
             ref kind if kind.is_terminator() => {}
             _ => return self.number(function, block, id),
         }
@@ -169,7 +169,7 @@ impl Numbering<'_> {
         let Value::Global(global) = sum.root else { return None };
         let global = &self.module.globals[global];
         (global.is_constant && is_in_bounds(self.module, function, sum)).then_some(())?;
-        let index = global.nonzero.binary_search_by_key(&(sum.offset as u32), |&(index, _)| index);
-        fold::constant(ty, index.map_or(0, |index| global.nonzero[index].1))
+        let index = global.initial.binary_search_by_key(&(sum.offset as u32), |piece| piece.offset);
+        fold::constant(ty, index.map_or(Some(0), |index| global.initial[index].value.bits())?)
     }
 }

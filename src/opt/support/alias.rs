@@ -14,7 +14,7 @@ use super::termination::{doubtful_latches, turning_blocks};
 use crate::analysis::call_graph::CallGraph;
 use crate::analysis::dominators::Dominators;
 use crate::ir::linear::Linear;
-use crate::ir::{FuncId, Function, GlobalId, InstId, InstKind, Module, Type, Value};
+use crate::ir::{Callee, FuncId, Function, GlobalId, InstId, InstKind, Module, Type, Value};
 use crate::runtime::Builtin;
 use crate::support::id::{EntityRef, SecondaryMap};
 
@@ -144,7 +144,7 @@ impl Aliases {
                 .filter(|(_, param)| module.types.is_pointer(param.ty));
             aliases.params[id] = pointers.map(|(position, _)| (position, from_outside)).collect();
             for (inst_id, inst) in function.all_insts() {
-                if let InstKind::Alloca(_) = inst.kind {
+                if let InstKind::Alloca(..) = inst.kind {
                     aliases.locals.insert((id, inst_id), aliases.locals.len());
                 }
                 inst.kind.for_each_escaping_operand(|value| {
@@ -167,7 +167,9 @@ impl Aliases {
         while let Some(caller) = worklist.pop() {
             let function = &module.functions[caller];
             for (_, inst) in function.all_insts() {
-                let InstKind::Call { callee, ref args } = inst.kind else { continue };
+                let InstKind::Call { callee: Callee::Direct(callee), ref args } = inst.kind else {
+                    continue;
+                };
                 for index in 0..self.params[callee].len() {
                     let (position, old) = self.params[callee][index];
                     let new = old | self.known_regions(caller, function, args[position]);
@@ -219,7 +221,7 @@ impl Aliases {
                     summary.writes_arguments |= writes;
                     Regions::NONE
                 }
-                (_, Some(InstKind::Alloca(_))) => Regions::NONE,
+                (_, Some(InstKind::Alloca(..))) => Regions::NONE,
                 _ => self.regions(id, function, root),
             }
         });
@@ -246,7 +248,7 @@ impl Aliases {
             InstKind::Store { address, .. } | InstKind::Scatter { addresses: address, .. } => {
                 through(address, false, true)
             }
-            InstKind::Call { callee, ref args } => {
+            InstKind::Call { callee: Callee::Direct(callee), ref args } => {
                 let Summary { mut effects, reads_arguments, writes_arguments } =
                     self.summaries[callee];
                 for &(position, _) in &self.params[callee] {
@@ -289,7 +291,7 @@ impl Aliases {
                 1 << (global.index() % 64 + if self.is_addressable[global] { 0 } else { 64 }),
             ),
             // From the top, to keep clear of the globals.
-            (Value::Inst(alloca), Some(InstKind::Alloca(_))) => {
+            (Value::Inst(alloca), Some(InstKind::Alloca(..))) => {
                 Regions(1 << (63 - self.locals.get(&(id, alloca)).unwrap_or(&0) % 32))
             }
             (Value::Param(position), _) => {
@@ -321,7 +323,7 @@ pub(in crate::opt) fn variable_type(
 ) -> Option<Type> {
     match (root, function.definition(root)) {
         (Value::Global(global), _) => Some(module.globals[global].ty),
-        (_, Some(&InstKind::Alloca(ty))) => Some(ty),
+        (_, Some(&InstKind::Alloca(ty, _))) => Some(ty),
         _ => None,
     }
 }
@@ -330,7 +332,5 @@ pub(in crate::opt) fn variable_type(
 pub(in crate::opt) fn is_in_bounds(module: &Module, function: &Function, sum: &Linear) -> bool {
     let ty = variable_type(module, function, sum.root);
     sum.terms.is_empty()
-        && ty.is_some_and(|ty| {
-            (0..module.types.scalar_count(ty) as i64).contains(&sum.offset.into())
-        })
+        && ty.is_some_and(|ty| (0..module.types.size(ty) as i64).contains(&sum.offset.into()))
 }

@@ -40,7 +40,7 @@ impl Variables {
         ty: Type,
         span: Span,
     ) -> Value {
-        let id = function.new_inst(InstKind::Alloca(ty), module.types.pointer_to(ty), span);
+        let id = function.new_inst(InstKind::Alloca(ty, None), module.types.pointer_to(ty), span);
         self.0.push(id);
         Value::Inst(id)
     }

@@ -45,7 +45,7 @@ pub(super) fn is_harmless(kind: &InstKind) -> bool {
 /// About how many machine instructions it takes.
 pub(super) fn cost(kind: &InstKind) -> usize {
     match *kind {
-        InstKind::Phi(_) | InstKind::Jump(_) | InstKind::Alloca(_) => 0,
+        InstKind::Phi(_) | InstKind::Jump(_) | InstKind::Alloca(..) => 0,
         InstKind::InsertElement { .. } | InstKind::Broadcast(_) | InstKind::Freeze(_) => 0,
         InstKind::Binary { op: BinaryOp::FDiv, .. } => 11,
         InstKind::Binary { op, rhs, .. } if op.is_division() => {

@@ -84,7 +84,7 @@ impl<'a> Names<'a> {
     fn add_variables(&mut self, function: &ir::Function) {
         for (id, inst) in function.all_insts() {
             let (value, address) = match inst.kind {
-                InstKind::Alloca(_) => {
+                InstKind::Alloca(..) => {
                     self.declare(inst.span, (inst.span == function.span).then_some("return value"));
                     continue;
                 }
@@ -92,7 +92,7 @@ impl<'a> Names<'a> {
                 InstKind::Store { value, address: Value::Inst(address) } => (value, address),
                 _ => continue,
             };
-            let is_alloca = matches!(function.insts[address].kind, InstKind::Alloca(_));
+            let is_alloca = matches!(function.insts[address].kind, InstKind::Alloca(..));
             if let Some(origin) = origin(function, value).filter(|_| is_alloca)
                 && let Some(variable) = self.named_at(function.insts[address].span)
             {
@@ -112,7 +112,7 @@ impl<'a> Names<'a> {
         let Value::Inst(id) = value else { return stored_to(value) };
         let ir::Inst { ref kind, span, .. } = function.insts[id];
         match kind {
-            InstKind::Alloca(_) => self.named_at(span),
+            InstKind::Alloca(..) => self.named_at(span),
             // The passes of -O2 make phis too, whose spans tell less than their operands.
             InstKind::Phi(incoming) => {
                 let declared =

@@ -38,7 +38,7 @@ pub(super) fn graph(printer: FunctionPrinter<'_>, lister: &mut Lister<'_>) -> Gr
     let block = |block: BlockId| {
         // These have the position of a declaration, or of the statement around the block.
         let is_elsewhere =
-            |kind: &_| matches!(kind, InstKind::Alloca(_) | InstKind::Phi(_) | InstKind::Jump(_));
+            |kind: &_| matches!(kind, InstKind::Alloca(..) | InstKind::Phi(_) | InstKind::Jump(_));
         let own = function.insts_of(block).filter(|(_, inst)| !is_elsewhere(&inst.kind));
         let lines: Vec<u32> =
             own.map(|(_, inst)| lister.names.line(inst.span)).filter(|&line| line > 0).collect();

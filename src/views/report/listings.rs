@@ -62,7 +62,7 @@ impl Lister<'_> {
                     match address {
                         Value::Global(id) => global(id),
                         Value::Inst(id)
-                            if matches!(function.insts[id].kind, InstKind::Alloca(_)) =>
+                            if matches!(function.insts[id].kind, InstKind::Alloca(..)) =>
                         {
                             names.variable(function, address)
                         }

@@ -66,7 +66,7 @@ impl Values {
         let function = printer.function;
         let (span, is_alloca) = match value {
             ir::Value::Inst(id) => {
-                (function.insts[id].span, matches!(function.insts[id].kind, InstKind::Alloca(_)))
+                (function.insts[id].span, matches!(function.insts[id].kind, InstKind::Alloca(..)))
             }
             ir::Value::Global(id) => {
                 return Some(

@@ -119,7 +119,9 @@ fn insert_phis(
         let mut phis = Vec::new();
         for &Placement { lvalue, cause } in placements.iter().rev() {
             let alloca = &function.insts[lvalue];
-            let InstKind::Alloca(ty) = alloca.kind else { unreachable!("an lvalue is an alloca") };
+            let InstKind::Alloca(ty, _) = alloca.kind else {
+                unreachable!("an lvalue is an alloca")
+            };
             let phi = function.new_inst(InstKind::Phi(Vec::new()), ty, alloca.span);
             phi_lvalues[phi] = Some(lvalue);
             events.record(|| Event::Phi { phi, lvalue, join, cause });

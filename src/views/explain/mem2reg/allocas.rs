@@ -22,7 +22,7 @@ pub(super) fn obstacles(module: &Module, function: &Function) -> Vec<(InstId, &'
     let mut allocas = Vec::new();
     for block in function.blocks.keys() {
         for (id, inst) in function.insts_of(block) {
-            let InstKind::Alloca(contents) = inst.kind else { continue };
+            let InstKind::Alloca(contents, _) = inst.kind else { continue };
             let reason = if module.types.element(contents).is_some() {
                 "it is an array, whose elements are reached through computed addresses"
             } else if block != BlockId::ENTRY {

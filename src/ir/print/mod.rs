@@ -1,18 +1,21 @@
 //! Prints IR as LLVM assembly, in the lab's style: typed pointers, `%opN` and `labelN`.
 
+mod globals;
+
 use std::fmt::{self, Display, Formatter, from_fn};
 
 use indexmap::IndexSet;
 
 use super::intrinsics::IntrinsicCall;
+use super::types::ellipsis;
 use super::{
-    BlockId, Function, Global, InstId, InstKind, Module, Name, Type, TypeKind, Value,
-    VectorConstant,
+    BlockId, Callee, Function, InstId, InstKind, Module, Name, Type, Value, VectorConstant,
 };
 use crate::support::text::separated;
 
 impl Display for Module {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        self.types.definitions().try_for_each(|line| writeln!(f, "{line}"))?;
         for global in self.globals.values() {
             writeln!(f, "{}", self.display_global(global))?;
         }
@@ -22,9 +25,6 @@ impl Display for Module {
         self.intrinsic_declarations().iter().try_for_each(|line| writeln!(f, "{line}"))
     }
 }
-
-/// LLVM's array constants name every element, so a longer run of zeros needs another form.
-const MAX_LISTED_ZEROS: u64 = 4096;
 
 impl Module {
     /// In the order of their first calls.
@@ -43,92 +43,14 @@ impl Module {
         }
         lines
     }
-
-    pub fn display_global(&self, global: &Global) -> impl Display {
-        from_fn(move |f| {
-            let zeros = self.types.scalar_count(global.ty) - global.nonzero.len() as u64;
-            let keyword = if global.is_constant { "constant" } else { "global" };
-            if !global.nonzero.is_empty() && zeros > MAX_LISTED_ZEROS {
-                return self.write_sparse_global(f, global, keyword);
-            }
-            write!(f, "@{} = {keyword} ", global.name)?;
-            self.write_constant(f, global.ty, 0, &global.nonzero)
-        })
-    }
-
-    /// Writes the constant of type `ty` that starts at scalar number `first`.
-    fn write_constant(
-        &self,
-        f: &mut Formatter<'_>,
-        ty: Type,
-        first: u64,
-        nonzero: &[(u32, u32)],
-    ) -> fmt::Result {
-        write!(f, "{} ", self.types.display(ty))?;
-        match (self.types.kind(ty), nonzero) {
-            (_, []) => f.write_str("zeroinitializer"),
-            (TypeKind::Array { len, element }, _) => {
-                let stride = self.types.scalar_count(element);
-                let before = |end| nonzero.partition_point(|&(index, _)| u64::from(index) < end);
-                let elements = (0..u64::from(len)).map(|i| {
-                    let start = first + i * stride;
-                    let part = &nonzero[before(start)..before(start + stride)];
-                    from_fn(move |f| match part {
-                        [] if self.types.element(element).is_none() => write_scalar(f, element, 0),
-                        _ => self.write_constant(f, element, start, part),
-                    })
-                });
-                write!(f, "[{}]", separated(elements, ", "))
-            }
-            (_, [(_, bits), ..]) => write_bits(f, ty, *bits),
-        }
-    }
-
-    /// Writes a mostly zero array as a packed structure of values and gaps, and gives that the
-    /// array's name and type through an alias.
-    fn write_sparse_global(
-        &self,
-        f: &mut Formatter<'_>,
-        global: &Global,
-        keyword: &str,
-    ) -> fmt::Result {
-        let scalar = self.types.scalar(global.ty);
-        let (mut types, mut values) = (Vec::new(), Vec::new());
-        let mut next = 0;
-        let listed = global.nonzero.iter().map(|&(index, bits)| (u64::from(index), Some(bits)));
-        for (index, bits) in listed.chain([(self.types.scalar_count(global.ty), None)]) {
-            if index > next {
-                let gap = format!("[{} x {}]", index - next, self.types.display(scalar));
-                values.push(format!("{gap} zeroinitializer"));
-                types.push(gap);
-            }
-            if let Some(bits) = bits {
-                types.push(self.types.display(scalar).to_string());
-                values.push(from_fn(|f| write_scalar(f, scalar, bits)).to_string());
-            }
-            next = index + 1;
-        }
-        let (name, ty) = (&global.name, self.types.display(global.ty));
-        let packed = format!("<{{ {} }}>", types.join(", "));
-        writeln!(f, "@{name}.data = {keyword} {packed} <{{ {} }}>, align 16", values.join(", "))?;
-        if self.types.has_opaque_pointers {
-            return write!(f, "@{name} = alias {ty}, ptr @{name}.data");
-        }
-        write!(f, "@{name} = alias {ty}, {ty}* bitcast ({packed}* @{name}.data to {ty}*)")
-    }
 }
 
-fn write_scalar(f: &mut Formatter<'_>, ty: Type, bits: u32) -> fmt::Result {
-    f.write_str(if ty == Type::FLOAT { "float " } else { "i32 " })?;
-    write_bits(f, ty, bits)
-}
-
-fn write_bits(f: &mut Formatter<'_>, ty: Type, bits: u32) -> fmt::Result {
-    if ty == Type::FLOAT {
+fn write_number(f: &mut Formatter<'_>, number: Value) -> fmt::Result {
+    match (number, number.real()) {
+        (Value::Bool(value), _) => value.fmt(f),
         // LLVM spells a float as the double of the same value.
-        write!(f, "{:#x}", f64::from(f32::from_bits(bits)).to_bits())
-    } else {
-        (bits as i32).fmt(f)
+        (_, Some(value)) => write!(f, "{:#x}", value.to_bits()),
+        _ => number.integer().expect("this is a number").fmt(f),
     }
 }
 
@@ -142,13 +64,14 @@ pub(crate) struct FunctionPrinter<'a> {
 impl Display for FunctionPrinter<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let Function { name, params, result, .. } = self.function;
-        let result = self.ty(*result);
+        let (result, rest) = (self.ty(*result), ellipsis(self.function.is_variadic, params.len()));
         if self.function.is_declaration() {
             let params = separated(params.iter().map(|param| self.ty(param.ty)), ", ");
-            return writeln!(f, "declare {result} @{name}({params})\n");
+            return writeln!(f, "declare {result} @{name}({params}{rest})\n");
         }
         let params = (0..params.len() as u32).map(|index| self.typed(Value::Param(index)));
-        writeln!(f, "define {result} @{name}({}) {{", separated(params, ", "))?;
+        let linkage = if self.function.is_internal { "internal " } else { "" };
+        writeln!(f, "define {linkage}{result} @{name}({}{rest}) {{", separated(params, ", "))?;
         for (block, predecessors) in &self.function.cfg().predecessors {
             write!(f, "{}:", self.name("label", self.function.blocks[block].name))?;
             if !predecessors.is_empty() {
@@ -174,7 +97,10 @@ impl FunctionPrinter<'_> {
         }
         let ty = self.ty(inst.ty);
         match inst.kind {
-            InstKind::Alloca(contents) => write!(f, "alloca {}", self.ty(contents)),
+            InstKind::Alloca(contents, align) => {
+                write!(f, "alloca {}", self.ty(contents))?;
+                align.map_or(Ok(()), |align| write!(f, ", align {}", align.bytes()))
+            }
             InstKind::Load { address } => write!(f, "load {ty}, {}", self.typed(address)),
             InstKind::Store { value, address } => {
                 write!(f, "store {}, {}", self.typed(value), self.typed(address))
@@ -200,7 +126,16 @@ impl FunctionPrinter<'_> {
             }
             InstKind::Call { callee, ref args } => {
                 let args = separated(args.iter().map(|&arg| self.typed(arg)), ", ");
-                write!(f, "call {ty} @{}({args})", self.module.functions[callee].name)
+                let callee = match callee {
+                    Callee::Direct(id) => Value::Function(id),
+                    Callee::Indirect(pointer) => pointer,
+                };
+                write!(
+                    f,
+                    "call {ty} {}{}({args})",
+                    self.variadic_params(callee),
+                    self.value(callee)
+                )
             }
             InstKind::Freeze(value) => write!(f, "freeze {}", self.typed(value)),
             InstKind::InsertElement { vector, element, index } => {
@@ -211,7 +146,8 @@ impl FunctionPrinter<'_> {
                 write!(f, "extractelement {}, {}", self.typed(vector), self.typed(index))
             }
             InstKind::Broadcast(vector) => {
-                let (vector, len) = (self.typed(vector), self.module.types.scalar_count(inst.ty));
+                let (vector, len) =
+                    (self.typed(vector), self.module.types.lanes(inst.ty).0.unwrap_or(1));
                 write!(f, "shufflevector {vector}, {ty} undef, <{len} x i32> zeroinitializer")
             }
             InstKind::TrailingZeros(_)
@@ -241,6 +177,24 @@ impl FunctionPrinter<'_> {
         }
     }
 
+    /// A call spells out its callee's parameters only if more arguments may follow them.
+    fn variadic_params(self, callee: Value) -> impl Display {
+        let types = &self.module.types;
+        let params: Option<Vec<Type>> = match callee {
+            Value::Function(id) => Some(&self.module.functions[id])
+                .filter(|function| function.is_variadic)
+                .map(|function| function.signature().params),
+            _ => (types.pointee(self.module.type_of(self.function, callee)))
+                .and_then(|ty| types.signature(ty).filter(|it| it.is_variadic))
+                .map(|signature| signature.params.clone()),
+        };
+        from_fn(move |f| {
+            let Some(params) = &params else { return Ok(()) };
+            let listed = separated(params.iter().map(|&ty| self.ty(ty)), ", ");
+            write!(f, "({listed}{}) ", ellipsis(true, params.len()))
+        })
+    }
+
     fn ty(self, ty: Type) -> impl Display {
         self.module.types.display(ty)
     }
@@ -257,12 +211,11 @@ impl FunctionPrinter<'_> {
                 write!(f, "%{}", self.name("arg", self.function.params[index as usize].name))
             }
             Value::Global(id) => write!(f, "@{}", self.module.globals[id].name),
-            Value::Bool(value) => value.fmt(f),
-            Value::Int(value) => value.fmt(f),
-            Value::Float(bits) => write_bits(f, Type::FLOAT, bits),
-            Value::Double(id) => write!(f, "{:#x}", self.module.doubles[id].to_bits()),
+            Value::Function(id) => write!(f, "@{}", self.module.functions[id].name),
             Value::Vector(id) => self.write_vector(f, &self.module.vectors[id]),
+            Value::Null(_) => f.write_str("null"),
             Value::Undef(_) => f.write_str("undef"),
+            number => write_number(f, number),
         })
     }
 

@@ -1,0 +1,81 @@
+//! Global variables, and what they hold at the start.
+
+use super::{Type, Types, Value};
+use crate::support::source::Span;
+
+#[derive(Clone)]
+pub(crate) struct Global {
+    pub name: String,
+    /// The type of the contents. As a value, a global is a pointer to it.
+    pub ty: Type,
+    pub pointer_ty: Type,
+    pub align: Option<Align>,
+    pub linkage: Linkage,
+    pub is_constant: bool,
+    /// The scalars that do not start as zero, in the order of their offsets. A huge array of zeros
+    /// thus costs nothing. They need not be the type's own scalars, as in a union.
+    pub initial: Vec<Piece>,
+    pub span: Span,
+}
+
+impl Global {
+    /// A variable that starts as zeros, and that other files can see.
+    pub fn new(types: &mut Types, name: String, ty: Type, span: Span) -> Global {
+        let (pointer_ty, linkage, initial) = (types.pointer_to(ty), Linkage::External, Vec::new());
+        Global { name, ty, pointer_ty, align: None, linkage, is_constant: false, initial, span }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Linkage {
+    External,
+    /// Other files cannot see it: C's `static`.
+    Internal,
+    /// Another file defines it.
+    Imported,
+}
+
+/// A number, or the address of a global or function plus `addend` bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Piece {
+    /// In bytes.
+    pub offset: u32,
+    pub value: Value,
+    pub addend: i32,
+}
+
+impl Piece {
+    pub fn number(offset: u32, value: Value) -> Piece {
+        Piece { offset, value, addend: 0 }
+    }
+
+    pub fn size(&self, types: &Types) -> u64 {
+        types.access_size(self.value.number_type().unwrap_or(Type::PTR))
+    }
+
+    pub fn end(&self, types: &Types) -> u64 {
+        u64::from(self.offset) + self.size(types)
+    }
+}
+
+/// An alignment that a variable asks for, beyond its type's own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Align(u8);
+
+impl Align {
+    /// `None` if `ty` is as aligned as that anyway. `bytes` is a power of two.
+    pub fn beyond(types: &Types, ty: Type, bytes: u64) -> Option<Align> {
+        (bytes > types.align(ty)).then(|| Align(bytes.ilog2() as u8))
+    }
+
+    pub fn bytes(self) -> u64 {
+        1 << self.0
+    }
+}
+
+impl Types {
+    /// The alignment of a variable, in bytes.
+    pub fn variable_align(&self, ty: Type, align: Option<Align>) -> u64 {
+        align.map_or(self.align(ty), Align::bytes)
+    }
+}

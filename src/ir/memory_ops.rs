@@ -1,0 +1,41 @@
+//! The two calls that handle a whole array or structure. LLVM knows them by name.
+
+use super::{FuncId, Function, Module, Name, Param, Type};
+
+/// The arguments are the target, the source or the byte, an `i64` length, and `i1 false`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum MemoryOp {
+    Move,
+    Set,
+}
+
+impl MemoryOp {
+    pub fn of(function_name: &str) -> Option<MemoryOp> {
+        match function_name.strip_prefix("llvm.")?.split('.').next()? {
+            "memmove" => Some(MemoryOp::Move),
+            "memset" => Some(MemoryOp::Set),
+            _ => None,
+        }
+    }
+}
+
+impl Module {
+    /// Declares the function the first time that it is asked for.
+    pub fn memory_intrinsic(&mut self, op: MemoryOp) -> FuncId {
+        let bytes = self.types.pointer_to(Type::I8);
+        let pointer = if self.types.has_opaque_pointers { "p0" } else { "p0i8" };
+        let (name, second) = match op {
+            MemoryOp::Move => (format!("llvm.memmove.{pointer}.{pointer}.i64"), bytes),
+            MemoryOp::Set => (format!("llvm.memset.{pointer}.i64"), Type::I8),
+        };
+        // The id is only a hint, since passes renumber functions.
+        let has_name = |&id: &FuncId| self.functions.get(id).is_some_and(|it| it.name == name);
+        let known = self.memory_intrinsics[op as usize].filter(has_name);
+        let id = known.or_else(|| self.functions.keys().find(has_name)).unwrap_or_else(|| {
+            let params = [bytes, second, Type::I64, Type::I1];
+            let params = params.map(|ty| Param { ty, name: Name::Unnamed }).into();
+            self.add_function(Function { name, params, ..Function::default() })
+        });
+        *self.memory_intrinsics[op as usize].insert(id)
+    }
+}
