@@ -3,6 +3,14 @@
 //! The library has two implementations: `runtime.c` for IR that is built natively, and
 //! `exec::library` for the simulator.
 
+mod functions;
+mod headers;
+
+pub(crate) use self::functions::{
+    CType, Effects, LibraryFunction, Stream, library_function, library_variable,
+};
+pub(crate) use self::headers::header;
+
 /// A variant of the language. The two differ in the runtime library and in one rule for
 /// initialisers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

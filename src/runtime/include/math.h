@@ -1,0 +1,117 @@
+#ifndef _MATH_H
+#define _MATH_H
+
+#define M_E 2.7182818284590452354
+#define M_LOG2E 1.4426950408889634074
+#define M_LOG10E 0.43429448190325182765
+#define M_LN2 0.69314718055994530942
+#define M_LN10 2.30258509299404568402
+#define M_PI 3.14159265358979323846
+#define M_PI_2 1.57079632679489661923
+#define M_PI_4 0.78539816339744830962
+#define M_1_PI 0.31830988618379067154
+#define M_2_PI 0.63661977236758134308
+#define M_SQRT2 1.41421356237309504880
+#define M_SQRT1_2 0.70710678118654752440
+
+#define INFINITY (1.0f / 0.0f)
+#define HUGE_VAL ((double)INFINITY)
+#define HUGE_VALF INFINITY
+#define NAN (0.0f / 0.0f)
+
+double sqrt(double x);
+float sqrtf(float x);
+double cbrt(double x);
+float cbrtf(float x);
+double exp(double x);
+float expf(float x);
+double exp2(double x);
+float exp2f(float x);
+double expm1(double x);
+float expm1f(float x);
+double log(double x);
+float logf(float x);
+double log2(double x);
+float log2f(float x);
+double log10(double x);
+float log10f(float x);
+double log1p(double x);
+float log1pf(float x);
+double sin(double x);
+float sinf(float x);
+double cos(double x);
+float cosf(float x);
+double tan(double x);
+float tanf(float x);
+double asin(double x);
+float asinf(float x);
+double acos(double x);
+float acosf(float x);
+double atan(double x);
+float atanf(float x);
+double sinh(double x);
+float sinhf(float x);
+double cosh(double x);
+float coshf(float x);
+double tanh(double x);
+float tanhf(float x);
+double asinh(double x);
+double acosh(double x);
+double atanh(double x);
+double erf(double x);
+double tgamma(double x);
+double lgamma(double x);
+
+double fabs(double x);
+float fabsf(float x);
+double floor(double x);
+float floorf(float x);
+double ceil(double x);
+float ceilf(float x);
+double trunc(double x);
+float truncf(float x);
+double round(double x);
+float roundf(float x);
+double rint(double x);
+float rintf(float x);
+double nearbyint(double x);
+float nearbyintf(float x);
+long lround(double x);
+long long llround(double x);
+long lrint(double x);
+long long llrint(double x);
+
+double pow(double x, double y);
+float powf(float x, float y);
+double hypot(double x, double y);
+float hypotf(float x, float y);
+double fmod(double x, double y);
+float fmodf(float x, float y);
+double fmin(double x, double y);
+float fminf(float x, float y);
+double fmax(double x, double y);
+float fmaxf(float x, float y);
+double copysign(double x, double y);
+float copysignf(float x, float y);
+double atan2(double y, double x);
+float atan2f(float y, float x);
+double remainder(double x, double y);
+double fdim(double x, double y);
+double nextafter(double x, double y);
+double fma(double x, double y, double z);
+float fmaf(float x, float y, float z);
+
+double ldexp(double x, int exponent);
+float ldexpf(float x, int exponent);
+double scalbn(double x, int exponent);
+double frexp(double x, int *exponent);
+double modf(double x, double *whole);
+
+int isnan(double x);
+int isinf(double x);
+int __finite(double x);
+int __signbit(double x);
+#define isfinite(x) __finite(x)
+#define signbit(x) __signbit(x)
+
+#endif
