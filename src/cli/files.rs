@@ -18,7 +18,7 @@ pub fn is_standard_stream(path: &Path) -> bool {
 pub fn read_source(path: &Path, language: Language, style: Style) -> Result<Source, Failure> {
     let bytes = read_at_most(path, max_bytes(language) + 1)?;
     match check_size(bytes.len(), language) {
-        Ok(()) => Ok(Source::from_vec(name_of(path), bytes)),
+        Ok(()) => Ok(Source::of_units(vec![(name_of(path), path.into(), bytes)], Default::default())),
         Err(error) => Err(Failure::refused(error, &Source::new(name_of(path), ""), style)),
     }
 }

@@ -4,8 +4,9 @@ use std::fmt::{self, Write};
 
 use anstyle::Ansi256Color;
 use codespan_reporting::diagnostic::{self as report, Label, LabelStyle, Severity};
-use codespan_reporting::files::SimpleFile;
+use codespan_reporting::files::SimpleFiles;
 use codespan_reporting::term::{self, DisplayStyle, WriteStyle};
+use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
 use super::{Diagnostic, Message};
@@ -29,10 +30,17 @@ impl Diagnostic {
         if style == Style::Json {
             return self.0.iter().map(|message| format!("{}\n", message.json(source))).collect();
         }
-        // Escape sequences in the input must not reach the terminal, and no byte may move.
-        let text =
-            source.text().replace(|c: char| c.is_ascii_control() && c != '\n' && c != '\t', "?");
-        let file = SimpleFile::new(printable(source.name()), text);
+        let (mut files, mut ids) = (SimpleFiles::new(), FxHashMap::default());
+        for file in self.0.iter().flat_map(Message::spans).map(|span| source.file_at(span)) {
+            // Escape sequences in the input must not reach the terminal, and no byte may move.
+            let is_unsafe = |c: char| c.is_ascii_control() && c != '\n' && c != '\t';
+            let add = || files.add(printable(file.name()), file.text().replace(is_unsafe, "?"));
+            ids.entry(file.index()).or_insert_with(add);
+        }
+        let label = |style, span| {
+            let file = source.file_at(span);
+            Label::new(style, ids[&file.index()], file.range(span))
+        };
         let mut buffer = Buffer { text: String::new(), has_color: style == Style::Color };
         for message in &self.0 {
             let display_style = if message.has_long_line(source) {
@@ -41,7 +49,8 @@ impl Diagnostic {
                 DisplayStyle::Rich
             };
             let config = term::Config { display_style, ..term::Config::default() };
-            if term::emit_to_write_style(&mut buffer, &config, &file, &message.report()).is_err() {
+            let report = message.report(label);
+            if term::emit_to_write_style(&mut buffer, &config, &files, &report).is_err() {
                 // Only a source other than the one compiled can lack the excerpt.
                 return format!("error: {self}\n");
             }
@@ -104,18 +113,22 @@ impl WriteStyle for Buffer {
 }
 
 impl Message {
-    fn report(&self) -> report::Diagnostic<()> {
+    fn spans(&self) -> impl Iterator<Item = Span> {
+        self.span.into_iter().chain(self.labels.iter().map(|&(span, _)| span))
+    }
+
+    fn report(&self, label: impl Fn(LabelStyle, Span) -> Label<usize>) -> report::Diagnostic<usize> {
         let secondary = self
             .labels
             .iter()
-            .map(|(span, text)| Label::secondary((), span.range()).with_message(text));
+            .map(|(span, text)| label(LabelStyle::Secondary, *span).with_message(text));
         report::Diagnostic {
             severity: if self.is_warning { Severity::Warning } else { Severity::Error },
             code: self.code.map(|code| code.text().into()),
             message: printable(&self.text),
             labels: self
                 .span
-                .map(|span| Label::primary((), span.range()))
+                .map(|span| label(LabelStyle::Primary, span))
                 .into_iter()
                 .chain(secondary)
                 .collect(),
@@ -124,23 +137,26 @@ impl Message {
     }
 
     fn has_long_line(&self, source: &Source) -> bool {
-        let spans = self.span.into_iter().chain(self.labels.iter().map(|&(span, _)| span));
-        let mut lines =
-            spans.flat_map(|span| source.line_number(span)..=source.position(span.end).0);
-        lines.any(|number| source.line(number).is_some_and(|line| line.len() > MAX_EXCERPT_BYTES))
+        self.spans().any(|span| {
+            let file = source.file_at(span);
+            let range = file.range(span);
+            (file.line_at(range.start)..=file.line_at(range.end))
+                .any(|number| file.line(number).is_some_and(|line| line.len() > MAX_EXCERPT_BYTES))
+        })
     }
 
     fn json(&self, source: &Source) -> Value {
         let place = |span: Option<Span>, text: &str| {
+            let file = source.file_at(span.unwrap_or_default());
+            let range = span.map(|span| file.range(span));
             let (start, end) =
-                span.map(|span| (source.position(span.start), source.position(span.end))).unzip();
+                range.map(|range| (file.position(range.start), file.position(range.end))).unzip();
             let ((line, column), (end_line, end_column)) = (start.unzip(), end.unzip());
-            json!({ "message": text, "line": line, "column": column, "end_line": end_line, "end_column": end_column })
+            json!({ "message": text, "file": file.name(), "line": line, "column": column, "end_line": end_line, "end_column": end_column })
         };
         let mut object = place(self.span, &self.text);
         object["severity"] = if self.is_warning { "warning" } else { "error" }.into();
         object["code"] = self.code.map(|code| code.text()).into();
-        object["file"] = source.name().into();
         object["labels"] =
             self.labels.iter().map(|(span, text)| place(Some(*span), text)).collect();
         object["notes"] = self.notes.clone().into();

@@ -85,7 +85,7 @@ impl Fault {
     /// The simulator knows a source line only by its number.
     pub(crate) fn add_excerpt(&mut self, source: &Source) {
         if let (Some(line), Some(last)) = (self.source_line, self.place.last_mut()) {
-            *last += &format!(": {}", source.excerpt(line));
+            *last += &format!(": {}", source.first().excerpt(line));
         }
     }
 }

@@ -1,11 +1,19 @@
 //! Input text, and positions in it.
+//!
+//! The files of a program lie one after another in a single range of offsets, so a [`Span`] tells
+//! its file without a field for it. A file takes its place when it is first included.
 
+use std::io;
 use std::ops::Range;
+use std::path::{Path, PathBuf};
 use std::string::FromUtf8Error;
-use std::sync::OnceLock;
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use rustc_hash::FxHashMap;
+
+use super::text::printable;
 
 /// A range of bytes in a [`Source`]. Every syntax node, IR instruction and machine instruction
 /// carries one. The default, empty span means "made by the compiler".
@@ -29,11 +37,50 @@ impl Span {
     }
 }
 
+/// What the preprocessor knows of the world outside. By default there is none.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Surroundings {
+    pub read: Option<ReadFile>,
+    /// Where `#include` looks.
+    pub folders: Vec<PathBuf>,
+    /// Directives that come before each file of the program.
+    pub prelude: String,
+}
+
+/// Gives a file's canonical path and its contents.
+pub(crate) type ReadFile = fn(&Path) -> io::Result<(PathBuf, Vec<u8>)>;
+
 /// A named piece of input text.
 #[derive(Clone, Debug)]
-pub struct Source {
+pub struct Source(Arc<Files>);
+
+#[derive(Debug)]
+struct Files {
+    /// The first `unit_count` were given, and the others are included.
+    all: boxcar::Vec<File>,
+    unit_count: usize,
+    surroundings: Surroundings,
+    /// Text that no file has, such as a name that `##` has made.
+    kept: boxcar::Vec<String>,
+    places: Mutex<Places>,
+}
+
+/// So that a source does not grow when it is compiled again.
+#[derive(Debug, Default)]
+struct Places {
+    of_file: FxHashMap<PathBuf, usize>,
+    of_built_in: FxHashMap<String, usize>,
+    of_kept: FxHashMap<String, usize>,
+}
+
+#[derive(Debug)]
+pub(crate) struct File {
     name: String,
+    /// `None` if the file is part of toyc.
+    path: Option<PathBuf>,
     text: String,
+    index: usize,
+    start: u32,
     line_starts: OnceLock<Vec<usize>>,
 }
 
@@ -41,16 +88,164 @@ impl Source {
     /// Decodes a file's contents as UTF-8, or else as UTF-16, GBK or whatever else they look like.
     /// CRLF and lone CR become LF.
     pub fn new(name: impl Into<String>, contents: impl AsRef<[u8]>) -> Source {
-        Source::from_vec(name.into(), contents.as_ref().to_vec())
+        let name = name.into();
+        let unit = (name.clone(), name.into(), contents.as_ref().to_vec());
+        Source::of_units(vec![unit], Surroundings::default())
     }
 
-    /// The same, without a copy of plain UTF-8.
-    pub(crate) fn from_vec(name: String, contents: Vec<u8>) -> Source {
+    /// A program of one or more files, each with its name, path and contents.
+    pub(crate) fn of_units(
+        units: Vec<(String, PathBuf, Vec<u8>)>,
+        surroundings: Surroundings,
+    ) -> Source {
+        let (all, kept, places) = Default::default();
+        let source =
+            Source(Arc::new(Files { all, unit_count: units.len(), surroundings, kept, places }));
+        for (name, path, contents) in units {
+            source.add(name, Some(path), contents);
+        }
+        source
+    }
+
+    fn add(&self, name: String, path: Option<PathBuf>, contents: Vec<u8>) -> usize {
         let mut text = decode(contents);
         if memchr::memchr(b'\r', text.as_bytes()).is_some() {
             text = text.replace("\r\n", "\n").replace('\r', "\n");
         }
-        Source { name, text, line_starts: OnceLock::new() }
+        let (index, start) = (self.0.all.count(), self.end() as u32);
+        self.0.all.push(File { name, path, text, index, start, line_starts: OnceLock::new() })
+    }
+
+    /// The offset of the next file. One is left free between two, for a span at the very end.
+    fn end(&self) -> usize {
+        let last = self.0.all.count().checked_sub(1).map(|index| &self.0.all[index]);
+        last.map_or(0, |last| last.start as usize + last.text.len() + 1)
+    }
+
+    fn places(&self) -> MutexGuard<'_, Places> {
+        self.0.places.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The file at `path`, which is read at most once.
+    pub(crate) fn include(&self, path: &Path) -> io::Result<&File> {
+        const MAX_BYTES_IN_ALL: usize = 2 << 30;
+        let known = &mut self.places().of_file;
+        if !known.contains_key(path) {
+            let read = self.0.surroundings.read.ok_or(io::ErrorKind::NotFound)?;
+            let (canonical, contents) = read(path)?;
+            if self.end() + contents.len() > MAX_BYTES_IN_ALL {
+                return Err(io::ErrorKind::FileTooLarge.into());
+            }
+            let name = printable(path.as_os_str().as_encoded_bytes());
+            let add = || self.add(name, Some(path.into()), contents);
+            let index = *known.entry(canonical).or_insert_with(add);
+            known.insert(path.into(), index);
+        }
+        Ok(&self.0.all[known[path]])
+    }
+
+    /// A file that is part of toyc.
+    pub(crate) fn built_in(&self, name: &str, text: &str) -> &File {
+        let add = || self.add(name.into(), None, text.into());
+        &self.0.all[*self.places().of_built_in.entry(name.into()).or_insert_with(add)]
+    }
+
+    /// Makes `text` live as long as the text of the files.
+    pub(crate) fn keep(&self, text: String) -> &str {
+        let add = |text: &String| self.0.kept.push(text.clone());
+        &self.0.kept[*self.places().of_kept.entry(text).or_insert_with_key(add)]
+    }
+
+    pub(crate) fn surroundings(&self) -> &Surroundings {
+        &self.0.surroundings
+    }
+
+    pub(crate) fn first(&self) -> &File {
+        &self.0.all[0]
+    }
+
+    /// The files that were given, as opposed to included.
+    pub(crate) fn units(&self) -> impl ExactSizeIterator<Item = &File> {
+        (0..self.0.unit_count).map(|index| &self.0.all[index])
+    }
+
+    /// In the order of [`File::index`].
+    pub(crate) fn files(&self) -> impl Iterator<Item = &File> {
+        self.0.all.iter().map(|(_, file)| file)
+    }
+
+    /// The file in which `span` starts.
+    pub(crate) fn file_at(&self, span: Span) -> &File {
+        let (mut low, mut high) =
+            (0, if self.is_in_first(span) { 1 } else { self.0.all.count() });
+        while high - low > 1 {
+            let middle = low.midpoint(high);
+            *(if self.0.all[middle].start <= span.start { &mut low } else { &mut high }) = middle;
+        }
+        &self.0.all[low]
+    }
+
+    pub(crate) fn is_in_first(&self, span: Span) -> bool {
+        span.start as usize <= self.text().len()
+    }
+
+    /// The name shown in messages.
+    pub fn name(&self) -> &str {
+        self.first().name()
+    }
+
+    /// The decoded text.
+    pub fn text(&self) -> &str {
+        self.first().text()
+    }
+
+    /// The text of line `number`, counted from 1.
+    pub fn line(&self, number: u32) -> Option<&str> {
+        self.first().line(number)
+    }
+
+    pub(crate) fn slice(&self, span: Span) -> &str {
+        let file = self.file_at(span);
+        file.text.get(file.range(span)).unwrap_or_default()
+    }
+
+    /// The line of its file on which `span` starts, counted from 1.
+    pub(crate) fn line_number(&self, span: Span) -> u32 {
+        let file = self.file_at(span);
+        file.line_at(file.range(span).start)
+    }
+}
+
+impl File {
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub fn path(&self) -> Option<&Path> {
+        self.path.as_deref()
+    }
+
+    pub fn is_built_in(&self) -> bool {
+        self.path.is_none()
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub fn index(&self) -> usize {
+        self.index
+    }
+
+    /// The offset of its first byte.
+    pub fn start(&self) -> u32 {
+        self.start
+    }
+
+    /// The part of the text that `span` covers. What it covers of other files is left out.
+    pub fn range(&self, span: Span) -> Range<usize> {
+        let within = |offset: u32| self.text.len().min(offset.saturating_sub(self.start) as usize);
+        within(span.start)..within(span.end.max(span.start))
     }
 
     fn line_starts(&self) -> &[usize] {
@@ -60,16 +255,6 @@ impl Source {
         })
     }
 
-    /// The name shown in messages.
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-
-    /// The decoded text.
-    pub fn text(&self) -> &str {
-        &self.text
-    }
-
     /// The text of line `number`, counted from 1.
     pub fn line(&self, number: u32) -> Option<&str> {
         let start = *self.line_starts().get((number as usize).checked_sub(1)?)?;
@@ -77,26 +262,26 @@ impl Source {
     }
 
     /// The same, fit for one line of a message.
-    pub(crate) fn excerpt(&self, number: u32) -> String {
+    pub fn excerpt(&self, number: u32) -> String {
         let line = self.line(number).unwrap_or_default().trim();
         line.chars().take(200).map(|c| if c.is_control() { ' ' } else { c }).collect()
     }
 
-    /// The line and the column of a byte, counted from 1. A column is a character.
-    pub(crate) fn position(&self, offset: u32) -> (u32, usize) {
-        let line = self.line_number(Span { start: offset, end: offset });
-        let before = self.text.get(self.line_starts()[line as usize - 1]..offset as usize);
+    /// Where line `number` starts in the text.
+    pub fn line_start(&self, number: u32) -> usize {
+        self.line_starts()[number as usize - 1]
+    }
+
+    /// The line that has byte `at` of the text.
+    pub fn line_at(&self, at: usize) -> u32 {
+        self.line_starts().partition_point(|&start| start <= at) as u32
+    }
+
+    /// The same with the column, counted in characters from 1.
+    pub fn position(&self, at: usize) -> (u32, usize) {
+        let line = self.line_at(at);
+        let before = self.text.get(self.line_start(line)..at);
         (line, before.map_or(0, |before| before.chars().count()) + 1)
-    }
-
-    /// The offset of line `number`, counted from 1.
-    pub(crate) fn line_start(&self, number: u32) -> u32 {
-        self.line_starts()[number as usize - 1] as u32
-    }
-
-    /// The line on which `span` starts, counted from 1.
-    pub(crate) fn line_number(&self, span: Span) -> u32 {
-        self.line_starts().partition_point(|&start| start <= span.start as usize) as u32
     }
 }
 

@@ -125,21 +125,21 @@ impl Machine<'_> {
         format!(
             "in {function} at {}: {}",
             self.location(span),
-            source.excerpt(source.line_number(span))
+            source.file_at(span).excerpt(source.line_number(span))
         )
     }
 
     fn location(&self, span: Span) -> String {
         format!(
             "{}:{}",
-            printable(self.program.source.name()),
+            printable(self.program.source.file_at(span).name()),
             self.program.source.line_number(span)
         )
     }
 
     /// A declaration begins with its name, in source as in IR.
     fn name(&self, declaration: Span) -> String {
-        let text = &self.program.source.text()[declaration.range()];
+        let text = self.program.source.slice(declaration);
         format!("`{}`", printable(text.split([' ', '=']).next().unwrap_or_default()))
     }
 

@@ -76,7 +76,7 @@ impl<'a> Names<'a> {
 
     /// Without a `name`, the text at `span` is the name.
     fn declare(&mut self, span: Span, name: Option<&str>) {
-        let name = name.unwrap_or(&self.source.text()[span.range()]).to_owned();
+        let name = name.unwrap_or(self.source.slice(span)).to_owned();
         self.declarations
             .extend((!span.is_empty()).then_some((span.start, Variable { name, span })));
     }
@@ -147,16 +147,16 @@ impl<'a> Names<'a> {
 
     /// The source text of `span`, short and on one line.
     pub fn excerpt(&self, span: Span) -> Option<String> {
-        let text = self.source.text().get(span.range()).filter(|_| self.is_sysy)?;
+        let text = Some(self.source.slice(span)).filter(|_| self.is_sysy)?;
         let mut characters = text.chars().map(|c| if c.is_whitespace() { ' ' } else { c });
         let start: String = characters.by_ref().take(MAX_EXCERPT).collect();
         let dots = if characters.next().is_some() { "..." } else { "" };
         (!text.is_empty()).then(|| printable(start + dots))
     }
 
-    /// 0 for code that the compiler has made.
+    /// 0 for code that the compiler has made, or that an included file has.
     pub fn line(&self, span: Span) -> u32 {
-        if span.is_empty() { 0 } else { self.source.line_number(span) }
+        if span.is_empty() || !self.source.is_in_first(span) { 0 } else { self.source.line_number(span) }
     }
 }
 

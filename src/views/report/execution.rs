@@ -101,8 +101,9 @@ fn runs_of_lines(
     let program = Interpreter::load(source, &Options { level: OptLevel::O0, ..options.clone() })?;
     let mut lines = vec![None; source.text().lines().count()];
     for (span, count) in program.counts(input, &Limits { skips_checks: true, ..limits.clone() }) {
-        if let (false, Some(line)) =
-            (span.is_empty(), lines.get_mut(source.line_number(span) as usize - 1))
+        let is_shown = !span.is_empty() && source.is_in_first(span);
+        if let (true, Some(line)) =
+            (is_shown, lines.get_mut(source.line_number(span) as usize - 1))
         {
             *line = Option::max(*line, Some((count, 0)));
         }

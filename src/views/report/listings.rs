@@ -26,7 +26,7 @@ impl Lister<'_> {
         let source = self.names.source;
         let mut mentions = self.variable_mentions(module).into_iter().peekable();
         let row = |(number, line): (u32, &str)| {
-            let mut done = source.line_start(number) as usize;
+            let mut done = source.first().line_start(number);
             let (line_end, mut pieces) = (done + line.len(), Vec::new());
             while let Some((start, end, value)) = mentions.next_if(|&(start, ..)| start < line_end)
             {
@@ -76,7 +76,7 @@ impl Lister<'_> {
         let mention = |(span, variable): (Span, Option<Variable>)| {
             let (start, variable) = (span.start as usize, variable?);
             let end = start + variable.name.len();
-            let rest = names.source.text()[start..].strip_prefix(&variable.name)?;
+            let rest = names.source.text().get(start..)?.strip_prefix(&variable.name)?;
             (!rest.starts_with(|c: char| c == '_' || c.is_alphanumeric()))
                 .then(|| (start, end, self.values.of_variable(variable, names)))
         };

@@ -108,6 +108,6 @@ impl Values {
 
 fn place(span: Span, names: &Names<'_>) -> Option<(u32, u32, u32)> {
     let line = Some(names.line(span)).filter(|&line| line > 0)?;
-    let start = span.start - names.source.line_start(line);
+    let start = span.start - names.source.first().line_start(line) as u32;
     Some((line, start, start + (span.end - span.start)))
 }
