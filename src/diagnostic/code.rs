@@ -18,6 +18,9 @@ codes! {
     IntegerTooLarge = "E0106",
     MalformedCharacter = "E0107",
     MalformedMacro = "E0108",
+    Directive = "E0109",
+    Include = "E0110",
+    ErrorDirective = "E0111",
 
     Unexpected = "E0201",
     MissingPunctuation = "E0202",

@@ -1,88 +1,119 @@
-//! Splits source text into tokens.
+//! Splits the text of one file into pieces: tokens that still know how they were written.
 
-use logos::{Lexer, Logos};
+use std::ops::Range;
 
-use super::numbers::{character, number};
-use super::{Lexeme, Token, strays};
-use crate::diagnostic::{Code, Result};
-use crate::frontend::ast::Constant;
-use crate::frontend::not_in_language::not_in_language;
-use crate::frontend::reporter::Reporter;
-use crate::support::source::Span;
+use logos::Logos;
 
-/// Where the text is wrong, this gives the token that was probably meant, or none.
-pub(super) fn lex<'s>(text: &'s str, reporter: &Reporter) -> impl Iterator<Item = Lexeme<'s>> {
-    let mut lexer = Token::lexer(text);
-    std::iter::from_fn(move || {
-        loop {
-            let token = lexer.next()?;
-            let (written, span) = (lexer.slice(), span_of(&lexer));
-            let constant = |value: Result<Constant>| {
-                Some(Token::Number(reporter.note(value).unwrap_or(Constant::Int(1))))
-            };
-            let token = match token {
-                Ok(Token::Digits) => constant(number(written, span, reporter)),
-                Ok(Token::Character) => constant(character(written, span, reporter)),
-                Ok(Token::Directive) => directive(&mut lexer, reporter),
-                Ok(Token::UnclosedComment) => {
-                    reporter.error(
-                        Code::UnclosedComment
-                            .at(span, "this comment is never closed")
-                            .with_help("end it with `*/`"),
-                    );
-                    return None;
-                }
-                Ok(token) => Some(token),
-                Err(()) => {
-                    let (length, token) = strays::explain(text, span.start as usize, reporter);
-                    let span = Span::new(span.start as usize, span.start as usize + length);
-                    lexer = Token::lexer(text);
-                    lexer.bump(span.end as usize);
-                    match token {
-                        _ if reporter.is_full() => return None,
-                        Some(token) => return Some(Lexeme { token, span }),
-                        None => None,
-                    }
-                }
-            };
-            if let Some(token) = token {
-                return Some(Lexeme { token, span });
-            }
-        }
-    })
+use super::strays;
+use super::token::Token;
+use crate::runtime::Dialect;
+use crate::support::source::{File, Source, Span};
+
+#[derive(Clone, Copy)]
+pub(super) struct Piece<'s> {
+    pub token: Token<'s>,
+    pub text: &'s str,
+    pub span: Span,
+    pub follows_space: bool,
+    /// It named a macro inside that macro's own expansion, and so is never expanded.
+    pub is_hidden: bool,
 }
 
-fn span_of<'s>(lexer: &Lexer<'s, Token<'s>>) -> Span {
-    Span::new(lexer.span().start, lexer.span().end)
+impl<'s> Piece<'s> {
+    pub fn new(token: Token<'s>, text: &'s str, span: Span) -> Self {
+        Piece { token, text, span, follows_space: false, is_hidden: false }
+    }
+
+    /// `None` unless `text` is exactly one token.
+    pub fn of(text: &'s str, span: Span) -> Option<Self> {
+        let mut lexer = Token::lexer(text);
+        let token = lexer.next()?.ok().filter(|&token| token != Token::UnclosedComment)?;
+        (lexer.slice() == text).then(|| Piece::new(token, text, span))
+    }
+
+    /// To the preprocessor, a keyword is a name like any other.
+    pub fn is_word(&self) -> bool {
+        self.text.starts_with(|c: char| c == '_' || c.is_ascii_alphabetic())
+            && !matches!(self.token, Token::String(_) | Token::Quoted)
+    }
 }
 
-/// Leaves `#define` to the next stage, and deals with the others.
-fn directive<'s>(lexer: &mut Lexer<'s, Token<'s>>, reporter: &Reporter) -> Option<Token<'s>> {
-    let (name, span) = (lexer.slice()[1..].trim_start(), span_of(lexer));
-    let line = lexer.remainder().lines().next().unwrap_or_default();
-    let header =
-        line.trim_start().strip_prefix(['<', '"']).and_then(|rest| rest.split_once(['>', '"']));
-    match (name, header) {
-        ("define", _) => {
-            reporter.extension(span, "`#define`");
-            return Some(Token::Directive);
+pub(super) struct Lexer<'s> {
+    tokens: logos::Lexer<'s, Token<'s>>,
+    /// The offset of the file in its source.
+    start: usize,
+    /// Where in the text a backslash and a newline were removed, and how many bytes up to there.
+    splices: Vec<(usize, usize)>,
+}
+
+impl<'s> Lexer<'s> {
+    /// In C, a backslash at the end of a line joins even the halves of a token or a comment. In SysY
+    /// it is a space.
+    pub fn new(source: &'s Source, file: &'s File, dialect: Dialect) -> Self {
+        let (mut text, mut splices) = (file.text(), Vec::new());
+        if dialect == Dialect::C
+            && let Some(joined) = join_lines(text, &mut splices)
+        {
+            text = source.keep(joined);
         }
-        ("include", Some((path, rest))) => {
-            lexer.bump(line.len() - rest.len());
-            match path.rsplit(['/', '\\']).next() {
-                Some("sylib.h" | "stdio.h") => reporter.extension(span, "`#include`"),
-                _ => reporter.error(not_in_language(
-                    span_of(lexer),
-                    format_args!("the header `{path}`"),
-                    "remove the line: a program is one file, and the runtime library needs no header",
-                )),
-            }
-        }
-        _ => {
-            lexer.bump(line.len());
-            let instead = "there are only `#define NAME value`, `#include <stdio.h>` and `#include \"sylib.h\"`";
-            reporter.error(not_in_language(span, "this directive", instead));
+        Lexer { tokens: Token::lexer(text), start: file.start() as usize, splices }
+    }
+
+    #[inline(always)]
+    pub fn next(&mut self) -> Option<Piece<'s>> {
+        let previous_end = self.tokens.span().end;
+        let (token, text, range) = match self.tokens.next()? {
+            Ok(token) => (token, self.tokens.slice(), self.tokens.span()),
+            Err(()) => self.stray(),
+        };
+        let span = match self.splices.is_empty() {
+            true => Span::new(self.start + range.start, self.start + range.end),
+            false => Span::new(self.offset(range.start), self.offset(range.end - 1) + 1),
+        };
+        let follows_space = range.start != previous_end;
+        Some(Piece { token, text, span, follows_space, is_hidden: false })
+    }
+
+    fn offset(&self, at: usize) -> usize {
+        let before = &self.splices[..self.splices.partition_point(|&(place, _)| place <= at)];
+        self.start + at + before.last().map_or(0, |&(_, removed)| removed)
+    }
+
+    /// Goes on just after the mistake, however far the automaton has come.
+    #[cold]
+    fn stray(&mut self) -> (Token<'s>, &'s str, Range<usize>) {
+        let (text, start) = (self.tokens.source(), self.tokens.span().start);
+        let end = start + strays::length(&text[start..]);
+        self.tokens = Token::lexer(text);
+        self.tokens.bump(end);
+        (Token::Stray, &text[start..end], start..end)
+    }
+
+    /// The `<name>` or `"name"` after `#include`, in which nothing is an escape or a comment.
+    pub fn header_name(&mut self) -> Option<(&'s str, Span)> {
+        let rest = self.tokens.remainder();
+        let name = rest.trim_start_matches([' ', '\t']);
+        let closing = match name.bytes().next()? {
+            b'<' => '>',
+            b'"' => '"',
+            _ => return None,
+        };
+        let inside = name[1..].find([closing, '\n']).filter(|&at| name[1 + at..].starts_with(closing))?;
+        self.tokens.bump(rest.len() - name.len() + inside + 2);
+        let end = self.tokens.span().end;
+        Some((&name[..inside + 2], Span::new(self.offset(end - inside - 2), self.offset(end - 1) + 1)))
+    }
+}
+
+/// `None` if no line ends in a backslash.
+fn join_lines(text: &str, splices: &mut Vec<(usize, usize)>) -> Option<String> {
+    let (mut joined, mut done) = (String::new(), 0);
+    for at in memchr::memchr_iter(b'\\', text.as_bytes()) {
+        if let Some(rest) = text[at + 1..].trim_start_matches([' ', '\t']).strip_prefix('\n') {
+            joined += &text[done..at];
+            done = text.len() - rest.len();
+            splices.push((joined.len(), done - joined.len()));
         }
     }
-    None
+    (done > 0).then(|| joined + &text[done..])
 }

@@ -1,17 +1,19 @@
-//! The tokens that the parser sees. They pass through three stages, none of which stops at a
-//! mistake: [`lexer`] splits the text, [`macros`] carries out the directives, and [`context`]
-//! settles what C and SysY would read differently.
+//! The tokens that the parser sees. They pass through three stages, which go on after most
+//! mistakes: [`lexer`] splits the text, [`preprocessor`] carries out directives and expands macros,
+//! and then [`numbers`] and [`strays`] find what the literals and the unknown characters mean.
 
-mod context;
 mod lexer;
-mod macros;
 mod numbers;
+mod preprocessor;
 mod strays;
 mod token;
 
-pub(super) use self::token::Token;
+use self::preprocessor::Preprocessor;
+pub(super) use self::token::{FloatSuffix, FloatingLiteral, IntegerLiteral, Keyword, Token};
 use super::reporter::Reporter;
-use crate::support::source::Span;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::runtime::Dialect;
+use crate::support::source::{File, Source, Span};
 
 /// A token that comes from a macro has the span of the macro's use.
 #[derive(Clone, Copy)]
@@ -20,12 +22,44 @@ pub(super) struct Lexeme<'s> {
     pub span: Span,
 }
 
-pub(super) fn tokens<'s>(text: &'s str, reporter: &Reporter) -> impl Iterator<Item = Lexeme<'s>> {
-    context::Settled::new(text, macros::Expanded::new(lexer::lex(text, reporter), reporter))
+/// Where the text is wrong, this gives the token that was probably meant, or none.
+pub(super) fn tokens<'s>(
+    source: &'s Source,
+    unit: &'s File,
+    dialect: Dialect,
+    reporter: &Reporter,
+) -> impl Iterator<Item = Lexeme<'s>> {
+    let mut pieces = Preprocessor::new(source, unit, dialect, reporter);
+    std::iter::from_fn(move || {
+        loop {
+            let lexer::Piece { token, text, span, .. } = pieces.next_expanded()?;
+            let literal = |token| reporter.note(token).unwrap_or(Token::ONE);
+            let token = match token {
+                Token::Digits => literal(numbers::number(text, span, reporter)),
+                Token::Quoted => {
+                    literal(numbers::character(text, span, dialect, reporter).map(Token::Character))
+                }
+                Token::Stray | Token::Hash | Token::HashHash => {
+                    match strays::explain(text, span, reporter) {
+                        _ if reporter.is_full() => return None,
+                        Some(meant) => meant,
+                        None => continue,
+                    }
+                }
+                token => token,
+            };
+            return Some(Lexeme { token, span });
+        }
+    })
+}
+
+/// Whether the tokens end early after `error`, so that the parser's complaints would be no news.
+pub(super) fn ends_tokens(error: &Diagnostic) -> bool {
+    matches!(error.code(), Some(Code::UnclosedComment | Code::MacroTooLarge | Code::Include))
 }
 
 /// Whether `second` starts on the line on which `first` ends.
-pub(super) fn share_line(text: &str, first: Span, second: Span) -> bool {
-    text.get(first.end as usize..second.start as usize)
-        .is_none_or(|between| !between.contains('\n'))
+pub(super) fn share_line(source: &Source, first: Span, second: Span) -> bool {
+    source.file_at(first).index() == source.file_at(second).index()
+        && !source.slice(Span { start: first.end, end: second.start }).contains('\n')
 }

@@ -1,63 +1,113 @@
 //! The values of numbers and character literals.
 
-use crate::diagnostic::{Code, Result};
-use crate::frontend::ast::Constant;
+use std::num::IntErrorKind;
+
+use super::token::{FloatSuffix, FloatingLiteral, IntegerLiteral, Token};
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::frontend::escapes::unescape;
-use crate::frontend::not_in_language::not_in_language;
 use crate::frontend::reporter::Reporter;
+use crate::runtime::Dialect;
 use crate::support::hex_float;
 use crate::support::source::Span;
 
-pub(super) fn number(text: &str, span: Span, reporter: &Reporter) -> Result<Constant> {
+pub(super) fn number(text: &str, span: Span, reporter: &Reporter) -> Result<Token<'static>> {
     match text.parse() {
-        Ok(decimal) if decimal == 0 || !text.starts_with('0') => Ok(Constant::Int(decimal)),
+        Ok(value) if value == 0 || !text.starts_with('0') => {
+            Ok(Token::Integer(IntegerLiteral::decimal(value)))
+        }
         _ => unusual_number(text, span, reporter),
     }
 }
 
-/// A float, an integer that is octal, hexadecimal or very large, or a mistake.
-fn unusual_number(text: &str, span: Span, reporter: &Reporter) -> Result<Constant> {
-    let malformed = || match text.trim_end_matches(['u', 'U', 'l', 'L']) {
-        stem if stem != text && number(stem, span, reporter).is_ok() => not_in_language(
-            span,
-            format_args!("the suffix `{}`", &text[stem.len()..]),
-            "leave it out: all numbers have 32 bits",
-        ),
-        _ => Code::MalformedNumber.at(span, "this is not a number"),
+/// A number with a point, an exponent, a suffix or another base, or a mistake.
+fn unusual_number(text: &str, span: Span, reporter: &Reporter) -> Result<Token<'static>> {
+    let (digits, radix) = match text.get(..2) {
+        Some("0x" | "0X") => (&text[2..], 16),
+        Some("0b" | "0B") => (&text[2..], 2),
+        _ if text.starts_with('0') => (text, 8),
+        _ => (text, 10),
     };
-    let float = |digits: &str, parse: fn(&str) -> Option<f32>| {
-        let stem =
-            digits.strip_suffix(['f', 'F']).inspect(|_| reporter.extension(span, "the suffix `f`"));
-        parse(stem.unwrap_or(digits)).map(Constant::Float).ok_or_else(malformed)
-    };
-    let (digits, radix) = match text.strip_prefix("0x").or(text.strip_prefix("0X")) {
-        Some(hex) if hex.contains(['p', 'P']) => return float(hex, hex_float::parse),
-        Some(hex) => (hex, 16),
-        None if text.contains(['.', 'e', 'E']) => return float(text, |digits| digits.parse().ok()),
-        None if text.starts_with('0') => (text, 8),
-        None => (text, 10),
-    };
-    // Values up to 2^32 - 1 wrap, which is what makes `-2147483648` and `0x80000000` work.
-    u32::from_str_radix(digits, radix).map(|value| Constant::Int(value as i32)).map_err(|error| {
-        match error.kind() {
-            std::num::IntErrorKind::PosOverflow => Code::IntegerTooLarge
-                .at(span, "this integer does not fit in 32 bits")
-                .with_help("for a `float`, add `.0`"),
-            _ if text.bytes().all(|byte| byte.is_ascii_digit()) => Code::MalformedNumber
-                .at(span, "this is not an octal number")
-                .with_help("a leading 0 means octal, which has the digits 0 to 7"),
-            _ => malformed(),
-        }
-    })
+    match radix {
+        16 if digits.contains(['p', 'P']) => floating(digits, true, span, reporter),
+        8 | 10 if digits.contains(['.', 'e', 'E']) => floating(digits, false, span, reporter),
+        _ => integer(digits, radix, span, reporter),
+    }
 }
 
-/// `text` has its quotes. As on x86, a byte is signed.
-pub(super) fn character(text: &str, span: Span, reporter: &Reporter) -> Result<Constant> {
+fn integer(text: &str, radix: u32, span: Span, reporter: &Reporter) -> Result<Token<'static>> {
+    let digits = text.trim_end_matches(['u', 'U', 'l', 'L']);
+    let suffix = &text[digits.len()..];
+    let length = suffix.strip_prefix(['u', 'U']).or(suffix.strip_suffix(['u', 'U']));
+    let (is_unsigned, length) = (length.is_some(), length.unwrap_or(suffix));
+    if !matches!(length, "" | "l" | "L" | "ll" | "LL") {
+        return Err(malformed(span).with_help("the suffixes are `u`, `l`, `ul`, `ll` and `ull`"));
+    }
+    let value = u64::from_str_radix(digits, radix).map_err(|error| match error.kind() {
+        IntErrorKind::PosOverflow => Code::IntegerTooLarge
+            .at(span, "this integer does not fit in 64 bits")
+            .with_help("for a `float`, add `.0`"),
+        _ if radix == 8 && digits.bytes().all(|byte| byte.is_ascii_digit()) => Code::MalformedNumber
+            .at(span, "this is not an octal number")
+            .with_help("a leading 0 means octal, which has the digits 0 to 7"),
+        _ => malformed(span),
+    })?;
+    if radix == 2 {
+        reporter.extension(span, "a binary number");
+    }
+    if !suffix.is_empty() {
+        reporter.extension(span, format_args!("the suffix `{suffix}`"));
+    }
+    let (is_decimal, is_long, is_long_long) = (radix == 10, !length.is_empty(), length.len() == 2);
+    Ok(Token::Integer(IntegerLiteral { value, is_decimal, is_unsigned, is_long, is_long_long }))
+}
+
+fn floating(text: &str, is_hex: bool, span: Span, reporter: &Reporter) -> Result<Token<'static>> {
+    let (digits, suffix) = match (text.strip_suffix(['f', 'F']), text.strip_suffix(['l', 'L'])) {
+        (Some(digits), _) => (digits, FloatSuffix::F),
+        (_, Some(digits)) => (digits, FloatSuffix::L),
+        _ => (text, FloatSuffix::None),
+    };
+    let values = match is_hex {
+        true => hex_float::parse_double(digits).zip(hex_float::parse(digits)),
+        false => digits.parse().ok().zip(digits.parse().ok()),
+    };
+    let (double, single) = values.ok_or_else(|| malformed(span))?;
+    match suffix {
+        FloatSuffix::F => reporter.extension(span, "the suffix `f`"),
+        FloatSuffix::L => reporter.extension(span, "the suffix `l`"),
+        FloatSuffix::None => {}
+    }
+    Ok(Token::Floating(FloatingLiteral { double, single, suffix }))
+}
+
+fn malformed(span: Span) -> Diagnostic {
+    Code::MalformedNumber.at(span, "this is not a number")
+}
+
+/// `text` has its prefix and its quotes. As on x86, a byte is signed.
+pub(super) fn character(text: &str, span: Span, dialect: Dialect, reporter: &Reporter) -> Result<i32> {
     reporter.extension(span, "a character literal");
-    match unescape(text, span)?[..] {
-        [byte] => Ok(Constant::Int((byte as i8).into())),
+    let quoted = text.trim_start_matches(['L', 'u', 'U']);
+    let is_wide = quoted != text;
+    if is_wide && let Some(value) = wide_character(&quoted[1..quoted.len() - 1]) {
+        return Ok(value as i32);
+    }
+    match unescape(quoted, span)?[..] {
+        [byte] if is_wide => Ok(byte.into()),
+        [byte] => Ok((byte as i8).into()),
+        ref bytes @ [_, ..] if dialect == Dialect::C && bytes.len() <= 4 && text.is_ascii() => {
+            Ok(bytes.iter().fold(0, |value, &byte| value << 8 | i32::from(byte)))
+        }
         _ => Err(Code::MalformedCharacter
             .at(span, "a character literal holds one ASCII character")
             .with_help("to print more, use `printf` with a string in double quotes")),
+    }
+}
+
+/// One that may need more than a byte.
+fn wide_character(inside: &str) -> Option<u32> {
+    match inside.strip_prefix('\\') {
+        Some(escape) => u32::from_str_radix(escape.strip_prefix(['x', 'u', 'U'])?, 16).ok(),
+        None => inside.parse::<char>().ok().map(u32::from),
     }
 }

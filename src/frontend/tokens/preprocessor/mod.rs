@@ -1,0 +1,220 @@
+//! C's preprocessor. It works on demand: each call gives the next piece of the program, after the
+//! directives before it have been carried out and any macro that it names has been replaced.
+//!
+//! This file reads the files. [`directives`] and [`includes`] act on the lines that start with `#`,
+//! [`condition`] computes what follows `#if`, [`macros`] reads a definition, and [`expand`] uses it.
+
+mod condition;
+mod directives;
+mod expand;
+mod includes;
+mod macros;
+#[cfg(test)]
+mod tests;
+
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use self::macros::{Macro, Macros};
+use super::lexer::{Lexer, Piece};
+use super::token::Token;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::frontend::reporter::Reporter;
+use crate::runtime::Dialect;
+use crate::support::source::{File, Source, Span};
+
+pub(super) struct Preprocessor<'s, 'r> {
+    source: &'s Source,
+    dialect: Dialect,
+    reporter: &'r Reporter,
+
+    reading: Reading<'s>,
+    /// The files that wait for the end of the one being read, the next last.
+    waiting: Vec<Reading<'s>>,
+    /// By index, the files that have said `#pragma once`.
+    read_once: FxHashSet<usize>,
+
+    macros: Macros<'s>,
+    /// What comes before the rest of the file, the first last.
+    expansions: Vec<Expansion<'s>>,
+    /// What `#pragma push_macro` has put aside.
+    saved_macros: FxHashMap<&'s str, Vec<Option<Rc<Macro<'s>>>>>,
+    /// The next value of `__COUNTER__`.
+    counter: u32,
+
+    spent: Spent,
+    is_stopped: bool,
+}
+
+struct Reading<'s> {
+    file: &'s File,
+    lexer: Lexer<'s>,
+    is_at_line_start: bool,
+    /// The file is a built-in header, and the one that includes it is not.
+    is_entry_to_library: bool,
+    conditionals: Vec<Conditional>,
+    /// What `#line` has said: how much to add to a line's number, and the file's name in quotes.
+    line_shift: i64,
+    quoted_name: Option<&'s str>,
+}
+
+/// An `#if` whose `#endif` is still to come.
+struct Conditional {
+    span: Span,
+    has_chosen: bool,
+    has_else: bool,
+}
+
+struct Expansion<'s> {
+    rest: std::vec::IntoIter<Piece<'s>>,
+    origin: Origin<'s>,
+}
+
+enum Origin<'s> {
+    Macro(Rc<Macro<'s>>),
+    /// An argument or the line of a directive. Nothing is read beyond its end.
+    Alone,
+    PutBack,
+}
+
+/// What counts toward the limits.
+#[derive(Default)]
+struct Spent {
+    tokens: usize,
+    argument_depth: usize,
+    inclusions: usize,
+    included_bytes: usize,
+}
+
+impl<'s> Reading<'s> {
+    fn new(source: &'s Source, file: &'s File, dialect: Dialect) -> Self {
+        Reading {
+            file,
+            lexer: Lexer::new(source, file, dialect),
+            is_at_line_start: true,
+            is_entry_to_library: false,
+            conditionals: Vec::new(),
+            line_shift: 0,
+            quoted_name: None,
+        }
+    }
+}
+
+impl<'s, 'r> Preprocessor<'s, 'r> {
+    pub fn new(source: &'s Source, unit: &'s File, dialect: Dialect, reporter: &'r Reporter) -> Self {
+        let prelude = [include_str!("predefined.h"), &source.surroundings().prelude].concat();
+        Preprocessor {
+            source,
+            dialect,
+            reporter,
+            reading: Reading::new(source, source.built_in("<command line>", &prelude), dialect),
+            waiting: vec![Reading::new(source, unit, dialect)],
+            read_once: FxHashSet::default(),
+            macros: Macros::new(),
+            expansions: Vec::new(),
+            saved_macros: FxHashMap::default(),
+            counter: 0,
+            spent: Spent::default(),
+            is_stopped: false,
+        }
+    }
+
+    #[inline(always)]
+    pub fn next_expanded(&mut self) -> Option<Piece<'s>> {
+        loop {
+            let piece = self.next_unexpanded()?;
+            if !self.macros.may_have(piece.text) || !self.expand(piece) {
+                return Some(piece);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn next_unexpanded(&mut self) -> Option<Piece<'s>> {
+        let mut follows_newline = false;
+        loop {
+            if !self.expansions.is_empty() {
+                let piece = self.next_of_expansions();
+                if !self.expansions.is_empty() {
+                    return piece;
+                }
+            }
+            let Some(mut piece) = self.reading.lexer.next() else {
+                self.end_file()?;
+                continue;
+            };
+            let is_first = std::mem::take(&mut self.reading.is_at_line_start);
+            match piece.token {
+                Token::Newline => (self.reading.is_at_line_start, follows_newline) = (true, true),
+                Token::Hash if is_first || self.dialect != Dialect::C => self.directive(piece.span),
+                Token::UnclosedComment => self.stop_in_comment(piece.span),
+                _ => {
+                    piece.follows_space |= follows_newline;
+                    return Some(piece);
+                }
+            }
+        }
+    }
+
+    /// The next piece of the file, unless its line has ended.
+    fn next_on_line(&mut self) -> Option<Piece<'s>> {
+        if self.reading.is_at_line_start || self.is_stopped {
+            return None;
+        }
+        match self.reading.lexer.next() {
+            Some(Piece { token: Token::UnclosedComment, span, .. }) => self.stop_in_comment(span),
+            Some(Piece { token: Token::Newline, .. }) | None => self.reading.is_at_line_start = true,
+            piece => return piece,
+        }
+        None
+    }
+
+    fn rest_of_line(&mut self) -> Vec<Piece<'s>> {
+        std::iter::from_fn(|| self.next_on_line()).collect()
+    }
+
+    /// `None` at the end of the last.
+    #[cold]
+    fn end_file(&mut self) -> Option<()> {
+        for open in std::mem::take(&mut self.reading.conditionals) {
+            self.error(Code::Directive.at(open.span, "this conditional has no `#endif`"));
+        }
+        let ended = std::mem::replace(&mut self.reading, self.waiting.pop()?);
+        if ended.is_entry_to_library {
+            let end = ended.file.start() as usize + ended.file.text().len();
+            self.put_back(Piece::new(Token::Library(false), "", Span::new(end, end)));
+        }
+        Some(())
+    }
+
+    fn put_back(&mut self, piece: Piece<'s>) {
+        self.expansions.push(Expansion { rest: vec![piece].into_iter(), origin: Origin::PutBack });
+    }
+
+    fn error(&mut self, error: Diagnostic) {
+        if !self.is_stopped {
+            self.reporter.error(error);
+        }
+        if self.reporter.is_full() {
+            self.give_up();
+        }
+    }
+
+    fn stop(&mut self, error: Diagnostic) {
+        self.error(error);
+        self.give_up();
+    }
+
+    /// Leaves an empty expansion beyond which nothing is read.
+    fn give_up(&mut self) {
+        self.is_stopped = true;
+        self.expansions = vec![Expansion { rest: Vec::new().into_iter(), origin: Origin::Alone }];
+    }
+
+    #[cold]
+    fn stop_in_comment(&mut self, span: Span) {
+        let error = Code::UnclosedComment.at(span, "this comment is never closed");
+        self.stop(error.with_help("end it with `*/`"));
+    }
+}
