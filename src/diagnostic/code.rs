@@ -34,6 +34,9 @@ codes! {
     PrototypeMismatch = "E0304",
     NeverDefined = "E0305",
     Main = "E0306",
+    Storage = "E0307",
+    Label = "E0308",
+    UnknownMember = "E0309",
 
     NotANumber = "E0401",
     NotAnInteger = "E0402",
@@ -45,11 +48,14 @@ codes! {
     WrongReturn = "E0408",
     OutsideLoop = "E0409",
     Format = "E0410",
+    TypeMismatch = "E0411",
+    InvalidType = "E0412",
 
     NotConstant = "E0501",
     ArraySize = "E0502",
     MissingValue = "E0503",
     Initializer = "E0504",
+    Assertion = "E0505",
 
     SourceTooLarge = "E0601",
     TooDeep = "E0602",
@@ -66,6 +72,7 @@ codes! {
     IndexOutOfRange = "W0003",
     DivisionByZero = "W0004",
     AssignmentAsCondition = "W0005",
+    DiffersFromC = "W0006",
 }
 
 impl Code {

@@ -7,8 +7,9 @@ use cranelift_entity::packed_option::ReservedValue;
 use cranelift_entity::{EntityList, ListPool};
 use smallvec::SmallVec;
 
-pub(super) use super::constant::{Constant, Scalar};
 pub(super) use super::operators::{BinaryOp, UnaryOp};
+pub(super) use super::types::Ty;
+use crate::ir::Value;
 use crate::support::id::{EntityRef, PrimaryMap, define_id};
 use crate::support::source::Span;
 
@@ -25,31 +26,34 @@ define_id! {
     InitId
 }
 define_id! {
-    /// A declared variable, constant or parameter.
-    VarId
+    /// A [`Decl`].
+    DeclId
 }
 define_id! {
-    /// A function definition or prototype.
-    FunctionId
+    /// A [`Derivation`].
+    DerivationId
 }
 
 /// A list of nodes, which is itself an id: `ast[list]` is the slice.
 pub(super) type Ids<T> = EntityList<T>;
 
+/// One file, with what it includes.
 #[derive(Default)]
 pub(crate) struct Ast<'s> {
     pub(super) items: Vec<Item>,
-    pub(super) functions: PrimaryMap<FunctionId, Function<'s>>,
-    pub(super) vars: PrimaryMap<VarId, Var<'s>>,
-    pub(super) inits: PrimaryMap<InitId, Init>,
-    pub(super) stmts: PrimaryMap<StmtId, Stmt>,
+    pub(super) decls: PrimaryMap<DeclId, Decl<'s>>,
+    pub(super) derivations: PrimaryMap<DerivationId, Derivation>,
+    pub(super) inits: PrimaryMap<InitId, Init<'s>>,
+    pub(super) stmts: PrimaryMap<StmtId, Stmt<'s>>,
     pub(super) exprs: PrimaryMap<ExprId, Expr<'s>>,
+    pub(super) strings: Vec<Text>,
     lists: Lists,
 }
 
 #[derive(Default)]
 pub(super) struct Lists {
-    vars: ListPool<VarId>,
+    decls: ListPool<DeclId>,
+    derivations: ListPool<DerivationId>,
     inits: ListPool<InitId>,
     stmts: ListPool<StmtId>,
     exprs: ListPool<ExprId>,
@@ -85,7 +89,7 @@ macro_rules! listed {
     )*};
 }
 
-listed!(VarId in vars, InitId in inits, StmtId in stmts, ExprId in exprs);
+listed!(DeclId in decls, DerivationId in derivations, InitId in inits, StmtId in stmts, ExprId in exprs);
 
 impl<T: Listed> Index<Ids<T>> for Ast<'_> {
     type Output = [T];
@@ -95,54 +99,103 @@ impl<T: Listed> Index<Ids<T>> for Ast<'_> {
     }
 }
 
-pub(super) enum Item {
-    Variables(Ids<VarId>),
-    Function(FunctionId),
+pub(super) struct Item {
+    /// A declaration or an assertion.
+    pub stmt: StmtId,
+    /// It is from one of toyc's own headers.
+    pub is_library: bool,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Ident<'s> {
     pub text: &'s str,
     pub span: Span,
 }
 
-pub(super) struct Function<'s> {
+/// Whatever can have a name and a type: a variable, parameter, function, member, enumerator, tag or
+/// `typedef`. The type in a cast is one without a name.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Decl<'s> {
     pub name: Ident<'s>,
-    /// `None` for `void`.
-    pub result: Option<Scalar>,
-    pub params: Ids<VarId>,
-    /// The `void` that stands for no parameters.
-    pub void: Option<Span>,
-    /// `None` for a prototype.
+    pub specifiers: Specifiers,
+    /// As they are read aloud: `*a[3]` is an array of pointers.
+    pub derivations: Ids<DerivationId>,
+    pub init: Option<InitId>,
     pub body: Option<StmtId>,
 }
 
-pub(super) struct Var<'s> {
-    pub name: Ident<'s>,
-    pub scalar: Scalar,
+/// What the names in one declaration have in common.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Specifiers {
+    pub base: Base,
     pub is_const: bool,
-    /// For an array parameter: what its first brackets hold, which does not affect its type.
-    pub open_dim: Option<Option<ExprId>>,
-    /// Whether the first brackets are empty, and the initialiser gives the size.
-    pub is_unsized: bool,
-    /// The other dimensions.
-    pub dims: Ids<ExprId>,
-    pub init: Option<InitId>,
+    pub storage: Option<Storage>,
 }
 
-pub(super) enum Init {
+#[derive(Clone, Copy)]
+pub(super) enum Base {
+    Basic(Ty),
+    Typedef(DeclId),
+    /// With its members or enumerators, if it lists them.
+    Tagged(TagKind, DeclId, Option<Ids<DeclId>>),
+}
+
+impl Default for Base {
+    fn default() -> Base {
+        Base::Basic(Ty::INT)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum TagKind {
+    Struct,
+    Union,
+    Enum,
+}
+
+impl TagKind {
+    pub fn keyword(self) -> &'static str {
+        ["struct", "union", "enum"][self as usize]
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Storage {
+    Typedef,
+    Static,
+    Extern,
+    /// Also `register`.
+    Auto,
+}
+
+/// Makes one type of another.
+#[derive(Clone, Copy)]
+pub(super) enum Derivation {
+    Pointer { is_const: bool },
+    Array(Option<ExprId>),
+    /// `is_empty` is for `()`, as opposed to `(void)`.
+    Function { params: Ids<DeclId>, is_variadic: bool, is_empty: bool },
+}
+
+pub(super) enum Init<'s> {
     Value(ExprId),
     List { items: Ids<InitId>, span: Span },
+    /// `.name`, and what follows it.
+    Member(Ident<'s>, InitId),
+    /// `[index]`, and what follows it.
+    Element(ExprId, InitId),
 }
 
-pub(super) struct Stmt {
-    pub kind: StmtKind,
+pub(super) struct Stmt<'s> {
+    pub kind: StmtKind<'s>,
     pub span: Span,
 }
 
-pub(super) enum StmtKind {
+#[derive(Clone, Copy)]
+pub(super) enum StmtKind<'s> {
     Empty,
-    Declare(Ids<VarId>),
+    Declare(Ids<DeclId>),
+    Assert { condition: ExprId, message: ExprId },
     Block(Ids<StmtId>),
     Expr(ExprId),
 
@@ -150,9 +203,16 @@ pub(super) enum StmtKind {
     While { condition: ExprId, body: StmtId },
     DoWhile { body: StmtId, condition: ExprId },
     For { init: StmtId, condition: Option<ExprId>, step: Option<ExprId>, body: StmtId },
+    Switch { value: ExprId, body: StmtId },
     Break,
     Continue,
+    Goto(&'s str),
     Return(Option<ExprId>),
+
+    // A label stands in its block like a statement, so that a row of them does not nest.
+    Label(&'s str),
+    /// `None` for `default`.
+    Case(Option<ExprId>),
 }
 
 pub(super) struct Expr<'s> {
@@ -160,49 +220,52 @@ pub(super) struct Expr<'s> {
     pub span: Span,
 }
 
+#[derive(Clone, Copy)]
 pub(super) enum ExprKind<'s> {
-    Number(Constant),
-    /// With its quotes. Only `putf` and `printf` take one.
-    String(&'s str),
+    /// `in_c` says how the literal would differ with `--dialect c`.
+    Number { value: Value, ty: Ty, in_c: InC },
+    /// An index into [`Ast::strings`].
+    String(usize),
     Paren(ExprId),
-    Variable {
-        name: Ident<'s>,
-        indices: Ids<ExprId>,
-    },
-    Call {
-        name: Ident<'s>,
-        args: Ids<ExprId>,
-    },
-    Unary {
-        op: UnaryOp,
-        operand: ExprId,
-    },
-    Binary {
-        op: BinaryOp,
-        lhs: ExprId,
-        rhs: ExprId,
-    },
+    Name(&'s str),
+    Index { base: ExprId, index: ExprId },
+    /// `p->name` is read as `(*p).name`.
+    Member { base: ExprId, name: &'s str },
+    Call { callee: ExprId, args: Ids<ExprId> },
+    Unary { op: UnaryOp, operand: ExprId },
+    Deref(ExprId),
+    AddressOf(ExprId),
+    Binary { op: BinaryOp, lhs: ExprId, rhs: ExprId },
     /// `=`, or a compound assignment such as `+=`.
-    Assign {
-        op: Option<BinaryOp>,
-        target: ExprId,
-        value: ExprId,
-    },
+    Assign { op: Option<BinaryOp>, target: ExprId, value: ExprId },
     /// `++` or `--`.
-    Step {
-        op: BinaryOp,
-        is_prefix: bool,
-        target: ExprId,
-    },
-    Conditional {
-        condition: ExprId,
-        if_true: ExprId,
-        if_false: ExprId,
-    },
-    Cast {
-        to: Scalar,
-        operand: ExprId,
-    },
+    Step { op: BinaryOp, is_prefix: bool, target: ExprId },
+    Conditional { condition: ExprId, if_true: ExprId, if_false: ExprId },
+    Cast { to: DeclId, operand: ExprId },
+    SizeOf(ExprId),
+    SizeOfType(DeclId),
+    AlignOf(DeclId),
+    /// `(type){...}`: a variable without a name.
+    Compound(DeclId),
+    /// `_Generic`. Each choice is a type with a value as its initialiser; `void` is the default.
+    Generic { operand: ExprId, choices: Ids<DeclId> },
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum InC {
+    Same,
+    /// It has the same value, but C computes with it in more bits.
+    Wider,
+    Different,
+}
+
+/// A string literal.
+pub(super) struct Text {
+    pub element: Ty,
+    /// Without the zero at the end.
+    pub units: Vec<u32>,
+    /// With its quotes.
+    pub written: String,
 }
 
 /// One step of a chain such as `a + b - c`: the node `id` is "everything so far `op` `rhs`".
@@ -261,49 +324,22 @@ impl<'s> Ast<'s> {
         id
     }
 
-    pub(super) fn function(&mut self, result: Option<Scalar>, id: FunctionId) {
-        self.functions[id].result = result;
-        self.items.push(Item::Function(id));
-    }
-
-    pub(super) fn param(
-        &mut self,
-        (scalar, name): (Scalar, Ident<'s>),
-        open_dim: Option<Option<ExprId>>,
-        dims: Ids<ExprId>,
-    ) -> VarId {
-        self.vars.push(Var {
-            name,
-            scalar,
-            is_const: false,
-            open_dim,
-            is_unsized: false,
-            dims,
-            init: None,
-        })
-    }
-
-    /// `name[][dim]... = init`. [`Ast::variables`] gives it its type.
-    pub(super) fn declarator(
-        &mut self,
-        name: Ident<'s>,
-        is_unsized: bool,
-        dims: Ids<ExprId>,
-        init: Option<InitId>,
-    ) -> VarId {
-        let (scalar, is_const) = (Scalar::Int, false);
-        self.vars.push(Var { name, scalar, is_const, open_dim: None, is_unsized, dims, init })
-    }
-
-    pub(super) fn variables(
-        &mut self,
-        scalar: Scalar,
-        is_const: bool,
-        list: Ids<VarId>,
-    ) -> Ids<VarId> {
-        for &id in list.as_slice(&self.lists.vars) {
-            (self.vars[id].scalar, self.vars[id].is_const) = (scalar, is_const);
+    /// Reads `id` as `root[i][j]...`: the root, and each node with its index.
+    pub(super) fn subscripts(&self, mut id: ExprId) -> (ExprId, SmallVec<[(ExprId, ExprId); 4]>) {
+        let mut subscripts = SmallVec::new();
+        while let ExprKind::Index { base, index } = self.exprs[id].kind {
+            subscripts.push((id, index));
+            id = base;
         }
-        list
+        subscripts.reverse();
+        (id, subscripts)
+    }
+
+    /// The parameters, if `id` is written as a function.
+    pub(super) fn params(&self, id: DeclId) -> Option<&[DeclId]> {
+        match self.derivations[*self[self.decls[id].derivations].first()?] {
+            Derivation::Function { params, .. } => Some(&self[params]),
+            _ => None,
+        }
     }
 }

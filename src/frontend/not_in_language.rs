@@ -1,46 +1,38 @@
-//! The C that toyc does not take, and what to write instead.
+//! The C that toyc does not take, and the names that need a header.
 
 use std::fmt::Display;
 
 use crate::diagnostic::{Code, Diagnostic};
 use crate::support::source::Span;
 
-pub(super) const INSTEAD_OF_POINTERS: &str =
-    "pass an array, as in `int a[]`, or return the value, or use a global variable";
-pub(super) const INSTEAD_OF_STRUCTURES: &str = "use a variable or an array for each member";
-
-/// These are ordinary names in SysY, so they are explained only where they cause an error.
-const WORDS: &[(&str, &str)] = &[
-    ("double", "use `float`"),
-    ("char", "use `int`, which can hold a character such as 'a'"),
-    ("long short unsigned signed size_t", "use `int`, which has 32 bits and a sign"),
-    ("bool _Bool true false", "use `int`, with 1 for true and 0 for false"),
-    ("struct union", INSTEAD_OF_STRUCTURES),
-    ("enum", "declare a `const int` for each value"),
-    ("typedef", "write the type itself, or `#define` a name for it"),
-    ("switch case default", "use `if` and `else if`"),
-    ("goto", "use a loop, with `break`, `continue` or `return`"),
-    ("static", "leave it out; a variable that must keep its value between calls can be global"),
-    ("extern inline register volatile auto", "leave it out"),
-    ("sizeof strlen", "keep the length of the array in a constant or a variable"),
-    ("NULL", INSTEAD_OF_POINTERS),
-    ("malloc calloc realloc free", "declare an array that is large enough"),
-    ("scanf", "use `getint()`, `getfloat()` or `getch()`"),
-    ("getchar", "use `getch()`"),
-    ("putchar", "use `putch(c)`"),
-    ("puts", "use `printf` with a string that ends in `\\n`"),
-    ("memset memcpy", "use a loop, or an initialiser such as `= {0}`"),
-    ("exit", "return from `main`"),
-    ("abs fabs sqrt pow", "define the function in the program"),
+const HEADERS: &[(&str, &str)] = &[
+    ("stdbool.h", "bool true false"),
+    ("stddef.h", "size_t ptrdiff_t NULL offsetof"),
+    ("stdint.h", "int8_t int16_t int32_t int64_t uint8_t uint16_t uint32_t uint64_t uintptr_t"),
+    ("stdio.h", "FILE EOF stdin stdout stderr"),
+    ("limits.h", "INT_MAX INT_MIN UINT_MAX LONG_MAX LONG_MIN LLONG_MAX LLONG_MIN CHAR_BIT"),
+    ("assert.h", "assert"),
 ];
 
 pub(super) fn not_in_language(span: Span, what: impl Display, instead: &str) -> Diagnostic {
     Code::NotInLanguage.at(span, format!("{what} is not part of this language")).with_help(instead)
 }
 
-/// If `word` is a keyword or a well-known name of C.
-pub(super) fn word_of_c(word: &str, span: Span) -> Option<Diagnostic> {
-    let (_, instead) =
-        WORDS.iter().find(|(words, _)| words.split(' ').any(|known| known == word))?;
-    Some(not_in_language(span, format_args!("`{word}`"), instead))
+/// Adds to an error about `name` which header has it, if it is well known.
+pub(super) fn needs_header(name: &str, error: Diagnostic) -> Diagnostic {
+    match HEADERS.iter().find(|(_, names)| names.split(' ').any(|known| known == name)) {
+        Some((header, _)) => error.with_help(format!("`{name}` needs `#include <{header}>`")),
+        None => error,
+    }
+}
+
+/// For a name that nothing declares, but that C has.
+pub(super) fn missing_feature(name: &str, span: Span) -> Option<Diagnostic> {
+    let instead = match name {
+        "va_list" | "va_start" | "va_arg" | "va_end" => "pass an array and its length",
+        "fopen" | "fclose" | "freopen" => "read standard input, and write standard output",
+        "setjmp" | "longjmp" => "return a status from each function",
+        _ => return None,
+    };
+    Some(not_in_language(span, format_args!("`{name}`"), instead))
 }

@@ -29,9 +29,8 @@ operators! {
 use BinaryOp::*;
 
 impl BinaryOp {
-    /// Whether the result is a `float` if an operand is.
-    pub fn is_arithmetic(self) -> bool {
-        matches!(self, Add | Sub | Mul | Div)
+    pub fn is_comparison(self) -> bool {
+        matches!(self, Eq | Ne | Lt | Le | Gt | Ge)
     }
 
     pub fn needs_integers(self) -> bool {

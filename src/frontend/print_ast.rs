@@ -3,16 +3,16 @@
 use std::fmt::{self, Display, Formatter};
 
 use super::ast::*;
+use crate::ir::Value;
 
 /// Deeper nodes are marked with their depth instead, or a long sum would print quadratic blanks.
 const MAX_INDENT: usize = 40;
 
 #[derive(Clone, Copy)]
 enum Node {
-    Function(FunctionId),
-    Param(VarId),
-    Var(VarId),
-    Dimension(Option<ExprId>),
+    /// With what to call it, if it is a variable.
+    Decl(DeclId, &'static str),
+    Derivation(DerivationId),
     Init(InitId),
     Stmt(StmtId),
     Expr(ExprId),
@@ -21,15 +21,12 @@ enum Node {
 
 impl Display for Ast<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let mut pending = Vec::new();
-        for item in self.items.iter().rev() {
-            match item {
-                Item::Function(id) => pending.push((Node::Function(*id), 0)),
-                Item::Variables(vars) => {
-                    pending.extend(self[*vars].iter().rev().map(|&id| (Node::Var(id), 0)))
-                }
-            }
-        }
+        let own = self.items.iter().filter(|item| !item.is_library);
+        let nodes = own.flat_map(|item| match self.stmts[item.stmt].kind {
+            StmtKind::Declare(decls) => self.decl_nodes(decls, "Var"),
+            _ => vec![Node::Stmt(item.stmt)],
+        });
+        let mut pending: Vec<_> = nodes.map(|node| (node, 0)).rev().collect();
         while let Some((node, depth)) = pending.pop() {
             write!(f, "{:1$}", "", 2 * depth.min(MAX_INDENT))?;
             if depth > MAX_INDENT {
@@ -50,49 +47,67 @@ fn nodes<T: Copy>(ids: &[T], node: fn(T) -> Node) -> Vec<Node> {
 impl Ast<'_> {
     fn describe(&self, node: Node) -> (String, Vec<Node>) {
         match node {
-            Node::Function(id) => {
-                let Function { name, result, params, body, .. } = &self.functions[id];
-                let role = if body.is_some() { "Function" } else { "Prototype" };
-                let label =
-                    format!("{role} {} {}", result.map_or("void", Scalar::keyword), name.text);
-                (
-                    label,
-                    [nodes(&self[*params], Node::Param), nodes(body.as_slice(), Node::Stmt)]
-                        .concat(),
-                )
-            }
-            Node::Param(id) => self.describe_var("Param", id),
-            Node::Var(id) => {
-                self.describe_var(if self.vars[id].is_const { "Const" } else { "Var" }, id)
-            }
-            Node::Dimension(size) => ("Dimension".into(), nodes(size.as_slice(), Node::Expr)),
+            Node::Decl(id, role) => self.describe_decl(id, role),
+            Node::Derivation(id) => match self.derivations[id] {
+                Derivation::Pointer { .. } => ("Pointer".into(), vec![]),
+                Derivation::Array(len) => ("Dimension".into(), nodes(len.as_slice(), Node::Expr)),
+                Derivation::Function { params, .. } => ("Parameters".into(), self.decl_nodes(params, "Param")),
+            },
             Node::Init(id) => match &self.inits[id] {
                 Init::Value(value) => self.describe_expr(*value),
                 Init::List { items, .. } => ("List".into(), nodes(&self[*items], Node::Init)),
+                Init::Member(name, rest) => (format!("At .{}", name.text), vec![Node::Init(*rest)]),
+                Init::Element(index, rest) => ("At []".into(), vec![Node::Expr(*index), Node::Init(*rest)]),
             },
-            Node::Stmt(id) => {
-                let (label, children) = self.describe_stmt(id);
-                (label.into(), children)
-            }
+            Node::Stmt(id) => self.describe_stmt(id),
             Node::Expr(id) => self.describe_expr(id),
             Node::Omitted => ("Empty".into(), vec![]),
         }
     }
 
-    fn describe_var(&self, role: &str, id: VarId) -> (String, Vec<Node>) {
-        let Var { name, scalar, open_dim, is_unsized, dims, init, .. } = &self.vars[id];
-        let dims = open_dim
-            .or(is_unsized.then_some(None))
-            .into_iter()
-            .chain(self[*dims].iter().copied().map(Some));
-        let children = dims.map(Node::Dimension).chain(init.map(Node::Init));
-        (format!("{role} {} {}", scalar.keyword(), name.text), children.collect())
+    fn decl_nodes(&self, decls: Ids<DeclId>, role: &'static str) -> Vec<Node> {
+        self[decls].iter().map(|&id| Node::Decl(id, role)).collect()
     }
 
-    fn describe_stmt(&self, id: StmtId) -> (&'static str, Vec<Node>) {
-        match self.stmts[id].kind {
+    fn describe_decl(&self, id: DeclId, role: &str) -> (String, Vec<Node>) {
+        let Decl { name, specifiers, derivations, init, body } = self.decls[id];
+        let (base, mut children) = match specifiers.base {
+            Base::Basic(ty) => (ty.name().to_owned(), vec![]),
+            Base::Typedef(typedef) => (self.decls[typedef].name.text.to_owned(), vec![]),
+            Base::Tagged(kind, tag, listed) => {
+                let members = self.decl_nodes(listed.unwrap_or_default(), "Member");
+                (format!("{} {}", kind.keyword(), self.decls[tag].name.text), members)
+            }
+        };
+        let params = self.params(id);
+        children.extend(params.into_iter().flatten().map(|&param| Node::Decl(param, "Param")));
+        children.extend(nodes(&self[derivations][usize::from(params.is_some())..], Node::Derivation));
+        children.extend(init.map(Node::Init).or(body.map(Node::Stmt)));
+        let role = match specifiers.storage {
+            Some(Storage::Typedef) => "Typedef",
+            _ if body.is_some() => "Function",
+            _ if params.is_some() => "Prototype",
+            _ if specifiers.is_const && role == "Var" => "Const",
+            _ => role,
+        };
+        let storage = match specifiers.storage {
+            Some(Storage::Static) => "static ",
+            Some(Storage::Extern) => "extern ",
+            _ => "",
+        };
+        (format!("{role} {storage}{base} {}", name.text), children)
+    }
+
+    fn describe_stmt(&self, id: StmtId) -> (String, Vec<Node>) {
+        let (label, children) = match self.stmts[id].kind {
             StmtKind::Empty => ("Empty", vec![]),
-            StmtKind::Declare(vars) => ("Declare", nodes(&self[vars], Node::Var)),
+            StmtKind::Declare(decls) => ("Declare", self.decl_nodes(decls, "Var")),
+            StmtKind::Assert { condition, message } => ("Assert", nodes(&[condition, message], Node::Expr)),
+            StmtKind::Switch { value, body } => ("Switch", vec![Node::Expr(value), Node::Stmt(body)]),
+            StmtKind::Case(Some(value)) => ("Case", vec![Node::Expr(value)]),
+            StmtKind::Case(None) => ("Default", vec![]),
+            StmtKind::Label(name) => return (format!("Label {name}"), vec![]),
+            StmtKind::Goto(name) => return (format!("Goto {name}"), vec![]),
             StmtKind::Block(stmts) => ("Block", nodes(&self[stmts], Node::Stmt)),
             StmtKind::Expr(value) => match self.exprs[value].kind {
                 ExprKind::Assign { op: None, target, value } => {
@@ -118,19 +133,34 @@ impl Ast<'_> {
             StmtKind::Break => ("Break", vec![]),
             StmtKind::Continue => ("Continue", vec![]),
             StmtKind::Return(value) => ("Return", nodes(value.as_slice(), Node::Expr)),
-        }
+        };
+        (label.into(), children)
     }
 
     fn describe_expr(&self, id: ExprId) -> (String, Vec<Node>) {
         let (label, children) = match &self.exprs[id].kind {
-            ExprKind::Number(Constant::Int(value)) => (format!("Int {value}"), vec![]),
-            ExprKind::Number(Constant::Float(value)) => (format!("Float {value:?}"), vec![]),
-            ExprKind::String(literal) => (format!("String {literal}"), vec![]),
+            ExprKind::Number { value: Value::Float(bits), .. } => (format!("Float {:?}", f32::from_bits(*bits)), vec![]),
+            ExprKind::Number { value, .. } => match value.real() {
+                Some(real) => (format!("Double {real:?}"), vec![]),
+                None => (format!("Int {}", value.integer().unwrap_or_default()), vec![]),
+            },
+            ExprKind::String(text) => (format!("String {}", self.strings[*text].written), vec![]),
             ExprKind::Paren(inner) => ("Paren".into(), vec![*inner]),
-            ExprKind::Variable { name, indices } => {
-                (format!("Name {}", name.text), self[*indices].to_vec())
+            ExprKind::Name(_) | ExprKind::Index { .. } => {
+                let (root, subscripts) = self.subscripts(id);
+                self.applied("Name", "Index", root, subscripts.into_iter().map(|(_, index)| index))
             }
-            ExprKind::Call { name, args } => (format!("Call {}", name.text), self[*args].to_vec()),
+            ExprKind::Call { callee, args } => self.applied("Call", "Call", *callee, self[*args].iter().copied()),
+            ExprKind::Member { base, name } => (format!("Member {name}"), vec![*base]),
+            ExprKind::Deref(pointer) => ("Unary *".into(), vec![*pointer]),
+            ExprKind::AddressOf(place) => ("Unary &".into(), vec![*place]),
+            ExprKind::SizeOf(operand) => ("SizeOf".into(), vec![*operand]),
+            ExprKind::SizeOfType(ty) => return self.describe_type(*ty, "SizeOf", None),
+            ExprKind::AlignOf(ty) => return self.describe_type(*ty, "AlignOf", None),
+            ExprKind::Compound(ty) => return self.describe_type(*ty, "Literal", None),
+            ExprKind::Generic { operand, choices } => {
+                return ("Generic".into(), [vec![Node::Expr(*operand)], self.decl_nodes(*choices, "Choice")].concat());
+            }
             ExprKind::Unary { op, operand } => (format!("Unary {}", op.symbol()), vec![*operand]),
             ExprKind::Assign { op, target, value } => {
                 (format!("Assign {}=", op.map_or("", BinaryOp::symbol)), vec![*target, *value])
@@ -142,11 +172,25 @@ impl Ast<'_> {
             ExprKind::Conditional { condition, if_true, if_false } => {
                 ("Conditional".into(), vec![*condition, *if_true, *if_false])
             }
-            ExprKind::Cast { to, operand } => (format!("Cast {}", to.keyword()), vec![*operand]),
+            ExprKind::Cast { to, operand } => return self.describe_type(*to, "Cast", Some(*operand)),
             ExprKind::Binary { op, lhs, rhs } => {
                 (format!("Binary {}", op.symbol()), vec![*lhs, *rhs])
             }
         };
         (label, nodes(&children, Node::Expr))
+    }
+
+    /// A `base` that is a name goes into the label.
+    fn applied(&self, named: &str, unnamed: &str, base: ExprId, rest: impl Iterator<Item = ExprId>) -> (String, Vec<ExprId>) {
+        match self.exprs[base].kind {
+            ExprKind::Name(name) => (format!("{named} {name}"), rest.collect()),
+            _ => (unnamed.into(), [base].into_iter().chain(rest).collect()),
+        }
+    }
+
+    fn describe_type(&self, ty: DeclId, role: &str, operand: Option<ExprId>) -> (String, Vec<Node>) {
+        let (label, mut children) = self.describe_decl(ty, role);
+        children.extend(operand.map(Node::Expr));
+        (label.trim_end().into(), children)
     }
 }

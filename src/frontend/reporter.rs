@@ -11,6 +11,34 @@ use crate::support::source::Span;
 /// Nobody reads more, and finding them takes time.
 pub(super) const MAX_MESSAGES: usize = 20;
 
+/// Every step recurses once per level, so this bounds the stack they need.
+const MAX_NESTING: u32 = 10_000;
+
+/// How deep a step is in statements, or in one expression.
+#[derive(Default)]
+pub(super) struct Nesting(u32);
+
+impl Nesting {
+    pub fn enter(&mut self, span: Span) -> Result<()> {
+        // The assignment or the initialiser around an expression is not counted against it.
+        if self.0 > MAX_NESTING {
+            let message = format!("this is nested more than {MAX_NESTING} levels deep");
+            return Err(Code::TooDeep.at(Span { end: span.start, ..span }, message));
+        }
+        self.0 += 1;
+        Ok(())
+    }
+
+    pub fn leave(&mut self) {
+        self.0 -= 1;
+    }
+
+    /// For statements, around which there is nothing more.
+    pub fn in_function() -> Nesting {
+        Nesting(1)
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Reporter {
     strict: bool,
@@ -27,7 +55,9 @@ impl Reporter {
     }
 
     pub fn error(&self, diagnostic: Diagnostic) {
-        if diagnostic.code().is_some() && !self.is_full() {
+        let is_too_deep = |error: &Diagnostic| error.code() == Some(Code::TooDeep);
+        let is_repeated = is_too_deep(&diagnostic) && self.has(is_too_deep);
+        if diagnostic.code().is_some() && !self.is_full() && !is_repeated {
             self.errors.borrow_mut().push(diagnostic);
         }
     }

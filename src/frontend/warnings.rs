@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::Checked;
+use super::arithmetic::is_true;
 use super::ast::*;
-use super::check::Facts;
+use super::facts::{Facts, Role};
 use super::reporter::MAX_MESSAGES;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::support::source::Span;
@@ -13,15 +14,19 @@ pub(crate) fn find_warnings(Checked { ast, facts }: &Checked<'_>) -> Vec<Diagnos
     let mut walk = Walk {
         ast,
         facts,
-        warnings: Vec::new(),
+        warnings: facts.warnings.clone(),
         unset: BTreeMap::new(),
+        open: Vec::new(),
         clock: 0,
         arms: vec![0],
         loops: Vec::new(),
+        has_jumps: false,
     };
-    for Function { name, result, body, .. } in ast.functions.values() {
+    for (id, Decl { name, body, .. }) in &ast.decls {
         let Some(body) = *body else { continue };
-        if walk.statement(body).completes && result.is_some() && name.text != "main" {
+        let has_result = facts.types.signature(facts.declared[id].ty).is_some_and(|it| !it.result.is_void());
+        walk.has_jumps = false;
+        if walk.statement(body).completes && has_result && name.text != "main" && !walk.has_jumps {
             let end = ast.stmts[body].span.end;
             let warning = Code::MissingReturn.at(
                 Span { start: end - 1, end },
@@ -38,7 +43,7 @@ pub(crate) fn find_warnings(Checked { ast, facts }: &Checked<'_>) -> Vec<Diagnos
         .into_iter()
         .filter_map(|(var, unset)| Some((var, unset.first_read?)))
     {
-        let name = ast.vars[var].name;
+        let name = ast.decls[var].name;
         let warning = Code::Uninitialized
             .at(read.span, format!("`{}` is used before it is given a value", name.text));
         walk.warn(
@@ -91,14 +96,18 @@ struct Read {
 
 struct Walk<'a> {
     ast: &'a Ast<'a>,
-    facts: &'a Facts,
+    facts: &'a Facts<'a>,
     warnings: Vec<Diagnostic>,
-    unset: BTreeMap<VarId, Unset>,
+    unset: BTreeMap<DeclId, Unset>,
+    /// Those of them that are declared since the last label.
+    open: Vec<DeclId>,
     /// Counts the arms, which are the parts that may not run.
     clock: u32,
     /// When each arm and each loop around this point began.
     arms: Vec<u32>,
     loops: Vec<u32>,
+    /// The function has a label so far. This walk does not follow jumps, so it is no longer sure.
+    has_jumps: bool,
 }
 
 impl Walk<'_> {
@@ -118,12 +127,19 @@ impl Walk<'_> {
 
     fn statement(&mut self, id: StmtId) -> Exits {
         match self.ast.stmts[id].kind {
-            StmtKind::Empty => {}
+            StmtKind::Empty | StmtKind::Assert { .. } | StmtKind::Case(_) => {}
+            StmtKind::Label(_) | StmtKind::Goto(_) => self.lose_track(),
+            StmtKind::Switch { value, body } => {
+                self.expression(value);
+                self.lose_track();
+                self.in_arm(|walk| walk.statement(body));
+            }
             StmtKind::Declare(vars) => self.ast[vars].iter().for_each(|&var| self.declare(var)),
+            StmtKind::Expr(value) if self.never_returns(value) => return Exits::default(),
             StmtKind::Expr(value) => self.expression(value),
             StmtKind::Block(stmts) => {
                 return self.ast[stmts].iter().fold(COMPLETES, |exits, &stmt| {
-                    match exits.completes {
+                    match exits.completes || self.is_label(stmt) {
                         true => Exits { completes: false, ..exits } | self.statement(stmt),
                         false => exits,
                     }
@@ -148,6 +164,26 @@ impl Walk<'_> {
             }
         }
         COMPLETES
+    }
+
+    /// Forgets the reads in the loops around this point, since a jump may lead to an assignment.
+    fn lose_track(&mut self) {
+        self.has_jumps = true;
+        let start = self.loops.first().copied().unwrap_or(u32::MAX);
+        while let Some(unset) = self.open.pop().and_then(|var| self.unset.get_mut(&var)) {
+            unset.is_assigned = true;
+            unset.first_read.take_if(|read| read.time >= start);
+        }
+    }
+
+    fn is_label(&self, id: StmtId) -> bool {
+        matches!(self.ast.stmts[id].kind, StmtKind::Label(_) | StmtKind::Case(_))
+    }
+
+    /// As a call of `exit` does not.
+    fn never_returns(&self, id: ExprId) -> bool {
+        matches!(self.ast.exprs[id].kind, ExprKind::Call { callee, .. }
+            if matches!(self.ast.exprs[callee].kind, ExprKind::Name(name @ ("exit" | "abort")) if self.facts.imports.contains(name)))
     }
 
     fn if_statement(&mut self, id: StmtId) -> Exits {
@@ -201,38 +237,39 @@ impl Walk<'_> {
             ));
         }
         self.expression(id);
-        self.facts.constants[id].map(Constant::is_true)
+        self.facts.constants[id].map(is_true)
     }
 
-    fn declare(&mut self, var: VarId) {
-        let Var { is_const, init, .. } = self.ast.vars[var];
-        if let [(_, value)] = self.facts.initial[var]
-            && let ExprKind::Number(_) = self.ast.exprs[value].kind
-        {
+    fn declare(&mut self, var: DeclId) {
+        let (declared, initial) = (self.facts.declared[var], &self.facts.initial[var]);
+        let is_plain = matches!(initial, [only] if matches!(self.ast.exprs[only.value].kind, ExprKind::Number { .. }));
+        if declared.role != Role::Local || is_plain {
             return;
         }
-        if self.facts.dims[var].is_empty() && !is_const {
-            self.unset.insert(
-                var,
-                Unset { loop_depth: self.loops.len(), is_assigned: false, first_read: None },
-            );
+        if self.facts.types.is_scalar(declared.ty) && !declared.ty.is_const() && !self.has_jumps {
+            self.unset.insert(var, Unset { loop_depth: self.loops.len(), is_assigned: false, first_read: None });
+            self.open.push(var);
         }
-        self.facts.initial[var].iter().for_each(|&(_, value)| self.expression(value));
-        if init.is_some() {
+        initial.iter().for_each(|part| self.expression(part.value));
+        if declared.has_value {
             self.assign(var);
         }
     }
 
     fn expression(&mut self, id: ExprId) {
+        let id = self.facts.bare(self.ast, id);
         match self.ast.exprs[id].kind {
             _ if self.facts.constants[id].is_some() => {}
-            ExprKind::Number(_) | ExprKind::String(_) => {}
-            ExprKind::Paren(operand)
-            | ExprKind::Unary { operand, .. }
-            | ExprKind::Cast { operand, .. } => self.expression(operand),
-            ExprKind::Variable { .. } => self.access(id, true, false),
-            ExprKind::Call { args, .. } => {
-                self.ast[args].iter().for_each(|&arg| self.expression(arg))
+            ExprKind::Unary { operand, .. }
+            | ExprKind::Cast { operand, .. }
+            | ExprKind::Deref(operand)
+            | ExprKind::Member { base: operand, .. } => self.expression(operand),
+            ExprKind::Name(_) | ExprKind::Index { .. } => self.access(id, true, false),
+            // Through its address, anything may be stored in a variable.
+            ExprKind::AddressOf(place) => self.access(place, false, false),
+            ExprKind::Compound(var) => self.facts.initial[var].iter().for_each(|part| self.expression(part.value)),
+            ExprKind::Call { callee, args } => {
+                [callee].iter().chain(&self.ast[args]).for_each(|&operand| self.expression(operand))
             }
             ExprKind::Step { target, .. } if self.facts.sign_pairs.contains(&id) => {
                 self.expression(target)
@@ -261,12 +298,13 @@ impl Walk<'_> {
                     self.divisor(id, op, rhs);
                 }
             }
+            _ => {}
         }
     }
 
     fn divisor(&mut self, id: ExprId, op: BinaryOp, rhs: ExprId) {
-        let is_zero = self.facts.constants[rhs] == Some(Constant::Int(0));
-        if matches!(op, BinaryOp::Div | BinaryOp::Rem) && is_zero && !self.facts.is_float[id] {
+        let is_zero = self.facts.type_of[rhs].is_integer() && self.facts.integer(rhs) == Some(0);
+        if matches!(op, BinaryOp::Div | BinaryOp::Rem) && is_zero && self.facts.type_of[id].is_integer() {
             self.warn(
                 Code::DivisionByZero
                     .at(self.ast.exprs[rhs].span, "this divides by zero")
@@ -275,34 +313,16 @@ impl Walk<'_> {
         }
     }
 
+    /// With neither `reads` nor `writes`, the address is taken.
     fn access(&mut self, id: ExprId, reads: bool, writes: bool) {
-        let id = self.ast.without_parentheses(id);
-        let (Expr { kind: ExprKind::Variable { name, indices }, span }, var) =
-            (&self.ast.exprs[id], self.facts.bindings[id])
-        else {
-            return;
+        let id = self.facts.bare(self.ast, id);
+        let span = &self.ast.exprs[id].span;
+        let var = match (self.ast.exprs[id].kind, self.facts.bindings[id]) {
+            (ExprKind::Name(_), Some(var)) => var,
+            (ExprKind::Name(_), None) => return,
+            (ExprKind::Index { .. }, _) => return self.subscripts(id, !reads && !writes),
+            _ => return self.expression(id),
         };
-        let known_lengths = self.facts.dims[var].iter().copied().map(Some);
-        let lengths = self.ast.vars[var].open_dim.map(|_| None).into_iter().chain(known_lengths);
-        for (&index, length) in self.ast[*indices].iter().zip(lengths) {
-            self.expression(index);
-            if let Some((length, constant)) = length
-                .zip(self.facts.constants[index])
-                .filter(|(length, index)| index.bits() >= *length)
-            {
-                let message = format!(
-                    "the index {} is out of range for `{}`",
-                    constant.bits() as i32,
-                    name.text
-                );
-                let warning = Code::IndexOutOfRange
-                    .at(self.ast.exprs[index].span, message)
-                    .with_label(self.ast.vars[var].name.span, "declared here");
-                self.warn(warning.with_help(format!(
-                    "this dimension has the length {length}, and indices start at 0"
-                )));
-            }
-        }
         if let Some(unset) = self.unset.get_mut(&var).filter(|unset| reads && !unset.is_assigned) {
             unset.first_read.get_or_insert(Read {
                 span: *span,
@@ -310,14 +330,33 @@ impl Walk<'_> {
                 arm: self.arms[self.arms.len() - 1],
             });
         }
-        if writes {
+        if writes || !reads {
             self.assign(var);
+        }
+    }
+
+    /// An address may be that of the place just past an array.
+    fn subscripts(&mut self, id: ExprId, is_address: bool) {
+        let (root, subscripts) = self.ast.subscripts(id);
+        let (name, mut base) = (self.facts.bindings[root].map(|var| self.ast.decls[var].name), root);
+        self.expression(root);
+        for (node, index) in subscripts {
+            self.expression(index);
+            if let (Some(name), Some((_, Some(length))), Some(constant)) =
+                (name, self.facts.types.array(self.facts.type_of[base]), self.facts.integer(index))
+                && constant as u64 >= u64::from(length) + u64::from(is_address)
+            {
+                let message = format!("the index {constant} is out of range for `{}`", name.text);
+                let warning = Code::IndexOutOfRange.at(self.ast.exprs[index].span, message).with_label(name.span, "declared here");
+                self.warn(warning.with_help(format!("this dimension has the length {length}, and indices start at 0")));
+            }
+            base = node;
         }
     }
 
     /// An assignment further down still comes before a read, if an earlier trip of a loop can get
     /// to it without passing the read.
-    fn assign(&mut self, var: VarId) {
+    fn assign(&mut self, var: DeclId) {
         let Some(unset) = self.unset.get_mut(&var) else { return };
         unset.is_assigned = true;
         let loop_start = self.loops.get(unset.loop_depth);

@@ -4,6 +4,7 @@
 //! delete an instruction, drop its id from the list. There are no use lists: a pass notes its
 //! replacements in a table and applies them in one sweep.
 
+mod arithmetic;
 mod edit;
 mod function;
 mod global;
@@ -16,6 +17,7 @@ mod parse;
 mod predicate;
 mod print;
 pub(crate) mod ranges;
+mod switch;
 mod type_rules;
 mod types;
 mod value;

@@ -1,161 +1,164 @@
-//! Checks the declarations of variables.
+//! Checks declarations: what they declare, for how long, and for whom.
 
-use super::Checker;
-use crate::diagnostic::{Code, Diagnostic, Result};
+use super::{Checker, redefinition};
+use crate::diagnostic::{Code, Result};
 use crate::frontend::ast::*;
+use crate::frontend::facts::{Declared, Linkage, Role};
 
-/// The most scalars in one array: 2 GiB of them.
-const MAX_ARRAY_SCALARS: u64 = 1 << 29;
-const MAX_DIMENSIONS: usize = 256;
-
-pub(super) fn redefinition(name: Ident<'_>, earlier: Ident<'_>) -> Diagnostic {
-    Code::Redefinition
-        .at(name.span, format!("`{}` is defined twice", name.text))
-        .with_label(earlier.span, "first defined here")
-}
-
-impl Checker<'_> {
-    pub(super) fn global(&mut self, id: VarId) {
-        let name = self.ast.vars[id].name;
-        if let Some(&function) = self.functions.get(name.text) {
-            self.reporter.error(redefinition(name, self.ast.functions[function].name));
+impl Checker<'_, '_> {
+    pub(super) fn declaration(&mut self, id: DeclId) {
+        let Decl { name, specifiers, body, .. } = self.ast.decls[id];
+        if name.text.is_empty() {
+            return _ = self.reporter.note(self.tag_alone(id));
         }
-        self.variable(id);
-        if !self.broken.contains(&id) {
-            self.reporter.note(
-                self.require_constant_initializer(id, "the initial value of a global variable"),
-            );
+        let ty = self.reporter.note(self.declared_type(id));
+        let is_function = ty.map_or(body.is_some(), |ty| self.facts.types.signature(ty).is_some());
+        let role = match specifiers.storage {
+            Some(Storage::Typedef) => Role::Typedef,
+            _ if is_function => Role::Function,
+            None | Some(Storage::Auto) if self.body.function.is_some() => Role::Local,
+            _ => Role::Static,
+        };
+        self.facts.declared[id] =
+            Declared { ty: ty.unwrap_or_default(), role, first: id, is_broken: ty.is_none(), ..Declared::default() };
+        if role != Role::Local && self.reporter.note(self.link(id)).is_none() {
+            (self.facts.declared[id].first, self.facts.declared[id].is_broken) = (id, true);
+        }
+        self.enter_name(id);
+        match role {
+            Role::Function => self.function(id),
+            _ if self.facts.declared[id].is_broken => {}
+            Role::Typedef => _ = self.reporter.note(self.refuse_value(id, "a `typedef`")),
+            _ => {
+                let has_failed = self.reporter.note(self.variable(id)).is_none();
+                let own = &mut self.facts.declared[id];
+                own.is_broken |= has_failed && (own.ty.is_const() || self.facts.types.size(own.ty).is_none());
+            }
         }
     }
 
-    pub(super) fn variable(&mut self, id: VarId) {
-        let var = &self.ast.vars[id];
-        let has_type = self.reporter.note(self.dimensions(id)).is_some();
-        if let (false, Err(earlier)) = (var.name.text.is_empty(), self.scopes.declare(id)) {
-            self.reporter.error(redefinition(var.name, self.ast.vars[earlier].name));
-        }
-        let has_value = has_type && self.reporter.note(self.value(id)).is_some();
-        if !has_type || !has_value && (var.is_const || var.is_unsized) {
-            self.broken.insert(id);
+    /// `struct s;` makes a new type, whatever the outer scopes have.
+    fn tag_alone(&mut self, id: DeclId) -> Result<()> {
+        match self.ast.decls[id].specifiers.base {
+            Base::Tagged(kind, tag, None) => self.find_tag(kind, tag, true).map(drop),
+            _ => self.declared_type(id).map(drop),
         }
     }
 
-    fn value(&mut self, id: VarId) -> Result<()> {
-        let Var { name, is_const, is_unsized, init, .. } = self.ast.vars[id];
-        match init {
-            Some(init) => self.initializer(id, init)?,
-            None if is_const => {
-                return Err(Code::MissingValue
-                    .at(name.span, format!("the constant `{}` needs a value", name.text)));
-            }
-            None if is_unsized => {
-                return Err(Code::ArraySize.at(
-                    name.span,
-                    format!("the array `{}` needs a size or an initialiser", name.text),
-                ));
-            }
-            None => {}
-        }
-        if is_const {
-            self.require_constant_initializer(id, "the value of a constant")
-        } else {
-            Ok(())
+    pub(super) fn refuse_value(&self, id: DeclId, what: &str) -> Result<()> {
+        match self.ast.decls[id] {
+            Decl { init: None, body: None, .. } => Ok(()),
+            Decl { name, .. } => Err(Code::Initializer.at(name.span, format!("{what} cannot be given a value here"))),
         }
     }
 
-    /// Until its initialiser has been read, an array without a size has the largest there can be.
-    fn dimensions(&mut self, id: VarId) -> Result<()> {
-        let Var { name, dims, open_dim, is_unsized, .. } = &self.ast.vars[id];
-        let dims = &self.ast[*dims];
-        if let Some(Some(ignored_size)) = *open_dim {
-            self.reporter
-                .extension(self.span(ignored_size), "a size in a parameter's first brackets");
-            self.integer(ignored_size, "an array size")?;
-        }
-        if dims.len() > MAX_DIMENSIONS {
-            return Err(Code::DataTooLarge
-                .at(name.span, format!("an array may have at most {MAX_DIMENSIONS} dimensions")));
-        }
-        let mut scalars = 1;
-        for &dim in dims {
-            self.integer(dim, "an array size")?;
-            let len = self.require_constant(dim, "an array size")?.bits() as i32;
-            let Ok(len) = u32::try_from(len) else {
-                return Err(Code::ArraySize.at(
-                    self.span(dim),
-                    format!("an array size cannot be negative, but this is {len}"),
-                ));
-            };
-            scalars *= u64::from(len.max(1));
-            if scalars > MAX_ARRAY_SCALARS {
-                return Err(Code::DataTooLarge
-                    .at(name.span, format!("the array `{}` is larger than 2 GiB", name.text)));
+    /// Puts the name in the innermost scope, where only a declaration of the same thing may have it.
+    pub(super) fn enter_name(&mut self, id: DeclId) {
+        let name = self.ast.decls[id].name;
+        if self.is_in_library {
+            self.library.insert(name.text, id);
+        } else if let Err(earlier) = self.scopes.declare(id) {
+            let [old, new] = [earlier, id].map(|id| self.facts.declared[id]);
+            let is_same_type = [old.role, new.role] == [Role::Typedef; 2] && old.ty == new.ty;
+            if old.first != new.first && !is_same_type && !new.is_broken {
+                self.reporter.error(redefinition(name, self.ast.decls[earlier].name));
             }
-            self.facts.dims.push(id, len);
         }
-        if *is_unsized {
-            self.reporter.extension(name.span, "an array whose initialiser gives its size");
-            self.facts.dims.push(id, (MAX_ARRAY_SCALARS / scalars) as u32);
-            self.facts.dims[id].rotate_right(1);
+    }
+
+    /// Joins `id` to the earlier declarations of the same function or variable.
+    fn link(&mut self, id: DeclId) -> Result<()> {
+        let (name, new) = (self.ast.decls[id].name, self.facts.declared[id]);
+        let linkage = self.linkage(id)?;
+        self.facts.declared[id].linkage = linkage;
+        if linkage == Linkage::None || self.is_in_library {
+            return Ok(());
         }
+        let first = *self.linked.entry(name.text).or_insert(id);
+        let (earlier, old) = (self.ast.decls[first].name, self.facts.declared[first]);
+        if old.role != new.role {
+            return Err(redefinition(name, earlier));
+        } else if old.linkage != linkage {
+            let message = format!("`{}` is declared both with `static` and without", name.text);
+            return Err(Code::Storage.at(name.span, message).with_label(earlier.span, "first declared here"));
+        } else if !old.is_broken && !new.is_broken && !self.facts.types.are_compatible(old.ty, new.ty) {
+            return Err(match new.role == Role::Static && !self.is_c() && old.is_defined {
+                true => redefinition(name, earlier),
+                false => Code::PrototypeMismatch
+                    .at(name.span, format!("`{}` is `{}` here", name.text, self.spell(new.ty)))
+                    .with_label(earlier.span, format!("but `{}` here", self.spell(old.ty))),
+            });
+        }
+        self.facts.declared[id].first = first;
+        self.facts.declared[first].ty = self.facts.types.fuller(old.ty, new.ty);
+        self.facts.declared[first].is_broken |= new.is_broken;
         Ok(())
     }
 
-    fn require_constant_initializer(&self, id: VarId, what: &str) -> Result<()> {
-        let mut values = self.facts.initial[id].iter();
-        values.try_for_each(|&(_, value)| self.require_constant(value, what).map(drop))
-    }
-
-    fn require_constant(&self, id: ExprId, what: &str) -> Result<Constant> {
-        self.facts.constants[id].ok_or_else(|| {
-            let (culprit, reason) = self.why_not_constant(id);
-            Code::NotConstant
-                .at(self.span(culprit), format!("{what} must be constant, but {reason}"))
-                .with_help("only numbers, `const` variables and operators on them are known at compile time")
+    fn linkage(&mut self, id: DeclId) -> Result<Linkage> {
+        let Decl { name, specifiers, .. } = self.ast.decls[id];
+        let refuse = |message| Err(Code::Storage.at(name.span, message));
+        Ok(match (specifiers.storage, self.role(id), self.body.function.is_some()) {
+            (Some(Storage::Auto), ..) => return refuse("only a local variable can be `auto` or `register`"),
+            (Some(Storage::Static), Role::Function, true) => {
+                return refuse("a function that is declared in a block cannot be `static`");
+            }
+            (Some(Storage::Typedef), ..) | (Some(Storage::Static), _, true) => Linkage::None,
+            (Some(Storage::Static), ..) => Linkage::Internal,
+            (None, Role::Static, _) => Linkage::External,
+            // `extern` means "as declared before".
+            _ => match self.scopes.lookup(name.text).map(|visible| self.facts.declared[visible].linkage) {
+                Some(Linkage::Internal) => Linkage::Internal,
+                _ => Linkage::External,
+            },
         })
     }
 
-    /// Finds the innermost part of `id` that has no value at compile time.
-    fn why_not_constant(&self, mut id: ExprId) -> (ExprId, String) {
-        let varies = |id: &ExprId| self.facts.constants[*id].is_none();
-        loop {
-            id = match &self.ast.exprs[id].kind {
-                ExprKind::Paren(inner)
-                | ExprKind::Unary { operand: inner, .. }
-                | ExprKind::Cast { operand: inner, .. } => *inner,
-                ExprKind::Step { target, .. } if self.facts.sign_pairs.contains(&id) => *target,
-                ExprKind::Step { .. } | ExprKind::Assign { .. } => {
-                    return (id, "this changes a variable".into());
-                }
-                ExprKind::Binary { op: BinaryOp::Comma, .. } => {
-                    return (id, "this has the comma operator".into());
-                }
-                ExprKind::Conditional { condition, if_true, if_false } => {
-                    match self.facts.constants[*condition] {
-                        Some(truth) => *(if truth.is_true() { if_true } else { if_false }),
-                        None => *condition,
-                    }
-                }
-                ExprKind::Binary { lhs, rhs, .. } => match [*lhs, *rhs].into_iter().find(varies) {
-                    Some(operand) => operand,
-                    None => return (id, "this divides by zero".into()),
-                },
-                ExprKind::Variable { name, indices } => {
-                    let var = self.facts.bindings[id];
-                    let is_own_value =
-                        self.facts.initial[var].iter().any(|(_, value)| varies(value));
-                    match self.ast[*indices].iter().copied().find(varies) {
-                        _ if !self.ast.vars[var].is_const => {
-                            return (id, format!("`{}` is a variable", name.text));
-                        }
-                        Some(index) => index,
-                        None if is_own_value => {
-                            return (id, format!("`{}` has no value yet", name.text));
-                        }
-                        None => return (id, "this index is outside the array".into()),
-                    }
-                }
-                _ => return (id, "this is a call".into()),
+    fn variable(&mut self, id: DeclId) -> Result<()> {
+        let Decl { name, specifiers, init, .. } = self.ast.decls[id];
+        let Declared { first, role, linkage, .. } = self.facts.declared[id];
+        let Declared { ty, is_defined, has_value, .. } = self.facts.declared[first];
+        if specifiers.storage == Some(Storage::Extern) && (init.is_none() || self.body.function.is_some()) {
+            return self.refuse_value(id, "an `extern` variable");
+        }
+        // C lets a global be defined many times, if only one has a value.
+        if is_defined && (!self.is_c() || has_value && init.is_some()) {
+            return Err(redefinition(name, self.ast.decls[first].name));
+        }
+        self.facts.declared[first].is_defined = true;
+        let is_open = matches!(self.facts.types.array(ty), Some((_, None)));
+        match init {
+            Some(init) => self.initializer(first, init)?,
+            None if ty.is_const() && !self.is_c() => {
+                return Err(Code::MissingValue.at(name.span, format!("the constant `{}` needs a value", name.text)));
+            }
+            None if linkage == Linkage::External && self.is_c() && !ty.is_void() => return Ok(()),
+            None if is_open => {
+                let message = format!("the array `{}` needs a size or an initialiser", name.text);
+                return Err(Code::ArraySize.at(name.span, message));
+            }
+            None => return self.size_of(ty, name.span, "a variable").map(drop),
+        }
+        if role == Role::Static {
+            let what = if linkage == Linkage::None { "a `static` variable" } else { "a global variable" };
+            self.require_constant_initializer(first, format_args!("the initial value of {what}"))?;
+        } else if ty.is_const() && self.reporter.is_strict() {
+            self.require_constant_initializer(first, "the value of a constant")?;
+        }
+        let is_unseen = self.is_whole_sysy || self.is_in_library || role == Role::Local && !self.is_c();
+        self.facts.declared[first].is_only_a_value = is_unseen && self.constant_at(first, 0, ty).is_some();
+        Ok(())
+    }
+
+    /// In C, the type of a global without a value has until the end of the file to be complete.
+    pub(super) fn complete_globals(&mut self) {
+        for (id, Decl { name, .. }) in &self.ast.decls {
+            let Declared { ty, role: Role::Static, is_defined: true, is_broken: false, .. } = self.facts.declared[id] else {
+                continue;
+            };
+            match self.facts.types.array(ty) {
+                Some((element, None)) => self.facts.declared[id].ty = self.facts.types.array_of(element, Some(1)),
+                _ => _ = self.reporter.note(self.size_of(ty, name.span, "a variable")),
             }
         }
     }

@@ -1,175 +1,132 @@
-//! Checks expressions, and notes the value of each constant one.
+//! Gives each expression its type, and notes the value of each constant one.
 
 use super::Checker;
-use super::types::Type;
-use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::diagnostic::{Code, Result};
+use crate::frontend::arithmetic::number;
 use crate::frontend::ast::*;
-use crate::frontend::not_in_language::{not_in_language, word_of_c};
-use crate::support::text::counted;
 
-impl Checker<'_> {
-    pub(super) fn expression(&mut self, id: ExprId) -> Result<Type> {
-        let Expr { ref kind, span } = self.ast.exprs[id];
-        match *kind {
-            ExprKind::Number(value) => {
+impl Checker<'_, '_> {
+    /// An array or a function keeps its own type here.
+    pub(super) fn expression(&mut self, id: ExprId) -> Result<Ty> {
+        let Expr { kind, span } = self.ast.exprs[id];
+        let ty = match kind {
+            ExprKind::Number { value, ty, .. } => {
                 self.facts.constants[id] = Some(value);
-                Ok(Type::Scalar(value.scalar()))
+                ty
             }
-            ExprKind::String(_) => Err(not_in_language(
-                span,
-                "a string as a value",
-                "a string can only be the format of `printf`; use an array of `int`",
-            )),
-            ExprKind::Paren(inner) => {
-                let ty = self.nested(span, |checker| checker.expression(inner))?;
-                self.facts.constants[id] = self.facts.constants[inner];
-                Ok(ty)
-            }
-            ExprKind::Variable { name, indices } => self.variable_use(id, name, &self.ast[indices]),
-            ExprKind::Call { name, args } => {
-                self.nested(span, |checker| checker.call(id, name, &checker.ast[args]))
-            }
-            ExprKind::Unary { op, operand } => {
-                self.nested(span, |checker| checker.unary(id, op, operand))
-            }
-            ExprKind::Binary { op: BinaryOp::Comma, .. } => self.comma(id),
-            ExprKind::Binary { .. } => self.binary(id),
-            ExprKind::Assign { op, target, value } => {
-                if op.is_none() {
-                    self.reporter.extension(span, "an assignment as an expression");
-                }
-                self.nested(span, |checker| checker.assignment(id, op, target, value))
-            }
-            ExprKind::Step { op, is_prefix, target } => {
-                self.nested(span, |checker| checker.step(id, op, is_prefix, target))
-            }
-            ExprKind::Conditional { condition, if_true, if_false } => {
-                self.nested(span, |checker| checker.conditional(id, condition, [if_true, if_false]))
-            }
-            ExprKind::Cast { to, operand } => {
-                self.nested(span, |checker| checker.cast(id, to, operand))
-            }
-        }
-    }
-
-    /// Checks an expression that must be an `int` or a `float`. Either converts to the other.
-    pub(super) fn number(&mut self, id: ExprId) -> Result<Scalar> {
-        let ty = self.expression(id)?;
-        self.as_number(id, ty)
-    }
-
-    pub(super) fn as_number(&self, id: ExprId, ty: Type) -> Result<Scalar> {
-        let (found, help) = match ty {
-            Type::Scalar(scalar) => return Ok(scalar),
-            Type::Void => {
-                ("a call to a `void` function".into(), "call it in a statement of its own")
-            }
-            array => (
-                format!("an array of type `{array}`"),
-                "give an index for each dimension, as in `a[i]`",
-            ),
+            ExprKind::Name(name) => self.name(id, name)?,
+            ExprKind::Index { .. } => self.subscripts(id)?,
+            ExprKind::Binary { op: BinaryOp::Comma, .. } => self.comma(id)?,
+            ExprKind::Binary { .. } => self.binary(id)?,
+            _ => self.nested(span, |checker| checker.nesting_expression(id))?,
         };
-        Err(Code::NotANumber
-            .at(self.span(id), format!("expected a number, found {found}"))
-            .with_help(help))
-    }
-
-    pub(super) fn integer(&mut self, id: ExprId, what: &str) -> Result<()> {
-        match self.number(id)? {
-            Scalar::Int => Ok(()),
-            Scalar::Float => Err(Code::NotAnInteger
-                .at(self.span(id), format!("{what} must be an `int`, not a `float`"))
-                .with_help("`(int)` before a value drops its fraction")),
-        }
-    }
-
-    fn variable_use(&mut self, id: ExprId, name: Ident<'_>, indices: &[ExprId]) -> Result<Type> {
-        let var = self.scopes.lookup(name.text).ok_or_else(|| self.unknown_variable(name))?;
-        if self.broken.contains(&var) {
-            return Err(Diagnostic::follow_on());
-        }
-        self.facts.bindings[id] = var;
-        for &index in indices {
-            self.nested(self.span(index), |checker| checker.integer(index, "an array index"))?;
-        }
-        let Some(ty) = self.type_after_indexing(var, indices.len()) else {
-            let message = match self.rank(var) {
-                0 => format!("`{}` is not an array", name.text),
-                rank => format!("`{}` has only {}", name.text, counted(rank, "dimension")),
-            };
-            return Err(Code::TooManySubscripts
-                .at(self.span(id), message)
-                .with_label(self.ast.vars[var].name.span, "declared here"));
-        };
-        if self.ast.vars[var].is_const
-            && indices.len() == self.rank(var)
-            && self.being_initialized != Some(var)
-        {
-            self.facts.constants[id] = self.constant_element(var, indices);
-        }
+        self.facts.type_of[id] = ty;
         Ok(ty)
     }
 
-    fn unknown_variable(&self, name: Ident<'_>) -> Diagnostic {
-        if self.reporter.is_full() || !self.reporter.excuse(name.text) {
-            return Diagnostic::follow_on();
-        }
-        let error = Code::UnknownVariable
-            .at(name.span, format!("there is no variable `{}` here", name.text));
-        let is_near = |var: &&Var<'_>| {
-            var.name.text == name.text
-                && var.name.span.start > self.ast.functions[self.current_function].name.span.start
-        };
-        let elsewhere = self
-            .ast
-            .vars
-            .values()
-            .filter(is_near)
-            .min_by_key(|var| var.name.span.start.abs_diff(name.span.start));
-        match (self.functions.get(name.text), elsewhere) {
-            (Some(_), _) => {
-                error.with_help(format!("to call the function, write `{}(...)`", name.text))
+    /// The kinds that count as a level of nesting.
+    fn nesting_expression(&mut self, id: ExprId) -> Result<Ty> {
+        let Expr { kind, span } = self.ast.exprs[id];
+        let is_unused = self.unused == Some(id);
+        match kind {
+            ExprKind::Paren(inner) => {
+                let ty = if is_unused { self.effect(inner) } else { self.expression(inner) }?;
+                self.facts.constants[id] = self.facts.constants[inner];
+                Ok(ty)
             }
-            (_, Some(var)) => error.with_label(
-                var.name.span,
-                "this one can be used only from here to the end of its block",
-            ),
-            _ => word_of_c(name.text, name.span).unwrap_or_else(|| {
-                error.suggesting(name.text, self.scopes.visible().map(|(name, _)| name))
-            }),
+            ExprKind::String(text) => {
+                self.reporter.extension(span, "a string as a value");
+                let Text { element, ref units, .. } = self.ast.strings[text];
+                Ok(self.facts.types.array_of(element, Some(units.len() as u32 + 1)))
+            }
+            ExprKind::Member { base, name } => self.member(id, base, name),
+            ExprKind::Deref(pointer) => self.dereference(id, pointer),
+            ExprKind::AddressOf(place) => self.address_of(id, place),
+            ExprKind::Compound(decl) => self.compound_literal(decl),
+            ExprKind::Call { callee, args } => self.call(id, callee, &self.ast[args]),
+            ExprKind::Unary { op, operand } => self.unary(id, op, operand),
+            ExprKind::Assign { op, target, value } => self.assignment(id, op, target, value),
+            ExprKind::Step { op, is_prefix, target } => self.step(id, op, is_prefix, target),
+            ExprKind::Conditional { condition, if_true, if_false } => {
+                self.conditional(id, condition, [if_true, if_false], is_unused)
+            }
+            ExprKind::Cast { to, operand } => self.cast(id, to, operand),
+            ExprKind::SizeOf(operand) => self.expression(operand).and_then(|ty| self.measure(id, ty)),
+            ExprKind::SizeOfType(decl) | ExprKind::AlignOf(decl) => {
+                self.declared_type(decl).and_then(|ty| self.measure(id, ty))
+            }
+            ExprKind::Generic { operand, choices } => self.generic(id, operand, &self.ast[choices]),
+            _ => unreachable!("this kind does not nest"),
         }
     }
 
-    fn rank(&self, var: VarId) -> usize {
-        usize::from(self.ast.vars[var].open_dim.is_some()) + self.facts.dims[var].len()
+    /// Checks an expression that is there only for what it does.
+    pub(super) fn effect(&mut self, id: ExprId) -> Result<Ty> {
+        self.unused = Some(id);
+        self.value(id)
     }
 
-    pub(super) fn parameter_type(&self, param: VarId) -> Result<Type> {
-        self.type_after_indexing(param, 0)
-            .filter(|_| !self.broken.contains(&param))
-            .ok_or_else(Diagnostic::follow_on)
+    /// Checks an expression whose value is needed. That of an array is a pointer to its start.
+    #[inline]
+    pub(super) fn value(&mut self, id: ExprId) -> Result<Ty> {
+        let ty = self.expression(id)?;
+        if ty.is_number() { Ok(ty.unqualified()) } else { self.as_value(id, ty) }
     }
 
-    /// The type of `var` with `count` subscripts, unless they are too many.
-    fn type_after_indexing(&self, var: VarId, count: usize) -> Option<Type> {
-        let (scalar, dims) = (self.ast.vars[var].scalar, &self.facts.dims[var]);
-        Some(match self.rank(var).checked_sub(count)? {
-            0 => Type::Scalar(scalar),
-            rank => Type::Array { scalar, rows: dims[dims.len() + 1 - rank..].to_vec() },
-        })
-    }
-
-    fn constant_element(&self, var: VarId, indices: &[ExprId]) -> Option<Constant> {
-        let initial = &self.facts.initial[var];
-        let mut position = 0;
-        for (&index, &len) in indices.iter().zip(&self.facts.dims[var]) {
-            let index = Some(self.facts.constants[index]?.bits()).filter(|&index| index < len)?;
-            position = position * len + index;
+    pub(super) fn as_value(&mut self, id: ExprId, ty: Ty) -> Result<Ty> {
+        if self.facts.types.record(ty).is_some() {
+            self.size_of(ty, self.span(id), "a value")?;
         }
-        let value = match initial.binary_search_by_key(&position, |&(position, _)| position) {
-            Ok(found) => self.facts.constants[initial[found].1]?,
-            Err(_) => Constant::Int(0),
-        };
-        Some(value.convert(self.ast.vars[var].scalar))
+        Ok(self.facts.types.decayed(ty))
+    }
+
+    /// A number or a pointer, either of which is true or false.
+    pub(super) fn scalar(&mut self, id: ExprId) -> Result<Ty> {
+        let ty = self.value(id)?;
+        self.require_scalar(id, ty).map(|()| ty)
+    }
+
+    /// SysY has no pointers, so under `--strict` an array is no scalar.
+    pub(super) fn require_scalar(&self, id: ExprId, ty: Ty) -> Result<()> {
+        let is_pointer = || self.facts.types.is_pointer(ty) && !self.reporter.is_strict();
+        if ty.is_number() || is_pointer() { Ok(()) } else { Err(self.not_a_number(id)) }
+    }
+
+    pub(super) fn number(&mut self, id: ExprId) -> Result<Ty> {
+        Some(self.value(id)?).filter(|ty| ty.is_number()).ok_or_else(|| self.not_a_number(id))
+    }
+
+    pub(super) fn integer(&mut self, id: ExprId, what: &str) -> Result<Ty> {
+        let ty = self.number(id)?;
+        if ty.is_integer() {
+            return Ok(ty);
+        }
+        Err(Code::NotAnInteger
+            .at(self.span(id), format!("{what} must be an `int`, not a `{}`", self.spell(ty)))
+            .with_help("`(int)` before a value drops its fraction"))
+    }
+
+    fn measure(&mut self, id: ExprId, ty: Ty) -> Result<Ty> {
+        let size = self.size_of(ty, self.span(id), "what is measured")?;
+        let is_align = matches!(self.ast.exprs[id].kind, ExprKind::AlignOf(_));
+        let bytes = if is_align { self.facts.types.align(ty) } else { size };
+        self.facts.constants[id] = Some(number(Ty::ULONG, bytes));
+        Ok(Ty::ULONG)
+    }
+
+    fn generic(&mut self, id: ExprId, operand: ExprId, choices: &[DeclId]) -> Result<Ty> {
+        let (wanted, mut chosen) = (self.value(operand)?, None);
+        for &choice in choices {
+            let ty = self.declared_type(choice)?;
+            if let Some(&Init::Value(value)) = self.ast.decls[choice].init.map(|init| &self.ast.inits[init]) {
+                self.expression(value)?;
+                chosen = if ty == wanted || ty.is_void() && chosen.is_none() { Some(value) } else { chosen };
+            }
+        }
+        let message = || format!("there is no choice for `{}`", self.spell(wanted));
+        let chosen = chosen.ok_or_else(|| Code::TypeMismatch.at(self.span(operand), message()))?;
+        self.facts.chosen.insert(id, chosen);
+        self.facts.constants[id] = self.facts.constants[chosen];
+        Ok(self.facts.type_of[chosen])
     }
 }

@@ -1,79 +1,84 @@
-//! Checks the definitions and prototypes of functions.
+//! Checks the definitions of functions.
 
-use super::Checker;
-use super::declarations::redefinition;
+use super::statements::Body;
+use super::{Checker, redefinition};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::frontend::ast::*;
+use crate::frontend::not_in_language::not_in_language;
+use crate::frontend::types::Signature;
 
-impl Checker<'_> {
-    pub(super) fn function(&mut self, id: FunctionId) {
-        let Function { name, params, void, body, .. } = self.ast.functions[id];
-        void.into_iter().for_each(|span| self.reporter.extension(span, "`void` for no parameters"));
-        if body.is_none() {
-            self.reporter.extension(name.span, "a prototype");
-        }
-        if let Some(global) = self.scopes.lookup(name.text) {
-            self.reporter.error(redefinition(name, self.ast.vars[global].name));
-        }
-        self.current_function = id;
+impl Checker<'_, '_> {
+    pub(super) fn function(&mut self, id: DeclId) {
+        let Some(body) = self.ast.decls[id].body else {
+            self.reporter.extension(self.ast.decls[id].name.span, "a prototype");
+            return _ = self.reporter.note(self.refuse_value(id, "a function"));
+        };
+        self.reporter.note(self.define(id));
+        self.body = Body::of(id);
         // As in C, the parameters and the body's own variables share a scope.
-        self.scopes.enter();
-        for &param in &self.ast[params] {
-            let name = self.ast.vars[param].name;
-            if name.text.is_empty() && body.is_some() {
-                self.reporter
-                    .error(Code::Unexpected.at(name.span, "expected a name for this parameter"));
+        self.in_scope(|checker| {
+            for &param in checker.ast.params(id).unwrap_or_default() {
+                checker.reporter.note(checker.named_parameter(param));
             }
-            self.variable(param);
-        }
-        let declared = self.declare_function(id);
-        self.reporter.note(declared);
-        body.into_iter().for_each(|body| self.statements_of(body));
-        self.scopes.leave();
+            checker.statements_of(body);
+        });
+        self.check_gotos();
+        self.body = Body::default();
     }
 
-    fn declare_function(&mut self, id: FunctionId) -> Result<()> {
-        let Function { name, body, .. } = self.ast.functions[id];
-        let earlier = *self.functions.entry(name.text).or_insert(id);
-        if let Some(&first) =
-            self.definitions.get(name.text).filter(|&&first| body.is_some() && first != id)
-        {
-            self.functions.insert(name.text, id);
-            return Err(redefinition(name, self.ast.functions[first].name));
+    fn define(&mut self, id: DeclId) -> Result<()> {
+        let (name, own) = (self.ast.decls[id].name, self.sound(id)?);
+        let first = &mut self.facts.declared[own.first];
+        if std::mem::replace(&mut first.is_defined, true) {
+            return Err(redefinition(name, self.ast.decls[self.definitions[name.text]].name));
         }
-        if self.signature(earlier)? == self.signature(id)? {
-            return Ok(());
+        let signature = self.facts.types.signature(own.ty).expect("this is a function").clone();
+        if signature.is_variadic {
+            return Err(not_in_language(name.span, "defining a variadic function", "pass an array and its length"));
+        } else if !signature.result.is_void() {
+            self.size_of(signature.result, name.span, "a function's result")?;
         }
-        let message = format!("`{}` is `{}` here", name.text, self.signature(id)?);
-        let label = format!("but `{}` here", self.signature(earlier)?);
-        Err(Code::PrototypeMismatch
-            .at(name.span, message)
-            .with_label(self.ast.functions[earlier].name.span, label))
+        // Here `()` does mean that there are no parameters.
+        let ty = self.facts.types.function(Signature { has_prototype: true, ..signature });
+        let declared = std::mem::replace(&mut self.facts.declared[own.first].ty, ty);
+        match self.facts.types.are_compatible(declared, ty) {
+            true => Ok(()),
+            false => Err(Code::PrototypeMismatch
+                .at(name.span, format!("`{}` has no parameters here", name.text))
+                .with_label(self.ast.decls[own.first].name.span, "but it has here")),
+        }
     }
 
-    /// Such as `int (float, int[][3])`.
-    fn signature(&self, id: FunctionId) -> Result<String> {
-        let Function { result, params, .. } = &self.ast.functions[id];
-        let params = self.ast[*params]
-            .iter()
-            .map(|&param| Ok(self.parameter_type(param)?.to_string()))
-            .collect::<Result<Vec<_>>>()?;
-        Ok(format!("{} ({})", result.map_or("void", Scalar::keyword), params.join(", ")))
+    fn named_parameter(&mut self, param: DeclId) -> Result<()> {
+        let name = self.ast.decls[param].name;
+        if name.text.is_empty() {
+            return Err(Code::Unexpected.at(name.span, "expected a name for this parameter"));
+        }
+        // The parameter list has reported the names that it has twice.
+        _ = self.scopes.declare(param);
+        let size = self.size_of(self.sound(param)?.ty, name.span, "a parameter");
+        self.facts.declared[param].is_broken = size.is_err();
+        size.map(drop)
     }
 
     /// Only running needs a `main`. But SysY's definition requires one, and a file without any
     /// function is surely not the one that was meant.
-    pub(super) fn main(&self) -> Result<()> {
+    pub(super) fn main(&mut self) -> Result<()> {
         let Some(&main) = self.definitions.get("main") else {
-            return match self.reporter.is_strict() || self.definitions.is_empty() {
+            return match self.is_whole_sysy && (self.reporter.is_strict() || self.definitions.is_empty()) {
                 true => Err(Diagnostic::no_main(self.definitions.keys().copied())),
                 false => Ok(()),
             };
         };
-        let Function { name, result, params, .. } = &self.ast.functions[main];
-        if *result != Some(Scalar::Int) || !params.is_empty() {
-            return Err(Code::Main.at(name.span, "`main` must be declared as `int main()`"));
-        }
-        Ok(())
+        let (ty, types) = (self.sound(main)?.ty, &mut self.facts.types);
+        let text = types.pointer_to(Ty::CHAR);
+        let texts = types.pointer_to(text);
+        let is_right = types.signature(ty).is_some_and(|Signature { result, params, .. }| match params[..] {
+            _ if *result != Ty::INT => false,
+            [Ty::INT, arguments] => types.are_compatible(arguments, texts),
+            _ => params.is_empty(),
+        });
+        let error = || Code::Main.at(self.ast.decls[main].name.span, "`main` must be declared as `int main()`");
+        if is_right { Ok(()) } else { Err(error().with_note("or as `int main(int argc, char **argv)`")) }
     }
 }

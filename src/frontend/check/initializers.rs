@@ -1,8 +1,8 @@
-//! Works out which scalar of a variable each value of its initialiser is for.
+//! Works out which part of a variable each value of its initialiser is for.
 //!
-//! Values fill the array in row-major order. An inner brace stands for the largest sub-array that
-//! starts at the current position, and whatever it leaves out of that is zero. The dialects differ
-//! only where C would see a mistake or a lone scalar:
+//! A brace stands for one part, and its values fill the parts of that in order. Inner braces may be
+//! left out, and a designator says where to go on. Whatever gets no value is zero. The dialects
+//! differ only where C would see a mistake or a lone scalar:
 //!
 //! ```text
 //! int a[5][2] = {1, {2, 3}, {4}, {5, 6, 7}};
@@ -10,112 +10,258 @@
 //! SysYF: 1 0  2 3  4 0  5 6  7 0: a brace moves on to the next row, and may run over
 //! ```
 
+use std::collections::BTreeMap;
+
+use smallvec::{SmallVec, smallvec};
+
 use super::Checker;
+use super::conversions::Purpose;
+use super::declarators::MAX_OBJECT_BYTES;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::frontend::ast::*;
+use crate::frontend::facts::Initial;
 use crate::runtime::Dialect;
 use crate::support::source::Span;
 
-/// The scalars that a brace may fill.
 #[derive(Clone, Copy)]
-struct Region<'d> {
-    /// The number of scalars in the brace's own sub-array, and in each smaller kind, down to 1.
-    sizes: &'d [u32],
-    start: u32,
-    limit: u32,
+struct Part {
+    ty: Ty,
+    offset: u64,
 }
 
-impl Checker<'_> {
-    pub(super) fn initializer(&mut self, var: VarId, init: InitId) -> Result<()> {
-        let dims = &self.facts.dims[var];
-        if let (&Init::Value(value), []) = (&self.ast.inits[init], dims) {
-            return self.initializing(var, |checker| checker.initial_value(var, 0, value));
-        }
-        let sizes: smallvec::SmallVec<[u32; 4]> =
-            (0..=dims.len()).map(|i| dims[i..].iter().product()).collect();
-        if let Init::Value(value) = self.ast.inits[init] {
-            self.expression(value)?;
-            return Err(Code::Initializer
-                .at(self.span(value), "an array must be initialised with a list in braces"));
-        }
-        let region = Region { sizes: &sizes, start: 0, limit: sizes[0] };
-        let filled = self.initializing(var, |checker| checker.fill(var, init, region))?;
-        if self.ast.vars[var].is_unsized {
-            self.facts.dims[var][0] = filled.div_ceil(sizes[1].max(1));
-        }
-        Ok(())
-    }
+/// A part that is being filled, and which of its `count` own parts is next.
+#[derive(Clone, Copy)]
+struct Level {
+    whole: Part,
+    next: u64,
+    count: u64,
+}
 
-    fn initializing<T>(&mut self, var: VarId, check: impl FnOnce(&mut Self) -> T) -> T {
-        self.being_initialized = Some(var);
-        let result = check(self);
-        self.being_initialized = None;
-        result
-    }
+/// The part that the innermost brace stands for, and then those whose braces are left out.
+type Cursor = SmallVec<[Level; 4]>;
 
-    fn initial_value(&mut self, var: VarId, position: u32, value: ExprId) -> Result<()> {
-        self.number(value)?;
-        self.facts.initial.push(var, (position, value));
-        Ok(())
+/// Moves on to the next part, and out of those that are full.
+fn step_over(cursor: &mut Cursor) {
+    while let [outer @ .., level] = &mut cursor[..] {
+        level.next += 1;
+        if level.next < level.count || outer.is_empty() {
+            return;
+        }
+        cursor.pop();
     }
+}
 
-    /// Returns the position after the last scalar that `init` gives a value, or an inner brace covers.
-    fn fill(&mut self, var: VarId, init: InitId, region: Region<'_>) -> Result<u32> {
-        match &self.ast.inits[init] {
-            &Init::Value(value) => {
-                if region.start >= region.limit {
-                    return Err(self.too_many(var, self.span(value)));
-                }
-                self.initial_value(var, region.start, value)?;
-                Ok(region.start + 1)
+struct Filling {
+    var: DeclId,
+    /// In the order of the source. A part without a value has lost its earlier ones to a brace.
+    parts: SmallVec<[(Part, Option<ExprId>); 1]>,
+    has_designators: bool,
+    /// Under SysYF's rule: the end of the whole array.
+    run_over_limit: Option<u64>,
+}
+
+impl Checker<'_, '_> {
+    /// An array without a length gets one here.
+    pub(super) fn initializer(&mut self, var: DeclId, init: InitId) -> Result<()> {
+        let (name, ty) = (self.ast.decls[var].name, self.facts.declared[var].ty);
+        let open = self.facts.types.array(ty).filter(|(_, len)| len.is_none());
+        let size = match open {
+            Some(_) => {
+                self.reporter.extension(name.span, "an array whose initialiser gives its size");
+                MAX_OBJECT_BYTES
             }
-            Init::List { items, span } => self.nested(*span, |checker| {
-                let mut next = region.start;
-                for &item in &checker.ast[*items] {
-                    next = match checker.ast.inits[item] {
-                        Init::Value(_) => {
-                            checker.fill(var, item, Region { start: next, ..region })?
-                        }
-                        Init::List { span, .. } => {
-                            let inner = checker
-                                .inner_region(region, next)
-                                .ok_or_else(|| checker.too_many(var, span))?;
-                            let filled = (checker.fill(var, item, inner)? - inner.start).max(1);
-                            inner.start
-                                + filled.checked_next_multiple_of(inner.sizes[0]).unwrap_or(0)
-                        }
-                    };
-                }
-                Ok(next)
-            }),
+            None => self.size_of(ty, name.span, "a variable")?,
+        };
+        let is_sysyf = self.dialect == Dialect::SysYF && matches!(self.facts.types.innermost(ty).unqualified(), Ty::INT | Ty::FLOAT);
+        let mut filling = Filling { var, parts: SmallVec::new(), has_designators: false, run_over_limit: is_sysyf.then_some(size) };
+        let whole = Part { ty, offset: 0 };
+        let count = match self.ast.inits[init] {
+            Init::Value(value) => self.expression(value).and_then(|_| self.fill(&mut filling, whole, value))?,
+            _ => self.brace(&mut filling, whole, init)?,
+        };
+        if let Some((element, _)) = open {
+            self.facts.declared[var].ty = self.facts.types.array_of(element, Some(count as u32));
+        }
+        if filling.has_designators {
+            filling.parts = self.without_overridden(&filling.parts);
+        }
+        for (Part { ty, offset }, value) in filling.parts {
+            let ty = if open.is_some() && ty == whole.ty { self.facts.declared[var].ty } else { ty };
+            value.into_iter().for_each(|value| self.facts.initial.push(var, Initial { offset: offset as u32, ty, value }));
+        }
+        self.facts.declared[var].has_value = true;
+        Ok(())
+    }
+
+    /// Gives all of `part` the `value`, which has been checked. Returns the length of a string.
+    fn fill(&mut self, filling: &mut Filling, part: Part, value: ExprId) -> Result<u64> {
+        filling.parts.push((part, Some(value)));
+        let Some((_, len)) = self.facts.types.array(part.ty) else {
+            let from = self.as_value(value, self.facts.type_of[value])?;
+            return self.require_convertible(value, from, part.ty, Purpose::Other).map(|()| 1);
+        };
+        match self.string_for(part.ty, value) {
+            // The zero at the end is left out if there is no room for it.
+            Some(units) if len.is_none_or(|len| units <= len.into()) => Ok(units + 1),
+            Some(_) => Err(self.no_room(filling, self.span(value))),
+            None => Err(Code::Initializer.at(
+                self.span(value),
+                format!("an array of type `{}` must be initialised with a list in braces", self.spell(part.ty)),
+            )),
         }
     }
 
-    /// The region of a brace that opens at position `next` in `outer`, if there is room for one.
-    fn inner_region<'d>(&self, outer: Region<'d>, next: u32) -> Option<Region<'d>> {
-        let start = match (self.dialect, outer.sizes) {
-            (Dialect::SysYF, &[_, .., row, _]) if row > 0 => next.next_multiple_of(row),
-            _ => next,
-        };
-        if start >= outer.limit && outer.sizes[0] > 0 {
-            return None;
+    /// The length of `value`, if it is a string that can fill the array `ty`.
+    fn string_for(&self, ty: Ty, value: ExprId) -> Option<u64> {
+        let ExprKind::String(text) = self.ast.exprs[self.facts.bare(self.ast, value)].kind else { return None };
+        let (text, (element, _)) = (&self.ast.strings[text], self.facts.types.array(ty)?);
+        (element.unsigned() == text.element.unsigned()).then_some(text.units.len() as u64)
+    }
+
+    /// Returns how many of the parts of `whole` it reaches.
+    fn brace(&mut self, filling: &mut Filling, whole: Part, init: InitId) -> Result<u64> {
+        let Init::List { items, span } = self.ast.inits[init] else { unreachable!("this is no brace") };
+        if let [only] = self.ast[items]
+            && let Init::Value(value) = self.ast.inits[only]
+            && self.string_for(whole.ty, value).is_some()
+        {
+            return self.expression(value).and_then(|_| self.fill(filling, whole, value));
+        } else if filling.has_designators {
+            filling.parts.push((whole, None));
         }
-        let scalar = outer.sizes.len() - 1;
-        let level =
-            (1..scalar).find(|&level| start.is_multiple_of(outer.sizes[level])).unwrap_or(scalar);
-        let sizes = &outer.sizes[level..];
-        let may_run_over = self.dialect == Dialect::SysYF && level < scalar;
-        Some(Region {
-            sizes,
-            start,
-            limit: if may_run_over { outer.limit } else { outer.limit.min(start + sizes[0]) },
+        let mut cursor: Cursor = smallvec![self.level(whole)];
+        if let (Some(limit), Some((element, _))) = (filling.run_over_limit, self.facts.types.array(whole.ty)) {
+            cursor[0].count = (limit - whole.offset).checked_div(self.bytes(element)).unwrap_or(cursor[0].count);
+        }
+        self.ast[items].iter().try_fold(0, |reached, &item| {
+            self.nested(span, |checker| checker.item(filling, &mut cursor, item))?;
+            Ok(u64::max(reached, cursor[0].next + u64::from(cursor.len() > 1)))
         })
     }
 
-    fn too_many(&self, var: VarId, span: Span) -> Diagnostic {
-        let name = self.ast.vars[var].name;
-        Code::Initializer
-            .at(span, format!("there is no room for this in the initialiser of `{}`", name.text))
-            .with_label(name.span, "declared here")
+    fn item(&mut self, filling: &mut Filling, cursor: &mut Cursor, item: InitId) -> Result<()> {
+        let init = self.designate(filling, cursor, item)?;
+        match self.ast.inits[init] {
+            Init::Value(value) => {
+                let found = self.expression(value)?;
+                let part = loop {
+                    let part = self.next_part(cursor).ok_or_else(|| self.no_room(filling, self.span(value)))?;
+                    let fits = part.ty.unqualified() == found.unqualified() && self.facts.types.record(found).is_some();
+                    if fits || self.facts.types.is_scalar(part.ty) || self.string_for(part.ty, value).is_some() {
+                        break part;
+                    }
+                    cursor.push(self.level(part));
+                };
+                self.fill(filling, part, value)?;
+                step_over(cursor);
+            }
+            Init::List { span, .. } => {
+                let is_in_row = |part: Part| part.ty.is_number() && cursor.len() > 1 && init == item;
+                if filling.run_over_limit.is_some() && self.next_part(cursor).is_some_and(is_in_row) {
+                    cursor.pop();
+                    step_over(cursor);
+                }
+                let part = self.next_part(cursor).ok_or_else(|| self.no_room(filling, span))?;
+                let reached = self.brace(filling, part, init)?;
+                step_over(cursor);
+                let room = self.level(part).count;
+                (1..reached.div_ceil(room.max(1))).for_each(|_| self.skip_run_over(cursor, part.ty));
+            }
+            _ => unreachable!("the designators have been followed"),
+        }
+        Ok(())
+    }
+
+    /// Steps over one more part of type `ty`, into which a brace of SysYF has run.
+    fn skip_run_over(&self, cursor: &mut Cursor, ty: Ty) {
+        while let Some(part) = self.next_part(cursor).filter(|part| self.bytes(part.ty) > self.bytes(ty)) {
+            cursor.push(self.level(part));
+        }
+        step_over(cursor);
+    }
+
+    /// Moves the cursor to where the designators of `item` say. Returns what follows them.
+    fn designate(&mut self, filling: &mut Filling, cursor: &mut Cursor, item: InitId) -> Result<InitId> {
+        let mut init = item;
+        while let Init::Member(_, rest) | Init::Element(_, rest) = self.ast.inits[init] {
+            filling.has_designators = true;
+            match self.next_part(cursor).filter(|_| init != item) {
+                Some(part) => cursor.push(self.level(part)),
+                None => cursor.truncate(1),
+            }
+            let whole = cursor[cursor.len() - 1].whole;
+            let (span, path): (_, Vec<u64>) = match self.ast.inits[init] {
+                Init::Member(name, _) => {
+                    let path = self.facts.types.member_path(whole.ty, name.text);
+                    (name.span, path.map(|(_, index, _)| index as u64).collect())
+                }
+                Init::Element(index, _) => {
+                    let position = self.constant_integer(index, "a designator")? as u64;
+                    let is_inside = self.facts.types.array(whole.ty).is_some() && position < self.level(whole).count;
+                    (self.span(index), is_inside.then_some(position).into_iter().collect())
+                }
+                _ => unreachable!("this is a designator"),
+            };
+            if path.is_empty() {
+                return Err(Code::Initializer.at(span, format!("`{}` has no such part", self.spell(whole.ty))));
+            }
+            for (depth, next) in path.into_iter().enumerate() {
+                cursor.extend(self.next_part(cursor).filter(|_| depth > 0).map(|part| self.level(part)));
+                let level = cursor.last_mut().expect("a cursor has its brace");
+                (level.next, level.count) = (next, self.level(level.whole).count.max(next + 1));
+                if self.facts.types.record(level.whole.ty).is_some_and(|record| record.is_union) {
+                    level.count = next + 1;
+                }
+            }
+            init = rest;
+        }
+        Ok(init)
+    }
+
+    /// A union takes one value, and so does a scalar, which is its own part.
+    fn level(&self, whole: Part) -> Level {
+        let count = match (self.facts.types.array(whole.ty), self.facts.types.record(whole.ty)) {
+            (Some((_, Some(len))), _) => len.into(),
+            (Some((element, None)), _) => (MAX_OBJECT_BYTES - whole.offset) / self.bytes(element).max(1),
+            (_, Some(record)) if !record.is_union => {
+                let has_size = |ty| self.facts.types.size(ty).is_some();
+                record.members.len() as u64 - u64::from(!record.members.last().is_some_and(|last| has_size(last.ty)))
+            }
+            _ => 1,
+        };
+        Level { whole, next: 0, count }
+    }
+
+    fn next_part(&self, cursor: &Cursor) -> Option<Part> {
+        let &Level { whole, next, .. } = cursor.last().filter(|level| level.next < level.count)?;
+        let (ty, offset) = match (self.facts.types.array(whole.ty), self.facts.types.record(whole.ty)) {
+            (Some((element, _)), _) => (element, next * self.bytes(element)),
+            (_, Some(record)) => (record.members[next as usize].ty, record.members[next as usize].offset),
+            _ => (whole.ty, 0),
+        };
+        // A member without a length has no room.
+        self.facts.types.size(ty).map(|_| Part { ty, offset: whole.offset + offset })
+    }
+
+    /// Sorts the parts, and drops those that lie within a later one.
+    fn without_overridden<T: FromIterator<(Part, Option<ExprId>)>>(&self, parts: &[(Part, Option<ExprId>)]) -> T {
+        let mut kept = BTreeMap::new();
+        for (order, &(part, value)) in parts.iter().enumerate() {
+            let end = part.offset + self.facts.types.size(part.ty).unwrap_or(MAX_OBJECT_BYTES);
+            let is_covered = |_: &_, (earlier, _): &mut (Part, _)| earlier.offset + self.bytes(earlier.ty) <= end;
+            kept.extract_if((part.offset, 0)..(end, 0), is_covered).for_each(drop);
+            kept.extend(value.map(|_| ((part.offset, order), (part, value))));
+        }
+        kept.into_values().collect()
+    }
+
+    fn bytes(&self, ty: Ty) -> u64 {
+        self.facts.types.size(ty).unwrap_or(0)
+    }
+
+    fn no_room(&self, filling: &Filling, span: Span) -> Diagnostic {
+        let name = self.ast.decls[filling.var].name;
+        let whose = if name.text.is_empty() { "the literal".into() } else { format!("the initialiser of `{}`", name.text) };
+        Code::Initializer.at(span, format!("there is no room for this in {whose}")).with_label(name.span, "declared here")
     }
 }

@@ -1,157 +1,141 @@
-//! Semantic checking: resolves names, checks types, and evaluates what is constant.
-//!
-//! The tree stays as it is. What lowering needs to know goes into the side tables of [`Facts`].
+//! Semantic checking: resolves names, gives each expression its type, and evaluates what is
+//! constant. What it finds goes into [`Facts`].
 
 mod assignments;
 mod calls;
+mod constants;
+mod conversions;
 mod declarations;
+mod declarators;
 mod expressions;
 mod functions;
 mod initializers;
 mod operators;
-mod per_variable;
+mod places;
 mod scopes;
 mod statements;
-mod types;
+mod tags;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
-use self::per_variable::PerVariable;
 use self::scopes::Scopes;
+use self::statements::Body;
 use super::ast::*;
-use super::format_string::Piece;
-use super::reporter::Reporter;
+use super::facts::{Facts, Role};
+use super::per_variable::PerVariable;
+use super::reporter::{Nesting, Reporter};
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::runtime::{Builtin, Dialect};
-use crate::support::id::{SecondaryMap, table_for};
+use crate::runtime::Dialect;
+use crate::support::id::table_for;
 use crate::support::source::Span;
 
-/// The checker and lowering recurse once per level, so this bounds the stack they need.
-const MAX_NESTING: u32 = 10_000;
-
-/// What the checker learned about a correct program.
-#[derive(Default)]
-pub(super) struct Facts {
-    /// The value of every expression that has one at compile time.
-    pub(super) constants: SecondaryMap<ExprId, Option<Constant>>,
-    /// What each variable expression names.
-    pub(super) bindings: SecondaryMap<ExprId, VarId>,
-    pub(super) callees: FxHashMap<ExprId, Callee>,
-    /// The lengths of all dimensions but a parameter's first.
-    pub(super) dims: PerVariable<u32>,
-    /// The initialiser with its braces resolved: (index in row-major order, value), sorted by
-    /// index. The scalars in between are zero.
-    pub(super) initial: PerVariable<(u32, ExprId)>,
-    /// For a binary operation, a compound assignment or a `?:`, whether it computes a `float`.
-    pub(super) is_float: SecondaryMap<ExprId, bool>,
-    pub(super) void_conditionals: FxHashSet<ExprId>,
-    /// Each `++` or `--` that is only two signs.
-    pub(super) sign_pairs: FxHashSet<ExprId>,
-}
-
-pub(super) enum Callee {
-    /// The definition, which may come after the call.
-    Defined(FunctionId),
-    Builtin(Builtin),
-    Putf(Vec<Piece>),
-}
-
-/// The facts are complete only if `reporter` has no errors afterwards.
-pub(super) fn check(ast: &Ast<'_>, dialect: Dialect, reporter: &Reporter) -> Facts {
-    let definitions = ast.functions.iter().rev().filter(|(_, function)| function.body.is_some());
+/// The facts are complete only if `reporter` has no errors afterwards. With `is_alone`, no other
+/// file is part of the program.
+pub(super) fn check<'s>(ast: &Ast<'s>, dialect: Dialect, is_alone: bool, reporter: &Reporter) -> Facts<'s> {
+    let definitions = ast.decls.iter().rev().filter(|(_, decl)| decl.body.is_some());
     let mut checker = Checker {
         ast,
         dialect,
+        is_whole_sysy: is_alone && dialect != Dialect::C,
         reporter,
         facts: Facts {
+            type_of: table_for(&ast.exprs),
             constants: table_for(&ast.exprs),
+            declared: table_for(&ast.decls),
             initial: PerVariable::for_all(ast),
             ..Facts::default()
         },
-        scopes: Scopes::new(ast),
-        functions: FxHashMap::default(),
-        definitions: definitions.map(|(id, function)| (function.name.text, id)).collect(),
-        broken: FxHashSet::default(),
-        current_function: FunctionId::default(),
-        being_initialized: None,
-        in_loop: false,
+        scopes: Scopes::new(ast, ast.decls.len()),
+        tags: Scopes::new(ast, 0),
+        library: FxHashMap::default(),
+        is_in_library: false,
+        linked: FxHashMap::default(),
+        definitions: definitions.map(|(id, decl)| (decl.name.text, id)).collect(),
+        body: Body::default(),
         in_condition: false,
-        nesting: [0; 2],
+        unused: None,
+        depth: Nesting::default(),
     };
     for item in &ast.items {
-        match *item {
-            Item::Variables(vars) => ast[vars].iter().for_each(|&var| checker.global(var)),
-            Item::Function(function) => checker.function(function),
-        }
+        checker.is_in_library = item.is_library;
+        checker.statement(item.stmt);
+    }
+    if checker.is_c() {
+        checker.complete_globals();
     }
     reporter.note(checker.main());
     checker.facts
 }
 
-struct Checker<'a> {
-    ast: &'a Ast<'a>,
+struct Checker<'a, 's> {
+    ast: &'a Ast<'s>,
     dialect: Dialect,
+    /// It is a SysY program in one file, so it must define all that it uses.
+    is_whole_sysy: bool,
     reporter: &'a Reporter,
-    facts: Facts,
+    facts: Facts<'s>,
+
     scopes: Scopes<'a>,
-    /// Functions have a name space of their own: `int f; f(f);` is fine in a block.
-    functions: FxHashMap<&'a str, FunctionId>,
-    /// Those of the whole program, wherever they are.
-    definitions: FxHashMap<&'a str, FunctionId>,
-    /// The variables whose type or value is unknown after a mistake. Their uses are passed over.
-    broken: FxHashSet<VarId>,
-    current_function: FunctionId,
-    /// A variable is in scope in its own initialiser, but has no value there yet.
-    being_initialized: Option<VarId>,
-    in_loop: bool,
+    /// The names after `struct`, `union` and `enum` are apart from the others.
+    tags: Scopes<'a>,
+    /// What toyc's headers declare. This lies outside the file's scope, so a program may hide it.
+    library: FxHashMap<&'s str, DeclId>,
+    is_in_library: bool,
+    /// The first declaration of each function and global variable, even if that is out of scope.
+    linked: FxHashMap<&'s str, DeclId>,
+    /// The functions that the file defines, wherever they are.
+    definitions: FxHashMap<&'s str, DeclId>,
+
+    body: Body<'s>,
     in_condition: bool,
-    nesting: [u32; 2],
+    /// The expression whose value nothing takes.
+    unused: Option<ExprId>,
+    depth: Nesting,
 }
 
-/// Each has the whole limit to itself.
-#[derive(Clone, Copy)]
-enum Nesting {
-    Statements,
-    Expressions,
+fn redefinition(name: Ident<'_>, earlier: Ident<'_>) -> Diagnostic {
+    Code::Redefinition
+        .at(name.span, format!("`{}` is defined twice", name.text))
+        .with_label(earlier.span, "first defined here")
 }
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     /// Runs `check` one level of nesting deeper.
     fn nested<T>(&mut self, span: Span, check: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        self.deeper(Nesting::Expressions, span, check)
+        self.depth.enter(span)?;
+        let result = check(self);
+        self.depth.leave();
+        result
     }
 
-    fn deeper<T>(
-        &mut self,
-        kind: Nesting,
-        span: Span,
-        check: impl FnOnce(&mut Self) -> Result<T>,
-    ) -> Result<T> {
-        if self.nesting[kind as usize] == MAX_NESTING {
-            if self.reporter.has(|earlier| earlier.code() == Some(Code::TooDeep)) {
-                return Err(Diagnostic::follow_on());
-            }
-            let start = Span { end: span.start, ..span };
-            return Err(Code::TooDeep
-                .at(start, format!("this is nested more than {MAX_NESTING} levels deep")));
-        }
-        self.nesting[kind as usize] += 1;
+    fn in_scope<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
+        self.scopes.enter();
+        self.tags.enter();
         let result = check(self);
-        self.nesting[kind as usize] -= 1;
+        self.scopes.leave();
+        self.tags.leave();
         result
     }
 
     /// Goes on to `second` even if `first` has failed, since its mistakes are its own.
-    fn both<A, B>(
-        &mut self,
-        first: Result<A>,
-        second: impl FnOnce(&mut Self) -> Result<B>,
-    ) -> Result<(A, B)> {
+    fn both<A, B>(&mut self, first: Result<A>, second: impl FnOnce(&mut Self) -> Result<B>) -> Result<(A, B)> {
         let (first, second) = (self.reporter.note(first), second(self)?);
         first.map(|first| (first, second)).ok_or_else(Diagnostic::follow_on)
     }
 
     fn span(&self, id: ExprId) -> Span {
         self.ast.exprs[id].span
+    }
+
+    fn spell(&self, ty: Ty) -> String {
+        self.facts.types.spell(ty)
+    }
+
+    fn role(&self, id: DeclId) -> Role {
+        self.facts.declared[id].role
+    }
+
+    fn is_c(&self) -> bool {
+        self.dialect == Dialect::C
     }
 }

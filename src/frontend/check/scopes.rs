@@ -1,4 +1,4 @@
-//! The variables in scope. One table holds the latest variable of each name, and each variable
+//! The names in scope. One table holds the latest declaration of each name, and each declaration
 //! knows the one that it hides. So neither a look-up nor the end of a scope depends on the depth.
 
 use std::hash::BuildHasher;
@@ -7,8 +7,8 @@ use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
 use rustc_hash::FxBuildHasher;
 
-use crate::frontend::ast::{Ast, VarId};
-use crate::support::id::{PrimaryMap, SecondaryMap, define_id, table_for};
+use crate::frontend::ast::{Ast, DeclId};
+use crate::support::id::{PrimaryMap, SecondaryMap, define_id};
 
 define_id! {
     /// The file's scope is the first.
@@ -18,31 +18,31 @@ define_id! {
 #[derive(Clone, Copy, Default)]
 struct Binding {
     scope: ScopeId,
-    hides: Option<VarId>,
+    hides: Option<DeclId>,
 }
 
 pub(super) struct Scopes<'a> {
     /// Found by name, but holding only ids, so that it fits the CPU's cache. The end of a scope
     /// leaves it as it is, and the next look-up of a name brings that entry up to date.
-    latest: HashTable<VarId>,
+    latest: HashTable<DeclId>,
     nest: Nest<'a>,
 }
 
 struct Nest<'a> {
     ast: &'a Ast<'a>,
-    bindings: SecondaryMap<VarId, Binding>,
+    bindings: SecondaryMap<DeclId, Binding>,
     is_open: PrimaryMap<ScopeId, bool>,
     current: ScopeId,
     outer: Vec<ScopeId>,
 }
 
 impl<'a> Nest<'a> {
-    fn name(&self, var: VarId) -> &'a str {
-        self.ast.vars[var].name.text
+    fn name(&self, var: DeclId) -> &'a str {
+        self.ast.decls[var].name.text
     }
 
     /// `var`, or else what it hid while its scope was open.
-    fn visible(&self, var: VarId) -> Option<VarId> {
+    fn visible(&self, var: DeclId) -> Option<DeclId> {
         let mut candidates = std::iter::successors(Some(var), |&var| self.bindings[var].hides);
         candidates.find(|&var| self.is_open[self.bindings[var].scope])
     }
@@ -53,12 +53,12 @@ fn hash(name: &str) -> u64 {
 }
 
 impl<'a> Scopes<'a> {
-    pub fn new(ast: &'a Ast<'a>) -> Self {
+    pub fn new(ast: &'a Ast<'a>, capacity: usize) -> Self {
         let mut is_open = PrimaryMap::new();
         let current = is_open.push(true);
         Scopes {
-            latest: HashTable::with_capacity(ast.vars.len()),
-            nest: Nest { ast, bindings: table_for(&ast.vars), is_open, current, outer: Vec::new() },
+            latest: HashTable::with_capacity(capacity),
+            nest: Nest { ast, bindings: SecondaryMap::with_capacity(capacity), is_open, current, outer: Vec::new() },
         }
     }
 
@@ -74,7 +74,7 @@ impl<'a> Scopes<'a> {
     }
 
     /// Fails with the earlier variable if the innermost scope already has the name.
-    pub fn declare(&mut self, var: VarId) -> Result<(), VarId> {
+    pub fn declare(&mut self, var: DeclId) -> Result<(), DeclId> {
         let (name, nest) = (self.nest.name(var), &mut self.nest);
         let entry = self.latest.entry(
             hash(name),
@@ -92,12 +92,16 @@ impl<'a> Scopes<'a> {
         earlier.map_or(Ok(()), Err)
     }
 
-    pub fn visible(&self) -> impl Iterator<Item = (&'a str, VarId)> {
+    pub fn is_innermost(&self, decl: DeclId) -> bool {
+        self.nest.bindings[decl].scope == self.nest.current
+    }
+
+    pub fn visible(&self) -> impl Iterator<Item = (&'a str, DeclId)> {
         let vars = self.latest.iter().filter_map(|&var| self.nest.visible(var));
         vars.map(|var| (self.nest.name(var), var))
     }
 
-    pub fn lookup(&mut self, name: &str) -> Option<VarId> {
+    pub fn lookup(&mut self, name: &str) -> Option<DeclId> {
         let mut entry =
             self.latest.find_entry(hash(name), |&var| self.nest.name(var) == name).ok()?;
         let visible = self.nest.visible(*entry.get());

@@ -1,12 +1,41 @@
 //! Checks statements. A mistake in one does not keep the next from being checked.
 
+use rustc_hash::FxHashMap;
+
 use super::Checker;
-use super::types::Type;
+use super::conversions::Purpose;
 use crate::diagnostic::{Code, Result};
+use crate::frontend::arithmetic;
 use crate::frontend::ast::*;
+use crate::frontend::facts::Role;
+use crate::ir::Value;
 use crate::support::source::Span;
 
-impl Checker<'_> {
+/// Where in its function the checker is.
+#[derive(Default)]
+pub(super) struct Body<'s> {
+    pub function: Option<DeclId>,
+    in_loop: bool,
+    switch: Option<Switch>,
+    labels: FxHashMap<&'s str, Span>,
+    gotos: Vec<Ident<'s>>,
+}
+
+impl Body<'_> {
+    pub fn of(function: DeclId) -> Self {
+        Body { function: Some(function), ..Body::default() }
+    }
+}
+
+struct Switch {
+    id: StmtId,
+    /// `None` after a mistake.
+    ty: Option<Ty>,
+    /// `None` is for `default`.
+    seen: FxHashMap<Option<Value>, Span>,
+}
+
+impl<'s> Checker<'_, 's> {
     /// Checks a block's statements in the current scope, or the one statement `id`.
     pub(super) fn statements_of(&mut self, id: StmtId) {
         match self.ast.stmts[id].kind {
@@ -15,98 +44,150 @@ impl Checker<'_> {
         }
     }
 
-    fn statement(&mut self, id: StmtId) {
-        let Stmt { ref kind, span } = self.ast.stmts[id];
-        let keyword = |length: u32| Span { end: span.end.min(span.start + length), ..span };
-        match *kind {
-            _ if self.reporter.is_full() => {}
+    pub(super) fn statement(&mut self, id: StmtId) {
+        let Stmt { kind, span } = self.ast.stmts[id];
+        let reporter = self.reporter;
+        let extension = |word: &str, what| {
+            reporter.extension(Span { end: span.end.min(span.start + word.len() as u32), ..span }, what)
+        };
+        match kind {
+            _ if reporter.is_full() => {}
             StmtKind::Empty => {}
-            StmtKind::Declare(vars) => self.ast[vars].iter().for_each(|&var| self.variable(var)),
-            StmtKind::Block(_) => self.body(id),
+            StmtKind::Declare(decls) => self.ast[decls].iter().for_each(|&decl| self.declaration(decl)),
+            StmtKind::Assert { condition, message } => _ = reporter.note(self.assertion(condition, message)),
+            StmtKind::Block(_) => self.part(id),
             StmtKind::Expr(value) => self.evaluate(value),
             StmtKind::If { .. } => {
                 let (arms, otherwise) = self.ast.if_chain(id);
                 for (condition, then) in arms {
                     self.condition(condition);
-                    self.body(then);
+                    self.part(then);
                 }
-                otherwise.into_iter().for_each(|otherwise| self.body(otherwise))
+                otherwise.into_iter().for_each(|otherwise| self.part(otherwise))
             }
             StmtKind::While { condition, body } => {
                 self.condition(condition);
                 self.loop_body(body);
             }
             StmtKind::DoWhile { body, condition } => {
-                self.reporter.extension(keyword(2), "`do`/`while`");
+                extension("do", "`do`/`while`");
                 self.loop_body(body);
                 self.condition(condition);
             }
             StmtKind::For { init, condition, step, body } => {
-                self.reporter.extension(keyword(3), "`for`");
-                self.scopes.enter();
-                self.statement(init);
-                condition.into_iter().for_each(|condition| self.condition(condition));
-                step.into_iter().for_each(|step| self.evaluate(step));
-                self.loop_body(body);
-                self.scopes.leave();
+                extension("for", "`for`");
+                self.in_scope(|checker| {
+                    checker.for_init(init);
+                    condition.into_iter().for_each(|condition| checker.condition(condition));
+                    step.into_iter().for_each(|step| checker.evaluate(step));
+                    checker.loop_body(body);
+                });
             }
-            StmtKind::Break | StmtKind::Continue if self.in_loop => {}
-            StmtKind::Break => {
-                self.reporter.error(Code::OutsideLoop.at(span, "`break` is outside any loop"))
+            StmtKind::Switch { value, body } => {
+                extension("switch", "`switch`");
+                let ty = reporter.note(self.integer(value, "the value of a `switch`")).map(Ty::promoted);
+                let outer = self.body.switch.replace(Switch { id, ty, seen: FxHashMap::default() });
+                self.part(body);
+                self.body.switch = outer;
             }
-            StmtKind::Continue => {
-                self.reporter.error(Code::OutsideLoop.at(span, "`continue` is outside any loop"))
+            StmtKind::Break | StmtKind::Continue if self.body.in_loop => {}
+            StmtKind::Break if self.body.switch.is_some() => {}
+            StmtKind::Break => reporter.error(Code::OutsideLoop.at(span, "`break` is outside any loop or `switch`")),
+            StmtKind::Continue => reporter.error(Code::OutsideLoop.at(span, "`continue` is outside any loop")),
+            StmtKind::Return(value) => _ = reporter.note(self.return_statement(value, span)),
+            StmtKind::Goto(text) => {
+                extension("goto", "`goto`");
+                self.body.gotos.push(Ident { text, span });
             }
-            StmtKind::Return(value) => _ = self.reporter.note(self.return_statement(value, span)),
+            StmtKind::Label(text) => {
+                if let Some(earlier) = self.body.labels.insert(text, span) {
+                    let error = Code::Label.at(span, format!("the label `{text}` is defined twice"));
+                    reporter.error(error.with_label(earlier, "first defined here"));
+                }
+            }
+            StmtKind::Case(value) => _ = reporter.note(self.case(id, value, span)),
         }
     }
 
-    /// An expression whose value is not used. Only here is `=` part of SysY itself.
+    /// Only here is `=` part of SysY itself.
     fn evaluate(&mut self, id: ExprId) {
-        self.reporter.note(match self.ast.exprs[id].kind {
-            ExprKind::Assign { op, target, value } => self.assignment(id, op, target, value),
-            _ => self.expression(id),
-        });
+        self.reporter.note(self.effect(id));
     }
 
-    fn body(&mut self, id: StmtId) {
-        self.scopes.enter();
-        self.reporter.note(self.deeper(
-            super::Nesting::Statements,
-            self.ast.stmts[id].span,
-            |checker| {
-                checker.statements_of(id);
-                Ok(())
-            },
-        ));
-        self.scopes.leave();
+    fn part(&mut self, id: StmtId) {
+        self.in_scope(|checker| checker.statements_of(id));
     }
 
     fn loop_body(&mut self, id: StmtId) {
-        let was_in_loop = std::mem::replace(&mut self.in_loop, true);
-        self.body(id);
-        self.in_loop = was_in_loop;
+        let was_in_loop = std::mem::replace(&mut self.body.in_loop, true);
+        self.part(id);
+        self.body.in_loop = was_in_loop;
+    }
+
+    fn for_init(&mut self, id: StmtId) {
+        self.statement(id);
+        if let StmtKind::Declare(decls) = self.ast.stmts[id].kind
+            && let Some(&decl) = self.ast[decls].iter().find(|&&decl| self.role(decl) != Role::Local)
+        {
+            let span = self.ast.decls[decl].name.span;
+            self.reporter.error(Code::Storage.at(span, "a `for` can declare only local variables"));
+        }
     }
 
     fn condition(&mut self, id: ExprId) {
         self.in_condition = true;
-        self.reporter.note(self.number(id));
+        self.reporter.note(self.scalar(id));
         self.in_condition = false;
     }
 
+    fn case(&mut self, id: StmtId, value: Option<ExprId>, span: Span) -> Result<()> {
+        let number = value.map(|value| self.constant_integer(value, "the value of a `case`")).transpose()?;
+        let word = if value.is_some() { "case" } else { "default" };
+        let Some(switch) = &mut self.body.switch else {
+            return Err(Code::Label.at(span, format!("this `{word}` is outside any `switch`")));
+        };
+        self.facts.cases.entry(switch.id).or_default().push(id);
+        let constant = number.map(|number| arithmetic::number(switch.ty.unwrap_or(Ty::LONG), number as u64));
+        switch.seen.insert(constant, span).map_or(Ok(()), |earlier| {
+            Err(Code::Label.at(span, format!("the `switch` has this `{word}` twice")).with_label(earlier, "here is the first"))
+        })
+    }
+
+    pub(super) fn check_gotos(&self) {
+        let Body { labels, gotos, .. } = &self.body;
+        for Ident { text, span } in gotos.iter().filter(|goto| !labels.contains_key(goto.text)) {
+            if !self.reporter.is_full() && self.reporter.excuse(text) {
+                let error = Code::Label.at(*span, format!("there is no label `{text}` in this function"));
+                self.reporter.error(error.suggesting(text, labels.keys().copied()));
+            }
+        }
+    }
+
+    fn assertion(&mut self, condition: ExprId, message: ExprId) -> Result<()> {
+        match (self.constant_integer(condition, "an assertion")?, self.ast.exprs[message].kind) {
+            (0, ExprKind::String(text)) => {
+                let message = format!("this assertion fails: {}", self.ast.strings[text].written);
+                Err(Code::Assertion.at(self.span(condition), message))
+            }
+            _ => Ok(()),
+        }
+    }
+
     fn return_statement(&mut self, value: Option<ExprId>, span: Span) -> Result<()> {
-        let Function { name, result, .. } = self.ast.functions[self.current_function];
-        let message = match (value, result) {
-            (None, None) => return Ok(()),
-            (Some(value), Some(_)) => return self.number(value).map(drop),
-            (Some(value), None) if self.expression(value)? == Type::Void => {
+        let function = self.body.function.expect("a statement is in a function");
+        let (name, ty) = (self.ast.decls[function].name, self.facts.declared[function].ty);
+        let Some(result) = self.facts.types.signature(ty).map(|signature| signature.result) else {
+            return Ok(());
+        };
+        let message = match (value, result.is_void()) {
+            (None, true) => return Ok(()),
+            (Some(value), false) => return self.value_for(value, result, Purpose::Other),
+            (Some(value), true) if self.effect(value)?.is_void() => {
                 self.reporter.extension(span, "returning a call to a `void` function");
                 return Ok(());
             }
-            (None, Some(scalar)) => {
-                format!("`{}` must return a value of type `{}`", name.text, scalar.keyword())
-            }
-            (Some(_), None) => format!("`{}` is `void`, and cannot return a value", name.text),
+            (None, false) => format!("`{}` must return a value of type `{}`", name.text, self.spell(result)),
+            (Some(_), true) => format!("`{}` is `void`, and cannot return a value", name.text),
         };
         Err(Code::WrongReturn.at(span, message).with_label(name.span, "declared here"))
     }

@@ -43,7 +43,7 @@ impl Builder {
         self.switch_to(block);
     }
 
-    /// Sends the code after a `return`, `break` or `continue` to a block that will be dropped.
+    /// Sends the code after a jump to a block that will be dropped.
     pub fn start_unreachable(&mut self) {
         self.current = self.new_block();
     }
@@ -71,6 +71,11 @@ impl Builder {
 
     pub fn branch(&mut self, condition: Value, if_true: BlockId, if_false: BlockId, span: Span) {
         self.emit(InstKind::Branch { condition, if_true, if_false }, Type::VOID, span);
+    }
+
+    pub fn switch(&mut self, value: Value, cases: &mut [(Value, BlockId)], default: BlockId, span: Span) {
+        self.layout.extend(self.function.switch(self.current, value, cases, default, span));
+        self.start_unreachable();
     }
 
     pub fn finish(mut self) -> Function {

@@ -1,7 +1,8 @@
 //! Lowers conditions to branches. `&&`, `||` and `!` compute nothing: they only decide where the
 //! branches of their operands go.
 
-use super::{Lowering, zero};
+use super::Lowering;
+use crate::frontend::arithmetic::is_true;
 use crate::frontend::ast::{BinaryOp, Expr, ExprId, ExprKind, UnaryOp};
 use crate::ir::{BlockId, Type, Value};
 
@@ -10,7 +11,7 @@ impl Lowering<'_> {
     pub(super) fn condition(&mut self, id: ExprId, if_true: BlockId, if_false: BlockId) {
         let Expr { ref kind, span } = self.ast.exprs[id];
         if let Some(constant) = self.facts.constants[id] {
-            return self.builder.jump(if constant.is_true() { if_true } else { if_false }, span);
+            return self.builder.jump(if is_true(constant) { if_true } else { if_false }, span);
         }
         match *kind {
             ExprKind::Paren(inner) => self.condition(inner, if_true, if_false),
@@ -31,9 +32,9 @@ impl Lowering<'_> {
                 self.condition(operand, if_true, if_false);
             }
             _ => {
-                let value = self.expression(id);
-                let is_true = self.compare(BinaryOp::Ne, value, zero(self.type_of(value)), span);
-                self.builder.branch(is_true, if_true, if_false, span);
+                let value = self.typed(id);
+                let holds = self.test(BinaryOp::Ne, value, span);
+                self.builder.branch(holds, if_true, if_false, span);
             }
         }
     }
@@ -41,15 +42,17 @@ impl Lowering<'_> {
     /// `?:`, whose value goes through a slot too.
     pub(super) fn choice(&mut self, id: ExprId, condition: ExprId, arms: [ExprId; 2]) -> Value {
         let span = self.ast.exprs[id].span;
-        let ty = if self.facts.is_float[id] { Type::FLOAT } else { Type::I32 };
-        let slot = (!self.facts.void_conditionals.contains(&id)).then(|| self.alloca(ty, span));
+        let ty = self.facts.type_of[id];
+        let lowered = self.value_type(ty);
+        let slot = (!ty.is_void()).then(|| self.alloca(lowered, span));
         let [if_true, if_false, join] = [(); 3].map(|()| self.builder.new_block());
         self.condition(condition, if_true, if_false);
         for (block, arm) in [if_true, if_false].into_iter().zip(arms) {
             self.builder.start(block);
-            let value = self.expression(arm);
+            let value = self.typed(arm);
             if let Some(slot) = slot {
-                self.assign(value, slot, span);
+                let value = self.convert(value, ty, span);
+                self.builder.store(value, slot, span);
             }
             self.builder.jump(join, span);
         }

@@ -1,143 +1,110 @@
 //! Lowers expressions to values, from left to right.
 
-use super::{Lowering, constant_value, scalar_type, zero};
-use crate::frontend::ast::{BinaryOp, Constant, Expr, ExprId, ExprKind, Link, Scalar, UnaryOp};
-use crate::ir::{self, CastOp, InstKind, Predicate, Type, Value};
+use smallvec::smallvec;
+
+use super::{Lowering, Typed, zero};
+use crate::frontend::arithmetic::{Instruction, instruction, number, operand_type};
+use crate::frontend::ast::{BinaryOp, Expr, ExprId, ExprKind, Link, Ty, UnaryOp};
+use crate::ir::{CastOp, InstKind, Type, Value};
 use crate::support::source::Span;
 
 impl Lowering<'_> {
+    pub(super) fn typed(&mut self, id: ExprId) -> Typed {
+        (self.expression(id), self.facts.type_of[id])
+    }
+
     pub(super) fn expression(&mut self, id: ExprId) -> Value {
+        let id = self.facts.bare(self.ast, id);
+        let (&Expr { kind, span }, ty) = (&self.ast.exprs[id], self.facts.type_of[id]);
         if let Some(constant) = self.facts.constants[id] {
-            return constant_value(constant);
+            return if ty.is_number() { constant } else { self.convert((constant, Ty::LONG), ty, span) };
         }
-        let Expr { ref kind, span } = self.ast.exprs[id];
-        match *kind {
-            ExprKind::Number(_) | ExprKind::String(_) => {
-                unreachable!("a literal is constant or a format")
-            }
-            ExprKind::Paren(inner) => self.expression(inner),
-            ExprKind::Variable { .. } => {
-                let address = self.address(id);
-                match self.module.types.element(self.pointee_of(address)) {
-                    Some(_) => self.first_element(address, span),
-                    None => self.load(address, span),
-                }
-            }
-            ExprKind::Call { args, .. } => self.call(id, &self.ast[args]),
+        match kind {
+            ExprKind::Call { callee, args } => self.call(id, callee, &self.ast[args]),
+            ExprKind::AddressOf(place) => self.address(place),
             ExprKind::Unary { op, operand } => {
-                let value = self.expression(operand);
+                let value = self.typed(operand);
                 self.unary(op, value, span)
             }
-            ExprKind::Cast { to, operand } => {
-                let value = self.expression(operand);
-                self.convert(value, scalar_type(to), span)
+            ExprKind::Cast { operand, .. } => {
+                let value = self.typed(operand);
+                self.convert(value, ty, span)
             }
             ExprKind::Assign { op, target, value } => self.assignment(op, target, value, span),
             ExprKind::Step { op, target, .. } if self.facts.sign_pairs.contains(&id) => {
-                self.two_signs(op, target, span)
+                let sign = if op == BinaryOp::Add { UnaryOp::Plus } else { UnaryOp::Minus };
+                (0..2).fold(self.expression(target), |value, _| self.unary(sign, (value, ty), span))
             }
             ExprKind::Step { op, is_prefix, target } => self.step(op, is_prefix, target, span),
-            ExprKind::Conditional { condition, if_true, if_false } => {
-                self.choice(id, condition, [if_true, if_false])
-            }
+            ExprKind::Conditional { condition, if_true, if_false } => self.choice(id, condition, [if_true, if_false]),
             ExprKind::Binary { op, .. } if op.is_logical() => self.condition_as_value(id),
             ExprKind::Binary { .. } => {
-                let is_computed =
-                    |link: Link| !link.op.is_logical() && self.facts.constants[link.id].is_none();
+                let is_computed = |link: Link| !link.op.is_logical() && self.facts.constants[link.id].is_none();
                 let (first, links) = self.ast.chain(id, is_computed);
-                links.iter().fold(self.expression(first), |lhs, link| {
-                    let rhs = self.expression(link.rhs);
-                    self.binary(link.op, lhs, rhs, self.ast.exprs[link.id].span)
-                })
+                let join = |lowering: &mut Self, lhs, Link { id, op, rhs }| {
+                    let rhs = lowering.typed(rhs);
+                    (lowering.binary(op, [lhs, rhs], lowering.ast.exprs[id].span).0, lowering.facts.type_of[id])
+                };
+                links.into_iter().fold(self.typed(first), |lhs, link| join(self, lhs, link)).0
             }
-        }
-    }
-
-    fn two_signs(&mut self, op: BinaryOp, operand: ExprId, span: Span) -> Value {
-        let sign = if op == BinaryOp::Add { UnaryOp::Plus } else { UnaryOp::Minus };
-        [sign; 2]
-            .into_iter()
-            .fold(self.expression(operand), |value, sign| self.unary(sign, value, span))
-    }
-
-    fn unary(&mut self, op: UnaryOp, value: Value, span: Span) -> Value {
-        let ty = self.type_of(value);
-        match op {
-            UnaryOp::Plus => value,
-            // 0.0 - x would turn 0.0 into 0.0, not -0.0.
-            UnaryOp::Minus if ty == Type::FLOAT => {
-                self.builder.emit(InstKind::FNeg(value), ty, span)
-            }
-            UnaryOp::Minus => self.binary(BinaryOp::Sub, zero(ty), value, span),
-            UnaryOp::BitNot => self.binary(BinaryOp::BitXor, value, Value::Int(-1), span),
-            UnaryOp::Not => self.binary(BinaryOp::Eq, value, zero(ty), span),
-        }
-    }
-
-    pub(super) fn binary(&mut self, op: BinaryOp, lhs: Value, rhs: Value, span: Span) -> Value {
-        let (for_int, for_float) = match op {
-            BinaryOp::Add => (ir::BinaryOp::Add, ir::BinaryOp::FAdd),
-            BinaryOp::Sub => (ir::BinaryOp::Sub, ir::BinaryOp::FSub),
-            BinaryOp::Mul => (ir::BinaryOp::Mul, ir::BinaryOp::FMul),
-            BinaryOp::Div => (ir::BinaryOp::SDiv, ir::BinaryOp::FDiv),
-            BinaryOp::Rem => (ir::BinaryOp::SRem, ir::BinaryOp::SRem),
-            BinaryOp::BitAnd => (ir::BinaryOp::And, ir::BinaryOp::And),
-            BinaryOp::BitOr => (ir::BinaryOp::Or, ir::BinaryOp::Or),
-            BinaryOp::BitXor => (ir::BinaryOp::Xor, ir::BinaryOp::Xor),
-            BinaryOp::Shl => (ir::BinaryOp::Shl, ir::BinaryOp::Shl),
-            BinaryOp::Shr => (ir::BinaryOp::AShr, ir::BinaryOp::AShr),
-            BinaryOp::Comma => return rhs,
             _ => {
-                let value = self.compare(op, lhs, rhs, span);
-                return self.builder.emit(
-                    InstKind::Cast { op: CastOp::ZExt, value },
-                    Type::I32,
-                    span,
-                );
+                let address = self.address(id);
+                match self.facts.types.array(ty) {
+                    Some(_) => self.gep(address, smallvec![Value::Int(0); 2], span),
+                    None if self.facts.types.is_scalar(ty) => self.load(address, span),
+                    None => address,
+                }
             }
+        }
+    }
+
+    fn unary(&mut self, op: UnaryOp, operand: Typed, span: Span) -> Value {
+        if op == UnaryOp::Not {
+            let is_zero = self.test(BinaryOp::Eq, operand, span);
+            return self.cast(CastOp::ZExt, is_zero, Type::I32, span);
+        }
+        let ty = operand.1.promoted();
+        let value = self.convert(operand, ty, span);
+        match op {
+            // 0.0 - x would turn 0.0 into 0.0, not -0.0.
+            UnaryOp::Minus if ty.is_floating() => self.builder.emit(InstKind::FNeg(value), ty.as_number(), span),
+            UnaryOp::Minus => self.arithmetic(BinaryOp::Sub, ty, [number(ty, 0), value], span),
+            UnaryOp::BitNot => self.arithmetic(BinaryOp::BitXor, ty, [value, number(ty, u64::MAX)], span),
+            _ => value,
+        }
+    }
+
+    /// Compares a scalar with zero.
+    pub(super) fn test(&mut self, op: BinaryOp, (value, ty): Typed, span: Span) -> Value {
+        self.arithmetic(op, ty, [value, zero(self.type_of(value))], span)
+    }
+
+    pub(super) fn binary(&mut self, op: BinaryOp, operands: [Typed; 2], span: Span) -> Typed {
+        let [(lhs, a), (rhs, b)] = operands;
+        let (ty, values) = match (a.is_number(), b.is_number()) {
+            _ if op == BinaryOp::Comma => return operands[1],
+            (true, true) => {
+                let ty = operand_type(op, a, b);
+                (ty, operands.map(|operand| self.convert(operand, ty, span)))
+            }
+            (false, false) if op == BinaryOp::Sub => return (self.pointer_difference(operands, span), Ty::LONG),
+            (is_swapped, _) if !op.is_comparison() => {
+                return (self.pointer_sum(op, operands, span), if is_swapped { b } else { a });
+            }
+            // A number that is compared with a pointer is 0.
+            (true, false) => (b, [zero(self.type_of(rhs)), rhs]),
+            (false, true) => (a, [lhs, zero(self.type_of(lhs))]),
+            (false, false) => (a, [lhs, self.cast_pointer(rhs, self.type_of(lhs), span)]),
         };
-        let (ty, [lhs, rhs]) = self.convert_to_common_type([lhs, rhs], span);
-        let op = if ty == Type::FLOAT { for_float } else { for_int };
-        self.builder.emit(InstKind::Binary { op, lhs, rhs }, ty, span)
+        let result = self.arithmetic(op, ty, values, span);
+        if op.is_comparison() { (self.cast(CastOp::ZExt, result, Type::I32, span), Ty::INT) } else { (result, ty) }
     }
 
-    /// Gives an `i1`. As in C, only `!=` holds for a NaN.
-    pub(super) fn compare(&mut self, op: BinaryOp, lhs: Value, rhs: Value, span: Span) -> Value {
-        let (for_int, for_float) = match op {
-            BinaryOp::Eq => (Predicate::Eq, Predicate::Oeq),
-            BinaryOp::Ne => (Predicate::Ne, Predicate::Une),
-            BinaryOp::Lt => (Predicate::Slt, Predicate::Olt),
-            BinaryOp::Le => (Predicate::Sle, Predicate::Ole),
-            BinaryOp::Gt => (Predicate::Sgt, Predicate::Ogt),
-            BinaryOp::Ge => (Predicate::Sge, Predicate::Oge),
-            _ => unreachable!("`{}` is not a comparison", op.symbol()),
-        };
-        let (ty, [lhs, rhs]) = self.convert_to_common_type([lhs, rhs], span);
-        let predicate = if ty == Type::FLOAT { for_float } else { for_int };
-        self.builder.emit(InstKind::Compare { predicate, lhs, rhs }, Type::I1, span)
-    }
-
-    fn convert_to_common_type(&mut self, values: [Value; 2], span: Span) -> (Type, [Value; 2]) {
-        let has_float = values.iter().any(|&value| self.type_of(value) == Type::FLOAT);
-        let ty = if has_float { Type::FLOAT } else { Type::I32 };
-        (ty, values.map(|value| self.convert(value, ty, span)))
-    }
-
-    /// Converts implicitly: between `int` and `float`, or from a matrix to its first row.
-    pub(super) fn convert(&mut self, value: Value, to: Type, span: Span) -> Value {
-        match (value, to) {
-            _ if self.type_of(value) == to => value,
-            (Value::Int(value), _) => constant_value(Constant::Int(value).convert(Scalar::Float)),
-            (Value::Float(bits), _) => {
-                constant_value(Constant::Float(f32::from_bits(bits)).convert(Scalar::Int))
-            }
-            (_, Type::FLOAT) => {
-                self.builder.emit(InstKind::Cast { op: CastOp::SIToFP, value }, to, span)
-            }
-            (_, Type::I32) => {
-                self.builder.emit(InstKind::Cast { op: CastOp::FPToSI, value }, to, span)
-            }
-            _ => self.first_scalar(value, span),
+    /// One instruction on two values of type `ty`. A comparison gives an `i1`.
+    pub(super) fn arithmetic(&mut self, op: BinaryOp, ty: Ty, [lhs, rhs]: [Value; 2], span: Span) -> Value {
+        match instruction(op, ty) {
+            Instruction::Binary(op) => self.builder.emit(InstKind::Binary { op, lhs, rhs }, ty.as_number(), span),
+            Instruction::Compare(predicate) => self.builder.emit(InstKind::Compare { predicate, lhs, rhs }, Type::I1, span),
         }
     }
 }

@@ -17,9 +17,10 @@ const MATH_NAMES: &str = "acos acosh asin asinh atan atan2 atanh cbrt ceil copys
     exp exp10 exp2 expm1 fabs fdim floor fmax fmin fmod hypot ilogb ldexp log log10 log1p log2 logb \
     nearbyint nextafter pow remainder rint round roundeven scalbn sin sinh sqrt tan tanh tgamma trunc";
 
-pub(super) fn link_name(name: &str) -> String {
+/// With `is_imported`, the file uses the library's function of that name as well.
+pub(super) fn link_name(name: &str, is_imported: bool) -> String {
     let is_in = |list: &str, name| list.split(' ').any(|listed| listed == name);
-    let is_taken = name.starts_with('_')
+    let is_taken = is_imported || name.starts_with('_')
         || is_in(C_LIBRARY_NAMES, name)
         || name.strip_suffix('f').is_some_and(|stem| is_in(MATH_NAMES, stem))
         || Builtin::from_link_name(name).is_some();

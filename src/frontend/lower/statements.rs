@@ -1,16 +1,17 @@
 //! Lowers statements.
 
-use super::{LoopTargets, Lowering};
+use super::Lowering;
+use crate::frontend::arithmetic::number;
 use crate::frontend::ast::{ExprId, Stmt, StmtId, StmtKind};
 use crate::ir::BlockId;
 use crate::support::source::Span;
 
-impl Lowering<'_> {
+impl<'a> Lowering<'a> {
     pub(super) fn statement(&mut self, id: StmtId) {
         let Stmt { ref kind, span } = self.ast.stmts[id];
         match *kind {
-            StmtKind::Empty => {}
-            StmtKind::Declare(vars) => self.ast[vars].iter().for_each(|&var| self.local(var)),
+            StmtKind::Empty | StmtKind::Assert { .. } => {}
+            StmtKind::Declare(decls) => self.ast[decls].iter().for_each(|&decl| self.declaration(decl)),
             StmtKind::Block(stmts) => self.ast[stmts].iter().for_each(|&stmt| self.statement(stmt)),
             StmtKind::Expr(value) => _ = self.expression(value),
             StmtKind::If { .. } => self.if_statement(id),
@@ -22,10 +23,20 @@ impl Lowering<'_> {
                 self.loop_statement(condition, step, body, span);
             }
             StmtKind::DoWhile { body, condition } => self.do_statement(body, condition, span),
-            StmtKind::Break => self.leave_iteration(|targets| targets.on_break, span),
-            StmtKind::Continue => self.leave_iteration(|targets| targets.on_continue, span),
+            StmtKind::Switch { value, body } => self.switch(id, value, body, span),
+            StmtKind::Break => self.leave(self.body.on_break, span),
+            StmtKind::Continue => self.leave(self.body.on_continue, span),
+            StmtKind::Goto(name) => {
+                let target = self.label(name);
+                self.leave(target, span);
+            }
+            StmtKind::Label(name) => {
+                let block = self.label(name);
+                self.fall_into(block, span);
+            }
+            StmtKind::Case(_) => self.fall_into(self.body.cases[&id], span),
             StmtKind::Return(value) => {
-                let value = value.map(|value| self.expression(value));
+                let value = value.map(|value| self.typed(value));
                 self.leave_function(value, span);
                 self.builder.start_unreachable();
             }
@@ -79,7 +90,7 @@ impl Lowering<'_> {
         let next = step.map_or(test, |_| self.builder.new_block());
         step.into_iter().for_each(|_| self.builder.place(next));
         self.builder.place(exit);
-        self.loop_body(body, LoopTargets { on_continue: next, on_break: exit });
+        self.loop_body(body, next, exit);
         if let Some(step) = step {
             self.builder.switch_to(next);
             self.expression(step);
@@ -94,16 +105,39 @@ impl Lowering<'_> {
         self.builder.start(start);
         self.builder.place(test);
         self.builder.place(exit);
-        self.loop_body(body, LoopTargets { on_continue: test, on_break: exit });
+        self.loop_body(body, test, exit);
         self.builder.switch_to(test);
         self.condition(condition, start, exit);
         self.builder.switch_to(exit);
     }
 
-    fn loop_body(&mut self, body: StmtId, targets: LoopTargets) {
-        self.loops.push(targets);
-        self.statement_then_jump(body, targets.on_continue);
-        self.loops.pop();
+    fn loop_body(&mut self, body: StmtId, on_continue: BlockId, on_break: BlockId) {
+        let outer = (self.body.on_continue, self.body.on_break);
+        (self.body.on_continue, self.body.on_break) = (on_continue, on_break);
+        self.statement_then_jump(body, on_continue);
+        (self.body.on_continue, self.body.on_break) = outer;
+    }
+
+    fn switch(&mut self, id: StmtId, value: ExprId, body: StmtId, span: Span) {
+        let (value, exit) = (self.typed(value), self.builder.new_block());
+        let (ty, mut cases, mut default) = (value.1.promoted(), Vec::new(), exit);
+        for &label in self.facts.cases.get(&id).into_iter().flatten() {
+            let block = self.builder.new_block();
+            self.body.cases.insert(label, block);
+            match self.ast.stmts[label].kind {
+                StmtKind::Case(Some(constant)) => {
+                    let constant = self.facts.integer(constant).expect("the checker requires a constant");
+                    cases.push((number(ty, constant as u64), block));
+                }
+                _ => default = block,
+            }
+        }
+        let value = self.convert(value, ty, span);
+        self.builder.switch(value, &mut cases, default, span);
+        let outer = std::mem::replace(&mut self.body.on_break, exit);
+        self.statement_then_jump(body, exit);
+        self.body.on_break = outer;
+        self.builder.start(exit);
     }
 
     fn statement_then_jump(&mut self, id: StmtId, target: BlockId) {
@@ -112,9 +146,17 @@ impl Lowering<'_> {
         self.builder.jump(target, Span { start: end - 1, end });
     }
 
-    fn leave_iteration(&mut self, target: fn(LoopTargets) -> BlockId, span: Span) {
-        let innermost = *self.loops.last().expect("the checker allows this only in a loop");
-        self.builder.jump(target(innermost), span);
+    fn leave(&mut self, target: BlockId, span: Span) {
+        self.builder.jump(target, span);
         self.builder.start_unreachable();
+    }
+
+    fn fall_into(&mut self, block: BlockId, span: Span) {
+        self.builder.jump(block, span);
+        self.builder.start(block);
+    }
+
+    fn label(&mut self, name: &'a str) -> BlockId {
+        *self.body.labels.entry(name).or_insert_with(|| self.builder.new_block())
     }
 }

@@ -1,84 +1,79 @@
-//! Gives variables their memory and their initial values, and computes addresses in them.
+//! Gives variables their memory and their initial values.
 
 use smallvec::{SmallVec, smallvec};
 
-use super::link_names::link_name;
-use super::{Lowering, scalar_type, zero};
-use crate::frontend::ast::{BinaryOp, ExprId, ExprKind, VarId};
-use crate::ir::{Global, InstKind, Piece, Type, Value};
+use super::{Lowering, zero};
+use crate::frontend::ast::{BinaryOp, DeclId, Ty};
+use crate::frontend::facts::{Declared, Initial, Role};
+use crate::ir::{MemoryOp, Type, Value};
 use crate::support::source::Span;
 
 /// An initialiser that leaves more scalars than this to be zero clears its array with a loop.
 const MAX_ZERO_STORES: u64 = 16;
 
 impl Lowering<'_> {
-    /// The type of the variable's memory. An array parameter holds a pointer.
-    pub(super) fn variable_type(&mut self, id: VarId) -> Type {
-        let (var, types) = (&self.ast.vars[id], &mut self.module.types);
-        let dims = self.facts.dims[id].iter();
-        let ty = dims.rfold(scalar_type(var.scalar), |element, &len| types.array_of(len, element));
-        if var.open_dim.is_some() { types.pointer_to(ty) } else { ty }
+    pub(super) fn declaration(&mut self, id: DeclId) {
+        match (self.facts.declared[id].role, self.ast.decls[id].body) {
+            (_, Some(body)) => self.function(id, body),
+            (Role::Local | Role::Static, _) if !self.ast.decls[id].name.text.is_empty() => self.variable(id),
+            _ => {}
+        }
     }
 
-    /// Every use of a scalar constant has been folded.
-    fn needs_memory(&self, id: VarId) -> bool {
-        !self.ast.vars[id].is_const || !self.facts.dims[id].is_empty()
-    }
-
-    pub(super) fn global(&mut self, id: VarId) {
-        if !self.needs_memory(id) {
+    pub(super) fn variable(&mut self, id: DeclId) {
+        let (decl, first) = (&self.ast.decls[id], self.facts.declared[id].first);
+        let Declared { ty, role, is_defined, is_only_a_value, .. } = self.facts.declared[first];
+        if is_only_a_value || !is_defined {
             return;
         }
-        let var = &self.ast.vars[id];
-        let initial = self.facts.initial[id].iter().map(|&(index, value)| {
-            let value = self.facts.constants[value].expect("the checker requires a constant");
-            (index, value.convert(var.scalar).bits())
-        });
-        let ty = self.variable_type(id);
-        let scalar = self.module.types.innermost(ty);
-        let initial = initial.filter(|&(_, bits)| bits != 0).filter_map(|(index, bits)| {
-            Some(Piece::number(4 * index, Value::from_bits(scalar, bits.into())?))
-        });
-        let global =
-            Global::new(&mut self.module.types, link_name(var.name.text), ty, var.name.span);
-        let global = Global { is_constant: var.is_const, initial: initial.collect(), ..global };
-        let global = self.module.globals.push(global);
-        self.addresses[id] = Some(Value::Global(global));
-    }
-
-    pub(super) fn local(&mut self, id: VarId) {
-        if !self.needs_memory(id) {
-            return;
-        }
-        let address = self.allocate(id);
-        if self.ast.vars[id].init.is_none() {
-            return;
-        }
-        let span = self.ast.vars[id].name.span;
-        match (&self.facts.dims[id], &self.facts.initial[id]) {
-            ([], &[(_, value)]) => {
-                let value = self.expression(value);
-                self.assign(value, address, span);
+        let address = if role == Role::Local { self.allocate(id) } else { self.address_of(first) };
+        match (role, &self.facts.initial[first]) {
+            _ if decl.init.is_none() => {}
+            (Role::Static, initial) => self.set_initial(address, initial),
+            (_, &[only]) if only.ty == ty && self.facts.types.array(ty).is_none() => {
+                let value = self.typed(only.value);
+                self.assign(value, (address, ty), decl.name.span);
             }
-            _ => self.initialize_elements(id, address, span),
+            (_, initial) => self.initialize_parts(address, ty, initial, decl.name.span),
         }
     }
 
-    fn initialize_elements(&mut self, id: VarId, address: Value, span: Span) {
-        let initial = &self.facts.initial[id];
-        let count = self.module.types.words(self.pointee_of(address));
-        let mut values: SmallVec<[(u32, Option<ExprId>); 1]> = SmallVec::new();
-        if count - initial.len() as u64 > MAX_ZERO_STORES {
-            self.clear_array(address, count as i32, span);
-            values.extend(initial.iter().map(|&(position, value)| (position, Some(value))));
+    pub(super) fn allocate(&mut self, id: DeclId) -> Value {
+        let ty = self.ty(self.facts.declared[id].ty);
+        let address = self.alloca(ty, self.ast.decls[id].name.span);
+        *self.addresses[id].insert(address)
+    }
+
+    fn initialize_parts(&mut self, address: Value, ty: Ty, initial: &[Initial], span: Span) {
+        let scalar = self.facts.types.innermost(ty);
+        // The scalars to which this has still to give a zero, by their offsets.
+        let mut zeros = (0..0).step_by(1).peekable();
+        if self.is_record(scalar) || initial.iter().any(|part| part.ty != scalar) {
+            self.memory_op(MemoryOp::Set, address, zero(Type::I8), self.size_of(ty), span);
         } else {
-            values.extend((0..count as u32).map(|position| (position, None)));
-            initial.iter().for_each(|&(position, value)| values[position as usize].1 = Some(value));
+            let (size, stride) = (self.size_of(ty), self.size_of(scalar));
+            match size / stride - initial.len() as u64 {
+                0..=MAX_ZERO_STORES => zeros = (0..size).step_by(stride as usize).peekable(),
+                _ => self.clear_array(address, (size / stride) as i32, span),
+            }
         }
-        for (position, value) in values {
-            let value = value.map_or(Value::Int(0), |value| self.expression(value));
-            let element = self.element_at(id, address, position, span);
-            self.assign(value, element, span);
+        for part in initial.iter().map(Some).chain([None]) {
+            let end = part.map_or(u64::MAX, |part| part.offset.into());
+            while let Some(offset) = zeros.next_if(|&offset| offset <= end).filter(|&offset| offset < end) {
+                let place = self.part_at((address, ty), offset, scalar, span);
+                self.builder.store(zero(self.pointee_of(place)), place, span);
+            }
+            part.into_iter().for_each(|&part| self.initialize_part(address, ty, part, span));
+        }
+    }
+
+    fn initialize_part(&mut self, address: Value, whole: Ty, Initial { offset, ty, value }: Initial, span: Span) {
+        let source = self.typed(value);
+        let place = self.part_at((address, whole), offset.into(), ty, span);
+        if self.facts.types.array(ty).is_some() {
+            self.memory_op(MemoryOp::Move, place, source.0, self.size_of(ty).min(self.size_of(source.1)), span);
+        } else {
+            self.assign(source, (place, ty), span);
         }
     }
 
@@ -94,87 +89,36 @@ impl Lowering<'_> {
         let index = self.load(counter, span);
         let element = self.gep(first, smallvec![index], span);
         self.builder.store(zero(self.pointee_of(element)), element, span);
-        let next = self.binary(BinaryOp::Add, index, Value::Int(1), span);
+        let next = self.arithmetic(BinaryOp::Add, Ty::INT, [index, Value::Int(1)], span);
         self.builder.store(next, counter, span);
-        let has_more = self.compare(BinaryOp::Lt, next, Value::Int(count), span);
+        let has_more = self.arithmetic(BinaryOp::Lt, Ty::INT, [next, Value::Int(count)], span);
         self.builder.branch(has_more, body, done, span);
         self.builder.start(done);
     }
 
-    /// The address of the scalar that has `position` in row-major order.
-    fn element_at(&mut self, id: VarId, address: Value, mut position: u32, span: Span) -> Value {
-        let mut indices = SmallVec::new();
-        for &len in self.facts.dims[id].iter().rev() {
-            indices.push(Value::Int((position % len) as i32));
-            position /= len;
+    /// The address of the part of type `wanted` that lies at `offset` in the variable.
+    fn part_at(&mut self, (address, mut ty): (Value, Ty), mut offset: u64, wanted: Ty, span: Span) -> Value {
+        let (types, mut indices): (_, SmallVec<_>) = (&self.facts.types, smallvec![Value::Int(0)]);
+        while ty.index() != wanted.index() {
+            let (index, start, inner) = match (types.array(ty), types.record(ty)) {
+                (Some((element, _)), _) => {
+                    let stride = self.size_of(element);
+                    (offset / stride, offset - offset % stride, element)
+                }
+                (_, Some(record)) if !record.is_union => {
+                    let index = record.members.partition_point(|member| member.offset <= offset) - 1;
+                    (index as u64, record.members[index].offset, record.members[index].ty)
+                }
+                _ => break,
+            };
+            indices.push(Value::Int(index as i32));
+            (ty, offset) = (inner, offset - start);
         }
-        if indices.is_empty() {
-            return address;
+        let mut place = if indices.len() > 1 { self.gep(address, indices, span) } else { address };
+        if offset > 0 {
+            place = self.pointing_to(place, Ty::CHAR, span);
+            place = self.gep(place, smallvec![Value::Int(offset as i32)], span);
         }
-        indices.push(Value::Int(0));
-        indices.reverse();
-        self.gep(address, indices, span)
-    }
-
-    pub(super) fn allocate(&mut self, id: VarId) -> Value {
-        let ty = self.variable_type(id);
-        let address = self.alloca(ty, self.ast.vars[id].name.span);
-        self.addresses[id] = Some(address);
-        address
-    }
-
-    /// The address of what the variable expression `id` names.
-    pub(super) fn address(&mut self, id: ExprId) -> Value {
-        let (expr, var) = (&self.ast.exprs[id], self.facts.bindings[id]);
-        let ExprKind::Variable { indices, .. } = expr.kind else {
-            unreachable!("the checker allows only variables here")
-        };
-        let subscripts = &self.ast[indices];
-        let address = self.addresses[var].expect("a variable is declared before its uses");
-        if subscripts.is_empty() {
-            return address;
-        }
-        // A parameter points at its first element. An array needs an index 0 to get there.
-        let (base, mut indices) = match self.ast.vars[var].open_dim {
-            Some(_) => (self.load(address, expr.span), SmallVec::new()),
-            None => (address, smallvec![Value::Int(0)]),
-        };
-        indices.extend(subscripts.iter().map(|&subscript| self.expression(subscript)));
-        self.gep(base, indices, expr.span)
-    }
-
-    pub(super) fn first_element(&mut self, array: Value, span: Span) -> Value {
-        self.gep(array, smallvec![Value::Int(0); 2], span)
-    }
-
-    pub(super) fn first_scalar(&mut self, array: Value, span: Span) -> Value {
-        let levels = std::iter::successors(Some(self.pointee_of(array)), |&ty| {
-            self.module.types.element(ty)
-        });
-        self.gep(array, levels.map(|_| Value::Int(0)).collect(), span)
-    }
-
-    fn gep(&mut self, base: Value, indices: SmallVec<[Value; 2]>, span: Span) -> Value {
-        let pointee = self.pointee_of(base);
-        let types = &mut self.module.types;
-        let reached = indices[1..].iter().try_fold(pointee, |ty, _| types.element(ty));
-        let ty = types.pointer_to(reached.expect("the checker counted the subscripts"));
-        self.builder.emit(InstKind::Gep { pointee, base, indices }, ty, span)
-    }
-
-    pub(super) fn alloca(&mut self, contents: Type, span: Span) -> Value {
-        let ty = self.module.types.pointer_to(contents);
-        self.builder.emit(InstKind::Alloca(contents, None), ty, span)
-    }
-
-    pub(super) fn load(&mut self, address: Value, span: Span) -> Value {
-        self.builder.emit(InstKind::Load { address }, self.pointee_of(address), span)
-    }
-
-    /// Stores `value`, converted to the type of the place, and returns that.
-    pub(super) fn assign(&mut self, value: Value, address: Value, span: Span) -> Value {
-        let value = self.convert(value, self.pointee_of(address), span);
-        self.builder.store(value, address, span);
-        value
+        self.pointing_to(place, wanted, span)
     }
 }

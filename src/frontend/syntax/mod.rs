@@ -1,93 +1,166 @@
-//! Runs the parser generated from `grammar/sysy.lalrpop`, and recovers from its errors.
+//! A recursive-descent parser: a function for each rule of the grammar in `docs/language.md`. It
+//! only builds the tree. Every rule that needs types is left to the checker.
 //!
-//! The grammar knows nothing about recovery. After an error, [`explain`] works out what is wrong,
-//! the list of tokens is repaired, and the parser starts again. (Burke and Fisher, "A Practical
-//! Method for LR and LL Syntactic Error Diagnosis and Recovery", 1987, without their trial parses.)
+//! This file moves through the tokens. After a mistake, [`mistakes`] finds a place to go on.
 
-mod explain;
-mod precedence;
-mod surroundings;
+mod declarations;
+mod expressions;
+mod literals;
+mod mistakes;
+mod specifiers;
+mod statements;
+mod typedefs;
 
-use lalrpop_util::{ParseError, lalrpop_mod};
-
-use self::explain::{Mistake, Repair};
-use self::precedence::Chains;
-use super::ast::Ast;
-use super::reporter::{MAX_MESSAGES, Reporter};
-use super::tokens::{Lexeme, Token, tokens};
-use crate::diagnostic::{Code, Diagnostic};
-
-lalrpop_mod!(
-    #[allow(clippy::all, reason = "generated code")]
-    sysy
-);
-
-/// An error within this many tokens of a repair is taken to show that the repair was wrong.
-const TOKENS_TO_TRUST_A_REPAIR: usize = 2;
+use self::typedefs::Typedefs;
+use super::ast::{Ast, Ident, Item};
+use super::reporter::{Nesting, Reporter};
+use super::tokens::{Keyword, Lexeme, Token, Tokens, ends_tokens};
+use crate::diagnostic::Result;
+use crate::runtime::Dialect;
+use crate::support::source::{File, Source, Span};
 
 /// `None` if the tree is too far from what was meant for checking it to be of use.
-pub(super) fn parse<'s>(text: &'s str, reporter: &Reporter) -> Option<Ast<'s>> {
-    let mut stream = tokens(text, reporter);
-    let outcome = run_parser(&mut stream);
-    stream.for_each(drop);
-    let is_cut_short = |error: &Diagnostic| {
-        matches!(error.code(), Some(Code::UnclosedComment | Code::MacroTooLarge))
+pub(super) fn parse<'s>(source: &'s Source, unit: &'s File, dialect: Dialect, reporter: &Reporter) -> Option<Ast<'s>> {
+    let start = Span { start: unit.start(), end: unit.start() };
+    let mut parser = Parser {
+        source,
+        dialect,
+        reporter,
+        tokens: Tokens::new(source, unit, dialect, reporter),
+        token: Token::Semicolon,
+        span: start,
+        previous: start,
+        ahead: Vec::new(),
+        keywords_as_names: Vec::new(),
+        ast: Ast::default(),
+        typedefs: Typedefs::default(),
+        statement_depth: Nesting::in_function(),
+        depth: Nesting::default(),
+        statement_start: start,
+        open_braces: Vec::new(),
+        brace_pairs: Vec::new(),
+        is_in_library: false,
+        is_worth_checking: true,
     };
-    match outcome {
-        _ if reporter.is_full() || reporter.has(is_cut_short) => None,
-        Ok(ast) => Some(ast),
-        // The lexer's errors have been reported on the first reading.
-        Err(_) => recover(text, tokens(text, &Reporter::default()).collect(), reporter),
+    parser.advance();
+    while parser.token != Token::End && !reporter.is_full() {
+        parser.item();
     }
+    let is_cut_short = reporter.is_full() || reporter.has(ends_tokens);
+    (parser.is_worth_checking && !is_cut_short).then_some(parser.ast)
 }
 
-fn recover<'s>(text: &'s str, mut tokens: Vec<Lexeme<'s>>, reporter: &Reporter) -> Option<Ast<'s>> {
-    let (mut is_worth_checking, mut suspect_until) = (true, None);
-    for _ in 0..2 * MAX_MESSAGES {
-        let (at, expected) = match run_parser(tokens.iter().copied()) {
-            Ok(ast) => return is_worth_checking.then_some(ast),
-            Err(error) => error,
-        };
-        let mistake = Mistake::new(text, &tokens, at, expected);
-        let (diagnostic, Repair { range, replacement, keeps_structure }) = match suspect_until {
-            Some(until) if at < until => (Diagnostic::follow_on(), mistake.skip()),
-            _ if reporter.has(|earlier| mistake.may_follow_from(earlier)) => {
-                (Diagnostic::follow_on(), mistake.skip())
-            }
-            _ => mistake.explain(),
-        };
-        reporter.error(diagnostic);
+struct Parser<'s, 'r> {
+    source: &'s Source,
+    dialect: Dialect,
+    reporter: &'r Reporter,
 
-        let is_guess = replacement.len() == 1 && range.is_empty();
-        let doubtful = if is_guess { mistake.rest_of_line() } else { range.clone() };
-        for lexeme in &tokens[doubtful] {
-            if let Token::Name(name) = lexeme.token {
-                reporter.excuse(name);
-            }
-        }
-        is_worth_checking &= keeps_structure;
-        suspect_until = Some(
-            range.start + replacement.len() + if is_guess { TOKENS_TO_TRUST_A_REPAIR } else { 0 },
-        );
-        let span = tokens[range.start.saturating_sub(1)].span;
-        tokens.splice(range, replacement.into_iter().map(|token| Lexeme { token, span }));
-    }
-    None
+    tokens: Tokens<'s, 'r>,
+    /// The next token, where it is, and where the one before it was.
+    token: Token<'s>,
+    span: Span,
+    previous: Span,
+    /// Those after it that have been looked at, the nearest last.
+    ahead: Vec<Lexeme<'s>>,
+    /// A SysY program may declare a variable `char`. From there on, it has no such keyword.
+    keywords_as_names: Vec<Keyword>,
+
+    ast: Ast<'s>,
+    typedefs: Typedefs<'s>,
+    statement_depth: Nesting,
+    depth: Nesting,
+
+    statement_start: Span,
+    /// The braces of the blocks around this point, and of those of this function that have ended.
+    open_braces: Vec<Span>,
+    brace_pairs: Vec<[Span; 2]>,
+    is_in_library: bool,
+    is_worth_checking: bool,
 }
 
-/// Fails with the index of the token that does not fit, and the tokens that would.
-fn run_parser<'s>(
-    tokens: impl Iterator<Item = Lexeme<'s>>,
-) -> Result<Ast<'s>, (usize, Vec<String>)> {
-    let (mut ast, mut count) = (Ast::default(), 0);
-    let located =
-        tokens.inspect(|_| count += 1).map(|Lexeme { token, span }| (span.start, token, span.end));
-    match sysy::ProgramParser::new().parse(&mut ast, &mut Chains::default(), located) {
-        Ok(()) => Ok(ast),
-        Err(ParseError::UnrecognizedToken { expected, .. }) => Err((count - 1, expected)),
-        Err(ParseError::UnrecognizedEof { expected, .. }) => Err((count, expected)),
-        Err(_) => {
-            unreachable!("a program may go on after any item, and every token is the grammar's")
+impl<'s> Parser<'s, '_> {
+    fn item(&mut self) {
+        self.brace_pairs.clear();
+        self.statement_start = self.span;
+        let is_library = self.is_in_library;
+        match self.outer_declaration() {
+            Ok(stmt) => self.ast.items.push(Item { stmt, is_library }),
+            Err(error) => self.skip_item(error),
         }
+    }
+
+    /// Returns the span of the token that it leaves behind.
+    fn advance(&mut self) -> Span {
+        let Lexeme { token, span } = self.ahead.pop().unwrap_or_else(|| self.tokens.next());
+        match token {
+            Token::Library(is_start) => {
+                self.is_in_library = is_start;
+                return self.advance();
+            }
+            Token::Keyword(word) if self.keywords_as_names.contains(&word) => {
+                self.token = Token::Name(word.text())
+            }
+            _ => self.token = token,
+        }
+        let end = Span { start: self.span.end, ..self.span };
+        self.previous = std::mem::replace(&mut self.span, if token == Token::End { end } else { span });
+        self.previous
+    }
+
+    /// The token after the next.
+    fn peek(&mut self) -> Lexeme<'s> {
+        if self.ahead.is_empty() {
+            self.ahead.push(self.tokens.next());
+        }
+        match self.ahead[self.ahead.len() - 1] {
+            Lexeme { token: Token::Keyword(word), span } if self.keywords_as_names.contains(&word) => {
+                Lexeme { token: Token::Name(word.text()), span }
+            }
+            lexeme => lexeme,
+        }
+    }
+
+    #[inline(always)]
+    fn eat(&mut self, token: Token<'s>) -> bool {
+        let is_there = self.token == token;
+        if is_there {
+            self.advance();
+        }
+        is_there
+    }
+
+    #[inline(always)]
+    fn expect(&mut self, token: Token<'s>, symbol: &str) -> Result<()> {
+        if self.eat(token) { Ok(()) } else { Err(self.expected(&format!("`{symbol}`"))) }
+    }
+
+    /// Takes a `;`, or the bracket that closes the one at `opening`.
+    #[inline(always)]
+    fn close(&mut self, token: Token<'s>, opening: Span) -> Result<()> {
+        if self.eat(token) { Ok(()) } else { self.supply(token, opening) }
+    }
+
+    fn name(&mut self) -> Result<Ident<'s>> {
+        match self.token {
+            Token::Name(text) => Ok(Ident { text, span: self.advance() }),
+            _ => Err(self.expected("a name")),
+        }
+    }
+
+    /// From the start of `first` to the end of what has been read.
+    fn since(&self, first: Span) -> Span {
+        Span { end: self.previous.end.max(first.start), ..first }
+    }
+
+    fn is_c(&self) -> bool {
+        self.dialect == Dialect::C
+    }
+
+    /// Runs `parse` one level of nesting deeper.
+    fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.depth.enter(self.previous)?;
+        let result = parse(self);
+        self.depth.leave();
+        result
     }
 }

@@ -22,17 +22,21 @@ pub(super) struct Lexeme<'s> {
     pub span: Span,
 }
 
-/// Where the text is wrong, this gives the token that was probably meant, or none.
-pub(super) fn tokens<'s>(
-    source: &'s Source,
-    unit: &'s File,
+pub(super) struct Tokens<'s, 'r> {
+    pieces: Preprocessor<'s, 'r>,
     dialect: Dialect,
-    reporter: &Reporter,
-) -> impl Iterator<Item = Lexeme<'s>> {
-    let mut pieces = Preprocessor::new(source, unit, dialect, reporter);
-    std::iter::from_fn(move || {
-        loop {
-            let lexer::Piece { token, text, span, .. } = pieces.next_expanded()?;
+    reporter: &'r Reporter,
+}
+
+impl<'s, 'r> Tokens<'s, 'r> {
+    pub fn new(source: &'s Source, unit: &'s File, dialect: Dialect, reporter: &'r Reporter) -> Self {
+        Tokens { pieces: Preprocessor::new(source, unit, dialect, reporter), dialect, reporter }
+    }
+
+    /// Where the text is wrong, this gives the token that was probably meant, or the next.
+    pub fn next(&mut self) -> Lexeme<'s> {
+        let (dialect, reporter) = (self.dialect, self.reporter);
+        while let Some(lexer::Piece { token, text, span, .. }) = self.pieces.next_expanded() {
             let literal = |token| reporter.note(token).unwrap_or(Token::ONE);
             let token = match token {
                 Token::Digits => literal(numbers::number(text, span, reporter)),
@@ -41,16 +45,17 @@ pub(super) fn tokens<'s>(
                 }
                 Token::Stray | Token::Hash | Token::HashHash => {
                     match strays::explain(text, span, reporter) {
-                        _ if reporter.is_full() => return None,
+                        _ if reporter.is_full() => break,
                         Some(meant) => meant,
                         None => continue,
                     }
                 }
                 token => token,
             };
-            return Some(Lexeme { token, span });
+            return Lexeme { token, span };
         }
-    })
+        Lexeme { token: Token::End, span: Span::default() }
+    }
 }
 
 /// Whether the tokens end early after `error`, so that the parser's complaints would be no news.

@@ -21,6 +21,7 @@ pub(in crate::frontend) enum Token<'s> {
     String(&'s str),
     /// Comes before (`true`) and after the tokens of a built-in header.
     Library(bool),
+    End,
 
     // The next seven do not reach the parser.
     /// The pattern takes too much on purpose, so that `12ab` is one bad number.
@@ -128,6 +129,10 @@ pub(in crate::frontend) enum Keyword {
 }
 
 impl Keyword {
+    pub fn starts_expression(self) -> bool {
+        matches!(self, Keyword::Sizeof | Keyword::Alignof | Keyword::Generic)
+    }
+
     pub fn text(self) -> &'static str {
         #[rustfmt::skip]
         const TEXTS: &[&str] = &[

@@ -5,7 +5,8 @@ typedef unsigned long size_t;
 typedef long ptrdiff_t;
 typedef int wchar_t;
 
-#define NULL ((void *)0)
+static void *const NULL = 0;
+#define NULL NULL
 #define offsetof(type, member) ((size_t)&((type *)0)->member)
 
 #endif

@@ -3,8 +3,10 @@
 
 #include <stddef.h>
 
-#define EOF (-1)
-#define BUFSIZ 8192
+/* Not macros alone, so that a SysY program may use these names for its own. */
+enum { EOF = -1, BUFSIZ = 8192 };
+#define EOF EOF
+#define BUFSIZ BUFSIZ
 #define _IOFBF 0
 #define _IOLBF 1
 #define _IONBF 2

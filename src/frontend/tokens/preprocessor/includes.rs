@@ -74,7 +74,9 @@ impl<'s> Preprocessor<'s, '_> {
     }
 
     fn enter(&mut self, file: &'s File, span: Span) {
-        if self.is_stopped || self.read_once.contains(&file.index()) {
+        // `--strict` has refused the directive, and would go on to refuse all that the header has.
+        let is_refused = self.reporter.is_strict() && file.is_built_in();
+        if self.is_stopped || is_refused || self.read_once.contains(&file.index()) {
             return;
         }
         self.spent.inclusions += 1;

@@ -3,23 +3,23 @@
 
 use std::ops::{Index, IndexMut};
 
-use crate::frontend::ast::{Ast, VarId};
+use crate::frontend::ast::{Ast, DeclId};
 use crate::support::id::{SecondaryMap, table_for};
 
 #[derive(Default)]
-pub(in crate::frontend) struct PerVariable<T> {
+pub(super) struct PerVariable<T> {
     items: Vec<T>,
-    bounds: SecondaryMap<VarId, (u32, u32)>,
+    bounds: SecondaryMap<DeclId, (u32, u32)>,
 }
 
 impl<T> PerVariable<T> {
     /// With room for one element each.
     pub fn for_all(ast: &Ast<'_>) -> Self {
-        PerVariable { items: Vec::with_capacity(ast.vars.len()), bounds: table_for(&ast.vars) }
+        PerVariable { items: Vec::with_capacity(ast.decls.len()), bounds: table_for(&ast.decls) }
     }
 
     /// One variable's list must be complete before the next is begun.
-    pub fn push(&mut self, var: VarId, item: T) {
+    pub fn push(&mut self, var: DeclId, item: T) {
         let (start, end) = &mut self.bounds[var];
         if start == end {
             (*start, *end) = (self.items.len() as u32, self.items.len() as u32);
@@ -30,17 +30,17 @@ impl<T> PerVariable<T> {
     }
 }
 
-impl<T> Index<VarId> for PerVariable<T> {
+impl<T> Index<DeclId> for PerVariable<T> {
     type Output = [T];
 
-    fn index(&self, var: VarId) -> &[T] {
+    fn index(&self, var: DeclId) -> &[T] {
         let (start, end) = self.bounds[var];
         &self.items[start as usize..end as usize]
     }
 }
 
-impl<T> IndexMut<VarId> for PerVariable<T> {
-    fn index_mut(&mut self, var: VarId) -> &mut [T] {
+impl<T> IndexMut<DeclId> for PerVariable<T> {
+    fn index_mut(&mut self, var: DeclId) -> &mut [T] {
         let (start, end) = self.bounds[var];
         &mut self.items[start as usize..end as usize]
     }

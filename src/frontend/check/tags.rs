@@ -1,0 +1,114 @@
+//! Checks `struct`, `union` and `enum`.
+
+use super::declarators::MAX_OBJECT_BYTES;
+use super::{Checker, redefinition};
+use crate::diagnostic::{Code, Result};
+use crate::frontend::ast::*;
+use crate::frontend::facts::{Declared, Role};
+
+impl Checker<'_, '_> {
+    /// All names in one declaration share their `tag`, and the first works out its type.
+    pub(super) fn tagged(&mut self, kind: TagKind, tag: DeclId, listed: Option<Ids<DeclId>>) -> Result<Ty> {
+        if self.role(tag) != Role::Tag(kind) {
+            let first = self.find_tag(kind, tag, listed.is_some());
+            let ty = first.and_then(|first| match listed {
+                Some(listed) => self.nested(self.ast.decls[tag].name.span, |checker| checker.define_tag(first, tag, listed)),
+                None => Ok(self.sound(first)?.ty),
+            });
+            let declared = &mut self.facts.declared[tag];
+            (declared.role, declared.is_broken) = (Role::Tag(kind), ty.is_err());
+            declared.ty = ty?;
+        }
+        Ok(self.sound(tag)?.ty)
+    }
+
+    /// The first declaration of the tag, which is `tag` itself if it is new. With `is_own`, one of
+    /// an outer scope does not count.
+    pub(super) fn find_tag(&mut self, kind: TagKind, tag: DeclId, is_own: bool) -> Result<DeclId> {
+        let name = self.ast.decls[tag].name;
+        let known = self.tags.lookup(name.text).filter(|&known| !is_own || self.tags.is_innermost(known));
+        match known.map(|known| (known, self.role(known))) {
+            Some((known, role)) if role == Role::Tag(kind) => Ok(known),
+            Some((known, _)) => Err(Code::Redefinition
+                .at(name.span, format!("`{}` is not the tag of a `{}`", name.text, kind.keyword()))
+                .with_label(self.ast.decls[known].name.span, "declared here")),
+            None => {
+                let ty = match kind {
+                    TagKind::Enum => Ty::UINT,
+                    _ => self.facts.types.new_record(kind == TagKind::Union, name.text),
+                };
+                self.facts.declared[tag] = Declared { ty, role: Role::Tag(kind), ..Declared::default() };
+                if !name.text.is_empty() {
+                    _ = self.tags.declare(tag);
+                }
+                Ok(tag)
+            }
+        }
+    }
+
+    fn define_tag(&mut self, first: DeclId, tag: DeclId, listed: Ids<DeclId>) -> Result<Ty> {
+        if std::mem::replace(&mut self.facts.declared[first].has_value, true) {
+            return Err(redefinition(self.ast.decls[tag].name, self.ast.decls[first].name));
+        }
+        if self.role(first) == Role::Tag(TagKind::Enum) {
+            self.facts.declared[first].ty = self.enumerators(&self.ast[listed]);
+        } else {
+            self.facts.declared[first].is_broken = self.members(first, &self.ast[listed]).is_none();
+        }
+        Ok(self.sound(first)?.ty)
+    }
+
+    /// As with gcc, the type is unsigned unless a value is negative.
+    fn enumerators(&mut self, enumerators: &[DeclId]) -> Ty {
+        let (mut next, mut ty) = (0, Ty::UINT);
+        for &id in enumerators {
+            if let Some(&Init::Value(given)) = self.ast.decls[id].init.map(|init| &self.ast.inits[init]) {
+                next = self.reporter.note(self.constant_integer(given, "the value of an enumerator")).unwrap_or(0);
+            }
+            if i32::try_from(next).is_err() && u32::try_from(next).is_err() {
+                let span = self.ast.decls[id].name.span;
+                self.reporter.error(Code::IntegerTooLarge.at(span, "an enumerator must fit in 32 bits"));
+            }
+            let (own, role) = (if next > i32::MAX.into() { Ty::UINT } else { Ty::INT }, Role::Enumerator(next as i32));
+            self.facts.declared[id] = Declared { ty: own, role, first: id, ..Declared::default() };
+            self.enter_name(id);
+            ty = if next < 0 { Ty::INT } else { ty };
+            next = next.wrapping_add(1);
+        }
+        ty
+    }
+
+    fn members(&mut self, tag: DeclId, members: &[DeclId]) -> Option<()> {
+        let (ty, mut found) = (self.facts.declared[tag].ty, Vec::new());
+        for (index, &member) in members.iter().enumerate() {
+            let may_be_open = index > 0 && index + 1 == members.len();
+            let own = self.reporter.note(self.member_type(member, may_be_open));
+            found.extend(own.map(|own| (self.ast.decls[member].name.text, own)));
+        }
+        (found.len() == members.len()).then_some(())?;
+        for repeated in self.facts.types.complete(ty, &found) {
+            let span = self.ast.decls[members[repeated]].name.span;
+            self.reporter.error(Code::Redefinition.at(span, "an earlier member has the same name"));
+        }
+        if self.facts.types.size(ty) > Some(MAX_OBJECT_BYTES) {
+            let message = format!("`{}` is larger than 2 GiB", self.spell(ty));
+            self.reporter.error(Code::DataTooLarge.at(self.ast.decls[tag].name.span, message));
+            return None;
+        }
+        Some(())
+    }
+
+    /// The last member may be an array without a length.
+    fn member_type(&mut self, member: DeclId, may_be_open: bool) -> Result<Ty> {
+        let (Decl { name, specifiers, .. }, ty) = (self.ast.decls[member], self.declared_type(member)?);
+        let is_anonymous = matches!(specifiers.base,
+            Base::Tagged(TagKind::Struct | TagKind::Union, tag, _) if self.ast.decls[tag].name.text.is_empty());
+        match self.facts.types.array(ty) {
+            _ if name.text.is_empty() && !is_anonymous => {
+                Err(Code::Unexpected.at(name.span, "expected a name for this member"))
+            }
+            Some((_, None)) if may_be_open => Ok(ty),
+            _ => self.size_of(ty, name.span, "a member").map(|_| ty),
+        }
+    }
+}

@@ -1,0 +1,129 @@
+//! What lives as long as the program: global and `static` variables, functions and strings. Each
+//! gets its place in the module when it is first mentioned.
+
+use super::Lowering;
+use super::link_names::link_name;
+use crate::frontend::arithmetic::{bits, convert, number};
+use crate::frontend::ast::{DeclId, Expr, ExprId, ExprKind, Ty};
+use crate::frontend::facts::{self, Address, Declared, Initial};
+use crate::ir::{Global, Linkage, Piece, Value};
+use crate::support::source::Span;
+
+impl<'a> Lowering<'a> {
+    /// `id` is the first declaration.
+    #[inline]
+    pub(super) fn address_of(&mut self, id: DeclId) -> Value {
+        self.addresses[id].unwrap_or_else(|| {
+            let address = self.declare(id);
+            *self.addresses[id].insert(address)
+        })
+    }
+
+    fn declare(&mut self, id: DeclId) -> Value {
+        let (name, Declared { ty, linkage, is_defined, .. }) = (self.ast.decls[id].name, self.facts.declared[id]);
+        if !is_defined {
+            return self.import(name.text, ty, name.span);
+        }
+        let is_internal = linkage != facts::Linkage::External;
+        let link_name = match linkage {
+            facts::Linkage::None => self.private_name(if name.text.is_empty() { "literal" } else { name.text }),
+            _ => link_name(name.text, self.facts.imports.contains(name.text)),
+        };
+        if let Some(signature) = self.facts.types.signature(ty) {
+            let signature = self.signature(signature);
+            let function = self.new_function(link_name, &signature, name.span);
+            self.module.functions[function].is_internal = is_internal;
+            return Value::Function(function);
+        }
+        self.new_global(link_name, ty, if is_internal { Linkage::Internal } else { Linkage::External }, name.span)
+    }
+
+    /// With two dots, it can be no other name.
+    fn private_name(&self, name: &str) -> String {
+        let owner = Some(&*self.builder.function.name).filter(|owner| !owner.is_empty());
+        format!("{}.{name}.{}", owner.unwrap_or("toyc"), self.module.globals.len())
+    }
+
+    pub(super) fn import(&mut self, name: &'a str, ty: Ty, span: Span) -> Value {
+        if let Some(signature) = self.facts.types.signature(ty) {
+            let signature = self.signature(signature);
+            return self.import_function(name, &signature, span);
+        }
+        self.imports.get(name).copied().unwrap_or_else(|| {
+            let global = self.new_global(name.into(), if ty.is_void() { Ty::CHAR } else { ty }, Linkage::Imported, span);
+            self.imports.insert(name, global);
+            global
+        })
+    }
+
+    fn new_global(&mut self, name: String, ty: Ty, linkage: Linkage, span: Span) -> Value {
+        let lowered = self.ty(ty);
+        let global = Global::new(&mut self.module.types, name, lowered, span);
+        Value::Global(self.module.globals.push(Global { linkage, is_constant: ty.is_const(), ..global }))
+    }
+
+    /// Equal strings share their memory.
+    pub(super) fn string(&mut self, id: ExprId, text: usize) -> Value {
+        let (ty, units) = (self.facts.type_of[id], &self.ast.strings[text].units[..]);
+        self.strings.get(&(ty, units)).copied().unwrap_or_else(|| {
+            let name = format!("toyc.string.{}", self.module.globals.len());
+            let global = self.new_global(name, ty.const_if(true), Linkage::Internal, self.ast.exprs[id].span);
+            self.set_initial(global, &[Initial { offset: 0, ty, value: id }]);
+            self.strings.insert((ty, units), global);
+            global
+        })
+    }
+
+    pub(super) fn set_initial(&mut self, global: Value, initial: &[Initial]) {
+        let mut pieces = Vec::with_capacity(initial.len());
+        for &Initial { offset, ty, value } in initial {
+            match self.characters(ty, value) {
+                Some(characters) => pieces.extend(characters.map(|(at, value)| Piece::number(offset + at, value))),
+                None => pieces.push(Piece { offset, ..self.piece(ty, value) }),
+            }
+        }
+        // A designator may replace a character of a string.
+        if !pieces.is_sorted_by(|a, b| a.offset < b.offset) {
+            pieces.reverse();
+            pieces.sort_by_key(|piece| piece.offset);
+            pieces.dedup_by_key(|piece| piece.offset);
+        }
+        pieces.retain(|piece| piece.value.number_type().is_none() || bits(piece.value) != 0);
+        let Value::Global(global) = global else { unreachable!("this is a variable") };
+        self.module.globals[global].initial = pieces;
+    }
+
+    /// With their offsets, if `value` is a string that fills the array `ty`.
+    pub(super) fn characters(&self, ty: Ty, value: ExprId) -> Option<impl Iterator<Item = (u32, Value)> + use<'a>> {
+        let (element, _) = self.facts.types.array(ty)?;
+        let ExprKind::String(text) = self.ast.exprs[self.facts.bare(self.ast, value)].kind else { return None };
+        let offsets = (0..).step_by(self.size_of(element) as usize);
+        Some(offsets.zip(self.ast.strings[text].units.iter().map(move |&unit| number(element, unit.into()))))
+    }
+
+    fn piece(&mut self, ty: Ty, value: ExprId) -> Piece {
+        if let Some(constant) = self.facts.constants[value] {
+            return Piece::number(0, convert(constant, self.facts.type_of[value], ty));
+        }
+        match self.facts.constant_address(self.ast, value).expect("the checker requires a constant") {
+            Address { root: None, offset } => Piece::number(0, number(ty, offset as u64)),
+            Address { root: Some(root), offset } => Piece { offset: 0, value: self.root(root), addend: offset as i32 },
+        }
+    }
+
+    /// The address of a name, a string or a compound literal, with the type that it has in the module.
+    pub(super) fn root(&mut self, id: ExprId) -> Value {
+        let Expr { kind, span } = self.ast.exprs[id];
+        match (kind, self.facts.bindings[id]) {
+            (_, Some(decl)) => self.address_of(decl),
+            (ExprKind::Name("putf"), _) => self.import("printf", self.facts.type_of[id], span),
+            (ExprKind::Name(name), _) => self.import(name, self.facts.type_of[id], span),
+            (ExprKind::String(text), _) => self.string(id, text),
+            (ExprKind::Compound(decl), _) => {
+                self.variable(decl);
+                self.address_of(decl)
+            }
+            _ => unreachable!("this has no address of its own"),
+        }
+    }
+}

@@ -1,0 +1,230 @@
+//! Declarations, their declarators and initialisers, and the definitions of functions.
+
+use smallvec::SmallVec;
+
+use super::Parser;
+use crate::diagnostic::{Code, Result};
+use crate::frontend::ast::*;
+use crate::frontend::tokens::{Keyword, Token};
+use crate::support::source::Span;
+
+type Derivations = SmallVec<[Derivation; 4]>;
+
+impl<'s> Parser<'s, '_> {
+    /// One that is in no function.
+    pub(super) fn outer_declaration(&mut self) -> Result<StmtId> {
+        let start = self.span;
+        let kind = match self.token {
+            Token::Semicolon => {
+                self.reporter.extension(start, "a `;` outside a function");
+                self.advance();
+                StmtKind::Empty
+            }
+            _ if self.starts_declaration() => self.declaration()?,
+            _ => return Err(self.no_declaration()),
+        };
+        Ok(self.stmt(kind, start))
+    }
+
+    pub(super) fn starts_declaration(&mut self) -> bool {
+        match self.token {
+            Token::Name(_) => self.starts_type(self.token) && self.peek().token != Token::Colon,
+            token => self.starts_type(token) || token == Token::Keyword(Keyword::StaticAssert),
+        }
+    }
+
+    pub(super) fn declaration(&mut self) -> Result<StmtKind<'s>> {
+        if self.eat(Token::Keyword(Keyword::StaticAssert)) {
+            return self.assertion();
+        }
+        let (start, specifiers, mut list) = (self.span, self.specifiers(true)?, Ids::new());
+        let is_tag_alone = self.token == Token::Semicolon && matches!(specifiers.base, Base::Tagged(..));
+        loop {
+            let id = self.declarator(specifiers, !is_tag_alone)?;
+            let is_typedef = specifiers.storage == Some(Storage::Typedef);
+            self.typedefs.declare(self.ast.decls[id].name.text, is_typedef.then_some(id));
+            if self.token == Token::OpenBrace && list.is_empty() && self.ast.params(id).is_some() {
+                self.function_body(id, start)?;
+                return Ok(StmtKind::Declare(self.ast.append(list, id)));
+            }
+            if self.eat(Token::Assign) {
+                self.ast.decls[id].init = Some(self.initializer()?);
+            }
+            list = self.ast.append(list, id);
+            if !self.eat(Token::Comma) {
+                return self.close(Token::Semicolon, Span::default()).map(|()| StmtKind::Declare(list));
+            }
+        }
+    }
+
+    fn assertion(&mut self) -> Result<StmtKind<'s>> {
+        self.reporter.extension(self.previous, "`_Static_assert`");
+        self.expect(Token::OpenParen, "(")?;
+        let (opening, condition) = (self.previous, self.choice()?);
+        self.expect(Token::Comma, ",")?;
+        let message = self.string()?;
+        self.close(Token::CloseParen, opening)?;
+        self.close(Token::Semicolon, Span::default())?;
+        Ok(StmtKind::Assert { condition, message })
+    }
+
+    fn function_body(&mut self, id: DeclId, start: Span) -> Result<()> {
+        if !self.open_braces.is_empty() {
+            return Err(self.nested_function(start));
+        }
+        let scope = self.typedefs.enter();
+        for &param in self.ast.params(id).unwrap_or_default() {
+            self.typedefs.declare(self.ast.decls[param].name.text, None);
+        }
+        let body = self.block();
+        self.typedefs.leave(scope);
+        self.ast.decls[id].body = Some(body?);
+        Ok(())
+    }
+
+    /// Such as `*name[3]`.
+    pub(super) fn declarator(&mut self, specifiers: Specifiers, needs_name: bool) -> Result<DeclId> {
+        let (mut name, mut found) = (Ident { text: "", span: self.previous }, Derivations::new());
+        self.derivations(needs_name, &mut name, &mut found)?;
+        let derivations = found.into_iter().fold(Ids::new(), |list, derivation| {
+            let id = self.ast.derivations.push(derivation);
+            self.ast.append(list, id)
+        });
+        Ok(self.ast.decls.push(Decl { name, specifiers, derivations, init: None, body: None }))
+    }
+
+    /// What stands to the right of a name binds more tightly than the stars to its left.
+    fn derivations(&mut self, needs_name: bool, name: &mut Ident<'s>, found: &mut Derivations) -> Result<()> {
+        let mut pointers = Derivations::new();
+        while self.eat(Token::Star) {
+            self.reporter.extension(self.previous, "a pointer");
+            pointers.push(Derivation::Pointer { is_const: self.qualifiers() });
+        }
+        match self.token {
+            Token::Keyword(word) if !self.is_c() && pointers.is_empty() && self.is_name_position() => {
+                self.keywords_as_names.push(word);
+                *name = Ident { text: word.text(), span: self.advance() };
+            }
+            Token::OpenParen if needs_name || !self.starts_parameters() => {
+                let opening = self.advance();
+                self.reporter.extension(opening, "a declarator in parentheses");
+                self.nested(|parser| parser.derivations(needs_name, name, found))?;
+                self.close(Token::CloseParen, opening)?;
+            }
+            token if needs_name || matches!(token, Token::Name(_)) => *name = self.name()?,
+            _ => {}
+        }
+        loop {
+            found.push(match self.token {
+                Token::OpenBracket => self.dimension()?,
+                Token::OpenParen => self.nested(Self::parameters)?,
+                _ => break,
+            });
+        }
+        found.extend(pointers.into_iter().rev());
+        Ok(())
+    }
+
+    fn is_name_position(&mut self) -> bool {
+        let next = self.peek().token;
+        !self.starts_type(next) && !matches!(next, Token::Name(_))
+    }
+
+    /// Returns whether `const` is among them.
+    fn qualifiers(&mut self) -> bool {
+        let mut is_const = false;
+        while matches!(self.token, Token::Const | Token::Keyword(Keyword::Volatile | Keyword::Restrict)) {
+            is_const |= self.token == Token::Const;
+            self.advance();
+        }
+        is_const
+    }
+
+    fn starts_parameters(&mut self) -> bool {
+        let next = self.peek().token;
+        next == Token::CloseParen || self.starts_type(next)
+    }
+
+    fn dimension(&mut self) -> Result<Derivation> {
+        let opening = self.advance();
+        // In a parameter these are hints to the optimiser.
+        self.qualifiers();
+        self.eat(Token::Keyword(Keyword::Static));
+        self.qualifiers();
+        if self.token == Token::Star && self.peek().token == Token::CloseBracket {
+            self.advance();
+        }
+        let len = (self.token != Token::CloseBracket).then(|| self.value()).transpose()?;
+        self.close(Token::CloseBracket, opening).map(|()| Derivation::Array(len))
+    }
+
+    fn parameters(&mut self) -> Result<Derivation> {
+        let (opening, mut params, mut is_variadic) = (self.advance(), Ids::new(), false);
+        let is_empty = self.token == Token::CloseParen;
+        if self.token == Token::Void && self.peek().token == Token::CloseParen {
+            self.reporter.extension(self.span, "`void` for no parameters");
+            self.advance();
+        }
+        while if params.is_empty() { self.token != Token::CloseParen } else { self.eat(Token::Comma) } {
+            if !params.is_empty() && self.eat(Token::Ellipsis) {
+                self.reporter.extension(self.previous, "`...`");
+                is_variadic = true;
+                break;
+            }
+            let specifiers = self.plain_specifiers("a parameter", true)?;
+            let param = self.declarator(specifiers, false)?;
+            params = self.ast.append(params, param);
+        }
+        self.close(Token::CloseParen, opening)?;
+        Ok(Derivation::Function { params, is_variadic, is_empty })
+    }
+
+    /// As in a cast.
+    pub(super) fn type_name(&mut self) -> Result<DeclId> {
+        let (start, specifiers) = (self.span, self.plain_specifiers("a type name", false)?);
+        let (id, span) = (self.declarator(specifiers, false)?, self.since(start));
+        let name = &mut self.ast.decls[id].name;
+        if !name.text.is_empty() {
+            return Err(Code::Unexpected.at(name.span, format!("expected only a type, found the name `{}`", name.text)));
+        }
+        name.span = span;
+        Ok(id)
+    }
+
+    pub(super) fn initializer(&mut self) -> Result<InitId> {
+        if !self.eat(Token::OpenBrace) {
+            let value = self.value()?;
+            return Ok(self.ast.inits.push(Init::Value(value)));
+        }
+        let (opening, mut items) = (self.previous, Ids::new());
+        while self.token != Token::CloseBrace || items.is_empty() && self.is_c() {
+            let item = self.nested(Self::designated)?;
+            items = self.ast.append(items, item);
+            if !self.eat(Token::Comma) {
+                break;
+            }
+        }
+        self.expect(Token::CloseBrace, "}")?;
+        Ok(self.ast.inits.push(Init::List { items, span: self.since(opening) }))
+    }
+
+    /// An initialiser, perhaps after something like `.a[2] =`.
+    fn designated(&mut self) -> Result<InitId> {
+        let rest = |parser: &mut Self| match parser.token {
+            Token::Dot | Token::OpenBracket => parser.nested(Self::designated),
+            _ => parser.expect(Token::Assign, "=").and_then(|()| parser.initializer()),
+        };
+        let start = self.span;
+        let init = if self.eat(Token::Dot) {
+            Init::Member(self.name()?, rest(self)?)
+        } else if self.eat(Token::OpenBracket) {
+            let index = self.choice()?;
+            self.close(Token::CloseBracket, start)?;
+            Init::Element(index, rest(self)?)
+        } else {
+            return self.initializer();
+        };
+        self.reporter.extension(start, "a designated initialiser");
+        Ok(self.ast.inits.push(init))
+    }
+}
