@@ -53,6 +53,11 @@ impl Value {
         }
     }
 
+    /// 0, 0.0 or `null`.
+    pub fn zero(ty: Type) -> Value {
+        Value::from_bits(ty, 0).unwrap_or(Value::Null(ty))
+    }
+
     pub fn double(value: f64) -> Value {
         Value::Double(Bits(value.to_bits()))
     }

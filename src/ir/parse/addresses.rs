@@ -1,159 +1,178 @@
 //! The instructions that make and use addresses.
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::smallvec;
 
-use super::errors::unsupported;
+use super::errors::{misfit, unsupported};
+use super::operand::Operand;
 use super::parser::Parser;
-use super::written::Written;
+use super::tokens::Kind;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::ir::{CastOp, InstKind, Type, Value};
+use crate::ir::{Align, Callee, CastOp, InstKind, MemoryOp, Type, Value};
 
 impl Parser<'_> {
-    pub(super) fn alloca(&mut self) -> Result<(Value, Written)> {
-        let (start, mut contents) = (self.cursor.span(), self.memory_type()?);
-        if self.module.types.lane(contents).is_some() {
-            return Err(unsupported(self.cursor.since(start), "a variable of this type"));
-        }
+    pub(super) fn alloca(&mut self) -> Result<Operand> {
+        let (start, mut contents) = (self.cursor.span(), self.member_type()?);
+        let natural = self.module.types.align(contents);
         if self.cursor.has_operand() && self.cursor.eat(",") {
-            let start = self.cursor.span();
-            match self.typed_value()? {
-                (Value::Int(1), _) => {}
-                (Value::Int(count @ 0..), _) if self.is_numbers(&Written::Ir(contents)) => {
+            let count = self.cursor.span();
+            match self.scalar()?.integer().map(u32::try_from) {
+                Some(Ok(1)) => {}
+                Some(Ok(count)) => {
                     self.opaque_pointer()?;
-                    contents = self.array_of(count as u32, contents)?;
+                    let array = self.module.types.array_of(count, contents);
+                    contents = self.check_sized(array, self.cursor.since(start))?;
                 }
-                _ => return Err(unsupported(self.cursor.since(start), "an array of this length")),
+                _ => return Err(unsupported(self.cursor.since(count), "an array of this length")),
             }
         }
-        let pointer = self.module.types.pointer_to(contents);
-        Ok(self.result(InstKind::Alloca(contents, None), Written::Ir(pointer)))
+        let contents = self.in_memory(contents)?;
+        let align = Align::beyond(&self.module.types, contents, self.cursor.alignment().unwrap_or(natural));
+        let ty = self.module.types.pointer_to(contents);
+        let alloca = self.emit(InstKind::Alloca(contents, align), ty);
+        self.body.note_alloca(alloca);
+        Ok(Operand::whole(ty, alloca))
     }
 
-    /// What a variable can hold.
-    fn memory_type(&mut self) -> Result<Type> {
-        let start = self.cursor.span();
-        match self.written_type()? {
-            Written::Byte | Written::Long | Written::Ir(Type::VOID | Type::DOUBLE) => {
-                Err(unsupported(self.cursor.since(start), "a variable of this type"))
-            }
-            ty => Ok(ty.ir()),
+    /// Memory that the file does not have.
+    pub(super) fn temporary(&mut self, ty: Type) -> Result<Value> {
+        let contents = self.in_memory(ty)?;
+        Ok(self.emit(InstKind::Alloca(contents, None), self.opaque_pointer()?))
+    }
+
+    /// A variable holds an array where the file has a vector.
+    pub(super) fn in_memory(&mut self, ty: Type) -> Result<Type> {
+        let Some(lane) = self.module.types.lane(ty) else { return Ok(ty) };
+        self.opaque_pointer()?;
+        self.check_addressable(ty)?;
+        let types = &mut self.module.types;
+        Ok(types.array_of((types.size(ty) / types.size(lane)) as u32, lane))
+    }
+
+    /// Lanes of other widths have no addresses of their own.
+    fn check_addressable(&self, ty: Type) -> Result<()> {
+        match self.module.types.lane(ty).map(Type::width) {
+            None | Some(8 | 16 | 32 | 64) => Ok(()),
+            _ => Err(unsupported(self.so_far(), "this vector in memory")),
         }
     }
 
-    pub(super) fn load(&mut self) -> Result<(Value, Written)> {
-        let (start, ty) = (self.cursor.span(), self.memory_type()?);
-        if self.module.types.element(ty).is_some() {
-            return Err(unsupported(self.cursor.since(start), "loading a whole array"));
+    /// `volatile` is dropped: only the program itself sees its memory.
+    fn access_type(&mut self) -> Result<Type> {
+        if self.cursor.peek() == "atomic" {
+            return Err(unsupported(self.cursor.span(), "`atomic`"));
         }
-        let address = self.pointer()?;
-        let kind = match self.module.types.lane(ty) {
-            Some(_) => InstKind::Gather {
-                addresses: self.lane_addresses(ty, address)?,
-                mask: self.all_lanes(),
-                otherwise: Value::Undef(ty),
-            },
-            None => InstKind::Load { address },
-        };
-        Ok(self.result(kind, Written::Ir(ty)))
+        self.cursor.eat("volatile");
+        self.sized_type()
+    }
+
+    pub(super) fn load(&mut self) -> Result<Operand> {
+        let (ty, address) = (self.access_type()?, self.next_scalar()?);
+        self.load_from(address, ty)
+    }
+
+    pub(super) fn load_from(&mut self, address: Value, ty: Type) -> Result<Operand> {
+        self.check_addressable(ty)?;
+        if self.is_wave(ty) {
+            let (addresses, mask) = (self.lane_addresses(ty, address)?, self.all_lanes());
+            return self.gather(&addresses, &mask, &Operand::whole(ty, Value::Undef(ty)));
+        }
+        self.build(ty, |parser, _, (part, offset)| {
+            let address = if part == ty { address } else { parser.byte_at(address, offset)? };
+            Ok(parser.emit(InstKind::Load { address }, part))
+        })
     }
 
     pub(super) fn store(&mut self) -> Result<()> {
-        let ty = self.memory_type()?;
-        if self.module.types.element(ty).is_some() {
-            return self.store_array(ty);
+        let ty = self.access_type()?;
+        if !self.module.types.is_aggregate(ty) || self.cursor.kind() == Kind::Local {
+            let (value, address) = (self.value(ty)?, self.next_scalar()?);
+            return self.store_to(address, &value);
         }
-        let (value, address) = (self.value(&Written::Ir(ty))?, self.pointer()?);
-        let kind = match self.module.types.lane(ty) {
-            Some(_) => InstKind::Scatter {
-                values: value,
-                addresses: self.lane_addresses(ty, address)?,
-                mask: self.all_lanes(),
-            },
-            None => InstKind::Store { value, address },
-        };
-        self.emit(kind, Type::VOID);
-        Ok(())
-    }
-
-    fn store_array(&mut self, ty: Type) -> Result<()> {
-        let (nonzero, array) = (self.contents(&Written::Ir(ty))?, self.pointer()?);
-        let (scalar, count) = (self.module.types.innermost(ty), self.module.types.words(ty));
-        self.fill(array, 0, count as i32)?;
-        for (index, bits) in nonzero {
-            let value =
-                if scalar == Type::FLOAT { Value::Float(bits) } else { Value::Int(bits as i32) };
-            let (address, _) = self.scalar_at(array, index as i32)?;
+        // A constant may be huge, and is mostly zeros.
+        let (contents, start) = (self.contents(ty)?, self.next_scalar()?);
+        self.memory_call(MemoryOp::Set, start, Value::zero(Type::I8), self.size_of(ty))?;
+        for (offset, value) in contents {
+            let address = self.byte_at(start, offset)?;
             self.emit(InstKind::Store { value, address }, Type::VOID);
         }
         Ok(())
     }
 
-    /// `, TYPE VALUE`
-    fn pointer(&mut self) -> Result<Value> {
-        self.cursor.expect(",")?;
-        self.exact_value()
+    pub(super) fn store_to(&mut self, address: Value, whole: &Operand) -> Result<()> {
+        self.check_addressable(whole.ty)?;
+        if self.is_wave(whole.ty) {
+            let (addresses, mask) = (self.lane_addresses(whole.ty, address)?, self.all_lanes());
+            return self.scatter(whole, &addresses, &mask);
+        }
+        for (&value, (part, offset)) in whole.parts.iter().zip(self.leaves(whole.ty)?) {
+            let address = if part == whole.ty { address } else { self.byte_at(address, offset)? };
+            self.emit(InstKind::Store { value, address }, Type::VOID);
+        }
+        Ok(())
     }
 
-    /// `getelementptr (...)` or a cast in parentheses, where a value is expected.
-    pub(super) fn constant_address(&mut self) -> Result<(Value, Written)> {
-        let opcode = self.cursor.advance();
-        self.cursor.skip_flags(opcode)?;
-        self.cursor.expect("(")?;
-        let result =
-            if opcode == "getelementptr" { self.gep()? } else { self.cast(CastOp::BitCast)? };
-        self.cursor.expect(")")?;
-        Ok(result)
+    pub(super) fn size_of(&self, ty: Type) -> Value {
+        Value::int_of(Type::I64, self.module.types.size(ty) as i64)
     }
 
-    pub(super) fn gep(&mut self) -> Result<(Value, Written)> {
-        let (start, source) = (self.cursor.span(), self.written_type()?);
-        let base = self.pointer()?;
-        let mut indices: SmallVec<[Value; 2]> = SmallVec::new();
+    pub(super) fn memory_call(&mut self, op: MemoryOp, to: Value, what: Value, len: Value) -> Result<()> {
+        let callee = self.module.memory_intrinsic(op);
+        let params = self.module.functions[callee].params.clone();
+        let mut args = vec![to, what, len, Value::Bool(false)];
+        for (arg, param) in args.iter_mut().zip(params) {
+            *arg = match self.type_of(*arg) {
+                own if own == param.ty => *arg,
+                own if own.is_int() && param.ty.is_int() => self.resized(*arg, param.ty, CastOp::ZExt),
+                _ => self.cast_of(CastOp::BitCast, *arg, param.ty),
+            };
+        }
+        self.emit(InstKind::Call { callee: Callee::Direct(callee), args }, Type::VOID);
+        Ok(())
+    }
+
+    pub(super) fn gep(&mut self) -> Result<Operand> {
+        let (start, written) = (self.cursor.span(), self.member_type()?);
+        let pointee = self.in_memory(written)?;
+        let mut operands = vec![self.next_typed_value()?];
         while self.cursor.has_operand() && self.cursor.eat(",") {
-            indices.push(self.typed_value()?.0);
+            self.cursor.eat("inrange");
+            let index = self.typed_value()?;
+            if !self.module.types.lanes(index.ty).1.is_int() {
+                return Err(misfit(self.so_far()));
+            }
+            let parts = index.parts.iter().map(|&part| self.as_index(part)).collect();
+            operands.push(Operand { parts, ..index });
         }
-        let span = self.cursor.since(start);
-        match (&source, &indices[..]) {
-            (&Written::Ir(pointee), _) if self.is_numbers(&source) => {
-                let types = &mut self.module.types;
-                let reached = indices.iter().skip(1).try_fold(pointee, |ty, _| types.element(ty));
-                let reached =
-                    reached.ok_or_else(|| Diagnostic::at(span, "there are too many indices"))?;
-                let pointer = types.pointer_to(reached);
-                let ty = self.shaped_like(&[&[base], &indices[..]].concat(), pointer);
-                Ok(self.result(InstKind::Gep { pointee, base, indices }, ty))
-            }
-            (Written::Byte, &[Value::Int(bytes)]) if bytes % 4 == 0 => {
-                self.scalar_at(base, bytes / 4)
-            }
-            (Written::Pieces(_), _) if let Some(index) = self.flat_index(&source, &indices) => {
-                self.scalar_at(base, index)
-            }
-            _ => Err(unsupported(span, "this address")),
+        let first: Vec<Value> = operands.iter().skip(1).map(|index| index.parts[0]).collect();
+        let reached = self.module.types.gep_target(pointee, &first).ok_or_else(|| {
+            let message = "there are too many indices, or one of them names no field";
+            Diagnostic::at(self.cursor.since(start), message)
+        })?;
+        let pointer = self.module.types.pointer_to(reached);
+        let ty = self.shaped_like(&operands, pointer);
+        self.map(ty, &operands, |parser, it, ty| {
+            Ok(parser.emit(InstKind::Gep { pointee, base: it[0], indices: it[1..].into() }, ty))
+        })
+    }
+
+    /// An index has 32 bits, unless it needs 64.
+    fn as_index(&mut self, index: Value) -> Value {
+        if let Some(Ok(small)) = index.integer().map(i32::try_from) {
+            return Value::Int(small);
+        }
+        if let Some(&InstKind::Cast { op: CastOp::SExt, value }) = self.body.function.definition(index)
+            && self.type_of(value) == Type::I32
+        {
+            return value;
+        }
+        match self.type_of(index).int_bits() {
+            Some(bits) => self.resized(index, Type::int(bits.next_multiple_of(32)), CastOp::SExt),
+            None => index,
         }
     }
 
-    /// How many scalars into a structure constant `indices` lead.
-    fn flat_index(&self, source: &Written, indices: &[Value]) -> Option<i32> {
-        let size = |ty: &Written| self.module.types.words(ty.ir()) as i32;
-        let (mut ty, mut total) = (source.clone(), 0i32);
-        for (depth, &index) in indices.iter().enumerate() {
-            let Value::Int(index @ 0..) = index else { return None };
-            let part = if depth == 0 { ty.clone() } else { self.part(&ty, index as usize)? };
-            total = total.checked_add(match &ty {
-                Written::Pieces(pieces) if depth > 0 && pieces.len.is_none() => {
-                    pieces.fields[..index as usize].iter().map(size).sum()
-                }
-                _ => index.checked_mul(size(&part))?,
-            })?;
-            ty = part;
-        }
-        Some(total)
-    }
-
-    fn scalar_at(&mut self, base: Value, index: i32) -> Result<(Value, Written)> {
-        let ty = self.shaped_like(&[base], self.opaque_pointer()?);
-        let indices = smallvec![Value::Int(index)];
-        Ok(self.result(InstKind::Gep { pointee: Type::I32, base, indices }, ty))
+    pub(super) fn byte_at(&mut self, base: Value, offset: u64) -> Result<Value> {
+        let (ty, indices) = (self.opaque_pointer()?, smallvec![Value::Int(offset as i32)]);
+        Ok(if offset == 0 { base } else { self.emit(InstKind::Gep { pointee: Type::I8, base, indices }, ty) })
     }
 }

@@ -1,17 +1,20 @@
-//! The words that do not change what a SysY program does. They are dropped, but only where LLVM
+//! The words that do not change what a program does. They are dropped, but only where LLVM
 //! allows them.
 
 use super::tokens::{Cursor, Kind};
 use crate::diagnostic::{Diagnostic, Result};
 
 /// Before a global or a function.
-pub(super) const LINKAGE: &str = "addrspace common dso_local dso_preemptable hidden internal \
-    local_unnamed_addr private protected unnamed_addr";
+const LINKAGE: &str = "addrspace common default dso_local dso_preemptable external \
+    hidden local_unnamed_addr protected thread_local unnamed_addr weak weak_odr";
+/// The same for a symbol of which each file has its own.
+const INTERNAL: &str = "available_externally internal linkonce linkonce_odr private";
 pub(super) const CONVENTIONS: &str = "ccc coldcc fastcc";
 /// Of a parameter, an argument or a result.
-pub(super) const OF_VALUES: &str = "align captures dereferenceable dereferenceable_or_null immarg \
-    initializes noalias nocapture nofpclass nofree nonnull noundef range readnone readonly \
-    returned signext writeonly zeroext";
+pub(super) const OF_VALUES: &str = "align alignstack allocalign allocptr captures dead_on_return \
+    dead_on_unwind dereferenceable dereferenceable_or_null immarg initializes inreg noalias \
+    nocapture nofpclass nofree nonnull noundef range readnone readonly returned signext sret \
+    writable writeonly zeroext";
 
 /// Flags, and the opcodes that take them.
 const FLAGS: [(&str, &str); 7] = [
@@ -44,6 +47,13 @@ impl Cursor<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Returns whether other files cannot see the symbol.
+    pub fn linkage(&mut self) -> Result<bool> {
+        let is_internal = is_among(self.peek(), INTERNAL);
+        [INTERNAL, LINKAGE].into_iter().try_for_each(|words| self.skip_attributes(words))?;
+        Ok(is_internal)
     }
 
     /// Returns whether there were any.

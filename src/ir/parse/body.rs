@@ -1,11 +1,13 @@
 //! The body of a function: its blocks, and the values that its instructions name.
 
-use super::errors::unsupported;
+use rustc_hash::FxHashMap;
+
+use super::errors::misfit;
 use super::names::{Entry, Key, Meaning};
-use super::parser::{Body, Parser, Symbol};
+use super::operand::Operand;
+use super::parser::{Body, Parser};
 use super::symbols::Definition;
 use super::tokens::{Kind, NewName};
-use super::written::Written;
 use crate::analysis::loops::Loops;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::{Block, BlockId, Function, InstKind, Type, Value};
@@ -15,16 +17,26 @@ impl<'a> Parser<'a> {
     pub(super) fn function_body(&mut self, definition: Definition<'a>) -> Result<()> {
         self.cursor = definition.body;
         let function = self.module.functions[definition.id].clone();
-        self.body = Body { function, ..Body::default() };
-        for (index, name) in definition.param_names.into_iter().enumerate() {
-            let ty = Written::Ir(self.body.function.params[index].ty);
-            self.define_value(name, Value::Param(index as u32), ty, true)?;
+        let mut params = (0..function.params.len() as u32).map(Value::Param);
+        self.body = Body { function, result: definition.result, ..Body::default() };
+        if self.passed_back(definition.result)?.1 {
+            params.next();
+        }
+        for (name, ty) in definition.params {
+            let parts = params.by_ref().take(self.leaves(ty)?.len()).collect();
+            self.define_value(name, Operand { ty, parts }, true)?;
         }
         while self.body.layout.is_empty() || self.cursor.peek() != "}" {
             self.block()?;
         }
         self.module.functions[definition.id] = std::mem::take(&mut self.body).finish()?;
         Ok(())
+    }
+
+    /// The constant expressions in a global's initialiser become instructions of no function.
+    pub(super) fn begin_scratch_body(&mut self) {
+        self.body = Body { start: self.cursor.span(), ..Body::default() };
+        self.body.layout.push(self.body.function.blocks.push(Block::default()));
     }
 
     /// A block needs no label: one starts after each terminator.
@@ -64,9 +76,9 @@ impl<'a> Parser<'a> {
         }
         let (first_new, opcode) = (self.body.function.insts.next_key(), self.cursor.peek());
         match self.instruction()? {
-            Some((value, ty)) => {
-                let is_new = matches!(value, Value::Inst(id) if id >= first_new);
-                self.define_value(name, value, ty, is_new)?
+            Some(result) => {
+                let is_new = matches!(result.parts[..], [Value::Inst(id)] if id >= first_new);
+                self.define_value(name, result, is_new)?
             }
             None if name.text.is_some() => {
                 return Err(Diagnostic::at(name.span, "this instruction has no result to name"));
@@ -76,28 +88,28 @@ impl<'a> Parser<'a> {
         self.cursor.skip_annotations(opcode)
     }
 
-    fn define_value(
-        &mut self,
-        name: NewName<'a>,
-        value: Value,
-        ty: Written,
-        is_new: bool,
-    ) -> Result<()> {
+    fn define_value(&mut self, name: NewName<'a>, mut operand: Operand, is_new: bool) -> Result<()> {
+        // One early name must not stand for another: they could form a circle.
+        for part in &mut operand.parts {
+            if self.body.function.definition(*part) == Some(&InstKind::Unreachable) {
+                *part = self.select_of(Value::Bool(true), *part, *part);
+            }
+        }
         let key = self.body.names.claim(name)?;
-        let meaning = Meaning::Value(value, ty.clone());
+        let meaning = Meaning::Value(operand.clone());
         if is_new {
             self.body.definitions.push((key, meaning.clone()));
         }
         match self.body.names.define(key, meaning, name.span) {
             None => Ok(()),
-            Some(Entry { meaning: Meaning::Value(Value::Inst(early), used_as), .. })
-                if used_as == ty =>
-            {
-                self.body.replacements[early] = Some(value);
+            Some(Entry { meaning: Meaning::Value(early), .. }) if early.ty == operand.ty => {
+                for (early, value) in early.parts.iter().filter_map(|it| it.inst()).zip(operand.parts) {
+                    self.body.replacements[early] = Some(value);
+                }
                 Ok(())
             }
             Some(Entry { span, .. }) => {
-                let message = format!("this has type {}", self.describe(&ty));
+                let message = format!("this has type {}", self.describe(operand.ty));
                 Err(Diagnostic::at(name.span, message).with_label(span, "but not here"))
             }
         }
@@ -109,10 +121,7 @@ impl<'a> Parser<'a> {
         let is_alloca = matches!(kind, InstKind::Alloca(..));
         let id = body.function.new_inst(kind, ty, self.cursor.since(body.start));
         match body.layout[..] {
-            [_, .., block] if is_alloca || body.is_in_phi => {
-                body.hoisted.push(id);
-                body.late_allocas.extend(is_alloca.then_some((id, block)));
-            }
+            [_, _, ..] if is_alloca || body.is_in_phi => body.hoisted.push(id),
             _ => body.function.blocks[body.layout[body.layout.len() - 1]].insts.push(id),
         }
         Value::Inst(id)
@@ -122,77 +131,59 @@ impl<'a> Parser<'a> {
         self.module.type_of(&self.body.function, value)
     }
 
-    /// `lane`, or a vector of that if any of `operands` is a vector.
-    pub(super) fn shaped_like(&mut self, operands: &[Value], lane: Type) -> Written {
-        let len = operands.iter().find_map(|&value| self.module.types.lanes(self.type_of(value)).0);
-        Written::Ir(len.map_or(lane, |len| self.module.types.vector_of(len, lane)))
-    }
-
-    /// Whether `value` stands for a name that has not been defined yet.
-    pub(super) fn is_early(&self, value: Value) -> bool {
-        matches!(value, Value::Inst(id) if matches!(self.body.function.insts[id].kind, InstKind::Unreachable))
-    }
-
     /// `TYPE VALUE`
-    pub(super) fn typed_value(&mut self) -> Result<(Value, Written)> {
-        let ty = self.value_type()?;
-        Ok((self.value(&ty)?, ty))
+    pub(super) fn typed_value(&mut self) -> Result<Operand> {
+        let ty = self.sized_type()?;
+        self.value(ty)
     }
 
     /// `, TYPE VALUE`
-    pub(super) fn next_typed_value(&mut self) -> Result<Value> {
+    pub(super) fn next_typed_value(&mut self) -> Result<Operand> {
         self.cursor.expect(",")?;
-        Ok(self.typed_value()?.0)
+        self.typed_value()
     }
 
-    /// `TYPE VALUE`, for a type that the IR has.
-    pub(super) fn exact_value(&mut self) -> Result<Value> {
-        let ty = self.exact(Self::value_type)?;
-        self.value(&Written::Ir(ty))
+    /// `TYPE VALUE`, of a number or a pointer.
+    pub(super) fn scalar(&mut self) -> Result<Value> {
+        let operand = self.typed_value()?;
+        match operand.parts[..] {
+            [only] if self.type_of(only) == operand.ty && !self.is_wave(operand.ty) => Ok(only),
+            _ => Err(misfit(self.so_far())),
+        }
     }
 
-    pub(super) fn value(&mut self, ty: &Written) -> Result<Value> {
-        let start = self.cursor.span();
-        let (value, actual) = match (self.cursor.kind(), self.cursor.peek()) {
-            (Kind::Local, _) => self.local(ty)?,
-            (Kind::Global, _) => match self.symbol()? {
-                Symbol::Global(id) => {
-                    (Value::Global(id), Written::Ir(self.module.globals[id].pointer_ty))
-                }
-                _ => return Err(unsupported(start, "a function as a value")),
-            },
-            (_, "getelementptr" | "bitcast" | "addrspacecast") => {
-                self.nested(Self::constant_address)?
+    pub(super) fn next_scalar(&mut self) -> Result<Value> {
+        self.cursor.expect(",")?;
+        self.scalar()
+    }
+
+    pub(super) fn value(&mut self, ty: Type) -> Result<Operand> {
+        if self.cursor.kind() != Kind::Local {
+            return self.constant(ty);
+        }
+        let (span, key) = (self.cursor.span(), Key::new(self.cursor.name(Kind::Local, "a value")?));
+        let operand = match self.body.names.entries.get(&key).map(|entry| &entry.meaning) {
+            Some(Meaning::Value(operand)) => operand.clone(),
+            Some(Meaning::Block(_)) => return Err(Diagnostic::at(span, "this is a block, not a value")),
+            None => {
+                let early = self.build(ty, |parser, _, (ty, _)| {
+                    Ok(Value::Inst(parser.body.function.new_inst(InstKind::Unreachable, ty, span)))
+                })?;
+                let meaning = Meaning::Value(early.clone());
+                self.body.names.entries.insert(key, Entry { meaning, is_defined: false, span });
+                early
             }
-            (_, "<" | "splat" | "zeroinitializer")
-                if let Some(lane) = self.module.types.lane(ty.ir()) =>
-            {
-                return self.vector_constant(lane);
-            }
-            _ => return self.scalar_constant(ty),
         };
-        if actual != *ty {
-            let message =
-                format!("this has type {}, not {}", self.describe(&actual), self.describe(ty));
-            return Err(Diagnostic::at(self.cursor.since(start), message));
-        }
-        Ok(value)
+        self.check_type(operand.ty, ty, span).map(|()| operand)
     }
 
-    fn local(&mut self, ty: &Written) -> Result<(Value, Written)> {
-        let (span, name) = (self.cursor.span(), self.cursor.name(Kind::Local, "a value")?);
-        let entry = self.body.names.entries.entry(Key::new(name)).or_insert_with(|| {
-            let early = self.body.function.new_inst(InstKind::Unreachable, ty.ir(), span);
-            Entry {
-                meaning: Meaning::Value(Value::Inst(early), ty.clone()),
-                is_defined: false,
-                span,
-            }
-        });
-        match &entry.meaning {
-            Meaning::Value(value, ty) => Ok((*value, ty.clone())),
-            Meaning::Block(_) => Err(Diagnostic::at(span, "this is a block, not a value")),
+    /// Of the value that has been read since `start`.
+    pub(super) fn check_type(&self, actual: Type, expected: Type, start: Span) -> Result<()> {
+        if actual == expected {
+            return Ok(());
         }
+        let message = format!("this has type {}, not {}", self.describe(actual), self.describe(expected));
+        Err(Diagnostic::at(self.cursor.since(start), message))
     }
 
     /// `%name`, of a block.
@@ -214,6 +205,41 @@ impl<'a> Parser<'a> {
 }
 
 impl Body<'_> {
+    /// Of the file's own allocas.
+    pub(super) fn note_alloca(&mut self, alloca: Value) {
+        if let (Value::Inst(id), [_, .., block]) = (alloca, &self.layout[..]) {
+            self.late_allocas.push((id, *block));
+        }
+    }
+
+    pub(super) fn switch(&mut self, value: Value, cases: &mut [(Value, BlockId)], default: BlockId, span: Span) {
+        let block = self.layout[self.layout.len() - 1];
+        let added = self.function.switch(block, value, cases, default, span);
+        for &from in [block].iter().chain(&added) {
+            for to in self.function.exit(from).successors() {
+                self.switch_edges.entry((block, to)).or_default().push(from);
+            }
+        }
+        self.layout.extend(added);
+    }
+
+    /// Gives phis their entries for the blocks that stand for a `switch`.
+    fn mend_phis(&mut self) {
+        for block in self.function.blocks.keys() {
+            for phi in self.function.phis(block).to_vec() {
+                let (mut mended, mut seen) = (Vec::new(), FxHashMap::default());
+                for &(value, from) in self.function.incoming(phi) {
+                    match self.switch_edges.get(&(from, block)) {
+                        Some(_) if seen.insert(from, value) == Some(value) => {}
+                        Some(edges) => mended.extend(edges.iter().map(|&from| (value, from))),
+                        None => mended.push((value, from)),
+                    }
+                }
+                *self.function.incoming_mut(phi) = mended;
+            }
+        }
+    }
+
     fn finish(mut self) -> Result<Function> {
         if let Some(span) = self.names.first_undefined() {
             return Err(Diagnostic::at(span, "this name is not defined in the function"));
@@ -228,6 +254,9 @@ impl Body<'_> {
                     *value = self.replacements[id].unwrap_or(*value);
                 }
             });
+        }
+        if !self.switch_edges.is_empty() {
+            self.mend_phis();
         }
         self.names.apply(&self.definitions, &mut self.function);
         self.function.set_layout(&self.layout);

@@ -1,148 +1,141 @@
-//! Calls, and what becomes of those to LLVM's intrinsics.
+//! Calls and returns. The parts of an argument are passed one by one, and a result of several parts
+//! is stored through a first parameter that the file does not have.
 
 use super::attributes::{CONVENTIONS, OF_VALUES};
-use super::errors::unsupported;
-use super::instructions::Outcome;
-use super::intrinsics::Intrinsic;
+use super::errors::misfit;
+use super::operand::Operand;
 use super::parser::{Parser, Symbol};
-use super::tokens::{Kind, tokenize};
-use super::written::Written;
+use super::tokens::Kind;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::ir::{BinaryOp, InstKind, Type, Value};
-use crate::support::source::Span;
+use crate::ir::{Callee, FuncId, InstKind, MemoryOp, Type, Value};
 use crate::support::text::counted;
 
 impl Parser<'_> {
-    /// `TYPE @name(TYPE VALUE, ...)`
-    pub(super) fn call(&mut self) -> Result<Outcome> {
+    /// The result's type in the IR, and whether there is that first parameter.
+    pub(super) fn passed_back(&self, written: Type) -> Result<(Type, bool)> {
+        self.not_on_wave(written)?;
+        match self.leaves(written)?[..] {
+            [] => Ok((Type::VOID, false)),
+            [(only, _)] => Ok((only, false)),
+            _ => self.opaque_pointer().map(|_| (Type::VOID, true)),
+        }
+    }
+
+    /// What follows `ret`.
+    pub(super) fn returned(&mut self) -> Result<Option<Value>> {
+        let is_void = self.cursor.peek() == "void" && !self.cursor.is_at("void", "(");
+        let value = if is_void && self.cursor.eat("void") { None } else { Some(self.typed_value()?) };
+        match value {
+            _ if value.as_ref().map_or(Type::VOID, |it| it.ty) != self.body.result => Err(misfit(self.so_far())),
+            Some(value) if value.parts.len() > 1 => self.store_to(Value::Param(0), &value).map(|()| None),
+            _ => Ok(value.and_then(|value| value.parts.first().copied())),
+        }
+    }
+
+    /// `TYPE CALLEE(TYPE VALUE, ...)`, where the type is the result's or the function's.
+    pub(super) fn call(&mut self) -> Result<Option<Operand>> {
         [CONVENTIONS, OF_VALUES, "addrspace"]
             .into_iter()
             .try_for_each(|words| self.cursor.skip_attributes(words))?;
-        let ty = if self.cursor.eat("void") { Type::VOID } else { self.exact(Self::value_type)? };
-        if self.cursor.peek() == "(" {
-            self.cursor.skip_group()?;
+        let (start, written) = (self.cursor.span(), self.written_type()?);
+        let signature = self.module.types.signature(written);
+        let (ty, has_signature) = (signature.map_or(written, |it| it.result), signature.is_some());
+        if ty != Type::VOID {
+            self.check_sized(ty, start)?;
         }
-        if self.cursor.kind() == Kind::Local {
-            return Err(unsupported(self.cursor.span(), "a call through a pointer"));
-        }
-        let span = self.cursor.span();
-        let value = match self.symbol()? {
-            Symbol::Function(callee) => {
-                let args =
-                    self.arguments(|parser| parser.exact(Self::value_type).map(Written::Ir))?;
-                let expected = self.module.functions[callee].params.len();
-                if args.len() != expected {
-                    let message =
-                        format!("this takes {}, not {}", counted(expected, "argument"), args.len());
-                    return Err(Diagnostic::at(span, message));
-                }
-                self.emit(InstKind::Call { callee: crate::ir::Callee::Direct(callee), args }, ty)
+        let (span, mut callee) = (self.cursor.span(), self.cursor);
+        let symbol = match self.cursor.kind() {
+            Kind::Global => Some(self.symbol()?),
+            _ => self.cursor.skip_callee().map(|()| None)?,
+        };
+        let result = match symbol {
+            Some(Symbol::Intrinsic) => self.intrinsic(callee.name(Kind::Global, "a name")?, ty)?,
+            Some(Symbol::Function(id)) => {
+                let args = self.arguments()?;
+                self.call_with(&args, ty, |parser, args, ty| {
+                    if parser.takes(id, args, ty) {
+                        return Ok(Callee::Direct(id));
+                    } else if has_signature {
+                        return parser.opaque_pointer().map(|_| Callee::Indirect(Value::Function(id)));
+                    }
+                    let expected = parser.module.functions[id].params.len();
+                    let message = format!("this takes {}, not {}", counted(expected, "argument"), args.len());
+                    Err(if args.len() == expected { misfit(parser.so_far()) } else { Diagnostic::at(span, message) })
+                })?
             }
-            Symbol::Intrinsic(intrinsic @ (Intrinsic::Ignored | Intrinsic::RestoreStack)) => {
-                self.body.restores_stack |= intrinsic == Intrinsic::RestoreStack;
-                self.cursor.skip_group()?;
-                Value::Undef(ty)
+            Some(_) => return Err(Diagnostic::at(span, "this is not a function")),
+            None => {
+                let args = self.arguments()?;
+                self.call_with(&args, ty, |parser, args, ty| {
+                    let pointer = parser.callee_type(has_signature.then_some(written), args, ty);
+                    let pointer = parser.at(callee, |parser| parser.value(pointer))?;
+                    Ok(Callee::Indirect(pointer.parts[0]))
+                })?
             }
-            Symbol::Intrinsic(intrinsic) => {
-                let args = self.arguments(Self::value_type)?;
-                self.expand(intrinsic, &args, ty)?
-            }
-            _ => return Err(Diagnostic::at(span, "this is not a function")),
         };
         while !self.cursor.starts_line() && self.cursor.kind() == Kind::Annotation {
             self.cursor.advance();
         }
-        Ok((ty != Type::VOID).then_some((value, Written::Ir(ty))))
-    }
-
-    fn arguments(&mut self, read_type: fn(&mut Self) -> Result<Written>) -> Result<Vec<Value>> {
-        let mut args = Vec::new();
-        self.cursor.expect("(")?;
-        while !self.cursor.eat(")") {
-            if !args.is_empty() && !self.cursor.eat(",") {
-                return Err(self.cursor.expected("`,` or `)`"));
-            }
-            let ty = read_type(self)?;
-            self.cursor.skip_attributes(OF_VALUES)?;
-            args.push(self.value(&ty)?);
+        // Operand bundles only pass hints.
+        if !self.cursor.starts_line() && self.cursor.peek() == "[" {
+            self.cursor.skip_group()?;
         }
-        Ok(args)
+        Ok((ty != Type::VOID).then_some(result))
     }
 
-    fn expand(&mut self, intrinsic: Intrinsic, args: &[Value], ty: Type) -> Result<Value> {
-        let span = self.cursor.since(self.body.start);
-        match (intrinsic, args) {
-            (Intrinsic::MemSet, &[to, Value::Int(byte), Value::Int(bytes), ..])
-                if bytes % 4 == 0 =>
-            {
-                self.fill(to, i32::from_le_bytes([byte as u8; 4]), bytes / 4)?;
-                Ok(Value::Undef(ty))
-            }
-            (Intrinsic::MemCopy, &[to, from, Value::Int(bytes), ..]) if bytes % 4 == 0 => {
-                self.call_helper(
-                    include_str!("copy_words.ll"),
-                    vec![to, from, Value::Int(bytes / 4)],
-                )?;
-                Ok(Value::Undef(ty))
-            }
-            (Intrinsic::MultiplyAdd, &[a, b, c]) => {
-                let product =
-                    self.emit(InstKind::Binary { op: BinaryOp::FMul, lhs: a, rhs: b }, ty);
-                Ok(self.emit(InstKind::Binary { op: BinaryOp::FAdd, lhs: product, rhs: c }, ty))
-            }
-            (Intrinsic::TrailingZeros, &[value, Value::Bool(_)]) => {
-                Ok(self.emit(InstKind::TrailingZeros(value), ty))
-            }
-            (Intrinsic::Reduce(op), &[vector]) => {
-                Ok(self.emit(InstKind::Reduce { op, vector }, ty))
-            }
-            // Before LLVM 22 these have their alignment as an argument too.
-            (
-                Intrinsic::Gather | Intrinsic::MaskedLoad,
-                &[mut addresses, mask, otherwise]
-                | &[mut addresses, Value::Int(_), mask, otherwise],
-            ) => {
-                if intrinsic == Intrinsic::MaskedLoad {
-                    addresses = self.lane_addresses(ty, addresses)?;
-                }
-                Ok(self.emit(InstKind::Gather { addresses, mask, otherwise }, ty))
-            }
-            (
-                Intrinsic::Scatter | Intrinsic::MaskedStore,
-                &[values, mut addresses, mask] | &[values, mut addresses, Value::Int(_), mask],
-            ) if ty == Type::VOID => {
-                if intrinsic == Intrinsic::MaskedStore {
-                    addresses = self.lane_addresses(self.type_of(values), addresses)?;
-                }
-                Ok(self.emit(InstKind::Scatter { values, addresses, mask }, ty))
-            }
-            (Intrinsic::MemSet | Intrinsic::MemCopy, _) => {
-                Err(unsupported(span, "a size that is not a constant multiple of 4"))
-            }
-            _ => Err(Diagnostic::at(span, "this call does not fit the intrinsic")),
+    fn callee_type(&mut self, written: Option<Type>, args: &[Value], result: Type) -> Type {
+        let params = args.iter().map(|&arg| self.type_of(arg)).collect();
+        let implied = crate::ir::Signature { result, params, is_variadic: false };
+        let ty = written.unwrap_or_else(|| self.module.types.function_type(implied));
+        self.module.types.pointer_to(ty)
+    }
+
+    pub(super) fn takes(&self, callee: FuncId, args: &[Value], result: Type) -> bool {
+        let function = &self.module.functions[callee];
+        function.result == result
+            && (args.len() == function.params.len() || function.is_variadic && args.len() > function.params.len())
+            && function.params.iter().zip(args).all(|(param, &arg)| param.ty == self.type_of(arg))
+    }
+
+    fn call_with(
+        &mut self,
+        written: &[Operand],
+        ty: Type,
+        find_callee: impl FnOnce(&mut Self, &[Value], Type) -> Result<Callee>,
+    ) -> Result<Operand> {
+        written.iter().try_for_each(|arg| self.not_on_wave(arg.ty))?;
+        let (result, is_stored) = self.passed_back(ty)?;
+        let place = is_stored.then(|| self.temporary(ty)).transpose()?;
+        let parts = written.iter().flat_map(|arg| arg.parts.iter().copied());
+        let args: Vec<Value> = place.into_iter().chain(parts).collect();
+        let callee = find_callee(self, &args, result)?;
+        let value = self.emit(InstKind::Call { callee, args }, result);
+        match place {
+            Some(place) => self.load_from(place, ty),
+            None => self.build(ty, |_, _, _| Ok(value)),
         }
     }
 
-    /// Sets `count` words to `word`.
-    pub(super) fn fill(&mut self, to: Value, word: i32, count: i32) -> Result<()> {
-        self.call_helper(
-            include_str!("fill_words.ll"),
-            vec![to, Value::Int(word), Value::Int(count)],
-        )
+    pub(super) fn arguments(&mut self) -> Result<Vec<Operand>> {
+        self.list("(", ")", |parser| {
+            let ty = parser.sized_type()?;
+            parser.cursor.skip_attributes(OF_VALUES)?;
+            let copied = parser.by_value()?;
+            let arg = parser.value(ty)?;
+            let (Some(contents), &[original]) = (copied, &arg.parts[..]) else { return Ok(arg) };
+            let copy = parser.temporary(contents)?;
+            parser.memory_call(MemoryOp::Move, copy, original, parser.size_of(contents))?;
+            Ok(Operand::whole(ty, copy))
+        })
     }
 
-    /// Calls the function that `text` defines, and adds it to the module the first time.
-    fn call_helper(&mut self, text: &'static str, args: Vec<Value>) -> Result<()> {
-        self.opaque_pointer()?;
-        let callee = *self.helpers.entry(text).or_insert_with(|| {
-            let module = tokenize(text).and_then(|tokens| Parser::new(text, &tokens, true).file());
-            let module = module.expect("the helpers are valid IR");
-            let mut helper = module.definitions().next().expect("each defines a function").clone();
-            helper.span = Span::default();
-            helper.insts.values_mut().for_each(|inst| inst.span = Span::default());
-            self.module.functions.push(helper)
-        });
-        self.emit(InstKind::Call { callee: crate::ir::Callee::Direct(callee), args }, Type::VOID);
-        Ok(())
+    /// `byval(TYPE)` says that the callee gets a copy of what the pointer points to.
+    pub(super) fn by_value(&mut self) -> Result<Option<Type>> {
+        if !self.cursor.eat("byval") {
+            return Ok(None);
+        }
+        let listed = self.list("(", ")", Self::member_type)?;
+        self.cursor.skip_attributes(OF_VALUES)?;
+        Ok(listed.first().copied())
     }
 }

@@ -1,82 +1,217 @@
-//! Numbers, and the initial contents of memory.
+//! Constants, and the initial contents of globals.
 
+use super::attributes::is_among;
 use super::errors::unsupported;
-use super::parser::Parser;
+use super::operand::{Operand, member, member_count};
+use super::parser::{Parser, Symbol};
 use super::tokens::Kind;
-use super::written::Written;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::ir::{Type, Value};
+use crate::ir::{BinaryOp, CastOp, GlobalId, InstKind, Piece, Step, Type, TypeKind, Value};
+
+const EXPRESSIONS: &str = "getelementptr bitcast addrspacecast ptrtoint inttoptr trunc zext sext \
+    add sub mul shl and or xor icmp select";
+
+/// Scalars with their offsets, in order. What is left out is zero.
+pub(super) type Contents = Vec<(u64, Value)>;
 
 impl Parser<'_> {
-    /// A constant of a type that is not an array.
-    pub(super) fn scalar_constant(&mut self, ty: &Written) -> Result<Value> {
+    pub(super) fn constant(&mut self, ty: Type) -> Result<Operand> {
+        if self.cursor.eat("undef") || self.cursor.eat("poison") {
+            return self.build(ty, |_, _, (ty, _)| Ok(Value::Undef(ty)));
+        }
+        if member_count(&self.module.types, ty).is_none() {
+            return Ok(Operand::whole(ty, self.scalar_constant(ty)?));
+        }
+        let (scalars, mut given) = (self.scalars(ty)?, self.contents(ty)?.into_iter().peekable());
+        let parts = scalars.into_iter().map(|(ty, offset)| {
+            given.next_if(|given| given.0 == offset).map_or(Value::zero(ty), |given| given.1)
+        });
+        let operand = Operand { ty, parts: parts.collect() };
+        match self.module.types.lane(ty).filter(|_| self.keeps_vectors) {
+            None => Ok(operand),
+            Some(lane) if self.module.types.is_pointer(lane) => Err(self.reread()),
+            Some(_) if !operand.parts.iter().all(|part| part.is_constant()) => Err(self.reread()),
+            Some(lane) => Ok(Operand::whole(ty, self.module.vector_constant(lane, operand.parts))),
+        }
+    }
+
+    /// A constant expression becomes instructions.
+    fn scalar_constant(&mut self, ty: Type) -> Result<Value> {
         let (span, kind, text) = (self.cursor.span(), self.cursor.kind(), self.cursor.peek());
-        let is_zero = text == "zeroinitializer";
-        let integer = if is_zero { Some(0) } else { text.parse::<i64>().ok() };
-        let float =
-            if is_zero { Some(0.0) } else { parse_float(text).filter(|_| kind == Kind::Float) };
-        let value = match (ty.ir(), integer, float) {
-            (ty, ..) if text == "undef" || text == "poison" => Value::Undef(ty),
-            (Type::I1, ..) if text == "true" || text == "false" => Value::Bool(text == "true"),
-            (Type::I1, Some(value), _) => Value::Bool(value & 1 == 1),
-            (Type::I32, Some(value), _) => Value::Int(value as i32),
-            (Type::FLOAT, _, Some(value)) if value.is_nan() || f64::from(value as f32) == value => {
-                Value::Float((value as f32).to_bits())
+        let value = match (kind, text) {
+            (Kind::Integer, _) if let (true, Ok(value)) = (ty.is_int(), text.parse::<i128>()) => {
+                Value::int_of(ty, value as i64)
             }
-            (Type::FLOAT, _, Some(value)) => {
-                let nearest = f64::from(value as f32).to_bits();
-                return Err(Diagnostic::at(span, "a `float` cannot hold this number exactly")
-                    .with_help(format!("the nearest that it can hold is written {nearest:#x}")));
+            (Kind::Float, _) if let Some(value) = parse_float(text).filter(|_| ty.is_float()) => {
+                let nearest = ty.real(ty.rounded(value));
+                if nearest != value && !value.is_nan() {
+                    let help = format!("the nearest that it can hold is written {:#x}", nearest.to_bits());
+                    return Err(Diagnostic::at(span, "a `float` cannot hold this number exactly").with_help(help));
+                }
+                if ty == Type::DOUBLE { Value::double(value) } else { Value::Float((value as f32).to_bits()) }
             }
-            (Type::DOUBLE, _, Some(value)) => Value::double(value),
-            _ if text == "null" => return Err(unsupported(span, "`null`")),
-            _ => {
-                return Err(self
-                    .cursor
-                    .expected(&format!("a value of type {}", self.describe(ty))));
+            (Kind::Global, _) => {
+                let value = match self.symbol()? {
+                    Symbol::Global(id) => Value::Global(id),
+                    Symbol::Function(id) => Value::Function(id),
+                    _ => return Err(Diagnostic::at(span, "an intrinsic can only be called")),
+                };
+                return self.check_type(self.type_of(value), ty, span).map(|()| value);
             }
+            (_, "undef" | "poison") => Value::Undef(ty),
+            (_, "zeroinitializer") => Value::zero(ty),
+            (_, "true" | "false") if ty == Type::I1 => Value::Bool(text == "true"),
+            (_, "null") if self.module.types.is_pointer(ty) => Value::Null(ty),
+            (_, "blockaddress") => return Err(unsupported(span, "the address of a block")),
+            _ if is_among(text, EXPRESSIONS) => {
+                let result = self.nested(Self::constant_expression)?;
+                return self.check_type(result.ty, ty, span).map(|()| result.parts[0]);
+            }
+            _ => return Err(self.cursor.expected(&format!("a value of type {}", self.describe(ty)))),
         };
         self.cursor.advance();
         Ok(value)
     }
 
-    /// A constant made of `i32`s or `float`s, as the (index, bits) of those that are not zero.
-    pub(super) fn contents(&mut self, ty: &Written) -> Result<Vec<(u32, u32)>> {
-        let mut nonzero = Vec::new();
-        self.add_contents(ty, 0, &mut nonzero)?;
-        Ok(nonzero)
+    pub(super) fn contents(&mut self, ty: Type) -> Result<Contents> {
+        let mut contents = Vec::new();
+        self.add_contents(ty, 0, &mut contents)?;
+        Ok(contents)
     }
 
-    fn add_contents(&mut self, ty: &Written, first: u32, out: &mut Vec<(u32, u32)>) -> Result<()> {
+    fn add_contents(&mut self, ty: Type, start: u64, out: &mut Contents) -> Result<()> {
+        let types = &self.module.types;
+        let Some(count) = member_count(types, ty) else {
+            let value = self.scalar_constant(ty)?;
+            out.extend((value.all_bits() != Some(0)).then_some((start, value)));
+            return Ok(());
+        };
         if ["zeroinitializer", "undef", "poison"].iter().any(|word| self.cursor.eat(word)) {
             return Ok(());
         }
-        let Some(count) = self.part_count(ty) else {
-            let bits = self.scalar_constant(ty)?.bits().filter(|&bits| bits != 0);
-            out.extend(bits.map(|bits| (first, bits)));
-            return Ok(());
+        let brackets: (&[&str], &[&str]) = match types.kind(ty) {
+            TypeKind::Array { element: Type::I8, .. } if self.cursor.eat("c") => {
+                return self.add_string(count, start, out);
+            }
+            TypeKind::Vector { element, .. } if self.cursor.eat("splat") => {
+                return self.add_splat(ty, element, start, out);
+            }
+            TypeKind::Array { .. } => (&["["], &["]"]),
+            TypeKind::Vector { .. } => (&["<"], &[">"]),
+            _ if types.structure(ty).is_some_and(|it| it.is_packed) => (&["<", "{"], &["}", ">"]),
+            _ => (&["{"], &["}"]),
         };
-
-        let is_structure = matches!(ty, Written::Pieces(pieces) if pieces.len.is_none());
-        let is_packed = is_structure && self.cursor.eat("<");
-        self.cursor.expect(if is_structure { "{" } else { "[" })?;
-        let mut next = first;
+        brackets.0.iter().try_for_each(|open| self.cursor.expect(open))?;
         for index in 0..count {
             if index > 0 && !self.cursor.eat(",") {
-                return Err(self
-                    .cursor
-                    .expected(&format!("`,` and the rest of the {count} elements")));
+                return Err(self.cursor.expected(&format!("`,` and the rest of the {count} elements")));
             }
-            let (start, part) = (self.cursor.span(), self.written_type()?);
-            if Some(&part) != self.part(ty, index).as_ref() {
-                let message = format!("this is not an element of {}", self.describe(ty));
-                return Err(Diagnostic::at(self.cursor.since(start), message));
-            }
-            self.add_contents(&part, next, out)?;
-            next += self.module.types.words(part.ir()) as u32;
+            let (own, offset) = member(&self.module.types, ty, index);
+            self.expect_member(own, ty)?;
+            self.nested(|parser| parser.add_contents(own, start + offset, out))?;
         }
-        self.cursor.expect(if is_structure { "}" } else { "]" })?;
-        if is_packed { self.cursor.expect(">") } else { Ok(()) }
+        brackets.1.iter().try_for_each(|close| self.cursor.expect(close))
+    }
+
+    fn expect_member(&mut self, own: Type, whole: Type) -> Result<()> {
+        let start = self.cursor.span();
+        if self.written_type()? == own {
+            return Ok(());
+        }
+        let message = format!("this is not an element of {}", self.describe(whole));
+        Err(Diagnostic::at(self.cursor.since(start), message))
+    }
+
+    fn add_splat(&mut self, ty: Type, lane: Type, start: u64, out: &mut Contents) -> Result<()> {
+        self.cursor.expect("(")?;
+        self.expect_member(lane, ty)?;
+        let value = self.scalar_constant(lane)?;
+        out.extend(self.scalars(ty)?.iter().map(|&(_, offset)| (start + offset, value)));
+        self.cursor.expect(")")
+    }
+
+    /// In a string, `\0A` is a byte and `\\` a backslash.
+    fn add_string(&mut self, count: usize, start: u64, out: &mut Contents) -> Result<()> {
+        if self.cursor.kind() != Kind::String {
+            return Err(self.cursor.expected("a string"));
+        }
+        let (span, text) = (self.cursor.span(), self.cursor.advance());
+        let (mut rest, mut bytes) = (&text.as_bytes()[1..text.len() - 1], Vec::new());
+        let digit = |byte: u8| char::from(byte).to_digit(16);
+        while let Some(&first) = rest.first() {
+            let (byte, len) = match *rest {
+                [b'\\', b'\\', ..] => (first, 2),
+                [b'\\', high, low, ..] if let Some((high, low)) = digit(high).zip(digit(low)) => {
+                    ((16 * high + low) as u8, 3)
+                }
+                _ => (first, 1),
+            };
+            bytes.push(byte);
+            rest = &rest[len..];
+        }
+        if bytes.len() != count {
+            let message = format!("this string has {} bytes, but its type has {count}", bytes.len());
+            return Err(Diagnostic::at(span, message).with_help("an escape such as `\\0A` is one byte"));
+        }
+        let nonzero = (start..).zip(bytes).filter(|&(_, byte)| byte != 0);
+        out.extend(nonzero.map(|(offset, byte)| (offset, Value::int_of(Type::I8, byte.into()))));
+        Ok(())
+    }
+
+    /// Reads what a global of the written type `ty` starts as.
+    pub(super) fn initializer(&mut self, id: GlobalId, ty: Type) -> Result<()> {
+        self.begin_scratch_body();
+        let (mut pieces, mut is_relative) = (Vec::new(), false);
+        for (mut offset, mut value) in self.contents(ty)? {
+            // clang keeps a `switch`'s table of addresses as distances from the table.
+            if let Some(&InstKind::Cast { op: CastOp::Trunc, value: distance }) = self.body.function.definition(value)
+                && let Some((target, table)) = self.body.function.operands_of(BinaryOp::Sub, distance)
+                && self.evaluate(table) == Some((Value::Global(id), 0))
+            {
+                (offset, value, is_relative) = (2 * offset, target, true);
+            }
+            let found = self.evaluate(value);
+            let (value, addend) = found.ok_or_else(|| unsupported(self.so_far(), "this constant expression"))?;
+            if !matches!(value, Value::Undef(_)) && value.all_bits() != Some(0) {
+                pieces.push(Piece { offset: offset as u32, value, addend: addend as i32 });
+            }
+        }
+        if is_relative {
+            let len = self.module.types.size(ty).div_ceil(4) as u32;
+            self.module.globals[id].ty = self.module.types.array_of(len, self.opaque_pointer()?);
+        }
+        self.module.globals[id].initial = pieces;
+        Ok(())
+    }
+
+    /// A number, or a symbol and the bytes to add to its address.
+    fn evaluate(&self, value: Value) -> Option<(Value, i64)> {
+        let Value::Inst(id) = value else { return Some((value, 0)) };
+        let (inst, types) = (&self.body.function.insts[id], &self.module.types);
+        let (base, addend) = match inst.kind {
+            InstKind::Cast { op, value } => {
+                let (inner, to) = (self.evaluate(value)?, inst.ty);
+                let Some(bits) = inner.0.all_bits() else {
+                    return Some(inner).filter(|_| to.width() == 64);
+                };
+                let bits = op.apply(self.type_of(value), to, bits);
+                return Some((Value::from_bits(to, bits).or(Value::from_bits(Type::I64, bits))?, 0));
+            }
+            InstKind::Binary { op: BinaryOp::Add, lhs, rhs } => (lhs, rhs.integer()?),
+            InstKind::Binary { op: BinaryOp::Sub, lhs, rhs } => (lhs, rhs.integer()?.wrapping_neg()),
+            InstKind::Gep { pointee, base, ref indices } => {
+                (base, Step::total(types.gep_steps(pointee, indices))?)
+            }
+            _ => return None,
+        };
+        let (base, before) = self.evaluate(base)?;
+        Some(match base.all_bits() {
+            Some(bits) => {
+                let ty = base.number_type().filter(|ty| ty.is_int()).unwrap_or(Type::I64);
+                (Value::int_of(ty, addend.wrapping_add(bits as i64)), 0)
+            }
+            None => (base, before.wrapping_add(addend)),
+        })
     }
 }
 

@@ -1,22 +1,21 @@
 //! One instruction, from its opcode on. The verifier checks most of the types afterwards.
 
+use rustc_hash::FxHashSet;
+
 use super::attributes::is_among;
-use super::errors::unsupported;
+use super::errors::{misfit, unsupported};
+use super::operand::Operand;
 use super::parser::Parser;
 use super::tokens::Kind;
-use super::written::Written;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::ir::{BinaryOp, CastOp, InstKind, Predicate, Type, Value};
+use crate::ir::{BinaryOp, BlockId, CastOp, InstKind, Predicate, Type, Value};
 use crate::support::source::Span;
 
-const OTHER_OPCODES: &str = "atomicrmw callbr cmpxchg extractvalue fence fptoui frem indirectbr \
-    insertvalue inttoptr invoke landingpad ptrtoint resume switch va_arg";
-
-/// An instruction's result, if it has one.
-pub(super) type Outcome = Option<(Value, Written)>;
+const OTHER_OPCODES: &str = "atomicrmw callbr cmpxchg fence indirectbr invoke landingpad resume va_arg";
 
 impl Parser<'_> {
-    pub(super) fn instruction(&mut self) -> Result<Outcome> {
+    /// Gives the result, if there is one.
+    pub(super) fn instruction(&mut self) -> Result<Option<Operand>> {
         if matches!(self.cursor.peek(), "tail" | "notail" | "musttail")
             && self.cursor.ahead().peek() == "call"
         {
@@ -24,164 +23,163 @@ impl Parser<'_> {
         }
         let (span, opcode) = (self.cursor.span(), self.cursor.advance());
         let has_flags = self.cursor.skip_flags(opcode)?;
-        let outcome = self.operation(opcode, span)?;
-        let is_float = |(_, ty): &(_, Written)| self.module.types.lanes(ty.ir()).1.is_float();
-        if has_flags
-            && is_among(opcode, "call phi select")
-            && !outcome.as_ref().is_some_and(is_float)
-        {
+        let result = match opcode {
+            "call" => self.call()?,
+            "store" => self.store().map(|()| None)?,
+            "switch" => self.switch().map(|()| None)?,
+            "br" | "ret" | "unreachable" => self.terminator(opcode).map(|()| None)?,
+            _ => Some(self.operation(opcode, span)?),
+        };
+        let is_float = |it: &Operand| self.module.types.lanes(it.ty).1.is_float();
+        if has_flags && is_among(opcode, "call phi select") && !result.as_ref().is_some_and(is_float) {
             return Err(Diagnostic::at(span, format!("only a `{opcode}` of floats has flags")));
         }
-        Ok(outcome)
+        Ok(result)
     }
 
-    fn operation(&mut self, opcode: &str, span: Span) -> Result<Outcome> {
-        if let word @ ("volatile" | "atomic") = self.cursor.peek() {
-            return Err(unsupported(self.cursor.span(), &format!("`{word}`")));
-        }
-        let result = match opcode {
-            "call" => return self.call(),
-            "store" => return self.store().map(|()| None),
-            "br" | "ret" | "unreachable" => return self.terminator(opcode).map(|()| None),
+    /// An instruction with its operands in parentheses, where a constant is expected.
+    pub(super) fn constant_expression(&mut self) -> Result<Operand> {
+        let (span, opcode) = (self.cursor.span(), self.cursor.advance());
+        self.cursor.skip_flags(opcode)?;
+        self.cursor.skip_attributes("inrange")?;
+        let predicate = (opcode == "icmp").then(|| self.predicate(opcode)).transpose()?;
+        self.cursor.expect("(")?;
+        let outer = std::mem::replace(&mut self.body.is_in_constant, true);
+        let result = match predicate {
+            Some(predicate) => self.compare(predicate)?,
+            None => self.operation(opcode, span)?,
+        };
+        self.body.is_in_constant = outer;
+        self.cursor.expect(")")?;
+        Ok(result)
+    }
+
+    fn operation(&mut self, opcode: &str, span: Span) -> Result<Operand> {
+        match opcode {
             "alloca" => self.alloca(),
             "load" => self.load(),
             "getelementptr" => self.gep(),
-            "icmp" | "fcmp" => self.compare(opcode),
+            "icmp" | "fcmp" => self.predicate(opcode).and_then(|predicate| self.compare(predicate)),
             "select" => self.select(),
             "phi" => self.phi(),
-            "fneg" => self.typed_value().map(|(value, ty)| self.result(InstKind::FNeg(value), ty)),
-            "freeze" => self.freeze(),
+            "fneg" => self.unary(InstKind::FNeg),
+            "freeze" => self.unary(InstKind::Freeze),
+            "frem" => self.pair().and_then(|pair| self.expand("fmod", &pair, pair[0].ty)),
             "insertelement" => self.insert_element(),
             "extractelement" => self.extract_element(),
             "shufflevector" => self.shuffle(),
+            "insertvalue" => self.insert_value(),
+            "extractvalue" => self.extract_value(),
             "addrspacecast" => self.cast(CastOp::BitCast),
             _ if let Some(&op) = BinaryOp::ALL.iter().find(|op| op.keyword() == opcode) => {
                 self.binary(op)
             }
-            _ if let Some(&op) = CastOp::ALL.iter().find(|op| op.keyword() == opcode) => {
-                self.cast(op)
-            }
+            _ if let Some(&op) = CastOp::ALL.iter().find(|op| op.keyword() == opcode) => self.cast(op),
             _ if is_among(opcode, OTHER_OPCODES) => Err(unsupported(span, &format!("`{opcode}`"))),
             _ => Err(Diagnostic::expected(span, "an instruction", opcode)),
-        };
-        result.map(Some)
-    }
-
-    pub(super) fn result(&mut self, kind: InstKind, ty: Written) -> (Value, Written) {
-        (self.emit(kind, ty.ir()), ty)
-    }
-
-    fn is_bits(&self, ty: &Written) -> bool {
-        self.module.types.lanes(ty.ir()).1 == Type::I1
-    }
-
-    fn number_from_bit(&self) -> Diagnostic {
-        unsupported(self.cursor.since(self.body.start), "`i1` as a number")
-    }
-
-    fn next_value(&mut self, ty: &Written) -> Result<Value> {
-        self.cursor.expect(",")?;
-        self.value(ty)
-    }
-
-    fn binary(&mut self, op: BinaryOp) -> Result<(Value, Written)> {
-        // For these, the low 32 bits of the result depend on no others.
-        let is_narrowable =
-            matches!(op, BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul) || op.is_bitwise();
-        let ty = match is_narrowable && self.cursor.eat("i64") {
-            true => Written::Long,
-            false => Written::Ir(self.exact(Self::value_type)?),
-        };
-        let (lhs, rhs) = (self.value(&ty)?, self.next_value(&ty)?);
-        if self.is_bits(&ty) && !op.is_bitwise() && !op.is_float() {
-            return Err(self.number_from_bit());
         }
-        Ok(self.result(InstKind::Binary { op, lhs, rhs }, ty))
     }
 
-    fn compare(&mut self, opcode: &str) -> Result<(Value, Written)> {
+    fn unary(&mut self, kind: fn(Value) -> InstKind) -> Result<Operand> {
+        let operand = self.typed_value()?;
+        self.map(operand.ty, &[operand], |parser, it, ty| Ok(parser.emit(kind(it[0]), ty)))
+    }
+
+    /// `TYPE VALUE, VALUE`. A constant expression repeats the type.
+    fn pair(&mut self) -> Result<[Operand; 2]> {
+        let lhs = self.typed_value()?;
+        self.cursor.expect(",")?;
+        let rhs = if self.body.is_in_constant { self.typed_value()? } else { self.value(lhs.ty)? };
+        let is_fit = lhs.ty == rhs.ty && !self.module.types.is_aggregate(lhs.ty);
+        if is_fit { Ok([lhs, rhs]) } else { Err(misfit(self.so_far())) }
+    }
+
+    /// The lanes of a mask are no numbers to the back end.
+    fn not_on_mask(&self, ty: Type) -> Result<()> {
+        if self.module.types.lane(ty) == Some(Type::I1) { self.not_on_wave(ty) } else { Ok(()) }
+    }
+
+    fn binary(&mut self, op: BinaryOp) -> Result<Operand> {
+        let pair = self.pair()?;
+        if !op.is_bitwise() {
+            self.not_on_mask(pair[0].ty)?;
+        }
+        self.map(pair[0].ty, &pair, |parser, it, _| Ok(parser.binary_of(op, it[0], it[1])))
+    }
+
+    fn predicate(&mut self, opcode: &str) -> Result<Predicate> {
         let words = Some((opcode, self.cursor.peek()));
         let found = Predicate::ALL.iter().find(|known| known.keyword().split_once(' ') == words);
-        let &predicate =
-            found.ok_or_else(|| self.cursor.expected(&format!("a predicate of `{opcode}`")))?;
+        let found = found.ok_or_else(|| self.cursor.expected(&format!("a predicate of `{opcode}`")))?;
         self.cursor.advance();
-        let ty = Written::Ir(self.exact(Self::value_type)?);
-        let (lhs, rhs) = (self.value(&ty)?, self.next_value(&ty)?);
-        if predicate.is_signed() && self.is_bits(&ty) {
-            return Err(self.number_from_bit());
-        }
-        let ty = self.shaped_like(&[lhs], Type::I1);
-        Ok(self.result(InstKind::Compare { predicate, lhs, rhs }, ty))
+        Ok(*found)
     }
 
-    fn freeze(&mut self) -> Result<(Value, Written)> {
-        match (self.cursor.span(), self.typed_value()?) {
-            (span, (_, Written::Ir(Type::DOUBLE))) => Err(unsupported(span, "freezing a `double`")),
-            (_, (value, ty)) => Ok(self.result(InstKind::Freeze(value), ty)),
+    fn compare(&mut self, predicate: Predicate) -> Result<Operand> {
+        let pair = self.pair()?;
+        if predicate.is_signed() {
+            self.not_on_mask(pair[0].ty)?;
         }
+        let ty = self.shaped_like(&pair, Type::I1);
+        self.map(ty, &pair, |parser, it, ty| {
+            Ok(parser.emit(InstKind::Compare { predicate, lhs: it[0], rhs: it[1] }, ty))
+        })
     }
 
     /// `TYPE VALUE to TYPE`
-    pub(super) fn cast(&mut self, op: CastOp) -> Result<(Value, Written)> {
-        use Written::{Ir, Long};
-        let (value, from) = self.typed_value()?;
+    fn cast(&mut self, op: CastOp) -> Result<Operand> {
+        let from = self.typed_value()?;
         self.cursor.expect("to")?;
-        let to = self.value_type()?;
-        let changes_nothing = match (op, &from, &to) {
-            (CastOp::SExt | CastOp::ZExt, Ir(Type::I32), Long) => true,
-            (CastOp::SIToFP, Ir(Type::I1), _) | (CastOp::FPToSI, _, Ir(Type::I1)) => {
-                return Err(self.number_from_bit());
-            }
-            (CastOp::Trunc, Long, Ir(Type::I32)) => true,
-            (CastOp::BitCast, Ir(Type::PTR), Ir(Type::PTR)) => true,
-            (CastOp::SExt | CastOp::ZExt, Ir(Type::I1), Long) | (_, Ir(_), Ir(_)) => false,
-            _ => return Err(unsupported(self.cursor.since(self.body.start), "this cast")),
-        };
-        let kind = match changes_nothing {
-            false => InstKind::Cast { op, value },
-            // One early name must not stand for another: they could form a circle.
-            true if self.is_early(value) => {
-                InstKind::Select { condition: Value::Bool(true), if_true: value, if_false: value }
-            }
-            true => return Ok((value, to)),
-        };
-        Ok(self.result(kind, to))
+        let (to, types) = (self.sized_type()?, &self.module.types);
+        let [(from_len, from_lane), (len, lane)] = [from.ty, to].map(|ty| types.lanes(ty));
+        match op {
+            _ if types.is_aggregate(from.ty) || types.is_aggregate(to) => return Err(misfit(self.so_far())),
+            CastOp::BitCast if from.ty == to => return Ok(from),
+            CastOp::BitCast if from_len != len => return self.reshape(from, to),
+            _ if from_len != len => return Err(misfit(self.so_far())),
+            CastOp::PtrToInt | CastOp::IntToPtr | CastOp::FPToUI => self.not_on_wave(to)?,
+            CastOp::SIToFP | CastOp::FPToSI if [from_lane, lane].contains(&Type::I1) => self.not_on_wave(to)?,
+            _ => {}
+        }
+        self.map(to, &[from], |parser, it, ty| Ok(parser.cast_of(op, it[0], ty)))
     }
 
-    fn select(&mut self) -> Result<(Value, Written)> {
-        let condition = self.exact_value()?;
-        self.cursor.expect(",")?;
-        let (if_true, ty) = self.typed_value()?;
-        let if_false = self.next_typed_value()?;
-        Ok(self.result(InstKind::Select { condition, if_true, if_false }, ty))
+    fn select(&mut self) -> Result<Operand> {
+        let operands = [self.typed_value()?, self.next_typed_value()?, self.next_typed_value()?];
+        if operands[1].ty != operands[2].ty {
+            return Err(misfit(self.so_far()));
+        }
+        self.map(operands[1].ty, &operands, |parser, it, _| Ok(parser.select_of(it[0], it[1], it[2])))
     }
 
-    fn phi(&mut self) -> Result<(Value, Written)> {
-        let ty = self.value_type()?;
+    fn phi(&mut self) -> Result<Operand> {
+        let ty = self.sized_type()?;
         let mut incoming = Vec::new();
         self.body.is_in_phi = true;
         // In a block without predecessors the list is empty.
         while self.cursor.peek() == "[" || self.cursor.has_operand() && self.cursor.eat(",") {
             self.cursor.expect("[")?;
-            let value = self.value(&ty)?;
+            let value = self.value(ty)?;
             self.cursor.expect(",")?;
             incoming.push((value, self.label()?));
             self.cursor.expect("]")?;
         }
         self.body.is_in_phi = false;
-        Ok(self.result(InstKind::Phi(incoming), ty))
+        self.build(ty, |parser, index, (ty, _)| {
+            let incoming = incoming.iter().map(|(value, from)| (value.parts[index], *from));
+            Ok(parser.emit(InstKind::Phi(incoming.collect()), ty))
+        })
     }
 
     fn terminator(&mut self, opcode: &str) -> Result<()> {
         let kind = match opcode {
-            "ret" if self.cursor.eat("void") => InstKind::Return(None),
-            "ret" => InstKind::Return(Some(self.exact_value()?)),
+            "ret" => InstKind::Return(self.returned()?),
             "br" if self.cursor.eat("label") => InstKind::Jump(self.label()?),
             "br" if self.cursor.kind() == Kind::Local => {
                 return Err(self.cursor.expected("`label` or `i1`"));
             }
             "br" => {
-                let condition = self.exact_value()?;
+                let condition = self.scalar()?;
                 InstKind::Branch { condition, if_true: self.target()?, if_false: self.target()? }
             }
             _ => InstKind::Unreachable,
@@ -190,7 +188,25 @@ impl Parser<'_> {
         Ok(())
     }
 
-    fn target(&mut self) -> Result<crate::ir::BlockId> {
+    /// `TYPE VALUE, label %default [ TYPE CONSTANT, label %case ... ]`
+    fn switch(&mut self) -> Result<()> {
+        let (value, default) = (self.scalar()?, self.target()?);
+        let (span, mut cases, mut seen) = (self.so_far(), Vec::new(), FxHashSet::default());
+        self.cursor.expect("[")?;
+        while !self.cursor.eat("]") {
+            let (start, case) = (self.cursor.span(), self.scalar()?);
+            self.check_type(self.type_of(case), self.type_of(value), start)?;
+            if !case.integer().is_some_and(|number| seen.insert(number)) {
+                let message = "a case must be an integer that no other case has";
+                return Err(Diagnostic::at(self.cursor.since(start), message));
+            }
+            cases.push((case, self.target()?));
+        }
+        self.body.switch(value, &mut cases, default, span);
+        Ok(())
+    }
+
+    fn target(&mut self) -> Result<BlockId> {
         self.cursor.expect(",")?;
         self.cursor.expect("label")?;
         self.label()

@@ -1,21 +1,21 @@
-//! Reads LLVM assembly: what toyc prints, what course compilers print, and what `clang -O0` makes
-//! of a SysY program.
+//! Reads LLVM assembly: what toyc prints, what course compilers print, and what clang makes of C.
 //!
 //! The IR stays small, because the parser translates as it reads:
 //!
-//! | The file has                         | The IR gets                                    |
-//! |--------------------------------------|------------------------------------------------|
-//! | attributes, metadata, `nsw`, `align` | nothing                                        |
-//! | `%5`                                 | `%op5`, `%arg5` or `label5`                    |
-//! | `i64` indices                        | `i32` indices                                  |
-//! | a structure of arrays                | one array                                      |
-//! | a constant `getelementptr`           | an instruction                                 |
-//! | an `alloca` outside the entry block  | one inside it                                  |
-//! | `memset`, `memcpy`, a stored array   | a call to a loop that is added to the module   |
-//! | a load or store of a vector          | a gather or a scatter                          |
+//! | The file has                           | The IR gets                                |
+//! |----------------------------------------|--------------------------------------------|
+//! | attributes, metadata, `nsw`            | nothing                                    |
+//! | `%5`                                   | `%op5`, `%arg5` or `label5`                |
+//! | a constant expression                  | instructions                               |
+//! | `switch`                               | a binary search                            |
+//! | an `alloca` outside the entry block    | one inside it                              |
+//! | an array or a structure as a value     | a value for each scalar                    |
+//! | an intrinsic                           | instructions, or a call of the library     |
+//! | a load or store of a vector            | a gather or a scatter                      |
 //!
-//! Pointers keep their types if all of them are exact. Otherwise the file is read a second time
-//! with every pointer as `ptr`, which is how LLVM has read any file since version 15.
+//! A file is read up to three times, each time less exactly. At first pointers keep their types.
+//! Next every pointer is `ptr`, which is how LLVM has read any file since version 15. At last, if
+//! the vectors are not the wave's, they too are taken apart.
 
 mod addresses;
 mod attributes;
@@ -23,15 +23,16 @@ mod body;
 mod calls;
 mod constants;
 mod errors;
+mod formulas;
 mod instructions;
 mod intrinsics;
 mod names;
+mod operand;
 mod parser;
 mod symbols;
 mod tokens;
 mod types;
 mod vectors;
-mod written;
 
 use self::parser::Parser;
 use super::Module;
@@ -40,8 +41,10 @@ use crate::diagnostic::{Code, Result, look_alike};
 /// The result has passed the verifier.
 pub(crate) fn parse(text: &str) -> Result<Module> {
     let module = tokens::tokenize(text).and_then(|tokens| {
-        let read = |has_opaque_pointers| Parser::new(text, &tokens, has_opaque_pointers).file();
-        read(false).or_else(|_| read(true))
+        let read = |has_opaque_pointers, keeps_vectors| {
+            Parser::new(text, &tokens, has_opaque_pointers, keeps_vectors).file()
+        };
+        read(false, true).or_else(|_| read(true, true)).or_else(|_| read(true, false))
     });
     module.map_err(|error| look_alike::blame(error.or_code(Code::InvalidIr), text))
 }

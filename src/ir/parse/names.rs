@@ -4,8 +4,8 @@
 use rustc_hash::FxHashMap;
 
 use super::errors::defined_twice;
+use super::operand::Operand;
 use super::tokens::NewName;
-use super::written::Written;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::{BlockId, Function, Name, Value};
 use crate::support::source::Span;
@@ -26,7 +26,7 @@ impl<'a> Key<'a> {
 
 #[derive(Clone, PartialEq)]
 pub(super) enum Meaning {
-    Value(Value, Written),
+    Value(Operand),
     Block(BlockId),
 }
 
@@ -79,7 +79,7 @@ impl<'a> Names<'a> {
         for (key, meaning) in definitions {
             let prefix = match meaning {
                 Meaning::Block(_) => "label",
-                Meaning::Value(Value::Param(_), _) => "arg",
+                Meaning::Value(it) if matches!(it.parts[..], [Value::Param(_)]) => "arg",
                 Meaning::Value(..) => "op",
             };
             let is_taken =
@@ -91,13 +91,13 @@ impl<'a> Names<'a> {
                 Key::Text(text) => function.text_name(text),
             };
             function.next_number = function.next_number.max(number_in(*key).map_or(0, |n| n + 1));
-            match *meaning {
-                Meaning::Block(block) => function.blocks[block].name = name,
-                Meaning::Value(Value::Param(index), _) => {
-                    function.params[index as usize].name = name
-                }
-                Meaning::Value(Value::Inst(id), _) => function.insts[id].name = name,
-                Meaning::Value(..) => {}
+            match meaning {
+                Meaning::Block(block) => function.blocks[*block].name = name,
+                Meaning::Value(operand) => match operand.parts[..] {
+                    [Value::Param(index)] => function.params[index as usize].name = name,
+                    [Value::Inst(id)] => function.insts[id].name = name,
+                    _ => {}
+                },
             }
         }
         function.name_new_values();

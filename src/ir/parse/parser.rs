@@ -2,11 +2,11 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::intrinsics::Intrinsic;
 use super::names::{Key, Meaning, Names};
 use super::tokens::{Cursor, Token};
+use super::types::Undefined;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::ir::{BlockId, FuncId, Function, GlobalId, InstId, Module, Value};
+use crate::ir::{BlockId, FuncId, Function, GlobalId, InstId, Module, Type, Value};
 use crate::support::id::SecondaryMap;
 use crate::support::source::Span;
 
@@ -17,9 +17,14 @@ pub(super) struct Parser<'a> {
     pub cursor: Cursor<'a>,
     pub module: Module,
     pub symbols: FxHashMap<&'a str, (Symbol, Span)>,
-    pub named_types: FxHashSet<&'a str>,
-    /// The functions that the parser has added.
-    pub helpers: FxHashMap<&'static str, FuncId>,
+    pub named_types: FxHashMap<&'a str, (Type, Span)>,
+    pub undefined: FxHashMap<Type, Undefined<'a>>,
+    /// The functions that have a body in the file.
+    pub defined: FxHashSet<FuncId>,
+    /// The library functions that stand for intrinsics.
+    pub added: FxHashMap<&'static str, FuncId>,
+    /// Whether vectors stay whole. All must then be the wave's.
+    pub keeps_vectors: bool,
     pub body: Body<'a>,
     nesting: u32,
 }
@@ -28,7 +33,7 @@ pub(super) struct Parser<'a> {
 pub(super) enum Symbol {
     Global(GlobalId),
     Function(FuncId),
-    Intrinsic(Intrinsic),
+    Intrinsic,
     /// Headers declare much that a program never uses. It is an error only once it is used.
     Unsupported(Diagnostic),
 }
@@ -37,8 +42,10 @@ pub(super) enum Symbol {
 #[derive(Default)]
 pub(super) struct Body<'a> {
     pub function: Function,
+    /// As the file has it.
+    pub result: Type,
     pub names: Names<'a>,
-    /// The names to keep: all but those of casts that the IR does not need.
+    /// The names to keep: all but those of instructions that the IR has not as one.
     pub definitions: Vec<(Key<'a>, Meaning)>,
     pub layout: Vec<BlockId>,
     /// What goes to the end of the entry block, wherever it was written.
@@ -51,23 +58,64 @@ pub(super) struct Body<'a> {
     pub replacements: SecondaryMap<InstId, Option<Value>>,
     /// Whether the operands being read are a phi's, in front of which nothing may be put.
     pub is_in_phi: bool,
+    pub is_in_constant: bool,
+    /// For each edge that leaves a `switch`, the blocks of the search that it now comes from.
+    pub switch_edges: FxHashMap<(BlockId, BlockId), Vec<BlockId>>,
     /// The first token of the instruction being read.
     pub start: Span,
 }
 
 impl<'a> Parser<'a> {
-    pub fn new(text: &'a str, tokens: &'a [Token], has_opaque_pointers: bool) -> Self {
+    pub fn new(text: &'a str, tokens: &'a [Token], has_opaque_pointers: bool, keeps_vectors: bool) -> Self {
         let mut module = Module::default();
         module.types.has_opaque_pointers = has_opaque_pointers;
         Parser {
             cursor: Cursor::new(text, tokens),
             module,
             symbols: FxHashMap::default(),
-            named_types: FxHashSet::default(),
-            helpers: FxHashMap::default(),
+            named_types: FxHashMap::default(),
+            undefined: FxHashMap::default(),
+            defined: FxHashSet::default(),
+            added: FxHashMap::default(),
+            keeps_vectors,
             body: Body::default(),
             nesting: 0,
         }
+    }
+
+    /// Reads something elsewhere in the file.
+    pub fn at<T>(&mut self, place: Cursor<'a>, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let here = std::mem::replace(&mut self.cursor, place);
+        let result = parse(self);
+        self.cursor = here;
+        result
+    }
+
+    /// Items with commas between them, in brackets.
+    pub fn list<T>(&mut self, open: &str, close: &str, mut item: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+        let mut items = Vec::new();
+        self.cursor.expect(open)?;
+        while !self.cursor.eat(close) {
+            if !items.is_empty() && !self.cursor.eat(",") {
+                return Err(self.cursor.expected(&format!("`,` or `{close}`")));
+            }
+            items.push(item(self)?);
+        }
+        Ok(items)
+    }
+
+    /// What has been read of the instruction.
+    pub fn so_far(&self) -> Span {
+        self.cursor.since(self.body.start)
+    }
+
+    /// Ends this reading, so that the next takes vectors apart. No user sees it.
+    pub fn reread(&self) -> Diagnostic {
+        Diagnostic::at(self.cursor.span(), "this vector is not the wave's")
+    }
+
+    pub fn describe(&self, ty: Type) -> String {
+        format!("`{}`", self.module.types.display(ty))
     }
 
     pub fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {

@@ -2,65 +2,81 @@
 
 use rustc_hash::FxHashSet;
 
-use super::attributes::{CONVENTIONS, LINKAGE, OF_VALUES};
+use super::attributes::{CONVENTIONS, OF_VALUES};
 use super::errors::{defined_twice, unsupported};
-use super::intrinsics::Intrinsic;
 use super::parser::{Parser, Symbol};
 use super::tokens::{Cursor, Kind, NewName};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::ir::verify::verify_file;
-use crate::ir::{FuncId, Function, Global, Module, Name, Param, Type};
-use crate::runtime::{self, Builtin};
+use crate::ir::{Align, FuncId, Function, Global, GlobalId, Linkage, MemoryOp, Module, Name, Param, Type};
+use crate::runtime::{self, library_function};
 use crate::support::source::Span;
 use crate::support::text::is_plain_symbol;
 
-/// A function whose body is still to be read.
+/// A function whose body is still to be read, with the types that the file gives.
 pub(super) struct Definition<'a> {
     pub id: FuncId,
-    pub param_names: Vec<NewName<'a>>,
+    pub params: Vec<(NewName<'a>, Type)>,
+    pub result: Type,
     pub body: Cursor<'a>,
+}
+
+/// What may name any symbol of the file, and so is read last.
+enum Later<'a> {
+    Initializer(GlobalId, Type, Cursor<'a>),
+    Body(Definition<'a>),
 }
 
 struct Header<'a> {
     name: &'a str,
     function: Function,
-    param_names: Vec<NewName<'a>>,
+    params: Vec<(NewName<'a>, Type)>,
+    result: Type,
 }
 
 impl<'a> Parser<'a> {
     pub(super) fn file(mut self) -> Result<Module> {
-        // A body may use any symbol of the file, so the bodies come last.
-        let mut definitions = Vec::new();
+        self.named_types()?;
+        let mut later = Vec::new();
         while self.cursor.kind() != Kind::End {
-            definitions.extend(self.top_level_item()?);
+            later.extend(self.top_level_item()?);
         }
-        definitions.into_iter().try_for_each(|definition| self.function_body(definition))?;
+        for item in later {
+            match item {
+                Later::Initializer(id, ty, start) => {
+                    self.cursor = start;
+                    self.initializer(id, ty)?;
+                    let (global, align) = (&mut self.module.globals[id], self.cursor.alignment());
+                    global.align = align.and_then(|bytes| Align::beyond(&self.module.types, global.ty, bytes));
+                }
+                Later::Body(definition) => self.function_body(definition)?,
+            }
+        }
         self.simplify_symbol_names();
         verify_file(&self.module)?;
         Ok(self.module)
     }
 
-    fn top_level_item(&mut self) -> Result<Option<Definition<'a>>> {
+    fn top_level_item(&mut self) -> Result<Option<Later<'a>>> {
+        let mut later = None;
+        self.body.start = self.cursor.span();
         match (self.cursor.kind(), self.cursor.peek()) {
-            (Kind::Word, "define") => return self.definition().map(Some),
+            (Kind::Word, "define") => return Ok(Some(Later::Body(self.definition()?))),
             (Kind::Word, "declare") => self.symbol_or_complaint(Self::declaration)?,
             (_, "@llvm.global_ctors" | "@llvm.global_dtors") => {
                 return Err(unsupported(self.cursor.span(), "code that runs outside `main`"));
             }
-            (Kind::Global, _) => self.symbol_or_complaint(Self::global)?,
-            (Kind::Local, name) if self.cursor.ahead().ahead().peek() == "type" => {
-                self.named_types.insert(name);
-                self.cursor.advance();
-            }
+            (Kind::Global, _) => self.symbol_or_complaint(|parser, name| parser.global(name, &mut later))?,
+            (Kind::Local, _) if self.cursor.ahead().is_at("=", "type") => _ = self.cursor.advance(),
             (Kind::Word, "source_filename" | "target" | "attributes")
             | (Kind::Metadata | Kind::Annotation, _) => _ = self.cursor.advance(),
             _ => return Err(self.cursor.expected("`define`, `declare` or a global variable")),
         }
         self.cursor.skip_rest_of_line()?;
-        Ok(None)
+        Ok(later)
     }
 
-    fn symbol_or_complaint(&mut self, parse: fn(&mut Self, &str) -> Result<Symbol>) -> Result<()> {
+    fn symbol_or_complaint(&mut self, parse: impl FnOnce(&mut Self, &str) -> Result<Symbol>) -> Result<()> {
         let start = self.cursor;
         let mut at_name = start;
         while at_name.kind() != Kind::Global && !at_name.ahead().starts_line() {
@@ -90,63 +106,56 @@ impl<'a> Parser<'a> {
         match self.symbols.get(name) {
             Some((Symbol::Unsupported(why), _)) => Err(why.clone().with_label(span, "needed here")),
             Some((symbol, _)) => Ok(symbol.clone()),
-            None => Intrinsic::named(name)
-                .filter(|_| name.starts_with("llvm."))
-                .map(Symbol::Intrinsic)
-                .ok_or_else(|| Diagnostic::at(span, "this name is not declared")),
+            None if name.starts_with("llvm.") => Ok(Symbol::Intrinsic),
+            None => Err(Diagnostic::at(span, "this name is not declared")),
         }
     }
 
     /// `@name = global TYPE CONSTANT`
-    fn global(&mut self, name: &str) -> Result<Symbol> {
+    fn global(&mut self, name: &str, later: &mut Option<Later<'a>>) -> Result<Symbol> {
         let span = self.cursor.span();
         self.cursor.advance();
         self.cursor.expect("=")?;
-        self.cursor.skip_attributes(LINKAGE)?;
+        let linkage = match (self.cursor.peek() == "external", self.cursor.linkage()?) {
+            (true, _) => Linkage::Imported,
+            (_, true) => Linkage::Internal,
+            _ => Linkage::External,
+        };
         let keyword = self.cursor;
         match self.cursor.advance() {
             "alias" => return self.alias(name),
             "global" | "constant" => {}
-            word @ ("external" | "thread_local" | "appending" | "weak" | "linkonce_odr") => {
+            word @ ("appending" | "extern_weak" | "ifunc") => {
                 return Err(unsupported(keyword.span(), &format!("`{word}`")));
             }
             _ => return Err(keyword.expected("`global` or `constant`")),
         }
-        let (start, ty) = (self.cursor.span(), self.written_type()?);
-        if !self.is_numbers(&ty) {
-            return Err(unsupported(self.cursor.since(start), "a global of this type"));
+        let written = self.member_type()?;
+        let ty = self.in_memory(written)?;
+        let global = Global::new(&mut self.module.types, name.into(), ty, span);
+        let id = self.module.globals.push(Global { is_constant: keyword.peek() == "constant", linkage, ..global });
+        if linkage != Linkage::Imported {
+            *later = Some(Later::Initializer(id, written, self.cursor));
+            // The initialiser may start on the next line.
+            self.cursor.skip_group()?;
         }
-        let scalar = self.module.types.innermost(ty.ir());
-        let initial = self.contents(&ty)?.into_iter().filter_map(|(index, bits)| {
-            Some(crate::ir::Piece::number(
-                4 * index,
-                crate::ir::Value::from_bits(scalar, bits.into())?,
-            ))
-        });
-        let global = Global::new(&mut self.module.types, name.into(), ty.ir(), span);
-        let global = Global {
-            is_constant: keyword.peek() == "constant",
-            initial: initial.collect(),
-            ..global
-        };
-        Ok(Symbol::Global(self.module.globals.push(global)))
+        Ok(Symbol::Global(id))
     }
 
     /// toyc prints a mostly zero array as `@name.data`, and an alias with the real name and type.
     fn alias(&mut self, name: &str) -> Result<Symbol> {
-        let (start, ty) = (self.cursor.span(), self.exact(Self::written_type)?);
+        let (start, ty) = (self.cursor.span(), self.member_type()?);
         let data = format!("{name}.data");
         let mut aliasee = self.cursor;
         while aliasee.kind() != Kind::Global && !aliasee.starts_line() {
             aliasee.advance();
         }
         let types = &mut self.module.types;
-        let size = |ty| (types.innermost(ty), types.words(ty));
         match self.symbols.get(data.as_str()) {
             Some(&(Symbol::Global(id), _))
                 if aliasee.name(Kind::Global, "").is_ok_and(|target| target == data)
                     && matches!(aliasee.peek(), "to" | ",") != aliasee.starts_line()
-                    && size(self.module.globals[id].ty) == size(ty) =>
+                    && types.size(self.module.globals[id].ty) == types.size(ty) =>
             {
                 let global = &mut self.module.globals[id];
                 (global.name, global.ty, global.pointer_ty) =
@@ -158,41 +167,29 @@ impl<'a> Parser<'a> {
     }
 
     fn declaration(&mut self, name: &str) -> Result<Symbol> {
-        if let Some(intrinsic) = Intrinsic::named(name) {
-            self.cursor.advance();
-            return Ok(Symbol::Intrinsic(intrinsic));
-        }
-        let function = self.header()?.function;
         if name.starts_with("llvm.") {
-            return Err(unsupported(function.span, "this intrinsic"));
+            MemoryOp::of(name).map(|op| self.module.memory_intrinsic(op));
+            self.cursor.advance();
+            return Ok(Symbol::Intrinsic);
         }
-        if let Some((builtin, _)) = Builtin::from_link_name(name) {
-            self.check_library_header(&function, builtin)?;
+        let mut function = self.header()?.function;
+        // In C, `int getint();` says nothing about the parameters.
+        if let Some(known) = library_function(name).filter(|_| function.is_variadic && function.params.is_empty()) {
+            if known.params.contains(&runtime::CType::Pointer) {
+                self.opaque_pointer()?;
+            }
+            let own = self.module.library_declaration(known);
+            (function.params, function.is_variadic) = (own.params, own.is_variadic);
         }
         Ok(Symbol::Function(self.module.add_function(function)))
     }
 
-    /// toyc supplies these functions, so it cannot leave a mismatch to the linker.
-    fn check_library_header(&self, function: &Function, builtin: Builtin) -> Result<()> {
-        let fits = |ty: Type, kind| match kind {
-            runtime::Kind::Int => ty == Type::I32,
-            runtime::Kind::Float => ty == Type::FLOAT,
-            _ => self.module.types.is_pointer(ty),
-        };
-        let params = function.params.iter().zip(builtin.params());
-        if function.params.len() == builtin.params().len()
-            && params.clone().all(|(param, &kind)| fits(param.ty, kind))
-            && builtin
-                .result()
-                .is_none_or(|kind| function.result == Type::VOID || fits(function.result, kind))
-        {
-            return Ok(());
-        }
-        Err(unsupported(function.span, "a function of the runtime library with another type"))
-    }
-
     fn definition(&mut self) -> Result<Definition<'a>> {
-        let Header { name, function, param_names } = self.header()?;
+        let Header { name, function, params, result } = self.header()?;
+        let span = function.span;
+        if function.is_variadic {
+            return Err(unsupported(span, "defining a function with `...`"));
+        }
         while self.cursor.peek() != "{" {
             if matches!(self.cursor.kind(), Kind::End | Kind::Label | Kind::Local) {
                 return Err(self.cursor.expected("`{`"));
@@ -202,60 +199,55 @@ impl<'a> Parser<'a> {
         let body = self.cursor.ahead();
         self.cursor.skip_group()?;
 
-        let span = function.span;
-
         let id = self.module.add_function(function);
+        self.defined.insert(id);
         self.define_symbol(name, Symbol::Function(id), span)?;
-        Ok(Definition { id, param_names, body })
+        Ok(Definition { id, params, result, body })
     }
 
     /// `define TYPE @name(TYPE %name, ...)`, or the same with `declare`.
     fn header(&mut self) -> Result<Header<'a>> {
-        let is_declaration = self.cursor.advance() == "declare";
-        [LINKAGE, CONVENTIONS, OF_VALUES]
-            .into_iter()
-            .try_for_each(|words| self.cursor.skip_attributes(words))?;
-        let result =
-            if self.cursor.eat("void") { Type::VOID } else { self.exact(Self::scalar_type)? };
+        self.cursor.advance();
+        while self.cursor.kind() == Kind::Metadata {
+            self.cursor.advance();
+        }
+        let is_internal = self.cursor.linkage()?;
+        [CONVENTIONS, OF_VALUES].into_iter().try_for_each(|words| self.cursor.skip_attributes(words))?;
+        let is_void = !self.cursor.is_at("void", "(") && self.cursor.eat("void");
+        let written = if is_void { Type::VOID } else { self.member_type()? };
         let (span, name) = (self.cursor.span(), self.cursor.name(Kind::Global, "a name with `@`")?);
-        let (mut types, mut param_names) = (Vec::new(), Vec::new());
-        self.cursor.expect("(")?;
-        while !self.cursor.eat(")") {
-            if !types.is_empty() && !self.cursor.eat(",") {
-                return Err(self.cursor.expected("`,` or `)`"));
+        let mut is_variadic = false;
+        let listed = self.list("(", ")", |parser| {
+            if is_variadic {
+                return Err(parser.cursor.expected("`)`"));
             }
-            if self.cursor.peek() == "..." {
-                // In C, `int getint();` says nothing about the parameters.
-                let builtin = Builtin::from_link_name(name).filter(|_| is_declaration);
-                let (builtin, _) =
-                    builtin.ok_or_else(|| unsupported(self.cursor.span(), "`...`"))?;
-                types = self.library_params(builtin)?;
-                self.cursor.advance();
-                self.cursor.expect(")")?;
-                break;
+            is_variadic = parser.cursor.eat("...");
+            if is_variadic {
+                return Ok(None);
             }
-            types.push(self.exact(Self::scalar_type)?);
-            self.cursor.skip_attributes(OF_VALUES)?;
-            param_names.push(self.cursor.definition(Kind::Local));
+            let ty = parser.member_type()?;
+            parser.cursor.skip_attributes(OF_VALUES)?;
+            parser.by_value()?;
+            Ok(Some((parser.cursor.definition(Kind::Local), ty)))
+        })?;
+        let listed: Vec<_> = listed.into_iter().flatten().collect();
+
+        let (result, is_stored) = self.passed_back(written)?;
+        let mut types = Vec::from_iter(is_stored.then_some(Type::PTR));
+        for &(_, ty) in &listed {
+            types.extend(self.leaves(ty)?.iter().map(|&(ty, _)| ty));
         }
         let params = types.into_iter().map(|ty| Param { ty, name: Name::Unnamed }).collect();
-        let function = Function { name: name.into(), params, result, span, ..Function::default() };
-        Ok(Header { name, function, param_names })
-    }
-
-    fn library_params(&self, builtin: Builtin) -> Result<Vec<Type>> {
-        let ty = |kind: &runtime::Kind| match kind {
-            runtime::Kind::Int => Ok(Type::I32),
-            runtime::Kind::Float => Ok(Type::FLOAT),
-            _ => self.opaque_pointer(),
-        };
-        builtin.params().iter().map(ty).collect()
+        let function = Function { name: name.into(), params, result, is_variadic, is_internal, span, ..Function::default() };
+        Ok(Header { name, function, params: listed, result: written })
     }
 
     /// Renames the symbols that assembly could not spell, or that toyc has a use for.
     fn simplify_symbol_names(&mut self) {
         let globals = self.module.globals.values_mut().map(|global| &mut global.name);
-        let functions = self.module.functions.values_mut().map(|function| &mut function.name);
+        // A declaration's name is all that there is to it, so it has the first claim.
+        let (declared, defined): (Vec<_>, Vec<_>) = self.module.functions.values_mut().partition(|it| it.is_declaration());
+        let [declared, defined] = [declared, defined].map(|list| list.into_iter().map(|it| &mut it.name));
         let mut taken = FxHashSet::default();
         let mut is_free = |name: &String| {
             is_plain_symbol(name)
@@ -263,7 +255,7 @@ impl<'a> Parser<'a> {
                 && taken.insert(name.clone())
         };
         let unfit: Vec<&mut String> =
-            globals.chain(functions).filter(|name| !is_free(name)).collect();
+            declared.chain(globals).chain(defined).filter(|name| !is_free(name)).collect();
         let mut suffixes = 1..;
         for name in unfit {
             let stem = name.replace(|c: char| !c.is_ascii_alphanumeric(), "_");

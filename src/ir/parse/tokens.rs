@@ -102,6 +102,10 @@ impl<'a> Cursor<'a> {
         self
     }
 
+    pub fn is_at(&self, first: &str, second: &str) -> bool {
+        self.peek() == first && self.ahead().peek() == second
+    }
+
     /// From the start of `first` to the end of the last token passed.
     pub fn since(&self, first: Span) -> Span {
         let last = self.tokens[self.position.saturating_sub(1)].span;
@@ -170,6 +174,23 @@ impl<'a> Cursor<'a> {
                 return Ok(());
             }
         }
+    }
+
+    /// Passes a local name or a constant. Its type is known only once the arguments are read.
+    pub fn skip_callee(&mut self) -> Result<()> {
+        let is_expression = self.kind() == Kind::Word && !matches!(self.peek(), "null" | "undef" | "poison");
+        while self.advance() != "" && is_expression && self.kind() == Kind::Word {}
+        if is_expression { self.skip_group() } else { Ok(()) }
+    }
+
+    /// What `, align N` says on the rest of the line.
+    pub fn alignment(mut self) -> Option<u64> {
+        while !self.starts_line() {
+            if self.advance() == "align" {
+                return self.peek().parse().ok();
+            }
+        }
+        None
     }
 
     pub fn skip_rest_of_line(&mut self) -> Result<()> {

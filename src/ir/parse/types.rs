@@ -1,64 +1,114 @@
 //! Reads types.
 
-use std::rc::Rc;
-
-use super::errors::unsupported;
+use super::attributes::is_among;
+use super::errors::{defined_twice, unsupported};
 use super::parser::Parser;
-use super::tokens::Kind;
-use super::written::{Pieces, Written};
-use crate::diagnostic::{Diagnostic, Result};
-use crate::ir::{Type, TypeKind};
+use super::tokens::{Cursor, Kind};
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::ir::{LANES, Signature, Type};
+use crate::support::source::Span;
 
-/// As for SysY source.
-const MAX_SCALARS: u64 = 1 << 29;
+/// As for source.
+const MAX_BYTES: u64 = 1 << 31;
+const MAX_STARS: usize = 100;
 
-impl Parser<'_> {
-    pub(super) fn written_type(&mut self) -> Result<Written> {
+/// A named structure that has no fields yet. They are read when its size is first needed.
+pub(super) enum Undefined<'a> {
+    Unread(Cursor<'a>),
+    Unusable(Diagnostic),
+}
+
+impl<'a> Parser<'a> {
+    /// Finds every `%name = type ...`, since a type may be used before that line.
+    pub(super) fn named_types(&mut self) -> Result<()> {
+        let (mut scan, mut order) = (self.cursor, Vec::new());
+        while scan.kind() != Kind::End {
+            if scan.kind() != Kind::Local || scan.ahead().ahead().peek() != "type" {
+                scan.advance();
+                continue;
+            }
+            let (span, name) = (scan.span(), scan.name(Kind::Local, "a name")?);
+            let body = scan.ahead().ahead();
+            let is_structure = matches!(body.peek(), "{" | "opaque") || body.ahead().peek() == "{";
+            let ty = if is_structure && body.peek() != "[" {
+                let ty = self.module.types.declare_struct(&plain_name(name));
+                self.undefined.insert(ty, Undefined::Unread(body));
+                *order.push_mut(ty)
+            } else {
+                self.at(body, Self::written_type)?
+            };
+            if let Some((_, first)) = self.named_types.insert(name, (ty, span)) {
+                return Err(defined_twice(span, first));
+            }
+        }
+        order.into_iter().try_for_each(|ty| match self.define(ty) {
+            Err(error) if error.code() != Some(Code::UnsupportedIr) => Err(error),
+            _ => Ok(()),
+        })
+    }
+
+    fn define(&mut self, ty: Type) -> Result<()> {
+        let body = match self.undefined.get(&ty) {
+            None => return Ok(()),
+            Some(Undefined::Unusable(why)) => return Err(why.clone()),
+            Some(&Undefined::Unread(body)) => body,
+        };
+        let circle = Diagnostic::at(body.span(), "this structure contains itself");
+        self.undefined.insert(ty, Undefined::Unusable(circle));
+        let fields = self.at(body, |parser| match parser.cursor.peek() {
+            "opaque" => Err(unsupported(body.span(), "the size of an opaque structure")),
+            _ => parser.nested(Self::fields),
+        });
+        let (fields, is_packed) = fields.inspect_err(|why| {
+            self.undefined.insert(ty, Undefined::Unusable(why.clone()));
+        })?;
+        self.module.types.define_struct(ty, &fields, is_packed);
+        self.undefined.remove(&ty);
+        Ok(())
+    }
+
+    pub(super) fn written_type(&mut self) -> Result<Type> {
         let start = self.cursor.span();
-        let mut ty = self.nested(Self::type_without_stars)?;
-        let mut stars = 0;
-        while self.cursor.eat("*") {
-            stars += 1;
-            ty = Written::Ir(match ty {
-                _ if stars > 2 => return Err(unsupported(self.cursor.since(start), "this type")),
-                Written::Ir(Type::VOID) => {
-                    return Err(Diagnostic::at(self.cursor.since(start), "LLVM has no `void*`"));
-                }
-                Written::Ir(pointee) if self.module.types.lane(pointee).is_none() => {
-                    self.module.types.pointer_to(pointee)
-                }
-                _ => self.opaque_pointer()?,
-            });
+        let mut ty = self.nested(Self::type_without_suffix)?;
+        for _ in 0..MAX_STARS {
+            if self.cursor.peek() == "(" {
+                ty = self.nested(|parser| parser.function_type(ty))?;
+            } else if !self.cursor.eat("*") {
+                return Ok(ty);
+            } else if ty == Type::VOID {
+                return Err(Diagnostic::at(self.cursor.since(start), "LLVM has no `void*`"));
+            } else if self.module.types.lane(ty).is_some() {
+                ty = self.opaque_pointer()?;
+            } else {
+                ty = self.module.types.pointer_to(ty);
+            }
+        }
+        Err(unsupported(self.cursor.since(start), "this type"))
+    }
+
+    /// The type of a value, or of what is in memory.
+    pub(super) fn sized_type(&mut self) -> Result<Type> {
+        let (start, ty) = (self.cursor.span(), self.written_type()?);
+        self.check_sized(ty, self.cursor.since(start))
+    }
+
+    pub(super) fn check_sized(&mut self, ty: Type, span: Span) -> Result<Type> {
+        if ty == Type::VOID || self.module.types.signature(ty).is_some() {
+            return Err(Diagnostic::at(span, "no value has this type"));
+        }
+        if self.module.types.is_aggregate(ty) {
+            self.define(ty)?;
+        }
+        if self.module.types.size(ty) > MAX_BYTES {
+            return Err(Diagnostic::at(span, "an array or structure may take at most 2 GiB"));
         }
         Ok(ty)
     }
 
-    /// The type of an SSA value: no array, and not `void`.
-    pub(super) fn value_type(&mut self) -> Result<Written> {
-        let start = self.cursor.span();
-        let ty = self.written_type()?;
-        if ty.ir() == Type::VOID || self.module.types.element(ty.ir()).is_some() {
-            return Err(unsupported(self.cursor.since(start), "a value of this type"));
-        }
-        Ok(ty)
-    }
-
-    /// The same, and no vector: what a function takes and returns, and what a lane holds.
-    pub(super) fn scalar_type(&mut self) -> Result<Written> {
-        let (start, ty) = (self.cursor.span(), self.value_type()?);
-        if self.module.types.lane(ty.ir()).is_some() {
-            return Err(unsupported(self.cursor.since(start), "a vector in this place"));
-        }
-        Ok(ty)
-    }
-
-    /// A type that must be the same in the IR, because it is stored, compared or passed on.
-    pub(super) fn exact(&mut self, parse: fn(&mut Self) -> Result<Written>) -> Result<Type> {
-        let start = self.cursor.span();
-        match parse(self)? {
-            Written::Ir(ty) => Ok(ty),
-            _ => Err(unsupported(self.cursor.since(start), "this use of this type")),
-        }
+    /// The same for a place where the IR has no vectors.
+    pub(super) fn member_type(&mut self) -> Result<Type> {
+        let ty = self.sized_type()?;
+        self.not_on_wave(ty).map(|()| ty)
     }
 
     /// Fails on the first reading, which is for files whose pointers all have exact types.
@@ -67,127 +117,98 @@ impl Parser<'_> {
         is_opaque.then_some(Type::PTR).ok_or_else(|| unsupported(self.cursor.span(), "`ptr`"))
     }
 
-    fn type_without_stars(&mut self) -> Result<Written> {
-        let (span, kind) = (self.cursor.span(), self.cursor.kind());
-        Ok(match self.cursor.advance() {
-            "void" => Written::Ir(Type::VOID),
-            "i1" => Written::Ir(Type::I1),
-            "i8" => Written::Byte,
-            "i32" => Written::Ir(Type::I32),
-            "i64" => Written::Long,
-            "float" => Written::Ir(Type::FLOAT),
-            "double" => Written::Ir(Type::DOUBLE),
-            "ptr" => {
-                if self.cursor.eat("addrspace") {
-                    self.cursor.skip_group()?;
-                }
-                Written::Ir(self.opaque_pointer()?)
+    /// Fails on the readings that keep vectors, if `ty` is one.
+    pub(super) fn not_on_wave(&self, ty: Type) -> Result<()> {
+        if self.is_wave(ty) { Err(self.reread()) } else { Ok(()) }
+    }
+
+    fn type_without_suffix(&mut self) -> Result<Type> {
+        let span = self.cursor.span();
+        if self.cursor.kind() == Kind::Local {
+            let (written, name) = (self.cursor.peek(), self.cursor.name(Kind::Local, "a type")?);
+            let found = self.named_types.get(name).map(|&(ty, _)| ty);
+            return found.ok_or_else(|| Diagnostic::expected(span, "a type", written));
+        }
+        if self.cursor.peek() == "{" || self.cursor.is_at("<", "{") {
+            let (fields, is_packed) = self.fields()?;
+            return Ok(self.module.types.literal_struct(&fields, is_packed));
+        }
+        let word = self.cursor.advance();
+        Ok(match (word, word.strip_prefix('i').and_then(|bits| bits.parse::<u32>().ok())) {
+            (_, Some(bits @ 1..=64)) => Type::int(bits),
+            ("void", _) => Type::VOID,
+            ("float", _) => Type::FLOAT,
+            ("double", _) => Type::DOUBLE,
+            ("ptr", _) => {
+                self.cursor.skip_attributes("addrspace")?;
+                self.opaque_pointer()?
             }
-            "[" => self.array_type()?,
-            "{" => self.structure_type()?,
-            "<" if self.cursor.eat("{") => {
-                let ty = self.structure_type()?;
-                self.cursor.expect(">")?;
-                ty
+            ("[", _) => {
+                let (len, element) = self.length_and_element("]")?;
+                self.module.types.array_of(len, element)
             }
-            "<" => self.vector_type()?,
-            name if kind == Kind::Local && self.named_types.contains(name)
-                || name.strip_prefix('i').is_some_and(|bits| bits.parse::<u32>().is_ok())
-                || ["half", "bfloat", "fp128", "x86_fp80", "metadata"].contains(&name) =>
-            {
-                return Err(unsupported(span, &format!("the type `{name}`")));
+            ("<", _) => self.vector_type(span)?,
+            (_, bits) if bits.is_some() || is_among(word, "half bfloat fp128 x86_fp80 metadata") => {
+                return Err(unsupported(span, &format!("the type `{word}`")));
             }
-            found => return Err(Diagnostic::expected(span, "a type", found)),
+            _ => return Err(Diagnostic::expected(span, "a type", word)),
         })
     }
 
-    fn array_type(&mut self) -> Result<Written> {
+    /// `N x TYPE`
+    fn length_and_element(&mut self, close: &str) -> Result<(u32, Type)> {
         let start = self.cursor.span();
         let len = u32::try_from(self.cursor.integer()?)
             .map_err(|_| Diagnostic::at(start, "an array cannot have this length"))?;
         self.cursor.expect("x")?;
-        let ty = match self.element_type()? {
-            Written::Ir(element) => Written::Ir(self.array_of(len, element)?),
-            element => self.pieces(vec![element], Some(len))?,
-        };
-        self.cursor.expect("]")?;
-        Ok(ty)
+        let element = self.member_type()?;
+        self.cursor.expect(close)?;
+        Ok((len, element))
     }
 
-    fn structure_type(&mut self) -> Result<Written> {
-        let mut fields = vec![self.element_type()?];
-        while self.cursor.eat(",") {
-            fields.push(self.element_type()?);
+    fn vector_type(&mut self, start: Span) -> Result<Type> {
+        if self.cursor.peek() == "vscale" {
+            return Err(unsupported(self.cursor.span(), "a scalable vector"));
         }
-        let ty = self.pieces(fields, None)?;
-        self.cursor.expect("}")?;
-        Ok(ty)
-    }
-
-    /// Every scalar in memory that has neighbours is four bytes long, for LLVM as for toyc.
-    fn element_type(&mut self) -> Result<Written> {
-        let start = self.cursor.span();
-        let ty = self.written_type()?;
-        if self.is_numbers(&ty) {
-            return Ok(ty);
+        let ((len, lane), types) = (self.length_and_element(">")?, &self.module.types);
+        if len == 0 || types.is_aggregate(lane) || types.lane(lane).is_some() {
+            return Err(Diagnostic::at(self.cursor.since(start), "there is no such vector"));
         }
-        Err(unsupported(self.cursor.since(start), "an array or structure of this type"))
+        let fits_lane = matches!(lane, Type::I1 | Type::I32 | Type::FLOAT) || types.is_pointer(lane);
+        if self.keeps_vectors && (len != LANES || !fits_lane) {
+            return Err(self.reread());
+        }
+        Ok(self.module.types.vector_of(len, lane))
     }
 
-    /// Whether `ty` is `i32` or `float`, or consists of them.
-    pub(super) fn is_numbers(&self, ty: &Written) -> bool {
-        !matches!(ty, Written::Byte | Written::Long)
-            && matches!(self.module.types.innermost(ty.ir()), Type::I32 | Type::FLOAT)
+    /// `{ TYPE, ... }`, and whether it is packed.
+    fn fields(&mut self) -> Result<(Vec<Type>, bool)> {
+        let is_packed = self.cursor.eat("<");
+        let fields = self.list("{", "}", Self::member_type)?;
+        if is_packed {
+            self.cursor.expect(">")?;
+        }
+        Ok((fields, is_packed))
     }
 
-    fn pieces(&mut self, fields: Vec<Written>, len: Option<u32>) -> Result<Written> {
+    fn function_type(&mut self, result: Type) -> Result<Type> {
+        let listed = self.list("(", ")", |parser| match parser.cursor.eat("...") {
+            true => Ok(None),
+            false => parser.written_type().map(Some),
+        })?;
+        let params: Vec<Type> = listed.iter().flatten().copied().collect();
         let types = &self.module.types;
-        let scalar = types.innermost(fields[0].ir());
-        let count: u64 = fields.iter().map(|field| types.words(field.ir())).sum();
-        if fields.iter().any(|field| types.innermost(field.ir()) != scalar) {
-            return Err(unsupported(self.cursor.span(), "a structure of different types"));
+        // Such a function has another type in the IR.
+        if params.iter().chain([&result]).any(|&ty| types.is_aggregate(ty) || types.lane(ty).is_some()) {
+            self.opaque_pointer()?;
         }
-        let count = count.saturating_mul(len.unwrap_or(1).into());
-        let flat = self.array_of(count.try_into().unwrap_or(u32::MAX), scalar)?;
-        Ok(Written::Pieces(Rc::new(Pieces { fields, len, flat })))
+        let is_variadic = params.len() < listed.len();
+        Ok(self.module.types.function_type(Signature { result, params, is_variadic }))
     }
+}
 
-    pub(super) fn array_of(&mut self, len: u32, element: Type) -> Result<Type> {
-        let ty = self.module.types.array_of(len, element);
-        if self.module.types.words(ty) > MAX_SCALARS {
-            let message = format!("an array may have at most {MAX_SCALARS} elements");
-            return Err(Diagnostic::at(self.cursor.span(), message));
-        }
-        Ok(ty)
-    }
-
-    /// How many parts an array or structure has.
-    pub(super) fn part_count(&self, ty: &Written) -> Option<usize> {
-        match (ty, self.module.types.kind(ty.ir())) {
-            (Written::Pieces(pieces), _) => {
-                Some(pieces.len.map_or(pieces.fields.len(), |len| len as usize))
-            }
-            (_, TypeKind::Array { len, .. }) => Some(len as usize),
-            _ => None,
-        }
-    }
-
-    /// The type of part `index` of an array or structure.
-    pub(super) fn part(&self, ty: &Written, index: usize) -> Option<Written> {
-        match ty {
-            Written::Pieces(pieces) => {
-                pieces.fields.get(if pieces.len.is_some() { 0 } else { index }).cloned()
-            }
-            _ => self.module.types.element(ty.ir()).map(Written::Ir),
-        }
-    }
-
-    pub(super) fn describe(&self, ty: &Written) -> String {
-        match ty {
-            Written::Ir(ty) => format!("`{}`", self.module.types.display(*ty)),
-            Written::Byte => "`i8`".into(),
-            Written::Long => "`i64`".into(),
-            Written::Pieces(_) => "a structure".into(),
-        }
-    }
+/// A name that needs no quotes, and is no number.
+fn plain_name(name: &str) -> String {
+    let name = name.replace(|c: char| !c.is_ascii_alphanumeric() && c != '.', "_");
+    if name.starts_with(|c: char| c.is_ascii_alphabetic()) { name } else { format!("type.{name}") }
 }

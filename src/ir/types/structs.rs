@@ -35,6 +35,18 @@ pub(crate) enum Step {
     Field { offset: u64 },
 }
 
+impl Step {
+    /// The bytes that the steps add, if all their indices are constant.
+    pub fn total(mut steps: impl Iterator<Item = Step>) -> Option<i64> {
+        steps.try_fold(0i64, |sum, step| {
+            Some(sum.wrapping_add(match step {
+                Step::Element { index, stride } => index.integer()?.wrapping_mul(stride as i64),
+                Step::Field { offset } => offset as i64,
+            }))
+        })
+    }
+}
+
 impl Struct {
     /// `{ A, B }`, with whatever `show` makes of each field.
     pub fn write_body<D: Display>(
