@@ -17,9 +17,9 @@ const ACTIVE_VARIABLES_FILE: &str = "active_var.out";
 
 #[derive(Args)]
 pub struct CompileArgs {
-    /// SysY source, IR (.ll) or MIR (.mir), or - for standard input
-    #[arg(required_unless_present = "list_passes")]
-    file: Option<PathBuf>,
+    /// Source, IR (.ll) or MIR (.mir), or - for standard input. Several are linked
+    #[arg(value_name = "FILE", required_unless_present = "list_passes")]
+    files: Vec<PathBuf>,
     /// Write to OUT instead of standard output
     #[arg(short, value_name = "OUT")]
     output: Option<PathBuf>,
@@ -82,7 +82,7 @@ impl CompileArgs {
 }
 
 pub fn compile(args: &CompileArgs) -> Result<(), Failure> {
-    let Some(path) = args.file.as_deref().filter(|_| !args.passes.list_passes) else {
+    let Some(path) = args.files.first().filter(|_| !args.passes.list_passes) else {
         return files::write_output(args.output.as_deref(), &pass_list());
     };
     let liveness_path = args.av.then_some(Path::new(ACTIVE_VARIABLES_FILE));
@@ -90,10 +90,10 @@ pub fn compile(args: &CompileArgs) -> Result<(), Failure> {
         .as_deref()
         .into_iter()
         .chain(liveness_path)
-        .try_for_each(|output| files::refuse_to_overwrite(path, output))?;
+        .try_for_each(|output| args.files.iter().try_for_each(|path| files::refuse_to_overwrite(path, output)))?;
     let options = checked(args.options(path))?;
     let style = args.code.style();
-    let source = files::read_source(path, options.language, style)?;
+    let source = files::read_source(&args.files, options.language, &args.code)?;
     let refused = |diagnostic| Failure::refused(diagnostic, &source, style);
 
     let stderr = &mut streams::stderr();

@@ -4,9 +4,10 @@ use std::fs;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
+use super::args::code::CodeArgs;
 use super::{Failure, streams};
-use crate::diagnostic::Style;
 use crate::pipeline::{check_size, max_bytes};
+use crate::run::is_assembly;
 use crate::support::text::printable;
 use crate::{Language, Source};
 
@@ -15,11 +16,26 @@ pub fn is_standard_stream(path: &Path) -> bool {
 }
 
 /// Reads no further than the limit for `language`, so `/dev/zero` has an end too.
-pub fn read_source(path: &Path, language: Language, style: Style) -> Result<Source, Failure> {
-    let bytes = read_at_most(path, max_bytes(language) + 1)?;
-    match check_size(bytes.len(), language) {
-        Ok(()) => Ok(Source::of_units(vec![(name_of(path), path.into(), bytes)], Default::default())),
-        Err(error) => Err(Failure::refused(error, &Source::new(name_of(path), ""), style)),
+pub fn read_source(paths: &[PathBuf], language: Language, code: &CodeArgs) -> Result<Source, Failure> {
+    let is_finished = |path: &PathBuf| Language::of(path) == Language::Mir || is_assembly(path);
+    if paths.len() > 1 && (language == Language::Mir || paths.iter().any(is_finished)) {
+        return Err(Failure::usage("only source and IR files can be linked"));
+    }
+    let units = paths.iter().map(|path| {
+        let bytes = read_at_most(path, max_bytes(language) + 1)?;
+        let refused = |error| Failure::refused(error, &Source::new(name_of(path), ""), code.style());
+        check_size(bytes.len(), language).map_err(refused)?;
+        Ok((name_of(path), path.clone(), bytes))
+    });
+    Ok(Source::of_units(units.collect::<Result<_, Failure>>()?, code.surroundings()))
+}
+
+/// For `#include`. A device or a pipe might never end.
+pub fn read_included(path: &Path) -> io::Result<(PathBuf, Vec<u8>)> {
+    match fs::metadata(path)? {
+        found if !found.is_file() => Err(io::ErrorKind::NotFound.into()),
+        found if found.len() > max_bytes(Language::Source) as u64 => Err(io::ErrorKind::FileTooLarge.into()),
+        _ => Ok((path.canonicalize()?, fs::read(path)?)),
     }
 }
 

@@ -28,8 +28,9 @@ Examples:
 #[derive(Args)]
 #[command(args_override_self = true, after_help = EXAMPLES)]
 pub struct RunArgs {
-    /// SysY source, IR (.ll), MIR (.mir) or assembly (.s)
-    file: PathBuf,
+    /// Source, IR (.ll), MIR (.mir) or assembly (.s). Several are linked
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
     /// What runs the program
     #[arg(long, default_value = "gfx")]
     engine: EngineName,
@@ -68,7 +69,7 @@ pub fn run(args: &RunArgs) -> Result<u8, Failure> {
         EngineName::Gfx => (Engine::Gfx, Emit::Assembly),
         EngineName::Ir => (Engine::Ir, Emit::Ir),
     };
-    if engine == Engine::Ir && is_assembly(&args.file) {
+    if engine == Engine::Ir && is_assembly(&args.files[0]) {
         return Err(Failure::usage("only `--engine gfx` runs assembly"));
     }
     if engine == Engine::Ir && args.scratch_cache.is_some() {
@@ -77,16 +78,16 @@ pub fn run(args: &RunArgs) -> Result<u8, Failure> {
     if engine == Engine::Ir && args.cycles {
         return Err(Failure::usage("only `--engine gfx` has a model of time"));
     }
-    let options = checked(Options { emit, ..args.code.options(&args.file) })?;
+    let options = checked(Options { emit, ..args.code.options(&args.files[0]) })?;
     let style = args.code.style();
-    let language = if is_assembly(&args.file) { Language::Mir } else { options.language };
-    let source = files::read_source(&args.file, language, style)?;
+    let language = if is_assembly(&args.files[0]) { Language::Mir } else { options.language };
+    let source = files::read_source(&args.files, language, &args.code)?;
     // A program that reads the statistics expects nothing else beside them.
     if language == Language::Source && args.stats != Some(Format::Json) {
         print_warnings(&source, &options, style)?;
     }
-    let runnable = if is_assembly(&args.file) {
-        Runnable::assemble(&source)
+    let runnable = if is_assembly(&args.files[0]) {
+        Runnable::assemble(&source, &options)
     } else {
         Runnable::compile(&source, &options, engine)
     };
@@ -118,7 +119,7 @@ pub fn run(args: &RunArgs) -> Result<u8, Failure> {
     let write_backs =
         write_backs.transpose().map_err(|refusal| Failure::refused(refusal, &source, style))?;
 
-    print_to_stderr(&run.timer_report)?;
+    print_to_stderr(&(String::from_utf8_lossy(&run.standard_error) + &*run.timer_report))?;
     let has_model = args.cycles || args.scratch_cache.is_some();
     if let Some(format) = args.stats.or(has_model.then_some(Format::Text)) {
         print_to_stderr(&statistics(&run, write_backs.as_ref(), engine, format))?;

@@ -91,6 +91,13 @@ impl Diagnostic {
         self.edit(|message| message.code = message.code.or(Some(code)))
     }
 
+    pub(crate) fn map_spans(self, change: impl Fn(Span) -> Span) -> Diagnostic {
+        self.edit(|message| {
+            let labels = message.labels.iter_mut().map(|label| &mut label.0);
+            message.span.iter_mut().chain(labels).for_each(|span| *span = change(*span));
+        })
+    }
+
     pub(crate) fn into_warning(self) -> Diagnostic {
         self.edit(|message| message.is_warning = true)
     }

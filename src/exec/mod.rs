@@ -29,4 +29,6 @@ pub struct Run {
     /// The lines that `starttime` and `stoptime` produce for standard error. They measure the
     /// simulation, not a GPU.
     pub timer_report: String,
+    /// What the program itself wrote to standard error, up to 1 MiB.
+    pub standard_error: Vec<u8>,
 }

@@ -163,7 +163,7 @@ impl<'a> Judge<'a> {
     ) -> Result<Vec<u8>, Finding> {
         let refused = |message: String| Finding::new(Verdict::CompileError, message);
         let runnable = match (&self.settings.runner, is_assembly) {
-            (Runner::Own(Engine::Gfx), true) => Runnable::assemble(source),
+            (Runner::Own(Engine::Gfx), true) => Runnable::assemble(source, options),
             (_, true) => {
                 return Err(refused("this is assembly, which only `--engine gfx` runs".into()));
             }

@@ -5,12 +5,14 @@
 //! replacements in a table and applies them in one sweep.
 
 mod arithmetic;
+mod calls;
 mod edit;
 mod function;
 mod global;
 mod inst;
 mod intrinsics;
 pub(crate) mod linear;
+mod link;
 pub(crate) mod liveness;
 mod memory_ops;
 mod parse;
@@ -30,6 +32,7 @@ pub(crate) use self::edit::Replacements;
 pub(crate) use self::function::{Block, Function, Param};
 pub(crate) use self::global::{Align, Global, Linkage, Piece};
 pub(crate) use self::inst::{BinaryOp, Callee, CastOp, Inst, InstKind, Name, Predicate, ReduceOp};
+pub(crate) use self::link::{link, link_library, never_defined};
 pub(crate) use self::memory_ops::MemoryOp;
 pub(crate) use self::parse::parse;
 pub(crate) use self::predicate::Outcomes;
@@ -94,6 +97,33 @@ impl Module {
 
     pub fn call_graph(&self) -> CallGraph<FuncId> {
         CallGraph::new(self.functions.values().map(Function::callees))
+    }
+
+    /// Visits the operands of all instructions, and the initial values of all globals.
+    pub fn for_each_value(&self, mut visit: impl FnMut(Value)) {
+        self.globals.values().flat_map(|global| &global.initial).for_each(|piece| visit(piece.value));
+        let insts = self.definitions().flat_map(Function::all_insts);
+        insts.for_each(|(_, inst)| inst.kind.for_each_operand(&mut visit));
+    }
+
+    pub fn for_each_value_mut(&mut self, mut visit: impl FnMut(&mut Value)) {
+        self.globals.values_mut().flat_map(|global| &mut global.initial).for_each(|piece| visit(&mut piece.value));
+        for function in self.functions.values_mut() {
+            for &id in function.blocks.values().flat_map(|block| &block.insts) {
+                function.insts[id].kind.for_each_operand_mut(&mut visit);
+            }
+        }
+    }
+
+    /// The functions that a pointer may lead to, in order.
+    pub fn address_taken(&self) -> Vec<FuncId> {
+        let mut taken = std::collections::BTreeSet::new();
+        self.for_each_value(|value| {
+            if let Value::Function(id) = value {
+                taken.insert(id);
+            }
+        });
+        taken.into_iter().collect()
     }
 
     /// The type of `value` where `function` uses it.

@@ -1,5 +1,6 @@
 //! Reads the input, runs the passes of the table, and prints the result. An [`Observer`] may watch.
 
+mod library;
 mod needs;
 mod observer;
 mod options;
@@ -10,6 +11,7 @@ mod plan;
 mod program;
 mod trace;
 
+pub(crate) use self::library::link_for_interpreter;
 pub(crate) use self::observer::{Observer, Unobserved};
 pub use self::options::{Analysis, Emit, Language, OptLevel, Options, Warnings};
 use self::passes::PASSES;
@@ -20,7 +22,7 @@ pub(crate) use self::program::{Code, Program};
 pub(crate) use self::trace::Trace;
 use crate::backend::emit;
 use crate::diagnostic::{self, Diagnostic, Result};
-use crate::support::source::Source;
+use crate::support::source::{File, Source};
 use crate::{frontend, ir, mir};
 
 /// Enough for the deepest nesting that the checker allows. Only the part in use takes memory.
@@ -37,7 +39,7 @@ pub(crate) fn pass_summaries() -> impl Iterator<Item = (&'static str, &'static s
     PASSES.iter().filter(move |pass| seen.insert(pass.name)).map(|pass| (pass.name, pass.summary))
 }
 
-/// Compiles SysY source, IR or MIR to the text that `options` ask for.
+/// Compiles source, IR or MIR to the text that `options` ask for.
 ///
 /// # Errors
 ///
@@ -101,23 +103,20 @@ fn on_large_stack<T>(work: impl FnOnce() -> T) -> T {
 
 fn translate(source: &Source, options: &Options, observer: &mut impl Observer) -> Result<Outcome> {
     let plan = Plan::new(options)?;
-    check_size(source.text().len(), options.language)?;
+    source.units().try_for_each(|unit| check_size(unit.text().len(), options.language))?;
 
-    let code = match options.language {
-        Language::Source => {
-            let checked = observer.step("parsing and checking", || {
-                frontend::analyze(source.text(), options.dialect, options.strict)
-            })?;
-            report_warnings(&checked, options.warnings, observer)?;
-            let lower = || frontend::lower(&checked, source, options.dialect);
-            match options.emit {
-                Emit::Nothing => return Ok(Outcome::Text(String::new())),
-                Emit::Ast => return Ok(Outcome::Text(checked.ast.to_string())),
-                _ => Code::Ir(observer.step("lowering", lower)),
-            }
+    let code = if options.language == Language::Mir {
+        Code::Mir(observer.step("parsing", || mir::parse(source.text()))?)
+    } else {
+        let (mut modules, mut text) = (Vec::new(), String::new());
+        for unit in source.units() {
+            modules.extend(read_unit(source, unit, options, observer, &mut text)?);
         }
-        Language::Ir => Code::Ir(observer.step("parsing", || ir::parse(source.text()))?),
-        Language::Mir => Code::Mir(observer.step("parsing", || mir::parse(source.text()))?),
+        Code::Ir(match modules.len() {
+            count if count < source.units().len() => return Ok(Outcome::Text(text)),
+            1 => modules.remove(0),
+            _ => observer.step("linking", || ir::link(&modules))?,
+        })
     };
     let mut program = Program::new(code, options)?;
     plan.check_cpu(program.target.cpu, options)?;
@@ -128,6 +127,23 @@ fn translate(source: &Source, options: &Options, observer: &mut impl Observer) -
         _ if plan.ends_in_assembly => Outcome::Assembly(program.into_expanded()?),
         _ => Outcome::Code(program.into_code()),
     })
+}
+
+/// Gives no IR if the options stop before that. What they ask for is then added to `text`.
+fn read_unit(source: &Source, unit: &File, options: &Options, observer: &mut impl Observer, text: &mut String) -> Result<Option<ir::Module>> {
+    // The options have the language of the first file. The others are told by their names.
+    let own = unit.path().filter(|_| unit.index() > 0).map(Language::of);
+    if own.unwrap_or(options.language) == Language::Ir {
+        return observer.step("parsing", || ir::parse(unit)).map(Some);
+    }
+    let checked = observer.step("parsing and checking", || frontend::analyze(source, unit, options.dialect, options.strict))?;
+    report_warnings(&checked, options.warnings, observer)?;
+    match options.emit {
+        Emit::Nothing => {}
+        Emit::Ast => *text += &checked.ast.to_string(),
+        _ => return Ok(Some(observer.step("lowering", || frontend::lower(&checked, source, options.dialect)))),
+    }
+    Ok(None)
 }
 
 fn run_passes(plan: &Plan, program: &mut Program<'_>, observer: &mut impl Observer) -> Result<()> {

@@ -26,6 +26,8 @@ pub(super) enum Action {
     TracedIr(fn(&mut ir::Module, &mut Trace)),
     /// Rewrites the IR with the machine in mind.
     TunedIr(fn(&mut ir::Module, Target)),
+    /// Makes the IR ready for selection. `-emit-llvm` stops before these.
+    Prepare(fn(&mut ir::Module) -> Result<()>),
     /// Turns IR into MIR.
     Select(fn(&ir::Module, Target, Context<'_>) -> Result<mir::Module>),
     /// Rewrites each MIR function on its own.
@@ -39,7 +41,7 @@ pub(super) struct Context<'a> {
     pub trace: &'a mut Trace,
 }
 
-use Action::{Function, Ir, Module, Select, TracedIr, TunedIr};
+use Action::{Function, Ir, Module, Prepare, Select, TracedIr, TunedIr};
 use Needs::{Allocatable, Allocated, Any, Expanded, Slots, Ssa};
 use OptLevel::{O0, O1, O2, O3};
 
@@ -51,6 +53,7 @@ const fn optimisation(name: &'static str, summary: &'static str, run: fn(&mut ir
     pass(name, summary, Ir(run)).from(O2)
 }
 
+pub(super) const LINKING: &str = "link-library";
 pub(super) const SELECTION: &str = "isel";
 pub(super) const ALLOCATION: &str = "regalloc";
 pub(crate) const MARKING: &str = "amdgpu-mark-last-scratch-load";
@@ -113,6 +116,7 @@ pub(super) const PASSES: &[Pass] = &[
     SIMPLIFY_CFG,
     optimisation("sink", "Compute a value only where it is needed", control::sink::run),
 
+    pass(LINKING, "Add what the program uses of the C library", Prepare(super::library::link_for_gpu)),
     pass(SELECTION, "Select machine instructions",
         Select(|module, target, Context { options, trace }| {
             isel::run(module, target, options.level >= O2, &mut trace.selection)
@@ -175,7 +179,7 @@ impl Pass {
     /// `None` for a pass that reads IR.
     pub(super) fn needs(&self) -> Option<Needs> {
         match self.action {
-            Ir(..) | TracedIr(..) | TunedIr(..) | Select(_) => None,
+            Ir(..) | TracedIr(..) | TunedIr(..) | Prepare(_) | Select(_) => None,
             Function(needs, _) | Module(needs, _) => Some(needs),
         }
     }

@@ -1,7 +1,7 @@
 //! Works out from the options which passes run, and what is printed at the end.
 
 use super::options::{Analysis, Emit, Language, OptLevel, Options};
-use super::passes::{ALLOCATION, MARKING, PASSES, Pass, SELECTION};
+use super::passes::{ALLOCATION, LINKING, MARKING, PASSES, Pass, SELECTION};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::mir::Cpu;
 use crate::support::text::counted;
@@ -153,7 +153,7 @@ fn passes_between(
     let stop = match (stop, options.emit) {
         (_, Emit::Ast | Emit::Nothing) => start,
         (Some(stop), _) => stop,
-        (None, Emit::Ir) if options.language != Language::Mir => selection,
+        (None, Emit::Ir) if options.language != Language::Mir => position(LINKING)?.max(start).min(selection),
         (None, _) => PASSES.len(),
     };
     let passes = PASSES

@@ -5,7 +5,8 @@ use std::io::{Read, Write};
 use crate::backend::emit;
 use crate::diagnostic::{Diagnostic, Style};
 use crate::exec::{Executable, Interpreter, Limits, Profile, Run};
-use crate::pipeline::{Options, build_ir, build_mir};
+use crate::pipeline::{Options, build_ir, build_mir, link_for_interpreter};
+use crate::runtime::{BUAA_SYMBOL, Dialect};
 use crate::support::source::Source;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -18,6 +19,10 @@ pub(crate) fn is_assembly(path: &std::path::Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("s"))
 }
 
+fn is_buaa<'a>(options: &Options, mut declared: impl Iterator<Item = &'a String>) -> bool {
+    options.dialect == Dialect::Buaa || declared.any(|name| name == BUAA_SYMBOL)
+}
+
 impl Interpreter {
     /// Compiles SysY source, or reads IR, and runs the passes of the level on it. The options
     /// that choose the output are ignored.
@@ -26,7 +31,10 @@ impl Interpreter {
     ///
     /// If the input is wrong or is MIR, has no `main`, or calls a function that nothing defines.
     pub fn load(source: &Source, options: &Options) -> Result<Interpreter, Diagnostic> {
-        Interpreter::new(build_ir(source, options)?, source)
+        let mut module = build_ir(source, options)?;
+        let is_buaa = is_buaa(options, module.functions.values().filter(|it| it.is_declaration()).map(|it| &it.name));
+        link_for_interpreter(&mut module)?;
+        Interpreter::new(module, source, is_buaa)
     }
 }
 
@@ -63,13 +71,19 @@ impl<'a> Runnable<'a> {
         }
         let assembly = Source::new("<assembly>", emit::assembly(&module, source).to_string());
         match Executable::load(&assembly) {
-            Ok(executable) => Ok(Runnable::Gfx(executable, Some(source))),
+            Ok(mut executable) => {
+                let declared = module.functions.values().filter(|it| it.is_declaration());
+                executable.use_buaa_library(is_buaa(options, declared.map(|it| &it.name)));
+                Ok(Runnable::Gfx(executable, Some(source)))
+            }
             Err(diagnostic) => Err(Refusal(diagnostic, Some(Box::new(assembly)))),
         }
     }
 
-    pub fn assemble(assembly: &Source) -> Result<Self, Refusal> {
-        Ok(Runnable::Gfx(Executable::load(assembly)?, None))
+    pub fn assemble(assembly: &Source, options: &Options) -> Result<Self, Refusal> {
+        let mut executable = Executable::load(assembly)?;
+        executable.use_buaa_library(options.dialect == Dialect::Buaa);
+        Ok(Runnable::Gfx(executable, None))
     }
 
     /// A run with a closer look, which only the simulator offers.

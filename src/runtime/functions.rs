@@ -19,6 +19,23 @@ pub(crate) enum CType {
     Pointer,
 }
 
+impl CType {
+    pub fn words(self) -> u32 {
+        if matches!(self, Int | Float) { 1 } else { 2 }
+    }
+}
+
+/// Who has the code of a function when toyc runs the program.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Provider {
+    /// Each engine, in `exec::library`.
+    Engine,
+    /// The C in `libc/`, which is compiled with the program.
+    C,
+    /// That too, but the interpreter has its own, which it checks.
+    Checked,
+}
+
 bitflags::bitflags! {
     /// What a call does besides giving its result. With none of these it is pure, and cannot fail.
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,6 +61,14 @@ pub(crate) struct LibraryFunction {
     pub is_variadic: bool,
     pub result: Option<CType>,
     pub effects: Effects,
+    pub provider: Provider,
+}
+
+impl LibraryFunction {
+    /// glibc's headers rename a few functions after the standard that they follow.
+    pub fn plain_name(&self) -> &'static str {
+        self.name.trim_start_matches("__isoc99_").trim_start_matches("__isoc23_")
+    }
 }
 
 const PURE: Effects = Effects::empty();
@@ -68,65 +93,18 @@ const VARIADIC: &[Row] = &[
     ("snprintf", &[Pointer, Long, Pointer], Some(Int), COPIES),
 ];
 
-const FIXED: &[Row] = &[
-    // The `buaa` dialect
+const OF_ENGINES: &[Row] = &[
     ("putstr", &[Pointer], None, PRINTS),
-    // stdio.h
     ("getchar", &[], Some(Int), IO),
     ("putchar", &[Int], Some(Int), IO),
-    ("getc fgetc feof ferror fflush", &[Pointer], Some(Int), IO),
-    ("putc fputc ungetc", &[Int, Pointer], Some(Int), IO),
     ("puts", &[Pointer], Some(Int), PRINTS),
-    ("fputs", &[Pointer; 2], Some(Int), PRINTS),
-    ("gets", &[Pointer], Some(Pointer), SCANS),
-    ("fgets", &[Pointer, Int, Pointer], Some(Pointer), SCANS),
-    ("fwrite", &[Pointer, Long, Long, Pointer], Some(Long), PRINTS),
-    ("fread", &[Pointer, Long, Long, Pointer], Some(Long), SCANS),
-    ("setbuf", &[Pointer; 2], None, UNKNOWN),
-    ("setvbuf", &[Pointer, Pointer, Int, Long], Some(Int), UNKNOWN),
-    // stdlib.h, assert.h and time.h
-    ("malloc", &[Long], Some(Pointer), ALLOCATES),
-    ("calloc aligned_alloc", &[Long; 2], Some(Pointer), ALLOCATES),
-    ("realloc", &[Pointer, Long], Some(Pointer), ALLOCATES.union(COPIES)),
-    ("free", &[Pointer], None, ALLOCATES.union(WRITES)),
     ("exit", &[Int], None, ENDS),
     ("abort", &[], None, ENDS),
     ("__assert_fail", &[Pointer, Pointer, Int, Pointer], None, ENDS),
-    ("atoi", &[Pointer], Some(Int), READS),
-    ("atol atoll", &[Pointer], Some(Long), READS),
-    ("atof", &[Pointer], Some(Double), READS),
-    ("strtol strtoll __isoc23_strtol __isoc23_strtoll", STRTOL, Some(Long), COPIES),
-    ("strtoul strtoull __isoc23_strtoul __isoc23_strtoull", STRTOL, Some(Long), COPIES),
-    ("strtod", &[Pointer; 2], Some(Double), COPIES),
-    ("strtof", &[Pointer; 2], Some(Float), COPIES),
-    ("abs", &[Int], Some(Int), PURE),
-    ("labs llabs", &[Long], Some(Long), PURE),
-    ("rand", &[], Some(Int), IO),
-    ("srand", &[Int], None, IO),
-    ("qsort", &[Pointer, Long, Long, Pointer], None, UNKNOWN),
-    ("bsearch", &[Pointer, Pointer, Long, Long, Pointer], Some(Pointer), UNKNOWN),
     ("time", &[Pointer], Some(Long), SCANS),
     ("clock", &[], Some(Long), IO),
-    // string.h
-    ("memcpy memmove strncpy strncat", &[Pointer, Pointer, Long], Some(Pointer), COPIES),
-    ("memset", &[Pointer, Int, Long], Some(Pointer), WRITES),
-    ("memcmp bcmp strncmp strncasecmp", &[Pointer, Pointer, Long], Some(Int), READS),
-    ("memchr", &[Pointer, Int, Long], Some(Pointer), READS),
-    ("strlen", &[Pointer], Some(Long), READS),
-    ("strnlen", &[Pointer, Long], Some(Long), READS),
-    ("strcpy stpcpy strcat", &[Pointer; 2], Some(Pointer), COPIES),
-    ("strcmp strcasecmp", &[Pointer; 2], Some(Int), READS),
-    ("strchr strrchr", &[Pointer, Int], Some(Pointer), READS),
-    ("strstr strpbrk", &[Pointer; 2], Some(Pointer), READS),
-    ("strspn strcspn", &[Pointer; 2], Some(Long), READS),
-    ("strtok", &[Pointer; 2], Some(Pointer), UNKNOWN),
-    ("strdup", &[Pointer], Some(Pointer), ALLOCATES.union(READS)),
-    ("strndup", &[Pointer, Long], Some(Pointer), ALLOCATES.union(READS)),
-    // ctype.h
-    ("isalnum isalpha isblank iscntrl isdigit isgraph islower", &[Int], Some(Int), PURE),
-    ("isprint ispunct isspace isupper isxdigit tolower toupper", &[Int], Some(Int), PURE),
-    ("__ctype_b_loc __ctype_tolower_loc __ctype_toupper_loc", &[], Some(Pointer), UNKNOWN),
-    // math.h
+    ("feof fflush", &[Pointer], Some(Int), IO),
+    ("fputc ungetc", &[Int, Pointer], Some(Int), IO),
     ("sqrt cbrt exp exp2 expm1 log log2 log10 log1p", &[Double], Some(Double), PURE),
     ("sqrtf cbrtf expf exp2f expm1f logf log2f log10f log1pf", &[Float], Some(Float), PURE),
     ("sin cos tan asin acos atan sinh cosh tanh", &[Double], Some(Double), PURE),
@@ -146,6 +124,56 @@ const FIXED: &[Row] = &[
     ("isnan isinf __finite __signbit", &[Double], Some(Int), PURE),
 ];
 
+const CHECKED: &[Row] = &[
+    ("malloc", &[Long], Some(Pointer), ALLOCATES),
+    ("calloc aligned_alloc", &[Long; 2], Some(Pointer), ALLOCATES),
+    ("realloc", &[Pointer, Long], Some(Pointer), ALLOCATES.union(COPIES)),
+    ("free", &[Pointer], None, ALLOCATES.union(WRITES)),
+    ("memset", &[Pointer, Int, Long], Some(Pointer), WRITES),
+    ("memcpy memmove", &[Pointer, Pointer, Long], Some(Pointer), COPIES),
+];
+
+const IN_C: &[Row] = &[
+    ("getc fgetc ferror", &[Pointer], Some(Int), IO),
+    ("putc", &[Int, Pointer], Some(Int), IO),
+    ("fputs", &[Pointer; 2], Some(Int), PRINTS),
+    ("gets", &[Pointer], Some(Pointer), SCANS),
+    ("fgets", &[Pointer, Int, Pointer], Some(Pointer), SCANS),
+    ("fwrite", &[Pointer, Long, Long, Pointer], Some(Long), PRINTS),
+    ("fread", &[Pointer, Long, Long, Pointer], Some(Long), SCANS),
+    ("setbuf", &[Pointer; 2], None, UNKNOWN),
+    ("setvbuf", &[Pointer, Pointer, Int, Long], Some(Int), UNKNOWN),
+    ("atoi", &[Pointer], Some(Int), READS),
+    ("atol atoll", &[Pointer], Some(Long), READS),
+    ("atof", &[Pointer], Some(Double), READS),
+    ("strtol strtoll __isoc23_strtol __isoc23_strtoll", STRTOL, Some(Long), COPIES),
+    ("strtoul strtoull __isoc23_strtoul __isoc23_strtoull", STRTOL, Some(Long), COPIES),
+    ("strtod", &[Pointer; 2], Some(Double), COPIES),
+    ("strtof", &[Pointer; 2], Some(Float), COPIES),
+    ("abs", &[Int], Some(Int), PURE),
+    ("labs llabs", &[Long], Some(Long), PURE),
+    ("rand", &[], Some(Int), IO),
+    ("srand", &[Int], None, IO),
+    ("qsort", &[Pointer, Long, Long, Pointer], None, UNKNOWN),
+    ("bsearch", &[Pointer, Pointer, Long, Long, Pointer], Some(Pointer), UNKNOWN),
+    ("strncpy strncat", &[Pointer, Pointer, Long], Some(Pointer), COPIES),
+    ("memcmp bcmp strncmp strncasecmp", &[Pointer, Pointer, Long], Some(Int), READS),
+    ("memchr", &[Pointer, Int, Long], Some(Pointer), READS),
+    ("strlen", &[Pointer], Some(Long), READS),
+    ("strnlen", &[Pointer, Long], Some(Long), READS),
+    ("strcpy stpcpy strcat", &[Pointer; 2], Some(Pointer), COPIES),
+    ("strcmp strcasecmp", &[Pointer; 2], Some(Int), READS),
+    ("strchr strrchr", &[Pointer, Int], Some(Pointer), READS),
+    ("strstr strpbrk", &[Pointer; 2], Some(Pointer), READS),
+    ("strspn strcspn", &[Pointer; 2], Some(Long), READS),
+    ("strtok", &[Pointer; 2], Some(Pointer), UNKNOWN),
+    ("strdup", &[Pointer], Some(Pointer), ALLOCATES.union(READS)),
+    ("strndup", &[Pointer, Long], Some(Pointer), ALLOCATES.union(READS)),
+    ("isalnum isalpha isblank iscntrl isdigit isgraph islower", &[Int], Some(Int), PURE),
+    ("isprint ispunct isspace isupper isxdigit tolower toupper", &[Int], Some(Int), PURE),
+    ("__ctype_b_loc __ctype_tolower_loc __ctype_toupper_loc", &[], Some(Pointer), UNKNOWN),
+];
+
 const STRTOL: &[CType] = &[Pointer, Pointer, Int];
 
 static BY_NAME: LazyLock<FxHashMap<&str, LibraryFunction>> =
@@ -160,10 +188,11 @@ pub(crate) fn library_functions() -> impl Iterator<Item = LibraryFunction> {
     let builtins = [Dialect::SysY, Dialect::SysYF]
         .into_iter()
         .flat_map(|dialect| Builtin::ALL.map(|builtin| builtin_row(builtin, dialect)));
-    let fixed = builtins.chain(FIXED.iter().copied()).map(|row| (row, false));
-    let rows = fixed.chain(VARIADIC.iter().map(|&row| (row, true)));
-    rows.flat_map(|((names, params, result, effects), is_variadic)| {
-        names.split(' ').map(move |name| LibraryFunction { name, params, is_variadic, result, effects })
+    let fixed = builtins.chain(OF_ENGINES.iter().copied()).map(|row| (row, Provider::Engine, false));
+    let others = [(VARIADIC, Provider::Engine, true), (CHECKED, Provider::Checked, false), (IN_C, Provider::C, false)];
+    let others = others.into_iter().flat_map(|(rows, provider, is_variadic)| rows.iter().map(move |&row| (row, provider, is_variadic)));
+    fixed.chain(others).flat_map(|((names, params, result, effects), provider, is_variadic)| {
+        names.split(' ').map(move |name| LibraryFunction { name, params, is_variadic, result, effects, provider })
     })
 }
 
@@ -179,21 +208,5 @@ fn builtin_row(builtin: Builtin, dialect: Dialect) -> Row {
     (builtin.link_name(dialect), params, result, effects)
 }
 
-/// The library's variables. Each holds a `FILE *`, which is only a number on toyc's engines.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Stream {
-    Input = 1,
-    Output = 2,
-    Error = 3,
-}
-
-/// The eight bytes that the variable `name` holds, in a program that does not define it.
-pub(crate) fn library_variable(name: &str) -> Option<i64> {
-    let stream = match name {
-        "stdin" => Stream::Input,
-        "stdout" => Stream::Output,
-        "stderr" => Stream::Error,
-        _ => return None,
-    };
-    Some(stream as i64)
-}
+/// The library's only variables.
+pub(crate) const STREAMS: [&str; 3] = ["stdin", "stdout", "stderr"];

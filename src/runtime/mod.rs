@@ -1,13 +1,13 @@
 //! The runtime library's interface: what a program may call, and under which names.
 //!
 //! The library has two implementations: `runtime.c` for IR that is built natively, and
-//! `exec::library` for the simulator.
+//! `exec::library` for toyc's engines. Of C's library, the engines get a part from `libc/`.
 
 mod functions;
 mod headers;
 
 pub(crate) use self::functions::{
-    CType, Effects, LibraryFunction, Stream, library_function, library_variable,
+    CType, Effects, LibraryFunction, Provider, STREAMS, library_function,
 };
 pub(crate) use self::headers::header;
 
@@ -140,6 +140,17 @@ impl Builtin {
     }
 }
 
+/// The part of the C library that is written in C.
+pub(crate) const LIBC: &str = concat!(
+    include_str!("libc/ctype.c"),
+    include_str!("libc/heap.c"),
+    include_str!("libc/stdio.c"),
+    include_str!("libc/stdlib.c"),
+    include_str!("libc/string.c"),
+);
+
+/// Only BUAA's library has this function. There `getint` takes the end of its line too.
+pub(crate) const BUAA_SYMBOL: &str = "putstr";
 /// The kernel that an assembly file defines.
 pub(crate) const KERNEL_SYMBOL: &str = "__toyc_start";
 /// The function to which the kernel passes `main`'s result.
@@ -160,6 +171,8 @@ pub fn runtime_library(dialect: Dialect) -> String {
         Dialect::SysYF => ("SysYF", "%f"),
     };
     let mut text = include_str!("runtime.c").replace("DIALECT", name).replace("%a", float_format);
+    let flag = if dialect == Dialect::Buaa { "1" } else { "0" };
+    text = text.replace("IS_BUAA", flag);
     for builtin in Builtin::ALL {
         let [from, to] = [Dialect::SysY, dialect].map(|d| format!(" {}(", builtin.link_name(d)));
         text = text.replace(&from, &to);

@@ -4,9 +4,17 @@
 #include <stdio.h>
 #include <sys/time.h>
 
+/* As in the library of BUAA's course. */
+enum { TAKES_END_OF_LINE = IS_BUAA };
+
 int getint(void) {
-  int value = 0;
-  return scanf("%d", &value) == 1 ? value : 0;
+  int value, next;
+  if (scanf("%d", &value) != 1) value = 0;
+  if (TAKES_END_OF_LINE) {
+    while ((next = getchar()) == ' ' || next == '\t' || next == '\r') {}
+    if (next != '\n') ungetc(next, stdin);
+  }
+  return value;
 }
 
 float getfloat(void) {
@@ -33,6 +41,9 @@ void putint(int value) { printf("%d", value); }
 void putfloat(float value) { printf("%a", value); }
 
 void putch(int value) { putchar(value); }
+
+/* A program may have its own. */
+__attribute__((weak)) void putstr(const char *text) { fputs(text, stdout); }
 
 void putarray(int length, int *array) {
   printf("%d:", length);

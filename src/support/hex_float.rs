@@ -51,19 +51,6 @@ fn parse_exponent(text: &str) -> Option<i64> {
     exponent.ok().map(i64::from)
 }
 
-/// Formats a finite value as `printf("%a")` does, which sees it widened to a double.
-pub(crate) fn format(value: f32) -> String {
-    let sign = if value.is_sign_negative() { "-" } else { "" };
-    if value == 0.0 {
-        return format!("{sign}0x0p+0");
-    }
-    let bits = f64::from(value).to_bits();
-    let exponent = (bits >> 52 & 0x7ff) as i32 - 1023;
-    let fraction = format!(".{:013x}", bits & ((1 << 52) - 1));
-    let fraction = fraction.trim_end_matches('0').trim_end_matches('.');
-    format!("{sign}0x1{fraction}p{exponent:+}")
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,12 +1,13 @@
 //! The options that decide what code is generated.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use clap::builder::RangedU64ValueParser;
 use clap::{Args, ValueEnum};
 
-use crate::cli::has_color;
+use crate::cli::{files, has_color};
 use crate::diagnostic::Style;
+use crate::support::source::Surroundings;
 use crate::{Cpu, Dialect, Language, LastUse, OptLevel, Options, Warnings};
 
 #[derive(Args)]
@@ -21,6 +22,12 @@ pub struct CodeArgs {
     /// Refuse what the dialect's own definition lacks
     #[arg(long)]
     strict: bool,
+    /// Look for included files in FOLDER too
+    #[arg(short = 'I', value_name = "FOLDER")]
+    include_folders: Vec<PathBuf>,
+    /// Define a macro, as 1 if no VALUE is given
+    #[arg(short = 'D', value_name = "NAME[=VALUE]")]
+    definitions: Vec<String>,
     /// Use only v0 to v(N-1), for N from 8 to 256
     #[arg(long, value_name = "N", default_value = "256", value_parser = vgpr_count())]
     max_vgprs: usize,
@@ -73,6 +80,8 @@ enum Level {
 pub enum DialectName {
     Sysyf,
     Sysy,
+    Buaa,
+    C,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -113,6 +122,8 @@ impl DialectName {
         match self {
             DialectName::Sysyf => Dialect::SysYF,
             DialectName::Sysy => Dialect::SysY,
+            DialectName::Buaa => Dialect::Buaa,
+            DialectName::C => Dialect::C,
         }
     }
 }
@@ -124,6 +135,15 @@ impl CodeArgs {
             Format::Text if has_color(&std::io::stderr()) => Style::Color,
             Format::Text => Style::Plain,
         }
+    }
+
+    pub fn surroundings(&self) -> Surroundings {
+        let directive = |definition: &String| {
+            let (name, value) = definition.split_once('=').unwrap_or((definition, "1"));
+            format!("#define {name} {value}\n")
+        };
+        let (folders, prelude) = (self.include_folders.clone(), self.definitions.iter().map(directive).collect());
+        Surroundings { read: Some(files::read_included), folders, prelude }
     }
 
     /// In the order given.

@@ -7,11 +7,11 @@ use super::machine::{Ending, Machine, Stop, fault};
 use super::memory::GlobalMemory;
 use super::memory_access::in_scratch;
 use super::program::{Import, LIBRARY_BASE};
-use super::registers::{GARBAGE, Reg, SCC, V0, VCC};
+use super::registers::{GARBAGE, Reg, Registers, SCC, V0, VCC};
 use super::scratch::Scratch;
 use crate::exec::fault::Cause;
-use crate::exec::library::Array;
-use crate::runtime::{Builtin, Dialect, Kind};
+use crate::exec::library::{Caller, Native, Outcome};
+use crate::runtime::CType;
 
 const RETURN_ADDRESS: Reg = 30;
 const STACK_POINTER: Reg = 32;
@@ -67,29 +67,26 @@ impl Machine<'_> {
                 self.regs.exec()
             )));
         }
-        let result = match import {
-            Import::Exit => return Err(Box::new(Ending::Exit(self.regs.get(0, V0) as i32))),
-            Import::Builtin(builtin, dialect) => self.call_builtin(builtin, dialect)?,
+        let Import::Native(native) = import else {
+            return Err(Box::new(Ending::Exit(self.regs.get(0, V0) as i32)));
+        };
+        let result = match self.call_native(native)? {
+            Outcome::Returned(bits) => bits,
+            Outcome::Exited(status) => return Err(Box::new(Ending::Exit(status))),
         };
         self.scramble();
-        if let Some(result) = result {
-            self.regs.set(0, V0, result);
+        for word in 0..native.function.result.map_or(0, CType::words) {
+            self.regs.set(0, V0 + word, (result >> (32 * word)) as u32);
         }
 
         let return_address = self.regs.pair(0, RETURN_ADDRESS);
         self.program.inst_at(return_address).ok_or_else(|| no_code(return_address))
     }
 
-    fn call_builtin(&mut self, builtin: Builtin, dialect: Dialect) -> Result<Option<u32>, Cause> {
-        let array_position = builtin
-            .params()
-            .iter()
-            .position(|kind| matches!(kind, Kind::IntArray | Kind::FloatArray));
-        let start = self.regs.pair(0, V0 + array_position.unwrap_or(0) as Reg);
-        let mut array =
-            ArrayInMemory { memory: &mut self.memory, scratch: &mut self.scratch, start };
-        let result = self.library.call(builtin, dialect, self.regs.get(0, V0), &mut array)?;
-        Ok(builtin.result().map(|_| result))
+    fn call_native(&mut self, native: Native) -> Result<Outcome, Cause> {
+        let (regs, end) = (&self.regs, V0 + native.function.params.iter().map(|ty| ty.words()).sum::<Reg>());
+        let mut caller = Arguments { memory: &mut self.memory, scratch: &mut self.scratch, regs, fixed: V0..end, further: 0 };
+        self.library.call(native, &mut caller)
     }
 
     /// Overwrites all that a callee may, in every lane, so that code which relies on it fails here too.
@@ -111,44 +108,61 @@ impl Machine<'_> {
     }
 }
 
-struct ArrayInMemory<'a> {
+/// Those of `...` lie in memory, aligned to 4 bytes. Their address is one more argument.
+struct Arguments<'a> {
     memory: &'a mut GlobalMemory,
     scratch: &'a mut Scratch,
-    start: u64,
+    regs: &'a Registers,
+    /// The registers that are yet to be read.
+    fixed: Range<Reg>,
+    /// How many bytes have been read of those in memory.
+    further: u64,
 }
 
-impl ArrayInMemory<'_> {
-    fn address(&self, index: u32) -> u64 {
-        self.start.wrapping_add(4 * u64::from(index))
+impl Arguments<'_> {
+    fn scratch_word(&mut self, address: u64) -> Option<usize> {
+        self.scratch.reach(in_scratch(address & !3)?)
     }
 
-    fn scratch_word(&mut self, index: u32) -> Option<usize> {
-        self.scratch.reach(in_scratch(self.address(index))?)
+    fn word_around(&mut self, address: u64) -> Result<u32, Cause> {
+        let in_scratch = self.scratch_word(address).map(|word| self.scratch.get(0, word));
+        in_scratch.or_else(|| self.memory.load(address & !3)).ok_or_else(|| self.bad_address(address))
     }
 
-    fn bad_element(&self, index: u32) -> Cause {
-        let reason = self.memory.explain(self.address(index));
-        Cause::Program(format!(
-            "bad address: element {index} of the array given to the runtime library {reason}"
-        ))
+    fn bad_address(&self, address: u64) -> Cause {
+        Cause::Program(format!("bad address: {address:#x}, which the runtime library is given, {}", self.memory.explain(address)))
     }
 }
 
-impl Array for ArrayInMemory<'_> {
+impl Caller for Arguments<'_> {
     type Error = Cause;
 
-    fn get(&mut self, index: u32) -> Result<u32, Cause> {
-        let in_scratch = self.scratch_word(index).map(|word| self.scratch.get(0, word));
-        in_scratch
-            .or_else(|| self.memory.load(self.address(index)))
-            .ok_or_else(|| self.bad_element(index))
+    fn argument(&mut self, ty: CType) -> Result<u64, Cause> {
+        if self.fixed.is_empty() {
+            let address = self.regs.pair(0, self.fixed.end).wrapping_add(self.further);
+            self.further += u64::from(4 * ty.words());
+            return self.load(address, 4 * ty.words() as u8);
+        }
+        let words = self.fixed.by_ref().take(ty.words() as usize).zip([0, 32]);
+        Ok(words.map(|(reg, shift)| u64::from(self.regs.get(0, reg)) << shift).sum())
     }
 
-    fn set(&mut self, index: u32, bits: u32) -> Result<(), Cause> {
-        if let Some(word) = self.scratch_word(index) {
-            self.scratch.set(0, word, bits);
-            return Ok(());
+    fn load(&mut self, address: u64, size: u8) -> Result<u64, Cause> {
+        (0..u64::from(size)).rev().map(|index| address.wrapping_add(index)).try_fold(0, |bits, at| {
+            Ok(bits << 8 | u64::from(self.word_around(at)?.to_le_bytes()[at as usize % 4]))
+        })
+    }
+
+    fn store(&mut self, address: u64, size: u8, bits: u64) -> Result<(), Cause> {
+        for (index, byte) in (0..size.into()).zip(bits.to_le_bytes()) {
+            let at = address.wrapping_add(index);
+            let mut bytes = self.word_around(at)?.to_le_bytes();
+            bytes[at as usize % 4] = byte;
+            match self.scratch_word(at) {
+                Some(word) => self.scratch.set(0, word, u32::from_le_bytes(bytes)),
+                None => self.memory.store(at & !3, u32::from_le_bytes(bytes))?.ok_or_else(|| self.bad_address(at))?,
+            }
         }
-        self.memory.store(self.address(index), bits)?.ok_or_else(|| self.bad_element(index))
+        Ok(())
     }
 }

@@ -54,10 +54,15 @@ impl Executable {
         assembler::assemble(assembly).map(Executable).map_err(refused)
     }
 
+    /// For a program that does not show its dialect by calling `putstr`.
+    pub(crate) fn use_buaa_library(&mut self, is_buaa: bool) {
+        self.0.is_buaa |= is_buaa;
+    }
+
     /// Launches the kernel as one work-item. `output` is flushed before each wait for input, and
     /// at the end.
     pub fn run(&self, input: &mut dyn Read, output: &mut dyn Write, limits: &Limits) -> Run {
-        Machine::new(&self.0, Library::new(input, output, limits), limits).run(limits).0
+        Machine::new(&self.0, Library::new(input, output, limits, self.0.is_buaa), limits).run(limits).0
     }
 
     /// The same, and fills in [`Stats::cycles`]. That takes several times as long.
@@ -67,7 +72,7 @@ impl Executable {
         output: &mut dyn Write,
         limits: &Limits,
     ) -> Run {
-        let mut machine = Machine::new(&self.0, Library::new(input, output, limits), limits);
+        let mut machine = Machine::new(&self.0, Library::new(input, output, limits, self.0.is_buaa), limits);
         machine.timing = Some(Box::new(timing::Timing::new()));
         machine.run(limits).0
     }
@@ -80,7 +85,7 @@ impl Executable {
         limits: &Limits,
         cache_bytes: Option<u64>,
     ) -> (Run, Profile) {
-        let mut machine = Machine::new(&self.0, Library::new(input, output, limits), limits);
+        let mut machine = Machine::new(&self.0, Library::new(input, output, limits, self.0.is_buaa), limits);
         machine.cache = cache_bytes.map(ScratchCache::new);
         machine.run(limits)
     }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::isa::{Encoding, Inst};
 use super::memory::Section;
 use super::shuffle::Shuffle;
-use crate::runtime::{Builtin, Dialect};
+use crate::exec::library::Native;
 use crate::support::source::{Source, Span};
 
 /// The sections lie this far apart. Each starts just below a multiple of 2^32, so that address
@@ -26,6 +26,7 @@ pub(super) struct Program {
     pub shuffles: Vec<Shuffle>,
     pub sections: Vec<Section>,
     pub imports: Vec<Import>,
+    pub is_buaa: bool,
     pub scratch_size: u32,
     pub vgpr_count: u32,
     /// The offsets in its section at which the stack of local arrays starts and ends.
@@ -46,7 +47,7 @@ pub(super) struct Origin {
 #[derive(Clone, Copy)]
 pub(super) enum Import {
     Exit,
-    Builtin(Builtin, Dialect),
+    Native(Native),
 }
 
 impl Program {

@@ -21,6 +21,7 @@ impl Machine<'_> {
             result,
             stats: Stats { cycles: self.timing.map(|timing| timing.now), ..stats },
             opcodes: Default::default(),
+            standard_error: std::mem::take(&mut self.library.standard_error),
             timer_report: self.library.timers.report(),
         };
         (run, Profile { counts, cache: self.cache.map(|cache| cache.finish()) })

@@ -1,17 +1,18 @@
-//! Calls and returns, and the runtime library.
+//! Calls and returns.
 
 use super::cell::Cell;
 use super::code::{Pc, Reg};
-use super::machine::{Frame, Machine, indexed};
-use super::memory::Memory;
+use super::machine::{Frame, Machine};
+use super::translate::FIRST_FUNCTION;
 use super::trap::{Trap, Use};
-use crate::exec::library::Array;
+use crate::exec::fault::Cause;
 use crate::ir::FuncId;
-use crate::runtime::{Builtin, Dialect};
+use crate::support::id::EntityRef;
+use crate::support::text::counted;
 
 /// More than a native stack of 8 MiB holds.
 const MAX_DEPTH: usize = 1_000_000;
-/// 256 MiB of them.
+/// 512 MiB of them.
 const MAX_REGISTERS: usize = 1 << 25;
 
 impl Machine<'_> {
@@ -21,7 +22,7 @@ impl Machine<'_> {
             call: self.pc as Pc,
             base: self.base,
             result,
-            array_count: self.memory.arrays.len(),
+            local_count: self.memory.local_count,
         };
         self.enter(callee)?;
         self.frames.push(frame);
@@ -51,42 +52,26 @@ impl Machine<'_> {
     #[inline(always)]
     pub fn leave(&mut self, value: Cell) -> bool {
         let Some(frame) = self.frames.pop() else { return false };
-        self.memory.arrays.truncate(frame.array_count);
+        self.memory.end_locals(frame.local_count);
         self.registers[frame.base + frame.result as usize] = value;
         (self.top, self.base, self.pc) = (self.base, frame.base, frame.call as usize + 1);
         true
     }
 
-    pub fn call_library(
-        &mut self,
-        builtin: Builtin,
-        dialect: Dialect,
-        number: Reg,
-        array: Reg,
-    ) -> Result<Cell, Trap> {
-        let [number, start] = [number, array].map(|reg| self.registers[self.base + reg as usize]);
-        let number = Use::Output.check(number, self.memory.checks)?;
-        let mut array = ArrayInMemory { memory: &mut self.memory, start };
-        self.library.call(builtin, dialect, number, &mut array).map(Cell::number)
-    }
-}
-
-struct ArrayInMemory<'a> {
-    memory: &'a mut Memory,
-    start: Cell,
-}
-
-impl Array for ArrayInMemory<'_> {
-    type Error = Trap;
-
-    fn get(&mut self, index: u32) -> Result<u32, Trap> {
-        Use::Output.check(
-            self.memory.load(indexed(self.start, Cell::number(index), 1))?,
-            self.memory.checks,
-        )
-    }
-
-    fn set(&mut self, index: u32, bits: u32) -> Result<(), Trap> {
-        self.memory.store(indexed(self.start, Cell::number(index), 1), Cell::number(bits))
+    /// The function that a call with `count` arguments reaches through `pointer`.
+    pub fn function_at(&self, pointer: Reg, count: usize) -> Result<FuncId, Trap> {
+        let pointer = Use::Address.check(self.registers[self.base + pointer as usize], self.memory.checks)?;
+        let functions = &self.program.module.functions;
+        let index = pointer.checked_sub(FIRST_FUNCTION).filter(|&index| index < functions.len() as u64);
+        let found = index.map(|index| FuncId::new(index as usize)).filter(|&id| !functions[id].is_declaration());
+        let complaint = match found.map(|id| (id, &functions[id])) {
+            Some((id, function)) if function.params.len() <= count => return Ok(id),
+            Some((_, function)) => {
+                format!("`{}` takes {}, but is called with {count}", function.name, counted(function.params.len(), "argument"))
+            }
+            None if pointer == 0 => "a call through a null pointer".into(),
+            None => "a call through a pointer that leads to no function".into(),
+        };
+        Err(Cause::Program(complaint).into())
     }
 }

@@ -1,8 +1,8 @@
 //! What the interpreter runs: the IR, flattened.
 
 use super::cell::Cell;
-use crate::ir::{BinaryOp, BlockId, CastOp, FuncId, InstId, Module, Outcomes, ReduceOp};
-use crate::runtime::{Builtin, Dialect};
+use crate::exec::library::Native;
+use crate::ir::{BinaryOp, BlockId, CastOp, FuncId, InstId, Module, Outcomes, Predicate, ReduceOp, Type};
 use crate::support::id::PrimaryMap;
 use crate::support::source::{Source, Span};
 
@@ -17,39 +17,35 @@ pub(super) type Pc = u32;
 pub(super) enum Op {
     /// Also a load from or a store to a variable whose address is never taken.
     Move(Reg, Reg),
+    /// The commonest operations on `i32` have variants of their own.
     Add(Reg, Reg, Reg),
     Sub(Reg, Reg, Reg),
     Mul(Reg, Reg, Reg),
-    /// The operations on `i32` and `float` that are too rare for a variant of their own.
-    Binary(BinaryOp, Reg, Reg, Reg),
-    /// With the outcomes for which it holds.
-    Compare(Domain, Outcomes, Reg, Reg, Reg),
-    Cast(CastOp, Reg, Reg),
+    Binary(BinaryOp, Type, Reg, Reg, Reg),
+    Compare(Predicate, Type, Reg, Reg, Reg),
+    /// From the first type to the second.
+    Cast(CastOp, [Type; 2], Reg, Reg),
     Select(Reg, Reg, Reg, Reg),
-    DoubleBinary(BinaryOp, Reg, Reg, Reg),
-    /// A cast from or to `double`.
-    DoubleCast(CastOp, Reg, Reg),
     Lane(LaneOp),
 
-    /// Makes an array of this many words, and says where its values come from until they are set.
-    Alloca {
-        to: Reg,
-        len: u32,
-        origin: u32,
-    },
+    /// Makes an object like this one of [`Program::locals`].
+    Alloca(Reg, u32),
     /// Counts the bytes that LLVM would take for an `alloca` in a loop.
     GrowStack {
         total: Reg,
         bytes: u32,
     },
     Index {
+        is_long: bool,
         to: Reg,
         base: Reg,
         index: Reg,
         stride: u32,
     },
-    Load(Reg, Reg),
+    /// Of this many bytes.
+    Load(u8, Reg, Reg),
     Store {
+        size: u8,
         value: Reg,
         address: Reg,
     },
@@ -66,7 +62,7 @@ pub(super) enum Op {
         if_true: Pc,
         if_false: Pc,
     },
-    /// A signed comparison, and the branch on it.
+    /// A signed comparison of `i32`s, and the branch on it.
     BranchIf {
         outcomes: Outcomes,
         lhs: Reg,
@@ -80,13 +76,14 @@ pub(super) enum Op {
         callee: FuncId,
         args: u32,
     },
-    CallLibrary {
+    CallPointer {
         to: Reg,
-        builtin: Builtin,
-        dialect: Dialect,
-        number: Reg,
-        array: Reg,
+        callee: Reg,
+        args: u32,
+        count: u32,
     },
+    /// With an index into [`Program::library_calls`].
+    CallLibrary(Reg, u32),
     Return(Reg),
     Unreachable,
 }
@@ -125,13 +122,26 @@ pub(super) enum LaneOp {
     TrailingZeros(Reg, Reg),
 }
 
-/// What a comparison takes its operands for.
+/// A function that the program does not define.
 #[derive(Clone, Copy)]
-pub(super) enum Domain {
-    Signed,
-    Unsigned,
-    Float,
-    Double,
+pub(super) enum External {
+    Native(Native),
+    Move,
+    Set,
+    Malloc,
+    Calloc,
+    AlignedAlloc,
+    Realloc,
+    Free,
+}
+
+pub(super) type Argument = (Reg, Type);
+
+pub(super) struct LibraryCall {
+    pub callee: External,
+    pub args: Vec<Argument>,
+    /// For the memory that it allocates.
+    pub origin: u32,
 }
 
 /// A function's registers begin with its parameters, and end with its constants.
@@ -152,14 +162,41 @@ pub(super) struct Site {
     pub inst: InstId,
 }
 
-/// A global, or a local whose address is used.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Storage {
+    #[default]
+    Global,
+    Constant,
+    Local,
+    Heap,
+}
+
+/// What a pointer can point into.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Array {
-    pub start: u32,
+pub(super) struct Object {
+    /// The pointer to its first byte, and where that is in the pages.
+    pub base: u64,
+    pub start: u64,
     pub len: u32,
+    /// The same, or 0 once it has ended.
+    pub live_len: u32,
+    pub has_ended: bool,
     /// An index into [`Program::origins`].
     pub origin: u32,
-    pub is_constant: bool,
+    /// The size of its elements.
+    pub unit: u8,
+    pub storage: Storage,
+}
+
+impl Object {
+    /// Each starts at a whole word.
+    pub fn room(&self) -> u64 {
+        u64::from(self.len).next_multiple_of(4)
+    }
+
+    pub fn end(&mut self) {
+        (self.live_len, self.has_ended) = (0, true);
+    }
 }
 
 pub(super) struct Program {
@@ -173,10 +210,14 @@ pub(super) struct Program {
     pub arguments: Vec<Reg>,
     /// By the numbers that [`Op::Count`] gives them.
     pub blocks: Vec<(FuncId, BlockId)>,
-    /// The declarations of variables. An empty span stands for `undef`.
+    pub library_calls: Vec<LibraryCall>,
+    /// The declarations of variables, and the calls of `malloc`. An empty span stands for `undef`.
     pub origins: Vec<Span>,
-    /// The array of tag 0, which has no words, and then the globals.
-    pub arrays: Vec<Array>,
-    /// The addresses for local arrays.
-    pub stack: std::ops::Range<u32>,
+    /// That of the null pointer, and then the globals.
+    pub objects: Vec<Object>,
+    /// What each `alloca` makes.
+    pub locals: Vec<Object>,
+    /// The part of the pages for those.
+    pub stack: std::ops::Range<u64>,
+    pub is_buaa: bool,
 }

@@ -3,16 +3,15 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::arithmetic::comparison;
 use super::cell::Cell;
-use super::code::{LaneOp, Op, Pc, Program, Reg, Routine, Site};
+use super::code::{External, LaneOp, LibraryCall, Op, Pc, Program, Reg, Routine, Site, Storage};
 use super::registers::{self, Registers, width};
-use crate::diagnostic::{Code, Result};
+use super::translate::{constant, variable};
+use crate::diagnostic::Result;
 use crate::ir::{
-    BinaryOp, BlockId, CastOp, FuncId, Function, Inst, InstId, InstKind, Module, Outcomes,
-    Predicate, Type, Value,
+    BinaryOp, BlockId, Callee, CastOp, FuncId, Function, Inst, InstId, InstKind, Module, Outcomes,
+    Predicate, Step, Type, Value,
 };
-use crate::runtime::{Builtin, Kind};
 use crate::support::id::{EntityRef, SecondaryMap};
 use crate::support::source::Span;
 
@@ -68,7 +67,7 @@ pub(super) struct Flattener<'a> {
     is_variable: SecondaryMap<InstId, bool>,
     registers: Registers,
     constants: Vec<Cell>,
-    constant_registers: FxHashMap<(u32, u32), Reg>,
+    constant_registers: FxHashMap<Cell, Reg>,
     /// For each edge, the phis of its target and the values that they take.
     moves: FxHashMap<(BlockId, BlockId), Vec<(InstId, Value)>>,
     /// By where the terminator of their block starts in the file. Each has its size in bytes.
@@ -87,7 +86,7 @@ impl Flattener<'_> {
             if let (&InstKind::Alloca(ty, _), Some(&end)) = (&inst.kind, ends.get(&inst.span.start))
             {
                 // The stack pointer stays a multiple of 16.
-                let bytes = (4 * self.module.types.words(ty)).next_multiple_of(16);
+                let bytes = self.module.types.size(ty).next_multiple_of(16);
                 self.looping_allocas.entry(end).or_default().push((id, bytes as u32));
             }
         }
@@ -153,6 +152,7 @@ impl Flattener<'_> {
     fn inst(&mut self, inst: &Inst, to: Reg) -> Result<()> {
         let (module, function) = (self.module, self.function);
         let type_of = |value| module.types.lanes(module.type_of(function, value)).1;
+        let size_of = |ty| module.types.access_size(ty) as u8;
         let (lane_count, lane_type) = module.types.lanes(inst.ty);
         let op = match inst.kind {
             InstKind::Phi(_) => return Ok(()),
@@ -160,56 +160,53 @@ impl Flattener<'_> {
                 let origin = self.origin(inst.span);
                 match self.is_variable[self.site.inst] {
                     true => Op::Move(to, self.constant(Cell::unset(origin))),
-                    false => Op::Alloca {
-                        to,
-                        len: self.module.types.words(ty) as u32,
-                        origin: origin as u32,
-                    },
+                    false => {
+                        self.program.locals.push(variable(&module.types, ty, origin, Storage::Local));
+                        Op::Alloca(to, self.program.locals.len() as u32 - 1)
+                    }
                 }
             }
             InstKind::Load { address } if self.is_variable(address) => {
                 Op::Move(to, self.reg(address))
             }
-            InstKind::Load { address } => Op::Load(to, self.reg(address)),
+            InstKind::Load { address } => {
+                let load = Op::Load(size_of(inst.ty), to, self.reg(address));
+                if inst.ty.width().is_multiple_of(8) {
+                    load
+                } else {
+                    self.emit(load);
+                    Op::Cast(CastOp::Trunc, [Type::I64, inst.ty], to, to)
+                }
+            }
             InstKind::Store { value, address } if self.is_variable(address) => {
                 Op::Move(self.reg(address), self.reg(value))
             }
             InstKind::Store { value, address } => {
-                Op::Store { value: self.reg(value), address: self.reg(address) }
+                Op::Store { size: size_of(type_of(value)), value: self.reg(value), address: self.reg(address) }
             }
             InstKind::Gep { pointee, base, ref indices } => self.gep(to, pointee, base, indices),
             InstKind::Binary { op, lhs, rhs } => match (op, self.reg(lhs), self.reg(rhs)) {
-                (_, a, b) if inst.ty == Type::DOUBLE => Op::DoubleBinary(op, to, a, b),
                 (BinaryOp::And | BinaryOp::Or, lhs, rhs) if lane_type == Type::I1 => {
                     Op::Lane(LaneOp::Logic { to, lhs, rhs, decisive: op == BinaryOp::Or })
                 }
                 (_, a, b) if op.is_division() && lane_count.is_some() => {
                     self.emit(Op::Lane(LaneOp::CheckDivisor(b)));
-                    Op::Binary(op, to, a, b)
+                    Op::Binary(op, lane_type, to, a, b)
                 }
-                (BinaryOp::Add, a, b) => Op::Add(to, a, b),
-                (BinaryOp::Sub, a, b) => Op::Sub(to, a, b),
-                (BinaryOp::Mul, a, b) => Op::Mul(to, a, b),
-                (_, a, b) => Op::Binary(op, to, a, b),
+                (BinaryOp::Add, a, b) if lane_type == Type::I32 => Op::Add(to, a, b),
+                (BinaryOp::Sub, a, b) if lane_type == Type::I32 => Op::Sub(to, a, b),
+                (BinaryOp::Mul, a, b) if lane_type == Type::I32 => Op::Mul(to, a, b),
+                (_, a, b) => Op::Binary(op, lane_type, to, a, b),
             },
-            InstKind::FNeg(value) if inst.ty == Type::DOUBLE => Op::DoubleBinary(
-                BinaryOp::FSub,
-                to,
-                self.constant(Cell::double(-0.0, Cell::ZERO)),
-                self.reg(value),
-            ),
             InstKind::FNeg(value) => {
-                Op::Binary(BinaryOp::Xor, to, self.reg(value), self.reg(Value::Int(i32::MIN)))
+                let sign = self.constant(Cell::number(1 << (lane_type.width() - 1)));
+                Op::Binary(BinaryOp::Xor, lane_type, to, self.reg(value), sign)
             }
             InstKind::Compare { predicate, lhs, rhs } => {
-                let (domain, outcomes) = comparison(predicate, type_of(lhs));
-                Op::Compare(domain, outcomes, to, self.reg(lhs), self.reg(rhs))
-            }
-            InstKind::Cast { op, value } if [inst.ty, type_of(value)].contains(&Type::DOUBLE) => {
-                Op::DoubleCast(op, to, self.reg(value))
+                Op::Compare(predicate, type_of(lhs), to, self.reg(lhs), self.reg(rhs))
             }
             InstKind::Cast { op, value } if self.width(value) == lane_count.unwrap_or(1) => {
-                Op::Cast(op, to, self.reg(value))
+                Op::Cast(op, [type_of(value), lane_type], to, self.reg(value))
             }
             InstKind::Freeze(value) => Op::Lane(LaneOp::Freeze(to, self.reg(value))),
             InstKind::TrailingZeros(value) => Op::Lane(LaneOp::TrailingZeros(to, self.reg(value))),
@@ -217,9 +214,7 @@ impl Flattener<'_> {
                 let [condition, a, b] = [condition, if_true, if_false].map(|value| self.reg(value));
                 Op::Select(to, condition, a, b)
             }
-            InstKind::Call { ref args, .. } => {
-                self.call(to, inst.kind.callee().expect("calls are direct"), args, inst.span)?
-            }
+            InstKind::Call { callee, ref args } => self.call(to, callee, args, inst.span)?,
             InstKind::Jump(target) => self.edge(target),
             InstKind::Branch { condition, if_true, if_false } => {
                 self.branch(condition, [if_true, if_false]);
@@ -241,38 +236,39 @@ impl Flattener<'_> {
 
     /// Emits all steps but the last, which it returns.
     fn gep(&mut self, to: Reg, pointee: Type, base: Value, indices: &[Value]) -> Op {
-        let (types, mut base) = (&self.module.types, self.reg(base));
-        let steps = std::iter::successors(Some(pointee), |&ty| types.element(ty));
-        let mut last = None;
-        for (&index, step) in
-            indices.iter().zip(steps).filter(|&(&index, _)| index != Value::Int(0))
-        {
-            let op =
-                Op::Index { to, base, index: self.reg(index), stride: types.words(step) as u32 };
-            last.replace(op).into_iter().for_each(|earlier| self.emit(earlier));
-            base = to;
+        let (module, mut base, mut last) = (self.module, self.reg(base), None);
+        for step in module.types.gep_steps(pointee, indices) {
+            let (index, stride) = match step {
+                Step::Element { index, stride } => (index, stride),
+                Step::Field { offset } => (Value::Int((offset != 0).into()), offset),
+            };
+            if index.integer() != Some(0) {
+                let is_long = module.type_of(self.function, index) == Type::I64;
+                let op = Op::Index { is_long, to, base, index: self.reg(index), stride: stride as u32 };
+                last.replace(op).into_iter().for_each(|earlier| self.emit(earlier));
+                base = to;
+            }
         }
         last.unwrap_or(Op::Move(to, base))
     }
 
-    fn call(&mut self, to: Reg, callee: FuncId, args: &[Value], span: Span) -> Result<Op> {
-        let mut regs: Vec<Reg> = args.iter().map(|&arg| self.reg(arg)).collect();
-        let target = &self.module.functions[callee];
-        if !target.is_declaration() {
-            let args = self.program.arguments.len() as u32;
-            self.program.arguments.append(&mut regs);
-            return Ok(Op::Call { to, callee, args });
-        }
-        let Some((builtin, dialect)) = Builtin::from_link_name(&target.name) else {
-            let message =
-                format!("`@{}` is neither defined here nor in the runtime library", target.name);
-            return Err(Code::NeverDefined.at(span, message));
+    fn call(&mut self, to: Reg, callee: Callee, args: &[Value], span: Span) -> Result<Op> {
+        let regs: Vec<Reg> = args.iter().map(|&arg| self.reg(arg)).collect();
+        let (module, first) = (self.module, self.program.arguments.len() as u32);
+        let op = match callee {
+            Callee::Indirect(pointer) => Op::CallPointer { to, callee: self.reg(pointer), args: first, count: args.len() as u32 },
+            Callee::Direct(callee) if !module.functions[callee].is_declaration() => Op::Call { to, callee, args: first },
+            Callee::Direct(id) => {
+                let name = &module.functions[id].name;
+                let callee = External::named(name).ok_or_else(|| crate::ir::never_defined(name, span))?;
+                let args = regs.into_iter().zip(args.iter().map(|&arg| module.type_of(self.function, arg)));
+                let call = LibraryCall { callee, args: args.collect(), origin: self.origin(span) as u32 };
+                self.program.library_calls.push(call);
+                return Ok(Op::CallLibrary(to, self.program.library_calls.len() as u32 - 1));
+            }
         };
-        let [mut number, mut array] = [self.reg(Value::Int(0)); 2];
-        for (kind, reg) in builtin.params().iter().zip(regs) {
-            *(if matches!(kind, Kind::Int | Kind::Float) { &mut number } else { &mut array }) = reg;
-        }
-        Ok(Op::CallLibrary { to, builtin, dialect, number, array })
+        self.program.arguments.extend(regs);
+        Ok(op)
     }
 
     fn branch(&mut self, condition: Value, targets: [BlockId; 2]) {
@@ -317,12 +313,12 @@ impl Flattener<'_> {
             (predicate, lhs, rhs, count) = (inner, a, b, 3);
         }
         let is_equality = matches!(predicate, Predicate::Eq | Predicate::Ne);
-        if !is_equality && !predicate.is_signed() {
+        if !is_equality && !predicate.is_signed() || self.module.type_of(self.function, lhs) != Type::I32 {
             return None;
         }
         self.program.code.truncate(self.program.code.len() - count);
         self.program.sites.truncate(self.program.code.len());
-        Some((comparison(predicate, Type::I32).1, self.reg(lhs), self.reg(rhs)))
+        Some((predicate.outcomes(), self.reg(lhs), self.reg(rhs)))
     }
 
     /// Emits the moves of the edge to `target`, and returns the jump.
@@ -351,7 +347,7 @@ impl Flattener<'_> {
     /// Mem2Reg gives a phi the span of its variable, so an `undef` here still has a name.
     fn phi_input(&mut self, phi: InstId, value: Value, lane: u32) -> Reg {
         match value {
-            Value::Undef(ty) if ty != Type::DOUBLE => {
+            Value::Undef(_) => {
                 let origin = self.origin(self.function.insts[phi].span);
                 self.constant(Cell::unset(origin))
             }
@@ -377,21 +373,12 @@ impl Flattener<'_> {
             Value::Vector(id) => return self.reg(self.module.vectors[id].lanes[lane as usize]),
             Value::Inst(id) => return self.registers.of[id] + lane % self.width(value),
             Value::Param(index) => return index,
-            Value::Global(id) => {
-                Cell { bits: self.program.arrays[1 + id.index()].start, tag: 1 + id.index() as u32 }
-            }
-            Value::Bool(value) => Cell::number(value.into()),
-            Value::Int(value) => Cell::number(value as u32),
-            Value::Float(bits) => Cell::number(bits),
-            Value::Double(bits) => Cell::double(f64::from_bits(bits.get()), Cell::ZERO),
-            Value::OtherInt(_) | Value::Null(_) | Value::Function(_) => todo!(),
-            Value::Undef(Type::DOUBLE) => Cell::double(0.0, Cell::unset(0)),
-            Value::Undef(_) => Cell::unset(0),
+            _ => constant(value),
         })
     }
 
     fn constant(&mut self, cell: Cell) -> Reg {
-        *self.constant_registers.entry((cell.bits, cell.tag)).or_insert_with(|| {
+        *self.constant_registers.entry(cell).or_insert_with(|| {
             self.constants.push(cell);
             self.registers.count + self.constants.len() as Reg - 1
         })

@@ -15,27 +15,26 @@ pub(super) fn run(op: &LaneOp, regs: &mut [Cell], memory: &mut Memory) -> Result
         {
             return Ok(());
         }
-        LaneOp::Load { to, address, .. } => (to, memory.load(get(address))?),
-        LaneOp::Store { value, address, .. } => return memory.store(get(address), get(value)),
+        LaneOp::Load { to, address, .. } => (to, memory.load(get(address), 4)?),
+        LaneOp::Store { value, address, .. } => return memory.store(get(address), 4, get(value)),
         LaneOp::Move { to, from, index, lane } => match get(index) {
             unset if unset.is_unset() && memory.checks => (to, unset),
-            index if index.bits == u32::from(lane) => (to, get(from)),
+            index if index.bits == u64::from(lane) => (to, get(from)),
             _ => return Ok(()),
         },
         LaneOp::Logic { to, lhs, rhs, decisive } => {
             let (a, b) = (get(lhs), get(rhs));
-            let decides = |cell: &Cell| !cell.is_unset() && cell.bits == u32::from(decisive);
+            let decides = |cell: &Cell| !cell.is_unset() && cell.bits == u64::from(decisive);
             let bits = if decisive { a.bits | b.bits } else { a.bits & b.bits };
             (to, [a, b].into_iter().find(decides).unwrap_or(a.with(b, bits)))
         }
         LaneOp::Combine(op, to, a, b) => {
-            (to, get(a).with(get(b), combine(op, get(a).bits as i32, get(b).bits as i32) as u32))
+            (to, get(a).with(get(b), combine(op, get(a).bits as i32, get(b).bits as i32) as u32 as u64))
         }
         LaneOp::CheckDivisor(reg) => return Use::Divisor.check(get(reg), memory.checks).map(drop),
-        LaneOp::Freeze(to, from) if get(from).is_unset() => (to, Cell::number(get(from).bits)),
-        LaneOp::Freeze(to, from) => (to, get(from)),
+        LaneOp::Freeze(to, from) => (to, Cell::number(get(from).bits)),
         LaneOp::TrailingZeros(to, from) => {
-            (to, Cell { bits: get(from).bits.trailing_zeros(), ..get(from) })
+            (to, Cell { bits: (get(from).bits as u32).trailing_zeros().into(), ..get(from) })
         }
     };
     regs[to as usize] = result;

@@ -1,15 +1,15 @@
 //! The state of a running program, and the loop that runs it.
 
-use super::arithmetic::{binary, cast, compare, double_binary, double_cast};
 use super::cell::Cell;
-use super::code::{Domain, Op, Pc, Program, Reg};
+use super::code::{Op, Pc, Program, Reg};
 use super::lanes;
-use super::memory::Memory;
+use super::memory::{Memory, advanced};
+use super::translate::constant;
 use super::trap::{NATIVE_STACK_BYTES, Trap, Use};
-use crate::exec::library::Library;
+use crate::exec::library::{Library, Outcome};
 use crate::exec::limits::Meter;
 use crate::exec::{Limits, Run, Stats};
-use crate::ir::BinaryOp;
+use crate::ir::{BinaryOp, Outcomes, Type};
 
 /// A call in progress, as its caller left off.
 #[derive(Clone, Copy)]
@@ -18,7 +18,7 @@ pub(super) struct Frame {
     /// Where the caller's registers start, and which of them takes the result.
     pub base: usize,
     pub result: Reg,
-    pub array_count: usize,
+    pub local_count: usize,
 }
 
 pub(super) struct Machine<'a> {
@@ -63,19 +63,36 @@ impl<'a> Machine<'a> {
             result: result.map_err(|trap| self.describe(trap)),
             stats: Stats { instructions: opcodes.values().sum(), ..Stats::default() },
             opcodes,
+            standard_error: std::mem::take(&mut self.library.standard_error),
             timer_report: self.library.timers.report(),
         }
     }
 
+    fn set_globals(&mut self) -> Result<(), Trap> {
+        let module = &self.program.module;
+        for (global, object) in module.globals.values().zip(&self.program.objects[1..]) {
+            for piece in &global.initial {
+                let value = Cell::number(constant(piece.value).bits.wrapping_add_signed(piece.addend.into()));
+                self.memory.pages.write(object.start + u64::from(piece.offset), piece.size(&module.types) as u32, value)?;
+            }
+        }
+        Ok(())
+    }
+
     fn execute(&mut self) -> Result<i32, Trap> {
-        self.memory.set_globals(self.program)?;
+        self.set_globals()?;
         self.enter(self.program.main)?;
         loop {
             match *self.run_within_call()? {
                 Op::Call { to, callee, args } => self.call(to, callee, args as usize)?,
-                Op::CallLibrary { to, builtin, dialect, number, array } => {
-                    self.registers[self.base + to as usize] =
-                        self.call_library(builtin, dialect, number, array)?;
+                Op::CallPointer { to, callee, args, count } => {
+                    self.call(to, self.function_at(callee, count as usize)?, args as usize)?
+                }
+                Op::CallLibrary(to, call) => {
+                    match self.call_library(&self.program.library_calls[call as usize])? {
+                        Outcome::Returned(bits) => self.registers[self.base + to as usize] = Cell::number(bits),
+                        Outcome::Exited(status) => return Ok(status),
+                    }
                     self.pc += 1;
                 }
                 Op::Return(value) => {
@@ -112,7 +129,7 @@ impl<'a> Machine<'a> {
             self.pc = pc;
             let get = |reg: Reg| regs[reg as usize];
             let integer = |a: Reg, b: Reg, op: fn(u32, u32) -> u32| {
-                get(a).with(get(b), op(get(a).bits, get(b).bits))
+                get(a).with(get(b), op(get(a).bits as u32, get(b).bits as u32).into())
             };
             let op = &code[pc];
             pc += 1;
@@ -121,32 +138,32 @@ impl<'a> Machine<'a> {
                 Op::Add(to, a, b) => (to, integer(a, b, u32::wrapping_add)),
                 Op::Sub(to, a, b) => (to, integer(a, b, u32::wrapping_sub)),
                 Op::Mul(to, a, b) => (to, integer(a, b, u32::wrapping_mul)),
-                Op::Binary(op, to, a, b) => match binary(op, get(a), get(b)) {
-                    Some(bits) => (to, get(a).with(get(b), bits)),
-                    None => (to, divided_by_zero(op, get(a), get(b), memory.checks)?),
-                },
-                Op::Compare(domain, outcomes, to, a, b) => {
-                    (to, compare(domain, outcomes, get(a), get(b)))
+                Op::Binary(op, ty, to, a, b) => (to, binary(op, ty, get(a), get(b), memory.checks)?),
+                Op::Compare(predicate, ty, to, a, b) => {
+                    (to, get(a).with(get(b), predicate.holds(ty, get(a).bits, get(b).bits).into()))
                 }
-                Op::Cast(op, to, value) => (to, cast(op, get(value))),
+                Op::Cast(op, [from, into], to, value) => (to, get(value).cast(op, from, into)),
                 // The optimiser may have moved it to where its result is not used.
                 Op::Select(to, condition, a, b) => match get(condition) {
                     unset if unset.is_unset() && memory.checks => (to, unset),
                     condition => (to, get(if condition.bits != 0 { a } else { b })),
                 },
-                Op::DoubleBinary(op, to, a, b) => (to, double_binary(op, get(a), get(b))),
-                Op::DoubleCast(op, to, value) => (to, double_cast(op, get(value))),
-                Op::Alloca { to, len, origin } => (to, memory.allocate(len, origin)?),
-                Op::GrowStack { total, bytes } => match get(total).bits.saturating_add(bytes) {
-                    NATIVE_STACK_BYTES.. if memory.checks => return Err(Trap::AllocaInLoop),
+                Op::Alloca(to, local) => (to, memory.allocate(&self.program.locals[local as usize])?),
+                Op::GrowStack { total, bytes } => match get(total).bits + u64::from(bytes) {
+                    sum if sum >= NATIVE_STACK_BYTES.into() && memory.checks => return Err(Trap::AllocaInLoop),
                     sum => (total, Cell::number(sum)),
                 },
-                Op::Index { to, base, index, stride } => {
-                    (to, indexed(get(base), get(index), stride))
+                Op::Index { is_long, to, base, index, stride } => {
+                    let (base, index) = (get(base), get(index));
+                    let bytes = match is_long {
+                        true => (index.bits as i64).saturating_mul(stride.into()),
+                        false => i64::from(index.bits as i32) * i64::from(stride),
+                    };
+                    (to, base.with(index, advanced(base.bits, bytes)))
                 }
-                Op::Load(to, address) => (to, memory.load(get(address))?),
-                Op::Store { value, address } => {
-                    memory.store(get(address), get(value))?;
+                Op::Load(size, to, address) => (to, memory.load(get(address), size)?),
+                Op::Store { size, value, address } => {
+                    memory.store(get(address), size, get(value))?;
                     continue;
                 }
                 Op::Lane(ref op) => {
@@ -171,7 +188,8 @@ impl<'a> Machine<'a> {
                     continue;
                 }
                 Op::BranchIf { outcomes, lhs, rhs, if_true, if_false } => {
-                    let condition = compare(Domain::Signed, outcomes, get(lhs), get(rhs));
+                    let outcome = Outcomes::of(get(lhs).bits as i32, get(rhs).bits as i32);
+let condition = get(lhs).with(get(rhs), outcomes.intersects(outcome).into());
                     let bits = Use::Branch.check(condition, memory.checks)?;
                     pc = if bits != 0 {
                         arrive(if_true, &mut self.pc)?
@@ -180,7 +198,7 @@ impl<'a> Machine<'a> {
                     };
                     continue;
                 }
-                Op::Call { .. } | Op::CallLibrary { .. } | Op::Return(_) | Op::Unreachable => {
+                Op::Call { .. } | Op::CallPointer { .. } | Op::CallLibrary(..) | Op::Return(_) | Op::Unreachable => {
                     return Ok(op);
                 }
             };
@@ -189,17 +207,18 @@ impl<'a> Machine<'a> {
     }
 }
 
-/// The result points into the same array as `base`, wherever its address is.
 #[inline(always)]
-pub(super) fn indexed(base: Cell, index: Cell, stride: u32) -> Cell {
-    let address = i64::from(base.bits as i32) + i64::from(index.bits as i32) * i64::from(stride);
-    let bits = i32::try_from(address).unwrap_or_else(|_| far_out_of_range(address)) as u32;
-    Cell { bits, tag: if index.is_unset() { index.tag } else { base.tag } }
-}
-
-#[cold]
-fn far_out_of_range(address: i64) -> i32 {
-    if address < 0 { i32::MIN } else { i32::MAX }
+fn binary(op: BinaryOp, ty: Type, a: Cell, b: Cell, checks: bool) -> Result<Cell, Trap> {
+    let result = match ty {
+        Type::I32 => op.apply(Type::I32, a.bits, b.bits),
+        Type::FLOAT => op.apply(Type::FLOAT, a.bits, b.bits),
+        _ => op.apply(ty, a.bits, b.bits),
+    };
+    match result {
+        Some(bits) if a.is_unset() || b.is_unset() => Ok(Cell::of_partly_unset(op, ty, a, b, bits)),
+        Some(bits) => Ok(Cell::number(bits)),
+        None => divided_by_zero(op, a, b, checks),
+    }
 }
 
 /// Unchecked, the result is that of ARM, which does not trap.

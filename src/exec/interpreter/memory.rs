@@ -1,151 +1,199 @@
-//! The program's arrays, in one space of words. A page takes room once it is written.
+//! The program's *objects*: its globals, its locals whose addresses are used, and its blocks of the
+//! heap. A pointer is a number that names its object, so every access can be checked, whatever way
+//! the pointer has come:
+//!
+//! ```text
+//! | generation: 7 bits | object: 24 bits | offset in bytes: 32 bits |
+//! ```
+//!
+//! The object's number is used again once it has ended, in the next generation. A pointer that has
+//! outlived its object is therefore found out, but for one time in 128.
+
+use std::collections::VecDeque;
+
+use rustc_hash::FxHashMap;
 
 use super::cell::Cell;
-use super::code::{Array, Program};
+use super::code::{Object, Program, Storage};
+use super::pages::Pages;
 use super::translate::MARGIN;
 use super::trap::{Trap, Use};
 use crate::exec::Limits;
-use crate::exec::limits::{PAGE_WORDS, PageBudget};
 
-#[derive(Clone)]
-enum Page {
-    /// Every word is this.
-    Uniform(Cell),
-    Written(Box<[Cell; PAGE_WORDS]>),
+pub(super) const MAX_OBJECTS: usize = 1 << 24;
+const GENERATION: u64 = 1 << 56;
+/// An offset reaches from this far below its object.
+const BELOW: i64 = 1 << 30;
+/// A `malloc` beyond this gives a null pointer.
+const HEAP_BYTES: u64 = 1 << 31;
+/// How many freed blocks keep their numbers, so that a message can say where they came from.
+const QUARANTINE: usize = 1 << 16;
+
+pub(super) fn pointer_to(object: usize) -> u64 {
+    (object as u64) << 32
+}
+
+/// A pointer to offset 0 of what `pointer` points into, and its own offset.
+#[inline(always)]
+pub(super) fn split(pointer: u64) -> (u64, i64) {
+    let base = pointer.wrapping_add_signed(BELOW) >> 32 << 32;
+    (base, pointer.wrapping_sub(base) as i64)
+}
+
+/// The result names the same object, however far out of it it is.
+#[inline(always)]
+pub(super) fn advanced(pointer: u64, bytes: i64) -> u64 {
+    let (base, offset) = split(pointer);
+    base.wrapping_add_signed(offset.saturating_add(bytes).clamp(-BELOW, 3 * BELOW - 1))
+}
+
+pub(super) fn is_far(offset: i64) -> bool {
+    offset == -BELOW || offset == 3 * BELOW - 1
 }
 
 pub(super) struct Memory {
-    /// Those beyond the end are zero.
-    pages: Vec<Page>,
-    budget: PageBudget,
-    /// By their tags: the globals, and then the locals of the calls in progress.
-    pub arrays: Vec<Array>,
-    stack_start: u32,
-    stack_end: u32,
+    pub pages: Pages,
+    /// Number 0 has no bytes. The null pointer points there.
+    objects: Vec<Object>,
+    /// The numbers of the locals, and how many of them belong to calls in progress.
+    locals: Vec<u32>,
+    pub local_count: usize,
+    stack: std::ops::Range<u64>,
+    heap_used: u64,
+    freed_objects: VecDeque<u32>,
+    /// Where there is room, by its size.
+    freed_bytes: FxHashMap<u64, Vec<u64>>,
     pub checks: bool,
 }
 
 impl Memory {
     pub fn new(program: &Program, limits: &Limits) -> Memory {
         Memory {
-            pages: Vec::new(),
-            budget: PageBudget::new(limits),
-            arrays: program.arrays.clone(),
-            stack_start: program.stack.start,
-            stack_end: program.stack.end,
+            pages: Pages::new(limits),
+            objects: program.objects.clone(),
+            locals: Vec::new(),
+            local_count: 0,
+            stack: program.stack.clone(),
+            heap_used: 0,
+            freed_objects: VecDeque::new(),
+            freed_bytes: FxHashMap::default(),
             checks: !limits.skips_checks,
         }
     }
 
-    pub fn set_globals(&mut self, program: &Program) -> Result<(), Trap> {
-        for (global, array) in program.module.globals.values().zip(&program.arrays[1..]) {
-            for piece in &global.initial {
-                self.write(
-                    (array.start + piece.offset / 4) as usize,
-                    Cell::number(piece.value.bits().unwrap_or(0)),
-                )?;
+    /// Gives `object` the number of one that has ended, or a new one.
+    fn install(&mut self, number: Option<u32>, object: Object) -> Option<u32> {
+        let number = match number {
+            Some(number) => number as usize,
+            None if self.objects.len() == MAX_OBJECTS => return None,
+            None => {
+                self.objects.push(Object { base: pointer_to(self.objects.len()), ..object });
+                self.objects.len() - 1
             }
+        };
+        let base = (self.objects[number].base + GENERATION) % (128 * GENERATION);
+        self.objects[number] = Object { base, live_len: object.len, ..object };
+        Some(number as u32)
+    }
+
+    /// Makes a local of uninitialised bytes, and returns a pointer to it.
+    pub fn allocate(&mut self, local: &Object) -> Result<Cell, Trap> {
+        let last = self.locals[..self.local_count].last().map(|&number| self.objects[number as usize]);
+        let start = last.map_or(self.stack.start, |last| last.start + last.room());
+        if local.room() > self.stack.end - start {
+            return Err(Trap::OutOfArrayStack);
         }
+        self.pages.fill(start, local.room(), Cell::unset(local.origin as usize))?;
+        let number = self.install(self.locals.get(self.local_count).copied(), Object { start, ..*local });
+        let number = number.ok_or(Trap::OutOfArrayStack)?;
+        self.locals.extend((self.local_count == self.locals.len()).then_some(number));
+        self.local_count += 1;
+        Ok(Cell::number(self.objects[number as usize].base))
+    }
+
+    /// Ends all locals but the first `count`.
+    #[inline(always)]
+    pub fn end_locals(&mut self, count: usize) {
+        for &number in &self.locals[count..self.local_count] {
+            self.objects[number as usize].end();
+        }
+        self.local_count = count;
+    }
+
+    /// Gives 0 if there is no room. All bytes are the lowest of `contents`.
+    pub fn malloc(&mut self, len: u64, origin: u32, contents: Cell) -> Result<u64, Trap> {
+        if len > HEAP_BYTES {
+            return Ok(0);
+        }
+        let room = len.next_power_of_two().max(4);
+        let start = match self.freed_bytes.get_mut(&room).and_then(Vec::pop) {
+            Some(start) => start,
+            None if room > HEAP_BYTES - self.heap_used => return Ok(0),
+            None => {
+                self.heap_used += room;
+                self.stack.end + self.heap_used - room
+            }
+        };
+        let block = Object { start, len: len as u32, origin, unit: 1, storage: Storage::Heap, ..Object::default() };
+        self.pages.fill(start, block.room(), contents)?;
+        let is_due = self.freed_objects.len() > QUARANTINE;
+        let number = self.freed_objects.pop_front_if(|_| is_due);
+        Ok(self.install(number, block).map_or(0, |number| self.objects[number as usize].base))
+    }
+
+    /// What `free` may be given.
+    pub fn block(&self, pointer: u64) -> Result<Object, Trap> {
+        let object = self.object(pointer).filter(|it| it.base == pointer && it.storage == Storage::Heap);
+        object.filter(|block| !block.has_ended).copied().ok_or(Trap::BadFree(pointer))
+    }
+
+    pub fn free(&mut self, pointer: u64) -> Result<(), Trap> {
+        let (block, number) = (self.block(pointer)?, number_of(pointer));
+        self.objects[number].end();
+        self.freed_objects.push_back(number as u32);
+        self.freed_bytes.entry(u64::from(block.len).next_power_of_two().max(4)).or_default().push(block.start);
         Ok(())
     }
 
-    /// Makes a local array of uninitialised words, and returns a pointer to it.
-    pub fn allocate(&mut self, len: u32, origin: u32) -> Result<Cell, Trap> {
-        let start =
-            self.arrays.last().map_or(0, |last| last.start + last.len).max(self.stack_start);
-        if len > self.stack_end - start {
-            return Err(Trap::OutOfArrayStack);
-        }
-        let (mut next, end, unset) =
-            (start as usize, (start + len) as usize, Cell::unset(origin as usize));
-        while next < end {
-            let (page, offset) = (next / PAGE_WORDS, next % PAGE_WORDS);
-            let count = (end - next).min(PAGE_WORDS - offset);
-            if count < PAGE_WORDS {
-                self.words_of(page)?[offset..offset + count].fill(unset);
-            } else if let Page::Written(_) =
-                std::mem::replace(self.page(page), Page::Uniform(unset))
-            {
-                self.budget.give_back();
+    /// What has the pointer's number now. That may be a later generation.
+    #[inline(always)]
+    pub fn object(&self, pointer: u64) -> Option<&Object> {
+        self.objects.get(number_of(split(pointer).0))
+    }
+
+    #[inline(always)]
+    pub fn load(&self, pointer: Cell, size: u8) -> Result<Cell, Trap> {
+        Ok(self.pages.read(self.address(pointer, size.into(), false)?, size.into()))
+    }
+
+    #[inline(always)]
+    pub fn store(&mut self, pointer: Cell, size: u8, value: Cell) -> Result<(), Trap> {
+        self.pages.write(self.address(pointer, size.into(), true)?, size.into(), value)
+    }
+
+    /// Where in the pages an access is.
+    #[inline(always)]
+    pub fn address(&self, pointer: Cell, size: u64, is_store: bool) -> Result<u64, Trap> {
+        if let Some(object) = self.objects.get(number_of(pointer.bits)) {
+            let (offset, len) = (pointer.bits.wrapping_sub(object.base), u64::from(object.live_len));
+            if offset < len && size <= len - offset && !pointer.is_unset() && !(is_store && object.storage == Storage::Constant) {
+                return Ok(object.start + offset);
             }
-            next += count;
         }
-        self.arrays.push(Array { start, len, origin, is_constant: false });
-        Ok(Cell { bits: start, tag: self.arrays.len() as u32 - 1 })
-    }
-
-    #[inline(always)]
-    pub fn load(&self, pointer: Cell) -> Result<Cell, Trap> {
-        let word = self.word(pointer, false)?;
-        Ok(match self.pages.get(word / PAGE_WORDS) {
-            Some(Page::Written(words)) => words[word % PAGE_WORDS],
-            Some(&Page::Uniform(cell)) => cell,
-            None => Cell::ZERO,
-        })
-    }
-
-    #[inline(always)]
-    pub fn store(&mut self, pointer: Cell, value: Cell) -> Result<(), Trap> {
-        self.write(self.word(pointer, true)?, value)
-    }
-
-    #[inline(always)]
-    fn word(&self, pointer: Cell, is_store: bool) -> Result<usize, Trap> {
-        match self.arrays.get(pointer.tag as usize) {
-            Some(array)
-                if pointer.bits.wrapping_sub(array.start) < array.len
-                    && !(is_store && array.is_constant) =>
-            {
-                Ok(pointer.bits as usize)
-            }
-            array => self.stray_word(pointer, array.copied(), is_store),
-        }
+        self.stray_address(pointer, size, is_store)
     }
 
     #[cold]
-    fn stray_word(
-        &self,
-        pointer: Cell,
-        array: Option<Array>,
-        is_store: bool,
-    ) -> Result<usize, Trap> {
-        match array {
-            _ if !self.checks && pointer.bits < self.stack_end + MARGIN => {
-                Ok(pointer.bits as usize)
-            }
-            _ if pointer.is_unset() => Err(Trap::Unset(pointer, Use::Address)),
-            Some(array) if pointer.tag > 0 => {
-                Err(Trap::BadAccess { address: pointer.bits, array, is_store })
-            }
-            _ => Err(Trap::NoArray),
-        }
+    fn stray_address(&self, pointer: Cell, size: u64, is_store: bool) -> Result<u64, Trap> {
+        Use::Address.check(pointer, self.checks)?;
+        let address = self.object(pointer.bits).and_then(|object| object.start.checked_add_signed(split(pointer.bits).1));
+        let end = self.stack.end + self.heap_used + MARGIN;
+        let allowed = address.filter(|&address| !self.checks && address.saturating_add(size) <= end);
+        allowed.ok_or(Trap::BadAccess { pointer: pointer.bits, size: size.min(u32::MAX.into()) as u32, is_store })
     }
+}
 
-    #[inline(always)]
-    fn write(&mut self, word: usize, value: Cell) -> Result<(), Trap> {
-        match self.pages.get_mut(word / PAGE_WORDS) {
-            Some(Page::Written(words)) => words[word % PAGE_WORDS] = value,
-            _ => self.words_of(word / PAGE_WORDS)?[word % PAGE_WORDS] = value,
-        }
-        Ok(())
-    }
-
-    #[inline(never)]
-    fn words_of(&mut self, index: usize) -> Result<&mut [Cell; PAGE_WORDS], Trap> {
-        if let Page::Uniform(cell) = *self.page(index) {
-            self.budget.take()?;
-            self.pages[index] = Page::Written(Box::new([cell; PAGE_WORDS]));
-        }
-        let Page::Written(words) = &mut self.pages[index] else {
-            unreachable!("it has just been written")
-        };
-        Ok(words)
-    }
-
-    fn page(&mut self, index: usize) -> &mut Page {
-        if index >= self.pages.len() {
-            self.pages.resize(index + 1, Page::Uniform(Cell::ZERO));
-        }
-        &mut self.pages[index]
-    }
+#[inline(always)]
+fn number_of(pointer: u64) -> usize {
+    (pointer >> 32) as usize % MAX_OBJECTS
 }

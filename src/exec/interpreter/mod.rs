@@ -1,24 +1,25 @@
 //! An interpreter of IR that names undefined behaviour.
 //!
 //! [`translate`] turns each function into [`code`] for a register machine, and [`machine`] runs
-//! that. Every register and word of memory is a [`cell`], which carries a tag beside its bits:
+//! that.
 //!
-//! - A pointer's tag is the array that it points into, so that every access can be checked.
-//! - An uninitialised value's tag is where it comes from. The tag spreads to whatever is computed
-//!   from the value, and stops the program only when that decides a branch, an address or an
-//!   output. (Seward and Nethercote, "Using Valgrind to Detect Undefined Value Errors with
-//!   Bit-Precision", 2005; here a whole word is set or unset.)
+//! - A pointer names the object that it points into, so that [`memory`] can check every access.
+//! - Every value is a [`cell`], with a tag that says which of its bytes are uninitialised, and where
+//!   they come from. The tag spreads to whatever is computed from the value, and stops the program
+//!   only when that decides a branch, an address or an output. (Seward and Nethercote, "Using
+//!   Valgrind to Detect Undefined Value Errors with Bit-Precision", 2005.)
 //!
 //! A vector has a register for each lane, so the same checks hold lane by lane.
 
-mod arithmetic;
 mod calls;
 mod cell;
 mod code;
 mod flatten;
 mod lanes;
+mod library;
 mod machine;
 mod memory;
+mod pages;
 mod registers;
 mod report;
 mod translate;
@@ -40,13 +41,13 @@ pub struct Interpreter(Program);
 
 impl Interpreter {
     /// `module`'s spans are of `source`.
-    pub(crate) fn new(module: Module, source: &Source) -> Result<Interpreter> {
-        translate::translate(module, source).map(Interpreter)
+    pub(crate) fn new(module: Module, source: &Source, is_buaa: bool) -> Result<Interpreter> {
+        translate::translate(module, source).map(|program| Interpreter(Program { is_buaa, ..program }))
     }
 
     /// Calls `main`. `output` is flushed before each wait for input, and at the end.
     pub fn run(&self, input: &mut dyn Read, output: &mut dyn Write, limits: &Limits) -> Run {
-        Machine::new(&self.0, Library::new(input, output, limits), limits).run()
+        Machine::new(&self.0, Library::new(input, output, limits, self.0.is_buaa), limits).run()
     }
 
     /// Runs the program for how often each instruction is executed. Allocas are left out, since
@@ -54,7 +55,7 @@ impl Interpreter {
     pub(crate) fn counts(&self, mut input: &[u8], limits: &Limits) -> Vec<(Span, u64)> {
         let mut output = io::sink();
         let mut machine =
-            Machine::new(&self.0, Library::new(&mut input, &mut output, limits), limits);
+            Machine::new(&self.0, Library::new(&mut input, &mut output, limits, self.0.is_buaa), limits);
         machine.run();
         let executed = machine.executed().into_iter();
         let steps = executed.filter(|(inst, _)| !matches!(inst.kind, InstKind::Alloca(..)));

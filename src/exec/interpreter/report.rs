@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::code::Site;
+use super::code::{Object, Site, Storage};
 use super::machine::Machine;
+use super::memory::{is_far, split};
 use super::trap::{NATIVE_STACK_BYTES, Trap, Use};
 use crate::exec::Fault;
 use crate::exec::fault::Cause;
@@ -21,8 +22,8 @@ impl Machine<'_> {
         let (cause, origin) = match trap {
             Trap::Other(cause) => (*cause, None),
             Trap::Unset(value, _) => (Cause::Program(self.message(&trap)), Some(value.origin())),
-            Trap::BadAccess { array, .. } => {
-                (Cause::Program(self.message(&trap)), Some(array.origin as usize))
+            Trap::BadAccess { pointer, .. } | Trap::BadFree(pointer) => {
+                (Cause::Program(self.message(&trap)), self.object_of(pointer).map(|it| it.origin as usize))
             }
             _ => (Cause::Program(self.message(&trap)), None),
         };
@@ -36,12 +37,11 @@ impl Machine<'_> {
                 place.push(format!("... {} more calls", stack.len() - 2 * CALLS_SHOWN));
             }
         }
-        let declaration =
-            origin.map(|origin| self.program.origins[origin]).filter(|span| !span.is_empty());
-        place.extend(
-            declaration
-                .map(|span| format!("{} is declared at {}", self.name(span), self.location(span))),
-        );
+        let declaration = origin.filter(|&origin| !self.program.origins[origin].is_empty());
+        place.extend(declaration.map(|origin| {
+            let (name, location) = (self.name(origin), self.location(self.program.origins[origin]));
+            format!("{name} is {} at {location}", if self.is_call(origin) { "allocated" } else { "declared" })
+        }));
         let span = stack.iter().map(|&site| self.span(site)).find(|span| !span.is_empty());
         Fault { cause, place, source_line: span.map(|span| self.program.source.line_number(span)) }
     }
@@ -53,7 +53,7 @@ impl Machine<'_> {
                 let from = if span.is_empty() {
                     String::new()
                 } else {
-                    format!(" from {}", self.name(span))
+                    format!(" from {}", self.name(value.origin()))
                 };
                 let what = match purpose {
                     Use::Branch => "a branch",
@@ -65,26 +65,12 @@ impl Machine<'_> {
                 };
                 format!("an uninitialised value{from} decides {what}")
             }
-            Trap::BadAccess { address, array, is_store } => {
-                let name = self.name(self.program.origins[array.origin as usize]);
-                let index = match address as i32 {
-                    i32::MIN | i32::MAX => "far out of range".into(),
-                    address => format!("at index {}", i64::from(address) - i64::from(array.start)),
-                };
-                let (access, size) = (
-                    if is_store { "store" } else { "load" },
-                    counted(array.len as usize, "element"),
-                );
-                match address.wrapping_sub(array.start) < array.len {
-                    true => format!("a store to {name}, which is constant"),
-                    false => format!(
-                        "out of bounds: a {access} {index} is outside the array {name}, which has {size}"
-                    ),
-                }
-            }
-            Trap::NoArray => {
-                "a pointer is used that points into no array; has its function returned?".into()
-            }
+            Trap::BadAccess { pointer, size, is_store } => self.bad_access(pointer, size, is_store),
+            Trap::BadFree(pointer) => match self.object_of(pointer) {
+                Some(block) if block.storage == Storage::Heap && block.has_ended => "a block is freed twice".into(),
+                Some(block) if block.storage == Storage::Heap => "a pointer into the middle of a block is freed".into(),
+                _ => "a pointer is freed that `malloc` has not given".into(),
+            },
             Trap::DivisionByZero => "division by zero".into(),
             Trap::OutOfStack => {
                 format!(
@@ -103,6 +89,37 @@ impl Machine<'_> {
             Trap::Unreachable => "the program reached code marked `unreachable`".into(),
             Trap::Other(ref cause) => cause.to_string(),
         }
+    }
+
+    /// Unless its number has gone to another since.
+    fn object_of(&self, pointer: u64) -> Option<&Object> {
+        self.memory.object(pointer).filter(|object| object.base == split(pointer).0 && object.base != 0)
+    }
+
+    fn bad_access(&self, pointer: u64, size: u32, is_store: bool) -> String {
+        let (access, (base, offset)) = (if is_store { "store" } else { "load" }, split(pointer));
+        let Some(object) = self.object_of(pointer) else {
+            return match self.memory.object(pointer).map(|object| object.storage) {
+                _ if base == 0 && offset.abs() < 1 << 20 => format!("a {access} through a null pointer"),
+                Some(Storage::Local) => format!("a {access} through a dangling pointer, to a local of a function that has returned"),
+                Some(Storage::Heap) => format!("a {access} through a pointer to a block that has been freed"),
+                _ => format!("a {access} through a pointer that points into no variable"),
+            };
+        };
+        let (name, len, unit) = (self.name(object.origin as usize), i64::from(object.len), i64::from(object.unit));
+        match object.storage {
+            Storage::Heap if object.has_ended => return format!("a {access} through a pointer to a block that has been freed"),
+            _ if object.has_ended => return format!("a {access} through a dangling pointer to {name}, whose function has returned"),
+            _ if offset >= 0 && offset + i64::from(size) <= len => return format!("a store to {name}, which is constant"),
+            _ => {}
+        }
+        let is_element = object.storage != Storage::Heap && i64::from(size) == unit && (offset % unit == 0 || is_far(offset));
+        let (position, whole, extent) = match is_element {
+            true => (format!("at index {}", offset / unit), "the array ", counted((len / unit) as usize, "element")),
+            false => (format!("of {} at offset {offset}", counted(size as usize, "byte")), "", counted(len as usize, "byte")),
+        };
+        let position = if is_far(offset) { "far out of range" } else { &position };
+        format!("out of bounds: a {access} {position} is outside {whole}{name}, which has {extent}")
     }
 
     /// Where each call in progress is, the innermost first.
@@ -137,10 +154,18 @@ impl Machine<'_> {
         )
     }
 
+    fn is_call(&self, origin: usize) -> bool {
+        self.program.library_calls.iter().any(|call| call.origin as usize == origin)
+    }
+
     /// A declaration begins with its name, in source as in IR.
-    fn name(&self, declaration: Span) -> String {
-        let text = self.program.source.slice(declaration);
-        format!("`{}`", printable(text.split([' ', '=']).next().unwrap_or_default()))
+    fn name(&self, origin: usize) -> String {
+        match self.program.source.slice(self.program.origins[origin]) {
+            _ if self.is_call(origin) => "the block".into(),
+            "" => "a variable".into(),
+            text if text.starts_with('"') => "a string".into(),
+            text => format!("`{}`", printable(text.split([' ', '=']).next().unwrap_or_default())),
+        }
     }
 
     /// Each instruction, and how often it was executed.

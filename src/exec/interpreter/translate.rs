@@ -1,19 +1,36 @@
 //! Makes a [`Program`] of a module: a place in memory for each global, and code for each function.
 
-use super::code::{Array, Program, Routine};
+use super::cell::Cell;
+use super::code::{Object, Program, Routine, Storage};
 use super::flatten::flatten;
-use crate::analysis::call_graph::CallGraph;
+use super::memory::pointer_to;
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::ir::{FuncId, Function, Inst, InstKind, Module};
-use crate::support::id::PrimaryMap;
+use crate::ir::{FuncId, Inst, InstKind, Module, Type, Types, Value};
+use crate::support::id::{EntityRef, PrimaryMap};
 use crate::support::source::{Source, Span};
 
 /// As in toyc's own code, unchecked programs may stray a little from their arrays.
-pub(super) const MARGIN: u32 = 1024;
-/// The extra words of local arrays for a program that recurses.
-const RECURSION_RESERVE: u64 = 1 << 26;
-/// Addresses are signed, so that an index far out of range cannot wrap around into it.
-const MAX_WORDS: u64 = 1 << 30;
+pub(super) const MARGIN: u64 = 4096;
+/// The extra bytes of local arrays for a program that recurses.
+const RECURSION_RESERVE: u64 = 256 << 20;
+const MAX_BYTES: u64 = 4 << 30;
+/// The address of the first function. It is in no object.
+pub(super) const FIRST_FUNCTION: u64 = 1 << 29;
+
+/// The value of any constant but a vector.
+pub(super) fn constant(value: Value) -> Cell {
+    match value {
+        Value::Global(id) => Cell::number(pointer_to(1 + id.index())),
+        Value::Function(id) => Cell::number(FIRST_FUNCTION + id.index() as u64),
+        _ => value.all_bits().map_or(Cell::unset(0), Cell::number),
+    }
+}
+
+pub(super) fn variable(types: &Types, ty: Type, origin: usize, storage: Storage) -> Object {
+    let (len, element) = (types.size(ty) as u32, types.innermost(ty));
+    let unit = if types.is_aggregate(element) { 1 } else { types.size(element) as u8 };
+    Object { len, live_len: len, origin: origin as u32, unit, storage, ..Object::default() }
+}
 
 pub(super) fn translate(module: Module, source: &Source) -> Result<Program> {
     let is_main = |&id: &FuncId| module.functions[id].name == "main";
@@ -30,9 +47,13 @@ pub(super) fn translate(module: Module, source: &Source) -> Result<Program> {
         arguments: Vec::new(),
         blocks: Vec::new(),
         origins: vec![Span::default()],
-        arrays: vec![Array::default()],
+        library_calls: Vec::new(),
+        objects: vec![Object::default()],
+        locals: Vec::new(),
         stack: 0..0,
+        is_buaa: false,
     };
+    module.check_globals_are_defined()?;
     lay_out_memory(&module, &mut program)?;
     for (id, function) in &module.functions {
         let routine = match function.is_declaration() {
@@ -45,31 +66,27 @@ pub(super) fn translate(module: Module, source: &Source) -> Result<Program> {
 }
 
 fn lay_out_memory(module: &Module, program: &mut Program) -> Result<()> {
-    let mut next = u64::from(MARGIN);
+    let mut next = MARGIN;
     for global in module.globals.values() {
-        let (len, origin) = (module.types.words(global.ty), program.origins.len() as u32);
+        let storage = if global.is_constant { Storage::Constant } else { Storage::Global };
+        let object = variable(&module.types, global.ty, program.origins.len(), storage);
         program.origins.push(global.span);
-        program.arrays.push(Array {
-            start: next as u32,
-            len: len as u32,
-            origin,
-            is_constant: global.is_constant,
-        });
-        next += len;
+        program.objects.push(Object { base: pointer_to(program.objects.len()), start: next, ..object });
+        next += object.room();
     }
-    let graph = CallGraph::new(module.functions.values().map(Function::callees));
+    let graph = module.call_graph();
     let locals = graph.deepest_stack(|id| {
-        let words = |(_, inst): (_, &Inst)| match inst.kind {
-            InstKind::Alloca(ty, _) => module.types.words(ty),
+        let bytes = |(_, inst): (_, &Inst)| match inst.kind {
+            InstKind::Alloca(ty, _) => module.types.size(ty).next_multiple_of(4),
             _ => 0,
         };
-        module.functions[id].all_insts().map(words).sum()
+        module.functions[id].all_insts().map(bytes).sum()
     });
-    if next + locals > MAX_WORDS {
+    if next + locals > MAX_BYTES {
         return Err(Diagnostic::error("the program's variables need more than 4 GiB of memory")
             .or_code(Code::DataTooLarge));
     }
-    let reserve = if graph.has_recursion { RECURSION_RESERVE } else { 0 };
-    program.stack = next as u32..(next + locals + reserve) as u32;
+    let reserve = if graph.has_recursion || !module.address_taken().is_empty() { RECURSION_RESERVE } else { 0 };
+    program.stack = next..next + locals + reserve;
     Ok(())
 }

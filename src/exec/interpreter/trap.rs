@@ -1,7 +1,6 @@
 //! What stops the interpreter.
 
 use super::cell::Cell;
-use super::code::Array;
 use crate::exec::fault::Cause;
 
 /// The usual limit on Linux and macOS.
@@ -10,8 +9,8 @@ pub(super) const NATIVE_STACK_BYTES: u32 = 8 << 20;
 /// Why the machine stops. It has no text yet, which keeps the loop small.
 pub(super) enum Trap {
     Unset(Cell, Use),
-    BadAccess { address: u32, array: Array, is_store: bool },
-    NoArray,
+    BadAccess { pointer: u64, size: u32, is_store: bool },
+    BadFree(u64),
     DivisionByZero,
     OutOfStack,
     OutOfArrayStack,
@@ -40,7 +39,7 @@ pub(super) enum Use {
 
 impl Use {
     #[inline(always)]
-    pub fn check(self, value: Cell, checks: bool) -> Result<u32, Trap> {
+    pub fn check(self, value: Cell, checks: bool) -> Result<u64, Trap> {
         if value.is_unset() && checks { Err(Trap::Unset(value, self)) } else { Ok(value.bits) }
     }
 }

@@ -47,8 +47,8 @@ impl Flattener<'_> {
             }
             InstKind::Cast { value: number, .. } => {
                 let [number, lane] = [number, Value::Int(self.lane as i32)].map(|it| self.reg(it));
-                self.emit(Op::Binary(BinaryOp::LShr, to, number, lane));
-                Op::Cast(CastOp::Trunc, to, to)
+                self.emit(Op::Binary(BinaryOp::LShr, Type::I32, to, number, lane));
+                Op::Cast(CastOp::Trunc, [Type::I32, Type::I1], to, to)
             }
             _ => unreachable!("this works on each lane alone"),
         }

@@ -1,94 +1,162 @@
-//! The runtime library for programs that toyc runs itself: `runtime.c` on glibc, in Rust.
+//! The part of the library that the engines supply: input, output and mathematics, as glibc has
+//! them. The rest is compiled with the program.
 
-mod scan;
+mod conversion;
+mod math;
+mod printf;
+mod scanf;
+mod scanner;
+mod sysy;
 mod timers;
 
 use std::io::{Read, Write};
 
-use self::scan::Scanner;
+use self::scanner::Scanner;
 use self::timers::Timers;
 use super::fault::Cause;
 use super::{Limit, Limits};
-use crate::runtime::{Builtin, Dialect};
-use crate::support::hex_float;
+use crate::runtime::{Builtin, CType, Dialect, LibraryFunction, Provider, library_function};
+use crate::support::clock::Stopwatch;
+use crate::support::text::printable;
 
-/// The array that a call was given.
-pub(super) trait Array {
+const EOF: u64 = u32::MAX as u64;
+/// What a program writes to standard error beyond this is dropped.
+const MAX_ERROR_BYTES: usize = 1 << 20;
+/// A stream is told by the two lowest bits of its `FILE *`.
+const STANDARD_INPUT: u64 = 1;
+const STANDARD_ERROR: u64 = 3;
+
+/// The program, as a call sees it.
+pub(super) trait Caller {
     type Error: From<Cause>;
 
-    fn get(&mut self, index: u32) -> Result<u32, Self::Error>;
-    fn set(&mut self, index: u32, bits: u32) -> Result<(), Self::Error>;
+    /// The bits of the next argument.
+    fn argument(&mut self, ty: CType) -> Result<u64, Self::Error>;
+    fn load(&mut self, address: u64, size: u8) -> Result<u64, Self::Error>;
+    fn store(&mut self, address: u64, size: u8, bits: u64) -> Result<(), Self::Error>;
+
+    /// The bytes before the first zero, but no more than `limit`.
+    fn string(&mut self, address: u64, limit: usize) -> Result<Vec<u8>, Self::Error> {
+        let bytes = (0..limit as u64).map(|index| self.load(address.wrapping_add(index), 1).map(|byte| byte as u8));
+        bytes.take_while(|byte| !matches!(byte, Ok(0))).collect()
+    }
+
+    fn string_argument(&mut self) -> Result<Vec<u8>, Self::Error> {
+        let address = self.argument(CType::Pointer)?;
+        self.string(address, usize::MAX)
+    }
+
+    fn store_bytes(&mut self, address: u64, bytes: &[u8]) -> Result<(), Self::Error> {
+        (0..).zip(bytes).try_for_each(|(index, &byte)| self.store(address.wrapping_add(index), 1, byte.into()))
+    }
+}
+
+/// A function that the engines have.
+#[derive(Clone, Copy)]
+pub(super) struct Native {
+    pub function: &'static LibraryFunction,
+    builtin: Option<(Builtin, Dialect)>,
+}
+
+impl Native {
+    pub fn named(name: &str) -> Option<Native> {
+        let function = library_function(name).filter(|it| it.provider == Provider::Engine)?;
+        Some(Native { function, builtin: Builtin::from_link_name(name) })
+    }
+}
+
+pub(super) enum Outcome {
+    Returned(u64),
+    Exited(i32),
 }
 
 pub(super) struct Library<'a> {
     scanner: Scanner<'a>,
     pub timers: Timers,
+    pub standard_error: Vec<u8>,
+    /// Whether `getint` takes the end of its line too.
+    is_buaa: bool,
+    start: Stopwatch,
     printed: u64,
     max_output: u64,
 }
 
 impl<'a> Library<'a> {
-    pub fn new(input: &'a mut dyn Read, output: &'a mut dyn Write, limits: &Limits) -> Self {
-        let max_output = limits.max_output.unwrap_or(u64::MAX);
+    pub fn new(input: &'a mut dyn Read, output: &'a mut dyn Write, limits: &Limits, is_buaa: bool) -> Self {
         Library {
             scanner: Scanner::new(input, output),
             timers: Timers::new(limits.clock),
+            standard_error: Vec::new(),
+            is_buaa,
+            start: limits.clock.start(),
             printed: 0,
-            max_output,
+            max_output: limits.max_output.unwrap_or(u64::MAX),
         }
     }
 
-    /// Calls `builtin` with the bits of its number argument, if it has one. Returns the result's.
-    pub fn call<A: Array>(
-        &mut self,
-        builtin: Builtin,
-        dialect: Dialect,
-        number: u32,
-        array: &mut A,
-    ) -> Result<u32, A::Error> {
-        let element = match builtin {
-            Builtin::GetIntArray => Builtin::GetInt,
-            Builtin::GetFloatArray => Builtin::GetFloat,
-            Builtin::PutIntArray => Builtin::PutInt,
-            Builtin::PutFloatArray => Builtin::PutFloat,
-            _ => return Ok(self.call_on_number(builtin, dialect, number)?),
+    pub fn call<C: Caller>(&mut self, native: Native, caller: &mut C) -> Result<Outcome, C::Error> {
+        if let Some((builtin, dialect)) = native.builtin {
+            return self.call_builtin(builtin, dialect, caller).map(Outcome::Returned);
+        }
+        Ok(Outcome::Returned(match native.function.plain_name() {
+            name @ ("printf" | "fprintf" | "puts" | "putstr" | "putchar" | "fputc") => self.write(name, caller)?,
+            name @ ("sprintf" | "snprintf") => printf::to_memory(name == "snprintf", caller)?,
+            name @ ("scanf" | "fscanf" | "getchar" | "ungetc" | "feof") => self.read(name, caller)?,
+            "sscanf" => {
+                let text = caller.string_argument()?;
+                scanf::scan(&mut Scanner::new(&mut &text[..], &mut std::io::sink()), caller)?
+            }
+            "fflush" => self.flush().map(|()| 0)?,
+            "exit" => return Ok(Outcome::Exited(caller.argument(CType::Int)? as i32)),
+            "abort" => return Err(Cause::Program("the program called `abort`".into()).into()),
+            "__assert_fail" => {
+                let message = format!("the assertion `{}` failed", printable(caller.string_argument()?));
+                return Err(Cause::Program(message).into());
+            }
+            "clock" => self.start.elapsed().as_micros() as u64,
+            // The epoch is the start of the run, so that a program does the same each time.
+            "time" => {
+                let (place, seconds) = (caller.argument(CType::Pointer)?, self.start.elapsed().as_secs());
+                if place != 0 {
+                    caller.store(place, 8, seconds)?;
+                }
+                seconds
+            }
+            _ => math::call(native.function, caller)?,
+        }))
+    }
+
+    fn write<C: Caller>(&mut self, name: &str, caller: &mut C) -> Result<u64, C::Error> {
+        let mut stream = if name == "fprintf" { caller.argument(CType::Pointer)? } else { 0 };
+        let bytes = match name {
+            "printf" | "fprintf" => printf::format(caller)?,
+            "puts" => [&caller.string_argument()?[..], b"\n"].concat(),
+            "putstr" => caller.string_argument()?,
+            _ => vec![caller.argument(CType::Int)? as u8],
         };
-        if builtin.result().is_some() {
-            let length = self.call_on_number(Builtin::GetInt, dialect, 0)?;
-            for index in 0..(length as i32).max(0) as u32 {
-                array.set(index, self.call_on_number(element, dialect, 0)?)?;
-            }
-            return Ok(length);
+        if name == "fputc" {
+            stream = caller.argument(CType::Pointer)?;
         }
-        self.print(format!("{}:", number as i32).as_bytes())?;
-        for index in 0..(number as i32).max(0) as u32 {
-            self.print(b" ")?;
-            self.call_on_number(element, dialect, array.get(index)?)?;
+        match stream & 3 {
+            STANDARD_INPUT => return Ok(EOF),
+            STANDARD_ERROR => self.standard_error.extend(bytes.iter().take(MAX_ERROR_BYTES - self.standard_error.len())),
+            _ => self.print(&bytes)?,
         }
-        self.print(b"\n")?;
-        Ok(0)
+        Ok(if matches!(name, "putchar" | "fputc") { bytes[0].into() } else { bytes.len() as u64 })
     }
 
-    fn call_on_number(
-        &mut self,
-        builtin: Builtin,
-        dialect: Dialect,
-        number: u32,
-    ) -> Result<u32, Cause> {
-        match builtin {
-            Builtin::GetInt => return Ok(self.scanner.int()? as u32),
-            Builtin::GetFloat => return Ok(self.scanner.float()?.to_bits()),
-            Builtin::GetChar => return Ok(self.scanner.byte()?.map_or(u32::MAX, u32::from)),
-            Builtin::PutInt => self.print((number as i32).to_string().as_bytes())?,
-            Builtin::PutFloat => {
-                self.print(format_float(f32::from_bits(number), dialect).as_bytes())?
-            }
-            Builtin::PutChar => self.print(&[number as u8])?,
-            Builtin::StartTime => self.timers.start(number as i32),
-            Builtin::StopTime => self.timers.stop(number as i32),
-            _ => unreachable!("{builtin:?} takes an array"),
+    fn read<C: Caller>(&mut self, name: &str, caller: &mut C) -> Result<u64, C::Error> {
+        let given_back = if name == "ungetc" { caller.argument(CType::Int)? } else { EOF };
+        if !matches!(name, "scanf" | "getchar") && caller.argument(CType::Pointer)? & 3 != STANDARD_INPUT {
+            return Ok(if name == "feof" { 0 } else { EOF });
         }
-        Ok(0)
+        Ok(match name {
+            "getchar" => self.scanner.byte()?.map_or(EOF, u64::from),
+            "feof" => self.scanner.has_met_end.into(),
+            "ungetc" if given_back == EOF => EOF,
+            "ungetc" => self.scanner.give_back(given_back as u8).into(),
+            _ => scanf::scan(&mut self.scanner, caller)?,
+        })
     }
 
     fn print(&mut self, bytes: &[u8]) -> Result<(), Cause> {
@@ -101,16 +169,5 @@ impl<'a> Library<'a> {
 
     pub fn flush(&mut self) -> Result<(), Cause> {
         Ok(self.scanner.output.flush()?)
-    }
-}
-
-/// As `%a` in SysY and `%f` in SysYF.
-fn format_float(value: f32, dialect: Dialect) -> String {
-    let sign = if value.is_sign_negative() { "-" } else { "" };
-    match dialect {
-        _ if value.is_nan() => format!("{sign}nan"),
-        _ if value.is_infinite() => format!("{sign}inf"),
-        Dialect::SysY | Dialect::Buaa | Dialect::C => hex_float::format(value),
-        Dialect::SysYF => format!("{value:.6}"),
     }
 }

@@ -1,6 +1,6 @@
 //! Converts values from one type to another.
 
-use super::{Lowering, Typed, zero};
+use super::{Lowering, Typed};
 use crate::frontend::arithmetic::{self, cast};
 use crate::frontend::ast::{BinaryOp, Ty};
 use crate::ir::{CastOp, InstKind, Type, Value};
@@ -23,7 +23,7 @@ impl Lowering<'_> {
             }
             (true, true) => cast(from, to).map_or(value, |op| self.cast(op, value, lowered, span)),
             (true, false) => match self.convert((value, from), Ty::LONG, span) {
-                address if address.integer() == Some(0) => zero(lowered),
+                address if address.integer() == Some(0) => Value::zero(lowered),
                 address => self.cast(CastOp::IntToPtr, address, lowered, span),
             },
             (false, true) => self.cast(CastOp::PtrToInt, value, lowered, span),

@@ -2,7 +2,7 @@
 
 use smallvec::smallvec;
 
-use super::{Lowering, Typed, zero};
+use super::{Lowering, Typed};
 use crate::frontend::arithmetic::{Instruction, instruction, number, operand_type};
 use crate::frontend::ast::{BinaryOp, Expr, ExprId, ExprKind, Link, Ty, UnaryOp};
 use crate::ir::{CastOp, InstKind, Type, Value};
@@ -76,7 +76,7 @@ impl Lowering<'_> {
 
     /// Compares a scalar with zero.
     pub(super) fn test(&mut self, op: BinaryOp, (value, ty): Typed, span: Span) -> Value {
-        self.arithmetic(op, ty, [value, zero(self.type_of(value))], span)
+        self.arithmetic(op, ty, [value, Value::zero(self.type_of(value))], span)
     }
 
     pub(super) fn binary(&mut self, op: BinaryOp, operands: [Typed; 2], span: Span) -> Typed {
@@ -92,8 +92,8 @@ impl Lowering<'_> {
                 return (self.pointer_sum(op, operands, span), if is_swapped { b } else { a });
             }
             // A number that is compared with a pointer is 0.
-            (true, false) => (b, [zero(self.type_of(rhs)), rhs]),
-            (false, true) => (a, [lhs, zero(self.type_of(lhs))]),
+            (true, false) => (b, [Value::zero(self.type_of(rhs)), rhs]),
+            (false, true) => (a, [lhs, Value::zero(self.type_of(lhs))]),
             (false, false) => (a, [lhs, self.cast_pointer(rhs, self.type_of(lhs), span)]),
         };
         let result = self.arithmetic(op, ty, values, span);

@@ -1,7 +1,7 @@
 //! Lowers functions, and declares those of the runtime library.
 
 use super::builder::Builder;
-use super::{Body, Lowering, Typed, zero};
+use super::{Body, Lowering, Typed};
 use crate::frontend::ast::{DeclId, StmtId};
 use crate::frontend::facts::SpecialCall;
 use crate::frontend::format_string::Piece;
@@ -99,7 +99,7 @@ impl<'a> Lowering<'a> {
         let end = self.ast.stmts[body].span.end;
         let closing_brace = Span { start: end - 1, end };
         let slot = slot.filter(|_| returned != Type::VOID);
-        self.leave_function(slot.map(|_| (zero(returned), result)), closing_brace);
+        self.leave_function(slot.map(|_| (Value::zero(returned), result)), closing_brace);
         self.builder.switch_to(exit);
         let value = slot.map(|slot| self.load(slot, closing_brace));
         self.builder.emit(InstKind::Return(value), Type::VOID, closing_brace);

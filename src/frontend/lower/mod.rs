@@ -74,10 +74,6 @@ struct Body<'a> {
 /// A value, with its type in the source. That of a structure is its address.
 type Typed = (Value, Ty);
 
-fn zero(ty: Type) -> Value {
-    Value::from_bits(ty, 0).unwrap_or(Value::Null(ty))
-}
-
 impl<'a> Lowering<'a> {
     fn new(Checked { ast, facts }: &'a Checked<'a>, source: &'a Source, dialect: Dialect, module: Module) -> Self {
         Lowering {

@@ -2,7 +2,7 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::{Lowering, Typed, zero};
+use super::{Lowering, Typed};
 use crate::frontend::ast::{BinaryOp, Expr, ExprId, ExprKind, Ty};
 use crate::ir::{InstKind, Value};
 use crate::support::source::Span;
@@ -73,7 +73,7 @@ impl Lowering<'_> {
         if op == BinaryOp::Sub {
             index = match index.integer() {
                 Some(constant) => Value::int_of(ty.as_number(), constant.wrapping_neg()),
-                None => self.arithmetic(op, ty, [zero(ty.as_number()), index], span),
+                None => self.arithmetic(op, ty, [Value::zero(ty.as_number()), index], span),
             };
         }
         self.gep(pointer, smallvec![index], span)

@@ -2,7 +2,7 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::{Lowering, zero};
+use super::{Lowering};
 use crate::frontend::ast::{BinaryOp, DeclId, Ty};
 use crate::frontend::facts::{Declared, Initial, Role};
 use crate::ir::{MemoryOp, Type, Value};
@@ -49,7 +49,7 @@ impl Lowering<'_> {
         // The scalars to which this has still to give a zero, by their offsets.
         let mut zeros = (0..0).step_by(1).peekable();
         if self.is_record(scalar) || initial.iter().any(|part| part.ty != scalar) {
-            self.memory_op(MemoryOp::Set, address, zero(Type::I8), self.size_of(ty), span);
+            self.memory_op(MemoryOp::Set, address, Value::zero(Type::I8), self.size_of(ty), span);
         } else {
             let (size, stride) = (self.size_of(ty), self.size_of(scalar));
             match size / stride - initial.len() as u64 {
@@ -61,7 +61,7 @@ impl Lowering<'_> {
             let end = part.map_or(u64::MAX, |part| part.offset.into());
             while let Some(offset) = zeros.next_if(|&offset| offset <= end).filter(|&offset| offset < end) {
                 let place = self.part_at((address, ty), offset, scalar, span);
-                self.builder.store(zero(self.pointee_of(place)), place, span);
+                self.builder.store(Value::zero(self.pointee_of(place)), place, span);
             }
             part.into_iter().for_each(|&part| self.initialize_part(address, ty, part, span));
         }
@@ -88,7 +88,7 @@ impl Lowering<'_> {
         self.builder.start(body);
         let index = self.load(counter, span);
         let element = self.gep(first, smallvec![index], span);
-        self.builder.store(zero(self.pointee_of(element)), element, span);
+        self.builder.store(Value::zero(self.pointee_of(element)), element, span);
         let next = self.arithmetic(BinaryOp::Add, Ty::INT, [index, Value::Int(1)], span);
         self.builder.store(next, counter, span);
         let has_more = self.arithmetic(BinaryOp::Lt, Ty::INT, [next, Value::Int(count)], span);

@@ -37,9 +37,17 @@ mod vectors;
 use self::parser::Parser;
 use super::Module;
 use crate::diagnostic::{Code, Result, look_alike};
+use crate::support::source::{File, Span};
 
 /// The result has passed the verifier.
-pub(crate) fn parse(text: &str) -> Result<Module> {
+pub(crate) fn parse(file: &File) -> Result<Module> {
+    let moved = |span: Span| Span { start: span.start + file.start(), end: span.end + file.start() };
+    let mut module = parse_text(file.text()).map_err(|error| error.map_spans(moved))?;
+    module.map_spans(moved);
+    Ok(module)
+}
+
+fn parse_text(text: &str) -> Result<Module> {
     let module = tokens::tokenize(text).and_then(|tokens| {
         let read = |has_opaque_pointers, keeps_vectors| {
             Parser::new(text, &tokens, has_opaque_pointers, keeps_vectors).file()

@@ -6,7 +6,8 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::exec::gfx::isa::{Encoding, Inst, Op};
 use crate::exec::gfx::program::{Import, LIBRARY_BASE, Origin, Program, TEXT_BASE};
 use crate::exec::gfx::registers::VGPR_COUNT;
-use crate::runtime::{ARRAY_STACK_SYMBOL, Builtin, EXIT_SYMBOL};
+use crate::exec::library::Native;
+use crate::runtime::{ARRAY_STACK_SYMBOL, EXIT_SYMBOL};
 
 const MAX_SCRATCH: i64 = 2_097_144;
 const KEEP_DENORMALS: i64 = 3;
@@ -80,10 +81,10 @@ impl<'s> Assembler<'s> {
 
     /// Gives a function of the library its address.
     fn import(&mut self, name: &'s str) -> Option<u64> {
-        let builtin = Builtin::from_link_name(name)
-            .map(|(builtin, dialect)| Import::Builtin(builtin, dialect));
+        let native = Native::named(name).map(Import::Native);
+        self.program.is_buaa |= name == crate::runtime::BUAA_SYMBOL;
         let address = LIBRARY_BASE + 4 * self.program.imports.len() as u64;
-        self.program.imports.push(builtin.or((name == EXIT_SYMBOL).then_some(Import::Exit))?);
+        self.program.imports.push(native.or((name == EXIT_SYMBOL).then_some(Import::Exit))?);
         self.labels.insert(name, address);
         Some(address)
     }

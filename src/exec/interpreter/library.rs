@@ -1,0 +1,101 @@
+//! Calls of the library. The interpreter has the heap and the copying of memory for itself, so
+//! that its checks see both.
+
+use super::cell::Cell;
+use super::code::{Argument, External, LibraryCall};
+use super::machine::Machine;
+use super::memory::Memory;
+use super::trap::{Trap, Use};
+use crate::exec::fault::Cause;
+use crate::exec::library::{Caller, Native, Outcome};
+use crate::ir::{MemoryOp, Type};
+use crate::runtime::CType;
+
+impl External {
+    pub fn named(name: &str) -> Option<External> {
+        Some(match (name, MemoryOp::of(name)) {
+            ("memmove" | "memcpy", _) | (_, Some(MemoryOp::Move)) => External::Move,
+            ("memset", _) | (_, Some(MemoryOp::Set)) => External::Set,
+            ("malloc", _) => External::Malloc,
+            ("calloc", _) => External::Calloc,
+            ("aligned_alloc", _) => External::AlignedAlloc,
+            ("realloc", _) => External::Realloc,
+            ("free", _) => External::Free,
+            _ => External::Native(Native::named(name)?),
+        })
+    }
+}
+
+impl Machine<'_> {
+    pub fn call_library(&mut self, call: &LibraryCall) -> Result<Outcome, Trap> {
+        let (registers, memory) = (&self.registers[self.base..], &mut self.memory);
+        let cell = |index: usize| registers[call.args[index].0 as usize];
+        let checks = memory.checks;
+        let number = |index| Use::Address.check(cell(index), checks);
+        let unset = Cell::unset(call.origin as usize);
+        Ok(Outcome::Returned(match call.callee {
+            External::Native(native) => {
+                return self.library.call(native, &mut Arguments { memory, registers, rest: &call.args });
+            }
+            External::Move | External::Set if number(2)? == 0 => cell(0).bits,
+            External::Move => {
+                let from = memory.address(cell(1), number(2)?, false)?;
+                let to = memory.address(cell(0), number(2)?, true)?;
+                memory.pages.copy(to, from, number(2)?).map(|()| cell(0).bits)?
+            }
+            External::Set => {
+                let to = memory.address(cell(0), number(2)?, true)?;
+                memory.pages.fill(to, number(2)?, cell(1)).map(|()| cell(0).bits)?
+            }
+            External::Malloc => memory.malloc(number(0)?, call.origin, unset)?,
+            External::AlignedAlloc => memory.malloc(number(1)?, call.origin, unset)?,
+            External::Calloc => memory.malloc(number(0)?.saturating_mul(number(1)?), call.origin, Cell::ZERO)?,
+            External::Realloc if number(0)? == 0 => memory.malloc(number(1)?, call.origin, unset)?,
+            External::Realloc if number(1)? != 0 => {
+                let (old, new) = (memory.block(number(0)?)?, memory.malloc(number(1)?, call.origin, unset)?);
+                if let Ok(block) = memory.block(new) {
+                    memory.pages.copy(block.start, old.start, block.len.min(old.len).into())?;
+                    memory.free(old.base)?;
+                }
+                new
+            }
+            External::Free if number(0)? == 0 => 0,
+            External::Free | External::Realloc => match memory.free(number(0)?) {
+                Err(trap) if checks => return Err(trap),
+                _ => 0,
+            },
+        }))
+    }
+}
+
+struct Arguments<'a> {
+    memory: &'a mut Memory,
+    registers: &'a [Cell],
+    rest: &'a [Argument],
+}
+
+impl Caller for Arguments<'_> {
+    type Error = Trap;
+
+    fn argument(&mut self, wanted: CType) -> Result<u64, Trap> {
+        let complaint = match self.rest.split_off_first() {
+            Some(&(reg, ty)) if ty.is_float() == matches!(wanted, CType::Float | CType::Double) || !self.memory.checks => {
+                let bits = Use::Output.check(self.registers[reg as usize], self.memory.checks)?;
+                return Ok(if wanted == CType::Int { Type::I32.wrap(bits) } else { bits });
+            }
+            None if !self.memory.checks => return Ok(0),
+            None => "the format asks for more arguments than the call has",
+            Some((_, ty)) if ty.is_float() => "the format asks for an integer or a pointer, but the argument is a `double`",
+            Some(_) => "the format asks for a `double`, but the argument is none",
+        };
+        Err(Cause::Program(complaint.into()).into())
+    }
+
+    fn load(&mut self, address: u64, size: u8) -> Result<u64, Trap> {
+        Use::Output.check(self.memory.load(Cell::number(address), size)?, self.memory.checks)
+    }
+
+    fn store(&mut self, address: u64, size: u8, bits: u64) -> Result<(), Trap> {
+        self.memory.store(Cell::number(address), size, Cell::number(bits))
+    }
+}

@@ -1,0 +1,123 @@
+//! Makes calls fit their callees. In C, what one file believes of a function need not be what
+//! another defines, and on a real machine small differences do no harm.
+
+use super::{BlockId, Callee, CastOp, FuncId, Function, InstId, InstKind, Module, Name, Param, Signature, Type, Value};
+use crate::runtime::{CType, LibraryFunction};
+use crate::support::source::Span;
+
+impl Module {
+    /// A declaration with the function's true type.
+    pub fn library_declaration(&mut self, known: &LibraryFunction) -> Function {
+        let bytes = self.types.pointer_to(Type::I8);
+        let ty = |ty: CType| match ty {
+            CType::Int => Type::I32,
+            CType::Long => Type::I64,
+            CType::Float => Type::FLOAT,
+            CType::Double => Type::DOUBLE,
+            CType::Pointer => bytes,
+        };
+        let params = known.params.iter().map(|&param| ty(param)).collect();
+        let signature = Signature { result: known.result.map_or(Type::VOID, ty), params, is_variadic: known.is_variadic };
+        Function::declared(known.name, &signature)
+    }
+
+    /// Adds a function that only calls `callee`, with its own parameters and then `more`.
+    pub fn add_forwarder(&mut self, name: &str, signature: &Signature, callee: FuncId, more: &[Value]) -> FuncId {
+        let mut function = Function { is_internal: true, ..Function::declared(name, signature) };
+        let block = function.new_block(InstKind::Return(None), Span::default());
+        let args = (0..signature.params.len() as u32).map(Value::Param).chain(more.iter().copied());
+        function.return_call(block, callee, args.collect());
+        function.name_new_values();
+        self.add_function(function)
+    }
+
+    /// Converts the arguments and results of the calls that name their callees.
+    pub fn fit_calls(&mut self) {
+        let signatures: Vec<Signature> = self.functions.values().map(Function::signature).collect();
+        for id in self.definition_ids() {
+            let mut function = std::mem::take(&mut self.functions[id]);
+            // Its address has a type while it is away.
+            self.functions[id].pointer_ty = function.pointer_ty;
+            for block in function.blocks.keys() {
+                for inst in std::mem::take(&mut function.blocks[block].insts) {
+                    Fitter { module: self, function: &mut function, block, inst }.fit(&signatures);
+                }
+            }
+            function.name_new_values();
+            self.functions[id] = function;
+        }
+    }
+}
+
+impl Function {
+    pub fn declared(name: &str, Signature { result, params, is_variadic }: &Signature) -> Function {
+        let params = params.iter().map(|&ty| Param { ty, name: Name::Unnamed }).collect();
+        Function { name: name.into(), params, result: *result, is_variadic: *is_variadic, ..Function::default() }
+    }
+
+    /// Ends `block` by returning what `callee` returns. The call is yet to be fitted.
+    pub fn return_call(&mut self, block: BlockId, callee: FuncId, args: Vec<Value>) {
+        let result = self.append(block, InstKind::Call { callee: Callee::Direct(callee), args }, self.result);
+        *self.exit_mut(block) = InstKind::Return((self.result != Type::VOID).then_some(result));
+    }
+}
+
+/// Puts one instruction back in its block.
+struct Fitter<'a> {
+    module: &'a Module,
+    function: &'a mut Function,
+    block: BlockId,
+    inst: InstId,
+}
+
+impl Fitter<'_> {
+    fn fit(mut self, signatures: &[Signature]) {
+        use crate::support::id::EntityRef;
+        let ty = self.function.insts[self.inst].ty;
+        if let InstKind::Call { callee: Callee::Direct(id) | Callee::Indirect(Value::Function(id)), ref args } =
+            self.function.insts[self.inst].kind
+        {
+            let (Signature { result, params, is_variadic }, mut args) = (&signatures[id.index()], args.clone());
+            args.resize(if *is_variadic { args.len().max(params.len()) } else { params.len() }, Value::Int(0));
+            for (arg, &param) in args.iter_mut().zip(params) {
+                *arg = self.converted(*arg, param);
+            }
+            let call = InstKind::Call { callee: Callee::Direct(id), args };
+            if ty == Type::VOID || ty == *result {
+                self.function.insts[self.inst].ty = *result;
+                self.function.insts[self.inst].kind = call;
+            } else {
+                // The old instruction keeps its users, and becomes a copy of the converted result.
+                let returned = self.push(call, *result);
+                let copy = InstKind::Freeze(self.converted(returned, ty));
+                self.function.insts[self.inst].kind = copy;
+            }
+        }
+        self.function.blocks[self.block].insts.push(self.inst);
+    }
+
+    fn push(&mut self, kind: InstKind, ty: Type) -> Value {
+        let id = self.function.new_inst(kind, ty, self.function.insts[self.inst].span);
+        self.function.blocks[self.block].insts.push(id);
+        Value::Inst(id)
+    }
+
+    /// Integers and pointers share registers, and floats have their own. Across that line, and from
+    /// `void`, nothing arrives.
+    fn converted(&mut self, value: Value, to: Type) -> Value {
+        let (types, from) = (&self.module.types, self.module.type_of(self.function, value));
+        let op = match () {
+            () if from == to => return value,
+            () if from.is_int() && to.is_int() && from.width() > to.width() => CastOp::Trunc,
+            () if from == Type::I1 && to.is_int() => CastOp::ZExt,
+            () if from.is_int() && to.is_int() => CastOp::SExt,
+            () if from.is_int() && types.is_pointer(to) => CastOp::IntToPtr,
+            () if types.is_pointer(from) && to.is_int() => CastOp::PtrToInt,
+            () if types.is_pointer(from) && types.is_pointer(to) => CastOp::BitCast,
+            () if (from, to) == (Type::FLOAT, Type::DOUBLE) => CastOp::FPExt,
+            () if (from, to) == (Type::DOUBLE, Type::FLOAT) => CastOp::FPTrunc,
+            () => return Value::Undef(to),
+        };
+        self.push(InstKind::Cast { op, value }, to)
+    }
+}

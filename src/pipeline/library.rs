@@ -1,0 +1,135 @@
+//! Gives a program the C library, and the start that C promises it.
+//!
+//! ```text
+//! declare i64 @strlen(ptr)            =>    define i64 @strlen(ptr %text) { ... }
+//! ```
+//!
+//! Input, output and mathematics are the engines' own. The rest is written in C, in
+//! `runtime/libc`, and toyc compiles it like any other file. A SysY program needs none of this.
+
+use std::sync::LazyLock;
+
+use crate::diagnostic::{Code, Result};
+use crate::frontend;
+use crate::ir::{self, FuncId, Global, Linkage, MemoryOp, Module, Piece, Signature, Type, Value};
+use crate::opt::mem2reg;
+use crate::runtime::{self, Dialect, Provider, library_function};
+use crate::support::source::{Source, Span};
+
+static FOR_GPU: LazyLock<Module> = LazyLock::new(|| compile(|_| true));
+static FOR_INTERPRETER: LazyLock<Module> = LazyLock::new(|| compile(|provider| provider == Provider::C));
+
+fn compile(is_wanted: fn(Provider) -> bool) -> Module {
+    let source = Source::new("libc.c", runtime::LIBC);
+    let checked = frontend::analyze(&source, source.first(), Dialect::C, false).expect("the library is valid C");
+    let mut module = frontend::lower(&checked, &source, Dialect::C);
+    mem2reg::run(&mut module, &mut Default::default());
+    module.map_spans(|_| Span::default());
+    for function in module.functions.values_mut() {
+        let known = library_function(function.name.trim_end_matches(".1"));
+        if let Some(known) = known.filter(|known| !is_wanted(known.provider)) {
+            *function = ir::Function { pointer_ty: function.pointer_ty, ..ir::Function::declared(known.name, &function.signature()) };
+        }
+        function.is_internal = !function.is_declaration();
+    }
+    module.globals.values_mut().for_each(|global| global.linkage = Linkage::Internal);
+    module
+}
+
+pub(super) fn link_for_gpu(module: &mut Module) -> Result<()> {
+    link(module, &FOR_GPU, |name| match MemoryOp::of(name) {
+        Some(MemoryOp::Move) => Some("__toyc_move"),
+        Some(MemoryOp::Set) => Some("__toyc_set"),
+        None => written_in_c(name, |provider| provider != Provider::Engine),
+    })
+}
+
+/// The interpreter has a heap of its own, and copies memory itself, so that it can check both.
+pub(crate) fn link_for_interpreter(module: &mut Module) -> Result<()> {
+    link(module, &FOR_INTERPRETER, |name| written_in_c(name, |provider| provider == Provider::C))
+}
+
+fn written_in_c(name: &str, is_wanted: fn(Provider) -> bool) -> Option<&str> {
+    match library_function(name) {
+        Some(known) => is_wanted(known.provider).then(|| known.plain_name()),
+        None => runtime::STREAMS.contains(&name).then_some(name),
+    }
+}
+
+fn link(module: &mut Module, library: &LazyLock<Module>, provider: fn(&str) -> Option<&str>) -> Result<()> {
+    let globals = module.globals.values().filter(|it| it.linkage == Linkage::Imported).map(|it| &it.name);
+    let functions = module.functions.values().filter(|it| it.is_declaration()).map(|it| &it.name);
+    if globals.chain(functions).any(|name| provider(name).is_some()) {
+        *module = ir::link_library(module, library, provider);
+    }
+    let (symbols, is_mistyped) = (module.functions.len(), correct_declarations(module));
+    wrap_addresses(module)?;
+    wrap_main(module);
+    if is_mistyped || module.functions.len() > symbols {
+        module.make_names_distinct();
+        module.fit_calls();
+    }
+    Ok(())
+}
+
+/// Returns whether the program had a wrong idea of any function.
+fn correct_declarations(module: &mut Module) -> bool {
+    let mut is_any_wrong = false;
+    for id in module.functions.keys() {
+        let own = &module.functions[id];
+        let Some(known) = library_function(&own.name).filter(|_| own.is_declaration()) else { continue };
+        let right = module.library_declaration(known);
+        let own = &module.functions[id];
+        let shape = |function: &ir::Function| {
+            let types = function.params.iter().map(|param| param.ty).chain([function.result]);
+            let types = types.map(|ty| if module.types.is_pointer(ty) { Type::PTR } else { ty });
+            (types.collect::<Vec<_>>(), function.is_variadic)
+        };
+        if shape(own) != shape(&right) {
+            module.functions[id] = ir::Function { pointer_ty: own.pointer_ty, span: own.span, ..right };
+            is_any_wrong = true;
+        }
+    }
+    is_any_wrong
+}
+
+/// A pointer leads only to the program's own functions. So each of the engine's gets one that calls it.
+fn wrap_addresses(module: &mut Module) -> Result<()> {
+    let mut wrappers = rustc_hash::FxHashMap::<FuncId, FuncId>::default();
+    for id in module.address_taken() {
+        let function = &module.functions[id];
+        if !function.is_declaration() {
+            continue;
+        } else if function.is_variadic {
+            let message = format!("toyc cannot call `{}` through a pointer, since it takes `...`", function.name);
+            return Err(Code::UnsupportedIr.at(function.span, message));
+        }
+        let (name, pointer_ty) = (format!("{}.address", function.name), function.pointer_ty);
+        let wrapper = module.add_forwarder(&name, &function.signature(), id, &[]);
+        module.functions[wrapper].pointer_ty = pointer_ty;
+        wrappers.insert(id, wrapper);
+    }
+    if !wrappers.is_empty() {
+        module.for_each_value_mut(|value| {
+            if let Value::Function(id) = value {
+                *id = wrappers.get(id).copied().unwrap_or(*id);
+            }
+        });
+    }
+    Ok(())
+}
+
+/// `main(argc, argv)` gets an empty name as its only argument, and an empty environment.
+fn wrap_main(module: &mut Module) {
+    let Some(main) = module.main().filter(|&main| !module.functions[main].params.is_empty()) else { return };
+    let ty = module.types.array_of(2, Type::I64);
+    let global = Global::new(&mut module.types, "main.argv".into(), ty, Span::default());
+    let argv = Value::Global(module.globals.push(Global { linkage: Linkage::Internal, ..global }));
+    // The null pointer that ends the list is also the name.
+    module.globals.values_mut().last().into_iter().for_each(|it| it.initial.push(Piece { offset: 0, value: argv, addend: 8 }));
+    module.functions[main].name = "main.own".into();
+    let signature = Signature { result: Type::I32, params: Vec::new(), is_variadic: false };
+    let start = module.add_forwarder("main", &signature, main, &[Value::Int(1), argv]);
+    module.functions[start].is_internal = false;
+}
+
