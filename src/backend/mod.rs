@@ -10,6 +10,7 @@ mod example_pass;
 pub(crate) mod isel;
 pub(crate) mod late;
 pub(crate) mod layout;
+pub(crate) mod legalize;
 pub(crate) mod regalloc;
 pub(crate) mod ssa;
 pub(crate) mod stack;

@@ -91,11 +91,15 @@ impl Function {
     /// The pointer from which a `getelementptr` or a `bitcast` makes `pointer`.
     pub fn pointer_base(&self, pointer: Value) -> Option<Value> {
         match *self.definition(pointer)? {
-            InstKind::Gep { base, .. } | InstKind::Cast { op: CastOp::BitCast, value: base } => {
-                Some(base)
-            }
+            InstKind::Gep { base, .. } => Some(base),
+            InstKind::Cast { op: CastOp::BitCast, value } if self.is_pointer_cast(pointer, value) => Some(value),
             _ => None,
         }
+    }
+
+    /// Any other `bitcast` has a number at one end, or has vectors.
+    fn is_pointer_cast(&self, result: Value, source: Value) -> bool {
+        [result, source].iter().all(|&it| !self.local_type(it).is_some_and(Type::is_number))
     }
 
     /// What `pointer` points into. In SysY that is a global, an alloca, a parameter or a phi.

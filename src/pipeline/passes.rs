@@ -117,6 +117,7 @@ pub(super) const PASSES: &[Pass] = &[
     optimisation("sink", "Compute a value only where it is needed", control::sink::run),
 
     pass(LINKING, "Add what the program uses of the C library", Prepare(super::library::link_for_gpu)),
+    pass("legalize", "Rewrite the types and operations that the machine lacks", Ir(legalize::run)),
     pass(SELECTION, "Select machine instructions",
         Select(|module, target, Context { options, trace }| {
             isel::run(module, target, options.level >= O2, &mut trace.selection)

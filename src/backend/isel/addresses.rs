@@ -47,9 +47,9 @@ impl Selector<'_> {
     /// Leaves `getelementptr` to its users, unless it ends a chain that is too long to take apart.
     pub(super) fn gep(&mut self, id: InstId) -> Selected {
         let root = Linear::of(&self.program.module.types, self.function, Value::Inst(id)).root;
-        match self.function.definition(root) {
-            Some(InstKind::Gep { .. }) => Selected::Operand(self.address_value(Value::Inst(id))),
-            _ => Selected::Address,
+        match self.function.pointer_base(root) {
+            Some(_) => Selected::Operand(self.address_value(Value::Inst(id))),
+            None => Selected::Address,
         }
     }
 

@@ -14,6 +14,9 @@ impl Selector<'_> {
         ranges: [Interval; 2],
     ) -> Operand {
         let (a, b) = (self.operand(lhs), self.operand(rhs));
+        if self.type_of(lhs) == Type::DOUBLE {
+            return self.double_binary(op, a, b);
+        }
         let out = &mut self.out;
         match op {
             BinaryOp::Add => out.add(a, b),
@@ -49,7 +52,7 @@ impl Selector<'_> {
         self.out.salu(Opcode::S_MIN_U32, lowest, Operand::Imm(32))
     }
 
-    pub(super) fn cast(&mut self, op: CastOp, value: Value) -> Operand {
+    pub(super) fn cast(&mut self, op: CastOp, value: Value, to: Type) -> Operand {
         if self.lane_type(value) == Some(Type::I1) && matches!(op, CastOp::BitCast | CastOp::SExt) {
             let mask = self.mask(value);
             return if op == CastOp::BitCast {
@@ -58,16 +61,21 @@ impl Selector<'_> {
                 self.out.select(mask, Operand::Imm(-1), Operand::Imm(0))
             };
         }
-        let value = self.operand(value);
+        let (from, value) = (self.type_of(value), self.operand(value));
         match op {
-            // In a register an `i1` is already 0 or 1.
-            CastOp::ZExt | CastOp::BitCast => value,
+            _ if [from, to].contains(&Type::DOUBLE) => self.out.compute(super::wide::conversion(op), &[value]),
+            // In a register, the upper bits of an `i1` or a carrier are zero already.
+            CastOp::ZExt | CastOp::BitCast | CastOp::PtrToInt | CastOp::IntToPtr => value,
             CastOp::SExt => self.out.sub(Operand::Imm(0), value),
-            CastOp::Trunc => self.out.short(Opcode::V_AND_B32_e32, Operand::Imm(1), value),
+            CastOp::Trunc => {
+let mask = self.program.module.types.lanes(to).1.wrap(u64::MAX);
+self.out.short(Opcode::V_AND_B32_e32, Operand::Imm(mask as i32), value)
+}
             CastOp::UIToFP => self.out.compute(Opcode::V_CVT_F32_U32_e32, &[value]),
             CastOp::SIToFP => self.out.compute(Opcode::V_CVT_F32_I32_e32, &[value]),
             CastOp::FPToSI => self.out.compute(Opcode::V_CVT_I32_F32_e32, &[value]),
-            _ => unreachable!("doubles have been refused"),
+            CastOp::FPToUI => self.out.compute(Opcode::V_CVT_U32_F32_e32, &[value]),
+            CastOp::FPExt | CastOp::FPTrunc => unreachable!("these have a `double`"),
         }
     }
 }

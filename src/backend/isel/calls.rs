@@ -1,18 +1,16 @@
 //! The calling conventions: both sides of toyc's own, and the caller's side of LLVM's C
 //! convention, which the runtime library uses.
 //!
-//! Both pass arguments from v0 up and the result in v0. They differ in pointers, which are 32-bit
+//! Both pass arguments from v0 up and the result likewise, word by word. They differ in pointers, which are 32-bit
 //! offsets within the program and 64-bit addresses for the library, and in what a call preserves.
 
-use super::selector::Selector;
-use crate::ir::{FuncId, Type, Value};
+use super::selector::{Selected, Selector};
+use crate::ir::{FuncId, InstKind, Type, Value};
 use crate::mir::Operand::{self, Imm};
 use crate::mir::{
     FIRST_LANE, FrameRole, Function, Inst, Label, Opcode, Place, Reg, RegClass, RegFlags, RegMask,
 };
 use crate::support::source::Span;
-
-const RESULT: Reg = Reg::Vgpr(0);
 
 /// Further arguments go on the stack. Half of the registers stay free for computing them.
 fn register_argument_count(max_vgprs: usize) -> usize {
@@ -26,13 +24,13 @@ pub(super) struct Call {
     pub address: Option<Reg>,
     /// How many registers hold arguments.
     pub argument_count: usize,
-    pub has_result: bool,
+    pub result_words: u8,
 }
 
 impl Call {
     /// The instructions that make the call, once the arguments are in place.
     pub fn insts(self, caller: &mut Function, span: Span) -> Vec<Inst> {
-        let Call { callee, address, argument_count, has_result } = self;
+        let Call { callee, address, argument_count, result_words } = self;
         let mut insts = Vec::new();
         let mut operands = vec![Reg::RETURN_ADDRESS.into()];
         let (opcode, preserved) = if let Some(address) = address {
@@ -47,8 +45,7 @@ impl Call {
             .extend([Operand::Function(callee), Operand::RegMask(caller.masks.push(preserved))]);
         let arguments = (0..argument_count as u8).map(Reg::Vgpr);
         operands.extend(arguments.map(|reg| Operand::Reg(reg, RegFlags::IMPLICIT)));
-        operands
-            .extend(has_result.then_some(Operand::Reg(RESULT, RegFlags::IMPLICIT | RegFlags::DEF)));
+        operands.extend((0..result_words).map(|number| Operand::Reg(Reg::Vgpr(number), RegFlags::IMPLICIT | RegFlags::DEF)));
         insts.push(Inst::new(opcode, &operands, span));
         insts
     }
@@ -58,36 +55,43 @@ impl Selector<'_> {
     pub(super) fn enter_function(&mut self) {
         self.out.span = self.function.span;
         let in_registers = register_argument_count(self.program.max_vgprs);
-        for index in 0..self.function.params.len() {
-            let value = match index.checked_sub(in_registers) {
-                None => self.out.compute(Opcode::COPY, &[Reg::Vgpr(index as u8).into()]),
-                Some(position) => {
-                    let slot = self.out.function.new_slot(FrameRole::Argument);
-                    self.out.function.frame[slot].offset = Some(4 * position as u32);
-                    self.load_slot(slot)
-                }
-            };
+        let counts = self.function.params.iter().map(|param| 1 + usize::from(param.ty.has_two_words()));
+        let receive = |index: usize| match index.checked_sub(in_registers) {
+            None => self.out.compute(Opcode::COPY, &[Reg::Vgpr(index as u8).into()]),
+            Some(position) => {
+                let slot = self.out.function.new_slot(FrameRole::Argument);
+                self.out.function.frame[slot].offset = Some(4 * position as u32);
+                self.load_slot(slot)
+            }
+        };
+        let words: Vec<Operand> = (0..counts.clone().sum()).map(receive).collect();
+        let mut rest = &words[..];
+        for (param, count) in self.function.params.iter().zip(counts) {
+            let value = self.received(param.ty, rest.split_off(..count).expect("each has its words"));
             self.params.push(value);
         }
     }
 
     pub(super) fn leave_function(&mut self, value: Option<Value>) {
-        let value = value.map(|value| self.first_lane(value));
+        let words = self.words_of_all(value.as_slice(), false);
         if self.is_wide() {
             self.out.push(Inst::set_exec(Imm(FIRST_LANE), self.out.span));
         }
         let mut uses = Vec::from_iter(self.restore_return_address());
-        if let Some(value) = value {
-            self.move_into(RESULT, value);
-            uses.push(Operand::Reg(RESULT, RegFlags::IMPLICIT));
+        for (reg, word) in (0..).map(Reg::Vgpr).zip(words) {
+            self.move_into(reg, word);
+            uses.push(Operand::Reg(reg, RegFlags::IMPLICIT));
         }
         self.out.emit(Opcode::SI_RETURN, &uses);
     }
 
-    pub(super) fn call(&mut self, callee: FuncId, args: &[Value]) -> Option<Operand> {
+    pub(super) fn call(&mut self, callee: FuncId, args: &[Value]) -> Option<Selected> {
         let target = &self.program.module.functions[callee];
-        let (is_library, has_result) = (target.is_declaration(), target.result != Type::VOID);
-        let argument_count = self.pass_arguments(args, is_library);
+        let (is_library, (fixed, further)) = (target.is_declaration(), args.split_at(target.params.len()));
+        let buffer = target.is_variadic.then(|| self.pass_in_memory(further));
+        let mut words = self.words_of_all(fixed, is_library);
+        words.extend(buffer.into_iter().flat_map(|buffer| self.full_address(buffer)));
+        let argument_count = self.pass_arguments(&words, is_library);
         // In a virtual register, the address can be computed once for a whole loop.
         let address = is_library.then(|| {
             match self.program.uses_sgprs && self.plan.loops.depth(self.out.block) > 0 {
@@ -95,7 +99,8 @@ impl Selector<'_> {
                 false => Reg::JUMP_TARGET,
             }
         });
-        let call = Call { callee, address, argument_count, has_result };
+        let result_words = u8::from(target.result != Type::VOID) + u8::from(target.result.has_two_words());
+let call = Call { callee, address, argument_count, result_words };
         let span = self.out.span;
         let mut insts = call.insts(&mut self.out.function, span);
 
@@ -106,34 +111,65 @@ impl Selector<'_> {
             insts.push(Inst::advance(Reg::ARRAY_POINTER, own_arrays.wrapping_neg(), span));
         }
         insts.into_iter().for_each(|inst| self.out.push(inst));
-        let result = has_result.then(|| self.out.compute(Opcode::COPY, &[RESULT.into()]))?;
-        Some(self.spread(result))
+        let copies = (0..result_words).map(|number| self.out.compute(Opcode::COPY, &[Reg::Vgpr(number).into()]));
+        let mut words: Vec<Operand> = copies.collect();
+        words.iter_mut().for_each(|word| *word = self.spread(*word));
+        if is_library && self.program.module.types.is_pointer(target.result) {
+            let offset = self.out.sub(words[0], Reg::DATA_BASE.halves()[0].into());
+            words[0] = self.unless_null(words[0], [offset])[0];
+        }
+        (result_words > 0).then(|| self.received(target.result, &words))
+    }
+
+    fn words_of_all(&mut self, values: &[Value], is_for_library: bool) -> Vec<Operand> {
+        let mut words = Vec::new();
+        for &value in values {
+            match self.type_of(value) {
+                ty if ty.has_two_words() => words.extend(self.words(value)),
+                ty if is_for_library && self.program.module.types.is_pointer(ty) => words.extend(self.for_library(value)),
+                _ => words.push(self.first_lane(value)),
+            }
+        }
+        words
+    }
+
+    /// The arguments for `...` lie in memory, each aligned to 4 bytes. Gives their address.
+    fn pass_in_memory(&mut self, args: &[Value]) -> Operand {
+        let start = self.program.arrays.variadic_area as i32;
+        for (offset, word) in (0..).step_by(4).zip(self.words_of_all(args, true)) {
+            let operands = [self.out.vgpr(Imm(start)), self.out.vgpr(word), Reg::DATA_BASE.into(), Imm(offset)];
+            self.out.emit(Opcode::GLOBAL_STORE_DWORD_SADDR, &operands);
+            self.describe_access(Place::Data, None);
+        }
+        Imm(start)
     }
 
     /// Returns how many registers the arguments take.
-    fn pass_arguments(&mut self, args: &[Value], is_library: bool) -> usize {
-        let (module, span) = (self.program.module, self.out.span);
-        let (in_registers, on_stack) =
-            args.split_at(register_argument_count(self.program.max_vgprs).min(args.len()));
-
-        for (offset, &arg) in (0..).step_by(4).zip(on_stack) {
-            let operands = [self.vgpr(arg), Reg::STACK_POINTER.into(), Imm(offset as i32)];
-            let store = Inst::new(Opcode::SCRATCH_STORE_DWORD_SADDR, &operands, span);
+    fn pass_arguments(&mut self, words: &[Operand], is_library: bool) -> usize {
+        let room = if is_library { words.len() } else { register_argument_count(self.program.max_vgprs) };
+        let (in_registers, on_stack) = words.split_at(room.min(words.len()));
+        for (offset, &word) in (0..).step_by(4).zip(on_stack) {
+            let operands = [self.out.vgpr(word), Reg::STACK_POINTER.into(), Imm(offset as i32)];
+            let store = Inst::new(Opcode::SCRATCH_STORE_DWORD_SADDR, &operands, self.out.span);
             self.out.push(store.accessing(Place::OutgoingArgument(offset)));
         }
-        let mut words = Vec::new();
-        for &arg in in_registers {
-            if is_library && module.types.is_pointer(module.type_of(self.function, arg)) {
-                let value = self.operand(arg);
-                words.extend(self.full_address(value));
-            } else {
-                words.push(self.first_lane(arg));
-            }
-        }
-        for (number, &word) in (0..).zip(&words) {
+        for (number, &word) in (0..).zip(in_registers) {
             self.move_into(Reg::Vgpr(number), word);
         }
-        words.len()
+        in_registers.len()
+    }
+
+    /// A null pointer stays one.
+    fn for_library(&mut self, pointer: Value) -> [Operand; 2] {
+        let (offset, root) = (self.operand(pointer), self.function.root(pointer));
+        let address = self.full_address(offset);
+        let is_variable = matches!(root, Value::Global(_)) || matches!(self.function.definition(root), Some(InstKind::Alloca(..)));
+        if is_variable { address } else { self.unless_null(offset, address) }
+    }
+
+    fn unless_null<const N: usize>(&mut self, pointer: Operand, words: [Operand; N]) -> [Operand; N] {
+        let is_set = self.out.compare(Opcode::V_CMP_NE_U32_e32, Imm(0), pointer);
+        words.map(|word| self.out.select(is_set, word, Imm(0)))
     }
 
     /// The two halves of the 64-bit address for `pointer`.
@@ -144,7 +180,7 @@ impl Selector<'_> {
         [low, self.out.compute(Opcode::V_ADDC_U32_e64, &[unused, base_high, Imm(0), carry])]
     }
 
-    fn move_into(&mut self, reg: Reg, value: Operand) {
+    pub(super) fn move_into(&mut self, reg: Reg, value: Operand) {
         let opcode = if self.out.is_vgpr(value) { Opcode::COPY } else { Opcode::V_MOV_B32_e32 };
         self.out.emit(opcode, &[reg.into(), value]);
     }

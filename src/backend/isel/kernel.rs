@@ -35,12 +35,12 @@ pub(super) fn add_kernel(module: &mut Module) {
         last = add_initialization(&mut kernel, module.data.initial_values.len());
     }
     // The result of the first call is the argument of the second.
-    let call_main = Call { callee: main, address: None, argument_count: 0, has_result: true };
+    let call_main = Call { callee: main, address: None, argument_count: 0, result_words: 1 };
     let call_exit = Call {
         callee: exit,
         address: Some(Reg::JUMP_TARGET),
         argument_count: 1,
-        has_result: false,
+        result_words: 0,
     };
     let calls = [call_main, call_exit].map(|call| call.insts(&mut kernel, Span::default()));
     kernel.blocks[last]

@@ -1,7 +1,8 @@
 //! Selects loads and stores.
 
 use super::selector::{Selected, Selector};
-use crate::ir::{InstId, Value};
+use super::wide::PAIR;
+use crate::ir::{CastOp, InstId, InstKind, Type, Value};
 use crate::mir::Operand::{self, Imm};
 use crate::mir::{
     ALL_LANES, FrameIndex, FrameRole, Inst, MemOperand, Opcode, Place, Reg, RegFlags,
@@ -9,34 +10,45 @@ use crate::mir::{
 
 impl Selector<'_> {
     pub(super) fn alloca(&mut self, id: InstId) -> Selected {
-        match self.plan.is_variable[id] {
-            true => Selected::Slot(self.out.function.new_slot(FrameRole::Variable)),
-            false => Selected::Address,
+        let InstKind::Alloca(ty, _) = self.function.insts[id].kind else { unreachable!("this is no alloca") };
+        if !self.plan.is_variable[id] {
+            return Selected::Address;
         }
+        let slot = self.out.function.new_slot(FrameRole::Variable);
+        self.out.function.frame[slot].size = if ty == Type::DOUBLE { 8 } else { 4 };
+        Selected::Slot(slot)
     }
 
-    pub(super) fn load(&mut self, pointer: Value) -> Operand {
+    pub(super) fn load(&mut self, pointer: Value, ty: Type) -> Operand {
         match self.lookup(pointer) {
             Selected::Slot(slot) => {
                 let value = self.load_slot(slot);
                 self.spread(value)
             }
-            _ => self.load_global(pointer, Imm(ALL_LANES)),
+            _ => self.load_global(opcodes(ty)[0], pointer, Imm(ALL_LANES)),
         }
     }
 
     pub(super) fn store(&mut self, value: Value, pointer: Value) {
-        let value = self.vgpr(value);
-        match self.lookup(pointer) {
-            Selected::Slot(slot) => self.out.push(Inst::store_slot(value, slot, self.out.span)),
-            _ => self.store_global(value, pointer, Imm(ALL_LANES)),
+        let ty = self.type_of(value);
+        if let Selected::Slot(slot) = self.lookup(pointer) {
+            let mut store = Inst::store_slot(self.vgpr(value), slot, self.out.span);
+            if ty == Type::DOUBLE {
+                store.opcode = Opcode::SCRATCH_STORE_DWORDX2_SADDR;
+            }
+            return self.out.push(store);
         }
+        let value = match self.function.definition(value) {
+            Some(&InstKind::Cast { op: CastOp::Trunc, value }) if matches!(ty, Type::I8 | Type::I16) => self.vgpr(value),
+            _ => self.vgpr(value),
+        };
+        self.store_global(opcodes(ty)[1], value, pointer, Imm(ALL_LANES))
     }
 
     /// The machine has an address for each lane anyway, so this is a load with a mask.
     pub(super) fn gather(&mut self, addresses: Value, mask: Value, otherwise: Value) -> Operand {
         let mask = self.mask(mask);
-        let loaded = self.load_global(addresses, mask);
+        let loaded = self.load_global(Opcode::GLOBAL_LOAD_DWORD_SADDR, addresses, mask);
         if matches!(otherwise, Value::Undef(_)) || mask == Imm(ALL_LANES) {
             return loaded;
         }
@@ -46,22 +58,22 @@ impl Selector<'_> {
 
     pub(super) fn scatter(&mut self, values: Value, addresses: Value, mask: Value) {
         let (values, mask) = (self.vgpr(values), self.mask(mask));
-        self.store_global(values, addresses, mask);
+        self.store_global(Opcode::GLOBAL_STORE_DWORD_SADDR, values, addresses, mask);
     }
 
-    fn load_global(&mut self, pointer: Value, mask: Operand) -> Operand {
+    fn load_global(&mut self, opcode: Opcode, pointer: Value, mask: Operand) -> Operand {
         let ((base, offset, place), mask) = (self.split_address(pointer), self.lane_mask(mask));
         let value = self
             .out
-            .compute(Opcode::GLOBAL_LOAD_DWORD_SADDR, &[Reg::DATA_BASE.into(), base, offset]);
+            .compute(opcode, &[Reg::DATA_BASE.into(), base, offset]);
         self.describe_access(place, mask);
         value
     }
 
-    fn store_global(&mut self, value: Operand, pointer: Value, mask: Operand) {
+    fn store_global(&mut self, opcode: Opcode, value: Operand, pointer: Value, mask: Operand) {
         let ((base, offset, place), mask) = (self.split_address(pointer), self.lane_mask(mask));
         self.out
-            .emit(Opcode::GLOBAL_STORE_DWORD_SADDR, &[base, value, Reg::DATA_BASE.into(), offset]);
+            .emit(opcode, &[base, value, Reg::DATA_BASE.into(), offset]);
         self.describe_access(place, mask);
     }
 
@@ -69,7 +81,7 @@ impl Selector<'_> {
         (mask != Imm(ALL_LANES)).then(|| self.out.sgpr(mask))?.reg()
     }
 
-    fn describe_access(&mut self, place: Place, mask: Option<Reg>) {
+    pub(super) fn describe_access(&mut self, place: Place, mask: Option<Reg>) {
         let access = self.out.last_inst();
         access.memory = Some(MemOperand { place, is_last_use: false });
         access.operands.extend(mask.map(|mask| Operand::Reg(mask, RegFlags::IMPLICIT)));
@@ -77,17 +89,32 @@ impl Selector<'_> {
 
     /// Makes a value that arrives in lane 0 available to all the lanes that are on.
     pub(super) fn spread(&mut self, value: Operand) -> Operand {
-        if self.is_wide() { self.out.scalar(value) } else { value }
+        match value.reg().and_then(|reg| self.out.function.classes.of(reg)) {
+            _ if !self.is_wide() => value,
+            Some(PAIR) => {
+                let words = self.unpack(value).map(|word| self.out.scalar(word));
+                self.pack(words)
+            }
+            _ => self.out.scalar(value),
+        }
     }
 
     pub(super) fn load_slot(&mut self, slot: FrameIndex) -> Operand {
-        let value = self.out.function.new_virt_reg().into();
-        let load = Inst::new(
-            Opcode::SCRATCH_LOAD_DWORD_SADDR,
-            &[value, Operand::Frame(slot), Imm(0)],
-            self.out.span,
-        );
-        self.out.push(load.accessing(Place::Frame(slot)));
+        let is_pair = self.out.function.frame[slot].size == 8;
+        let opcode = if is_pair { Opcode::SCRATCH_LOAD_DWORDX2_SADDR } else { Opcode::SCRATCH_LOAD_DWORD_SADDR };
+        let value = self.out.compute(opcode, &[Operand::Frame(slot), Imm(0)]);
+        self.describe_access(Place::Frame(slot), None);
         value
+    }
+}
+
+/// The load and the store. Only the low word of a pointer matters.
+fn opcodes(ty: Type) -> [Opcode; 2] {
+    use Opcode::*;
+    match ty {
+        Type::I1 | Type::I8 => [GLOBAL_LOAD_UBYTE_SADDR, GLOBAL_STORE_BYTE_SADDR],
+        Type::I16 => [GLOBAL_LOAD_USHORT_SADDR, GLOBAL_STORE_SHORT_SADDR],
+        Type::DOUBLE => [GLOBAL_LOAD_DWORDX2_SADDR, GLOBAL_STORE_DWORDX2_SADDR],
+        _ => [GLOBAL_LOAD_DWORD_SADDR, GLOBAL_STORE_DWORD_SADDR],
     }
 }

@@ -15,6 +15,7 @@
 //! | In IR    | In MIR                                                     |
 //! |----------|------------------------------------------------------------|
 //! | a scalar | lane 0 of a VGPR, or an SGPR if [`scalar_unit`] chooses so |
+//! | a double | lane 0 of a pair of VGPRs                                  |
 //! | a vector | all lanes of a VGPR, which [`regions`] turns on            |
 //! | a mask   | an SGPR                                                    |
 //!
@@ -40,6 +41,7 @@ mod save_point;
 mod scalar_unit;
 mod selector;
 mod vectors;
+mod wide;
 
 use self::data_layout::lay_out_data;
 use self::plan::Plan;

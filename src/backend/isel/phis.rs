@@ -30,6 +30,8 @@ impl Selector<'_> {
                 let is_mask = self.lane_type(Value::Inst(phi)) == Some(Type::I1);
                 let class = if is_mask || plan.on_scalar_unit[phi] {
                     RegClass::SGPR
+                } else if inst.ty == Type::DOUBLE {
+                    super::wide::PAIR
                 } else {
                     RegClass::VGPR
                 };

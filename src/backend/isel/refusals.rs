@@ -1,41 +1,22 @@
-//! What an IR file may contain, but the back end cannot compile. SysY source leads to none of it.
+//! What a module may contain, but selection cannot compile.
 
 use crate::diagnostic::{Code, Result};
-use crate::ir::{Function, Inst, Module, Type};
+use crate::ir::Module;
 
 /// The arguments of a library function must fit the registers under any limit.
-const MAX_LIBRARY_ARGUMENT_WORDS: usize = 4;
+const MAX_LIBRARY_ARGUMENT_WORDS: u64 = 8;
 
 pub(super) fn check(module: &Module) -> Result<()> {
-    for function in module.definitions() {
-        function.all_insts().try_for_each(|(_, inst)| check_inst(module, function, inst))?;
-    }
-    Ok(())
-}
-
-fn check_inst(module: &Module, function: &Function, inst: &Inst) -> Result<()> {
-    let is_double = |ty| module.types.lanes(ty).1 == Type::DOUBLE;
-    let mut has_double = is_double(inst.ty);
-    inst.kind.for_each_operand(|value| has_double |= is_double(module.type_of(function, value)));
-    if has_double {
-        return Err(Code::UnsupportedIr
-            .at(inst.span, "toyc cannot compile `double` for the GPU")
-            .with_help(
-                "`clang -Xclang -cl-single-precision-constant` makes literals `float`, as in SysY",
-            ));
-    }
-
-    let Some(callee) = inst.kind.callee() else { return Ok(()) };
-    let callee = &module.functions[callee];
-    let words =
-        callee.params.iter().map(|param| 1 + usize::from(module.types.is_pointer(param.ty)));
-    if callee.is_declaration()
-        && (words.sum::<usize>() > MAX_LIBRARY_ARGUMENT_WORDS || module.types.is_pointer(inst.ty))
-    {
-        let message = format!("toyc cannot call `@{}`, which is not defined here", callee.name);
-        return Err(Code::UnsupportedIr.at(inst.span, message).with_help(format!(
-            "an outside function takes at most {MAX_LIBRARY_ARGUMENT_WORDS} words, and returns no pointer"
-        )));
+    module.check_globals_are_defined()?;
+    for (_, inst) in module.definitions().flat_map(|function| function.all_insts()) {
+        let Some(callee) = inst.kind.callee().map(|id| &module.functions[id]) else { continue };
+        let fixed = callee.params.iter().map(|param| module.types.size(param.ty).div_ceil(4));
+        if callee.is_declaration() && fixed.sum::<u64>() + 2 * u64::from(callee.is_variadic) > MAX_LIBRARY_ARGUMENT_WORDS {
+            let message = format!("toyc cannot call `@{}`, which is not defined here", callee.name);
+            return Err(Code::UnsupportedIr.at(inst.span, message).with_help(format!(
+                "a function in another file takes at most {MAX_LIBRARY_ARGUMENT_WORDS} words; give toyc both files"
+            )));
+        }
     }
     Ok(())
 }

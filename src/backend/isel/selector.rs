@@ -3,6 +3,7 @@
 use super::builder::Builder;
 use super::data_layout::ArrayFrames;
 use super::plan::Plan;
+use super::wide;
 use crate::backend::events::Selection;
 use crate::ir::{self, BlockId, FuncId, InstId, InstKind, Type, Value};
 use crate::mir::{self, ALL_LANES, FrameIndex, Inst, Opcode, Operand};
@@ -25,6 +26,8 @@ pub(super) struct Program<'a> {
 pub(super) enum Selected {
     /// In a register, or a constant. An `i1` is 0 or 1, also in each lane of a vector.
     Operand(Operand),
+    /// A carrier of two words, or a constant `double`.
+    Words([Operand; 2]),
     /// A vector of `i1` as the bits of an SGPR or of a constant.
     Mask(Operand),
     /// An array or an element, whose address each user computes in the form that suits it.
@@ -55,7 +58,7 @@ pub(super) struct Selector<'a> {
     pub plan: &'a Plan,
     pub out: Builder,
     pub selected: SecondaryMap<InstId, Option<Selected>>,
-    pub params: Vec<Operand>,
+    pub params: Vec<Selected>,
     pub return_address: ReturnAddress,
 }
 
@@ -145,26 +148,31 @@ impl<'a> Selector<'a> {
     }
 
     pub fn select_value(&mut self, id: InstId) -> Option<Selected> {
-        let result = match self.function.insts[id].kind {
+        let ir::Inst { ref kind, ty, .. } = self.function.insts[id];
+        if let Some(carrier) = self.carrier(kind, ty) {
+            return Some(carrier);
+        }
+        let result = match *kind {
             InstKind::Phi(_) => unreachable!("phis are declared first"),
             InstKind::Compare { lhs, .. } => return Some(self.comparison(id, lhs)),
             InstKind::Alloca(..) => return Some(self.alloca(id)),
             InstKind::Gep { .. } => return Some(self.gep(id)),
+InstKind::Cast { op: ir::CastOp::BitCast, .. } if self.program.module.types.is_pointer(ty) => {
+                return Some(self.gep(id));
+            }
+            InstKind::Call { ref args, .. } => return self.call(kind.callee().expect("calls are direct"), args),
 
-            InstKind::Load { address } => self.load(address),
+            InstKind::Load { address } => self.load(address, ty),
             InstKind::Binary { op, lhs, rhs } => {
                 self.binary(op, lhs, rhs, self.plan.ranges.operands[id])
             }
             InstKind::FNeg(value) => self.negate_float(value),
-            InstKind::Cast { op, value } => self.cast(op, value),
+            InstKind::Cast { op, value } => self.cast(op, value, ty),
             InstKind::Select { condition, if_true, if_false } => {
                 self.choose(condition, if_true, if_false)
             }
             InstKind::Freeze(value) => self.operand(value),
             InstKind::TrailingZeros(value) => self.trailing_zeros(value),
-            ref call @ InstKind::Call { ref args, .. } => {
-                self.call(call.callee().expect("calls are direct"), args)?
-            }
 
             InstKind::InsertElement { vector, element, index } => {
                 self.insert(vector, element, index)
@@ -203,20 +211,24 @@ impl<'a> Selector<'a> {
     /// Where the function's values have ended up.
     pub fn selections(&self) -> impl Iterator<Item = Selection> {
         let params = (0..).map(Value::Param).zip(self.params.iter().copied());
-        let results = self.selected.iter().filter_map(|(id, selected)| match (*selected)? {
-            Selected::Operand(operand) | Selected::Mask(operand) => {
-                Some((Value::Inst(id), operand))
-            }
-            Selected::Slot(slot) => Some((Value::Inst(id), Operand::Frame(slot))),
-            _ => None,
-        });
-        params.chain(results).map(|(value, place)| Selection { function: self.id, value, place })
+        let results = self.selected.iter().filter_map(|(id, selected)| Some((Value::Inst(id), (*selected)?)));
+        params.chain(results).filter_map(|(value, selected)| {
+            let place = match selected {
+                Selected::Operand(operand) | Selected::Mask(operand) => operand,
+                Selected::Slot(slot) => Operand::Frame(slot),
+                _ => return None,
+            };
+            Some(Selection { function: self.id, value, place })
+        })
+    }
+
+    pub fn type_of(&self, value: Value) -> Type {
+        self.program.module.type_of(self.function, value)
     }
 
     /// The type of each lane, if `value` is a vector.
     pub fn lane_type(&self, value: Value) -> Option<Type> {
-        let module = self.program.module;
-        module.types.lane(module.type_of(self.function, value))
+        self.program.module.types.lane(self.type_of(value))
     }
 
     /// The scalar in every lane of `value`, if that is known. Else `value` itself.
@@ -237,29 +249,32 @@ impl<'a> Selector<'a> {
                 self.catch_up(id);
                 self.selected[id].expect("a definition is selected before its uses")
             }
-            Value::Param(index) => Selected::Operand(self.params[index as usize]),
+            Value::Param(index) => self.params[index as usize],
             Value::Global(_) => Selected::Address,
-            Value::Bool(value) => Selected::Operand(Operand::Imm(value.into())),
-            Value::Int(value) => Selected::Operand(Operand::Imm(value)),
-            Value::Float(bits) => Selected::Operand(Operand::Imm(bits as i32)),
             Value::Vector(id) => Selected::Lanes(id),
-            Value::Double(_) | Value::OtherInt(_) | Value::Null(_) | Value::Function(_) => {
-                unreachable!("doubles have been refused")
-            }
-            // Any value would do. Zero is also what an unset variable holds at -O0.
-            Value::Undef(_) => Selected::Operand(Operand::Imm(0)),
+            Value::Function(_) => unreachable!("legalisation has given functions numbers"),
+            // For `undef` any value would do. Zero is also what an unset variable holds at -O0.
+            _ => match value.all_bits().unwrap_or(0) {
+                bits if self.type_of(value).has_two_words() => wide::constant(bits),
+                bits => Selected::Operand(Operand::Imm(bits as i32)),
+            },
         }
+    }
+
+    /// Whether all the lanes that are on have `value`.
+    pub fn is_whole(&self, value: Value) -> bool {
+        !self.is_wide() || self.lane_type(value).is_some() || self.plan.regions.is_whole(self.function, value, self.out.block)
     }
 
     /// `value` as a register or a constant, for all the lanes that are on.
     pub fn operand(&mut self, value: Value) -> Operand {
         let value = self.uniform(value);
         match self.lookup(value) {
-            Selected::Operand(operand) => {
-                let is_whole = !self.is_wide()
-                    || self.lane_type(value).is_some()
-                    || self.plan.regions.is_whole(self.function, value, self.out.block);
-                if is_whole { operand } else { self.out.scalar(operand) }
+            Selected::Operand(operand) if self.is_whole(value) => operand,
+            Selected::Operand(operand) if self.type_of(value) != Type::DOUBLE => self.out.scalar(operand),
+            Selected::Operand(_) | Selected::Words(_) => {
+                let words = self.words(value);
+                self.pack(words)
             }
             Selected::Mask(mask) => self.out.select(mask, Operand::Imm(1), Operand::Imm(0)),
             Selected::Address => self.address_value(value),

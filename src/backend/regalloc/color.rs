@@ -145,8 +145,9 @@ impl<'a> Colorer<'a> {
 
     fn clear_way_for_results(&mut self, inst: &Inst, out: &mut Vec<Inst>) {
         let limits = self.limits;
-        for (number, _) in limits.fixed(inst.defs()) {
-            self.vacate(RegSet::from_iter([number]), inst, out);
+        let written: RegSet = limits.fixed(inst.defs()).map(|(number, _)| number).collect();
+        if written.lowest().is_some() {
+            self.vacate(written, inst, out);
         }
         if limits.has_pairs && limits.values(inst.defs()).any(|(reg, _)| limits.width(reg) == 2) {
             self.free_a_pair(limits.registers, inst.span, out);

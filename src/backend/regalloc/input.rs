@@ -89,8 +89,11 @@ fn check_operands(function: &Function, inst: &Inst, is_in_exit_block: bool) -> C
         "the allocator needs the arguments on the stack to stay as they are",
     )?;
     require(
-        inst.regs().all(|(reg, _)| !matches!(reg, Reg::VgprTuple(..))),
-        "before allocation, only a virtual register may have several words",
+        inst.regs().all(|(reg, _)| match reg {
+            Reg::VgprTuple(first, count) => inst.opcode == Opcode::COPY && (first % 2, count) == (0, 2),
+            _ => true,
+        }),
+        "before allocation, only a virtual register may have several words, or an even pair in a copy",
     )?;
     let is_return = inst.opcode.is_terminator() && is_in_exit_block;
     let fits = |(reg, flags): (Reg, RegFlags)| {

@@ -74,7 +74,7 @@ impl Limits {
     pub fn concerns(&self, reg: Reg) -> bool {
         match reg {
             Reg::Virtual(reg) => self.owns(reg),
-            _ => self.bank == Bank::Vector && matches!(reg, Reg::Vgpr(_)),
+            _ => self.bank == Bank::Vector && matches!(reg, Reg::Vgpr(_) | Reg::VgprTuple(..)),
         }
     }
 
@@ -91,9 +91,7 @@ impl Limits {
         &self,
         regs: impl Iterator<Item = (Reg, RegFlags)>,
     ) -> impl Iterator<Item = (u8, RegFlags)> {
-        regs.filter_map(|(reg, flags)| {
-            Some((reg.vgpr().filter(|_| self.bank == Bank::Vector)?, flags))
-        })
+        regs.filter(|_| self.bank == Bank::Vector).flat_map(|(reg, flags)| reg.vgprs().map(move |number| (number, flags)))
     }
 
     /// The registers that hold arguments at the start of `block`.

@@ -11,7 +11,7 @@
 //! live on entry. At -O1 the same reads see `undef`, which is selected as zero too.
 
 use crate::backend::analysis::live_stacks::slot_liveness;
-use crate::mir::{BlockId, FrameRole, Function, Inst, Opcode, Operand};
+use crate::mir::{BlockId, FrameRole, Function, Inst, Opcode, Operand, RegClass};
 use crate::support::source::Span;
 
 pub(crate) fn run(function: &mut Function) {
@@ -22,14 +22,21 @@ pub(crate) fn run(function: &mut Function) {
     let liveness = slot_liveness(function, |role| role == FrameRole::Variable);
     let mut slots = Vec::new();
     liveness.for_each(liveness.live_in[BlockId::ENTRY], |slot| slots.push(slot));
-    slots.retain(|&slot| function.frame[slot].size == 4);
+    slots.retain(|&slot| matches!(function.frame[slot].size, 4 | 8));
     if slots.is_empty() {
         return;
     }
+    let span = function.blocks[BlockId::ENTRY].insts.first().map_or(Span::default(), |inst| inst.span);
     let zero = Operand::from(function.new_virt_reg());
-    let entry = &mut function.blocks[BlockId::ENTRY];
-    let span = entry.insts.first().map_or(Span::default(), |inst| inst.span);
-    let stores = slots.into_iter().map(|slot| Inst::store_slot(zero, slot, span));
-    let make_zero = Inst::new(Opcode::V_MOV_B32_e32, &[zero, Operand::Imm(0)], span);
-    entry.insts.splice(0..0, [make_zero].into_iter().chain(stores));
+    let mut insts = vec![Inst::new(Opcode::V_MOV_B32_e32, &[zero, Operand::Imm(0)], span)];
+    for slot in slots {
+        let mut store = Inst::store_slot(zero, slot, span);
+        if function.frame[slot].size == 8 {
+            let pair = function.new_virt_reg_of(RegClass::vgprs(2)).into();
+            insts.push(Inst::new(Opcode::V_CVT_F64_I32_e32, &[pair, zero], span));
+            (store.opcode, store.operands[0]) = (Opcode::SCRATCH_STORE_DWORDX2_SADDR, pair);
+        }
+        insts.push(store);
+    }
+    function.blocks[BlockId::ENTRY].insts.splice(0..0, insts);
 }

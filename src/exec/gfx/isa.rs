@@ -16,8 +16,10 @@ pub(super) struct Inst {
     /// A bit for each float source: take its absolute value; then negate it.
     pub abs: u8,
     pub neg: u8,
-    /// How many consecutive registers a load writes or a store reads. 0 stands for one byte.
+    /// How many consecutive registers a load writes or a store reads.
     pub width: u8,
+    /// The bytes that it moves if that is less than a word, and else 0. Negative to extend the sign.
+    pub narrow: i8,
     pub is_last_use: bool,
 }
 
@@ -37,6 +39,7 @@ pub(super) enum Op {
     /// A shuffle that two scalars describe, within each half of the wave or between them.
     Permute { crosses: bool },
     Wide(WideOp),
+    Double(DoubleOp),
     ReadFirstLane, ReadLane, WriteLane,
     /// `m0` is added to the number of the source, or of the destination.
     MoveFromIndexed, MoveToIndexed,
@@ -81,6 +84,12 @@ pub(super) enum VectorOp {
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[rustfmt::skip]
 pub(super) enum WideOp { Mov, Select, Add, Sub, Mul, Shl, Lshr, Ashr, Or, And, Xor, Not, MadU32, MadI32, CmpI64, CmpU64 }
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[rustfmt::skip]
+pub(super) enum DoubleOp {
+    Add, Mul, Fma, Rcp, DivScale, DivFmas, DivFixup, Compare, FromF32, FromI32, FromU32, ToF32, ToI32, ToU32,
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[rustfmt::skip]
@@ -167,7 +176,7 @@ impl Inst {
     /// An instruction with no operands.
     pub fn blank(op: Op) -> Inst {
         let (dst, mask_dst, src) = (SINK, SINK, [NULL; 3]);
-        Inst { op, dst, mask_dst, src, imm: 0, abs: 0, neg: 0, width: 1, is_last_use: false }
+        Inst { op, dst, mask_dst, src, imm: 0, abs: 0, neg: 0, width: 1, narrow: 0, is_last_use: false }
     }
 
     /// One of its three sources, or as a fourth the VCC that `v_div_fmas_f32` reads.

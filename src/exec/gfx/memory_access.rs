@@ -27,8 +27,9 @@ impl Machine<'_> {
         for lane in active_lanes(self.regs.exec()) {
             // A load may overwrite its own address.
             let (op, address) = self.address(inst, lane);
-            if inst.width == 0 {
-                self.store_byte(op, inst, lane, address)?;
+            if inst.narrow != 0 || address % 4 != 0 && matches!(op, Op::GlobalLoad | Op::GlobalStore) {
+                self.access_bytes(op, inst, lane, address)?;
+                continue;
             }
             for word in 0..Reg::from(inst.width) {
                 let address = address.wrapping_add(4 * i64::from(word));
@@ -59,7 +60,7 @@ impl Machine<'_> {
         for (op, address) in active_lanes(self.regs.exec()).map(|lane| self.address(inst, lane)) {
             let line_bytes =
                 if matches!(op, Op::ScratchLoad | Op::ScratchStore) { 4 } else { LINE_BYTES };
-            let words = 0..u64::from(inst.width.max(1));
+            let words = 0..u64::from(inst.width);
             lines.extend(words.map(|word| (address as u64).wrapping_add(4 * word) / line_bytes));
         }
         lines.sort_unstable();
@@ -117,14 +118,31 @@ impl Machine<'_> {
         self.reach(address, Access::Store).map(|word| self.scratch.set(lane, word, value))
     }
 
-    fn store_byte(&mut self, op: Op, inst: &Inst, lane: usize, address: i64) -> Result<(), Stop> {
-        let (aligned, shift) = (address & !3, 8 * (address & 3));
-        let old = match op {
-            Op::GlobalStore => self.memory.load(aligned as u64),
-            _ => self.scratch.reach(aligned).map(|word| self.scratch.get(lane, word)),
-        };
-        let byte = self.regs.get(lane, inst.src[1]) & 0xff;
-        self.store(op, lane, aligned, old.unwrap_or(0) & !(0xff << shift) | byte << shift)
+    /// For less than a word, or for words at any address.
+    fn access_bytes(&mut self, op: Op, inst: &Inst, lane: usize, start: i64) -> Result<(), Stop> {
+        let size = if inst.narrow == 0 { 4 } else { u32::from(inst.narrow.unsigned_abs()) };
+        for word in 0..Reg::from(inst.width) {
+            let mut loaded = 0;
+            for index in 0..size {
+                let address = start.wrapping_add((4 * word + index).into());
+                let (aligned, shift) = (address & !3, 8 * (address & 3));
+                let old = match op {
+                    Op::GlobalLoad | Op::GlobalStore => self.load_global(aligned as u64)?,
+                    Op::ScratchLoad => self.load_scratch(lane, aligned, false)?,
+                    _ => self.scratch.reach(aligned).map_or(0, |word| self.scratch.get(lane, word)),
+                };
+                loaded |= (old >> shift & 0xff) << (8 * index);
+                if matches!(op, Op::GlobalStore | Op::ScratchStore) {
+                    let byte = self.regs.get(lane, inst.src[1] + word) >> (8 * index) & 0xff;
+                    self.store(op, lane, aligned, old & !(0xff << shift) | byte << shift)?;
+                }
+            }
+            if matches!(op, Op::GlobalLoad | Op::ScratchLoad) {
+                let spare = if inst.narrow < 0 { 32 - 8 * size } else { 0 };
+                self.regs.set(lane, inst.dst + word, ((loaded << spare) as i32 >> spare) as u32);
+            }
+        }
+        Ok(())
     }
 
     /// The word of scratch at `address`. The model of the cache learns of the access.

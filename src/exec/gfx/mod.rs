@@ -5,6 +5,7 @@
 
 mod assembler;
 mod calls;
+mod double;
 mod float;
 mod isa;
 mod machine;

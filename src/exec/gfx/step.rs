@@ -37,6 +37,7 @@ impl Machine<'_> {
             Op::GetPc => {
                 self.regs.set_scalar_pair(inst.dst, self.program.origins[self.pc].address + 4)
             }
+            Op::Double(op) => self.regs.double(op, inst),
             Op::Wide(op) => self.regs.wide(op, inst),
             Op::MoveFromIndexed | Op::MoveToIndexed => self
                 .regs

@@ -1,7 +1,7 @@
 //! How each instruction is written.
 
 use super::isa::{
-    Condition as C, EQUAL, Encoding, GREATER, LESS, Op, ScalarOp as S, VectorOp as V, WideOp as W,
+    Condition as C, DoubleOp as D, EQUAL, Encoding, GREATER, LESS, Op, ScalarOp as S, VectorOp as V, WideOp as W,
 };
 
 /// How an instruction is written. Each letter of `operands` stands for one:
@@ -20,6 +20,7 @@ use super::isa::{
 /// | `M` | `m` | an SGPR with a bit per lane; VCC in the short encoding |
 /// | | `x` | any register or a constant |
 /// | | `f` | the same as a float, which may be written `-v0` or `\|v0\|` |
+/// | | `d` | the same as a `double`: a pair of registers, or a constant |
 /// | | `t` | a label to branch to |
 /// | | `n` | a 16-bit number |
 /// | | `c` | two counts in one number, of which the loads' is the upper byte |
@@ -28,7 +29,8 @@ pub(super) struct Syntax {
     pub op: Op,
     pub encoding: Encoding,
     pub operands: &'static str,
-    /// For a comparison, the outcomes for which it holds. For a load or store, its width. For a
+    /// For a comparison, the outcomes for which it holds. For a load or store, its bytes, negative
+    /// if it extends the sign. For a
     /// `saveexec`, its truth table.
     pub detail: i32,
 }
@@ -229,6 +231,20 @@ pub(super) fn of(mnemonic: &str) -> Option<Syntax> {
         "v_cvt_f32_u32" => (Vector(V::CvtF32U32), Short, "Vx"),
         "v_cvt_i32_f32" => (Vector(V::CvtI32F32), Short, "Vf"),
         "v_cvt_u32_f32" => (Vector(V::CvtU32F32), Short, "Vf"),
+
+        "v_add_f64" => (Double(D::Add), Short, "Wdd"),
+        "v_mul_f64" => (Double(D::Mul), Short, "Wdd"),
+        "v_fma_f64" => (Double(D::Fma), Long, "Wddd"),
+        "v_rcp_f64" => (Double(D::Rcp), Short, "Wd"),
+        "v_div_scale_f64" => (Double(D::DivScale), Long, "WMddd"),
+        "v_div_fmas_f64" => (Double(D::DivFmas), Long, "Wddd"),
+        "v_div_fixup_f64" => (Double(D::DivFixup), Long, "Wddd"),
+        "v_cvt_f64_f32" => (Double(D::FromF32), Short, "Wf"),
+        "v_cvt_f64_i32" => (Double(D::FromI32), Short, "Wx"),
+        "v_cvt_f64_u32" => (Double(D::FromU32), Short, "Wx"),
+        "v_cvt_f32_f64" => (Double(D::ToF32), Short, "Vd"),
+        "v_cvt_i32_f64" => (Double(D::ToI32), Short, "Vd"),
+        "v_cvt_u32_f64" => (Double(D::ToU32), Short, "Vd"),
         _ => {
             return comparison(mnemonic)
                 .or_else(|| memory(mnemonic))
@@ -280,13 +296,14 @@ fn comparison(mnemonic: &str) -> Option<Syntax> {
         ("v_cmp" | "v_cmpx", "i32") => (Op::Vector(V::CmpI32), Encoding::Short, "Mxx"),
         ("v_cmp" | "v_cmpx", "u32") => (Op::Vector(V::CmpU32), Encoding::Short, "Mxx"),
         ("v_cmp" | "v_cmpx", "f32") => (Op::Vector(V::CmpF32), Encoding::Short, "Mff"),
+        ("v_cmp" | "v_cmpx", "f64") => (Op::Double(D::Compare), Encoding::Short, "Mdd"),
         ("v_cmp" | "v_cmpx", "i64") => (Op::Wide(W::CmpI64), Encoding::Short, "Mii"),
         ("v_cmp" | "v_cmpx", "u64") => (Op::Wide(W::CmpU64), Encoding::Short, "Mww"),
         _ => return None,
     };
     // The result of `v_cmpx` goes to EXEC, which is not written.
     let operands = &operands[usize::from(unit == "v_cmpx")..];
-    let unequal = if unit == "s_cmp" || ty == "f32" { "lg" } else { "ne" };
+    let unequal = if unit == "s_cmp" || ty.starts_with('f') { "lg" } else { "ne" };
     let outcomes = |relation| match relation {
         "lt" => Some(LESS),
         "eq" => Some(EQUAL),
@@ -294,13 +311,13 @@ fn comparison(mnemonic: &str) -> Option<Syntax> {
         "gt" => Some(GREATER),
         _ if relation == unequal => Some(LESS | GREATER),
         "ge" => Some(GREATER | EQUAL),
-        "o" if ty == "f32" => Some(LESS | EQUAL | GREATER),
-        "u" if ty == "f32" => Some(!(LESS | EQUAL | GREATER)),
+        "o" if ty.starts_with('f') => Some(LESS | EQUAL | GREATER),
+        "u" if ty.starts_with('f') => Some(!(LESS | EQUAL | GREATER)),
         _ => None,
     };
     // For floats, a leading `n` negates the relation, which then holds for a NaN.
     let negated = || {
-        outcomes(relation.strip_prefix('n').filter(|rest| ty == "f32" && rest.len() == 2)?)
+        outcomes(relation.strip_prefix('n').filter(|rest| ty.starts_with('f') && rest.len() == 2)?)
             .map(|outcomes| !outcomes)
     };
     Some(Syntax { op, encoding, operands, detail: outcomes(relation).or_else(negated)? })
@@ -309,7 +326,7 @@ fn comparison(mnemonic: &str) -> Option<Syntax> {
 /// `global_load_b32`, `scratch_store_b128` and the like. The assembler has rules of its own for
 /// their operands.
 fn memory(mnemonic: &str) -> Option<Syntax> {
-    let (name, bits) = mnemonic.rsplit_once("_b")?;
+    let (name, size) = mnemonic.rsplit_once('_')?;
     let op = match name {
         "s_load" => Op::ScalarLoad,
         "global_load" | "flat_load" => Op::GlobalLoad,
@@ -318,12 +335,12 @@ fn memory(mnemonic: &str) -> Option<Syntax> {
         "scratch_store" => Op::ScratchStore,
         _ => return None,
     };
-    let width = match (op, bits) {
-        (Op::GlobalStore | Op::ScratchStore, "8") => 0,
-        (Op::ScalarLoad, "256" | "512") | (_, "32" | "64" | "96" | "128") => {
-            bits.parse::<i32>().ok()? / 32
-        }
+    let bytes = match (op, size) {
+        (Op::GlobalStore | Op::ScratchStore, "b8" | "b16")
+        | (Op::GlobalLoad | Op::ScratchLoad, "u8" | "u16" | "i8" | "i16")
+        | (Op::ScalarLoad, "b256" | "b512")
+        | (_, "b32" | "b64" | "b96" | "b128") => size[1..].parse::<i32>().ok()? / if size.starts_with('i') { -8 } else { 8 },
         _ => return None,
     };
-    Some(Syntax { op, encoding: Encoding::Memory, operands: "", detail: width })
+    Some(Syntax { op, encoding: Encoding::Memory, operands: "", detail: bytes })
 }

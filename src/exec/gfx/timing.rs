@@ -10,7 +10,7 @@
 
 use std::collections::VecDeque;
 
-use super::isa::{Encoding, Inst, Op, ScalarOp as S, VectorOp as V, WideOp as W};
+use super::isa::{DoubleOp as D, Encoding, Inst, Op, ScalarOp as S, VectorOp as V, WideOp as W};
 use super::registers::{EXEC, NULL, SCC, SINK, V0, VCC, VGPR_COUNT, is_vgpr};
 
 const BRANCH: u64 = 32;
@@ -35,7 +35,7 @@ impl Timing {
             Op::OtherWait => return,
             Op::WaitLoads => return self.wait(inst.imm as usize),
             Op::Branch(condition) => condition.test().0,
-            Op::Vector(V::DivFmas) => VCC,
+            Op::Vector(V::DivFmas) | Op::Double(D::DivFmas) => VCC,
             Op::Scalar(S::Cselect | S::AddCarry | S::SubBorrow) | Op::Wide(W::Select) => SCC,
             _ => NULL,
         };
@@ -80,6 +80,8 @@ fn latency(inst: &Inst) -> u64 {
                 2
             }
         }
+        Op::Double(D::Rcp) => 40,
+        Op::Double(_) => 38,
         Op::ScalarLoad => 20,
         Op::GlobalLoad | Op::ScratchLoad => LOAD,
         Op::Vector(V::MulLo | V::MulHiU32 | V::MulHiI32) => 8,

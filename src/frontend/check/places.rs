@@ -6,7 +6,7 @@ use crate::frontend::ast::*;
 use crate::frontend::facts::{Declared, Linkage, Role};
 use crate::frontend::not_in_language::{missing_feature, needs_header};
 use crate::ir::Value;
-use crate::runtime::{library_function, library_variable};
+use crate::runtime::{STREAMS, library_function};
 use crate::support::text::counted;
 
 impl<'s> Checker<'_, 's> {
@@ -47,7 +47,7 @@ impl<'s> Checker<'_, 's> {
             return Ok(());
         }
         let is_external = self.facts.declared[decl].linkage == Linkage::External;
-        if is_external && (library_function(name).is_some() || library_variable(name).is_some()) {
+        if is_external && (library_function(name).is_some() || STREAMS.contains(&name)) {
             self.facts.imports.insert(name);
         } else if self.role(decl) == Role::Function && (self.is_whole_sysy || !is_external) {
             let error = Code::NeverDefined.at(self.span(id), format!("`{name}` is called, but never defined"));

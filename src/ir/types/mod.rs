@@ -44,6 +44,15 @@ impl Type {
         self.int_bits().is_some()
     }
 
+    pub fn is_number(self) -> bool {
+        self.is_int() || self.is_float()
+    }
+
+    /// Whether it is a number of more than 32 bits.
+    pub fn has_two_words(self) -> bool {
+        self.is_number() && self.width() > 32
+    }
+
     pub fn is_float(self) -> bool {
         self == Type::FLOAT || self == Type::DOUBLE
     }
@@ -182,10 +191,6 @@ impl Types {
     /// The bytes that a load or store touches: 3 for an `i24`, whose size is 4.
     pub fn access_size(&self, ty: Type) -> u64 {
         ty.int_bits().map_or(self.size(ty), |bits| bits.div_ceil(8).into())
-    }
-
-    pub fn words(&self, ty: Type) -> u64 {
-        self.size(ty).div_ceil(4)
     }
 
     pub fn align(&self, ty: Type) -> u64 {

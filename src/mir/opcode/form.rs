@@ -98,6 +98,10 @@ pub(crate) struct Form {
     pub long: Option<Opcode>,
     /// The same on the scalar unit, which has no reversed opcodes.
     pub scalar: Option<Opcode>,
+    /// The same on `double`s.
+    pub double: Option<Opcode>,
+    /// The bytes that a load or store moves, if that is less than a word.
+    pub narrow: Option<u8>,
     /// The same with an [`Exchange`](Slot::Exchange).
     pub exchanging: Option<Opcode>,
     /// The two opcodes that this one does at once.
@@ -136,6 +140,8 @@ impl Form {
             is_reversed: false,
             long: None,
             scalar: None,
+            double: None,
+            narrow: None,
             exchanging: None,
             halves: None,
         }
@@ -179,6 +185,14 @@ impl Form {
 
     pub(super) const fn scalar(self, scalar: Opcode) -> Form {
         Form { scalar: Some(scalar), ..self }
+    }
+
+    pub(super) const fn double(self, double: Opcode) -> Form {
+        Form { double: Some(double), ..self }
+    }
+
+    pub(super) const fn narrow(self, bytes: u8) -> Form {
+        Form { narrow: Some(bytes), ..self }
     }
 
     pub(super) const fn dpp(self, exchanging: Opcode) -> Form {
@@ -250,6 +264,26 @@ pub(super) const SELECT: Form =
 pub(super) const CARRY_OUT: Form = vector_e64(&[V_DEF, S_DEF, WORD, WORD, ZERO], "$0, $1, $2, $3");
 pub(super) const CARRY_IN: Form =
     vector_e64(&[V_DEF, S_DEF, WORD, WORD, S, ZERO], "$0, $1, $2, $3, $4");
+
+/// A `double`.
+pub(super) const D_DEF: Slot = Slot::Def(Accepts::Class(RegClass::vgprs(2)));
+pub(super) const D: Slot = Slot::Src(Accepts::Class(RegClass::vgprs(2)));
+
+const fn on_doubles(form: Form) -> Form {
+    form.float().takes(38)
+}
+
+pub(super) const TO_DOUBLE: Form = on_doubles(vector_e32(&[D_DEF, WORD], "$0, $1"));
+pub(super) const FROM_DOUBLE: Form = on_doubles(vector_e32(&[V_DEF, D], "$0, $1"));
+pub(super) const DOUBLE_UNARY: Form = on_doubles(vector_e32(&[D_DEF, D], "$0, $1"));
+pub(super) const DOUBLE_BINARY: Form = on_doubles(vector_e32(&[D_DEF, D, D], "$0, $1, $2"));
+pub(super) const DOUBLE_BINARY_LONG: Form = on_doubles(vector_e64(&[D_DEF, Modifiers, D, Modifiers, D, ZERO, ZERO], "$0, $2, $4"));
+pub(super) const DOUBLE_TERNARY: Form =
+    on_doubles(vector_e64(&[D_DEF, Modifiers, D, Modifiers, D, Modifiers, D, ZERO, ZERO], "$0, $2, $4, $6"));
+pub(super) const DOUBLE_DIV_SCALE: Form =
+    on_doubles(vector_e64(&[D_DEF, S_DEF, Modifiers, D, Modifiers, D, Modifiers, D, ZERO, ZERO], "$0, $1, $3, $5, $7"));
+pub(super) const DOUBLE_COMPARE: Form = on_doubles(vector_e32(&[D, D], "vcc_lo, $0, $1")).defs(&[Vcc]);
+pub(super) const DOUBLE_COMPARE_LONG: Form = on_doubles(vector_e64(&[S_DEF, Modifiers, D, Modifiers, D, ZERO], "$0, $2, $4"));
 
 /// Every row of 16 lanes and every bank of 4 takes part.
 const ALL: Slot = Fixed(0xf);

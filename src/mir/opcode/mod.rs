@@ -169,14 +169,14 @@ opcodes! {
     V_CMP_LE_I32_e32            "v_cmp_le_i32_e32"      VOPC.mirror(V_CMP_GE_I32_e32).long(V_CMP_LE_I32_e64).scalar(S_CMP_LE_I32);
     V_CMP_GT_I32_e32            "v_cmp_gt_i32_e32"      VOPC.mirror(V_CMP_LT_I32_e32).long(V_CMP_GT_I32_e64).scalar(S_CMP_GT_I32);
     V_CMP_GE_I32_e32            "v_cmp_ge_i32_e32"      VOPC.mirror(V_CMP_LE_I32_e32).long(V_CMP_GE_I32_e64).scalar(S_CMP_GE_I32);
-    V_CMP_EQ_F32_e32            "v_cmp_eq_f32_e32"      VOPC.float().commutes().long(V_CMP_EQ_F32_e64);
-    V_CMP_NEQ_F32_e32           "v_cmp_neq_f32_e32"     VOPC.float().commutes().long(V_CMP_NEQ_F32_e64);
-    V_CMP_LG_F32_e32            "v_cmp_lg_f32_e32"      VOPC.float().commutes().long(V_CMP_LG_F32_e64);
-    V_CMP_O_F32_e32             "v_cmp_o_f32_e32"       VOPC.float().commutes().long(V_CMP_O_F32_e64);
-    V_CMP_LT_F32_e32            "v_cmp_lt_f32_e32"      VOPC.float().mirror(V_CMP_GT_F32_e32).long(V_CMP_LT_F32_e64);
-    V_CMP_LE_F32_e32            "v_cmp_le_f32_e32"      VOPC.float().mirror(V_CMP_GE_F32_e32).long(V_CMP_LE_F32_e64);
-    V_CMP_GT_F32_e32            "v_cmp_gt_f32_e32"      VOPC.float().mirror(V_CMP_LT_F32_e32).long(V_CMP_GT_F32_e64);
-    V_CMP_GE_F32_e32            "v_cmp_ge_f32_e32"      VOPC.float().mirror(V_CMP_LE_F32_e32).long(V_CMP_GE_F32_e64);
+    V_CMP_EQ_F32_e32            "v_cmp_eq_f32_e32"      VOPC.float().commutes().long(V_CMP_EQ_F32_e64).double(V_CMP_EQ_F64_e32);
+    V_CMP_NEQ_F32_e32           "v_cmp_neq_f32_e32"     VOPC.float().commutes().long(V_CMP_NEQ_F32_e64).double(V_CMP_NEQ_F64_e32);
+    V_CMP_LG_F32_e32            "v_cmp_lg_f32_e32"      VOPC.float().commutes().long(V_CMP_LG_F32_e64).double(V_CMP_LG_F64_e32);
+    V_CMP_O_F32_e32             "v_cmp_o_f32_e32"       VOPC.float().commutes().long(V_CMP_O_F32_e64).double(V_CMP_O_F64_e32);
+    V_CMP_LT_F32_e32            "v_cmp_lt_f32_e32"      VOPC.float().mirror(V_CMP_GT_F32_e32).long(V_CMP_LT_F32_e64).double(V_CMP_LT_F64_e32);
+    V_CMP_LE_F32_e32            "v_cmp_le_f32_e32"      VOPC.float().mirror(V_CMP_GE_F32_e32).long(V_CMP_LE_F32_e64).double(V_CMP_LE_F64_e32);
+    V_CMP_GT_F32_e32            "v_cmp_gt_f32_e32"      VOPC.float().mirror(V_CMP_LT_F32_e32).long(V_CMP_GT_F32_e64).double(V_CMP_GT_F64_e32);
+    V_CMP_GE_F32_e32            "v_cmp_ge_f32_e32"      VOPC.float().mirror(V_CMP_LE_F32_e32).long(V_CMP_GE_F32_e64).double(V_CMP_GE_F64_e32);
 
     V_CMP_EQ_U32_e64            "v_cmp_eq_u32_e64"      VOP3_COMPARE;
     V_CMP_NE_U32_e64            "v_cmp_ne_u32_e64"      VOP3_COMPARE;
@@ -196,6 +196,37 @@ opcodes! {
     V_CMP_LE_F32_e64            "v_cmp_le_f32_e64"      VOP3_COMPARE_FLOAT;
     V_CMP_GT_F32_e64            "v_cmp_gt_f32_e64"      VOP3_COMPARE_FLOAT;
     V_CMP_GE_F32_e64            "v_cmp_ge_f32_e64"      VOP3_COMPARE_FLOAT;
+
+    V_ADD_F64_pseudo_e32        "v_add_f64_e32"         DOUBLE_BINARY.commutes();
+    V_ADD_F64_pseudo_e64        "v_add_f64_e64"         DOUBLE_BINARY_LONG;
+    V_MUL_F64_pseudo_e32        "v_mul_f64_e32"         DOUBLE_BINARY.commutes();
+    V_FMA_F64_e64               "v_fma_f64"             DOUBLE_TERNARY;
+    V_RCP_F64_e32               "v_rcp_f64_e32"         DOUBLE_UNARY;
+    V_DIV_SCALE_F64_e64         "v_div_scale_f64"       DOUBLE_DIV_SCALE;
+    V_DIV_FMAS_F64_e64          "v_div_fmas_f64"        DOUBLE_TERNARY.uses(&[Mode, Vcc, Exec]);
+    V_DIV_FIXUP_F64_e64         "v_div_fixup_f64"       DOUBLE_TERNARY;
+    V_CVT_F64_F32_e32           "v_cvt_f64_f32_e32"     TO_DOUBLE;
+    V_CVT_F32_F64_e32           "v_cvt_f32_f64_e32"     FROM_DOUBLE;
+    V_CVT_F64_I32_e32           "v_cvt_f64_i32_e32"     TO_DOUBLE;
+    V_CVT_I32_F64_e32           "v_cvt_i32_f64_e32"     FROM_DOUBLE;
+    V_CVT_F64_U32_e32           "v_cvt_f64_u32_e32"     TO_DOUBLE;
+    V_CVT_U32_F64_e32           "v_cvt_u32_f64_e32"     FROM_DOUBLE;
+    V_CMP_EQ_F64_e32            "v_cmp_eq_f64_e32"      DOUBLE_COMPARE.long(V_CMP_EQ_F64_e64);
+    V_CMP_NEQ_F64_e32           "v_cmp_neq_f64_e32"     DOUBLE_COMPARE.long(V_CMP_NEQ_F64_e64);
+    V_CMP_LG_F64_e32            "v_cmp_lg_f64_e32"      DOUBLE_COMPARE.long(V_CMP_LG_F64_e64);
+    V_CMP_O_F64_e32             "v_cmp_o_f64_e32"       DOUBLE_COMPARE.long(V_CMP_O_F64_e64);
+    V_CMP_LT_F64_e32            "v_cmp_lt_f64_e32"      DOUBLE_COMPARE.long(V_CMP_LT_F64_e64);
+    V_CMP_LE_F64_e32            "v_cmp_le_f64_e32"      DOUBLE_COMPARE.long(V_CMP_LE_F64_e64);
+    V_CMP_GT_F64_e32            "v_cmp_gt_f64_e32"      DOUBLE_COMPARE.long(V_CMP_GT_F64_e64);
+    V_CMP_GE_F64_e32            "v_cmp_ge_f64_e32"      DOUBLE_COMPARE.long(V_CMP_GE_F64_e64);
+    V_CMP_EQ_F64_e64            "v_cmp_eq_f64_e64"      DOUBLE_COMPARE_LONG;
+    V_CMP_NEQ_F64_e64           "v_cmp_neq_f64_e64"     DOUBLE_COMPARE_LONG;
+    V_CMP_LG_F64_e64            "v_cmp_lg_f64_e64"      DOUBLE_COMPARE_LONG;
+    V_CMP_O_F64_e64             "v_cmp_o_f64_e64"       DOUBLE_COMPARE_LONG;
+    V_CMP_LT_F64_e64            "v_cmp_lt_f64_e64"      DOUBLE_COMPARE_LONG;
+    V_CMP_LE_F64_e64            "v_cmp_le_f64_e64"      DOUBLE_COMPARE_LONG;
+    V_CMP_GT_F64_e64            "v_cmp_gt_f64_e64"      DOUBLE_COMPARE_LONG;
+    V_CMP_GE_F64_e64            "v_cmp_ge_f64_e64"      DOUBLE_COMPARE_LONG;
 
     V_DUAL_MOV_B32_e32_X_MOV_B32_e32_gfx12      "v_dual_mov_b32" dual(TWO_MOVES, [V_MOV_B32_e32, V_MOV_B32_e32], "$0, $2 :: v_dual_mov_b32 $1, $3");
     V_DUAL_MOV_B32_e32_X_ADD_F32_e32_gfx12      "v_dual_mov_b32" dual(MOVE_AND_BINARY, [V_MOV_B32_e32, V_ADD_F32_e32], "$0, $2 :: v_dual_add_f32 $1, $3, $4").float();
@@ -220,10 +251,14 @@ opcodes! {
     V_DUAL_MUL_F32_e32_X_AND_B32_e32_gfx12      "v_dual_mul_f32" dual(TWO_BINARIES, [V_MUL_F32_e32, V_AND_B32_e32], "$0, $2, $3 :: v_dual_and_b32 $1, $4, $5").float();
     V_DUAL_MUL_F32_e32_X_LSHLREV_B32_e32_gfx12  "v_dual_mul_f32" dual(TWO_BINARIES, [V_MUL_F32_e32, V_LSHLREV_B32_e32], "$0, $2, $3 :: v_dual_lshlrev_b32 $1, $4, $5").float();
 
+    GLOBAL_LOAD_UBYTE_SADDR     "global_load_u8"        global_load::<1>().narrow(1);
+    GLOBAL_LOAD_USHORT_SADDR    "global_load_u16"       global_load::<1>().narrow(2);
     GLOBAL_LOAD_DWORD_SADDR     "global_load_b32"       global_load::<1>();
     GLOBAL_LOAD_DWORDX2_SADDR   "global_load_b64"       global_load::<2>();
     GLOBAL_LOAD_DWORDX3_SADDR   "global_load_b96"       global_load::<3>();
     GLOBAL_LOAD_DWORDX4_SADDR   "global_load_b128"      global_load::<4>();
+    GLOBAL_STORE_BYTE_SADDR     "global_store_b8"       global_store::<1>().narrow(1);
+    GLOBAL_STORE_SHORT_SADDR    "global_store_b16"      global_store::<1>().narrow(2);
     GLOBAL_STORE_DWORD_SADDR    "global_store_b32"      global_store::<1>();
     GLOBAL_STORE_DWORDX2_SADDR  "global_store_b64"      global_store::<2>();
     GLOBAL_STORE_DWORDX3_SADDR  "global_store_b96"      global_store::<3>();

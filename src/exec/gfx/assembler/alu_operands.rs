@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use super::operand::{self, Constant, Operand};
 use super::{Assembler, Fixup, FixupTarget};
 use crate::diagnostic::Result;
-use crate::exec::gfx::isa::{Encoding, Inst, Op, VectorOp, WideOp};
+use crate::exec::gfx::isa::{DoubleOp, Encoding, Inst, Op, VectorOp, WideOp};
 use crate::exec::gfx::registers::{EXEC, FIRST_CONSTANT, M0, NULL, Reg, SINK, V0, VCC};
 use crate::exec::gfx::syntax::Syntax;
 use crate::support::text::counted;
@@ -41,7 +41,7 @@ impl<'s> Input<'s> {
         match self.operand {
             Operand::Regs(NULL | V0.., _) => None,
             Operand::Regs(..) => Some((self.operand, false)),
-            _ => Some((self.literal()?, b"wi".contains(&self.kind))),
+            _ => Some((self.literal()?, b"wid".contains(&self.kind))),
         }
     }
 }
@@ -81,7 +81,7 @@ impl<'s> Assembler<'s> {
         }
         inst.imm = syntax.detail;
         let hidden_input = match inst.op {
-            Op::Vector(VectorOp::DivFmas) => Some(VCC),
+            Op::Vector(VectorOp::DivFmas) | Op::Double(DoubleOp::DivFmas) => Some(VCC),
             Op::MoveFromIndexed | Op::MoveToIndexed => Some(M0),
             _ => None,
         };
@@ -89,7 +89,7 @@ impl<'s> Assembler<'s> {
             Operands { op: inst.op, inputs: SmallVec::new(), hidden_input, masks_are_vcc: true };
         let mut accumulator = None;
         for (kind, mut text) in syntax.operands.bytes().zip(texts) {
-            if kind == b'f' {
+            if b"fd".contains(&kind) {
                 text = strip_modifiers(text, inst, 1 << operands.inputs.len());
             }
             let input = self.input(text, kind, syntax)?;
@@ -109,7 +109,7 @@ impl<'s> Assembler<'s> {
             }
         }
         operands.inputs.extend(accumulator);
-        if inst.abs != 0 && syntax.operands.starts_with("VM") {
+        if inst.abs != 0 && syntax.operands.get(1..2) == Some("M") {
             return Err(self.error(arguments, "with two results there is no room for `|...|`"));
         }
         Ok(operands)
@@ -122,6 +122,7 @@ impl<'s> Assembler<'s> {
         let operand = operand::parse(text);
         let constant = operand.and_then(|operand| match (kind, operand) {
             (b'w' | b'i', _) => operand.double_word(kind == b'i'),
+            (b'd', _) => operand.double(),
             (b'k', Integer(number @ -0x8000..0x10000)) => {
                 Some(Constant { bits: (number as i16 as u32).into(), is_inline: true })
             }
@@ -146,7 +147,7 @@ impl<'s> Assembler<'s> {
             b'w' | b'i' if is_scalar_unit => {
                 (is_sgpr_pair || constant.is_some(), "a pair of SGPRs, or a constant")
             }
-            b'w' | b'i' => (
+            b'w' | b'i' | b'd' => (
                 is_vgpr_pair || is_sgpr_pair || constant.is_some(),
                 "a pair of registers, or a constant",
             ),

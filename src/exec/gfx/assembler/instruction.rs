@@ -63,7 +63,8 @@ impl<'s> Assembler<'s> {
         }
         let size = match syntax.encoding {
             Encoding::Memory => {
-                inst.width = syntax.detail as u8;
+                inst.width = syntax.detail.unsigned_abs().div_ceil(4) as u8;
+                inst.narrow = (syntax.detail % 4) as i8;
                 self.memory_operands(&mut inst, mnemonic.starts_with("flat_"), arguments)?;
                 if inst.op == Op::ScalarLoad { 8 } else { 12 }
             }

@@ -48,7 +48,7 @@ impl<'s> Assembler<'s> {
         let is_global = matches!(inst.op, Op::GlobalLoad | Op::GlobalStore);
         let (data, vector) = if is_load { (first, second) } else { (second, first) };
 
-        let data = self.registers(data, true, inst.width.max(1).into())?;
+        let data = self.registers(data, true, inst.width.into())?;
         *(if is_load { &mut inst.dst } else { &mut inst.src[1] }) = data;
         if scalar != "off" {
             inst.src[2] = self.registers(scalar, false, if is_global { 2 } else { 1 })?;

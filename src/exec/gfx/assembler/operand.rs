@@ -74,6 +74,18 @@ impl Operand<'_> {
         Some(Constant { bits: bits.into(), is_inline })
     }
 
+    /// As a `double`, of which a literal is the upper half.
+    pub fn double(self) -> Option<Constant> {
+        let inline = self.double_word(false).filter(|constant| constant.is_inline);
+        let bits = match self {
+            _ if inline.is_some() => return inline,
+            Operand::Integer(value) if FITS_A_WORD.contains(&value) => (value as u64) << 32,
+            Operand::Float(value) if value.to_bits() as u32 == 0 => value.to_bits(),
+            _ => return None,
+        };
+        Some(Constant { bits, is_inline: false })
+    }
+
     /// As an operand of 64 bits. An inline float is then a double. A literal still has 32 bits,
     /// and is extended with zeros unless the operand is signed.
     pub fn double_word(self, is_signed: bool) -> Option<Constant> {

@@ -217,7 +217,7 @@ impl Step {
     /// With `watches_scratch`, the machine is left each access that may be to scratch.
     pub(super) fn new(inst: &Inst, pc: usize, watches_scratch: bool) -> Step {
         let is_slow = match inst.op {
-            _ if inst.width == 0 || inst.src.iter().any(|&reg| reg > u16::MAX.into()) => true,
+            _ if inst.narrow != 0 || inst.src.iter().any(|&reg| reg > u16::MAX.into()) => true,
             // Such an address has 64 bits in each lane.
             GlobalLoad | GlobalStore => inst.src[2] == NULL,
             ScratchLoad | ScratchStore => watches_scratch,

@@ -1,0 +1,108 @@
+//! Arithmetic on 64 bits, made of that on 32. (Warren, *Hacker's Delight*, 2-16 and 2-17.)
+
+use super::builder::{Builder, Words, ZERO, constant};
+use crate::ir::BinaryOp::{self, *};
+use crate::ir::Predicate::{self, *};
+use crate::ir::{CastOp, Outcomes, Type, Value};
+
+impl Builder<'_> {
+    pub fn long_op(&mut self, op: BinaryOp, a: Words, b: Words) -> Words {
+        match op {
+            Add | Sub => {
+                let [low, high] = [0, 1].map(|half| self.op(op, a[half], b[half]));
+                let carry = if op == Add { self.compare(Ult, low, b[0]) } else { self.compare(Ult, a[0], b[0]) };
+                let carry = self.cast(CastOp::ZExt, carry, Type::I32);
+                [low, self.op(op, high, carry)]
+            }
+            Mul => self.product(a, b),
+            Shl | LShr | AShr => self.shift(op, a, b[0]),
+            UDiv | URem => self.divide(a, b)[usize::from(op == URem)],
+            SDiv | SRem => {
+                let [sign_a, sign_b] = [a, b].map(|words| self.with(AShr, words[1], 31));
+                let (a, b) = (self.negated_if(a, sign_a), self.negated_if(b, sign_b));
+                let [quotient, remainder] = self.divide(a, b);
+                let sign = self.op(Xor, sign_a, sign_b);
+                if op == SDiv { self.negated_if(quotient, sign) } else { self.negated_if(remainder, sign_a) }
+            }
+            _ => [0, 1].map(|half| self.op(op, a[half], b[half])),
+        }
+    }
+
+    /// `sign` is 0 or -1.
+    pub fn negated_if(&mut self, words: Words, sign: Value) -> Words {
+        let flipped = self.long_op(Xor, words, [sign; 2]);
+        self.long_op(Sub, flipped, [sign; 2])
+    }
+
+    /// The machine has the whole product of two words.
+    fn product(&mut self, a: Words, b: Words) -> Words {
+        let [x, y] = [a, b].map(|words| self.cast(CastOp::ZExt, words[0], Type::I64));
+        let whole = self.op(Mul, x, y);
+        let [low, high] = self.split(whole);
+        let crossed = [self.op(Mul, a[0], b[1]), self.op(Mul, a[1], b[0])];
+        [low, crossed.into_iter().fold(high, |sum, term| self.op(Add, sum, term))]
+    }
+
+    /// Bits move from one word, the *source*, into the other.
+    fn shift(&mut self, op: BinaryOp, words: Words, distance: Value) -> Words {
+        let ([source, other], forward, back) = if op == Shl { (words, Shl, LShr) } else { ([words[1], words[0]], LShr, Shl) };
+        let (near, far) = (self.with(And, distance, 31), self.with(And, distance, 32));
+        let shifted = self.op(op, source, near);
+        // In two steps, since no word can be shifted by 32.
+        let crossing = match near {
+            ZERO => ZERO,
+            Value::Int(near) => self.with(back, source, 32 - near as u32),
+            _ => {
+                let (first, rest) = (self.with(back, source, 1), self.with(Xor, near, 31));
+                self.op(back, first, rest)
+            }
+        };
+        let kept = self.op(forward, other, near);
+        let mixed = self.op(Or, kept, crossing);
+        let emptied = if op == AShr { self.with(AShr, source, 31) } else { ZERO };
+        let is_far = self.compare(Ne, far, ZERO);
+        let [source, other] = self.select_words(is_far, [emptied, shifted], [shifted, mixed]);
+        if op == Shl { [source, other] } else { [other, source] }
+    }
+
+    /// The unsigned quotient and remainder. A reciprocal that is a little too small gives the upper
+    /// 49 bits of the quotient. The same on what remains gives the others, or one less.
+    fn divide(&mut self, n: Words, d: Words) -> [Words; 2] {
+        match d.map(Value::bits) {
+            _ if [n[1], d[1]] == [ZERO; 2] => return [UDiv, URem].map(|op| [self.op(op, n[0], d[0]), ZERO]),
+            [Some(low), Some(high)] if let divisor = u64::from(high) << 32 | u64::from(low) && divisor.is_power_of_two() => {
+                return [self.shift(LShr, n, Value::Int(divisor.ilog2() as i32)), self.long_op(And, n, constant(divisor - 1))];
+            }
+            _ => {}
+        }
+        let divisor = self.long_to_double(d, false);
+        let reciprocal = self.op(FDiv, Value::double(1.0 - 4.0 * f64::EPSILON), divisor);
+        let (mut quotient, mut rest) = ([ZERO; 2], n);
+        for _ in 0..2 {
+            let dividend = self.long_to_double(rest, false);
+            let estimate = self.op(FMul, dividend, reciprocal);
+            let part = self.double_to_unsigned(estimate);
+            let taken = self.product(part, d);
+            (quotient, rest) = (self.long_op(Add, quotient, part), self.long_op(Sub, rest, taken));
+        }
+        let is_short = self.long_compare(Uge, rest, d);
+        let [one, divisor] = [constant(1), d].map(|words| self.select_words(is_short, words, [ZERO; 2]));
+        [self.long_op(Add, quotient, one), self.long_op(Sub, rest, divisor)]
+    }
+
+    pub fn long_compare(&mut self, predicate: Predicate, a: Words, b: Words) -> Value {
+        if matches!(predicate, Eq | Ne) {
+            let [low, high] = self.long_op(Xor, a, b);
+            let differences = self.op(Or, low, high);
+            return self.compare(predicate, differences, ZERO);
+        }
+        let outcomes = predicate.outcomes();
+        let unsigned = [Ult, Ule, Ugt, Uge].into_iter().find(|it| it.outcomes() == outcomes).unwrap_or(predicate);
+        if b == [ZERO; 2] && predicate.is_signed() && outcomes.contains(Outcomes::EQUAL) == outcomes.contains(Outcomes::GREATER) {
+            return self.compare(predicate, a[1], ZERO);
+        }
+        let is_tied = self.compare(Eq, a[1], b[1]);
+        let [by_low, by_high] = [self.compare(unsigned, a[0], b[0]), self.compare(predicate, a[1], b[1])];
+        self.select(is_tied, by_low, by_high)
+    }
+}
