@@ -97,7 +97,8 @@ pub fn compare(args: &CompareArgs) -> Result<u8, Failure> {
         ));
     }
     let (options, style) = (checked(options)?, args.code.style());
-    let source = files::read_source(std::slice::from_ref(&args.file), options.language, &args.code)?;
+    let source =
+        files::read_source(std::slice::from_ref(&args.file), options.language, &args.code)?;
     let input = files::input_path(&args.file, args.input.as_deref());
     let input = input.map(|path| files::read_input(&path)).transpose()?.unwrap_or_default();
 

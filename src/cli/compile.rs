@@ -86,11 +86,9 @@ pub fn compile(args: &CompileArgs) -> Result<(), Failure> {
         return files::write_output(args.output.as_deref(), &pass_list());
     };
     let liveness_path = args.av.then_some(Path::new(ACTIVE_VARIABLES_FILE));
-    args.output
-        .as_deref()
-        .into_iter()
-        .chain(liveness_path)
-        .try_for_each(|output| args.files.iter().try_for_each(|path| files::refuse_to_overwrite(path, output)))?;
+    args.output.as_deref().into_iter().chain(liveness_path).try_for_each(|output| {
+        args.files.iter().try_for_each(|path| files::refuse_to_overwrite(path, output))
+    })?;
     let options = checked(args.options(path))?;
     let style = args.code.style();
     let source = files::read_source(&args.files, options.language, &args.code)?;

@@ -90,7 +90,8 @@ pub fn explain(args: &ExplainArgs) -> Result<(), Failure> {
     }
     args.output.iter().try_for_each(|output| files::refuse_to_overwrite(&args.file, output))?;
     let style = args.code.style();
-    let source = files::read_source(std::slice::from_ref(&args.file), options.language, &args.code)?;
+    let source =
+        files::read_source(std::slice::from_ref(&args.file), options.language, &args.code)?;
     super::print_warnings(&source, &options, style)?;
 
     let has_color = args.output.is_none() && has_color(&std::io::stdout());

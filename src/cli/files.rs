@@ -16,14 +16,19 @@ pub fn is_standard_stream(path: &Path) -> bool {
 }
 
 /// Reads no further than the limit for `language`, so `/dev/zero` has an end too.
-pub fn read_source(paths: &[PathBuf], language: Language, code: &CodeArgs) -> Result<Source, Failure> {
+pub fn read_source(
+    paths: &[PathBuf],
+    language: Language,
+    code: &CodeArgs,
+) -> Result<Source, Failure> {
     let is_finished = |path: &PathBuf| Language::of(path) == Language::Mir || is_assembly(path);
     if paths.len() > 1 && (language == Language::Mir || paths.iter().any(is_finished)) {
         return Err(Failure::usage("only source and IR files can be linked"));
     }
     let units = paths.iter().map(|path| {
         let bytes = read_at_most(path, max_bytes(language) + 1)?;
-        let refused = |error| Failure::refused(error, &Source::new(name_of(path), ""), code.style());
+        let refused =
+            |error| Failure::refused(error, &Source::new(name_of(path), ""), code.style());
         check_size(bytes.len(), language).map_err(refused)?;
         Ok((name_of(path), path.clone(), bytes))
     });
@@ -34,7 +39,9 @@ pub fn read_source(paths: &[PathBuf], language: Language, code: &CodeArgs) -> Re
 pub fn read_included(path: &Path) -> io::Result<(PathBuf, Vec<u8>)> {
     match fs::metadata(path)? {
         found if !found.is_file() => Err(io::ErrorKind::NotFound.into()),
-        found if found.len() > max_bytes(Language::Source) as u64 => Err(io::ErrorKind::FileTooLarge.into()),
+        found if found.len() > max_bytes(Language::Source) as u64 => {
+            Err(io::ErrorKind::FileTooLarge.into())
+        }
         _ => Ok((path.canonicalize()?, fs::read(path)?)),
     }
 }

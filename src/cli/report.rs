@@ -67,7 +67,8 @@ pub fn report(args: &ReportArgs) -> Result<(), Failure> {
             .try_for_each(|read| files::refuse_to_overwrite(read, output))?;
     }
     let (options, style) = (checked(options)?, args.code.style());
-    let source = files::read_source(std::slice::from_ref(&args.file), options.language, &args.code)?;
+    let source =
+        files::read_source(std::slice::from_ref(&args.file), options.language, &args.code)?;
     print_warnings(&source, &options, style)?;
 
     let is_required = args.run || args.input.is_some() || args.scratch_cache.is_some();

@@ -117,7 +117,10 @@ impl Message {
         self.span.into_iter().chain(self.labels.iter().map(|&(span, _)| span))
     }
 
-    fn report(&self, label: impl Fn(LabelStyle, Span) -> Label<usize>) -> report::Diagnostic<usize> {
+    fn report(
+        &self,
+        label: impl Fn(LabelStyle, Span) -> Label<usize>,
+    ) -> report::Diagnostic<usize> {
         let secondary = self
             .labels
             .iter()

@@ -93,7 +93,12 @@ pub(super) fn fold_unary(op: UnaryOp, ty: Ty, constant: Value) -> Value {
 
 /// `rhs` is `None` if it is not constant, which need not matter to `&&` and `||`. An integer
 /// division by zero has no value.
-pub(super) fn fold_binary(op: BinaryOp, types: [Ty; 2], lhs: Value, rhs: Option<Value>) -> Option<Value> {
+pub(super) fn fold_binary(
+    op: BinaryOp,
+    types: [Ty; 2],
+    lhs: Value,
+    rhs: Option<Value>,
+) -> Option<Value> {
     let holds = match op {
         BinaryOp::And => is_true(lhs) && is_true(rhs?),
         BinaryOp::Or => is_true(lhs) || is_true(rhs?),
@@ -101,7 +106,9 @@ pub(super) fn fold_binary(op: BinaryOp, types: [Ty; 2], lhs: Value, rhs: Option<
             let ty = operand_type(op, types[0], types[1]);
             let (a, b) = (bits(convert(lhs, types[0], ty)), bits(convert(rhs?, types[1], ty)));
             match instruction(op, ty) {
-                Instruction::Binary(op) => return Some(number(ty, op.apply(ty.as_number(), a, b)?)),
+                Instruction::Binary(op) => {
+                    return Some(number(ty, op.apply(ty.as_number(), a, b)?));
+                }
                 Instruction::Compare(predicate) => predicate.holds(ty.as_number(), a, b),
             }
         }

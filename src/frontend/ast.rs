@@ -171,15 +171,24 @@ pub(super) enum Storage {
 /// Makes one type of another.
 #[derive(Clone, Copy)]
 pub(super) enum Derivation {
-    Pointer { is_const: bool },
+    Pointer {
+        is_const: bool,
+    },
     Array(Option<ExprId>),
     /// `is_empty` is for `()`, as opposed to `(void)`.
-    Function { params: Ids<DeclId>, is_variadic: bool, is_empty: bool },
+    Function {
+        params: Ids<DeclId>,
+        is_variadic: bool,
+        is_empty: bool,
+    },
 }
 
 pub(super) enum Init<'s> {
     Value(ExprId),
-    List { items: Ids<InitId>, span: Span },
+    List {
+        items: Ids<InitId>,
+        span: Span,
+    },
     /// `.name`, and what follows it.
     Member(Ident<'s>, InitId),
     /// `[index]`, and what follows it.
@@ -195,15 +204,36 @@ pub(super) struct Stmt<'s> {
 pub(super) enum StmtKind<'s> {
     Empty,
     Declare(Ids<DeclId>),
-    Assert { condition: ExprId, message: ExprId },
+    Assert {
+        condition: ExprId,
+        message: ExprId,
+    },
     Block(Ids<StmtId>),
     Expr(ExprId),
 
-    If { condition: ExprId, then: StmtId, otherwise: Option<StmtId> },
-    While { condition: ExprId, body: StmtId },
-    DoWhile { body: StmtId, condition: ExprId },
-    For { init: StmtId, condition: Option<ExprId>, step: Option<ExprId>, body: StmtId },
-    Switch { value: ExprId, body: StmtId },
+    If {
+        condition: ExprId,
+        then: StmtId,
+        otherwise: Option<StmtId>,
+    },
+    While {
+        condition: ExprId,
+        body: StmtId,
+    },
+    DoWhile {
+        body: StmtId,
+        condition: ExprId,
+    },
+    For {
+        init: StmtId,
+        condition: Option<ExprId>,
+        step: Option<ExprId>,
+        body: StmtId,
+    },
+    Switch {
+        value: ExprId,
+        body: StmtId,
+    },
     Break,
     Continue,
     Goto(&'s str),
@@ -223,32 +253,70 @@ pub(super) struct Expr<'s> {
 #[derive(Clone, Copy)]
 pub(super) enum ExprKind<'s> {
     /// `in_c` says how the literal would differ with `--dialect c`.
-    Number { value: Value, ty: Ty, in_c: InC },
+    Number {
+        value: Value,
+        ty: Ty,
+        in_c: InC,
+    },
     /// An index into [`Ast::strings`].
     String(usize),
     Paren(ExprId),
     Name(&'s str),
-    Index { base: ExprId, index: ExprId },
+    Index {
+        base: ExprId,
+        index: ExprId,
+    },
     /// `p->name` is read as `(*p).name`.
-    Member { base: ExprId, name: &'s str },
-    Call { callee: ExprId, args: Ids<ExprId> },
-    Unary { op: UnaryOp, operand: ExprId },
+    Member {
+        base: ExprId,
+        name: &'s str,
+    },
+    Call {
+        callee: ExprId,
+        args: Ids<ExprId>,
+    },
+    Unary {
+        op: UnaryOp,
+        operand: ExprId,
+    },
     Deref(ExprId),
     AddressOf(ExprId),
-    Binary { op: BinaryOp, lhs: ExprId, rhs: ExprId },
+    Binary {
+        op: BinaryOp,
+        lhs: ExprId,
+        rhs: ExprId,
+    },
     /// `=`, or a compound assignment such as `+=`.
-    Assign { op: Option<BinaryOp>, target: ExprId, value: ExprId },
+    Assign {
+        op: Option<BinaryOp>,
+        target: ExprId,
+        value: ExprId,
+    },
     /// `++` or `--`.
-    Step { op: BinaryOp, is_prefix: bool, target: ExprId },
-    Conditional { condition: ExprId, if_true: ExprId, if_false: ExprId },
-    Cast { to: DeclId, operand: ExprId },
+    Step {
+        op: BinaryOp,
+        is_prefix: bool,
+        target: ExprId,
+    },
+    Conditional {
+        condition: ExprId,
+        if_true: ExprId,
+        if_false: ExprId,
+    },
+    Cast {
+        to: DeclId,
+        operand: ExprId,
+    },
     SizeOf(ExprId),
     SizeOfType(DeclId),
     AlignOf(DeclId),
     /// `(type){...}`: a variable without a name.
     Compound(DeclId),
     /// `_Generic`. Each choice is a type with a value as its initialiser; `void` is the default.
-    Generic { operand: ExprId, choices: Ids<DeclId> },
+    Generic {
+        operand: ExprId,
+        choices: Ids<DeclId>,
+    },
 }
 
 #[derive(Clone, Copy, PartialEq)]

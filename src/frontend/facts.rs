@@ -140,7 +140,8 @@ impl Facts<'_> {
                 offset = offset.wrapping_add(self.integer(index)?.wrapping_mul(sign * stride));
                 Some((pointer, false))
             };
-            let lasts = |decl: DeclId| matches!(self.declared[decl].role, Role::Static | Role::Function);
+            let lasts =
+                |decl: DeclId| matches!(self.declared[decl].role, Role::Static | Role::Function);
             (id, is_place) = match (ast.exprs[id].kind, is_place) {
                 (ExprKind::Name(_), true) if self.bindings[id].is_none_or(lasts) => break,
                 (ExprKind::Compound(decl), true) if lasts(decl) => break,
@@ -148,13 +149,18 @@ impl Facts<'_> {
                 (ExprKind::Deref(pointer), true) => (pointer, false),
                 (ExprKind::Index { base, index }, true) => step(base, index, 1)?,
                 (ExprKind::Member { base, name }, true) => {
-                    offset = offset.wrapping_add(self.types.member(self.type_of[base], name)?.offset as i64);
+                    offset = offset
+                        .wrapping_add(self.types.member(self.type_of[base], name)?.offset as i64);
                     (base, true)
                 }
                 (ExprKind::AddressOf(place), false) => (place, true),
                 (ExprKind::Binary { op: BinaryOp::Add, lhs, rhs }, false) => step(lhs, rhs, 1)?,
                 (ExprKind::Binary { op: BinaryOp::Sub, lhs, rhs }, false) => step(lhs, rhs, -1)?,
-                (ExprKind::Cast { operand, .. }, false) if ty.as_number() == Ty::LONG.as_number() => (operand, false),
+                (ExprKind::Cast { operand, .. }, false)
+                    if ty.as_number() == Ty::LONG.as_number() =>
+                {
+                    (operand, false)
+                }
                 (ExprKind::Conditional { condition, if_true, if_false }, false) => {
                     (if is_true(self.constants[condition]?) { if_true } else { if_false }, false)
                 }

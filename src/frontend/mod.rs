@@ -35,8 +35,14 @@ pub(crate) struct Checked<'s> {
 }
 
 /// With `strict`, whatever the definition of a SysY `dialect` lacks is an error.
-pub(crate) fn analyze<'s>(source: &'s Source, unit: &'s File, dialect: Dialect, strict: bool) -> Result<Checked<'s>> {
-    let (reporter, is_alone) = (Reporter::new(strict && dialect != Dialect::C), source.units().len() == 1);
+pub(crate) fn analyze<'s>(
+    source: &'s Source,
+    unit: &'s File,
+    dialect: Dialect,
+    strict: bool,
+) -> Result<Checked<'s>> {
+    let (reporter, is_alone) =
+        (Reporter::new(strict && dialect != Dialect::C), source.units().len() == 1);
     let checked = syntax::parse(source, unit, dialect, &reporter)
         .map(|ast| Checked { facts: check(&ast, dialect, is_alone, &reporter), ast });
     reporter.finish().map(|()| checked.expect("the parser says why it has no tree"))

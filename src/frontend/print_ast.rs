@@ -51,13 +51,17 @@ impl Ast<'_> {
             Node::Derivation(id) => match self.derivations[id] {
                 Derivation::Pointer { .. } => ("Pointer".into(), vec![]),
                 Derivation::Array(len) => ("Dimension".into(), nodes(len.as_slice(), Node::Expr)),
-                Derivation::Function { params, .. } => ("Parameters".into(), self.decl_nodes(params, "Param")),
+                Derivation::Function { params, .. } => {
+                    ("Parameters".into(), self.decl_nodes(params, "Param"))
+                }
             },
             Node::Init(id) => match &self.inits[id] {
                 Init::Value(value) => self.describe_expr(*value),
                 Init::List { items, .. } => ("List".into(), nodes(&self[*items], Node::Init)),
                 Init::Member(name, rest) => (format!("At .{}", name.text), vec![Node::Init(*rest)]),
-                Init::Element(index, rest) => ("At []".into(), vec![Node::Expr(*index), Node::Init(*rest)]),
+                Init::Element(index, rest) => {
+                    ("At []".into(), vec![Node::Expr(*index), Node::Init(*rest)])
+                }
             },
             Node::Stmt(id) => self.describe_stmt(id),
             Node::Expr(id) => self.describe_expr(id),
@@ -81,7 +85,8 @@ impl Ast<'_> {
         };
         let params = self.params(id);
         children.extend(params.into_iter().flatten().map(|&param| Node::Decl(param, "Param")));
-        children.extend(nodes(&self[derivations][usize::from(params.is_some())..], Node::Derivation));
+        children
+            .extend(nodes(&self[derivations][usize::from(params.is_some())..], Node::Derivation));
         children.extend(init.map(Node::Init).or(body.map(Node::Stmt)));
         let role = match specifiers.storage {
             Some(Storage::Typedef) => "Typedef",
@@ -102,8 +107,12 @@ impl Ast<'_> {
         let (label, children) = match self.stmts[id].kind {
             StmtKind::Empty => ("Empty", vec![]),
             StmtKind::Declare(decls) => ("Declare", self.decl_nodes(decls, "Var")),
-            StmtKind::Assert { condition, message } => ("Assert", nodes(&[condition, message], Node::Expr)),
-            StmtKind::Switch { value, body } => ("Switch", vec![Node::Expr(value), Node::Stmt(body)]),
+            StmtKind::Assert { condition, message } => {
+                ("Assert", nodes(&[condition, message], Node::Expr))
+            }
+            StmtKind::Switch { value, body } => {
+                ("Switch", vec![Node::Expr(value), Node::Stmt(body)])
+            }
             StmtKind::Case(Some(value)) => ("Case", vec![Node::Expr(value)]),
             StmtKind::Case(None) => ("Default", vec![]),
             StmtKind::Label(name) => return (format!("Label {name}"), vec![]),
@@ -139,7 +148,9 @@ impl Ast<'_> {
 
     fn describe_expr(&self, id: ExprId) -> (String, Vec<Node>) {
         let (label, children) = match &self.exprs[id].kind {
-            ExprKind::Number { value: Value::Float(bits), .. } => (format!("Float {:?}", f32::from_bits(*bits)), vec![]),
+            ExprKind::Number { value: Value::Float(bits), .. } => {
+                (format!("Float {:?}", f32::from_bits(*bits)), vec![])
+            }
             ExprKind::Number { value, .. } => match value.real() {
                 Some(real) => (format!("Double {real:?}"), vec![]),
                 None => (format!("Int {}", value.integer().unwrap_or_default()), vec![]),
@@ -150,7 +161,9 @@ impl Ast<'_> {
                 let (root, subscripts) = self.subscripts(id);
                 self.applied("Name", "Index", root, subscripts.into_iter().map(|(_, index)| index))
             }
-            ExprKind::Call { callee, args } => self.applied("Call", "Call", *callee, self[*args].iter().copied()),
+            ExprKind::Call { callee, args } => {
+                self.applied("Call", "Call", *callee, self[*args].iter().copied())
+            }
             ExprKind::Member { base, name } => (format!("Member {name}"), vec![*base]),
             ExprKind::Deref(pointer) => ("Unary *".into(), vec![*pointer]),
             ExprKind::AddressOf(place) => ("Unary &".into(), vec![*place]),
@@ -159,7 +172,10 @@ impl Ast<'_> {
             ExprKind::AlignOf(ty) => return self.describe_type(*ty, "AlignOf", None),
             ExprKind::Compound(ty) => return self.describe_type(*ty, "Literal", None),
             ExprKind::Generic { operand, choices } => {
-                return ("Generic".into(), [vec![Node::Expr(*operand)], self.decl_nodes(*choices, "Choice")].concat());
+                return (
+                    "Generic".into(),
+                    [vec![Node::Expr(*operand)], self.decl_nodes(*choices, "Choice")].concat(),
+                );
             }
             ExprKind::Unary { op, operand } => (format!("Unary {}", op.symbol()), vec![*operand]),
             ExprKind::Assign { op, target, value } => {
@@ -172,7 +188,9 @@ impl Ast<'_> {
             ExprKind::Conditional { condition, if_true, if_false } => {
                 ("Conditional".into(), vec![*condition, *if_true, *if_false])
             }
-            ExprKind::Cast { to, operand } => return self.describe_type(*to, "Cast", Some(*operand)),
+            ExprKind::Cast { to, operand } => {
+                return self.describe_type(*to, "Cast", Some(*operand));
+            }
             ExprKind::Binary { op, lhs, rhs } => {
                 (format!("Binary {}", op.symbol()), vec![*lhs, *rhs])
             }
@@ -181,14 +199,25 @@ impl Ast<'_> {
     }
 
     /// A `base` that is a name goes into the label.
-    fn applied(&self, named: &str, unnamed: &str, base: ExprId, rest: impl Iterator<Item = ExprId>) -> (String, Vec<ExprId>) {
+    fn applied(
+        &self,
+        named: &str,
+        unnamed: &str,
+        base: ExprId,
+        rest: impl Iterator<Item = ExprId>,
+    ) -> (String, Vec<ExprId>) {
         match self.exprs[base].kind {
             ExprKind::Name(name) => (format!("{named} {name}"), rest.collect()),
             _ => (unnamed.into(), [base].into_iter().chain(rest).collect()),
         }
     }
 
-    fn describe_type(&self, ty: DeclId, role: &str, operand: Option<ExprId>) -> (String, Vec<Node>) {
+    fn describe_type(
+        &self,
+        ty: DeclId,
+        role: &str,
+        operand: Option<ExprId>,
+    ) -> (String, Vec<Node>) {
         let (label, mut children) = self.describe_decl(ty, role);
         children.extend(operand.map(Node::Expr));
         (label.trim_end().into(), children)

@@ -24,7 +24,8 @@ pub(crate) fn find_warnings(Checked { ast, facts }: &Checked<'_>) -> Vec<Diagnos
     };
     for (id, Decl { name, body, .. }) in &ast.decls {
         let Some(body) = *body else { continue };
-        let has_result = facts.types.signature(facts.declared[id].ty).is_some_and(|it| !it.result.is_void());
+        let has_result =
+            facts.types.signature(facts.declared[id].ty).is_some_and(|it| !it.result.is_void());
         walk.has_jumps = false;
         if walk.statement(body).completes && has_result && name.text != "main" && !walk.has_jumps {
             let end = ast.stmts[body].span.end;
@@ -247,7 +248,10 @@ impl Walk<'_> {
             return;
         }
         if self.facts.types.is_scalar(declared.ty) && !declared.ty.is_const() && !self.has_jumps {
-            self.unset.insert(var, Unset { loop_depth: self.loops.len(), is_assigned: false, first_read: None });
+            self.unset.insert(
+                var,
+                Unset { loop_depth: self.loops.len(), is_assigned: false, first_read: None },
+            );
             self.open.push(var);
         }
         initial.iter().for_each(|part| self.expression(part.value));
@@ -267,7 +271,9 @@ impl Walk<'_> {
             ExprKind::Name(_) | ExprKind::Index { .. } => self.access(id, true, false),
             // Through its address, anything may be stored in a variable.
             ExprKind::AddressOf(place) => self.access(place, false, false),
-            ExprKind::Compound(var) => self.facts.initial[var].iter().for_each(|part| self.expression(part.value)),
+            ExprKind::Compound(var) => {
+                self.facts.initial[var].iter().for_each(|part| self.expression(part.value))
+            }
             ExprKind::Call { callee, args } => {
                 [callee].iter().chain(&self.ast[args]).for_each(|&operand| self.expression(operand))
             }
@@ -304,7 +310,10 @@ impl Walk<'_> {
 
     fn divisor(&mut self, id: ExprId, op: BinaryOp, rhs: ExprId) {
         let is_zero = self.facts.type_of[rhs].is_integer() && self.facts.integer(rhs) == Some(0);
-        if matches!(op, BinaryOp::Div | BinaryOp::Rem) && is_zero && self.facts.type_of[id].is_integer() {
+        if matches!(op, BinaryOp::Div | BinaryOp::Rem)
+            && is_zero
+            && self.facts.type_of[id].is_integer()
+        {
             self.warn(
                 Code::DivisionByZero
                     .at(self.ast.exprs[rhs].span, "this divides by zero")
@@ -338,7 +347,8 @@ impl Walk<'_> {
     /// An address may be that of the place just past an array.
     fn subscripts(&mut self, id: ExprId, is_address: bool) {
         let (root, subscripts) = self.ast.subscripts(id);
-        let (name, mut base) = (self.facts.bindings[root].map(|var| self.ast.decls[var].name), root);
+        let (name, mut base) =
+            (self.facts.bindings[root].map(|var| self.ast.decls[var].name), root);
         self.expression(root);
         for (node, index) in subscripts {
             self.expression(index);
@@ -347,8 +357,12 @@ impl Walk<'_> {
                 && constant as u64 >= u64::from(length) + u64::from(is_address)
             {
                 let message = format!("the index {constant} is out of range for `{}`", name.text);
-                let warning = Code::IndexOutOfRange.at(self.ast.exprs[index].span, message).with_label(name.span, "declared here");
-                self.warn(warning.with_help(format!("this dimension has the length {length}, and indices start at 0")));
+                let warning = Code::IndexOutOfRange
+                    .at(self.ast.exprs[index].span, message)
+                    .with_label(name.span, "declared here");
+                self.warn(warning.with_help(format!(
+                    "this dimension has the length {length}, and indices start at 0"
+                )));
             }
             base = node;
         }

@@ -1,7 +1,10 @@
 //! Makes calls fit their callees. In C, what one file believes of a function need not be what
 //! another defines, and on a real machine small differences do no harm.
 
-use super::{BlockId, Callee, CastOp, FuncId, Function, InstId, InstKind, Module, Name, Param, Signature, Type, Value};
+use super::{
+    BlockId, Callee, CastOp, FuncId, Function, InstId, InstKind, Module, Name, Param, Signature,
+    Type, Value,
+};
 use crate::runtime::{CType, LibraryFunction};
 use crate::support::source::Span;
 
@@ -17,12 +20,22 @@ impl Module {
             CType::Pointer => bytes,
         };
         let params = known.params.iter().map(|&param| ty(param)).collect();
-        let signature = Signature { result: known.result.map_or(Type::VOID, ty), params, is_variadic: known.is_variadic };
+        let signature = Signature {
+            result: known.result.map_or(Type::VOID, ty),
+            params,
+            is_variadic: known.is_variadic,
+        };
         Function::declared(known.name, &signature)
     }
 
     /// Adds a function that only calls `callee`, with its own parameters and then `more`.
-    pub fn add_forwarder(&mut self, name: &str, signature: &Signature, callee: FuncId, more: &[Value]) -> FuncId {
+    pub fn add_forwarder(
+        &mut self,
+        name: &str,
+        signature: &Signature,
+        callee: FuncId,
+        more: &[Value],
+    ) -> FuncId {
         let mut function = Function { is_internal: true, ..Function::declared(name, signature) };
         let block = function.new_block(InstKind::Return(None), Span::default());
         let args = (0..signature.params.len() as u32).map(Value::Param).chain(more.iter().copied());
@@ -35,9 +48,7 @@ impl Module {
     pub fn fit_calls(&mut self) {
         let signatures: Vec<Signature> = self.functions.values().map(Function::signature).collect();
         for id in self.definition_ids() {
-            let mut function = std::mem::take(&mut self.functions[id]);
-            // Its address has a type while it is away.
-            self.functions[id].pointer_ty = function.pointer_ty;
+            let mut function = self.take_function(id);
             for block in function.blocks.keys() {
                 for inst in std::mem::take(&mut function.blocks[block].insts) {
                     Fitter { module: self, function: &mut function, block, inst }.fit(&signatures);
@@ -52,12 +63,22 @@ impl Module {
 impl Function {
     pub fn declared(name: &str, Signature { result, params, is_variadic }: &Signature) -> Function {
         let params = params.iter().map(|&ty| Param { ty, name: Name::Unnamed }).collect();
-        Function { name: name.into(), params, result: *result, is_variadic: *is_variadic, ..Function::default() }
+        Function {
+            name: name.into(),
+            params,
+            result: *result,
+            is_variadic: *is_variadic,
+            ..Function::default()
+        }
     }
 
     /// Ends `block` by returning what `callee` returns. The call is yet to be fitted.
     pub fn return_call(&mut self, block: BlockId, callee: FuncId, args: Vec<Value>) {
-        let result = self.append(block, InstKind::Call { callee: Callee::Direct(callee), args }, self.result);
+        let result = self.append(
+            block,
+            InstKind::Call { callee: Callee::Direct(callee), args },
+            self.result,
+        );
         *self.exit_mut(block) = InstKind::Return((self.result != Type::VOID).then_some(result));
     }
 }
@@ -74,11 +95,17 @@ impl Fitter<'_> {
     fn fit(mut self, signatures: &[Signature]) {
         use crate::support::id::EntityRef;
         let ty = self.function.insts[self.inst].ty;
-        if let InstKind::Call { callee: Callee::Direct(id) | Callee::Indirect(Value::Function(id)), ref args } =
-            self.function.insts[self.inst].kind
+        if let InstKind::Call {
+            callee: Callee::Direct(id) | Callee::Indirect(Value::Function(id)),
+            ref args,
+        } = self.function.insts[self.inst].kind
         {
-            let (Signature { result, params, is_variadic }, mut args) = (&signatures[id.index()], args.clone());
-            args.resize(if *is_variadic { args.len().max(params.len()) } else { params.len() }, Value::Int(0));
+            let (Signature { result, params, is_variadic }, mut args) =
+                (&signatures[id.index()], args.clone());
+            args.resize(
+                if *is_variadic { args.len().max(params.len()) } else { params.len() },
+                Value::Int(0),
+            );
             for (arg, &param) in args.iter_mut().zip(params) {
                 *arg = self.converted(*arg, param);
             }

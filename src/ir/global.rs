@@ -1,6 +1,6 @@
 //! Global variables, and what they hold at the start.
 
-use super::{Type, Types, Value};
+use super::{Function, GlobalId, Module, Type, Types, Value};
 use crate::support::source::Span;
 
 #[derive(Clone)]
@@ -23,6 +23,29 @@ impl Global {
     pub fn new(types: &mut Types, name: String, ty: Type, span: Span) -> Global {
         let (pointer_ty, linkage, initial) = (types.pointer_to(ty), Linkage::External, Vec::new());
         Global { name, ty, pointer_ty, align: None, linkage, is_constant: false, initial, span }
+    }
+}
+
+impl Module {
+    /// What a load of `ty` from within a global gives at the start, if a constant can say that.
+    pub fn initial_value(&self, id: GlobalId, offset: u32, ty: Type) -> Option<Value> {
+        let global = Some(&self.globals[id]).filter(|it| it.linkage != Linkage::Imported)?;
+        let (start, end) = (u64::from(offset), u64::from(offset) + self.types.access_size(ty));
+        let after = &global.initial
+            [global.initial.partition_point(|piece| piece.end(&self.types) <= start)..];
+        let mut bits = 0;
+        for piece in after.iter().take_while(|piece| u64::from(piece.offset) < end) {
+            let Some(own) = piece.value.all_bits() else {
+                let is_exact =
+                    (piece.offset, piece.addend, self.type_of(&Function::default(), piece.value))
+                        == (offset, 0, ty);
+                return is_exact.then_some(piece.value);
+            };
+            bits |= own >> (8 * offset.saturating_sub(piece.offset))
+                << (8 * piece.offset.saturating_sub(offset));
+        }
+        Value::from_bits(ty, bits)
+            .or((bits == 0 && self.types.is_pointer(ty)).then_some(Value::Null(ty)))
     }
 }
 

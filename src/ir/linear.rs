@@ -92,7 +92,11 @@ impl Function {
     pub fn pointer_base(&self, pointer: Value) -> Option<Value> {
         match *self.definition(pointer)? {
             InstKind::Gep { base, .. } => Some(base),
-            InstKind::Cast { op: CastOp::BitCast, value } if self.is_pointer_cast(pointer, value) => Some(value),
+            InstKind::Cast { op: CastOp::BitCast, value }
+                if self.is_pointer_cast(pointer, value) =>
+            {
+                Some(value)
+            }
             _ => None,
         }
     }

@@ -18,9 +18,14 @@ pub(crate) fn link(modules: &[Module]) -> Result<Module> {
     for (unit, module) in modules.iter().enumerate() {
         for (value, name, span) in module.symbols(|linkage| linkage == Linkage::External) {
             // The front end adds this to a name that a library has too.
-            if let Some((_, first)) = exports.insert(name.strip_suffix(".1").unwrap_or(name), ((unit, value), span)) {
-                let error = Code::Redefinition.at(span, format!("`{name}` is defined in two files"));
-                return Err(error.with_label(first, "first here").with_help("`static` gives each file its own"));
+            if let Some((_, first)) =
+                exports.insert(name.strip_suffix(".1").unwrap_or(name), ((unit, value), span))
+            {
+                let error =
+                    Code::Redefinition.at(span, format!("`{name}` is defined in two files"));
+                return Err(error
+                    .with_label(first, "first here")
+                    .with_help("`static` gives each file its own"));
             }
         }
     }
@@ -28,7 +33,8 @@ pub(crate) fn link(modules: &[Module]) -> Result<Module> {
         for (value, name, span) in module.symbols(|linkage| linkage == Linkage::Imported) {
             let Some(&(definition, there)) = exports.get(name) else { continue };
             if matches!(value, Value::Function(_)) != matches!(definition.1, Value::Function(_)) {
-                let message = format!("`{name}` is a function in one file, and a variable in another");
+                let message =
+                    format!("`{name}` is a function in one file, and a variable in another");
                 return Err(Code::Redefinition.at(span, message).with_label(there, "defined here"));
             }
             linker.bindings.insert((unit, value), definition);
@@ -38,20 +44,29 @@ pub(crate) fn link(modules: &[Module]) -> Result<Module> {
 }
 
 /// `provider` names the library's definition for a declaration of either module, if it is to have one.
-pub(crate) fn link_library(program: &Module, library: &Module, provider: impl Fn(&str) -> Option<&str>) -> Module {
+pub(crate) fn link_library(
+    program: &Module,
+    library: &Module,
+    provider: impl Fn(&str) -> Option<&str>,
+) -> Module {
     let mut linker = Linker::new(vec![program, library]);
     let all = |linkage| linkage != Linkage::Imported;
-    let offered: FxHashMap<&str, Value> = library.symbols(all).map(|(value, name, _)| (name.strip_suffix(".1").unwrap_or(name), value)).collect();
+    let offered: FxHashMap<&str, Value> = library
+        .symbols(all)
+        .map(|(value, name, _)| (name.strip_suffix(".1").unwrap_or(name), value))
+        .collect();
     for (value, name, _) in program.symbols(|linkage| linkage == Linkage::Imported) {
         let definition = provider(name).and_then(|name| offered.get(name));
-        let definition = definition.filter(|&it| std::mem::discriminant(it) == std::mem::discriminant(&value));
+        let definition =
+            definition.filter(|&it| std::mem::discriminant(it) == std::mem::discriminant(&value));
         linker.bindings.extend(definition.map(|&definition| ((0, value), (1, definition))));
     }
     linker.run(1)
 }
 
 pub(crate) fn never_defined(name: &str, span: Span) -> Diagnostic {
-    Code::NeverDefined.at(span, format!("`@{name}` is neither defined here nor in the runtime library"))
+    Code::NeverDefined
+        .at(span, format!("`@{name}` is neither defined here nor in the runtime library"))
 }
 
 impl Module {
@@ -60,17 +75,32 @@ impl Module {
         let mut missing = None;
         if self.globals.values().any(|global| global.linkage == Linkage::Imported) {
             self.for_each_value(|value| match value {
-                Value::Global(id) if self.globals[id].linkage == Linkage::Imported => missing = missing.or(Some(id)),
+                Value::Global(id) if self.globals[id].linkage == Linkage::Imported => {
+                    missing = missing.or(Some(id))
+                }
                 _ => {}
             });
         }
-        missing.map_or(Ok(()), |id| Err(never_defined(&self.globals[id].name, self.globals[id].span)))
+        missing
+            .map_or(Ok(()), |id| Err(never_defined(&self.globals[id].name, self.globals[id].span)))
     }
 
-    fn symbols(&self, is_wanted: impl Fn(Linkage) -> bool) -> impl Iterator<Item = (Value, &str, Span)> {
-        let globals = self.globals.iter().map(|(id, it)| (it.linkage, (Value::Global(id), &*it.name, it.span)));
-        let functions = self.functions.iter().map(|(id, it)| (it.linkage(), (Value::Function(id), &*it.name, it.span)));
-        globals.chain(functions).filter(move |(linkage, _)| is_wanted(*linkage)).map(|(_, symbol)| symbol)
+    fn symbols(
+        &self,
+        is_wanted: impl Fn(Linkage) -> bool,
+    ) -> impl Iterator<Item = (Value, &str, Span)> {
+        let globals = self
+            .globals
+            .iter()
+            .map(|(id, it)| (it.linkage, (Value::Global(id), &*it.name, it.span)));
+        let functions = self
+            .functions
+            .iter()
+            .map(|(id, it)| (it.linkage(), (Value::Function(id), &*it.name, it.span)));
+        globals
+            .chain(functions)
+            .filter(move |(linkage, _)| is_wanted(*linkage))
+            .map(|(_, symbol)| symbol)
     }
 
     /// For a module that is not the first in its source, or is no part of it.
@@ -145,11 +175,15 @@ impl<'a> Linker<'a> {
         }
         let module = self.modules[unit];
         let import = match value {
-            Value::Global(id) => Some((&*module.globals[id].name, false)).filter(|_| module.globals[id].linkage == Linkage::Imported),
-            Value::Function(id) => Some((&*module.functions[id].name, true)).filter(|_| module.functions[id].is_declaration()),
+            Value::Global(id) => Some((&*module.globals[id].name, false))
+                .filter(|_| module.globals[id].linkage == Linkage::Imported),
+            Value::Function(id) => Some((&*module.functions[id].name, true))
+                .filter(|_| module.functions[id].is_declaration()),
             _ => None,
         };
-        let copy = import.and_then(|key| self.imports.get(&key).copied()).unwrap_or_else(|| self.copy(unit, value));
+        let copy = import
+            .and_then(|key| self.imports.get(&key).copied())
+            .unwrap_or_else(|| self.copy(unit, value));
         self.imports.extend(import.map(|key| (key, copy)));
         self.copies.insert((unit, value), copy);
         copy
@@ -160,7 +194,11 @@ impl<'a> Linker<'a> {
         let copy = match value {
             Value::Global(id) => {
                 let ty = self.ty(unit, module.globals[id].ty);
-                Value::Global(self.out.globals.push(Global { ty, pointer_ty: Type::PTR, ..module.globals[id].clone() }))
+                Value::Global(self.out.globals.push(Global {
+                    ty,
+                    pointer_ty: Type::PTR,
+                    ..module.globals[id].clone()
+                }))
             }
             Value::Function(id) => {
                 let mut function = module.functions[id].clone();
@@ -179,21 +217,27 @@ impl<'a> Linker<'a> {
 
     fn translate_body(&mut self, unit: usize, id: FuncId) {
         let ids: Vec<_> = self.out.functions[id].all_insts().map(|(id, _)| id).collect();
-        let (mut insts, mut casts) = (std::mem::take(&mut self.out.functions[id].insts), super::Replacements::default());
+        let (mut insts, mut casts) =
+            (std::mem::take(&mut self.out.functions[id].insts), super::Replacements::default());
         for id in ids {
             let inst = &mut insts[id];
             inst.ty = self.ty(unit, inst.ty);
             inst.kind.for_each_operand_mut(|value| *value = self.value(unit, *value));
             match &mut inst.kind {
-                InstKind::Alloca(ty, _) | InstKind::Gep { pointee: ty, .. } => *ty = self.ty(unit, *ty),
+                InstKind::Alloca(ty, _) | InstKind::Gep { pointee: ty, .. } => {
+                    *ty = self.ty(unit, *ty)
+                }
                 InstKind::Call { callee: Callee::Direct(callee), .. } => {
-                    let Value::Function(copy) = self.symbol((unit, Value::Function(*callee))) else {
+                    let Value::Function(copy) = self.symbol((unit, Value::Function(*callee)))
+                    else {
                         unreachable!("a function is bound to a function")
                     };
                     *callee = copy;
                 }
                 // A circle of casts can only be in unreachable code, and stays.
-                &mut InstKind::Cast { op: super::CastOp::BitCast, value } if inst.ty == Type::PTR && casts.resolve(value) != Value::Inst(id) => {
+                &mut InstKind::Cast { op: super::CastOp::BitCast, value }
+                    if inst.ty == Type::PTR && casts.resolve(value) != Value::Inst(id) =>
+                {
                     casts.insert(id, value)
                 }
                 _ => {}
@@ -210,7 +254,8 @@ impl<'a> Linker<'a> {
             Value::Undef(ty) => Value::Undef(self.ty(unit, ty)),
             Value::Vector(id) => {
                 let module = self.modules[unit];
-                let (lane, lanes) = (module.types.lanes(module.vectors[id].ty).1, &module.vectors[id].lanes);
+                let (lane, lanes) =
+                    (module.types.lanes(module.vectors[id].ty).1, &module.vectors[id].lanes);
                 self.out.vector_constant(lane, lanes.iter().copied())
             }
             _ => value,
@@ -221,7 +266,9 @@ impl<'a> Linker<'a> {
         let types = &self.modules[unit].types;
         let copy = match types.kind(ty) {
             TypeKind::Void | TypeKind::Int(_) | TypeKind::Float | TypeKind::Double => return ty,
-            TypeKind::OpaquePointer | TypeKind::Pointer(_) | TypeKind::Function(_) => return Type::PTR,
+            TypeKind::OpaquePointer | TypeKind::Pointer(_) | TypeKind::Function(_) => {
+                return Type::PTR;
+            }
             _ if let Some(&copy) = self.types.get(&(unit, ty)) => return copy,
             TypeKind::Array { len, element } => {
                 let element = self.ty(unit, element);
@@ -232,9 +279,12 @@ impl<'a> Linker<'a> {
                 self.out.types.vector_of(len, element)
             }
             TypeKind::Struct(_) => {
-                let fields: Vec<Type> = types.fields(ty).iter().map(|field| self.ty(unit, field.ty)).collect();
+                let fields: Vec<Type> =
+                    types.fields(ty).iter().map(|field| self.ty(unit, field.ty)).collect();
                 let own = types.structure(ty).expect("this is a structure");
-                let Some(name) = &own.name else { return self.out.types.literal_struct(&fields, own.is_packed) };
+                let Some(name) = &own.name else {
+                    return self.out.types.literal_struct(&fields, own.is_packed);
+                };
                 let copy = self.out.types.declare_struct(name);
                 self.out.types.define_struct(copy, &fields, own.is_packed);
                 copy
@@ -248,14 +298,20 @@ impl Module {
     /// Where two symbols have one name, the one that the outside world knows keeps it.
     pub fn make_names_distinct(&mut self) {
         let globals = self.globals.values_mut().map(|it| (it.linkage, &mut it.name));
-        let mut names: Vec<_> = globals.chain(self.functions.values_mut().map(|it| (it.linkage(), &mut it.name))).collect();
-        names.sort_by_key(|(linkage, _)| [Linkage::Imported, Linkage::External].iter().position(|it| it == linkage).unwrap_or(2));
+        let mut names: Vec<_> = globals
+            .chain(self.functions.values_mut().map(|it| (it.linkage(), &mut it.name)))
+            .collect();
+        names.sort_by_key(|(linkage, _)| {
+            [Linkage::Imported, Linkage::External].iter().position(|it| it == linkage).unwrap_or(2)
+        });
         let mut taken = FxHashSet::default();
         names.retain(|(_, name)| !taken.insert(name.to_string()));
         let mut suffixes = 2..;
         for (_, name) in names {
             let mut candidates = suffixes.by_ref().map(|suffix| format!("{name}.{suffix}"));
-            *name = candidates.find(|candidate| taken.insert(candidate.clone())).expect("there is no end to the suffixes");
+            *name = candidates
+                .find(|candidate| taken.insert(candidate.clone()))
+                .expect("there is no end to the suffixes");
         }
     }
 }

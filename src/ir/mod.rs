@@ -37,11 +37,12 @@ pub(crate) use self::memory_ops::MemoryOp;
 pub(crate) use self::parse::parse;
 pub(crate) use self::predicate::Outcomes;
 pub(crate) use self::print::FunctionPrinter;
-pub(crate) use self::types::{Field, Signature, Step, Type, TypeKind, Types};
+pub(crate) use self::types::{Signature, Step, Type, TypeKind, Types};
 pub(crate) use self::value::Value;
 pub(crate) use self::vector::{LANES, VectorConstant};
 use crate::analysis::call_graph::CallGraph;
 pub(crate) use crate::analysis::cfg::BlockId;
+use crate::runtime::{STREAMS, library_function};
 use crate::support::id::{PrimaryMap, define_id};
 
 define_id! {
@@ -89,7 +90,27 @@ impl Module {
         self.functions.keys().filter(|&id| !self.functions[id].is_declaration()).collect()
     }
 
-    /// A module with a `main` is taken to be the whole program.
+    /// `main`, unless the module needs something that only another file can have. That file could
+    /// use anything here.
+    pub fn main_of_whole_program(&self) -> Option<FuncId> {
+        let is_supplied =
+            |name: &str| library_function(name).is_some() || MemoryOp::of(name).is_some();
+        let is_whole =
+            self.functions.values().all(|it| !it.is_declaration() || is_supplied(&it.name))
+                && self
+                    .globals
+                    .values()
+                    .all(|it| it.linkage != Linkage::Imported || STREAMS.contains(&&*it.name));
+        self.main().filter(|_| is_whole)
+    }
+
+    /// Takes a function out, so that it can change together with the module. Its address keeps its type.
+    pub fn take_function(&mut self, id: FuncId) -> Function {
+        let stand_in =
+            Function { pointer_ty: self.functions[id].pointer_ty, ..Function::default() };
+        std::mem::replace(&mut self.functions[id], stand_in)
+    }
+
     pub fn main(&self) -> Option<FuncId> {
         let is_main = |function: &Function| function.name == "main" && !function.is_declaration();
         self.functions.keys().find(|&id| is_main(&self.functions[id]))
@@ -101,13 +122,19 @@ impl Module {
 
     /// Visits the operands of all instructions, and the initial values of all globals.
     pub fn for_each_value(&self, mut visit: impl FnMut(Value)) {
-        self.globals.values().flat_map(|global| &global.initial).for_each(|piece| visit(piece.value));
+        self.globals
+            .values()
+            .flat_map(|global| &global.initial)
+            .for_each(|piece| visit(piece.value));
         let insts = self.definitions().flat_map(Function::all_insts);
         insts.for_each(|(_, inst)| inst.kind.for_each_operand(&mut visit));
     }
 
     pub fn for_each_value_mut(&mut self, mut visit: impl FnMut(&mut Value)) {
-        self.globals.values_mut().flat_map(|global| &mut global.initial).for_each(|piece| visit(&mut piece.value));
+        self.globals
+            .values_mut()
+            .flat_map(|global| &mut global.initial)
+            .for_each(|piece| visit(&mut piece.value));
         for function in self.functions.values_mut() {
             for &id in function.blocks.values().flat_map(|block| &block.insts) {
                 function.insts[id].kind.for_each_operand_mut(&mut visit);

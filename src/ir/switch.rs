@@ -9,11 +9,11 @@ const MAX_IN_A_ROW: usize = 3;
 
 impl Function {
     /// Ends `block` with a jump to the case that equals `value`. Returns the blocks that it adds.
-    pub fn switch(
+    pub fn switch<'a>(
         &mut self,
         block: BlockId,
         value: Value,
-        cases: &mut [(Value, BlockId)],
+        cases: &'a mut [(Value, BlockId)],
         default: BlockId,
         span: Span,
     ) -> Vec<BlockId> {
@@ -21,8 +21,8 @@ impl Function {
         let (mut added, mut pending) = (Vec::new(), vec![(block, &*cases)]);
         while let Some((block, cases)) = pending.pop() {
             added.push(block);
-            let mut search = |cases| match cases {
-                &[] => default,
+            let mut search = |cases: &'a [(Value, BlockId)]| match cases {
+                [] => default,
                 _ => pending.push_mut((self.blocks.push(Block::default()), cases)).0,
             };
             let (predicate, rhs, if_false, if_true) = match *cases {

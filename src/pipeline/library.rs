@@ -17,18 +17,23 @@ use crate::runtime::{self, Dialect, Provider, library_function};
 use crate::support::source::{Source, Span};
 
 static FOR_GPU: LazyLock<Module> = LazyLock::new(|| compile(|_| true));
-static FOR_INTERPRETER: LazyLock<Module> = LazyLock::new(|| compile(|provider| provider == Provider::C));
+static FOR_INTERPRETER: LazyLock<Module> =
+    LazyLock::new(|| compile(|provider| provider == Provider::C));
 
 fn compile(is_wanted: fn(Provider) -> bool) -> Module {
     let source = Source::new("libc.c", runtime::LIBC);
-    let checked = frontend::analyze(&source, source.first(), Dialect::C, false).expect("the library is valid C");
+    let checked = frontend::analyze(&source, source.first(), Dialect::C, false)
+        .expect("the library is valid C");
     let mut module = frontend::lower(&checked, &source, Dialect::C);
     mem2reg::run(&mut module, &mut Default::default());
     module.map_spans(|_| Span::default());
     for function in module.functions.values_mut() {
         let known = library_function(function.name.trim_end_matches(".1"));
         if let Some(known) = known.filter(|known| !is_wanted(known.provider)) {
-            *function = ir::Function { pointer_ty: function.pointer_ty, ..ir::Function::declared(known.name, &function.signature()) };
+            *function = ir::Function {
+                pointer_ty: function.pointer_ty,
+                ..ir::Function::declared(known.name, &function.signature())
+            };
         }
         function.is_internal = !function.is_declaration();
     }
@@ -56,8 +61,13 @@ fn written_in_c(name: &str, is_wanted: fn(Provider) -> bool) -> Option<&str> {
     }
 }
 
-fn link(module: &mut Module, library: &LazyLock<Module>, provider: fn(&str) -> Option<&str>) -> Result<()> {
-    let globals = module.globals.values().filter(|it| it.linkage == Linkage::Imported).map(|it| &it.name);
+fn link(
+    module: &mut Module,
+    library: &LazyLock<Module>,
+    provider: fn(&str) -> Option<&str>,
+) -> Result<()> {
+    let globals =
+        module.globals.values().filter(|it| it.linkage == Linkage::Imported).map(|it| &it.name);
     let functions = module.functions.values().filter(|it| it.is_declaration()).map(|it| &it.name);
     if globals.chain(functions).any(|name| provider(name).is_some()) {
         *module = ir::link_library(module, library, provider);
@@ -77,7 +87,9 @@ fn correct_declarations(module: &mut Module) -> bool {
     let mut is_any_wrong = false;
     for id in module.functions.keys() {
         let own = &module.functions[id];
-        let Some(known) = library_function(&own.name).filter(|_| own.is_declaration()) else { continue };
+        let Some(known) = library_function(&own.name).filter(|_| own.is_declaration()) else {
+            continue;
+        };
         let right = module.library_declaration(known);
         let own = &module.functions[id];
         let shape = |function: &ir::Function| {
@@ -86,7 +98,8 @@ fn correct_declarations(module: &mut Module) -> bool {
             (types.collect::<Vec<_>>(), function.is_variadic)
         };
         if shape(own) != shape(&right) {
-            module.functions[id] = ir::Function { pointer_ty: own.pointer_ty, span: own.span, ..right };
+            module.functions[id] =
+                ir::Function { pointer_ty: own.pointer_ty, span: own.span, ..right };
             is_any_wrong = true;
         }
     }
@@ -101,7 +114,10 @@ fn wrap_addresses(module: &mut Module) -> Result<()> {
         if !function.is_declaration() {
             continue;
         } else if function.is_variadic {
-            let message = format!("toyc cannot call `{}` through a pointer, since it takes `...`", function.name);
+            let message = format!(
+                "toyc cannot call `{}` through a pointer, since it takes `...`",
+                function.name
+            );
             return Err(Code::UnsupportedIr.at(function.span, message));
         }
         let (name, pointer_ty) = (format!("{}.address", function.name), function.pointer_ty);
@@ -121,15 +137,21 @@ fn wrap_addresses(module: &mut Module) -> Result<()> {
 
 /// `main(argc, argv)` gets an empty name as its only argument, and an empty environment.
 fn wrap_main(module: &mut Module) {
-    let Some(main) = module.main().filter(|&main| !module.functions[main].params.is_empty()) else { return };
+    let Some(main) = module.main().filter(|&main| !module.functions[main].params.is_empty()) else {
+        return;
+    };
     let ty = module.types.array_of(2, Type::I64);
     let global = Global::new(&mut module.types, "main.argv".into(), ty, Span::default());
     let argv = Value::Global(module.globals.push(Global { linkage: Linkage::Internal, ..global }));
     // The null pointer that ends the list is also the name.
-    module.globals.values_mut().last().into_iter().for_each(|it| it.initial.push(Piece { offset: 0, value: argv, addend: 8 }));
+    module
+        .globals
+        .values_mut()
+        .last()
+        .into_iter()
+        .for_each(|it| it.initial.push(Piece { offset: 0, value: argv, addend: 8 }));
     module.functions[main].name = "main.own".into();
     let signature = Signature { result: Type::I32, params: Vec::new(), is_variadic: false };
     let start = module.add_forwarder("main", &signature, main, &[Value::Int(1), argv]);
     module.functions[start].is_internal = false;
 }
-

@@ -130,18 +130,30 @@ fn translate(source: &Source, options: &Options, observer: &mut impl Observer) -
 }
 
 /// Gives no IR if the options stop before that. What they ask for is then added to `text`.
-fn read_unit(source: &Source, unit: &File, options: &Options, observer: &mut impl Observer, text: &mut String) -> Result<Option<ir::Module>> {
+fn read_unit(
+    source: &Source,
+    unit: &File,
+    options: &Options,
+    observer: &mut impl Observer,
+    text: &mut String,
+) -> Result<Option<ir::Module>> {
     // The options have the language of the first file. The others are told by their names.
     let own = unit.path().filter(|_| unit.index() > 0).map(Language::of);
     if own.unwrap_or(options.language) == Language::Ir {
         return observer.step("parsing", || ir::parse(unit)).map(Some);
     }
-    let checked = observer.step("parsing and checking", || frontend::analyze(source, unit, options.dialect, options.strict))?;
+    let checked = observer.step("parsing and checking", || {
+        frontend::analyze(source, unit, options.dialect, options.strict)
+    })?;
     report_warnings(&checked, options.warnings, observer)?;
     match options.emit {
         Emit::Nothing => {}
         Emit::Ast => *text += &checked.ast.to_string(),
-        _ => return Ok(Some(observer.step("lowering", || frontend::lower(&checked, source, options.dialect)))),
+        _ => {
+            return Ok(Some(
+                observer.step("lowering", || frontend::lower(&checked, source, options.dialect)),
+            ));
+        }
     }
     Ok(None)
 }

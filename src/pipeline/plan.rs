@@ -153,7 +153,9 @@ fn passes_between(
     let stop = match (stop, options.emit) {
         (_, Emit::Ast | Emit::Nothing) => start,
         (Some(stop), _) => stop,
-        (None, Emit::Ir) if options.language != Language::Mir => position(LINKING)?.max(start).min(selection),
+        (None, Emit::Ir) if options.language != Language::Mir => {
+            position(LINKING)?.max(start).min(selection)
+        }
         (None, _) => PASSES.len(),
     };
     let passes = PASSES

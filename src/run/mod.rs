@@ -32,7 +32,10 @@ impl Interpreter {
     /// If the input is wrong or is MIR, has no `main`, or calls a function that nothing defines.
     pub fn load(source: &Source, options: &Options) -> Result<Interpreter, Diagnostic> {
         let mut module = build_ir(source, options)?;
-        let is_buaa = is_buaa(options, module.functions.values().filter(|it| it.is_declaration()).map(|it| &it.name));
+        let is_buaa = is_buaa(
+            options,
+            module.functions.values().filter(|it| it.is_declaration()).map(|it| &it.name),
+        );
         link_for_interpreter(&mut module)?;
         Interpreter::new(module, source, is_buaa)
     }

@@ -188,11 +188,25 @@ pub(crate) fn library_functions() -> impl Iterator<Item = LibraryFunction> {
     let builtins = [Dialect::SysY, Dialect::SysYF]
         .into_iter()
         .flat_map(|dialect| Builtin::ALL.map(|builtin| builtin_row(builtin, dialect)));
-    let fixed = builtins.chain(OF_ENGINES.iter().copied()).map(|row| (row, Provider::Engine, false));
-    let others = [(VARIADIC, Provider::Engine, true), (CHECKED, Provider::Checked, false), (IN_C, Provider::C, false)];
-    let others = others.into_iter().flat_map(|(rows, provider, is_variadic)| rows.iter().map(move |&row| (row, provider, is_variadic)));
+    let fixed =
+        builtins.chain(OF_ENGINES.iter().copied()).map(|row| (row, Provider::Engine, false));
+    let others = [
+        (VARIADIC, Provider::Engine, true),
+        (CHECKED, Provider::Checked, false),
+        (IN_C, Provider::C, false),
+    ];
+    let others = others.into_iter().flat_map(|(rows, provider, is_variadic)| {
+        rows.iter().map(move |&row| (row, provider, is_variadic))
+    });
     fixed.chain(others).flat_map(|((names, params, result, effects), provider, is_variadic)| {
-        names.split(' ').map(move |name| LibraryFunction { name, params, is_variadic, result, effects, provider })
+        names.split(' ').map(move |name| LibraryFunction {
+            name,
+            params,
+            is_variadic,
+            result,
+            effects,
+            provider,
+        })
     })
 }
 

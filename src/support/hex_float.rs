@@ -31,7 +31,8 @@ fn parse_to(text: &str, precision: u32, min_exponent: i32) -> Option<f64> {
         }
     }
     let length = i64::from(u64::BITS - mantissa.leading_zeros());
-    let excess = (length.max(i64::from(min_exponent) - exponent) - i64::from(precision)).clamp(0, 65);
+    let excess =
+        (length.max(i64::from(min_exponent) - exponent) - i64::from(precision)).clamp(0, 65);
     let (kept, unit) = (u128::from(mantissa) >> excess, 1u128 << excess);
     let rounded = kept + u128::from(2 * (u128::from(mantissa) % unit) + kept % 2 > unit);
 

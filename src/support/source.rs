@@ -169,15 +169,9 @@ impl Source {
         (0..self.0.unit_count).map(|index| &self.0.all[index])
     }
 
-    /// In the order of [`File::index`].
-    pub(crate) fn files(&self) -> impl Iterator<Item = &File> {
-        self.0.all.iter().map(|(_, file)| file)
-    }
-
     /// The file in which `span` starts.
     pub(crate) fn file_at(&self, span: Span) -> &File {
-        let (mut low, mut high) =
-            (0, if self.is_in_first(span) { 1 } else { self.0.all.count() });
+        let (mut low, mut high) = (0, if self.is_in_first(span) { 1 } else { self.0.all.count() });
         while high - low > 1 {
             let middle = low.midpoint(high);
             *(if self.0.all[middle].start <= span.start { &mut low } else { &mut high }) = middle;

@@ -65,7 +65,9 @@ pub(crate) fn may_overlap(a: &Inst, b: &Inst, lanes: Lanes) -> bool {
         [a, b].map(|inst| inst.memory.map(|memory| memory.place)),
     ) {
         (_, [Some(x), Some(y)]) if is_variable(x) && is_variable(y) && x != y => false,
-        (Some((x, y)), _) => lanes != ONE_LANE || x.address != y.address || x.offset.abs_diff(y.offset) < 4,
+        (Some((x, y)), _) => {
+            lanes != ONE_LANE || x.address != y.address || x.offset.abs_diff(y.offset) < 4
+        }
         (_, [Some(Place::Frame(x)), Some(Place::Frame(y))]) => x == y,
         (_, [Some(Place::Frame(_)), _]) => Access::of(b).is_none(),
         (_, [_, Some(Place::Frame(_))]) => Access::of(a).is_none(),

@@ -63,14 +63,16 @@ impl Selector<'_> {
         }
         let (from, value) = (self.type_of(value), self.operand(value));
         match op {
-            _ if [from, to].contains(&Type::DOUBLE) => self.out.compute(super::wide::conversion(op), &[value]),
+            _ if [from, to].contains(&Type::DOUBLE) => {
+                self.out.compute(super::wide::conversion(op), &[value])
+            }
             // In a register, the upper bits of an `i1` or a carrier are zero already.
             CastOp::ZExt | CastOp::BitCast | CastOp::PtrToInt | CastOp::IntToPtr => value,
             CastOp::SExt => self.out.sub(Operand::Imm(0), value),
             CastOp::Trunc => {
-let mask = self.program.module.types.lanes(to).1.wrap(u64::MAX);
-self.out.short(Opcode::V_AND_B32_e32, Operand::Imm(mask as i32), value)
-}
+                let mask = self.program.module.types.lanes(to).1.wrap(u64::MAX);
+                self.out.short(Opcode::V_AND_B32_e32, Operand::Imm(mask as i32), value)
+            }
             CastOp::UIToFP => self.out.compute(Opcode::V_CVT_F32_U32_e32, &[value]),
             CastOp::SIToFP => self.out.compute(Opcode::V_CVT_F32_I32_e32, &[value]),
             CastOp::FPToSI => self.out.compute(Opcode::V_CVT_I32_F32_e32, &[value]),

@@ -45,7 +45,10 @@ impl Call {
             .extend([Operand::Function(callee), Operand::RegMask(caller.masks.push(preserved))]);
         let arguments = (0..argument_count as u8).map(Reg::Vgpr);
         operands.extend(arguments.map(|reg| Operand::Reg(reg, RegFlags::IMPLICIT)));
-        operands.extend((0..result_words).map(|number| Operand::Reg(Reg::Vgpr(number), RegFlags::IMPLICIT | RegFlags::DEF)));
+        operands.extend(
+            (0..result_words)
+                .map(|number| Operand::Reg(Reg::Vgpr(number), RegFlags::IMPLICIT | RegFlags::DEF)),
+        );
         insts.push(Inst::new(opcode, &operands, span));
         insts
     }
@@ -55,7 +58,8 @@ impl Selector<'_> {
     pub(super) fn enter_function(&mut self) {
         self.out.span = self.function.span;
         let in_registers = register_argument_count(self.program.max_vgprs);
-        let counts = self.function.params.iter().map(|param| 1 + usize::from(param.ty.has_two_words()));
+        let counts =
+            self.function.params.iter().map(|param| 1 + usize::from(param.ty.has_two_words()));
         let receive = |index: usize| match index.checked_sub(in_registers) {
             None => self.out.compute(Opcode::COPY, &[Reg::Vgpr(index as u8).into()]),
             Some(position) => {
@@ -67,7 +71,8 @@ impl Selector<'_> {
         let words: Vec<Operand> = (0..counts.clone().sum()).map(receive).collect();
         let mut rest = &words[..];
         for (param, count) in self.function.params.iter().zip(counts) {
-            let value = self.received(param.ty, rest.split_off(..count).expect("each has its words"));
+            let value =
+                self.received(param.ty, rest.split_off(..count).expect("each has its words"));
             self.params.push(value);
         }
     }
@@ -87,7 +92,8 @@ impl Selector<'_> {
 
     pub(super) fn call(&mut self, callee: FuncId, args: &[Value]) -> Option<Selected> {
         let target = &self.program.module.functions[callee];
-        let (is_library, (fixed, further)) = (target.is_declaration(), args.split_at(target.params.len()));
+        let (is_library, (fixed, further)) =
+            (target.is_declaration(), args.split_at(target.params.len()));
         let buffer = target.is_variadic.then(|| self.pass_in_memory(further));
         let mut words = self.words_of_all(fixed, is_library);
         words.extend(buffer.into_iter().flat_map(|buffer| self.full_address(buffer)));
@@ -99,8 +105,9 @@ impl Selector<'_> {
                 false => Reg::JUMP_TARGET,
             }
         });
-        let result_words = u8::from(target.result != Type::VOID) + u8::from(target.result.has_two_words());
-let call = Call { callee, address, argument_count, result_words };
+        let result_words =
+            u8::from(target.result != Type::VOID) + u8::from(target.result.has_two_words());
+        let call = Call { callee, address, argument_count, result_words };
         let span = self.out.span;
         let mut insts = call.insts(&mut self.out.function, span);
 
@@ -111,7 +118,8 @@ let call = Call { callee, address, argument_count, result_words };
             insts.push(Inst::advance(Reg::ARRAY_POINTER, own_arrays.wrapping_neg(), span));
         }
         insts.into_iter().for_each(|inst| self.out.push(inst));
-        let copies = (0..result_words).map(|number| self.out.compute(Opcode::COPY, &[Reg::Vgpr(number).into()]));
+        let copies = (0..result_words)
+            .map(|number| self.out.compute(Opcode::COPY, &[Reg::Vgpr(number).into()]));
         let mut words: Vec<Operand> = copies.collect();
         words.iter_mut().for_each(|word| *word = self.spread(*word));
         if is_library && self.program.module.types.is_pointer(target.result) {
@@ -126,7 +134,9 @@ let call = Call { callee, address, argument_count, result_words };
         for &value in values {
             match self.type_of(value) {
                 ty if ty.has_two_words() => words.extend(self.words(value)),
-                ty if is_for_library && self.program.module.types.is_pointer(ty) => words.extend(self.for_library(value)),
+                ty if is_for_library && self.program.module.types.is_pointer(ty) => {
+                    words.extend(self.for_library(value))
+                }
                 _ => words.push(self.first_lane(value)),
             }
         }
@@ -137,7 +147,12 @@ let call = Call { callee, address, argument_count, result_words };
     fn pass_in_memory(&mut self, args: &[Value]) -> Operand {
         let start = self.program.arrays.variadic_area as i32;
         for (offset, word) in (0..).step_by(4).zip(self.words_of_all(args, true)) {
-            let operands = [self.out.vgpr(Imm(start)), self.out.vgpr(word), Reg::DATA_BASE.into(), Imm(offset)];
+            let operands = [
+                self.out.vgpr(Imm(start)),
+                self.out.vgpr(word),
+                Reg::DATA_BASE.into(),
+                Imm(offset),
+            ];
             self.out.emit(Opcode::GLOBAL_STORE_DWORD_SADDR, &operands);
             self.describe_access(Place::Data, None);
         }
@@ -146,7 +161,8 @@ let call = Call { callee, address, argument_count, result_words };
 
     /// Returns how many registers the arguments take.
     fn pass_arguments(&mut self, words: &[Operand], is_library: bool) -> usize {
-        let room = if is_library { words.len() } else { register_argument_count(self.program.max_vgprs) };
+        let room =
+            if is_library { words.len() } else { register_argument_count(self.program.max_vgprs) };
         let (in_registers, on_stack) = words.split_at(room.min(words.len()));
         for (offset, &word) in (0..).step_by(4).zip(on_stack) {
             let operands = [self.out.vgpr(word), Reg::STACK_POINTER.into(), Imm(offset as i32)];
@@ -163,11 +179,16 @@ let call = Call { callee, address, argument_count, result_words };
     fn for_library(&mut self, pointer: Value) -> [Operand; 2] {
         let (offset, root) = (self.operand(pointer), self.function.root(pointer));
         let address = self.full_address(offset);
-        let is_variable = matches!(root, Value::Global(_)) || matches!(self.function.definition(root), Some(InstKind::Alloca(..)));
+        let is_variable = matches!(root, Value::Global(_))
+            || matches!(self.function.definition(root), Some(InstKind::Alloca(..)));
         if is_variable { address } else { self.unless_null(offset, address) }
     }
 
-    fn unless_null<const N: usize>(&mut self, pointer: Operand, words: [Operand; N]) -> [Operand; N] {
+    fn unless_null<const N: usize>(
+        &mut self,
+        pointer: Operand,
+        words: [Operand; N],
+    ) -> [Operand; N] {
         let is_set = self.out.compare(Opcode::V_CMP_NE_U32_e32, Imm(0), pointer);
         words.map(|word| self.out.select(is_set, word, Imm(0)))
     }

@@ -30,7 +30,11 @@ impl Selector<'_> {
             && let InstKind::Compare { predicate, lhs, rhs } = self.function.insts[id].kind
         {
             let (opcode, gives_opposite) = comparison_opcode(predicate);
-            let opcode = opcode.form().double.filter(|_| self.type_of(lhs) == Type::DOUBLE).unwrap_or(opcode);
+            let opcode = opcode
+                .form()
+                .double
+                .filter(|_| self.type_of(lhs) == Type::DOUBLE)
+                .unwrap_or(opcode);
             is_inverted ^= gives_opposite;
             (opcode, self.operand(lhs), self.operand(rhs), self.suits_scalar_unit(id))
         } else {

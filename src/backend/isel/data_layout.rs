@@ -64,12 +64,16 @@ pub(super) fn lay_out_data(module: &Module) -> Result<(Data, ArrayFrames)> {
         {
             if let InstKind::Alloca(ty, align) = data.kind {
                 let align = module.types.variable_align(ty, align);
-                let offset = *offsets.entry((id, inst)).or_insert(sizes[id].next_multiple_of(align));
+                let offset =
+                    *offsets.entry((id, inst)).or_insert(sizes[id].next_multiple_of(align));
                 (sizes[id], stack_align) = (offset + bytes(ty), stack_align.max(align));
             }
         }
     }
-    sizes.values_mut().chain([&mut next]).for_each(|size| *size = size.next_multiple_of(stack_align));
+    sizes
+        .values_mut()
+        .chain([&mut next])
+        .for_each(|size| *size = size.next_multiple_of(stack_align));
 
     let graph = module.call_graph();
     let needed = next + graph.deepest_stack(|id| sizes[id]) + MARGIN;
@@ -88,16 +92,24 @@ pub(super) fn lay_out_data(module: &Module) -> Result<(Data, ArrayFrames)> {
 }
 
 /// The address and the bits of each word that does not start as zero.
-fn initial_words(module: &Module, order: &[GlobalId], globals: &PrimaryMap<GlobalId, DataObject>) -> Vec<(u32, u32)> {
+fn initial_words(
+    module: &Module,
+    order: &[GlobalId],
+    globals: &PrimaryMap<GlobalId, DataObject>,
+) -> Vec<(u32, u32)> {
     let mut words: Vec<(u32, u32)> = Vec::new();
     for &id in order {
         for piece in &module.globals[id].initial {
             let bits = match piece.value {
-                Value::Global(target) => globals[target].address.wrapping_add_signed(piece.addend).into(),
+                Value::Global(target) => {
+                    globals[target].address.wrapping_add_signed(piece.addend).into()
+                }
                 number => number.all_bits().unwrap_or(0),
             };
             let bytes = bits.to_le_bytes().into_iter().take(piece.size(&module.types) as usize);
-            for (at, byte) in (globals[id].address + piece.offset..).zip(bytes).filter(|&(_, byte)| byte != 0) {
+            for (at, byte) in
+                (globals[id].address + piece.offset..).zip(bytes).filter(|&(_, byte)| byte != 0)
+            {
                 let (word, bits) = (at & !3, u32::from(byte) << (8 * (at % 4)));
                 match words.last_mut().filter(|last| last.0 == word) {
                     Some(last) => last.1 |= bits,
@@ -112,7 +124,9 @@ fn initial_words(module: &Module, order: &[GlobalId], globals: &PrimaryMap<Globa
 fn most_further_arguments(module: &Module) -> u64 {
     let insts = module.definitions().flat_map(|function| function.all_insts());
     let counts = insts.filter_map(|(_, inst)| match &inst.kind {
-        call @ InstKind::Call { args, .. } => Some(args.len() - module.functions[call.callee()?].params.len()),
+        call @ InstKind::Call { args, .. } => {
+            Some(args.len() - module.functions[call.callee()?].params.len())
+        }
         _ => None,
     });
     counts.max().unwrap_or(0) as u64

@@ -36,12 +36,8 @@ pub(super) fn add_kernel(module: &mut Module) {
     }
     // The result of the first call is the argument of the second.
     let call_main = Call { callee: main, address: None, argument_count: 0, result_words: 1 };
-    let call_exit = Call {
-        callee: exit,
-        address: Some(Reg::JUMP_TARGET),
-        argument_count: 1,
-        result_words: 0,
-    };
+    let call_exit =
+        Call { callee: exit, address: Some(Reg::JUMP_TARGET), argument_count: 1, result_words: 0 };
     let calls = [call_main, call_exit].map(|call| call.insts(&mut kernel, Span::default()));
     kernel.blocks[last]
         .insts

@@ -10,7 +10,9 @@ use crate::mir::{
 
 impl Selector<'_> {
     pub(super) fn alloca(&mut self, id: InstId) -> Selected {
-        let InstKind::Alloca(ty, _) = self.function.insts[id].kind else { unreachable!("this is no alloca") };
+        let InstKind::Alloca(ty, _) = self.function.insts[id].kind else {
+            unreachable!("this is no alloca")
+        };
         if !self.plan.is_variable[id] {
             return Selected::Address;
         }
@@ -39,7 +41,11 @@ impl Selector<'_> {
             return self.out.push(store);
         }
         let value = match self.function.definition(value) {
-            Some(&InstKind::Cast { op: CastOp::Trunc, value }) if matches!(ty, Type::I8 | Type::I16) => self.vgpr(value),
+            Some(&InstKind::Cast { op: CastOp::Trunc, value })
+                if matches!(ty, Type::I8 | Type::I16) =>
+            {
+                self.vgpr(value)
+            }
             _ => self.vgpr(value),
         };
         self.store_global(opcodes(ty)[1], value, pointer, Imm(ALL_LANES))
@@ -63,17 +69,14 @@ impl Selector<'_> {
 
     fn load_global(&mut self, opcode: Opcode, pointer: Value, mask: Operand) -> Operand {
         let ((base, offset, place), mask) = (self.split_address(pointer), self.lane_mask(mask));
-        let value = self
-            .out
-            .compute(opcode, &[Reg::DATA_BASE.into(), base, offset]);
+        let value = self.out.compute(opcode, &[Reg::DATA_BASE.into(), base, offset]);
         self.describe_access(place, mask);
         value
     }
 
     fn store_global(&mut self, opcode: Opcode, value: Operand, pointer: Value, mask: Operand) {
         let ((base, offset, place), mask) = (self.split_address(pointer), self.lane_mask(mask));
-        self.out
-            .emit(opcode, &[base, value, Reg::DATA_BASE.into(), offset]);
+        self.out.emit(opcode, &[base, value, Reg::DATA_BASE.into(), offset]);
         self.describe_access(place, mask);
     }
 
@@ -101,7 +104,11 @@ impl Selector<'_> {
 
     pub(super) fn load_slot(&mut self, slot: FrameIndex) -> Operand {
         let is_pair = self.out.function.frame[slot].size == 8;
-        let opcode = if is_pair { Opcode::SCRATCH_LOAD_DWORDX2_SADDR } else { Opcode::SCRATCH_LOAD_DWORD_SADDR };
+        let opcode = if is_pair {
+            Opcode::SCRATCH_LOAD_DWORDX2_SADDR
+        } else {
+            Opcode::SCRATCH_LOAD_DWORD_SADDR
+        };
         let value = self.out.compute(opcode, &[Operand::Frame(slot), Imm(0)]);
         self.describe_access(Place::Frame(slot), None);
         value

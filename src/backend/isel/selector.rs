@@ -157,10 +157,14 @@ impl<'a> Selector<'a> {
             InstKind::Compare { lhs, .. } => return Some(self.comparison(id, lhs)),
             InstKind::Alloca(..) => return Some(self.alloca(id)),
             InstKind::Gep { .. } => return Some(self.gep(id)),
-InstKind::Cast { op: ir::CastOp::BitCast, .. } if self.program.module.types.is_pointer(ty) => {
+            InstKind::Cast { op: ir::CastOp::BitCast, .. }
+                if self.program.module.types.is_pointer(ty) =>
+            {
                 return Some(self.gep(id));
             }
-            InstKind::Call { ref args, .. } => return self.call(kind.callee().expect("calls are direct"), args),
+            InstKind::Call { ref args, .. } => {
+                return self.call(kind.callee().expect("calls are direct"), args);
+            }
 
             InstKind::Load { address } => self.load(address, ty),
             InstKind::Binary { op, lhs, rhs } => {
@@ -211,7 +215,8 @@ InstKind::Cast { op: ir::CastOp::BitCast, .. } if self.program.module.types.is_p
     /// Where the function's values have ended up.
     pub fn selections(&self) -> impl Iterator<Item = Selection> {
         let params = (0..).map(Value::Param).zip(self.params.iter().copied());
-        let results = self.selected.iter().filter_map(|(id, selected)| Some((Value::Inst(id), (*selected)?)));
+        let results =
+            self.selected.iter().filter_map(|(id, selected)| Some((Value::Inst(id), (*selected)?)));
         params.chain(results).filter_map(|(value, selected)| {
             let place = match selected {
                 Selected::Operand(operand) | Selected::Mask(operand) => operand,
@@ -263,7 +268,9 @@ InstKind::Cast { op: ir::CastOp::BitCast, .. } if self.program.module.types.is_p
 
     /// Whether all the lanes that are on have `value`.
     pub fn is_whole(&self, value: Value) -> bool {
-        !self.is_wide() || self.lane_type(value).is_some() || self.plan.regions.is_whole(self.function, value, self.out.block)
+        !self.is_wide()
+            || self.lane_type(value).is_some()
+            || self.plan.regions.is_whole(self.function, value, self.out.block)
     }
 
     /// `value` as a register or a constant, for all the lanes that are on.
@@ -271,7 +278,9 @@ InstKind::Cast { op: ir::CastOp::BitCast, .. } if self.program.module.types.is_p
         let value = self.uniform(value);
         match self.lookup(value) {
             Selected::Operand(operand) if self.is_whole(value) => operand,
-            Selected::Operand(operand) if self.type_of(value) != Type::DOUBLE => self.out.scalar(operand),
+            Selected::Operand(operand) if self.type_of(value) != Type::DOUBLE => {
+                self.out.scalar(operand)
+            }
             Selected::Operand(_) | Selected::Words(_) => {
                 let words = self.words(value);
                 self.pack(words)

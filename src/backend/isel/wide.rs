@@ -51,14 +51,21 @@ impl Selector<'_> {
     pub(super) fn carrier(&mut self, kind: &InstKind, ty: Type) -> Option<Selected> {
         let is_long = |ty: Type| ty.int_bits() > Some(32);
         let [low, high] = match *kind {
-            InstKind::Cast { value, .. } if is_long(ty) || is_long(self.type_of(value)) => self.words(value),
-            InstKind::Binary { op, lhs, rhs } if is_long(ty) => match (op, self.words(lhs), self.words(rhs)) {
-                (BinaryOp::Shl, [low, _], [Imm(32), _]) => [Imm(0), low],
-                (BinaryOp::LShr, [_, high], [Imm(32), _]) => [high, Imm(0)],
-                (BinaryOp::Or, [low, Imm(0)], [Imm(0), high]) | (BinaryOp::Or, [Imm(0), high], [low, Imm(0)]) => [low, high],
-                (BinaryOp::Mul, [a, Imm(0)], [b, Imm(0)]) => [self.out.multiply(a, b), self.out.long(V_MUL_HI_U32_e64, [a, b])],
-                _ => unreachable!("legalisation leaves no other operation on a carrier"),
-            },
+            InstKind::Cast { value, .. } if is_long(ty) || is_long(self.type_of(value)) => {
+                self.words(value)
+            }
+            InstKind::Binary { op, lhs, rhs } if is_long(ty) => {
+                match (op, self.words(lhs), self.words(rhs)) {
+                    (BinaryOp::Shl, [low, _], [Imm(32), _]) => [Imm(0), low],
+                    (BinaryOp::LShr, [_, high], [Imm(32), _]) => [high, Imm(0)],
+                    (BinaryOp::Or, [low, Imm(0)], [Imm(0), high])
+                    | (BinaryOp::Or, [Imm(0), high], [low, Imm(0)]) => [low, high],
+                    (BinaryOp::Mul, [a, Imm(0)], [b, Imm(0)]) => {
+                        [self.out.multiply(a, b), self.out.long(V_MUL_HI_U32_e64, [a, b])]
+                    }
+                    _ => unreachable!("legalisation leaves no other operation on a carrier"),
+                }
+            }
             _ => return None,
         };
         Some(if ty.width() > 32 { self.received(ty, &[low, high]) } else { Selected::Operand(low) })
@@ -73,7 +80,12 @@ impl Selector<'_> {
         }
     }
 
-    fn negating(&mut self, source: usize, opcode: crate::mir::Opcode, sources: &[Operand]) -> Operand {
+    fn negating(
+        &mut self,
+        source: usize,
+        opcode: crate::mir::Opcode,
+        sources: &[Operand],
+    ) -> Operand {
         let result = self.out.compute(opcode, sources);
         self.out.last_inst().operands[1 + 2 * source] = Imm(1);
         result

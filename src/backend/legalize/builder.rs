@@ -33,11 +33,14 @@ impl Builder<'_> {
 
     pub fn op(&mut self, op: BinaryOp, lhs: Value, rhs: Value) -> Value {
         let ty = self.type_of(lhs);
-        if let Some(bits) = lhs.all_bits().zip(rhs.all_bits()).and_then(|(a, b)| op.apply(ty, a, b)) {
+        if let Some(bits) = lhs.all_bits().zip(rhs.all_bits()).and_then(|(a, b)| op.apply(ty, a, b))
+        {
             return Value::from_bits(ty, bits).expect("these are numbers");
         }
         match (op, lhs.integer(), rhs.integer()) {
-            (Add | Sub | Or | Xor | Shl | LShr | AShr, _, Some(0)) | (And, _, Some(-1)) | (Mul, _, Some(1)) => lhs,
+            (Add | Sub | Or | Xor | Shl | LShr | AShr, _, Some(0))
+            | (And, _, Some(-1))
+            | (Mul, _, Some(1)) => lhs,
             (And | Mul | Shl | LShr | AShr, Some(0), _) => lhs,
             (And | Mul, _, Some(0)) => rhs,
             (_, Some(_), None) if op.is_associative() => self.op(op, rhs, lhs),
@@ -59,9 +62,17 @@ impl Builder<'_> {
 
     pub fn select(&mut self, condition: Value, if_true: Value, if_false: Value) -> Value {
         match condition {
-            Value::Bool(holds) => if holds { if_true } else { if_false },
+            Value::Bool(holds) => {
+                if holds {
+                    if_true
+                } else {
+                    if_false
+                }
+            }
             _ if if_true == if_false => if_true,
-            _ => self.emit(InstKind::Select { condition, if_true, if_false }, self.type_of(if_true)),
+            _ => {
+                self.emit(InstKind::Select { condition, if_true, if_false }, self.type_of(if_true))
+            }
         }
     }
 
@@ -71,8 +82,13 @@ impl Builder<'_> {
 
     pub fn cast(&mut self, op: CastOp, value: Value, to: Type) -> Value {
         let from = self.type_of(value);
-        let folded = value.all_bits().and_then(|bits| Value::from_bits(to, op.apply(from, to, bits)));
-        if from == to { value } else { folded.unwrap_or_else(|| self.emit(InstKind::Cast { op, value }, to)) }
+        let folded =
+            value.all_bits().and_then(|bits| Value::from_bits(to, op.apply(from, to, bits)));
+        if from == to {
+            value
+        } else {
+            folded.unwrap_or_else(|| self.emit(InstKind::Cast { op, value }, to))
+        }
     }
 
     /// Clears the bits beyond the width of `ty`.
@@ -105,7 +121,11 @@ impl Builder<'_> {
         if ty.width() <= 32 {
             return [self.cast(CastOp::ZExt, carrier, Type::I32), ZERO];
         }
-        let both = self.cast(if ty == Type::DOUBLE { CastOp::BitCast } else { CastOp::ZExt }, carrier, Type::I64);
+        let both = self.cast(
+            if ty == Type::DOUBLE { CastOp::BitCast } else { CastOp::ZExt },
+            carrier,
+            Type::I64,
+        );
         let lowered = self.op(LShr, both, Value::int_of(Type::I64, 32));
         [both, lowered].map(|carrier| self.cast(CastOp::Trunc, carrier, Type::I32))
     }

@@ -11,7 +11,8 @@ impl Builder<'_> {
     /// Only the sum is rounded.
     pub fn long_to_double(&mut self, [low, high]: Words, is_signed: bool) -> Value {
         let high = self.cast(if is_signed { SIToFP } else { UIToFP }, high, Type::DOUBLE);
-        let (raised, low) = (self.op(FMul, high, Value::double(WORD)), self.cast(UIToFP, low, Type::DOUBLE));
+        let (raised, low) =
+            (self.op(FMul, high, Value::double(WORD)), self.cast(UIToFP, low, Type::DOUBLE));
         self.op(FAdd, raised, low)
     }
 
@@ -24,7 +25,11 @@ impl Builder<'_> {
         let merged = self.op(Or, low, carried);
         let sticky = self.with(And, merged, !LOST);
         let centered = self.with(Add, high, 1 << 20);
-        let is_small = self.compare(Predicate::Ult, if is_signed { centered } else { high }, Value::Int(1 << 21));
+        let is_small = self.compare(
+            Predicate::Ult,
+            if is_signed { centered } else { high },
+            Value::Int(1 << 21),
+        );
         let low = self.select(is_small, low, sticky);
         let exact = self.long_to_double([low, high], is_signed);
         self.cast(FPTrunc, exact, Type::FLOAT)

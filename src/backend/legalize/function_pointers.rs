@@ -4,7 +4,9 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::ir::{BlockId, Callee, CastOp, FuncId, Function, InstKind, Module, Signature, Type, Value};
+use crate::ir::{
+    BlockId, Callee, CastOp, FuncId, Function, InstKind, Module, Signature, Type, Value,
+};
 use crate::support::id::EntityRef;
 use crate::support::source::Span;
 
@@ -16,15 +18,21 @@ pub(super) fn replace(module: &mut Module) {
     let targets = module.address_taken();
     let mut dispatchers: FxHashMap<Signature, FuncId> = FxHashMap::default();
     for id in module.definition_ids() {
-        let calls = module.functions[id].all_insts().filter(|(_, inst)| inst.kind.is_call() && inst.kind.callee().is_none());
+        let calls = module.functions[id]
+            .all_insts()
+            .filter(|(_, inst)| inst.kind.is_call() && inst.kind.callee().is_none());
         for call in calls.map(|(call, _)| call).collect::<Vec<_>>() {
             let (function, mut args) = (&module.functions[id], Vec::new());
             // The pointer comes last.
             function.insts[call].kind.for_each_operand(|value| args.push(value));
             let params = args.iter().map(|&arg| module.type_of(function, arg)).collect();
-            let signature = Signature { result: function.insts[call].ty, params, is_variadic: false };
-            let callee = *dispatchers.entry(signature).or_insert_with_key(|it| dispatcher(module, it, &targets));
-            module.functions[id].insts[call].kind = InstKind::Call { callee: Callee::Direct(callee), args };
+            let signature =
+                Signature { result: function.insts[call].ty, params, is_variadic: false };
+            let callee = *dispatchers
+                .entry(signature)
+                .or_insert_with_key(|it| dispatcher(module, it, &targets));
+            module.functions[id].insts[call].kind =
+                InstKind::Call { callee: Callee::Direct(callee), args };
         }
     }
     if !dispatchers.is_empty() {
@@ -45,7 +53,8 @@ fn dispatcher(module: &mut Module, signature: &Signature, targets: &[FuncId]) ->
     function.blocks[entry].insts.pop();
 
     let could_be = |target: &Function| {
-        let agree = |(own, given): (&crate::ir::Param, &Type)| own.ty.is_float() == given.is_float();
+        let agree =
+            |(own, given): (&crate::ir::Param, &Type)| own.ty.is_float() == given.is_float();
         target.params.len() <= count && target.params.iter().zip(&signature.params).all(agree)
     };
     let mut cases = Vec::new();
@@ -61,7 +70,8 @@ fn dispatcher(module: &mut Module, signature: &Signature, targets: &[FuncId]) ->
 fn replace_addresses(module: &mut Module) {
     for piece in module.globals.values_mut().flat_map(|global| &mut global.initial) {
         if let Value::Function(id) = piece.value {
-            let address = number(id).integer().unwrap_or(0) + i64::from(std::mem::take(&mut piece.addend));
+            let address =
+                number(id).integer().unwrap_or(0) + i64::from(std::mem::take(&mut piece.addend));
             piece.value = Value::int_of(Type::I64, address);
         }
     }
@@ -73,7 +83,11 @@ fn replace_addresses(module: &mut Module) {
             kind.for_each_operand_mut(|value| {
                 if let Value::Function(target) = *value {
                     let cast = InstKind::Cast { op: CastOp::IntToPtr, value: number(target) };
-                    *value = Value::Inst(*casts.push_mut(function.new_inst(cast, types[target.index()], Span::default())));
+                    *value = Value::Inst(*casts.push_mut(function.new_inst(
+                        cast,
+                        types[target.index()],
+                        Span::default(),
+                    )));
                 }
             });
             function.insts[id].kind = kind;

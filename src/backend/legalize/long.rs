@@ -10,7 +10,11 @@ impl Builder<'_> {
         match op {
             Add | Sub => {
                 let [low, high] = [0, 1].map(|half| self.op(op, a[half], b[half]));
-                let carry = if op == Add { self.compare(Ult, low, b[0]) } else { self.compare(Ult, a[0], b[0]) };
+                let carry = if op == Add {
+                    self.compare(Ult, low, b[0])
+                } else {
+                    self.compare(Ult, a[0], b[0])
+                };
                 let carry = self.cast(CastOp::ZExt, carry, Type::I32);
                 [low, self.op(op, high, carry)]
             }
@@ -22,7 +26,11 @@ impl Builder<'_> {
                 let (a, b) = (self.negated_if(a, sign_a), self.negated_if(b, sign_b));
                 let [quotient, remainder] = self.divide(a, b);
                 let sign = self.op(Xor, sign_a, sign_b);
-                if op == SDiv { self.negated_if(quotient, sign) } else { self.negated_if(remainder, sign_a) }
+                if op == SDiv {
+                    self.negated_if(quotient, sign)
+                } else {
+                    self.negated_if(remainder, sign_a)
+                }
             }
             _ => [0, 1].map(|half| self.op(op, a[half], b[half])),
         }
@@ -45,7 +53,8 @@ impl Builder<'_> {
 
     /// Bits move from one word, the *source*, into the other.
     fn shift(&mut self, op: BinaryOp, words: Words, distance: Value) -> Words {
-        let ([source, other], forward, back) = if op == Shl { (words, Shl, LShr) } else { ([words[1], words[0]], LShr, Shl) };
+        let ([source, other], forward, back) =
+            if op == Shl { (words, Shl, LShr) } else { ([words[1], words[0]], LShr, Shl) };
         let (near, far) = (self.with(And, distance, 31), self.with(And, distance, 32));
         let shifted = self.op(op, source, near);
         // In two steps, since no word can be shifted by 32.
@@ -69,9 +78,17 @@ impl Builder<'_> {
     /// 49 bits of the quotient. The same on what remains gives the others, or one less.
     fn divide(&mut self, n: Words, d: Words) -> [Words; 2] {
         match d.map(Value::bits) {
-            _ if [n[1], d[1]] == [ZERO; 2] => return [UDiv, URem].map(|op| [self.op(op, n[0], d[0]), ZERO]),
-            [Some(low), Some(high)] if let divisor = u64::from(high) << 32 | u64::from(low) && divisor.is_power_of_two() => {
-                return [self.shift(LShr, n, Value::Int(divisor.ilog2() as i32)), self.long_op(And, n, constant(divisor - 1))];
+            _ if [n[1], d[1]] == [ZERO; 2] => {
+                return [UDiv, URem].map(|op| [self.op(op, n[0], d[0]), ZERO]);
+            }
+            [Some(low), Some(high)]
+                if let divisor = u64::from(high) << 32 | u64::from(low)
+                    && divisor.is_power_of_two() =>
+            {
+                return [
+                    self.shift(LShr, n, Value::Int(divisor.ilog2() as i32)),
+                    self.long_op(And, n, constant(divisor - 1)),
+                ];
             }
             _ => {}
         }
@@ -86,7 +103,8 @@ impl Builder<'_> {
             (quotient, rest) = (self.long_op(Add, quotient, part), self.long_op(Sub, rest, taken));
         }
         let is_short = self.long_compare(Uge, rest, d);
-        let [one, divisor] = [constant(1), d].map(|words| self.select_words(is_short, words, [ZERO; 2]));
+        let [one, divisor] =
+            [constant(1), d].map(|words| self.select_words(is_short, words, [ZERO; 2]));
         [self.long_op(Add, quotient, one), self.long_op(Sub, rest, divisor)]
     }
 
@@ -97,12 +115,19 @@ impl Builder<'_> {
             return self.compare(predicate, differences, ZERO);
         }
         let outcomes = predicate.outcomes();
-        let unsigned = [Ult, Ule, Ugt, Uge].into_iter().find(|it| it.outcomes() == outcomes).unwrap_or(predicate);
-        if b == [ZERO; 2] && predicate.is_signed() && outcomes.contains(Outcomes::EQUAL) == outcomes.contains(Outcomes::GREATER) {
+        let unsigned = [Ult, Ule, Ugt, Uge]
+            .into_iter()
+            .find(|it| it.outcomes() == outcomes)
+            .unwrap_or(predicate);
+        if b == [ZERO; 2]
+            && predicate.is_signed()
+            && outcomes.contains(Outcomes::EQUAL) == outcomes.contains(Outcomes::GREATER)
+        {
             return self.compare(predicate, a[1], ZERO);
         }
         let is_tied = self.compare(Eq, a[1], b[1]);
-        let [by_low, by_high] = [self.compare(unsigned, a[0], b[0]), self.compare(predicate, a[1], b[1])];
+        let [by_low, by_high] =
+            [self.compare(unsigned, a[0], b[0]), self.compare(predicate, a[1], b[1])];
         self.select(is_tied, by_low, by_high)
     }
 }

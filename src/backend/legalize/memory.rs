@@ -8,7 +8,9 @@ use crate::ir::{CastOp, InstKind, Type, Value};
 
 /// The offset and type of each access that a value of `bytes` takes.
 fn pieces(bytes: u32) -> impl Iterator<Item = (u32, Type)> {
-    let piece = move |offset: u32| (offset < bytes).then(|| (offset, Type::int(8 << (bytes - offset).min(4).ilog2())));
+    let piece = move |offset: u32| {
+        (offset < bytes).then(|| (offset, Type::int(8 << (bytes - offset).min(4).ilog2())))
+    };
     std::iter::successors(piece(0), move |&(offset, ty)| piece(offset + ty.width() / 8))
 }
 
@@ -18,7 +20,11 @@ impl Builder<'_> {
         let pointer = self.module.types.pointer_to(ty);
         let (base, index) = (self.cast(CastOp::BitCast, base, pointer), 8 * offset / ty.width());
         let indices = smallvec![Value::Int(index as i32)];
-        if offset == 0 { base } else { self.emit(InstKind::Gep { pointee: ty, base, indices }, pointer) }
+        if offset == 0 {
+            base
+        } else {
+            self.emit(InstKind::Gep { pointee: ty, base, indices }, pointer)
+        }
     }
 
     pub fn load_words(&mut self, base: Value, ty: Type) -> Words {
@@ -37,7 +43,10 @@ impl Builder<'_> {
         for (offset, piece) in pieces(ty.width().div_ceil(8)) {
             let word = self.with(LShr, words[offset as usize / 4], 8 * (offset % 4));
             // The store drops the upper bits anyway.
-            let masked = self.function.with_constant(And, word).filter(|&(_, mask)| mask as u32 == piece.wrap(u64::MAX) as u32);
+            let masked = self
+                .function
+                .with_constant(And, word)
+                .filter(|&(_, mask)| mask as u32 == piece.wrap(u64::MAX) as u32);
             let value = self.joined([masked.map_or(word, |(unmasked, _)| unmasked), ZERO], piece);
             let address = self.piece_at(base, offset, piece);
             self.emit(InstKind::Store { value, address }, Type::VOID);

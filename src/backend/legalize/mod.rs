@@ -33,7 +33,7 @@ pub(crate) fn run(module: &mut Module) {
     function_pointers::replace(module);
     for id in module.definition_ids() {
         if rewrite::is_needed(module, &module.functions[id]) {
-            let mut function = std::mem::take(&mut module.functions[id]);
+            let mut function = module.take_function(id);
             rewrite::run(module, &mut function);
             module.functions[id] = function;
         }

@@ -4,27 +4,38 @@ use rustc_hash::FxHashMap;
 
 use super::builder::{Builder, Words, ZERO, constant};
 use crate::ir::BinaryOp::{self, *};
-use crate::ir::{BlockId, CastOp, Function, Inst, InstId, InstKind, Module, Replacements, Type, Value};
+use crate::ir::{
+    BlockId, CastOp, Function, Inst, InstId, InstKind, Module, Replacements, Type, Value,
+};
 use crate::support::id::SecondaryMap;
 
 fn is_illegal(ty: Type) -> bool {
     ty.is_int() && ty != Type::I1 && ty != Type::I32
 }
 
-fn is_legal(module: &Module, function: &Function, is_variable: &SecondaryMap<InstId, bool>, inst: &Inst) -> bool {
+fn is_legal(
+    module: &Module,
+    function: &Function,
+    is_variable: &SecondaryMap<InstId, bool>,
+    inst: &Inst,
+) -> bool {
     let (type_of, mut has_illegal) = (|value| module.type_of(function, value), is_illegal(inst.ty));
     inst.kind.for_each_operand(|value| has_illegal |= is_illegal(type_of(value)));
     !has_illegal
         && match inst.kind {
             InstKind::Alloca(ty, _) => !is_illegal(ty),
             InstKind::Binary { op, .. } => inst.ty != Type::I1 || op.is_bitwise(),
-            InstKind::Compare { predicate, lhs, .. } => type_of(lhs) != Type::I1 || !predicate.is_signed(),
-            InstKind::Cast { op: CastOp::SIToFP | CastOp::FPToSI | CastOp::FPToUI | CastOp::PtrToInt, value } => {
-                ![inst.ty, type_of(value)].contains(&Type::I1)
+            InstKind::Compare { predicate, lhs, .. } => {
+                type_of(lhs) != Type::I1 || !predicate.is_signed()
             }
+            InstKind::Cast {
+                op: CastOp::SIToFP | CastOp::FPToSI | CastOp::FPToUI | CastOp::PtrToInt,
+                value,
+            } => ![inst.ty, type_of(value)].contains(&Type::I1),
             InstKind::Select { .. } | InstKind::FNeg(_) => inst.ty != Type::DOUBLE,
             InstKind::Store { value, address } => {
-                !module.types.is_pointer(type_of(value)) || address.inst().is_some_and(|id| is_variable[id])
+                !module.types.is_pointer(type_of(value))
+                    || address.inst().is_some_and(|id| is_variable[id])
             }
             _ => true,
         }
@@ -96,7 +107,11 @@ impl Rewriter<'_> {
     }
 
     /// One for each word that `ty` has.
-    fn for_each_word(&mut self, ty: Type, mut make: impl FnMut(&mut Builder<'_>, usize) -> Value) -> Words {
+    fn for_each_word(
+        &mut self,
+        ty: Type,
+        mut make: impl FnMut(&mut Builder<'_>, usize) -> Value,
+    ) -> Words {
         [make(&mut self.out, 0), if ty.width() > 32 { make(&mut self.out, 1) } else { ZERO }]
     }
 
@@ -108,11 +123,16 @@ impl Rewriter<'_> {
         let words = match kind {
             InstKind::Alloca(contents, _) if self.is_variable[id] => {
                 let pointer = self.out.module.types.pointer_to(Type::I32);
-                let variables = self.for_each_word(contents, |out, _| out.emit(InstKind::Alloca(Type::I32, None), pointer));
-                return _ = self.words.insert(Value::Inst(id), variables);
+                let variables = self.for_each_word(contents, |out, _| {
+                    out.emit(InstKind::Alloca(Type::I32, None), pointer)
+                });
+                self.words.insert(Value::Inst(id), variables);
+                return;
             }
             InstKind::Load { address } => match self.variable(address) {
-                Some(variables) => self.for_each_word(ty, |out, half| out.emit(InstKind::Load { address: variables[half] }, Type::I32)),
+                Some(variables) => self.for_each_word(ty, |out, half| {
+                    out.emit(InstKind::Load { address: variables[half] }, Type::I32)
+                }),
                 None => self.out.load_words(address, ty),
             },
             InstKind::Store { value, address } => return self.store(id, value, address),
@@ -122,9 +142,15 @@ impl Rewriter<'_> {
             }
             InstKind::Binary { op, lhs, rhs } => self.binary(op, lhs, rhs, ty),
             InstKind::Compare { predicate, lhs, rhs } => {
-                let [a, b] = [lhs, rhs].map(|it| if predicate.is_signed() { self.signed_words(it) } else { self.words(it) });
+                let [a, b] = [lhs, rhs].map(|it| {
+                    if predicate.is_signed() { self.signed_words(it) } else { self.words(it) }
+                });
                 let is_long = self.out.type_of(lhs).width() > 32;
-                let result = if is_long { self.out.long_compare(predicate, a, b) } else { self.out.compare(predicate, a[0], b[0]) };
+                let result = if is_long {
+                    self.out.long_compare(predicate, a, b)
+                } else {
+                    self.out.compare(predicate, a[0], b[0])
+                };
                 return self.replacements.insert(id, result);
             }
             InstKind::Select { condition, if_true, if_false } => {
@@ -172,18 +198,32 @@ impl Rewriter<'_> {
         if !ty.is_int() {
             self.out.insts.push(id);
             let address = self.out.piece_at(address, 4, Type::I32);
-            return _ = self.out.emit(InstKind::Store { value: ZERO, address }, Type::VOID);
+            self.out.emit(InstKind::Store { value: ZERO, address }, Type::VOID);
+            return;
         }
         let words = self.words(value);
-        let Some(variables) = self.variable(address) else { return self.out.store_words(address, words, ty) };
-        self.for_each_word(ty, |out, half| out.emit(InstKind::Store { value: words[half], address: variables[half] }, Type::VOID));
+        let Some(variables) = self.variable(address) else {
+            return self.out.store_words(address, words, ty);
+        };
+        self.for_each_word(ty, |out, half| {
+            out.emit(InstKind::Store { value: words[half], address: variables[half] }, Type::VOID)
+        });
     }
 
     fn binary(&mut self, op: BinaryOp, lhs: Value, rhs: Value, ty: Type) -> Words {
-        let a = if matches!(op, SDiv | SRem | AShr) { self.signed_words(lhs) } else { self.words(lhs) };
+        let a =
+            if matches!(op, SDiv | SRem | AShr) { self.signed_words(lhs) } else { self.words(lhs) };
         let b = if matches!(op, SDiv | SRem) { self.signed_words(rhs) } else { self.words(rhs) };
-        let result = if ty.width() > 32 { self.out.long_op(op, a, b) } else { [self.out.op(op, a[0], b[0]), ZERO] };
-        if op.is_bitwise() || matches!(op, LShr | UDiv | URem) { result } else { self.out.wrapped(result, ty) }
+        let result = if ty.width() > 32 {
+            self.out.long_op(op, a, b)
+        } else {
+            [self.out.op(op, a[0], b[0]), ZERO]
+        };
+        if op.is_bitwise() || matches!(op, LShr | UDiv | URem) {
+            result
+        } else {
+            self.out.wrapped(result, ty)
+        }
     }
 
     fn cast_to_integer(&mut self, op: CastOp, value: Value, ty: Type) -> Words {
@@ -192,9 +232,15 @@ impl Rewriter<'_> {
             CastOp::SExt => self.signed_words(value),
             CastOp::FPToSI | CastOp::FPToUI if ty.width() > 32 => {
                 let value = self.out.cast(CastOp::FPExt, value, Type::DOUBLE);
-                if op == CastOp::FPToSI { self.out.double_to_signed(value) } else { self.out.double_to_unsigned(value) }
+                if op == CastOp::FPToSI {
+                    self.out.double_to_signed(value)
+                } else {
+                    self.out.double_to_unsigned(value)
+                }
             }
-            CastOp::FPToSI | CastOp::FPToUI | CastOp::PtrToInt => [self.out.cast(op, value, Type::I32), ZERO],
+            CastOp::FPToSI | CastOp::FPToUI | CastOp::PtrToInt => {
+                [self.out.cast(op, value, Type::I32), ZERO]
+            }
             _ => self.words(value),
         };
         self.out.wrapped(words, ty)

@@ -90,7 +90,9 @@ fn check_operands(function: &Function, inst: &Inst, is_in_exit_block: bool) -> C
     )?;
     require(
         inst.regs().all(|(reg, _)| match reg {
-            Reg::VgprTuple(first, count) => inst.opcode == Opcode::COPY && (first % 2, count) == (0, 2),
+            Reg::VgprTuple(first, count) => {
+                inst.opcode == Opcode::COPY && (first % 2, count) == (0, 2)
+            }
             _ => true,
         }),
         "before allocation, only a virtual register may have several words, or an even pair in a copy",

@@ -91,7 +91,8 @@ impl Limits {
         &self,
         regs: impl Iterator<Item = (Reg, RegFlags)>,
     ) -> impl Iterator<Item = (u8, RegFlags)> {
-        regs.filter(|_| self.bank == Bank::Vector).flat_map(|(reg, flags)| reg.vgprs().map(move |number| (number, flags)))
+        regs.filter(|_| self.bank == Bank::Vector)
+            .flat_map(|(reg, flags)| reg.vgprs().map(move |number| (number, flags)))
     }
 
     /// The registers that hold arguments at the start of `block`.

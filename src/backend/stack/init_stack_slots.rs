@@ -26,7 +26,8 @@ pub(crate) fn run(function: &mut Function) {
     if slots.is_empty() {
         return;
     }
-    let span = function.blocks[BlockId::ENTRY].insts.first().map_or(Span::default(), |inst| inst.span);
+    let span =
+        function.blocks[BlockId::ENTRY].insts.first().map_or(Span::default(), |inst| inst.span);
     let zero = Operand::from(function.new_virt_reg());
     let mut insts = vec![Inst::new(Opcode::V_MOV_B32_e32, &[zero, Operand::Imm(0)], span)];
     for slot in slots {

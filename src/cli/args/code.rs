@@ -142,7 +142,8 @@ impl CodeArgs {
             let (name, value) = definition.split_once('=').unwrap_or((definition, "1"));
             format!("#define {name} {value}\n")
         };
-        let (folders, prelude) = (self.include_folders.clone(), self.definitions.iter().map(directive).collect());
+        let (folders, prelude) =
+            (self.include_folders.clone(), self.definitions.iter().map(directive).collect());
         Surroundings { read: Some(files::read_included), folders, prelude }
     }
 

@@ -84,8 +84,15 @@ impl Machine<'_> {
     }
 
     fn call_native(&mut self, native: Native) -> Result<Outcome, Cause> {
-        let (regs, end) = (&self.regs, V0 + native.function.params.iter().map(|ty| ty.words()).sum::<Reg>());
-        let mut caller = Arguments { memory: &mut self.memory, scratch: &mut self.scratch, regs, fixed: V0..end, further: 0 };
+        let (regs, end) =
+            (&self.regs, V0 + native.function.params.iter().map(|ty| ty.words()).sum::<Reg>());
+        let mut caller = Arguments {
+            memory: &mut self.memory,
+            scratch: &mut self.scratch,
+            regs,
+            fixed: V0..end,
+            further: 0,
+        };
         self.library.call(native, &mut caller)
     }
 
@@ -126,11 +133,16 @@ impl Arguments<'_> {
 
     fn word_around(&mut self, address: u64) -> Result<u32, Cause> {
         let in_scratch = self.scratch_word(address).map(|word| self.scratch.get(0, word));
-        in_scratch.or_else(|| self.memory.load(address & !3)).ok_or_else(|| self.bad_address(address))
+        in_scratch
+            .or_else(|| self.memory.load(address & !3))
+            .ok_or_else(|| self.bad_address(address))
     }
 
     fn bad_address(&self, address: u64) -> Cause {
-        Cause::Program(format!("bad address: {address:#x}, which the runtime library is given, {}", self.memory.explain(address)))
+        Cause::Program(format!(
+            "bad address: {address:#x}, which the runtime library is given, {}",
+            self.memory.explain(address)
+        ))
     }
 }
 
@@ -148,9 +160,12 @@ impl Caller for Arguments<'_> {
     }
 
     fn load(&mut self, address: u64, size: u8) -> Result<u64, Cause> {
-        (0..u64::from(size)).rev().map(|index| address.wrapping_add(index)).try_fold(0, |bits, at| {
-            Ok(bits << 8 | u64::from(self.word_around(at)?.to_le_bytes()[at as usize % 4]))
-        })
+        (0..u64::from(size)).rev().map(|index| address.wrapping_add(index)).try_fold(
+            0,
+            |bits, at| {
+                Ok(bits << 8 | u64::from(self.word_around(at)?.to_le_bytes()[at as usize % 4]))
+            },
+        )
     }
 
     fn store(&mut self, address: u64, size: u8, bits: u64) -> Result<(), Cause> {
@@ -160,7 +175,10 @@ impl Caller for Arguments<'_> {
             bytes[at as usize % 4] = byte;
             match self.scratch_word(at) {
                 Some(word) => self.scratch.set(0, word, u32::from_le_bytes(bytes)),
-                None => self.memory.store(at & !3, u32::from_le_bytes(bytes))?.ok_or_else(|| self.bad_address(at))?,
+                None => self
+                    .memory
+                    .store(at & !3, u32::from_le_bytes(bytes))?
+                    .ok_or_else(|| self.bad_address(at))?,
             }
         }
         Ok(())

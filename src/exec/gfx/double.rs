@@ -27,7 +27,9 @@ impl Registers {
                     continue;
                 }
                 ToF32 | ToI32 | ToU32 => {
-                    let bits = [(ToF32, (a as f32).to_bits()), (ToI32, a as i32 as u32)].into_iter().find(|it| it.0 == op);
+                    let bits = [(ToF32, (a as f32).to_bits()), (ToI32, a as i32 as u32)]
+                        .into_iter()
+                        .find(|it| it.0 == op);
                     self.set(lane, inst.dst, bits.map_or(a as u32, |it| it.1));
                     continue;
                 }
@@ -56,7 +58,9 @@ fn exponent(value: f64) -> i32 {
 }
 
 fn div_scale(value: f64, d: f64, n: f64) -> (f64, bool) {
-    let is_tiny_over_d = |value: f64| value.abs() / f64::MIN_POSITIVE < d.abs() || value.is_finite() && d.is_infinite();
+    let is_tiny_over_d = |value: f64| {
+        value.abs() / f64::MIN_POSITIVE < d.abs() || value.is_finite() && d.is_infinite()
+    };
     let only = |operand: f64, factor: f64| if value == operand { value * factor } else { value };
     match (is_tiny_over_d(1.0), is_tiny_over_d(n)) {
         _ if n == 0.0 || d == 0.0 => (f64::NAN, false),

@@ -176,7 +176,18 @@ impl Inst {
     /// An instruction with no operands.
     pub fn blank(op: Op) -> Inst {
         let (dst, mask_dst, src) = (SINK, SINK, [NULL; 3]);
-        Inst { op, dst, mask_dst, src, imm: 0, abs: 0, neg: 0, width: 1, narrow: 0, is_last_use: false }
+        Inst {
+            op,
+            dst,
+            mask_dst,
+            src,
+            imm: 0,
+            abs: 0,
+            neg: 0,
+            width: 1,
+            narrow: 0,
+            is_last_use: false,
+        }
     }
 
     /// One of its three sources, or as a fourth the VCC that `v_div_fmas_f32` reads.

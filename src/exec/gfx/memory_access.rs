@@ -27,7 +27,9 @@ impl Machine<'_> {
         for lane in active_lanes(self.regs.exec()) {
             // A load may overwrite its own address.
             let (op, address) = self.address(inst, lane);
-            if inst.narrow != 0 || address % 4 != 0 && matches!(op, Op::GlobalLoad | Op::GlobalStore) {
+            if inst.narrow != 0
+                || address % 4 != 0 && matches!(op, Op::GlobalLoad | Op::GlobalStore)
+            {
                 self.access_bytes(op, inst, lane, address)?;
                 continue;
             }

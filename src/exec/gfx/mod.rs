@@ -63,7 +63,9 @@ impl Executable {
     /// Launches the kernel as one work-item. `output` is flushed before each wait for input, and
     /// at the end.
     pub fn run(&self, input: &mut dyn Read, output: &mut dyn Write, limits: &Limits) -> Run {
-        Machine::new(&self.0, Library::new(input, output, limits, self.0.is_buaa), limits).run(limits).0
+        Machine::new(&self.0, Library::new(input, output, limits, self.0.is_buaa), limits)
+            .run(limits)
+            .0
     }
 
     /// The same, and fills in [`Stats::cycles`]. That takes several times as long.
@@ -73,7 +75,8 @@ impl Executable {
         output: &mut dyn Write,
         limits: &Limits,
     ) -> Run {
-        let mut machine = Machine::new(&self.0, Library::new(input, output, limits, self.0.is_buaa), limits);
+        let mut machine =
+            Machine::new(&self.0, Library::new(input, output, limits, self.0.is_buaa), limits);
         machine.timing = Some(Box::new(timing::Timing::new()));
         machine.run(limits).0
     }
@@ -86,7 +89,8 @@ impl Executable {
         limits: &Limits,
         cache_bytes: Option<u64>,
     ) -> (Run, Profile) {
-        let mut machine = Machine::new(&self.0, Library::new(input, output, limits, self.0.is_buaa), limits);
+        let mut machine =
+            Machine::new(&self.0, Library::new(input, output, limits, self.0.is_buaa), limits);
         machine.cache = cache_bytes.map(ScratchCache::new);
         machine.run(limits)
     }

@@ -1,7 +1,8 @@
 //! How each instruction is written.
 
 use super::isa::{
-    Condition as C, DoubleOp as D, EQUAL, Encoding, GREATER, LESS, Op, ScalarOp as S, VectorOp as V, WideOp as W,
+    Condition as C, DoubleOp as D, EQUAL, Encoding, GREATER, LESS, Op, ScalarOp as S,
+    VectorOp as V, WideOp as W,
 };
 
 /// How an instruction is written. Each letter of `operands` stands for one:
@@ -339,7 +340,9 @@ fn memory(mnemonic: &str) -> Option<Syntax> {
         (Op::GlobalStore | Op::ScratchStore, "b8" | "b16")
         | (Op::GlobalLoad | Op::ScratchLoad, "u8" | "u16" | "i8" | "i16")
         | (Op::ScalarLoad, "b256" | "b512")
-        | (_, "b32" | "b64" | "b96" | "b128") => size[1..].parse::<i32>().ok()? / if size.starts_with('i') { -8 } else { 8 },
+        | (_, "b32" | "b64" | "b96" | "b128") => {
+            size[1..].parse::<i32>().ok()? / if size.starts_with('i') { -8 } else { 8 }
+        }
         _ => return None,
     };
     Some(Syntax { op, encoding: Encoding::Memory, operands: "", detail: bytes })

@@ -60,14 +60,22 @@ impl Machine<'_> {
 
     /// The function that a call with `count` arguments reaches through `pointer`.
     pub fn function_at(&self, pointer: Reg, count: usize) -> Result<FuncId, Trap> {
-        let pointer = Use::Address.check(self.registers[self.base + pointer as usize], self.memory.checks)?;
+        let pointer =
+            Use::Address.check(self.registers[self.base + pointer as usize], self.memory.checks)?;
         let functions = &self.program.module.functions;
-        let index = pointer.checked_sub(FIRST_FUNCTION).filter(|&index| index < functions.len() as u64);
-        let found = index.map(|index| FuncId::new(index as usize)).filter(|&id| !functions[id].is_declaration());
+        let index =
+            pointer.checked_sub(FIRST_FUNCTION).filter(|&index| index < functions.len() as u64);
+        let found = index
+            .map(|index| FuncId::new(index as usize))
+            .filter(|&id| !functions[id].is_declaration());
         let complaint = match found.map(|id| (id, &functions[id])) {
             Some((id, function)) if function.params.len() <= count => return Ok(id),
             Some((_, function)) => {
-                format!("`{}` takes {}, but is called with {count}", function.name, counted(function.params.len(), "argument"))
+                format!(
+                    "`{}` takes {}, but is called with {count}",
+                    function.name,
+                    counted(function.params.len(), "argument")
+                )
             }
             None if pointer == 0 => "a call through a null pointer".into(),
             None => "a call through a pointer that leads to no function".into(),

@@ -47,7 +47,10 @@ impl Cell {
 
     /// `bits`, of which the bytes in `mask` are uninitialised for the same reason as this cell's.
     pub fn tainting(self, bits: u64, mask: u32) -> Cell {
-        Cell { bits, tag: if mask & 0xff == 0 { 0 } else { mask << MASK_SHIFT | self.tag & MAX_ORIGIN } }
+        Cell {
+            bits,
+            tag: if mask & 0xff == 0 { 0 } else { mask << MASK_SHIFT | self.tag & MAX_ORIGIN },
+        }
     }
 
     /// A result of `self` and `other`, which is uninitialised if either is.
@@ -61,9 +64,15 @@ impl Cell {
     #[cold]
     pub fn of_partly_unset(op: BinaryOp, ty: Type, a: Cell, b: Cell, bits: u64) -> Cell {
         let all = byte_mask(ty.width().div_ceil(8));
-        let (own, (whole, part)) = (a.unset_bytes() & all, (b.bits as u32 / 8 % 8, u32::from(!b.bits.is_multiple_of(8))));
+        let (own, (whole, part)) =
+            (a.unset_bytes() & all, (b.bits as u32 / 8 % 8, u32::from(!b.bits.is_multiple_of(8))));
         let set_to = |cell: Cell, byte: u8| {
-            let equal = cell.bits.to_le_bytes().into_iter().zip(0..).map(|(own, index)| u32::from(own == byte) << index);
+            let equal = cell
+                .bits
+                .to_le_bytes()
+                .into_iter()
+                .zip(0..)
+                .map(|(own, index)| u32::from(own == byte) << index);
             equal.sum::<u32>() & !cell.unset_bytes()
         };
         let either = own | b.unset_bytes();
@@ -86,9 +95,10 @@ impl Cell {
         let bits = op.apply(from, to, self.bits);
         match op {
             _ if !self.is_unset() => Cell::number(bits),
-            CastOp::Trunc | CastOp::ZExt | CastOp::BitCast => {
-                self.tainting(bits, self.unset_bytes() & byte_mask(from.width().min(to.width()).div_ceil(8)))
-            }
+            CastOp::Trunc | CastOp::ZExt | CastOp::BitCast => self.tainting(
+                bits,
+                self.unset_bytes() & byte_mask(from.width().min(to.width()).div_ceil(8)),
+            ),
             _ => self.tainting(bits, 0xff),
         }
     }

@@ -2,7 +2,9 @@
 
 use super::cell::Cell;
 use crate::exec::library::Native;
-use crate::ir::{BinaryOp, BlockId, CastOp, FuncId, InstId, Module, Outcomes, Predicate, ReduceOp, Type};
+use crate::ir::{
+    BinaryOp, BlockId, CastOp, FuncId, InstId, Module, Outcomes, Predicate, ReduceOp, Type,
+};
 use crate::support::id::PrimaryMap;
 use crate::support::source::{Source, Span};
 

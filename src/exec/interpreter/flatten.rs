@@ -161,7 +161,12 @@ impl Flattener<'_> {
                 match self.is_variable[self.site.inst] {
                     true => Op::Move(to, self.constant(Cell::unset(origin))),
                     false => {
-                        self.program.locals.push(variable(&module.types, ty, origin, Storage::Local));
+                        self.program.locals.push(variable(
+                            &module.types,
+                            ty,
+                            origin,
+                            Storage::Local,
+                        ));
                         Op::Alloca(to, self.program.locals.len() as u32 - 1)
                     }
                 }
@@ -181,9 +186,11 @@ impl Flattener<'_> {
             InstKind::Store { value, address } if self.is_variable(address) => {
                 Op::Move(self.reg(address), self.reg(value))
             }
-            InstKind::Store { value, address } => {
-                Op::Store { size: size_of(type_of(value)), value: self.reg(value), address: self.reg(address) }
-            }
+            InstKind::Store { value, address } => Op::Store {
+                size: size_of(type_of(value)),
+                value: self.reg(value),
+                address: self.reg(address),
+            },
             InstKind::Gep { pointee, base, ref indices } => self.gep(to, pointee, base, indices),
             InstKind::Binary { op, lhs, rhs } => match (op, self.reg(lhs), self.reg(rhs)) {
                 (BinaryOp::And | BinaryOp::Or, lhs, rhs) if lane_type == Type::I1 => {
@@ -244,7 +251,8 @@ impl Flattener<'_> {
             };
             if index.integer() != Some(0) {
                 let is_long = module.type_of(self.function, index) == Type::I64;
-                let op = Op::Index { is_long, to, base, index: self.reg(index), stride: stride as u32 };
+                let op =
+                    Op::Index { is_long, to, base, index: self.reg(index), stride: stride as u32 };
                 last.replace(op).into_iter().for_each(|earlier| self.emit(earlier));
                 base = to;
             }
@@ -256,13 +264,24 @@ impl Flattener<'_> {
         let regs: Vec<Reg> = args.iter().map(|&arg| self.reg(arg)).collect();
         let (module, first) = (self.module, self.program.arguments.len() as u32);
         let op = match callee {
-            Callee::Indirect(pointer) => Op::CallPointer { to, callee: self.reg(pointer), args: first, count: args.len() as u32 },
-            Callee::Direct(callee) if !module.functions[callee].is_declaration() => Op::Call { to, callee, args: first },
+            Callee::Indirect(pointer) => Op::CallPointer {
+                to,
+                callee: self.reg(pointer),
+                args: first,
+                count: args.len() as u32,
+            },
+            Callee::Direct(callee) if !module.functions[callee].is_declaration() => {
+                Op::Call { to, callee, args: first }
+            }
             Callee::Direct(id) => {
                 let name = &module.functions[id].name;
-                let callee = External::named(name).ok_or_else(|| crate::ir::never_defined(name, span))?;
-                let args = regs.into_iter().zip(args.iter().map(|&arg| module.type_of(self.function, arg)));
-                let call = LibraryCall { callee, args: args.collect(), origin: self.origin(span) as u32 };
+                let callee =
+                    External::named(name).ok_or_else(|| crate::ir::never_defined(name, span))?;
+                let args = regs
+                    .into_iter()
+                    .zip(args.iter().map(|&arg| module.type_of(self.function, arg)));
+                let call =
+                    LibraryCall { callee, args: args.collect(), origin: self.origin(span) as u32 };
                 self.program.library_calls.push(call);
                 return Ok(Op::CallLibrary(to, self.program.library_calls.len() as u32 - 1));
             }
@@ -313,7 +332,9 @@ impl Flattener<'_> {
             (predicate, lhs, rhs, count) = (inner, a, b, 3);
         }
         let is_equality = matches!(predicate, Predicate::Eq | Predicate::Ne);
-        if !is_equality && !predicate.is_signed() || self.module.type_of(self.function, lhs) != Type::I32 {
+        if !is_equality && !predicate.is_signed()
+            || self.module.type_of(self.function, lhs) != Type::I32
+        {
             return None;
         }
         self.program.code.truncate(self.program.code.len() - count);

@@ -28,9 +28,10 @@ pub(super) fn run(op: &LaneOp, regs: &mut [Cell], memory: &mut Memory) -> Result
             let bits = if decisive { a.bits | b.bits } else { a.bits & b.bits };
             (to, [a, b].into_iter().find(decides).unwrap_or(a.with(b, bits)))
         }
-        LaneOp::Combine(op, to, a, b) => {
-            (to, get(a).with(get(b), combine(op, get(a).bits as i32, get(b).bits as i32) as u32 as u64))
-        }
+        LaneOp::Combine(op, to, a, b) => (
+            to,
+            get(a).with(get(b), combine(op, get(a).bits as i32, get(b).bits as i32) as u32 as u64),
+        ),
         LaneOp::CheckDivisor(reg) => return Use::Divisor.check(get(reg), memory.checks).map(drop),
         LaneOp::Freeze(to, from) => (to, Cell::number(get(from).bits)),
         LaneOp::TrailingZeros(to, from) => {

@@ -35,7 +35,9 @@ impl Machine<'_> {
         let unset = Cell::unset(call.origin as usize);
         Ok(Outcome::Returned(match call.callee {
             External::Native(native) => {
-                return self.library.call(native, &mut Arguments { memory, registers, rest: &call.args });
+                return self
+                    .library
+                    .call(native, &mut Arguments { memory, registers, rest: &call.args });
             }
             External::Move | External::Set if number(2)? == 0 => cell(0).bits,
             External::Move => {
@@ -49,10 +51,15 @@ impl Machine<'_> {
             }
             External::Malloc => memory.malloc(number(0)?, call.origin, unset)?,
             External::AlignedAlloc => memory.malloc(number(1)?, call.origin, unset)?,
-            External::Calloc => memory.malloc(number(0)?.saturating_mul(number(1)?), call.origin, Cell::ZERO)?,
-            External::Realloc if number(0)? == 0 => memory.malloc(number(1)?, call.origin, unset)?,
+            External::Calloc => {
+                memory.malloc(number(0)?.saturating_mul(number(1)?), call.origin, Cell::ZERO)?
+            }
+            External::Realloc if number(0)? == 0 => {
+                memory.malloc(number(1)?, call.origin, unset)?
+            }
             External::Realloc if number(1)? != 0 => {
-                let (old, new) = (memory.block(number(0)?)?, memory.malloc(number(1)?, call.origin, unset)?);
+                let (old, new) =
+                    (memory.block(number(0)?)?, memory.malloc(number(1)?, call.origin, unset)?);
                 if let Ok(block) = memory.block(new) {
                     memory.pages.copy(block.start, old.start, block.len.min(old.len).into())?;
                     memory.free(old.base)?;
@@ -79,13 +86,18 @@ impl Caller for Arguments<'_> {
 
     fn argument(&mut self, wanted: CType) -> Result<u64, Trap> {
         let complaint = match self.rest.split_off_first() {
-            Some(&(reg, ty)) if ty.is_float() == matches!(wanted, CType::Float | CType::Double) || !self.memory.checks => {
+            Some(&(reg, ty))
+                if ty.is_float() == matches!(wanted, CType::Float | CType::Double)
+                    || !self.memory.checks =>
+            {
                 let bits = Use::Output.check(self.registers[reg as usize], self.memory.checks)?;
                 return Ok(if wanted == CType::Int { Type::I32.wrap(bits) } else { bits });
             }
             None if !self.memory.checks => return Ok(0),
             None => "the format asks for more arguments than the call has",
-            Some((_, ty)) if ty.is_float() => "the format asks for an integer or a pointer, but the argument is a `double`",
+            Some((_, ty)) if ty.is_float() => {
+                "the format asks for an integer or a pointer, but the argument is a `double`"
+            }
             Some(_) => "the format asks for a `double`, but the argument is none",
         };
         Err(Cause::Program(complaint.into()).into())

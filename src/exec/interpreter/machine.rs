@@ -72,8 +72,14 @@ impl<'a> Machine<'a> {
         let module = &self.program.module;
         for (global, object) in module.globals.values().zip(&self.program.objects[1..]) {
             for piece in &global.initial {
-                let value = Cell::number(constant(piece.value).bits.wrapping_add_signed(piece.addend.into()));
-                self.memory.pages.write(object.start + u64::from(piece.offset), piece.size(&module.types) as u32, value)?;
+                let value = Cell::number(
+                    constant(piece.value).bits.wrapping_add_signed(piece.addend.into()),
+                );
+                self.memory.pages.write(
+                    object.start + u64::from(piece.offset),
+                    piece.size(&module.types) as u32,
+                    value,
+                )?;
             }
         }
         Ok(())
@@ -90,7 +96,9 @@ impl<'a> Machine<'a> {
                 }
                 Op::CallLibrary(to, call) => {
                     match self.call_library(&self.program.library_calls[call as usize])? {
-                        Outcome::Returned(bits) => self.registers[self.base + to as usize] = Cell::number(bits),
+                        Outcome::Returned(bits) => {
+                            self.registers[self.base + to as usize] = Cell::number(bits)
+                        }
                         Outcome::Exited(status) => return Ok(status),
                     }
                     self.pc += 1;
@@ -138,7 +146,9 @@ impl<'a> Machine<'a> {
                 Op::Add(to, a, b) => (to, integer(a, b, u32::wrapping_add)),
                 Op::Sub(to, a, b) => (to, integer(a, b, u32::wrapping_sub)),
                 Op::Mul(to, a, b) => (to, integer(a, b, u32::wrapping_mul)),
-                Op::Binary(op, ty, to, a, b) => (to, binary(op, ty, get(a), get(b), memory.checks)?),
+                Op::Binary(op, ty, to, a, b) => {
+                    (to, binary(op, ty, get(a), get(b), memory.checks)?)
+                }
                 Op::Compare(predicate, ty, to, a, b) => {
                     (to, get(a).with(get(b), predicate.holds(ty, get(a).bits, get(b).bits).into()))
                 }
@@ -148,9 +158,13 @@ impl<'a> Machine<'a> {
                     unset if unset.is_unset() && memory.checks => (to, unset),
                     condition => (to, get(if condition.bits != 0 { a } else { b })),
                 },
-                Op::Alloca(to, local) => (to, memory.allocate(&self.program.locals[local as usize])?),
+                Op::Alloca(to, local) => {
+                    (to, memory.allocate(&self.program.locals[local as usize])?)
+                }
                 Op::GrowStack { total, bytes } => match get(total).bits + u64::from(bytes) {
-                    sum if sum >= NATIVE_STACK_BYTES.into() && memory.checks => return Err(Trap::AllocaInLoop),
+                    sum if sum >= NATIVE_STACK_BYTES.into() && memory.checks => {
+                        return Err(Trap::AllocaInLoop);
+                    }
                     sum => (total, Cell::number(sum)),
                 },
                 Op::Index { is_long, to, base, index, stride } => {
@@ -189,7 +203,7 @@ impl<'a> Machine<'a> {
                 }
                 Op::BranchIf { outcomes, lhs, rhs, if_true, if_false } => {
                     let outcome = Outcomes::of(get(lhs).bits as i32, get(rhs).bits as i32);
-let condition = get(lhs).with(get(rhs), outcomes.intersects(outcome).into());
+                    let condition = get(lhs).with(get(rhs), outcomes.intersects(outcome).into());
                     let bits = Use::Branch.check(condition, memory.checks)?;
                     pc = if bits != 0 {
                         arrive(if_true, &mut self.pc)?
@@ -198,7 +212,11 @@ let condition = get(lhs).with(get(rhs), outcomes.intersects(outcome).into());
                     };
                     continue;
                 }
-                Op::Call { .. } | Op::CallPointer { .. } | Op::CallLibrary(..) | Op::Return(_) | Op::Unreachable => {
+                Op::Call { .. }
+                | Op::CallPointer { .. }
+                | Op::CallLibrary(..)
+                | Op::Return(_)
+                | Op::Unreachable => {
                     return Ok(op);
                 }
             };

@@ -98,13 +98,15 @@ impl Memory {
 
     /// Makes a local of uninitialised bytes, and returns a pointer to it.
     pub fn allocate(&mut self, local: &Object) -> Result<Cell, Trap> {
-        let last = self.locals[..self.local_count].last().map(|&number| self.objects[number as usize]);
+        let last =
+            self.locals[..self.local_count].last().map(|&number| self.objects[number as usize]);
         let start = last.map_or(self.stack.start, |last| last.start + last.room());
         if local.room() > self.stack.end - start {
             return Err(Trap::OutOfArrayStack);
         }
         self.pages.fill(start, local.room(), Cell::unset(local.origin as usize))?;
-        let number = self.install(self.locals.get(self.local_count).copied(), Object { start, ..*local });
+        let number =
+            self.install(self.locals.get(self.local_count).copied(), Object { start, ..*local });
         let number = number.ok_or(Trap::OutOfArrayStack)?;
         self.locals.extend((self.local_count == self.locals.len()).then_some(number));
         self.local_count += 1;
@@ -134,7 +136,14 @@ impl Memory {
                 self.stack.end + self.heap_used - room
             }
         };
-        let block = Object { start, len: len as u32, origin, unit: 1, storage: Storage::Heap, ..Object::default() };
+        let block = Object {
+            start,
+            len: len as u32,
+            origin,
+            unit: 1,
+            storage: Storage::Heap,
+            ..Object::default()
+        };
         self.pages.fill(start, block.room(), contents)?;
         let is_due = self.freed_objects.len() > QUARANTINE;
         let number = self.freed_objects.pop_front_if(|_| is_due);
@@ -143,7 +152,8 @@ impl Memory {
 
     /// What `free` may be given.
     pub fn block(&self, pointer: u64) -> Result<Object, Trap> {
-        let object = self.object(pointer).filter(|it| it.base == pointer && it.storage == Storage::Heap);
+        let object =
+            self.object(pointer).filter(|it| it.base == pointer && it.storage == Storage::Heap);
         object.filter(|block| !block.has_ended).copied().ok_or(Trap::BadFree(pointer))
     }
 
@@ -151,7 +161,10 @@ impl Memory {
         let (block, number) = (self.block(pointer)?, number_of(pointer));
         self.objects[number].end();
         self.freed_objects.push_back(number as u32);
-        self.freed_bytes.entry(u64::from(block.len).next_power_of_two().max(4)).or_default().push(block.start);
+        self.freed_bytes
+            .entry(u64::from(block.len).next_power_of_two().max(4))
+            .or_default()
+            .push(block.start);
         Ok(())
     }
 
@@ -175,8 +188,13 @@ impl Memory {
     #[inline(always)]
     pub fn address(&self, pointer: Cell, size: u64, is_store: bool) -> Result<u64, Trap> {
         if let Some(object) = self.objects.get(number_of(pointer.bits)) {
-            let (offset, len) = (pointer.bits.wrapping_sub(object.base), u64::from(object.live_len));
-            if offset < len && size <= len - offset && !pointer.is_unset() && !(is_store && object.storage == Storage::Constant) {
+            let (offset, len) =
+                (pointer.bits.wrapping_sub(object.base), u64::from(object.live_len));
+            if offset < len
+                && size <= len - offset
+                && !pointer.is_unset()
+                && !(is_store && object.storage == Storage::Constant)
+            {
                 return Ok(object.start + offset);
             }
         }
@@ -186,10 +204,17 @@ impl Memory {
     #[cold]
     fn stray_address(&self, pointer: Cell, size: u64, is_store: bool) -> Result<u64, Trap> {
         Use::Address.check(pointer, self.checks)?;
-        let address = self.object(pointer.bits).and_then(|object| object.start.checked_add_signed(split(pointer.bits).1));
+        let address = self
+            .object(pointer.bits)
+            .and_then(|object| object.start.checked_add_signed(split(pointer.bits).1));
         let end = self.stack.end + self.heap_used + MARGIN;
-        let allowed = address.filter(|&address| !self.checks && address.saturating_add(size) <= end);
-        allowed.ok_or(Trap::BadAccess { pointer: pointer.bits, size: size.min(u32::MAX.into()) as u32, is_store })
+        let allowed =
+            address.filter(|&address| !self.checks && address.saturating_add(size) <= end);
+        allowed.ok_or(Trap::BadAccess {
+            pointer: pointer.bits,
+            size: size.min(u32::MAX.into()) as u32,
+            is_store,
+        })
     }
 }
 

@@ -42,7 +42,8 @@ pub struct Interpreter(Program);
 impl Interpreter {
     /// `module`'s spans are of `source`.
     pub(crate) fn new(module: Module, source: &Source, is_buaa: bool) -> Result<Interpreter> {
-        translate::translate(module, source).map(|program| Interpreter(Program { is_buaa, ..program }))
+        translate::translate(module, source)
+            .map(|program| Interpreter(Program { is_buaa, ..program }))
     }
 
     /// Calls `main`. `output` is flushed before each wait for input, and at the end.
@@ -54,8 +55,11 @@ impl Interpreter {
     /// they do not stand where their variables are declared.
     pub(crate) fn counts(&self, mut input: &[u8], limits: &Limits) -> Vec<(Span, u64)> {
         let mut output = io::sink();
-        let mut machine =
-            Machine::new(&self.0, Library::new(&mut input, &mut output, limits, self.0.is_buaa), limits);
+        let mut machine = Machine::new(
+            &self.0,
+            Library::new(&mut input, &mut output, limits, self.0.is_buaa),
+            limits,
+        );
         machine.run();
         let executed = machine.executed().into_iter();
         let steps = executed.filter(|(inst, _)| !matches!(inst.kind, InstKind::Alloca(..)));

@@ -42,7 +42,10 @@ fn split(address: u64) -> (usize, usize) {
 
 /// The pieces of an access that lie in one word each: how far in they start, and their sizes.
 fn pieces(address: u64, size: u32) -> impl Iterator<Item = (u32, u32)> {
-    let piece = move |start: u32| (start < size).then(|| (start, (size - start).min(4 - (address as u32).wrapping_add(start) % 4)));
+    let piece = move |start: u32| {
+        (start < size)
+            .then(|| (start, (size - start).min(4 - (address as u32).wrapping_add(start) % 4)))
+    };
     std::iter::successors(piece(0), move |&(start, len)| piece(start + len))
 }
 
@@ -74,12 +77,20 @@ impl Pages {
 
     #[inline(always)]
     pub fn read(&self, address: u64, size: u32) -> Cell {
-        if size == 4 && address.is_multiple_of(4) { self.word(address) } else { self.read_pieces(address, size) }
+        if size == 4 && address.is_multiple_of(4) {
+            self.word(address)
+        } else {
+            self.read_pieces(address, size)
+        }
     }
 
     #[inline(always)]
     pub fn write(&mut self, address: u64, size: u32, value: Cell) -> Result<(), Trap> {
-        if size == 4 && address.is_multiple_of(4) { self.set_word(address, value) } else { self.write_pieces(address, size, value) }
+        if size == 4 && address.is_multiple_of(4) {
+            self.set_word(address, value)
+        } else {
+            self.write_pieces(address, size, value)
+        }
     }
 
     #[inline(never)]
@@ -100,16 +111,25 @@ impl Pages {
 
     /// Sets `len` bytes to the lowest of `value`.
     pub fn fill(&mut self, mut address: u64, len: u64, value: Cell) -> Result<(), Trap> {
-        let (end, value) = (address + len, value.tainting(u64::from(value.bits as u8) * 0x0101_0101, 0xf * (value.unset_bytes() & 1)));
+        let (end, value) = (
+            address + len,
+            value.tainting(
+                u64::from(value.bits as u8) * 0x0101_0101,
+                0xf * (value.unset_bytes() & 1),
+            ),
+        );
         while address < end {
-            let ((page, index), count) = (split(address), (end - address).min(PAGE_BYTES - address % PAGE_BYTES));
+            let ((page, index), count) =
+                (split(address), (end - address).min(PAGE_BYTES - address % PAGE_BYTES));
             if count < 4 || !address.is_multiple_of(4) {
                 self.write(address, 1, value)?;
                 address += 1;
                 continue;
             } else if count < PAGE_BYTES {
                 self.words_of(page)?[index..][..count as usize / 4].fill(value.into());
-            } else if let Page::Written(_) = std::mem::replace(self.page(page), Page::Uniform(value.into())) {
+            } else if let Page::Written(_) =
+                std::mem::replace(self.page(page), Page::Uniform(value.into()))
+            {
                 self.budget.give_back();
             }
             address += count & !3;
@@ -133,7 +153,9 @@ impl Pages {
             self.budget.take()?;
             self.pages[index] = Page::Written(Box::new([word; PAGE_WORDS]));
         }
-        let Page::Written(words) = &mut self.pages[index] else { unreachable!("it has just been written") };
+        let Page::Written(words) = &mut self.pages[index] else {
+            unreachable!("it has just been written")
+        };
         Ok(words)
     }
 
@@ -151,5 +173,6 @@ fn spliced(old: Cell, to: u32, new: Cell, from: u32, len: u32) -> Cell {
     let (bits, bytes) = (u64::MAX >> (64 - 8 * len), byte_mask(len));
     let joined = old.bits & !(bits << (8 * to)) | (new.bits >> (8 * from) & bits) << (8 * to);
     let unset = new.unset_bytes() >> from & bytes;
-    (if unset == 0 { old } else { new }).tainting(joined, old.unset_bytes() & !(bytes << to) | unset << to)
+    (if unset == 0 { old } else { new })
+        .tainting(joined, old.unset_bytes() & !(bytes << to) | unset << to)
 }

@@ -22,9 +22,10 @@ impl Machine<'_> {
         let (cause, origin) = match trap {
             Trap::Other(cause) => (*cause, None),
             Trap::Unset(value, _) => (Cause::Program(self.message(&trap)), Some(value.origin())),
-            Trap::BadAccess { pointer, .. } | Trap::BadFree(pointer) => {
-                (Cause::Program(self.message(&trap)), self.object_of(pointer).map(|it| it.origin as usize))
-            }
+            Trap::BadAccess { pointer, .. } | Trap::BadFree(pointer) => (
+                Cause::Program(self.message(&trap)),
+                self.object_of(pointer).map(|it| it.origin as usize),
+            ),
             _ => (Cause::Program(self.message(&trap)), None),
         };
         let stack: Vec<Site> = self.stack().collect();
@@ -40,7 +41,10 @@ impl Machine<'_> {
         let declaration = origin.filter(|&origin| !self.program.origins[origin].is_empty());
         place.extend(declaration.map(|origin| {
             let (name, location) = (self.name(origin), self.location(self.program.origins[origin]));
-            format!("{name} is {} at {location}", if self.is_call(origin) { "allocated" } else { "declared" })
+            format!(
+                "{name} is {} at {location}",
+                if self.is_call(origin) { "allocated" } else { "declared" }
+            )
         }));
         let span = stack.iter().map(|&site| self.span(site)).find(|span| !span.is_empty());
         Fault { cause, place, source_line: span.map(|span| self.program.source.line_number(span)) }
@@ -67,8 +71,12 @@ impl Machine<'_> {
             }
             Trap::BadAccess { pointer, size, is_store } => self.bad_access(pointer, size, is_store),
             Trap::BadFree(pointer) => match self.object_of(pointer) {
-                Some(block) if block.storage == Storage::Heap && block.has_ended => "a block is freed twice".into(),
-                Some(block) if block.storage == Storage::Heap => "a pointer into the middle of a block is freed".into(),
+                Some(block) if block.storage == Storage::Heap && block.has_ended => {
+                    "a block is freed twice".into()
+                }
+                Some(block) if block.storage == Storage::Heap => {
+                    "a pointer into the middle of a block is freed".into()
+                }
                 _ => "a pointer is freed that `malloc` has not given".into(),
             },
             Trap::DivisionByZero => "division by zero".into(),
@@ -93,30 +101,57 @@ impl Machine<'_> {
 
     /// Unless its number has gone to another since.
     fn object_of(&self, pointer: u64) -> Option<&Object> {
-        self.memory.object(pointer).filter(|object| object.base == split(pointer).0 && object.base != 0)
+        self.memory
+            .object(pointer)
+            .filter(|object| object.base == split(pointer).0 && object.base != 0)
     }
 
     fn bad_access(&self, pointer: u64, size: u32, is_store: bool) -> String {
         let (access, (base, offset)) = (if is_store { "store" } else { "load" }, split(pointer));
         let Some(object) = self.object_of(pointer) else {
             return match self.memory.object(pointer).map(|object| object.storage) {
-                _ if base == 0 && offset.abs() < 1 << 20 => format!("a {access} through a null pointer"),
-                Some(Storage::Local) => format!("a {access} through a dangling pointer, to a local of a function that has returned"),
-                Some(Storage::Heap) => format!("a {access} through a pointer to a block that has been freed"),
+                _ if base == 0 && offset.abs() < 1 << 20 => {
+                    format!("a {access} through a null pointer")
+                }
+                Some(Storage::Local) => format!(
+                    "a {access} through a dangling pointer, to a local of a function that has returned"
+                ),
+                Some(Storage::Heap) => {
+                    format!("a {access} through a pointer to a block that has been freed")
+                }
                 _ => format!("a {access} through a pointer that points into no variable"),
             };
         };
-        let (name, len, unit) = (self.name(object.origin as usize), i64::from(object.len), i64::from(object.unit));
+        let (name, len, unit) =
+            (self.name(object.origin as usize), i64::from(object.len), i64::from(object.unit));
         match object.storage {
-            Storage::Heap if object.has_ended => return format!("a {access} through a pointer to a block that has been freed"),
-            _ if object.has_ended => return format!("a {access} through a dangling pointer to {name}, whose function has returned"),
-            _ if offset >= 0 && offset + i64::from(size) <= len => return format!("a store to {name}, which is constant"),
+            Storage::Heap if object.has_ended => {
+                return format!("a {access} through a pointer to a block that has been freed");
+            }
+            _ if object.has_ended => {
+                return format!(
+                    "a {access} through a dangling pointer to {name}, whose function has returned"
+                );
+            }
+            _ if offset >= 0 && offset + i64::from(size) <= len => {
+                return format!("a store to {name}, which is constant");
+            }
             _ => {}
         }
-        let is_element = object.storage != Storage::Heap && i64::from(size) == unit && (offset % unit == 0 || is_far(offset));
+        let is_element = object.storage != Storage::Heap
+            && i64::from(size) == unit
+            && (offset % unit == 0 || is_far(offset));
         let (position, whole, extent) = match is_element {
-            true => (format!("at index {}", offset / unit), "the array ", counted((len / unit) as usize, "element")),
-            false => (format!("of {} at offset {offset}", counted(size as usize, "byte")), "", counted(len as usize, "byte")),
+            true => (
+                format!("at index {}", offset / unit),
+                "the array ",
+                counted((len / unit) as usize, "element"),
+            ),
+            false => (
+                format!("of {} at offset {offset}", counted(size as usize, "byte")),
+                "",
+                counted(len as usize, "byte"),
+            ),
         };
         let position = if is_far(offset) { "far out of range" } else { &position };
         format!("out of bounds: a {access} {position} is outside {whole}{name}, which has {extent}")

@@ -71,7 +71,11 @@ fn lay_out_memory(module: &Module, program: &mut Program) -> Result<()> {
         let storage = if global.is_constant { Storage::Constant } else { Storage::Global };
         let object = variable(&module.types, global.ty, program.origins.len(), storage);
         program.origins.push(global.span);
-        program.objects.push(Object { base: pointer_to(program.objects.len()), start: next, ..object });
+        program.objects.push(Object {
+            base: pointer_to(program.objects.len()),
+            start: next,
+            ..object
+        });
         next += object.room();
     }
     let graph = module.call_graph();
@@ -86,7 +90,11 @@ fn lay_out_memory(module: &Module, program: &mut Program) -> Result<()> {
         return Err(Diagnostic::error("the program's variables need more than 4 GiB of memory")
             .or_code(Code::DataTooLarge));
     }
-    let reserve = if graph.has_recursion || !module.address_taken().is_empty() { RECURSION_RESERVE } else { 0 };
+    let reserve = if graph.has_recursion || !module.address_taken().is_empty() {
+        RECURSION_RESERVE
+    } else {
+        0
+    };
     program.stack = next..next + locals + reserve;
     Ok(())
 }

@@ -26,7 +26,8 @@ pub(super) fn take(format: &mut &[u8], byte: u8) -> bool {
 }
 
 pub(super) fn take_number(format: &mut &[u8]) -> Option<usize> {
-    let digits = take_while(format, u8::is_ascii_digit).iter().map(|digit| usize::from(digit - b'0'));
+    let digits =
+        take_while(format, u8::is_ascii_digit).iter().map(|digit| usize::from(digit - b'0'));
     digits.reduce(|sum, digit| sum.saturating_mul(10).saturating_add(digit))
 }
 
@@ -48,6 +49,9 @@ impl Conversion<'_> {
     }
 
     pub fn unknown(&self) -> Cause {
-        Cause::Program(format!("the format has `%{}`, which is no conversion", printable([self.letter])))
+        Cause::Program(format!(
+            "the format has `%{}`, which is no conversion",
+            printable([self.letter])
+        ))
     }
 }

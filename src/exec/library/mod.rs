@@ -37,7 +37,8 @@ pub(super) trait Caller {
 
     /// The bytes before the first zero, but no more than `limit`.
     fn string(&mut self, address: u64, limit: usize) -> Result<Vec<u8>, Self::Error> {
-        let bytes = (0..limit as u64).map(|index| self.load(address.wrapping_add(index), 1).map(|byte| byte as u8));
+        let bytes = (0..limit as u64)
+            .map(|index| self.load(address.wrapping_add(index), 1).map(|byte| byte as u8));
         bytes.take_while(|byte| !matches!(byte, Ok(0))).collect()
     }
 
@@ -47,7 +48,9 @@ pub(super) trait Caller {
     }
 
     fn store_bytes(&mut self, address: u64, bytes: &[u8]) -> Result<(), Self::Error> {
-        (0..).zip(bytes).try_for_each(|(index, &byte)| self.store(address.wrapping_add(index), 1, byte.into()))
+        (0..)
+            .zip(bytes)
+            .try_for_each(|(index, &byte)| self.store(address.wrapping_add(index), 1, byte.into()))
     }
 }
 
@@ -82,7 +85,12 @@ pub(super) struct Library<'a> {
 }
 
 impl<'a> Library<'a> {
-    pub fn new(input: &'a mut dyn Read, output: &'a mut dyn Write, limits: &Limits, is_buaa: bool) -> Self {
+    pub fn new(
+        input: &'a mut dyn Read,
+        output: &'a mut dyn Write,
+        limits: &Limits,
+        is_buaa: bool,
+    ) -> Self {
         Library {
             scanner: Scanner::new(input, output),
             timers: Timers::new(limits.clock),
@@ -99,9 +107,13 @@ impl<'a> Library<'a> {
             return self.call_builtin(builtin, dialect, caller).map(Outcome::Returned);
         }
         Ok(Outcome::Returned(match native.function.plain_name() {
-            name @ ("printf" | "fprintf" | "puts" | "putstr" | "putchar" | "fputc") => self.write(name, caller)?,
+            name @ ("printf" | "fprintf" | "puts" | "putstr" | "putchar" | "fputc") => {
+                self.write(name, caller)?
+            }
             name @ ("sprintf" | "snprintf") => printf::to_memory(name == "snprintf", caller)?,
-            name @ ("scanf" | "fscanf" | "getchar" | "ungetc" | "feof") => self.read(name, caller)?,
+            name @ ("scanf" | "fscanf" | "getchar" | "ungetc" | "feof") => {
+                self.read(name, caller)?
+            }
             "sscanf" => {
                 let text = caller.string_argument()?;
                 scanf::scan(&mut Scanner::new(&mut &text[..], &mut std::io::sink()), caller)?
@@ -110,13 +122,15 @@ impl<'a> Library<'a> {
             "exit" => return Ok(Outcome::Exited(caller.argument(CType::Int)? as i32)),
             "abort" => return Err(Cause::Program("the program called `abort`".into()).into()),
             "__assert_fail" => {
-                let message = format!("the assertion `{}` failed", printable(caller.string_argument()?));
+                let message =
+                    format!("the assertion `{}` failed", printable(caller.string_argument()?));
                 return Err(Cause::Program(message).into());
             }
             "clock" => self.start.elapsed().as_micros() as u64,
             // The epoch is the start of the run, so that a program does the same each time.
             "time" => {
-                let (place, seconds) = (caller.argument(CType::Pointer)?, self.start.elapsed().as_secs());
+                let (place, seconds) =
+                    (caller.argument(CType::Pointer)?, self.start.elapsed().as_secs());
                 if place != 0 {
                     caller.store(place, 8, seconds)?;
                 }
@@ -139,7 +153,9 @@ impl<'a> Library<'a> {
         }
         match stream & 3 {
             STANDARD_INPUT => return Ok(EOF),
-            STANDARD_ERROR => self.standard_error.extend(bytes.iter().take(MAX_ERROR_BYTES - self.standard_error.len())),
+            STANDARD_ERROR => self
+                .standard_error
+                .extend(bytes.iter().take(MAX_ERROR_BYTES - self.standard_error.len())),
             _ => self.print(&bytes)?,
         }
         Ok(if matches!(name, "putchar" | "fputc") { bytes[0].into() } else { bytes.len() as u64 })
@@ -147,7 +163,9 @@ impl<'a> Library<'a> {
 
     fn read<C: Caller>(&mut self, name: &str, caller: &mut C) -> Result<u64, C::Error> {
         let given_back = if name == "ungetc" { caller.argument(CType::Int)? } else { EOF };
-        if !matches!(name, "scanf" | "getchar") && caller.argument(CType::Pointer)? & 3 != STANDARD_INPUT {
+        if !matches!(name, "scanf" | "getchar")
+            && caller.argument(CType::Pointer)? & 3 != STANDARD_INPUT
+        {
             return Ok(if name == "feof" { 0 } else { EOF });
         }
         Ok(match name {

@@ -20,9 +20,14 @@ pub(super) fn format<C: Caller>(caller: &mut C) -> Result<Vec<u8>, C::Error> {
         let mut flags = take_while(&mut rest, |byte| b"-+ #0'".contains(byte)).to_vec();
         let width = amount(&mut rest, caller)?;
         flags.extend(width.is_some_and(i64::is_negative).then_some(b'-'));
-        let precision = if take(&mut rest, b'.') { amount(&mut rest, caller)?.or(Some(0)) } else { None };
-        let (width, precision) = (width.map(|it| it.unsigned_abs() as usize), precision.and_then(|it| it.try_into().ok()));
-        let conversion = Conversion { flags: &flags, width, precision, ..Conversion::default() }.finish(&mut rest);
+        let precision =
+            if take(&mut rest, b'.') { amount(&mut rest, caller)?.or(Some(0)) } else { None };
+        let (width, precision) = (
+            width.map(|it| it.unsigned_abs() as usize),
+            precision.and_then(|it| it.try_into().ok()),
+        );
+        let conversion = Conversion { flags: &flags, width, precision, ..Conversion::default() }
+            .finish(&mut rest);
         out.extend(convert(&conversion, out.len(), caller)?);
     }
 }
@@ -33,7 +38,8 @@ pub(super) fn to_memory<C: Caller>(has_limit: bool, caller: &mut C) -> Result<u6
     let limit = if has_limit { caller.argument(CType::Long)? } else { u64::MAX };
     let text = format(caller)?;
     if let Some(room) = limit.checked_sub(1) {
-        caller.store_bytes(buffer, &[&text[..room.min(text.len() as u64) as usize], &[0]].concat())?;
+        caller
+            .store_bytes(buffer, &[&text[..room.min(text.len() as u64) as usize], &[0]].concat())?;
     }
     Ok(text.len() as u64)
 }
@@ -45,22 +51,32 @@ fn amount<C: Caller>(format: &mut &[u8], caller: &mut C) -> Result<Option<i64>, 
         false => take_number(format).map(|number| number.min(MAX_AMOUNT + 1) as i64),
     };
     if amount.is_some_and(|amount| amount.unsigned_abs() > MAX_AMOUNT as u64) {
-        return Err(Cause::Program(format!("a width or precision may be at most {MAX_AMOUNT}")).into());
+        return Err(
+            Cause::Program(format!("a width or precision may be at most {MAX_AMOUNT}")).into()
+        );
     }
     Ok(amount)
 }
 
-fn convert<C: Caller>(it: &Conversion<'_>, written: usize, caller: &mut C) -> Result<Vec<u8>, C::Error> {
+fn convert<C: Caller>(
+    it: &Conversion<'_>,
+    written: usize,
+    caller: &mut C,
+) -> Result<Vec<u8>, C::Error> {
     Ok(match it.letter {
         b'%' => vec![b'%'],
         b'd' | b'i' | b'u' | b'o' | b'x' | b'X' => {
             integer(it, caller.argument(if it.size == Some(8) { CType::Long } else { CType::Int })?)
         }
-        b'f' | b'F' | b'e' | b'E' | b'g' | b'G' | b'a' | b'A' => float(it, f64::from_bits(caller.argument(CType::Double)?)),
+        b'f' | b'F' | b'e' | b'E' | b'g' | b'G' | b'a' | b'A' => {
+            float(it, f64::from_bits(caller.argument(CType::Double)?))
+        }
         b'c' => padded(it, "", &[caller.argument(CType::Int)? as u8], false),
         b's' => match caller.argument(CType::Pointer)? {
             0 => padded(it, "", if it.precision.unwrap_or(6) < 6 { b"" } else { b"(null)" }, false),
-            address => padded(it, "", &caller.string(address, it.precision.unwrap_or(usize::MAX))?, false),
+            address => {
+                padded(it, "", &caller.string(address, it.precision.unwrap_or(usize::MAX))?, false)
+            }
         },
         b'p' => match caller.argument(CType::Pointer)? {
             0 => padded(it, "", b"(nil)", false),
@@ -103,11 +119,17 @@ fn integer(it: &Conversion<'_>, bits: u64) -> Vec<u8> {
     };
     let is_blank = unsigned == 0 && it.precision == Some(0) && !(it.letter == b'o' && it.has(b'#'));
     let zeros = "0".repeat(it.precision.unwrap_or(0).saturating_sub(digits.len()));
-    padded(it, prefix, (zeros + if is_blank { "" } else { &digits }).as_bytes(), it.precision.is_none())
+    padded(
+        it,
+        prefix,
+        (zeros + if is_blank { "" } else { &digits }).as_bytes(),
+        it.precision.is_none(),
+    )
 }
 
 pub(super) fn float(it: &Conversion<'_>, value: f64) -> Vec<u8> {
-    let (size, places, letter) = (value.abs(), it.precision.unwrap_or(6), it.letter.to_ascii_lowercase());
+    let (size, places, letter) =
+        (value.abs(), it.precision.unwrap_or(6), it.letter.to_ascii_lowercase());
     let (mut digits, exponent) = match letter {
         _ if !value.is_finite() => (size.to_string().to_lowercase(), String::new()),
         b'f' => fixed(size, places),
@@ -126,7 +148,11 @@ pub(super) fn float(it: &Conversion<'_>, value: f64) -> Vec<u8> {
 
 /// Each of these gives the digits, and the exponent that follows them.
 fn fixed(size: f64, places: usize) -> (String, String) {
-    (format!("{size:.*}", places.min(MAX_PLACES)) + &"0".repeat(places.saturating_sub(MAX_PLACES)), String::new())
+    (
+        format!("{size:.*}", places.min(MAX_PLACES))
+            + &"0".repeat(places.saturating_sub(MAX_PLACES)),
+        String::new(),
+    )
 }
 
 fn scientific(size: f64, places: usize) -> (String, String) {
@@ -142,7 +168,9 @@ fn rounded(size: f64, places: usize) -> (String, i64) {
 
 fn shortest(size: f64, significant: usize, keeps_zeros: bool) -> (String, String) {
     let (digits, exponent) = match rounded(size, significant - 1).1 {
-        exponent @ -4.. if exponent < significant as i64 => fixed(size, (significant as i64 - 1 - exponent) as usize),
+        exponent @ -4.. if exponent < significant as i64 => {
+            fixed(size, (significant as i64 - 1 - exponent) as usize)
+        }
         _ => scientific(size, significant - 1),
     };
     (if keeps_zeros || !digits.contains('.') { digits } else { without_zeros(&digits) }, exponent)

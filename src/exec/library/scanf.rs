@@ -17,10 +17,14 @@ pub(super) fn scan<C: Caller>(scanner: &mut Scanner<'_>, caller: &mut C) -> Resu
     while let Some(&byte) = rest.split_off_first() {
         let is_percent = byte == b'%' && take(&mut rest, b'%');
         let conversion = (byte == b'%' && !is_percent).then(|| {
-            let (flags, width) = (take_while(&mut rest, |&byte| byte == b'*'), take_number(&mut rest));
+            let (flags, width) =
+                (take_while(&mut rest, |&byte| byte == b'*'), take_number(&mut rest));
             Conversion { flags, width, ..Conversion::default() }.finish(&mut rest)
         });
-        if is_space(&byte) || is_percent || conversion.is_some_and(|it| !b"c[n".contains(&it.letter)) {
+        if is_space(&byte)
+            || is_percent
+            || conversion.is_some_and(|it| !b"c[n".contains(&it.letter))
+        {
             scanner.skip_space()?;
         }
         if is_space(&byte) {
@@ -47,10 +51,16 @@ pub(super) fn scan<C: Caller>(scanner: &mut Scanner<'_>, caller: &mut C) -> Resu
     Ok(filled)
 }
 
-fn read(it: &Conversion<'_>, format: &mut &[u8], scanner: &mut Scanner<'_>, start: u64) -> Result<Option<Item>, crate::exec::fault::Cause> {
+fn read(
+    it: &Conversion<'_>,
+    format: &mut &[u8],
+    scanner: &mut Scanner<'_>,
+    start: u64,
+) -> Result<Option<Item>, crate::exec::fault::Cause> {
     let (width, size) = (it.width.unwrap_or(usize::MAX), it.size.unwrap_or(4));
     let number = |bits: Option<u64>| bits.map(|bits| Item::Number(size, bits));
-    let string = |bytes: Vec<u8>| (!bytes.is_empty()).then(|| Item::Bytes([bytes, vec![0]].concat()));
+    let string =
+        |bytes: Vec<u8>| (!bytes.is_empty()).then(|| Item::Bytes([bytes, vec![0]].concat()));
     Ok(match it.letter.to_ascii_lowercase() {
         b'd' => number(scanner.integer(10, true, width)?),
         b'i' => number(scanner.integer(0, true, width)?),

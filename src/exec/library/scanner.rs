@@ -27,7 +27,15 @@ pub(super) fn is_space(byte: &u8) -> bool {
 impl<'a> Scanner<'a> {
     pub fn new(input: &'a mut dyn Read, output: &'a mut dyn Write) -> Self {
         let (given_back, has_met_end, taken, token, room) = Default::default();
-        Scanner { input: BufReader::new(input), output, given_back, has_met_end, taken, token, room }
+        Scanner {
+            input: BufReader::new(input),
+            output,
+            given_back,
+            has_met_end,
+            taken,
+            token,
+            room,
+        }
     }
 
     pub fn byte(&mut self) -> Result<Option<u8>> {
@@ -78,7 +86,9 @@ impl<'a> Scanner<'a> {
         let (text, hexadecimal) = (&self.token, self.token.strip_prefix("0x"));
         let bits = match size {
             8 => hexadecimal.map_or(text.parse().ok(), hex_float::parse_double).map(f64::to_bits),
-            _ => hexadecimal.map_or(text.parse().ok(), hex_float::parse).map(|it| it.to_bits().into()),
+            _ => hexadecimal
+                .map_or(text.parse().ok(), hex_float::parse)
+                .map(|it| it.to_bits().into()),
         };
         Ok(bits.map(|bits| bits | u64::from(is_negative) << if size == 8 { 63 } else { 31 }))
     }

@@ -6,7 +6,12 @@ use crate::exec::fault::Cause;
 use crate::runtime::{Builtin, CType, Dialect, Kind};
 
 impl Library<'_> {
-    pub(super) fn call_builtin<C: Caller>(&mut self, builtin: Builtin, dialect: Dialect, caller: &mut C) -> Result<u64, C::Error> {
+    pub(super) fn call_builtin<C: Caller>(
+        &mut self,
+        builtin: Builtin,
+        dialect: Dialect,
+        caller: &mut C,
+    ) -> Result<u64, C::Error> {
         let number = match builtin.params().first() {
             Some(Kind::Int) => caller.argument(CType::Int)?,
             Some(Kind::Float) => caller.argument(CType::Float)?,
@@ -20,7 +25,9 @@ impl Library<'_> {
             _ => return Ok(self.call_on_number(builtin, dialect, number)?),
         };
         let start = caller.argument(CType::Pointer)?;
-        let addresses = |length: u64| (0..(length as i32).max(0) as u64).map(move |index| start.wrapping_add(4 * index));
+        let addresses = |length: u64| {
+            (0..(length as i32).max(0) as u64).map(move |index| start.wrapping_add(4 * index))
+        };
         if builtin.result().is_some() {
             let length = self.call_on_number(Builtin::GetInt, dialect, 0)?;
             for address in addresses(length) {
@@ -38,7 +45,12 @@ impl Library<'_> {
     }
 
     /// Where the input has no number, the result is zero.
-    fn call_on_number(&mut self, builtin: Builtin, dialect: Dialect, number: u64) -> Result<u64, Cause> {
+    fn call_on_number(
+        &mut self,
+        builtin: Builtin,
+        dialect: Dialect,
+        number: u64,
+    ) -> Result<u64, Cause> {
         match builtin {
             Builtin::GetInt => return self.get_int(),
             Builtin::GetFloat => return Ok(self.scanner.float(4, usize::MAX)?.unwrap_or(0)),
@@ -47,7 +59,8 @@ impl Library<'_> {
             Builtin::PutFloat => {
                 let letter = if dialect == Dialect::SysYF { b'f' } else { b'a' };
                 let value = f32::from_bits(number as u32);
-                let wide = f64::from(value).copysign(if value.is_sign_negative() { -1.0 } else { 1.0 });
+                let wide =
+                    f64::from(value).copysign(if value.is_sign_negative() { -1.0 } else { 1.0 });
                 self.print(&printf::float(&Conversion { letter, ..Conversion::default() }, wide))?
             }
             Builtin::PutChar => self.print(&[number as u8])?,

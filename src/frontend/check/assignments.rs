@@ -6,11 +6,21 @@ use crate::diagnostic::{Code, Result};
 use crate::frontend::ast::*;
 
 impl Checker<'_, '_> {
-    pub(super) fn assignment(&mut self, id: ExprId, op: Option<BinaryOp>, target: ExprId, value: ExprId) -> Result<Ty> {
+    pub(super) fn assignment(
+        &mut self,
+        id: ExprId,
+        op: Option<BinaryOp>,
+        target: ExprId,
+        value: ExprId,
+    ) -> Result<Ty> {
         let span = self.span(id);
         match op {
-            Some(op) => self.reporter.extension(span, format_args!("the compound assignment `{}=`", op.symbol())),
-            None if self.unused != Some(id) => self.reporter.extension(span, "an assignment as an expression"),
+            Some(op) => self
+                .reporter
+                .extension(span, format_args!("the compound assignment `{}=`", op.symbol())),
+            None if self.unused != Some(id) => {
+                self.reporter.extension(span, "an assignment as an expression")
+            }
             None => {}
         }
         if target != self.ast.without_parentheses(target) {
@@ -27,10 +37,17 @@ impl Checker<'_, '_> {
     }
 
     /// Before what cannot change, as in `--1`, `++` and `--` are the two signs that they are in SysY.
-    pub(super) fn step(&mut self, id: ExprId, op: BinaryOp, is_prefix: bool, target: ExprId) -> Result<Ty> {
+    pub(super) fn step(
+        &mut self,
+        id: ExprId,
+        op: BinaryOp,
+        is_prefix: bool,
+        target: ExprId,
+    ) -> Result<Ty> {
         let ty = self.expression(target)?;
         let is_fixed = !self.is_place(target) || self.facts.constants[target].is_some();
-        if is_prefix && is_fixed && matches!(ty.unqualified(), Ty::INT | Ty::FLOAT) && !self.is_c() {
+        if is_prefix && is_fixed && matches!(ty.unqualified(), Ty::INT | Ty::FLOAT) && !self.is_c()
+        {
             self.facts.sign_pairs.insert(id);
             self.facts.constants[id] = self.facts.constants[target];
             return Ok(ty.unqualified());
@@ -44,11 +61,17 @@ impl Checker<'_, '_> {
     fn changeable(&self, target: ExprId, ty: Ty) -> Result<Ty> {
         let (span, types) = (self.span(target), &self.facts.types);
         if !self.is_place(target) || types.signature(ty).is_some() {
-            let error = Code::NotAssignable.at(span, "only a variable, or a place in memory, can be changed");
-            return Err(if self.in_condition { error.with_help("to compare, write `==`") } else { error });
+            let error = Code::NotAssignable
+                .at(span, "only a variable, or a place in memory, can be changed");
+            return Err(if self.in_condition {
+                error.with_help("to compare, write `==`")
+            } else {
+                error
+            });
         } else if types.is_read_only(ty) {
             let name = self.variable_of(target);
-            let what = name.map_or("what is `const`".into(), |name| format!("the constant `{}`", name.text));
+            let what = name
+                .map_or("what is `const`".into(), |name| format!("the constant `{}`", name.text));
             let error = Code::ConstantChanged.at(span, format!("cannot change {what}"));
             return Err(error.with_label(name.unwrap_or_default().span, "declared `const` here"));
         } else if types.array(ty).is_some() {

@@ -19,8 +19,10 @@ fn find_builtin(name: &str, dialect: Dialect) -> Option<Builtin> {
 }
 
 fn wrong_count(callee: Ident<'_>, expected: usize, args: &[ExprId]) -> Diagnostic {
-    let what = if callee.text.is_empty() { "this function".into() } else { format!("`{}`", callee.text) };
-    let message = format!("{what} takes {}, but is given {}", counted(expected, "argument"), args.len());
+    let what =
+        if callee.text.is_empty() { "this function".into() } else { format!("`{}`", callee.text) };
+    let message =
+        format!("{what} takes {}, but is given {}", counted(expected, "argument"), args.len());
     Code::ArgumentCount.at(callee.span, message)
 }
 
@@ -35,7 +37,8 @@ impl<'s> Checker<'_, 's> {
         };
         let (name, declared) = (Ident { text, span: self.span(callee) }, self.function_named(text));
         let is_own = declared.is_some_and(|decl| {
-            let is_defined = self.linked.get(text) == Some(&decl) && self.definitions.contains_key(text);
+            let is_defined =
+                self.linked.get(text) == Some(&decl) && self.definitions.contains_key(text);
             self.is_c() || is_defined || self.role(decl) != Role::Function
         });
         if !is_own && let Some(builtin) = self.builtin(name) {
@@ -45,7 +48,9 @@ impl<'s> Checker<'_, 's> {
         }
         self.facts.type_of[callee] = match declared {
             Some(decl) => self.bind(callee, text, decl)?,
-            None => self.undeclared_library_function(text).ok_or_else(|| self.unknown_function(name))?,
+            None => {
+                self.undeclared_library_function(text).ok_or_else(|| self.unknown_function(name))?
+            }
         };
         self.ordinary_call(callee, args)
     }
@@ -56,32 +61,46 @@ impl<'s> Checker<'_, 's> {
         let types = &self.facts.types;
         let is_callable = |decl: &DeclId| {
             let declared = self.facts.declared[*decl];
-            declared.is_broken || types.target(declared.ty).is_some_and(|target| types.signature(target).is_some())
+            declared.is_broken
+                || types.target(declared.ty).is_some_and(|target| types.signature(target).is_some())
         };
         visible.filter(|decl| self.is_c() || is_callable(decl)).or_else(|| {
-            let hidden = [&self.linked, &self.library].into_iter().filter_map(|names| names.get(name).copied());
+            let hidden = [&self.linked, &self.library]
+                .into_iter()
+                .filter_map(|names| names.get(name).copied());
             hidden.filter(|_| visible.is_some()).find(|&decl| self.role(decl) == Role::Function)
         })
     }
 
     fn ordinary_call(&mut self, callee: ExprId, args: &[ExprId]) -> Result<Ty> {
         let (span, ty, types) = (self.span(callee), self.facts.type_of[callee], &self.facts.types);
-        let Some(signature) = types.target(ty).and_then(|target| types.signature(target)).cloned() else {
-            return Err(Code::TypeMismatch.at(span, format!("expected a function, found `{}`", self.spell(ty))));
+        let Some(signature) = types.target(ty).and_then(|target| types.signature(target)).cloned()
+        else {
+            return Err(Code::TypeMismatch
+                .at(span, format!("expected a function, found `{}`", self.spell(ty))));
         };
         let Signature { result, params, is_variadic, has_prototype } = signature;
         let decl = self.facts.bindings[callee];
         let name = decl.map(|decl| self.ast.decls[decl].name).unwrap_or_default();
         if args.len() < params.len() || args.len() > params.len() && has_prototype && !is_variadic {
-            return Err(wrong_count(Ident { span, ..name }, params.len(), args).with_label(name.span, "defined here"));
+            return Err(wrong_count(Ident { span, ..name }, params.len(), args)
+                .with_label(name.span, "defined here"));
         }
         let written = decl.and_then(|decl| self.ast.params(decl)).unwrap_or_default();
         for (index, (&arg, &param)) in args.iter().zip(&params).enumerate() {
-            let place = written.get(index).map_or(Span::default(), |&param| self.ast.decls[param].name.span);
+            let place = written
+                .get(index)
+                .map_or(Span::default(), |&param| self.ast.decls[param].name.span);
             self.reporter.note(self.value_for(arg, param, Purpose::Argument(place)));
         }
-        args[params.len()..].iter().try_for_each(|&arg| self.value(arg).and_then(|_| self.extra_argument(arg)))?;
-        if result.is_void() { Ok(result) } else { self.size_of(result, span, "the result of a call").map(|_| result) }
+        args[params.len()..]
+            .iter()
+            .try_for_each(|&arg| self.value(arg).and_then(|_| self.extra_argument(arg)))?;
+        if result.is_void() {
+            Ok(result)
+        } else {
+            self.size_of(result, span, "the result of a call").map(|_| result)
+        }
     }
 
     /// One for which there is no parameter.
@@ -93,7 +112,8 @@ impl<'s> Checker<'_, 's> {
 
     /// Students forget headers, and gcc lets them.
     pub(super) fn undeclared_library_function(&mut self, name: &'s str) -> Option<Ty> {
-        let is_hidden = self.definitions.contains_key(name) || Builtin::from_link_name(name).is_some();
+        let is_hidden =
+            self.definitions.contains_key(name) || Builtin::from_link_name(name).is_some();
         (!is_hidden && !self.reporter.is_strict()).then(|| self.library_type(name))?
     }
 
@@ -110,13 +130,21 @@ impl<'s> Checker<'_, 's> {
         let result = function.result.map_or(Ty::VOID, &mut type_of);
         let params = function.params.iter().copied().map(type_of).collect();
         let is_variadic = function.is_variadic;
-        Some(self.facts.types.function(Signature { result, params, is_variadic, has_prototype: true }))
+        Some(self.facts.types.function(Signature {
+            result,
+            params,
+            is_variadic,
+            has_prototype: true,
+        }))
     }
 
     fn builtin(&self, name: Ident<'_>) -> Option<Builtin> {
         find_builtin(name.text, self.dialect).or_else(|| {
-            let other = [Dialect::SysY, Dialect::SysYF].into_iter().find_map(|dialect| find_builtin(name.text, dialect))?;
-            self.reporter.extension(name.span, format_args!("the other dialect's name `{}`", name.text));
+            let other = [Dialect::SysY, Dialect::SysYF]
+                .into_iter()
+                .find_map(|dialect| find_builtin(name.text, dialect))?;
+            self.reporter
+                .extension(name.span, format_args!("the other dialect's name `{}`", name.text));
             Some(other)
         })
     }
@@ -128,23 +156,33 @@ impl<'s> Checker<'_, 's> {
         let span_of = |decl: DeclId| self.ast.decls[decl].name.span;
         let error = Code::UnknownFunction.at(span, format!("there is no function `{text}` here"));
         let library = Builtin::ALL.map(|builtin| builtin.source_name(self.dialect));
-        let functions = self.scopes.visible().filter(|&(_, decl)| self.role(decl) == Role::Function);
+        let functions =
+            self.scopes.visible().filter(|&(_, decl)| self.role(decl) == Role::Function);
         match (self.definitions.get(text), self.scopes.visible().find(|&(own, _)| own == text)) {
             (Some(&later), _) => error
                 .with_label(span_of(later), "it is defined later")
                 .with_help("move the definition up, or put a prototype before the call"),
             (_, Some((_, var))) => error.with_label(span_of(var), "this is a variable"),
-            _ if library_function(text).is_some() => {
-                Code::Extension.at(span, format!("`{text}` is an extension, which `--strict` refuses"))
-            }
+            _ if library_function(text).is_some() => Code::Extension
+                .at(span, format!("`{text}` is an extension, which `--strict` refuses")),
             _ => missing_feature(text, span).unwrap_or_else(|| {
-                needs_header(text, error).suggesting(text, functions.map(|(name, _)| name).chain(library).chain(PRINTERS))
+                needs_header(text, error).suggesting(
+                    text,
+                    functions.map(|(name, _)| name).chain(library).chain(PRINTERS),
+                )
             }),
         }
     }
 
-    fn builtin_call(&mut self, id: ExprId, builtin: Builtin, name: Ident<'_>, args: &[ExprId]) -> Result<Ty> {
-        let number_of = |kind| if matches!(kind, Kind::Int | Kind::IntArray) { Ty::INT } else { Ty::FLOAT };
+    fn builtin_call(
+        &mut self,
+        id: ExprId,
+        builtin: Builtin,
+        name: Ident<'_>,
+        args: &[ExprId],
+    ) -> Result<Ty> {
+        let number_of =
+            |kind| if matches!(kind, Kind::Int | Kind::IntArray) { Ty::INT } else { Ty::FLOAT };
         let params = if builtin.is_timer() { &[] } else { builtin.params() };
         if args.len() != params.len() {
             return Err(wrong_count(name, params.len(), args));
@@ -161,7 +199,8 @@ impl<'s> Checker<'_, 's> {
                 let wanted = types.pointer_to(number_of(param));
                 self.require_convertible(arg, found, wanted, Purpose::Argument(Span::default()))?;
             } else if builtin.result().is_some() && element.is_some_and(Ty::is_const) {
-                return Err(Code::ConstantChanged.at(self.span(arg), "cannot read input into a constant array"));
+                return Err(Code::ConstantChanged
+                    .at(self.span(arg), "cannot read input into a constant array"));
             }
         }
         self.facts.special_calls.insert(id, SpecialCall::Builtin(builtin));
@@ -169,7 +208,13 @@ impl<'s> Checker<'_, 's> {
     }
 
     /// SysY's own `putf` or `printf` if that can do it, and else C's.
-    fn print(&mut self, id: ExprId, callee: ExprId, name: Ident<'_>, args: &[ExprId]) -> Result<Ty> {
+    fn print(
+        &mut self,
+        id: ExprId,
+        callee: ExprId,
+        name: Ident<'_>,
+        args: &[ExprId],
+    ) -> Result<Ty> {
         match (name.text, self.dialect) {
             ("putf", Dialect::SysY) | ("printf", Dialect::Buaa) => {}
             ("putf", _) => self.reporter.extension(name.span, "`putf` in SysYF"),
@@ -181,9 +226,15 @@ impl<'s> Checker<'_, 's> {
             ExprKind::String(text) => format_string::parse(&self.ast.strings[text].units),
             _ => None,
         };
-        let wanted = pieces.as_ref().map(|pieces| pieces.iter().filter(|it| matches!(it, Piece::Argument(_))).count());
+        let wanted = pieces
+            .as_ref()
+            .map(|pieces| pieces.iter().filter(|it| matches!(it, Piece::Argument(_))).count());
         if let Some(wanted) = wanted.filter(|&wanted| wanted != values.len()) {
-            let message = format!("this format needs {}, but is given {}", counted(wanted, "value"), values.len());
+            let message = format!(
+                "this format needs {}, but is given {}",
+                counted(wanted, "value"),
+                values.len()
+            );
             return Err(Code::Format.at(self.span(*format), message));
         }
         let check = if pieces.is_some() { Self::number } else { Self::value };
@@ -195,7 +246,8 @@ impl<'s> Checker<'_, 's> {
             self.facts.special_calls.insert(id, SpecialCall::Putf(pieces));
             return Ok(Ty::VOID);
         }
-        self.reporter.extension(self.span(*format), "all that C's `printf` has beyond `%d`, `%c` and `%f`");
+        self.reporter
+            .extension(self.span(*format), "all that C's `printf` has beyond `%d`, `%c` and `%f`");
         let text = self.value(*format)?;
         if !self.facts.types.target(text).is_some_and(Ty::is_character) {
             return Err(no_format(name));

@@ -33,30 +33,47 @@ impl Checker<'_, '_> {
     }
 
     /// The value of `root[i][j]...`
-    pub(super) fn constant_element(&self, root: ExprId, subscripts: &[(ExprId, ExprId)]) -> Option<Value> {
+    pub(super) fn constant_element(
+        &self,
+        root: ExprId,
+        subscripts: &[(ExprId, ExprId)],
+    ) -> Option<Value> {
         let (mut ty, mut offset) = (self.facts.type_of[root], 0);
         for &(_, index) in subscripts {
             let (element, len) = self.facts.types.array(ty)?;
-            let index = u32::try_from(self.facts.integer(index)?).ok().filter(|&index| Some(index) < len)?;
+            let index = u32::try_from(self.facts.integer(index)?)
+                .ok()
+                .filter(|&index| Some(index) < len)?;
             (ty, offset) = (element, offset + u64::from(index) * self.facts.types.size(element)?);
         }
         self.constant_at(self.facts.bindings[root]?, offset, ty)
     }
 
-    pub(super) fn require_constant_initializer(&self, var: DeclId, what: impl Display) -> Result<()> {
+    pub(super) fn require_constant_initializer(
+        &self,
+        var: DeclId,
+        what: impl Display,
+    ) -> Result<()> {
         let varies = |&&Initial { ty, value, .. }: &&Initial| match () {
-            () if self.facts.constants[value].is_some() || self.facts.types.array(ty).is_some() => false,
+            () if self.facts.constants[value].is_some() || self.facts.types.array(ty).is_some() => {
+                false
+            }
             () if !self.facts.types.is_scalar(ty) || ty.as_number() != Ty::LONG.as_number() => true,
             () => self.facts.constant_address(self.ast, value).is_none(),
         };
-        self.facts.initial[var].iter().find(varies).map_or(Ok(()), |part| Err(self.not_constant(part.value, what)))
+        self.facts.initial[var]
+            .iter()
+            .find(varies)
+            .map_or(Ok(()), |part| Err(self.not_constant(part.value, what)))
     }
 
     fn not_constant(&self, id: ExprId, what: impl Display) -> Diagnostic {
         let (culprit, reason) = self.why_not_constant(id);
         Code::NotConstant
             .at(self.span(culprit), format!("{what} must be constant, but {reason}"))
-            .with_help("only numbers, `const` variables and operators on them are known at compile time")
+            .with_help(
+                "only numbers, `const` variables and operators on them are known at compile time",
+            )
     }
 
     /// Finds the innermost part of `id` that has no value at compile time.
@@ -64,26 +81,49 @@ impl Checker<'_, '_> {
         let varies = |id: &ExprId| self.facts.constants[*id].is_none();
         let reason = loop {
             id = match self.ast.exprs[id].kind {
-                ExprKind::Paren(inner) | ExprKind::Unary { operand: inner, .. } | ExprKind::Cast { operand: inner, .. } => inner,
+                ExprKind::Paren(inner)
+                | ExprKind::Unary { operand: inner, .. }
+                | ExprKind::Cast { operand: inner, .. } => inner,
                 ExprKind::Step { target, .. } if self.facts.sign_pairs.contains(&id) => target,
-                ExprKind::Step { .. } | ExprKind::Assign { .. } => break "this changes a variable".into(),
-                ExprKind::Binary { op: BinaryOp::Comma, .. } => break "this has the comma operator".into(),
-                ExprKind::Conditional { condition, if_true, if_false } => match self.facts.constants[condition] {
-                    Some(truth) => if is_true(truth) { if_true } else { if_false },
-                    None => condition,
-                },
+                ExprKind::Step { .. } | ExprKind::Assign { .. } => {
+                    break "this changes a variable".into();
+                }
+                ExprKind::Binary { op: BinaryOp::Comma, .. } => {
+                    break "this has the comma operator".into();
+                }
+                ExprKind::Conditional { condition, if_true, if_false } => {
+                    match self.facts.constants[condition] {
+                        Some(truth) => {
+                            if is_true(truth) {
+                                if_true
+                            } else {
+                                if_false
+                            }
+                        }
+                        None => condition,
+                    }
+                }
                 ExprKind::Binary { lhs, rhs, .. } => match [lhs, rhs].into_iter().find(varies) {
                     Some(operand) => operand,
                     None => break "this divides by zero".into(),
                 },
-                ExprKind::Name(_) | ExprKind::Index { .. } if let Some(name) = self.variable_of(id) => {
+                ExprKind::Name(_) | ExprKind::Index { .. }
+                    if let Some(name) = self.variable_of(id) =>
+                {
                     let (root, subscripts) = self.ast.subscripts(id);
-                    let declared = self.facts.declared[self.facts.bindings[root].unwrap_or_default()];
+                    let declared =
+                        self.facts.declared[self.facts.bindings[root].unwrap_or_default()];
                     match subscripts.iter().map(|&(_, index)| index).find(varies) {
-                        _ if !declared.ty.is_const() => break format!("`{}` is a variable", name.text),
+                        _ if !declared.ty.is_const() => {
+                            break format!("`{}` is a variable", name.text);
+                        }
                         Some(index) => index,
-                        None if !declared.has_value => break format!("`{}` has no value yet", name.text),
-                        None if subscripts.is_empty() => break format!("`{}` gets its value when the program runs", name.text),
+                        None if !declared.has_value => {
+                            break format!("`{}` has no value yet", name.text);
+                        }
+                        None if subscripts.is_empty() => {
+                            break format!("`{}` gets its value when the program runs", name.text);
+                        }
                         None => break "this index is outside the array".into(),
                     }
                 }

@@ -9,7 +9,8 @@ impl Checker<'_, '_> {
     pub(super) fn declaration(&mut self, id: DeclId) {
         let Decl { name, specifiers, body, .. } = self.ast.decls[id];
         if name.text.is_empty() {
-            return _ = self.reporter.note(self.tag_alone(id));
+            self.reporter.note(self.tag_alone(id));
+            return;
         }
         let ty = self.reporter.note(self.declared_type(id));
         let is_function = ty.map_or(body.is_some(), |ty| self.facts.types.signature(ty).is_some());
@@ -19,8 +20,13 @@ impl Checker<'_, '_> {
             None | Some(Storage::Auto) if self.body.function.is_some() => Role::Local,
             _ => Role::Static,
         };
-        self.facts.declared[id] =
-            Declared { ty: ty.unwrap_or_default(), role, first: id, is_broken: ty.is_none(), ..Declared::default() };
+        self.facts.declared[id] = Declared {
+            ty: ty.unwrap_or_default(),
+            role,
+            first: id,
+            is_broken: ty.is_none(),
+            ..Declared::default()
+        };
         if role != Role::Local && self.reporter.note(self.link(id)).is_none() {
             (self.facts.declared[id].first, self.facts.declared[id].is_broken) = (id, true);
         }
@@ -32,7 +38,8 @@ impl Checker<'_, '_> {
             _ => {
                 let has_failed = self.reporter.note(self.variable(id)).is_none();
                 let own = &mut self.facts.declared[id];
-                own.is_broken |= has_failed && (own.ty.is_const() || self.facts.types.size(own.ty).is_none());
+                own.is_broken |=
+                    has_failed && (own.ty.is_const() || self.facts.types.size(own.ty).is_none());
             }
         }
     }
@@ -48,7 +55,9 @@ impl Checker<'_, '_> {
     pub(super) fn refuse_value(&self, id: DeclId, what: &str) -> Result<()> {
         match self.ast.decls[id] {
             Decl { init: None, body: None, .. } => Ok(()),
-            Decl { name, .. } => Err(Code::Initializer.at(name.span, format!("{what} cannot be given a value here"))),
+            Decl { name, .. } => {
+                Err(Code::Initializer.at(name.span, format!("{what} cannot be given a value here")))
+            }
         }
     }
 
@@ -80,8 +89,13 @@ impl Checker<'_, '_> {
             return Err(redefinition(name, earlier));
         } else if old.linkage != linkage {
             let message = format!("`{}` is declared both with `static` and without", name.text);
-            return Err(Code::Storage.at(name.span, message).with_label(earlier.span, "first declared here"));
-        } else if !old.is_broken && !new.is_broken && !self.facts.types.are_compatible(old.ty, new.ty) {
+            return Err(Code::Storage
+                .at(name.span, message)
+                .with_label(earlier.span, "first declared here"));
+        } else if !old.is_broken
+            && !new.is_broken
+            && !self.facts.types.are_compatible(old.ty, new.ty)
+        {
             return Err(match new.role == Role::Static && !self.is_c() && old.is_defined {
                 true => redefinition(name, earlier),
                 false => Code::PrototypeMismatch
@@ -99,7 +113,9 @@ impl Checker<'_, '_> {
         let Decl { name, specifiers, .. } = self.ast.decls[id];
         let refuse = |message| Err(Code::Storage.at(name.span, message));
         Ok(match (specifiers.storage, self.role(id), self.body.function.is_some()) {
-            (Some(Storage::Auto), ..) => return refuse("only a local variable can be `auto` or `register`"),
+            (Some(Storage::Auto), ..) => {
+                return refuse("only a local variable can be `auto` or `register`");
+            }
             (Some(Storage::Static), Role::Function, true) => {
                 return refuse("a function that is declared in a block cannot be `static`");
             }
@@ -107,7 +123,11 @@ impl Checker<'_, '_> {
             (Some(Storage::Static), ..) => Linkage::Internal,
             (None, Role::Static, _) => Linkage::External,
             // `extern` means "as declared before".
-            _ => match self.scopes.lookup(name.text).map(|visible| self.facts.declared[visible].linkage) {
+            _ => match self
+                .scopes
+                .lookup(name.text)
+                .map(|visible| self.facts.declared[visible].linkage)
+            {
                 Some(Linkage::Internal) => Linkage::Internal,
                 _ => Linkage::External,
             },
@@ -118,7 +138,9 @@ impl Checker<'_, '_> {
         let Decl { name, specifiers, init, .. } = self.ast.decls[id];
         let Declared { first, role, linkage, .. } = self.facts.declared[id];
         let Declared { ty, is_defined, has_value, .. } = self.facts.declared[first];
-        if specifiers.storage == Some(Storage::Extern) && (init.is_none() || self.body.function.is_some()) {
+        if specifiers.storage == Some(Storage::Extern)
+            && (init.is_none() || self.body.function.is_some())
+        {
             return self.refuse_value(id, "an `extern` variable");
         }
         // C lets a global be defined many times, if only one has a value.
@@ -130,7 +152,8 @@ impl Checker<'_, '_> {
         match init {
             Some(init) => self.initializer(first, init)?,
             None if ty.is_const() && !self.is_c() => {
-                return Err(Code::MissingValue.at(name.span, format!("the constant `{}` needs a value", name.text)));
+                return Err(Code::MissingValue
+                    .at(name.span, format!("the constant `{}` needs a value", name.text)));
             }
             None if linkage == Linkage::External && self.is_c() && !ty.is_void() => return Ok(()),
             None if is_open => {
@@ -140,24 +163,31 @@ impl Checker<'_, '_> {
             None => return self.size_of(ty, name.span, "a variable").map(drop),
         }
         if role == Role::Static {
-            let what = if linkage == Linkage::None { "a `static` variable" } else { "a global variable" };
+            let what =
+                if linkage == Linkage::None { "a `static` variable" } else { "a global variable" };
             self.require_constant_initializer(first, format_args!("the initial value of {what}"))?;
         } else if ty.is_const() && self.reporter.is_strict() {
             self.require_constant_initializer(first, "the value of a constant")?;
         }
-        let is_unseen = self.is_whole_sysy || self.is_in_library || role == Role::Local && !self.is_c();
-        self.facts.declared[first].is_only_a_value = is_unseen && self.constant_at(first, 0, ty).is_some();
+        let is_unseen =
+            self.is_whole_sysy || self.is_in_library || role == Role::Local && !self.is_c();
+        self.facts.declared[first].is_only_a_value =
+            is_unseen && self.constant_at(first, 0, ty).is_some();
         Ok(())
     }
 
     /// In C, the type of a global without a value has until the end of the file to be complete.
     pub(super) fn complete_globals(&mut self) {
         for (id, Decl { name, .. }) in &self.ast.decls {
-            let Declared { ty, role: Role::Static, is_defined: true, is_broken: false, .. } = self.facts.declared[id] else {
+            let Declared { ty, role: Role::Static, is_defined: true, is_broken: false, .. } =
+                self.facts.declared[id]
+            else {
                 continue;
             };
             match self.facts.types.array(ty) {
-                Some((element, None)) => self.facts.declared[id].ty = self.facts.types.array_of(element, Some(1)),
+                Some((element, None)) => {
+                    self.facts.declared[id].ty = self.facts.types.array_of(element, Some(1))
+                }
                 _ => _ = self.reporter.note(self.size_of(ty, name.span, "a variable")),
             }
         }

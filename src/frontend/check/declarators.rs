@@ -25,7 +25,8 @@ impl Checker<'_, '_> {
             Base::Tagged(kind, tag, listed) => self.tagged(kind, tag, listed)?,
         };
         if derivations.len() > MAX_DIMENSIONS {
-            let message = format!("a declarator may have at most {MAX_DIMENSIONS} dimensions and pointers");
+            let message =
+                format!("a declarator may have at most {MAX_DIMENSIONS} dimensions and pointers");
             return Err(Code::DataTooLarge.at(name.span, message));
         }
         derivations.iter().try_rfold(base.const_if(specifiers.is_const), |ty, &derivation| {
@@ -41,7 +42,8 @@ impl Checker<'_, '_> {
     fn derive(&mut self, ty: Ty, derivation: Derivation, name: Ident<'_>) -> Result<Ty> {
         let types = &mut self.facts.types;
         if types.parts(ty) > MAX_PARTS {
-            return Err(Code::DataTooLarge.at(name.span, format!("this type has more than {MAX_PARTS} parts")));
+            return Err(Code::DataTooLarge
+                .at(name.span, format!("this type has more than {MAX_PARTS} parts")));
         }
         match derivation {
             Derivation::Pointer { is_const } => Ok(types.pointer_to(ty).const_if(is_const)),
@@ -59,9 +61,16 @@ impl Checker<'_, '_> {
                 Err(Code::InvalidType.at(name.span, message).with_help("return a pointer to it"))
             }
             Derivation::Function { params, is_variadic, is_empty } => {
-                let params = self.nested(name.span, |checker| checker.in_scope(|checker| checker.parameters(params)))?;
+                let params = self.nested(name.span, |checker| {
+                    checker.in_scope(|checker| checker.parameters(params))
+                })?;
                 let (result, has_prototype) = (ty.unqualified(), !(is_empty && self.is_c()));
-                Ok(self.facts.types.function(Signature { result, params, is_variadic, has_prototype }))
+                Ok(self.facts.types.function(Signature {
+                    result,
+                    params,
+                    is_variadic,
+                    has_prototype,
+                }))
             }
         }
     }
@@ -74,19 +83,23 @@ impl Checker<'_, '_> {
                 () if self.facts.types.array(ty).is_some() => "its length is not known here",
                 () => "it has no size",
             };
-            Code::InvalidType.at(span, format!("{what} cannot have the type `{}`: {reason}", self.spell(ty)))
+            Code::InvalidType
+                .at(span, format!("{what} cannot have the type `{}`: {reason}", self.spell(ty)))
         })
     }
 
     fn length(&mut self, id: ExprId) -> Result<u64> {
-        let len = self.constant_integer(id, "an array size").map_err(|error| match error.code() {
-            Some(Code::NotConstant) if self.body.function.is_some() => {
-                error.with_note("a variable-length array is not part of this language; use `malloc`")
-            }
-            _ => error,
-        })?;
+        let len =
+            self.constant_integer(id, "an array size").map_err(|error| match error.code() {
+                Some(Code::NotConstant) if self.body.function.is_some() => error.with_note(
+                    "a variable-length array is not part of this language; use `malloc`",
+                ),
+                _ => error,
+            })?;
         let message = match len {
-            ..0 if self.facts.type_of[id].is_signed() => format!("an array size cannot be negative, but this is {len}"),
+            ..0 if self.facts.type_of[id].is_signed() => {
+                format!("an array size cannot be negative, but this is {len}")
+            }
             0 if self.is_c() => "an array size cannot be zero".into(),
             _ => return Ok(len as u64),
         };
@@ -96,9 +109,11 @@ impl Checker<'_, '_> {
     fn parameters(&mut self, params: Ids<DeclId>) -> Result<Vec<Ty>> {
         let mut types = Some(Vec::new());
         for &param in &self.ast[params] {
-            let (ty, name) = (self.reporter.note(self.parameter_type(param)), self.ast.decls[param].name);
+            let (ty, name) =
+                (self.reporter.note(self.parameter_type(param)), self.ast.decls[param].name);
             let declared = &mut self.facts.declared[param];
-            (declared.first, declared.ty, declared.is_broken) = (param, ty.unwrap_or_default(), ty.is_none());
+            (declared.first, declared.ty, declared.is_broken) =
+                (param, ty.unwrap_or_default(), ty.is_none());
             if let (false, Err(earlier)) = (name.text.is_empty(), self.scopes.declare(param)) {
                 self.reporter.error(redefinition(name, self.ast.decls[earlier].name));
             }
@@ -117,9 +132,12 @@ impl Checker<'_, '_> {
             self.reporter.extension(name.span, "a `const` parameter");
         }
         let ty = match self.ast[derivations].split_first() {
-            Some((&first, rest)) if let Derivation::Array(ignored) = self.ast.derivations[first] => {
+            Some((&first, rest))
+                if let Derivation::Array(ignored) = self.ast.derivations[first] =>
+            {
                 if let Some(len) = ignored {
-                    self.reporter.extension(self.span(len), "a size in a parameter's first brackets");
+                    self.reporter
+                        .extension(self.span(len), "a size in a parameter's first brackets");
                     self.integer(len, "an array size")?;
                 }
                 let element = self.derived_type(param, rest)?;

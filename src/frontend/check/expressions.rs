@@ -51,7 +51,9 @@ impl Checker<'_, '_> {
                 self.conditional(id, condition, [if_true, if_false], is_unused)
             }
             ExprKind::Cast { to, operand } => self.cast(id, to, operand),
-            ExprKind::SizeOf(operand) => self.expression(operand).and_then(|ty| self.measure(id, ty)),
+            ExprKind::SizeOf(operand) => {
+                self.expression(operand).and_then(|ty| self.measure(id, ty))
+            }
             ExprKind::SizeOfType(decl) | ExprKind::AlignOf(decl) => {
                 self.declared_type(decl).and_then(|ty| self.measure(id, ty))
             }
@@ -118,9 +120,15 @@ impl Checker<'_, '_> {
         let (wanted, mut chosen) = (self.value(operand)?, None);
         for &choice in choices {
             let ty = self.declared_type(choice)?;
-            if let Some(&Init::Value(value)) = self.ast.decls[choice].init.map(|init| &self.ast.inits[init]) {
+            if let Some(&Init::Value(value)) =
+                self.ast.decls[choice].init.map(|init| &self.ast.inits[init])
+            {
                 self.expression(value)?;
-                chosen = if ty == wanted || ty.is_void() && chosen.is_none() { Some(value) } else { chosen };
+                chosen = if ty == wanted || ty.is_void() && chosen.is_none() {
+                    Some(value)
+                } else {
+                    chosen
+                };
             }
         }
         let message = || format!("there is no choice for `{}`", self.spell(wanted));

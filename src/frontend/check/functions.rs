@@ -11,7 +11,8 @@ impl Checker<'_, '_> {
     pub(super) fn function(&mut self, id: DeclId) {
         let Some(body) = self.ast.decls[id].body else {
             self.reporter.extension(self.ast.decls[id].name.span, "a prototype");
-            return _ = self.reporter.note(self.refuse_value(id, "a function"));
+            self.reporter.note(self.refuse_value(id, "a function"));
+            return;
         };
         self.reporter.note(self.define(id));
         self.body = Body::of(id);
@@ -34,7 +35,11 @@ impl Checker<'_, '_> {
         }
         let signature = self.facts.types.signature(own.ty).expect("this is a function").clone();
         if signature.is_variadic {
-            return Err(not_in_language(name.span, "defining a variadic function", "pass an array and its length"));
+            return Err(not_in_language(
+                name.span,
+                "defining a variadic function",
+                "pass an array and its length",
+            ));
         } else if !signature.result.is_void() {
             self.size_of(signature.result, name.span, "a function's result")?;
         }
@@ -65,7 +70,9 @@ impl Checker<'_, '_> {
     /// function is surely not the one that was meant.
     pub(super) fn main(&mut self) -> Result<()> {
         let Some(&main) = self.definitions.get("main") else {
-            return match self.is_whole_sysy && (self.reporter.is_strict() || self.definitions.is_empty()) {
+            return match self.is_whole_sysy
+                && (self.reporter.is_strict() || self.definitions.is_empty())
+            {
                 true => Err(Diagnostic::no_main(self.definitions.keys().copied())),
                 false => Ok(()),
             };
@@ -73,12 +80,19 @@ impl Checker<'_, '_> {
         let (ty, types) = (self.sound(main)?.ty, &mut self.facts.types);
         let text = types.pointer_to(Ty::CHAR);
         let texts = types.pointer_to(text);
-        let is_right = types.signature(ty).is_some_and(|Signature { result, params, .. }| match params[..] {
-            _ if *result != Ty::INT => false,
-            [Ty::INT, arguments] => types.are_compatible(arguments, texts),
-            _ => params.is_empty(),
-        });
-        let error = || Code::Main.at(self.ast.decls[main].name.span, "`main` must be declared as `int main()`");
-        if is_right { Ok(()) } else { Err(error().with_note("or as `int main(int argc, char **argv)`")) }
+        let is_right =
+            types.signature(ty).is_some_and(|Signature { result, params, .. }| match params[..] {
+                _ if *result != Ty::INT => false,
+                [Ty::INT, arguments] => types.are_compatible(arguments, texts),
+                _ => params.is_empty(),
+            });
+        let error = || {
+            Code::Main.at(self.ast.decls[main].name.span, "`main` must be declared as `int main()`")
+        };
+        if is_right {
+            Ok(())
+        } else {
+            Err(error().with_note("or as `int main(int argc, char **argv)`"))
+        }
     }
 }

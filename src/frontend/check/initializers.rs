@@ -72,11 +72,19 @@ impl Checker<'_, '_> {
             }
             None => self.size_of(ty, name.span, "a variable")?,
         };
-        let is_sysyf = self.dialect == Dialect::SysYF && matches!(self.facts.types.innermost(ty).unqualified(), Ty::INT | Ty::FLOAT);
-        let mut filling = Filling { var, parts: SmallVec::new(), has_designators: false, run_over_limit: is_sysyf.then_some(size) };
+        let is_sysyf = self.dialect == Dialect::SysYF
+            && matches!(self.facts.types.innermost(ty).unqualified(), Ty::INT | Ty::FLOAT);
+        let mut filling = Filling {
+            var,
+            parts: SmallVec::new(),
+            has_designators: false,
+            run_over_limit: is_sysyf.then_some(size),
+        };
         let whole = Part { ty, offset: 0 };
         let count = match self.ast.inits[init] {
-            Init::Value(value) => self.expression(value).and_then(|_| self.fill(&mut filling, whole, value))?,
+            Init::Value(value) => {
+                self.expression(value).and_then(|_| self.fill(&mut filling, whole, value))?
+            }
             _ => self.brace(&mut filling, whole, init)?,
         };
         if let Some((element, _)) = open {
@@ -86,8 +94,11 @@ impl Checker<'_, '_> {
             filling.parts = self.without_overridden(&filling.parts);
         }
         for (Part { ty, offset }, value) in filling.parts {
-            let ty = if open.is_some() && ty == whole.ty { self.facts.declared[var].ty } else { ty };
-            value.into_iter().for_each(|value| self.facts.initial.push(var, Initial { offset: offset as u32, ty, value }));
+            let ty =
+                if open.is_some() && ty == whole.ty { self.facts.declared[var].ty } else { ty };
+            value.into_iter().for_each(|value| {
+                self.facts.initial.push(var, Initial { offset: offset as u32, ty, value })
+            });
         }
         self.facts.declared[var].has_value = true;
         Ok(())
@@ -106,21 +117,28 @@ impl Checker<'_, '_> {
             Some(_) => Err(self.no_room(filling, self.span(value))),
             None => Err(Code::Initializer.at(
                 self.span(value),
-                format!("an array of type `{}` must be initialised with a list in braces", self.spell(part.ty)),
+                format!(
+                    "an array of type `{}` must be initialised with a list in braces",
+                    self.spell(part.ty)
+                ),
             )),
         }
     }
 
     /// The length of `value`, if it is a string that can fill the array `ty`.
     fn string_for(&self, ty: Ty, value: ExprId) -> Option<u64> {
-        let ExprKind::String(text) = self.ast.exprs[self.facts.bare(self.ast, value)].kind else { return None };
+        let ExprKind::String(text) = self.ast.exprs[self.facts.bare(self.ast, value)].kind else {
+            return None;
+        };
         let (text, (element, _)) = (&self.ast.strings[text], self.facts.types.array(ty)?);
         (element.unsigned() == text.element.unsigned()).then_some(text.units.len() as u64)
     }
 
     /// Returns how many of the parts of `whole` it reaches.
     fn brace(&mut self, filling: &mut Filling, whole: Part, init: InitId) -> Result<u64> {
-        let Init::List { items, span } = self.ast.inits[init] else { unreachable!("this is no brace") };
+        let Init::List { items, span } = self.ast.inits[init] else {
+            unreachable!("this is no brace")
+        };
         if let [only] = self.ast[items]
             && let Init::Value(value) = self.ast.inits[only]
             && self.string_for(whole.ty, value).is_some()
@@ -130,8 +148,11 @@ impl Checker<'_, '_> {
             filling.parts.push((whole, None));
         }
         let mut cursor: Cursor = smallvec![self.level(whole)];
-        if let (Some(limit), Some((element, _))) = (filling.run_over_limit, self.facts.types.array(whole.ty)) {
-            cursor[0].count = (limit - whole.offset).checked_div(self.bytes(element)).unwrap_or(cursor[0].count);
+        if let (Some(limit), Some((element, _))) =
+            (filling.run_over_limit, self.facts.types.array(whole.ty))
+        {
+            cursor[0].count =
+                (limit - whole.offset).checked_div(self.bytes(element)).unwrap_or(cursor[0].count);
         }
         self.ast[items].iter().try_fold(0, |reached, &item| {
             self.nested(span, |checker| checker.item(filling, &mut cursor, item))?;
@@ -145,9 +166,15 @@ impl Checker<'_, '_> {
             Init::Value(value) => {
                 let found = self.expression(value)?;
                 let part = loop {
-                    let part = self.next_part(cursor).ok_or_else(|| self.no_room(filling, self.span(value)))?;
-                    let fits = part.ty.unqualified() == found.unqualified() && self.facts.types.record(found).is_some();
-                    if fits || self.facts.types.is_scalar(part.ty) || self.string_for(part.ty, value).is_some() {
+                    let part = self
+                        .next_part(cursor)
+                        .ok_or_else(|| self.no_room(filling, self.span(value)))?;
+                    let fits = part.ty.unqualified() == found.unqualified()
+                        && self.facts.types.record(found).is_some();
+                    if fits
+                        || self.facts.types.is_scalar(part.ty)
+                        || self.string_for(part.ty, value).is_some()
+                    {
                         break part;
                     }
                     cursor.push(self.level(part));
@@ -156,8 +183,10 @@ impl Checker<'_, '_> {
                 step_over(cursor);
             }
             Init::List { span, .. } => {
-                let is_in_row = |part: Part| part.ty.is_number() && cursor.len() > 1 && init == item;
-                if filling.run_over_limit.is_some() && self.next_part(cursor).is_some_and(is_in_row) {
+                let is_in_row =
+                    |part: Part| part.ty.is_number() && cursor.len() > 1 && init == item;
+                if filling.run_over_limit.is_some() && self.next_part(cursor).is_some_and(is_in_row)
+                {
                     cursor.pop();
                     step_over(cursor);
                 }
@@ -165,7 +194,8 @@ impl Checker<'_, '_> {
                 let reached = self.brace(filling, part, init)?;
                 step_over(cursor);
                 let room = self.level(part).count;
-                (1..reached.div_ceil(room.max(1))).for_each(|_| self.skip_run_over(cursor, part.ty));
+                (1..reached.div_ceil(room.max(1)))
+                    .for_each(|_| self.skip_run_over(cursor, part.ty));
             }
             _ => unreachable!("the designators have been followed"),
         }
@@ -174,14 +204,21 @@ impl Checker<'_, '_> {
 
     /// Steps over one more part of type `ty`, into which a brace of SysYF has run.
     fn skip_run_over(&self, cursor: &mut Cursor, ty: Ty) {
-        while let Some(part) = self.next_part(cursor).filter(|part| self.bytes(part.ty) > self.bytes(ty)) {
+        while let Some(part) =
+            self.next_part(cursor).filter(|part| self.bytes(part.ty) > self.bytes(ty))
+        {
             cursor.push(self.level(part));
         }
         step_over(cursor);
     }
 
     /// Moves the cursor to where the designators of `item` say. Returns what follows them.
-    fn designate(&mut self, filling: &mut Filling, cursor: &mut Cursor, item: InitId) -> Result<InitId> {
+    fn designate(
+        &mut self,
+        filling: &mut Filling,
+        cursor: &mut Cursor,
+        item: InitId,
+    ) -> Result<InitId> {
         let mut init = item;
         while let Init::Member(_, rest) | Init::Element(_, rest) = self.ast.inits[init] {
             filling.has_designators = true;
@@ -197,16 +234,20 @@ impl Checker<'_, '_> {
                 }
                 Init::Element(index, _) => {
                     let position = self.constant_integer(index, "a designator")? as u64;
-                    let is_inside = self.facts.types.array(whole.ty).is_some() && position < self.level(whole).count;
+                    let is_inside = self.facts.types.array(whole.ty).is_some()
+                        && position < self.level(whole).count;
                     (self.span(index), is_inside.then_some(position).into_iter().collect())
                 }
                 _ => unreachable!("this is a designator"),
             };
             if path.is_empty() {
-                return Err(Code::Initializer.at(span, format!("`{}` has no such part", self.spell(whole.ty))));
+                return Err(Code::Initializer
+                    .at(span, format!("`{}` has no such part", self.spell(whole.ty))));
             }
             for (depth, next) in path.into_iter().enumerate() {
-                cursor.extend(self.next_part(cursor).filter(|_| depth > 0).map(|part| self.level(part)));
+                cursor.extend(
+                    self.next_part(cursor).filter(|_| depth > 0).map(|part| self.level(part)),
+                );
                 let level = cursor.last_mut().expect("a cursor has its brace");
                 (level.next, level.count) = (next, self.level(level.whole).count.max(next + 1));
                 if self.facts.types.record(level.whole.ty).is_some_and(|record| record.is_union) {
@@ -222,10 +263,13 @@ impl Checker<'_, '_> {
     fn level(&self, whole: Part) -> Level {
         let count = match (self.facts.types.array(whole.ty), self.facts.types.record(whole.ty)) {
             (Some((_, Some(len))), _) => len.into(),
-            (Some((element, None)), _) => (MAX_OBJECT_BYTES - whole.offset) / self.bytes(element).max(1),
+            (Some((element, None)), _) => {
+                (MAX_OBJECT_BYTES - whole.offset) / self.bytes(element).max(1)
+            }
             (_, Some(record)) if !record.is_union => {
                 let has_size = |ty| self.facts.types.size(ty).is_some();
-                record.members.len() as u64 - u64::from(!record.members.last().is_some_and(|last| has_size(last.ty)))
+                record.members.len() as u64
+                    - u64::from(!record.members.last().is_some_and(|last| has_size(last.ty)))
             }
             _ => 1,
         };
@@ -234,21 +278,29 @@ impl Checker<'_, '_> {
 
     fn next_part(&self, cursor: &Cursor) -> Option<Part> {
         let &Level { whole, next, .. } = cursor.last().filter(|level| level.next < level.count)?;
-        let (ty, offset) = match (self.facts.types.array(whole.ty), self.facts.types.record(whole.ty)) {
-            (Some((element, _)), _) => (element, next * self.bytes(element)),
-            (_, Some(record)) => (record.members[next as usize].ty, record.members[next as usize].offset),
-            _ => (whole.ty, 0),
-        };
+        let (ty, offset) =
+            match (self.facts.types.array(whole.ty), self.facts.types.record(whole.ty)) {
+                (Some((element, _)), _) => (element, next * self.bytes(element)),
+                (_, Some(record)) => {
+                    (record.members[next as usize].ty, record.members[next as usize].offset)
+                }
+                _ => (whole.ty, 0),
+            };
         // A member without a length has no room.
         self.facts.types.size(ty).map(|_| Part { ty, offset: whole.offset + offset })
     }
 
     /// Sorts the parts, and drops those that lie within a later one.
-    fn without_overridden<T: FromIterator<(Part, Option<ExprId>)>>(&self, parts: &[(Part, Option<ExprId>)]) -> T {
+    fn without_overridden<T: FromIterator<(Part, Option<ExprId>)>>(
+        &self,
+        parts: &[(Part, Option<ExprId>)],
+    ) -> T {
         let mut kept = BTreeMap::new();
         for (order, &(part, value)) in parts.iter().enumerate() {
             let end = part.offset + self.facts.types.size(part.ty).unwrap_or(MAX_OBJECT_BYTES);
-            let is_covered = |_: &_, (earlier, _): &mut (Part, _)| earlier.offset + self.bytes(earlier.ty) <= end;
+            let is_covered = |_: &_, (earlier, _): &mut (Part, _)| {
+                earlier.offset + self.bytes(earlier.ty) <= end
+            };
             kept.extract_if((part.offset, 0)..(end, 0), is_covered).for_each(drop);
             kept.extend(value.map(|_| ((part.offset, order), (part, value))));
         }
@@ -261,7 +313,13 @@ impl Checker<'_, '_> {
 
     fn no_room(&self, filling: &Filling, span: Span) -> Diagnostic {
         let name = self.ast.decls[filling.var].name;
-        let whose = if name.text.is_empty() { "the literal".into() } else { format!("the initialiser of `{}`", name.text) };
-        Code::Initializer.at(span, format!("there is no room for this in {whose}")).with_label(name.span, "declared here")
+        let whose = if name.text.is_empty() {
+            "the literal".into()
+        } else {
+            format!("the initialiser of `{}`", name.text)
+        };
+        Code::Initializer
+            .at(span, format!("there is no room for this in {whose}"))
+            .with_label(name.span, "declared here")
     }
 }

@@ -31,7 +31,12 @@ use crate::support::source::Span;
 
 /// The facts are complete only if `reporter` has no errors afterwards. With `is_alone`, no other
 /// file is part of the program.
-pub(super) fn check<'s>(ast: &Ast<'s>, dialect: Dialect, is_alone: bool, reporter: &Reporter) -> Facts<'s> {
+pub(super) fn check<'s>(
+    ast: &Ast<'s>,
+    dialect: Dialect,
+    is_alone: bool,
+    reporter: &Reporter,
+) -> Facts<'s> {
     let definitions = ast.decls.iter().rev().filter(|(_, decl)| decl.body.is_some());
     let mut checker = Checker {
         ast,
@@ -118,7 +123,11 @@ impl Checker<'_, '_> {
     }
 
     /// Goes on to `second` even if `first` has failed, since its mistakes are its own.
-    fn both<A, B>(&mut self, first: Result<A>, second: impl FnOnce(&mut Self) -> Result<B>) -> Result<(A, B)> {
+    fn both<A, B>(
+        &mut self,
+        first: Result<A>,
+        second: impl FnOnce(&mut Self) -> Result<B>,
+    ) -> Result<(A, B)> {
         let (first, second) = (self.reporter.note(first), second(self)?);
         first.map(|first| (first, second)).ok_or_else(Diagnostic::follow_on)
     }

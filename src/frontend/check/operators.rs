@@ -20,7 +20,8 @@ impl Checker<'_, '_> {
             UnaryOp::Plus | UnaryOp::Minus => {}
         }
         let ty = own.promoted();
-        self.facts.constants[id] = self.facts.constants[operand].map(|value| fold_unary(op, ty, convert(value, own, ty)));
+        self.facts.constants[id] =
+            self.facts.constants[operand].map(|value| fold_unary(op, ty, convert(value, own, ty)));
         Ok(if op == UnaryOp::Not { Ty::INT } else { ty })
     }
 
@@ -40,7 +41,8 @@ impl Checker<'_, '_> {
                 self.facts.type_of[id] = self.operation(id, op, [(lhs, a), (rhs, b)])?;
                 let constants = &mut self.facts.constants;
                 if a.is_number() && b.is_number() || op.is_logical() {
-                    constants[id] = constants[lhs].and_then(|lhs| fold_binary(op, [a, b], lhs, constants[rhs]));
+                    constants[id] =
+                        constants[lhs].and_then(|lhs| fold_binary(op, [a, b], lhs, constants[rhs]));
                 }
                 Ok(self.facts.type_of[id])
             });
@@ -50,7 +52,12 @@ impl Checker<'_, '_> {
     }
 
     /// The type of the result. `id` is the operation, or the compound assignment.
-    pub(super) fn operation(&mut self, id: ExprId, op: BinaryOp, operands: [Operand; 2]) -> Result<Ty> {
+    pub(super) fn operation(
+        &mut self,
+        id: ExprId,
+        op: BinaryOp,
+        operands: [Operand; 2],
+    ) -> Result<Ty> {
         let [(_, a), (_, b)] = operands;
         let is_test = op.is_comparison() || op.is_logical();
         if is_test {
@@ -68,7 +75,12 @@ impl Checker<'_, '_> {
         Ok(if is_test { Ty::INT } else { ty })
     }
 
-    fn pointer_operation(&mut self, id: ExprId, op: BinaryOp, operands: [Operand; 2]) -> Result<Ty> {
+    fn pointer_operation(
+        &mut self,
+        id: ExprId,
+        op: BinaryOp,
+        operands: [Operand; 2],
+    ) -> Result<Ty> {
         let [(lhs, a), (rhs, b)] = operands;
         let targets = [a, b].map(|ty| self.facts.types.target(ty));
         let agree = matches!(targets, [Some(a), Some(b)] if self.are_same_targets(a, b));
@@ -76,7 +88,9 @@ impl Checker<'_, '_> {
             (BinaryOp::Add | BinaryOp::Sub, [Some(_), None]) if b.is_integer() => (operands[0], a),
             (BinaryOp::Add, [None, Some(_)]) if a.is_integer() => (operands[1], b),
             (BinaryOp::Sub, _) if agree => (operands[0], Ty::LONG),
-            (BinaryOp::Eq | BinaryOp::Ne, _) if self.common_pointer(operands).is_some() => return Ok(Ty::INT),
+            (BinaryOp::Eq | BinaryOp::Ne, _) if self.common_pointer(operands).is_some() => {
+                return Ok(Ty::INT);
+            }
             _ if op.is_comparison() && agree => return Ok(Ty::INT),
             _ if op.is_comparison() || matches!(op, BinaryOp::Add | BinaryOp::Sub) => {
                 return Err(self.clash(id, format_args!("`{}`", op.symbol()), [lhs, rhs]));
@@ -89,7 +103,9 @@ impl Checker<'_, '_> {
     /// A pointer can step only over what has a size.
     pub(super) fn require_stride(&self, id: ExprId, ty: Ty) -> Result<()> {
         let target = self.facts.types.target(ty);
-        target.map_or(Ok(()), |target| self.size_of(target, self.span(id), "what a pointer steps over").map(drop))
+        target.map_or(Ok(()), |target| {
+            self.size_of(target, self.span(id), "what a pointer steps over").map(drop)
+        })
     }
 
     /// The type in which two pointers meet, one of which may be a null constant.
@@ -122,7 +138,13 @@ impl Checker<'_, '_> {
         result
     }
 
-    pub(super) fn conditional(&mut self, id: ExprId, condition: ExprId, arms: [ExprId; 2], is_unused: bool) -> Result<Ty> {
+    pub(super) fn conditional(
+        &mut self,
+        id: ExprId,
+        condition: ExprId,
+        arms: [ExprId; 2],
+        is_unused: bool,
+    ) -> Result<Ty> {
         self.reporter.extension(self.span(id), "`?:`");
         let check = if is_unused { Self::effect } else { Self::value };
         let checked = self.scalar(condition);
@@ -136,7 +158,9 @@ impl Checker<'_, '_> {
             Some(pointer) => pointer,
             None if a == b => return Ok(a),
             // One arm may be a `printf` that has lost its result.
-            None if is_unused && !self.is_c() && (a.is_void() || b.is_void()) => return Ok(Ty::VOID),
+            None if is_unused && !self.is_c() && (a.is_void() || b.is_void()) => {
+                return Ok(Ty::VOID);
+            }
             None => return Err(self.clash(id, "`?:`", arms)),
         };
         operands.into_iter().for_each(|(arm, own)| self.note_widening(arm, own, ty));
@@ -149,7 +173,9 @@ impl Checker<'_, '_> {
     fn require_integers(&self, id: ExprId, symbol: &str, operands: &[Ty]) -> Result<()> {
         let Some(&real) = operands.iter().find(|ty| ty.is_floating()) else { return Ok(()) };
         let message = format!("`{symbol}` works on `int`, not on `{}`", self.spell(real));
-        Err(Code::NotAnInteger.at(self.span(id), message).with_help("`(int)` before a value drops its fraction"))
+        Err(Code::NotAnInteger
+            .at(self.span(id), message)
+            .with_help("`(int)` before a value drops its fraction"))
     }
 
     /// The dialects' definitions have comparisons and logic only in the condition of a statement.

@@ -19,7 +19,9 @@ impl<'s> Checker<'_, 's> {
     pub(super) fn name(&mut self, id: ExprId, name: &'s str) -> Result<Ty> {
         match self.lookup(name) {
             Some(decl) => self.bind(id, name, decl),
-            None => self.undeclared_library_function(name).ok_or_else(|| self.unknown_variable(id, name)),
+            None => self
+                .undeclared_library_function(name)
+                .ok_or_else(|| self.unknown_variable(id, name)),
         }
     }
 
@@ -29,7 +31,8 @@ impl<'s> Checker<'_, 's> {
         match role {
             Role::Enumerator(value) => self.facts.constants[id] = Some(Value::Int(value)),
             Role::Typedef => {
-                return Err(Code::Unexpected.at(self.span(id), format!("expected a value, found the type `{name}`")));
+                return Err(Code::Unexpected
+                    .at(self.span(id), format!("expected a value, found the type `{name}`")));
             }
             _ if ty.is_const() => self.facts.constants[id] = self.constant_at(decl, 0, ty),
             _ => {}
@@ -50,8 +53,10 @@ impl<'s> Checker<'_, 's> {
         if is_external && (library_function(name).is_some() || STREAMS.contains(&name)) {
             self.facts.imports.insert(name);
         } else if self.role(decl) == Role::Function && (self.is_whole_sysy || !is_external) {
-            let error = Code::NeverDefined.at(self.span(id), format!("`{name}` is called, but never defined"));
-            let error = error.with_label(self.ast.decls[decl].name.span, "this is only a prototype");
+            let error = Code::NeverDefined
+                .at(self.span(id), format!("`{name}` is called, but never defined"));
+            let error =
+                error.with_label(self.ast.decls[decl].name.span, "this is only a prototype");
             return Err(if self.reporter.excuse(name) { error } else { Diagnostic::follow_on() });
         }
         Ok(())
@@ -62,14 +67,19 @@ impl<'s> Checker<'_, 's> {
             return Diagnostic::follow_on();
         }
         let span = self.span(id);
-        let start = self.body.function.map_or(0, |function| self.ast.decls[function].name.span.start);
+        let start =
+            self.body.function.map_or(0, |function| self.ast.decls[function].name.span.start);
         let names = self.ast.decls.values().map(|decl| decl.name);
         let near = names.filter(|other| other.text == name && other.span.start > start);
         let error = Code::UnknownVariable.at(span, format!("there is no variable `{name}` here"));
         match near.min_by_key(|other| other.span.start.abs_diff(span.start)) {
-            Some(other) => error.with_label(other.span, "this one can be used only from here to the end of its block"),
+            Some(other) => error.with_label(
+                other.span,
+                "this one can be used only from here to the end of its block",
+            ),
             None => missing_feature(name, span).unwrap_or_else(|| {
-                needs_header(name, error).suggesting(name, self.scopes.visible().map(|(name, _)| name))
+                needs_header(name, error)
+                    .suggesting(name, self.scopes.visible().map(|(name, _)| name))
             }),
         }
     }
@@ -80,7 +90,9 @@ impl<'s> Checker<'_, 's> {
         let (mut base, mut ty) = (root, self.expression(root)?);
         for (rank, &(id, index)) in subscripts.iter().enumerate() {
             let target = match self.facts.types.target(ty) {
-                Some(target) => self.nested(self.span(index), |checker| checker.integer(index, "an array index")).map(|_| target)?,
+                Some(target) => self
+                    .nested(self.span(index), |checker| checker.integer(index, "an array index"))
+                    .map(|_| target)?,
                 None => {
                     let other = self.nested(self.span(index), |checker| checker.scalar(index))?;
                     let target = self.facts.types.target(other).filter(|_| ty.is_integer());
@@ -104,16 +116,23 @@ impl<'s> Checker<'_, 's> {
             0 => format!("{what} is not an array"),
             _ => format!("{what} has only {}", counted(rank, "dimension")),
         };
-        Code::TooManySubscripts.at(self.span(whole), message).with_label(name.unwrap_or_default().span, "declared here")
+        Code::TooManySubscripts
+            .at(self.span(whole), message)
+            .with_label(name.unwrap_or_default().span, "declared here")
     }
 
     pub(super) fn member(&mut self, id: ExprId, base: ExprId, name: &str) -> Result<Ty> {
         let ty = self.expression(base)?;
         let types = &self.facts.types;
         let Some(record) = types.record(ty) else {
-            let error = Code::UnknownMember.at(self.span(id), format!("`{}` has no members", self.spell(ty)));
+            let error = Code::UnknownMember
+                .at(self.span(id), format!("`{}` has no members", self.spell(ty)));
             let is_pointer = types.target(ty).is_some_and(|target| types.record(target).is_some());
-            return Err(if is_pointer { error.with_help("to go through a pointer, write `->`") } else { error });
+            return Err(if is_pointer {
+                error.with_help("to go through a pointer, write `->`")
+            } else {
+                error
+            });
         };
         self.size_of(ty, self.span(base), "what is before the member")?;
         types.member(ty, name).map(|member| member.ty).ok_or_else(|| {
@@ -126,7 +145,8 @@ impl<'s> Checker<'_, 's> {
         self.reporter.extension(self.span(id), "a pointer");
         let ty = self.value(pointer)?;
         self.facts.types.target(ty).ok_or_else(|| {
-            Code::TypeMismatch.at(self.span(pointer), format!("expected a pointer, found `{}`", self.spell(ty)))
+            Code::TypeMismatch
+                .at(self.span(pointer), format!("expected a pointer, found `{}`", self.spell(ty)))
         })
     }
 
@@ -134,7 +154,8 @@ impl<'s> Checker<'_, 's> {
         self.reporter.extension(self.span(id), "a pointer");
         let ty = self.expression(place)?;
         if !self.is_place(place) {
-            return Err(Code::NotAssignable.at(self.span(place), "this is only a value, and has no address"));
+            return Err(Code::NotAssignable
+                .at(self.span(place), "this is only a value, and has no address"));
         }
         if let Some(decl) = self.facts.bindings[self.facts.bare(self.ast, place)] {
             self.facts.declared[decl].is_only_a_value = false;
@@ -145,7 +166,8 @@ impl<'s> Checker<'_, 's> {
     pub(super) fn compound_literal(&mut self, decl: DeclId) -> Result<Ty> {
         let ty = self.declared_type(decl)?;
         let role = if self.body.function.is_some() { Role::Local } else { Role::Static };
-        self.facts.declared[decl] = Declared { ty, role, first: decl, is_defined: true, ..Declared::default() };
+        self.facts.declared[decl] =
+            Declared { ty, role, first: decl, is_defined: true, ..Declared::default() };
         self.initializer(decl, self.ast.decls[decl].init.expect("a literal has its list"))?;
         if role == Role::Static {
             self.require_constant_initializer(decl, "a literal outside a function")?;
@@ -159,9 +181,15 @@ impl<'s> Checker<'_, 's> {
             match self.ast.exprs[id].kind {
                 ExprKind::Member { base, .. } => id = base,
                 ExprKind::Name(_) => {
-                    return !matches!(self.facts.bindings[id].map(|decl| self.role(decl)), Some(Role::Enumerator(_)));
+                    return !matches!(
+                        self.facts.bindings[id].map(|decl| self.role(decl)),
+                        Some(Role::Enumerator(_))
+                    );
                 }
-                ExprKind::Index { .. } | ExprKind::Deref(_) | ExprKind::String(_) | ExprKind::Compound(_) => return true,
+                ExprKind::Index { .. }
+                | ExprKind::Deref(_)
+                | ExprKind::String(_)
+                | ExprKind::Compound(_) => return true,
                 _ => return false,
             }
         }

@@ -58,7 +58,13 @@ impl<'a> Scopes<'a> {
         let current = is_open.push(true);
         Scopes {
             latest: HashTable::with_capacity(capacity),
-            nest: Nest { ast, bindings: SecondaryMap::with_capacity(capacity), is_open, current, outer: Vec::new() },
+            nest: Nest {
+                ast,
+                bindings: SecondaryMap::with_capacity(capacity),
+                is_open,
+                current,
+                outer: Vec::new(),
+            },
         }
     }
 

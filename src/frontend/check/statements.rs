@@ -48,13 +48,18 @@ impl<'s> Checker<'_, 's> {
         let Stmt { kind, span } = self.ast.stmts[id];
         let reporter = self.reporter;
         let extension = |word: &str, what| {
-            reporter.extension(Span { end: span.end.min(span.start + word.len() as u32), ..span }, what)
+            reporter
+                .extension(Span { end: span.end.min(span.start + word.len() as u32), ..span }, what)
         };
         match kind {
             _ if reporter.is_full() => {}
             StmtKind::Empty => {}
-            StmtKind::Declare(decls) => self.ast[decls].iter().for_each(|&decl| self.declaration(decl)),
-            StmtKind::Assert { condition, message } => _ = reporter.note(self.assertion(condition, message)),
+            StmtKind::Declare(decls) => {
+                self.ast[decls].iter().for_each(|&decl| self.declaration(decl))
+            }
+            StmtKind::Assert { condition, message } => {
+                _ = reporter.note(self.assertion(condition, message))
+            }
             StmtKind::Block(_) => self.part(id),
             StmtKind::Expr(value) => self.evaluate(value),
             StmtKind::If { .. } => {
@@ -85,15 +90,19 @@ impl<'s> Checker<'_, 's> {
             }
             StmtKind::Switch { value, body } => {
                 extension("switch", "`switch`");
-                let ty = reporter.note(self.integer(value, "the value of a `switch`")).map(Ty::promoted);
+                let ty =
+                    reporter.note(self.integer(value, "the value of a `switch`")).map(Ty::promoted);
                 let outer = self.body.switch.replace(Switch { id, ty, seen: FxHashMap::default() });
                 self.part(body);
                 self.body.switch = outer;
             }
             StmtKind::Break | StmtKind::Continue if self.body.in_loop => {}
             StmtKind::Break if self.body.switch.is_some() => {}
-            StmtKind::Break => reporter.error(Code::OutsideLoop.at(span, "`break` is outside any loop or `switch`")),
-            StmtKind::Continue => reporter.error(Code::OutsideLoop.at(span, "`continue` is outside any loop")),
+            StmtKind::Break => reporter
+                .error(Code::OutsideLoop.at(span, "`break` is outside any loop or `switch`")),
+            StmtKind::Continue => {
+                reporter.error(Code::OutsideLoop.at(span, "`continue` is outside any loop"))
+            }
             StmtKind::Return(value) => _ = reporter.note(self.return_statement(value, span)),
             StmtKind::Goto(text) => {
                 extension("goto", "`goto`");
@@ -101,7 +110,8 @@ impl<'s> Checker<'_, 's> {
             }
             StmtKind::Label(text) => {
                 if let Some(earlier) = self.body.labels.insert(text, span) {
-                    let error = Code::Label.at(span, format!("the label `{text}` is defined twice"));
+                    let error =
+                        Code::Label.at(span, format!("the label `{text}` is defined twice"));
                     reporter.error(error.with_label(earlier, "first defined here"));
                 }
             }
@@ -127,7 +137,8 @@ impl<'s> Checker<'_, 's> {
     fn for_init(&mut self, id: StmtId) {
         self.statement(id);
         if let StmtKind::Declare(decls) = self.ast.stmts[id].kind
-            && let Some(&decl) = self.ast[decls].iter().find(|&&decl| self.role(decl) != Role::Local)
+            && let Some(&decl) =
+                self.ast[decls].iter().find(|&&decl| self.role(decl) != Role::Local)
         {
             let span = self.ast.decls[decl].name.span;
             self.reporter.error(Code::Storage.at(span, "a `for` can declare only local variables"));
@@ -141,15 +152,19 @@ impl<'s> Checker<'_, 's> {
     }
 
     fn case(&mut self, id: StmtId, value: Option<ExprId>, span: Span) -> Result<()> {
-        let number = value.map(|value| self.constant_integer(value, "the value of a `case`")).transpose()?;
+        let number =
+            value.map(|value| self.constant_integer(value, "the value of a `case`")).transpose()?;
         let word = if value.is_some() { "case" } else { "default" };
         let Some(switch) = &mut self.body.switch else {
             return Err(Code::Label.at(span, format!("this `{word}` is outside any `switch`")));
         };
         self.facts.cases.entry(switch.id).or_default().push(id);
-        let constant = number.map(|number| arithmetic::number(switch.ty.unwrap_or(Ty::LONG), number as u64));
+        let constant =
+            number.map(|number| arithmetic::number(switch.ty.unwrap_or(Ty::LONG), number as u64));
         switch.seen.insert(constant, span).map_or(Ok(()), |earlier| {
-            Err(Code::Label.at(span, format!("the `switch` has this `{word}` twice")).with_label(earlier, "here is the first"))
+            Err(Code::Label
+                .at(span, format!("the `switch` has this `{word}` twice"))
+                .with_label(earlier, "here is the first"))
         })
     }
 
@@ -157,7 +172,8 @@ impl<'s> Checker<'_, 's> {
         let Body { labels, gotos, .. } = &self.body;
         for Ident { text, span } in gotos.iter().filter(|goto| !labels.contains_key(goto.text)) {
             if !self.reporter.is_full() && self.reporter.excuse(text) {
-                let error = Code::Label.at(*span, format!("there is no label `{text}` in this function"));
+                let error =
+                    Code::Label.at(*span, format!("there is no label `{text}` in this function"));
                 self.reporter.error(error.suggesting(text, labels.keys().copied()));
             }
         }
@@ -186,7 +202,9 @@ impl<'s> Checker<'_, 's> {
                 self.reporter.extension(span, "returning a call to a `void` function");
                 return Ok(());
             }
-            (None, false) => format!("`{}` must return a value of type `{}`", name.text, self.spell(result)),
+            (None, false) => {
+                format!("`{}` must return a value of type `{}`", name.text, self.spell(result))
+            }
             (Some(_), true) => format!("`{}` is `void`, and cannot return a value", name.text),
         };
         Err(Code::WrongReturn.at(span, message).with_label(name.span, "declared here"))

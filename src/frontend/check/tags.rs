@@ -8,11 +8,18 @@ use crate::frontend::facts::{Declared, Role};
 
 impl Checker<'_, '_> {
     /// All names in one declaration share their `tag`, and the first works out its type.
-    pub(super) fn tagged(&mut self, kind: TagKind, tag: DeclId, listed: Option<Ids<DeclId>>) -> Result<Ty> {
+    pub(super) fn tagged(
+        &mut self,
+        kind: TagKind,
+        tag: DeclId,
+        listed: Option<Ids<DeclId>>,
+    ) -> Result<Ty> {
         if self.role(tag) != Role::Tag(kind) {
             let first = self.find_tag(kind, tag, listed.is_some());
             let ty = first.and_then(|first| match listed {
-                Some(listed) => self.nested(self.ast.decls[tag].name.span, |checker| checker.define_tag(first, tag, listed)),
+                Some(listed) => self.nested(self.ast.decls[tag].name.span, |checker| {
+                    checker.define_tag(first, tag, listed)
+                }),
                 None => Ok(self.sound(first)?.ty),
             });
             let declared = &mut self.facts.declared[tag];
@@ -26,7 +33,8 @@ impl Checker<'_, '_> {
     /// an outer scope does not count.
     pub(super) fn find_tag(&mut self, kind: TagKind, tag: DeclId, is_own: bool) -> Result<DeclId> {
         let name = self.ast.decls[tag].name;
-        let known = self.tags.lookup(name.text).filter(|&known| !is_own || self.tags.is_innermost(known));
+        let known =
+            self.tags.lookup(name.text).filter(|&known| !is_own || self.tags.is_innermost(known));
         match known.map(|known| (known, self.role(known))) {
             Some((known, role)) if role == Role::Tag(kind) => Ok(known),
             Some((known, _)) => Err(Code::Redefinition
@@ -37,7 +45,8 @@ impl Checker<'_, '_> {
                     TagKind::Enum => Ty::UINT,
                     _ => self.facts.types.new_record(kind == TagKind::Union, name.text),
                 };
-                self.facts.declared[tag] = Declared { ty, role: Role::Tag(kind), ..Declared::default() };
+                self.facts.declared[tag] =
+                    Declared { ty, role: Role::Tag(kind), ..Declared::default() };
                 if !name.text.is_empty() {
                     _ = self.tags.declare(tag);
                 }
@@ -62,14 +71,23 @@ impl Checker<'_, '_> {
     fn enumerators(&mut self, enumerators: &[DeclId]) -> Ty {
         let (mut next, mut ty) = (0, Ty::UINT);
         for &id in enumerators {
-            if let Some(&Init::Value(given)) = self.ast.decls[id].init.map(|init| &self.ast.inits[init]) {
-                next = self.reporter.note(self.constant_integer(given, "the value of an enumerator")).unwrap_or(0);
+            if let Some(&Init::Value(given)) =
+                self.ast.decls[id].init.map(|init| &self.ast.inits[init])
+            {
+                next = self
+                    .reporter
+                    .note(self.constant_integer(given, "the value of an enumerator"))
+                    .unwrap_or(0);
             }
             if i32::try_from(next).is_err() && u32::try_from(next).is_err() {
                 let span = self.ast.decls[id].name.span;
-                self.reporter.error(Code::IntegerTooLarge.at(span, "an enumerator must fit in 32 bits"));
+                self.reporter
+                    .error(Code::IntegerTooLarge.at(span, "an enumerator must fit in 32 bits"));
             }
-            let (own, role) = (if next > i32::MAX.into() { Ty::UINT } else { Ty::INT }, Role::Enumerator(next as i32));
+            let (own, role) = (
+                if next > i32::MAX.into() { Ty::UINT } else { Ty::INT },
+                Role::Enumerator(next as i32),
+            );
             self.facts.declared[id] = Declared { ty: own, role, first: id, ..Declared::default() };
             self.enter_name(id);
             ty = if next < 0 { Ty::INT } else { ty };
@@ -100,7 +118,8 @@ impl Checker<'_, '_> {
 
     /// The last member may be an array without a length.
     fn member_type(&mut self, member: DeclId, may_be_open: bool) -> Result<Ty> {
-        let (Decl { name, specifiers, .. }, ty) = (self.ast.decls[member], self.declared_type(member)?);
+        let (Decl { name, specifiers, .. }, ty) =
+            (self.ast.decls[member], self.declared_type(member)?);
         let is_anonymous = matches!(specifiers.base,
             Base::Tagged(TagKind::Struct | TagKind::Union, tag, _) if self.ast.decls[tag].name.text.is_empty());
         match self.facts.types.array(ty) {

@@ -7,7 +7,13 @@ use crate::support::source::Span;
 
 impl Lowering<'_> {
     /// As in C++17, the value comes before the target's subscripts, which are evaluated once.
-    pub(super) fn assignment(&mut self, op: Option<BinaryOp>, target: ExprId, value: ExprId, span: Span) -> Value {
+    pub(super) fn assignment(
+        &mut self,
+        op: Option<BinaryOp>,
+        target: ExprId,
+        value: ExprId,
+        span: Span,
+    ) -> Value {
         let value = self.typed(value);
         let place = (self.address(target), self.facts.type_of[target]);
         match op {
@@ -17,7 +23,13 @@ impl Lowering<'_> {
     }
 
     /// `++` or `--`.
-    pub(super) fn step(&mut self, op: BinaryOp, is_prefix: bool, target: ExprId, span: Span) -> Value {
+    pub(super) fn step(
+        &mut self,
+        op: BinaryOp,
+        is_prefix: bool,
+        target: ExprId,
+        span: Span,
+    ) -> Value {
         let place = (self.address(target), self.facts.type_of[target]);
         let (old, new) = self.update(place, op, (Value::Int(1), Ty::INT), span);
         if is_prefix { new } else { old }
@@ -42,9 +54,17 @@ impl Lowering<'_> {
     }
 
     /// `source` is an address, or the byte to set.
-    pub(super) fn memory_op(&mut self, op: MemoryOp, target: Value, source: Value, bytes: u64, span: Span) {
+    pub(super) fn memory_op(
+        &mut self,
+        op: MemoryOp,
+        target: Value,
+        source: Value,
+        bytes: u64,
+        span: Span,
+    ) {
         let target = self.pointing_to(target, Ty::CHAR, span);
-        let source = if op == MemoryOp::Move { self.pointing_to(source, Ty::CHAR, span) } else { source };
+        let source =
+            if op == MemoryOp::Move { self.pointing_to(source, Ty::CHAR, span) } else { source };
         let args = vec![target, source, Value::int_of(Type::I64, bytes as i64), Value::Bool(false)];
         let callee = Callee::Direct(self.module.memory_intrinsic(op));
         self.builder.emit(InstKind::Call { callee, args }, Type::VOID, span);

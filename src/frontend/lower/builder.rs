@@ -73,7 +73,13 @@ impl Builder {
         self.emit(InstKind::Branch { condition, if_true, if_false }, Type::VOID, span);
     }
 
-    pub fn switch(&mut self, value: Value, cases: &mut [(Value, BlockId)], default: BlockId, span: Span) {
+    pub fn switch(
+        &mut self,
+        value: Value,
+        cases: &mut [(Value, BlockId)],
+        default: BlockId,
+        span: Span,
+    ) {
         self.layout.extend(self.function.switch(self.current, value, cases, default, span));
         self.start_unreachable();
     }

@@ -42,7 +42,10 @@ impl Lowering<'_> {
 
     fn ordinary_call(&mut self, callee: ExprId, args: &[ExprId], span: Span) -> Value {
         let (ty, types) = (self.facts.type_of[callee], &self.facts.types);
-        let written = types.target(ty).and_then(|target| types.signature(target)).expect("this is a function");
+        let written = types
+            .target(ty)
+            .and_then(|target| types.signature(target))
+            .expect("this is a function");
         let pointer = match self.ast.exprs[callee].kind {
             ExprKind::Name(_) if !types.is_pointer(ty) => self.root(callee),
             _ => self.expression(callee),
@@ -50,13 +53,20 @@ impl Lowering<'_> {
         let args = self.arguments(args);
         let place = self.is_record(written.result).then(|| self.temporary(written.result, span));
         let converted = args.into_iter().enumerate().map(|(index, arg)| {
-            self.convert(arg, written.params.get(index).copied().unwrap_or(arg.1.as_extra_argument()), span)
+            self.convert(
+                arg,
+                written.params.get(index).copied().unwrap_or(arg.1.as_extra_argument()),
+                span,
+            )
         });
         let args: Vec<Value> = place.into_iter().chain(converted).collect();
         let mut signature = self.signature(written);
         // Without a prototype, the arguments must be those of the definition.
-        if !written.has_prototype && !matches!(pointer, Value::Function(id) if self.module.functions[id].is_variadic) {
-            (signature.params, signature.is_variadic) = (args.iter().map(|&arg| self.type_of(arg)).collect(), false);
+        if !written.has_prototype
+            && !matches!(pointer, Value::Function(id) if self.module.functions[id].is_variadic)
+        {
+            (signature.params, signature.is_variadic) =
+                (args.iter().map(|&arg| self.type_of(arg)).collect(), false);
         }
         let result = self.emit_call(pointer, signature, args, span);
         place.unwrap_or(result)
@@ -68,7 +78,9 @@ impl Lowering<'_> {
             Kind::Int => self.convert(arg, Ty::INT, span),
             Kind::Float => self.convert(arg, Ty::FLOAT, span),
             _ if arg.1.is_number() => Value::Null(param),
-            _ if self.module.types.element(self.pointee_of(arg.0)).is_some() => self.first_scalar(arg.0, span),
+            _ if self.module.types.element(self.pointee_of(arg.0)).is_some() => {
+                self.first_scalar(arg.0, span)
+            }
             _ => self.cast_pointer(arg.0, param, span),
         };
         let args = args.iter().zip(builtin.params()).zip(&signature.params).map(convert).collect();
@@ -81,12 +93,18 @@ impl Lowering<'_> {
         for &piece in pieces {
             let (builtin, value) = match piece {
                 Piece::Byte(byte) => (Builtin::PutChar, (Value::Int(byte.into()), Ty::INT)),
-                Piece::Argument(builtin) => (builtin, values.next().expect("the checker counted the values")),
+                Piece::Argument(builtin) => {
+                    (builtin, values.next().expect("the checker counted the values"))
+                }
             };
             match self.print_decimal.filter(|_| builtin == Builtin::PutFloat) {
                 Some(printer) => {
                     let args = vec![self.convert(value, Ty::FLOAT, span)];
-                    self.builder.emit(InstKind::Call { callee: Callee::Direct(printer), args }, Type::VOID, span)
+                    self.builder.emit(
+                        InstKind::Call { callee: Callee::Direct(printer), args },
+                        Type::VOID,
+                        span,
+                    )
                 }
                 None => self.call_builtin(builtin, &[value], span),
             };
@@ -95,7 +113,13 @@ impl Lowering<'_> {
     }
 
     /// A function that was declared with another signature is called through a cast.
-    fn emit_call(&mut self, pointer: Value, signature: Signature, args: Vec<Value>, span: Span) -> Value {
+    fn emit_call(
+        &mut self,
+        pointer: Value,
+        signature: Signature,
+        args: Vec<Value>,
+        span: Span,
+    ) -> Value {
         let (result, types) = (signature.result, &mut self.module.types);
         let ty = types.function_type(signature);
         let ty = types.pointer_to(ty);

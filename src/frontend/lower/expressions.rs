@@ -17,7 +17,11 @@ impl Lowering<'_> {
         let id = self.facts.bare(self.ast, id);
         let (&Expr { kind, span }, ty) = (&self.ast.exprs[id], self.facts.type_of[id]);
         if let Some(constant) = self.facts.constants[id] {
-            return if ty.is_number() { constant } else { self.convert((constant, Ty::LONG), ty, span) };
+            return if ty.is_number() {
+                constant
+            } else {
+                self.convert((constant, Ty::LONG), ty, span)
+            };
         }
         match kind {
             ExprKind::Call { callee, args } => self.call(id, callee, &self.ast[args]),
@@ -36,14 +40,20 @@ impl Lowering<'_> {
                 (0..2).fold(self.expression(target), |value, _| self.unary(sign, (value, ty), span))
             }
             ExprKind::Step { op, is_prefix, target } => self.step(op, is_prefix, target, span),
-            ExprKind::Conditional { condition, if_true, if_false } => self.choice(id, condition, [if_true, if_false]),
+            ExprKind::Conditional { condition, if_true, if_false } => {
+                self.choice(id, condition, [if_true, if_false])
+            }
             ExprKind::Binary { op, .. } if op.is_logical() => self.condition_as_value(id),
             ExprKind::Binary { .. } => {
-                let is_computed = |link: Link| !link.op.is_logical() && self.facts.constants[link.id].is_none();
+                let is_computed =
+                    |link: Link| !link.op.is_logical() && self.facts.constants[link.id].is_none();
                 let (first, links) = self.ast.chain(id, is_computed);
                 let join = |lowering: &mut Self, lhs, Link { id, op, rhs }| {
                     let rhs = lowering.typed(rhs);
-                    (lowering.binary(op, [lhs, rhs], lowering.ast.exprs[id].span).0, lowering.facts.type_of[id])
+                    (
+                        lowering.binary(op, [lhs, rhs], lowering.ast.exprs[id].span).0,
+                        lowering.facts.type_of[id],
+                    )
                 };
                 links.into_iter().fold(self.typed(first), |lhs, link| join(self, lhs, link)).0
             }
@@ -67,9 +77,13 @@ impl Lowering<'_> {
         let value = self.convert(operand, ty, span);
         match op {
             // 0.0 - x would turn 0.0 into 0.0, not -0.0.
-            UnaryOp::Minus if ty.is_floating() => self.builder.emit(InstKind::FNeg(value), ty.as_number(), span),
+            UnaryOp::Minus if ty.is_floating() => {
+                self.builder.emit(InstKind::FNeg(value), ty.as_number(), span)
+            }
             UnaryOp::Minus => self.arithmetic(BinaryOp::Sub, ty, [number(ty, 0), value], span),
-            UnaryOp::BitNot => self.arithmetic(BinaryOp::BitXor, ty, [value, number(ty, u64::MAX)], span),
+            UnaryOp::BitNot => {
+                self.arithmetic(BinaryOp::BitXor, ty, [value, number(ty, u64::MAX)], span)
+            }
             _ => value,
         }
     }
@@ -87,7 +101,9 @@ impl Lowering<'_> {
                 let ty = operand_type(op, a, b);
                 (ty, operands.map(|operand| self.convert(operand, ty, span)))
             }
-            (false, false) if op == BinaryOp::Sub => return (self.pointer_difference(operands, span), Ty::LONG),
+            (false, false) if op == BinaryOp::Sub => {
+                return (self.pointer_difference(operands, span), Ty::LONG);
+            }
             (is_swapped, _) if !op.is_comparison() => {
                 return (self.pointer_sum(op, operands, span), if is_swapped { b } else { a });
             }
@@ -97,14 +113,28 @@ impl Lowering<'_> {
             (false, false) => (a, [lhs, self.cast_pointer(rhs, self.type_of(lhs), span)]),
         };
         let result = self.arithmetic(op, ty, values, span);
-        if op.is_comparison() { (self.cast(CastOp::ZExt, result, Type::I32, span), Ty::INT) } else { (result, ty) }
+        if op.is_comparison() {
+            (self.cast(CastOp::ZExt, result, Type::I32, span), Ty::INT)
+        } else {
+            (result, ty)
+        }
     }
 
     /// One instruction on two values of type `ty`. A comparison gives an `i1`.
-    pub(super) fn arithmetic(&mut self, op: BinaryOp, ty: Ty, [lhs, rhs]: [Value; 2], span: Span) -> Value {
+    pub(super) fn arithmetic(
+        &mut self,
+        op: BinaryOp,
+        ty: Ty,
+        [lhs, rhs]: [Value; 2],
+        span: Span,
+    ) -> Value {
         match instruction(op, ty) {
-            Instruction::Binary(op) => self.builder.emit(InstKind::Binary { op, lhs, rhs }, ty.as_number(), span),
-            Instruction::Compare(predicate) => self.builder.emit(InstKind::Compare { predicate, lhs, rhs }, Type::I1, span),
+            Instruction::Binary(op) => {
+                self.builder.emit(InstKind::Binary { op, lhs, rhs }, ty.as_number(), span)
+            }
+            Instruction::Compare(predicate) => {
+                self.builder.emit(InstKind::Compare { predicate, lhs, rhs }, Type::I1, span)
+            }
         }
     }
 }

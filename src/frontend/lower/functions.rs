@@ -16,8 +16,10 @@ impl<'a> Lowering<'a> {
             return;
         }
         let calls = self.facts.special_calls.values();
-        let uses_timers = calls.clone().any(|call| matches!(call, SpecialCall::Builtin(it) if it.is_timer()));
-        for builtin in Builtin::ALL.into_iter().filter(|builtin| uses_timers || !builtin.is_timer()) {
+        let uses_timers =
+            calls.clone().any(|call| matches!(call, SpecialCall::Builtin(it) if it.is_timer()));
+        for builtin in Builtin::ALL.into_iter().filter(|builtin| uses_timers || !builtin.is_timer())
+        {
             self.builtin(builtin);
         }
         let float = Piece::Argument(Builtin::PutFloat);
@@ -35,11 +37,23 @@ impl<'a> Lowering<'a> {
             Kind::FloatArray => self.module.types.pointer_to(Type::FLOAT),
         };
         let result = builtin.result().map_or(Type::VOID, &mut type_of);
-        let signature = Signature { result, params: builtin.params().iter().copied().map(type_of).collect(), is_variadic: false };
-        (self.import_function(builtin.link_name(self.dialect), &signature, Span::default()), signature)
+        let signature = Signature {
+            result,
+            params: builtin.params().iter().copied().map(type_of).collect(),
+            is_variadic: false,
+        };
+        (
+            self.import_function(builtin.link_name(self.dialect), &signature, Span::default()),
+            signature,
+        )
     }
 
-    pub(super) fn import_function(&mut self, name: &'a str, signature: &Signature, span: Span) -> Value {
+    pub(super) fn import_function(
+        &mut self,
+        name: &'a str,
+        signature: &Signature,
+        span: Span,
+    ) -> Value {
         self.imports.get(name).copied().unwrap_or_else(|| {
             let function = Value::Function(self.new_function(name.into(), signature, span));
             self.imports.insert(name, function);
@@ -47,22 +61,37 @@ impl<'a> Lowering<'a> {
         })
     }
 
-    pub(super) fn new_function(&mut self, name: String, signature: &Signature, span: Span) -> FuncId {
+    pub(super) fn new_function(
+        &mut self,
+        name: String,
+        signature: &Signature,
+        span: Span,
+    ) -> FuncId {
         let &Signature { result, ref params, is_variadic } = signature;
         let params = params.iter().map(|&ty| Param { ty, name: Name::Unnamed }).collect();
-        self.module.add_function(Function { name, params, result, is_variadic, span, ..Function::default() })
+        self.module.add_function(Function {
+            name,
+            params,
+            result,
+            is_variadic,
+            span,
+            ..Function::default()
+        })
     }
 
     fn add_print_decimal(&mut self) {
         let source = Source::new("", include_str!("print_decimal.sy"));
-        let helper = crate::frontend::analyze(&source, source.first(), Dialect::SysY, false).expect("the helper is correct");
-        let mut lowering = Lowering::new(&helper, &source, self.dialect, std::mem::take(&mut self.module));
+        let helper = crate::frontend::analyze(&source, source.first(), Dialect::SysY, false)
+            .expect("the helper is correct");
+        let mut lowering =
+            Lowering::new(&helper, &source, self.dialect, std::mem::take(&mut self.module));
         lowering.imports.clone_from(&self.imports);
         lowering.statement(helper.ast.items[0].stmt);
         self.module = lowering.module;
 
         // It is no part of the user's source, and its name must not clash with theirs.
-        let (id, function) = self.module.functions.iter_mut().next_back().expect("it has been added");
+        let (id, function) =
+            self.module.functions.iter_mut().next_back().expect("it has been added");
         (function.name, function.span) = ("toyc.print_decimal".into(), Span::default());
         function.is_internal = self.source.units().len() > 1;
         function.insts.values_mut().for_each(|inst| inst.span = Span::default());
@@ -71,8 +100,11 @@ impl<'a> Lowering<'a> {
 
     pub(super) fn function(&mut self, id: DeclId, body: StmtId) {
         let (name, declared) = (self.ast.decls[id].name, self.facts.declared[id]);
-        let Value::Function(own) = self.address_of(declared.first) else { unreachable!("this is a function") };
-        self.builder = Builder::new(Function { span: name.span, ..self.module.functions[own].clone() });
+        let Value::Function(own) = self.address_of(declared.first) else {
+            unreachable!("this is a function")
+        };
+        self.builder =
+            Builder::new(Function { span: name.span, ..self.module.functions[own].clone() });
         self.builder.function.insts.reserve(self.likely_size(body));
 
         let exit = self.builder.new_block();

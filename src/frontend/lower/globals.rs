@@ -20,13 +20,16 @@ impl<'a> Lowering<'a> {
     }
 
     fn declare(&mut self, id: DeclId) -> Value {
-        let (name, Declared { ty, linkage, is_defined, .. }) = (self.ast.decls[id].name, self.facts.declared[id]);
+        let (name, Declared { ty, linkage, is_defined, .. }) =
+            (self.ast.decls[id].name, self.facts.declared[id]);
         if !is_defined {
             return self.import(name.text, ty, name.span);
         }
         let is_internal = linkage != facts::Linkage::External;
         let link_name = match linkage {
-            facts::Linkage::None => self.private_name(if name.text.is_empty() { "literal" } else { name.text }),
+            facts::Linkage::None => {
+                self.private_name(if name.text.is_empty() { "literal" } else { name.text })
+            }
             _ => link_name(name.text, self.facts.imports.contains(name.text)),
         };
         if let Some(signature) = self.facts.types.signature(ty) {
@@ -35,7 +38,12 @@ impl<'a> Lowering<'a> {
             self.module.functions[function].is_internal = is_internal;
             return Value::Function(function);
         }
-        self.new_global(link_name, ty, if is_internal { Linkage::Internal } else { Linkage::External }, name.span)
+        self.new_global(
+            link_name,
+            ty,
+            if is_internal { Linkage::Internal } else { Linkage::External },
+            name.span,
+        )
     }
 
     /// With two dots, it can be no other name.
@@ -50,7 +58,12 @@ impl<'a> Lowering<'a> {
             return self.import_function(name, &signature, span);
         }
         self.imports.get(name).copied().unwrap_or_else(|| {
-            let global = self.new_global(name.into(), if ty.is_void() { Ty::CHAR } else { ty }, Linkage::Imported, span);
+            let global = self.new_global(
+                name.into(),
+                if ty.is_void() { Ty::CHAR } else { ty },
+                Linkage::Imported,
+                span,
+            );
             self.imports.insert(name, global);
             global
         })
@@ -59,7 +72,11 @@ impl<'a> Lowering<'a> {
     fn new_global(&mut self, name: String, ty: Ty, linkage: Linkage, span: Span) -> Value {
         let lowered = self.ty(ty);
         let global = Global::new(&mut self.module.types, name, lowered, span);
-        Value::Global(self.module.globals.push(Global { linkage, is_constant: ty.is_const(), ..global }))
+        Value::Global(self.module.globals.push(Global {
+            linkage,
+            is_constant: ty.is_const(),
+            ..global
+        }))
     }
 
     /// Equal strings share their memory.
@@ -67,7 +84,12 @@ impl<'a> Lowering<'a> {
         let (ty, units) = (self.facts.type_of[id], &self.ast.strings[text].units[..]);
         self.strings.get(&(ty, units)).copied().unwrap_or_else(|| {
             let name = format!("toyc.string.{}", self.module.globals.len());
-            let global = self.new_global(name, ty.const_if(true), Linkage::Internal, self.ast.exprs[id].span);
+            let global = self.new_global(
+                name,
+                ty.const_if(true),
+                Linkage::Internal,
+                self.ast.exprs[id].span,
+            );
             self.set_initial(global, &[Initial { offset: 0, ty, value: id }]);
             self.strings.insert((ty, units), global);
             global
@@ -78,7 +100,9 @@ impl<'a> Lowering<'a> {
         let mut pieces = Vec::with_capacity(initial.len());
         for &Initial { offset, ty, value } in initial {
             match self.characters(ty, value) {
-                Some(characters) => pieces.extend(characters.map(|(at, value)| Piece::number(offset + at, value))),
+                Some(characters) => {
+                    pieces.extend(characters.map(|(at, value)| Piece::number(offset + at, value)))
+                }
                 None => pieces.push(Piece { offset, ..self.piece(ty, value) }),
             }
         }
@@ -94,20 +118,31 @@ impl<'a> Lowering<'a> {
     }
 
     /// With their offsets, if `value` is a string that fills the array `ty`.
-    pub(super) fn characters(&self, ty: Ty, value: ExprId) -> Option<impl Iterator<Item = (u32, Value)> + use<'a>> {
+    pub(super) fn characters(
+        &self,
+        ty: Ty,
+        value: ExprId,
+    ) -> Option<impl Iterator<Item = (u32, Value)> + use<'a>> {
         let (element, _) = self.facts.types.array(ty)?;
-        let ExprKind::String(text) = self.ast.exprs[self.facts.bare(self.ast, value)].kind else { return None };
+        let ExprKind::String(text) = self.ast.exprs[self.facts.bare(self.ast, value)].kind else {
+            return None;
+        };
         let offsets = (0..).step_by(self.size_of(element) as usize);
-        Some(offsets.zip(self.ast.strings[text].units.iter().map(move |&unit| number(element, unit.into()))))
+        Some(offsets.zip(
+            self.ast.strings[text].units.iter().map(move |&unit| number(element, unit.into())),
+        ))
     }
 
     fn piece(&mut self, ty: Ty, value: ExprId) -> Piece {
         if let Some(constant) = self.facts.constants[value] {
             return Piece::number(0, convert(constant, self.facts.type_of[value], ty));
         }
-        match self.facts.constant_address(self.ast, value).expect("the checker requires a constant") {
+        match self.facts.constant_address(self.ast, value).expect("the checker requires a constant")
+        {
             Address { root: None, offset } => Piece::number(0, number(ty, offset as u64)),
-            Address { root: Some(root), offset } => Piece { offset: 0, value: self.root(root), addend: offset as i32 },
+            Address { root: Some(root), offset } => {
+                Piece { offset: 0, value: self.root(root), addend: offset as i32 }
+            }
         }
     }
 

@@ -75,7 +75,12 @@ struct Body<'a> {
 type Typed = (Value, Ty);
 
 impl<'a> Lowering<'a> {
-    fn new(Checked { ast, facts }: &'a Checked<'a>, source: &'a Source, dialect: Dialect, module: Module) -> Self {
+    fn new(
+        Checked { ast, facts }: &'a Checked<'a>,
+        source: &'a Source,
+        dialect: Dialect,
+        module: Module,
+    ) -> Self {
         Lowering {
             ast,
             facts,

@@ -20,11 +20,18 @@ impl Lowering<'_> {
             ExprKind::Deref(pointer) => self.expression(pointer),
             ExprKind::Index { base, index } => self.element(id, base, index),
             ExprKind::Member { base, name } => {
-                let (address, path) = (self.expression(base), self.facts.types.member_path(self.facts.type_of[base], name));
+                let (address, path) = (
+                    self.expression(base),
+                    self.facts.types.member_path(self.facts.type_of[base], name),
+                );
                 path.fold(address, |address, (record, index, member)| {
                     match self.facts.types.record(record).is_some_and(|record| record.is_union) {
                         true => self.pointing_to(address, member.ty, *span),
-                        false => self.gep(address, smallvec![Value::Int(0), Value::Int(index as i32)], *span),
+                        false => self.gep(
+                            address,
+                            smallvec![Value::Int(0), Value::Int(index as i32)],
+                            *span,
+                        ),
                     }
                 })
             }
@@ -81,21 +88,30 @@ impl Lowering<'_> {
 
     /// In elements.
     pub(super) fn pointer_difference(&mut self, pointers: [Typed; 2], span: Span) -> Value {
-        let stride = self.size_of(self.facts.types.target(pointers[0].1).expect("this is a pointer"));
+        let stride =
+            self.size_of(self.facts.types.target(pointers[0].1).expect("this is a pointer"));
         let addresses = pointers.map(|pointer| self.convert(pointer, Ty::LONG, span));
         let bytes = self.arithmetic(BinaryOp::Sub, Ty::LONG, addresses, span);
         let divisor = Value::int_of(Ty::LONG.as_number(), stride as i64);
-        if stride <= 1 { bytes } else { self.arithmetic(BinaryOp::Div, Ty::LONG, [bytes, divisor], span) }
+        if stride <= 1 {
+            bytes
+        } else {
+            self.arithmetic(BinaryOp::Div, Ty::LONG, [bytes, divisor], span)
+        }
     }
 
     pub(super) fn first_scalar(&mut self, array: Value, span: Span) -> Value {
-        let levels = std::iter::successors(Some(self.pointee_of(array)), |&ty| self.module.types.element(ty));
+        let levels = std::iter::successors(Some(self.pointee_of(array)), |&ty| {
+            self.module.types.element(ty)
+        });
         self.gep(array, levels.map(|_| Value::Int(0)).collect(), span)
     }
 
     pub(super) fn gep(&mut self, base: Value, indices: SmallVec<[Value; 2]>, span: Span) -> Value {
         let (pointee, types) = (self.pointee_of(base), &mut self.module.types);
-        let ty = types.pointer_to(types.gep_target(pointee, &indices).expect("the checker has seen the types"));
+        let ty = types.pointer_to(
+            types.gep_target(pointee, &indices).expect("the checker has seen the types"),
+        );
         self.builder.emit(InstKind::Gep { pointee, base, indices }, ty, span)
     }
 }

@@ -11,7 +11,9 @@ impl<'a> Lowering<'a> {
         let Stmt { ref kind, span } = self.ast.stmts[id];
         match *kind {
             StmtKind::Empty | StmtKind::Assert { .. } => {}
-            StmtKind::Declare(decls) => self.ast[decls].iter().for_each(|&decl| self.declaration(decl)),
+            StmtKind::Declare(decls) => {
+                self.ast[decls].iter().for_each(|&decl| self.declaration(decl))
+            }
             StmtKind::Block(stmts) => self.ast[stmts].iter().for_each(|&stmt| self.statement(stmt)),
             StmtKind::Expr(value) => _ = self.expression(value),
             StmtKind::If { .. } => self.if_statement(id),
@@ -126,7 +128,8 @@ impl<'a> Lowering<'a> {
             self.body.cases.insert(label, block);
             match self.ast.stmts[label].kind {
                 StmtKind::Case(Some(constant)) => {
-                    let constant = self.facts.integer(constant).expect("the checker requires a constant");
+                    let constant =
+                        self.facts.integer(constant).expect("the checker requires a constant");
                     cases.push((number(ty, constant as u64), block));
                 }
                 _ => default = block,

@@ -64,7 +64,11 @@ impl Lowering<'_> {
         for &ty in &types.completed {
             let record = types.record(ty).expect("this is a record");
             let members = record.members.iter().map(|member| member.ty);
-            let fields = match members.clone().rev().max_by_key(|&own| (types.align(own), types.size(own))) {
+            let fields = match members
+                .clone()
+                .rev()
+                .max_by_key(|&own| (types.align(own), types.size(own)))
+            {
                 Some(widest) if record.is_union => {
                     let rest = (self.size_of(ty) - types.size(widest).unwrap_or(0)) as u32;
                     let padding = (rest > 0).then(|| self.module.types.array_of(rest, Type::I8));

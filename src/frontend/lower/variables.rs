@@ -2,7 +2,7 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::{Lowering};
+use super::Lowering;
 use crate::frontend::ast::{BinaryOp, DeclId, Ty};
 use crate::frontend::facts::{Declared, Initial, Role};
 use crate::ir::{MemoryOp, Type, Value};
@@ -15,7 +15,9 @@ impl Lowering<'_> {
     pub(super) fn declaration(&mut self, id: DeclId) {
         match (self.facts.declared[id].role, self.ast.decls[id].body) {
             (_, Some(body)) => self.function(id, body),
-            (Role::Local | Role::Static, _) if !self.ast.decls[id].name.text.is_empty() => self.variable(id),
+            (Role::Local | Role::Static, _) if !self.ast.decls[id].name.text.is_empty() => {
+                self.variable(id)
+            }
             _ => {}
         }
     }
@@ -59,7 +61,9 @@ impl Lowering<'_> {
         }
         for part in initial.iter().map(Some).chain([None]) {
             let end = part.map_or(u64::MAX, |part| part.offset.into());
-            while let Some(offset) = zeros.next_if(|&offset| offset <= end).filter(|&offset| offset < end) {
+            while let Some(offset) =
+                zeros.next_if(|&offset| offset <= end).filter(|&offset| offset < end)
+            {
                 let place = self.part_at((address, ty), offset, scalar, span);
                 self.builder.store(Value::zero(self.pointee_of(place)), place, span);
             }
@@ -67,11 +71,23 @@ impl Lowering<'_> {
         }
     }
 
-    fn initialize_part(&mut self, address: Value, whole: Ty, Initial { offset, ty, value }: Initial, span: Span) {
+    fn initialize_part(
+        &mut self,
+        address: Value,
+        whole: Ty,
+        Initial { offset, ty, value }: Initial,
+        span: Span,
+    ) {
         let source = self.typed(value);
         let place = self.part_at((address, whole), offset.into(), ty, span);
         if self.facts.types.array(ty).is_some() {
-            self.memory_op(MemoryOp::Move, place, source.0, self.size_of(ty).min(self.size_of(source.1)), span);
+            self.memory_op(
+                MemoryOp::Move,
+                place,
+                source.0,
+                self.size_of(ty).min(self.size_of(source.1)),
+                span,
+            );
         } else {
             self.assign(source, (place, ty), span);
         }
@@ -97,7 +113,13 @@ impl Lowering<'_> {
     }
 
     /// The address of the part of type `wanted` that lies at `offset` in the variable.
-    fn part_at(&mut self, (address, mut ty): (Value, Ty), mut offset: u64, wanted: Ty, span: Span) -> Value {
+    fn part_at(
+        &mut self,
+        (address, mut ty): (Value, Ty),
+        mut offset: u64,
+        wanted: Ty,
+        span: Span,
+    ) -> Value {
         let (types, mut indices): (_, SmallVec<_>) = (&self.facts.types, smallvec![Value::Int(0)]);
         while ty.index() != wanted.index() {
             let (index, start, inner) = match (types.array(ty), types.record(ty)) {
@@ -106,7 +128,8 @@ impl Lowering<'_> {
                     (offset / stride, offset - offset % stride, element)
                 }
                 (_, Some(record)) if !record.is_union => {
-                    let index = record.members.partition_point(|member| member.offset <= offset) - 1;
+                    let index =
+                        record.members.partition_point(|member| member.offset <= offset) - 1;
                     (index as u64, record.members[index].offset, record.members[index].ty)
                 }
                 _ => break,

@@ -14,7 +14,7 @@ impl<'s> Parser<'s, '_> {
     /// One that is in no function.
     pub(super) fn outer_declaration(&mut self) -> Result<StmtId> {
         let start = self.span;
-        let kind = match self.token {
+        let kind = match self.current() {
             Token::Semicolon => {
                 self.reporter.extension(start, "a `;` outside a function");
                 self.advance();
@@ -38,7 +38,8 @@ impl<'s> Parser<'s, '_> {
             return self.assertion();
         }
         let (start, specifiers, mut list) = (self.span, self.specifiers(true)?, Ids::new());
-        let is_tag_alone = self.token == Token::Semicolon && matches!(specifiers.base, Base::Tagged(..));
+        let is_tag_alone =
+            self.token == Token::Semicolon && matches!(specifiers.base, Base::Tagged(..));
         loop {
             let id = self.declarator(specifiers, !is_tag_alone)?;
             let is_typedef = specifiers.storage == Some(Storage::Typedef);
@@ -52,7 +53,9 @@ impl<'s> Parser<'s, '_> {
             }
             list = self.ast.append(list, id);
             if !self.eat(Token::Comma) {
-                return self.close(Token::Semicolon, Span::default()).map(|()| StmtKind::Declare(list));
+                return self
+                    .close(Token::Semicolon, Span::default())
+                    .map(|()| StmtKind::Declare(list));
             }
         }
     }
@@ -83,7 +86,11 @@ impl<'s> Parser<'s, '_> {
     }
 
     /// Such as `*name[3]`.
-    pub(super) fn declarator(&mut self, specifiers: Specifiers, needs_name: bool) -> Result<DeclId> {
+    pub(super) fn declarator(
+        &mut self,
+        specifiers: Specifiers,
+        needs_name: bool,
+    ) -> Result<DeclId> {
         let (mut name, mut found) = (Ident { text: "", span: self.previous }, Derivations::new());
         self.derivations(needs_name, &mut name, &mut found)?;
         let derivations = found.into_iter().fold(Ids::new(), |list, derivation| {
@@ -94,14 +101,21 @@ impl<'s> Parser<'s, '_> {
     }
 
     /// What stands to the right of a name binds more tightly than the stars to its left.
-    fn derivations(&mut self, needs_name: bool, name: &mut Ident<'s>, found: &mut Derivations) -> Result<()> {
+    fn derivations(
+        &mut self,
+        needs_name: bool,
+        name: &mut Ident<'s>,
+        found: &mut Derivations,
+    ) -> Result<()> {
         let mut pointers = Derivations::new();
         while self.eat(Token::Star) {
             self.reporter.extension(self.previous, "a pointer");
             pointers.push(Derivation::Pointer { is_const: self.qualifiers() });
         }
-        match self.token {
-            Token::Keyword(word) if !self.is_c() && pointers.is_empty() && self.is_name_position() => {
+        match self.current() {
+            Token::Keyword(word)
+                if !self.is_c() && pointers.is_empty() && self.is_name_position() =>
+            {
                 self.keywords_as_names.push(word);
                 *name = Ident { text: word.text(), span: self.advance() };
             }
@@ -133,7 +147,10 @@ impl<'s> Parser<'s, '_> {
     /// Returns whether `const` is among them.
     fn qualifiers(&mut self) -> bool {
         let mut is_const = false;
-        while matches!(self.token, Token::Const | Token::Keyword(Keyword::Volatile | Keyword::Restrict)) {
+        while matches!(
+            self.token,
+            Token::Const | Token::Keyword(Keyword::Volatile | Keyword::Restrict)
+        ) {
             is_const |= self.token == Token::Const;
             self.advance();
         }
@@ -165,7 +182,11 @@ impl<'s> Parser<'s, '_> {
             self.reporter.extension(self.span, "`void` for no parameters");
             self.advance();
         }
-        while if params.is_empty() { self.token != Token::CloseParen } else { self.eat(Token::Comma) } {
+        while if params.is_empty() {
+            self.token != Token::CloseParen
+        } else {
+            self.eat(Token::Comma)
+        } {
             if !params.is_empty() && self.eat(Token::Ellipsis) {
                 self.reporter.extension(self.previous, "`...`");
                 is_variadic = true;
@@ -185,7 +206,8 @@ impl<'s> Parser<'s, '_> {
         let (id, span) = (self.declarator(specifiers, false)?, self.since(start));
         let name = &mut self.ast.decls[id].name;
         if !name.text.is_empty() {
-            return Err(Code::Unexpected.at(name.span, format!("expected only a type, found the name `{}`", name.text)));
+            return Err(Code::Unexpected
+                .at(name.span, format!("expected only a type, found the name `{}`", name.text)));
         }
         name.span = span;
         Ok(id)

@@ -94,7 +94,8 @@ impl<'s> Parser<'s, '_> {
 
     fn operand(&mut self) -> Result<ExprId> {
         let start = self.span;
-        let unary = |parser: &mut Self, op| Ok(ExprKind::Unary { op, operand: parser.after_prefix()? });
+        let unary =
+            |parser: &mut Self, op| Ok(ExprKind::Unary { op, operand: parser.after_prefix()? });
         let kind = match self.token {
             Token::Plus => unary(self, UnaryOp::Plus),
             Token::Minus => unary(self, UnaryOp::Minus),
@@ -102,11 +103,15 @@ impl<'s> Parser<'s, '_> {
             Token::Tilde => unary(self, UnaryOp::BitNot),
             Token::Star => self.after_prefix().map(ExprKind::Deref),
             Token::Ampersand => self.after_prefix().map(ExprKind::AddressOf),
-            Token::Step(op) => self.after_prefix().map(|target| ExprKind::Step { op, is_prefix: true, target }),
+            Token::Step(op) => {
+                self.after_prefix().map(|target| ExprKind::Step { op, is_prefix: true, target })
+            }
             Token::Keyword(word @ (Keyword::Sizeof | Keyword::Alignof)) => self.measure(word),
             _ => match self.type_in_parentheses()? {
                 Some(to) if self.token == Token::OpenBrace => return self.compound(to, start),
-                Some(to) => self.nested(Self::operand).map(|operand| ExprKind::Cast { to, operand }),
+                Some(to) => {
+                    self.nested(Self::operand).map(|operand| ExprKind::Cast { to, operand })
+                }
                 None => return self.primary().and_then(|primary| self.postfixes(primary)),
             },
         }?;
@@ -120,10 +125,12 @@ impl<'s> Parser<'s, '_> {
 
     #[inline(always)]
     fn type_in_parentheses(&mut self) -> Result<Option<DeclId>> {
-        if self.token != Token::OpenParen || !{
-            let next = self.peek().token;
-            self.starts_type(next)
-        } {
+        if self.token != Token::OpenParen
+            || !{
+                let next = self.peek().token;
+                self.starts_type(next)
+            }
+        {
             return Ok(None);
         }
         let (opening, ty) = (self.advance(), self.nested(Self::type_name)?);
@@ -136,8 +143,12 @@ impl<'s> Parser<'s, '_> {
         self.advance();
         let start = self.span;
         match (word, self.type_in_parentheses()?) {
-            (Keyword::Alignof, ty) => ty.map(ExprKind::AlignOf).ok_or_else(|| self.expected("a type in parentheses")),
-            (_, Some(ty)) if self.token == Token::OpenBrace => self.compound(ty, start).map(ExprKind::SizeOf),
+            (Keyword::Alignof, ty) => {
+                ty.map(ExprKind::AlignOf).ok_or_else(|| self.expected("a type in parentheses"))
+            }
+            (_, Some(ty)) if self.token == Token::OpenBrace => {
+                self.compound(ty, start).map(ExprKind::SizeOf)
+            }
             (_, Some(ty)) => Ok(ExprKind::SizeOfType(ty)),
             (_, None) => self.nested(Self::operand).map(ExprKind::SizeOf),
         }
@@ -162,7 +173,9 @@ impl<'s> Parser<'s, '_> {
                 return Ok(self.character(value, start));
             }
             Token::String(_) => return self.string(),
-            Token::OpenParen => return self.in_parentheses(|parser| parser.expression().map(ExprKind::Paren)),
+            Token::OpenParen => {
+                return self.in_parentheses(|parser| parser.expression().map(ExprKind::Paren));
+            }
             Token::Keyword(Keyword::Generic) => {
                 self.reporter.extension(start, "`_Generic`");
                 self.advance();
@@ -174,7 +187,10 @@ impl<'s> Parser<'s, '_> {
         Ok(self.ast.expr(kind, start))
     }
 
-    fn in_parentheses(&mut self, inside: impl FnOnce(&mut Self) -> Result<ExprKind<'s>>) -> Result<ExprId> {
+    fn in_parentheses(
+        &mut self,
+        inside: impl FnOnce(&mut Self) -> Result<ExprKind<'s>>,
+    ) -> Result<ExprId> {
         self.expect(Token::OpenParen, "(")?;
         let (opening, kind) = (self.previous, self.nested(inside)?);
         self.close(Token::CloseParen, opening)?;
@@ -185,7 +201,8 @@ impl<'s> Parser<'s, '_> {
         let (operand, mut choices) = (self.value()?, Ids::new());
         while self.eat(Token::Comma) {
             let choice = if self.eat(Token::Keyword(Keyword::Default)) {
-                let specifiers = Specifiers { base: Base::Basic(Ty::VOID), ..Specifiers::default() };
+                let specifiers =
+                    Specifiers { base: Base::Basic(Ty::VOID), ..Specifiers::default() };
                 self.ast.decls.push(Decl { specifiers, ..Decl::default() })
             } else {
                 self.type_name()?
@@ -200,13 +217,15 @@ impl<'s> Parser<'s, '_> {
 
     fn postfixes(&mut self, mut base: ExprId) -> Result<ExprId> {
         loop {
-            let kind = match self.token {
+            let kind = match self.current() {
                 Token::OpenBracket => {
                     let (opening, index) = (self.advance(), self.nested(Self::expression)?);
                     self.close(Token::CloseBracket, opening)?;
                     ExprKind::Index { base, index }
                 }
-                Token::OpenParen => ExprKind::Call { callee: base, args: self.nested(Self::arguments)? },
+                Token::OpenParen => {
+                    ExprKind::Call { callee: base, args: self.nested(Self::arguments)? }
+                }
                 Token::Dot | Token::Arrow => {
                     if self.token == Token::Arrow {
                         base = self.after(base, ExprKind::Deref(base));
@@ -242,8 +261,10 @@ impl<'s> Parser<'s, '_> {
     fn is_two_signs(&mut self, before: ExprId) -> bool {
         use Token::*;
         let next = self.peek();
-        let starts_operand =
-            matches!(next.token, Name(_) | Integer(_) | Floating(_) | Character(_) | OpenParen | Not);
+        let starts_operand = matches!(
+            next.token,
+            Name(_) | Integer(_) | Floating(_) | Character(_) | OpenParen | Not
+        );
         !self.is_c()
             && (starts_operand && share_line(self.source, self.span, next.span)
                 || matches!(self.ast.exprs[before].kind, ExprKind::Number { .. }))

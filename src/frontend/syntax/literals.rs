@@ -24,8 +24,10 @@ impl<'s> Parser<'s, '_> {
             let error = Code::IntegerTooLarge.at(self.span, "this integer does not fit in 32 bits");
             self.reporter.error(error.with_help("for a `float`, add `.0`"));
         }
-        let ranks = &[Ty::INT, Ty::LONG, Ty::LONG_LONG][usize::from(is_long) + usize::from(is_long_long)..];
-        let is_allowed = |ty: &Ty| if ty.is_signed() { !is_unsigned } else { is_unsigned || !is_decimal };
+        let ranks =
+            &[Ty::INT, Ty::LONG, Ty::LONG_LONG][usize::from(is_long) + usize::from(is_long_long)..];
+        let is_allowed =
+            |ty: &Ty| if ty.is_signed() { !is_unsigned } else { is_unsigned || !is_decimal };
         let fits = |ty: &Ty| value <= ty.as_number().wrap(u64::MAX) >> u32::from(ty.is_signed());
         let candidates = ranks.iter().flat_map(|&ty| [ty, ty.unsigned()]);
         let ty = candidates.filter(is_allowed).find(fits).unwrap_or(Ty::ULONG);
@@ -34,17 +36,27 @@ impl<'s> Parser<'s, '_> {
 
     pub(super) fn floating(&self, literal: FloatingLiteral) -> Result<ExprKind<'s>> {
         let FloatingLiteral { double, single, suffix } = literal;
-        let single = |in_c| ExprKind::Number { value: Value::Float(single.to_bits()), ty: Ty::FLOAT, in_c };
+        let single =
+            |in_c| ExprKind::Number { value: Value::Float(single.to_bits()), ty: Ty::FLOAT, in_c };
         Ok(match suffix {
-            FloatSuffix::L => return Err(not_in_language(self.span, "`long double`", "leave the suffix out")),
+            FloatSuffix::L => {
+                return Err(not_in_language(self.span, "`long double`", "leave the suffix out"));
+            }
             FloatSuffix::F => single(InC::Same),
-            _ if self.is_c() => ExprKind::Number { value: Value::double(double), ty: Ty::DOUBLE, in_c: InC::Same },
-            _ => single(if f64::from(literal.single) == double { InC::Wider } else { InC::Different }),
+            _ if self.is_c() => {
+                ExprKind::Number { value: Value::double(double), ty: Ty::DOUBLE, in_c: InC::Same }
+            }
+            _ => single(if f64::from(literal.single) == double {
+                InC::Wider
+            } else {
+                InC::Different
+            }),
         })
     }
 
     pub(super) fn character(&mut self, value: i32, span: Span) -> ExprId {
-        self.ast.expr(ExprKind::Number { value: Value::Int(value), ty: Ty::INT, in_c: InC::Same }, span)
+        self.ast
+            .expr(ExprKind::Number { value: Value::Int(value), ty: Ty::INT, in_c: InC::Same }, span)
     }
 
     /// Strings that stand side by side are one.

@@ -14,14 +14,20 @@ const KEYWORDS: &str = "int float void const if else while for break continue re
 
 /// Whether `token` can be nowhere but at the start of a statement.
 fn starts_statement(token: Token<'_>) -> bool {
-    matches!(token, Token::If | Token::Else | Token::While | Token::Break | Token::Continue | Token::Return)
-        || matches!(token, Token::Keyword(Keyword::For | Keyword::Do | Keyword::Switch | Keyword::Goto))
+    matches!(
+        token,
+        Token::If | Token::Else | Token::While | Token::Break | Token::Continue | Token::Return
+    ) || matches!(
+        token,
+        Token::Keyword(Keyword::For | Keyword::Do | Keyword::Switch | Keyword::Goto)
+    )
 }
 
 impl<'s> Parser<'s, '_> {
     #[cold]
     pub(super) fn expected(&self, what: &str) -> Diagnostic {
-        let error = Code::Unexpected.at(self.span, format!("expected {what}, found {}", self.found()));
+        let error =
+            Code::Unexpected.at(self.span, format!("expected {what}, found {}", self.found()));
         match self.token {
             _ if self.follows_from_lexical_error() => Diagnostic::follow_on(),
             Token::Else => error.with_help(
@@ -44,9 +50,13 @@ impl<'s> Parser<'s, '_> {
     fn follows_from_lexical_error(&self) -> bool {
         let end = if self.token == Token::End { u32::MAX } else { self.span.start };
         self.reporter.has(|earlier| {
-            let is_stray = matches!(earlier.code(), Some(Code::StrayCharacter | Code::LookAlike | Code::UnclosedQuote));
+            let is_stray = matches!(
+                earlier.code(),
+                Some(Code::StrayCharacter | Code::LookAlike | Code::UnclosedQuote)
+            );
             let is_here = |span: Span| (self.statement_start.start..=end).contains(&span.start);
-            is_stray && earlier.span().is_some_and(is_here) || ends_tokens(earlier) && self.token == Token::End
+            is_stray && earlier.span().is_some_and(is_here)
+                || ends_tokens(earlier) && self.token == Token::End
         })
     }
 
@@ -57,7 +67,10 @@ impl<'s> Parser<'s, '_> {
             && share_line(self.source, span, self.span)
             && (self.starts_expression() || self.starts_type(self.token));
         let is_word = word.starts_with(|c: char| c == '_' || c.is_ascii_alphabetic());
-        if !is_word || KEYWORDS.split(' ').any(|keyword| keyword == word) || self.typedefs.get(word).is_some() {
+        if !is_word
+            || KEYWORDS.split(' ').any(|keyword| keyword == word)
+            || self.typedefs.get(word).is_some()
+        {
             return None;
         }
         let is_suspect = is_two_words || self.span == span || self.token == Token::OpenBrace;
@@ -66,7 +79,9 @@ impl<'s> Parser<'s, '_> {
             return Some(error.with_help(format!("did you mean `{keyword}`?")));
         }
         let is_declaration = is_two_words && matches!(self.token, Token::Name(_));
-        is_declaration.then(|| needs_header(word, Code::Unexpected.at(span, format!("`{word}` is not a type"))))
+        is_declaration.then(|| {
+            needs_header(word, Code::Unexpected.at(span, format!("`{word}` is not a type")))
+        })
     }
 
     /// Goes on as if `token` were there, if that is plausible.
@@ -92,14 +107,22 @@ impl<'s> Parser<'s, '_> {
         // A second mistake so soon shows that the guess was wrong.
         let end = Span { start: self.previous.end, ..self.previous };
         let is_near = |span: Span| span.start <= end.start && share_line(self.source, span, end);
-        if self.reporter.has(|it| it.code() == Some(Code::MissingPunctuation) && it.span().is_some_and(is_near)) {
+        if self
+            .reporter
+            .has(|it| it.code() == Some(Code::MissingPunctuation) && it.span().is_some_and(is_near))
+        {
             return Err(Diagnostic::follow_on());
         }
-        if let (Token::Name(name), true) = (self.token, share_line(self.source, self.previous, self.span)) {
+        if let (Token::Name(name), true) =
+            (self.token, share_line(self.source, self.previous, self.span))
+        {
             self.reporter.excuse(name);
         }
-        let error = Code::MissingPunctuation.at(end, format!("expected `{symbol}`, found {}", self.found()));
-        self.reporter.error(error.with_label(opening, "to close this").with_help(format!("add `{symbol}` here")));
+        let error = Code::MissingPunctuation
+            .at(end, format!("expected `{symbol}`, found {}", self.found()));
+        self.reporter.error(
+            error.with_label(opening, "to close this").with_help(format!("add `{symbol}` here")),
+        );
         Ok(())
     }
 
@@ -137,13 +160,17 @@ impl<'s> Parser<'s, '_> {
     fn never_closed(&self, span: Span, message: &str) -> Diagnostic {
         const MAX_PAIRS: usize = 1000;
         let mut pairs = self.brace_pairs.iter().take(MAX_PAIRS);
-        let crooked = pairs.find(|[opening, closing]| self.indentation(*closing) < self.indentation(*opening));
+        let crooked = pairs
+            .find(|[opening, closing]| self.indentation(*closing) < self.indentation(*opening));
         let brace = crooked.map(|pair| pair[0]).or(self.open_braces.last().copied());
-        Code::UnmatchedBrace.at(span, message).with_label(brace.unwrap_or_default(), "this brace is never closed")
+        Code::UnmatchedBrace
+            .at(span, message)
+            .with_label(brace.unwrap_or_default(), "this brace is never closed")
     }
 
     fn indentation(&self, span: Span) -> usize {
-        let line = self.source.file_at(span).line(self.source.line_number(span)).unwrap_or_default();
+        let line =
+            self.source.file_at(span).line(self.source.line_number(span)).unwrap_or_default();
         line.len() - line.trim_start().len()
     }
 
@@ -172,9 +199,11 @@ impl<'s> Parser<'s, '_> {
         // The variable of a `for` is lost.
         self.is_worth_checking &= !is_for;
         loop {
-            match self.token {
+            match self.current() {
                 Token::Semicolon if is_for => {}
-                Token::OpenBrace | Token::CloseBrace | Token::Semicolon | Token::End => return Ok(()),
+                Token::OpenBrace | Token::CloseBrace | Token::Semicolon | Token::End => {
+                    return Ok(());
+                }
                 token if starts_statement(token) => return Ok(()),
                 Token::CloseParen if matches!(self.peek().token, Token::Name(_)) => {
                     self.advance();
@@ -210,7 +239,10 @@ impl<'s> Parser<'s, '_> {
             }
             let ends = matches!(self.token, Token::Semicolon | Token::CloseBrace | Token::Else);
             self.skip();
-            if ends && depth == 0 && !matches!(self.token, Token::Semicolon | Token::Comma | Token::Else) {
+            if ends
+                && depth == 0
+                && !matches!(self.token, Token::Semicolon | Token::Comma | Token::Else)
+            {
                 return Ok(());
             }
             has_moved = true;

@@ -20,7 +20,12 @@ use crate::runtime::Dialect;
 use crate::support::source::{File, Source, Span};
 
 /// `None` if the tree is too far from what was meant for checking it to be of use.
-pub(super) fn parse<'s>(source: &'s Source, unit: &'s File, dialect: Dialect, reporter: &Reporter) -> Option<Ast<'s>> {
+pub(super) fn parse<'s>(
+    source: &'s Source,
+    unit: &'s File,
+    dialect: Dialect,
+    reporter: &Reporter,
+) -> Option<Ast<'s>> {
     let start = Span { start: unit.start(), end: unit.start() };
     let mut parser = Parser {
         source,
@@ -89,6 +94,11 @@ impl<'s> Parser<'s, '_> {
         }
     }
 
+    /// A copy, so that the guards of a `match` on it may read on.
+    fn current(&self) -> Token<'s> {
+        self.token
+    }
+
     /// Returns the span of the token that it leaves behind.
     fn advance(&mut self) -> Span {
         let Lexeme { token, span } = self.ahead.pop().unwrap_or_else(|| self.tokens.next());
@@ -103,7 +113,8 @@ impl<'s> Parser<'s, '_> {
             _ => self.token = token,
         }
         let end = Span { start: self.span.end, ..self.span };
-        self.previous = std::mem::replace(&mut self.span, if token == Token::End { end } else { span });
+        self.previous =
+            std::mem::replace(&mut self.span, if token == Token::End { end } else { span });
         self.previous
     }
 
@@ -113,7 +124,9 @@ impl<'s> Parser<'s, '_> {
             self.ahead.push(self.tokens.next());
         }
         match self.ahead[self.ahead.len() - 1] {
-            Lexeme { token: Token::Keyword(word), span } if self.keywords_as_names.contains(&word) => {
+            Lexeme { token: Token::Keyword(word), span }
+                if self.keywords_as_names.contains(&word) =>
+            {
                 Lexeme { token: Token::Name(word.text()), span }
             }
             lexeme => lexeme,

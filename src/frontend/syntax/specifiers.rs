@@ -37,7 +37,9 @@ impl Words {
             (base, ..) if !self.has_modifier() => return Ok(base),
             (Base::Basic(Ty::CHAR), 0, 0) => Ty::SIGNED_CHAR,
             (Base::Basic(Ty::INT), 1, 0) => Ty::SHORT,
-            (Base::Basic(Ty::INT), 0, longs @ 0..=2) => [Ty::INT, Ty::LONG, Ty::LONG_LONG][usize::from(longs)],
+            (Base::Basic(Ty::INT), 0, longs @ 0..=2) => {
+                [Ty::INT, Ty::LONG, Ty::LONG_LONG][usize::from(longs)]
+            }
             (Base::Basic(Ty::DOUBLE), 0, 1) if self.is_unsigned.is_none() => {
                 return Err(not_in_language(span, "`long double`", "use `double`"));
             }
@@ -55,7 +57,15 @@ impl<'s> Parser<'s, '_> {
             Token::Name(name) => self.typedefs.get(name).is_some(),
             Token::Keyword(word) => !matches!(
                 word,
-                For | Do | Switch | Case | Default | Goto | Sizeof | Alignof | Generic | StaticAssert
+                For | Do
+                    | Switch
+                    | Case
+                    | Default
+                    | Goto
+                    | Sizeof
+                    | Alignof
+                    | Generic
+                    | StaticAssert
             ),
             _ => false,
         }
@@ -63,9 +73,10 @@ impl<'s> Parser<'s, '_> {
 
     /// `may_name` is false in a cast, where no name can follow.
     pub(super) fn specifiers(&mut self, may_name: bool) -> Result<Specifiers> {
-        let (start, mut words, mut specifiers) = (self.span, Words::default(), Specifiers::default());
+        let (start, mut words, mut specifiers) =
+            (self.span, Words::default(), Specifiers::default());
         loop {
-            match self.token {
+            match self.current() {
                 Token::Int => words.set(Base::Basic(Ty::INT)),
                 Token::Float => words.set(Base::Basic(Ty::FLOAT)),
                 Token::Void => words.set(Base::Basic(Ty::VOID)),
@@ -75,7 +86,10 @@ impl<'s> Parser<'s, '_> {
                     }
                     specifiers.is_const = true;
                 }
-                Token::Name(name) if words.is_empty() && let Some(id) = self.typedefs.get(name) => {
+                Token::Name(name)
+                    if words.is_empty()
+                        && let Some(id) = self.typedefs.get(name) =>
+                {
                     words.set(Base::Typedef(id))
                 }
                 Token::Keyword(_) if may_name && self.is_keyword_declared(&words) => break,
@@ -97,10 +111,18 @@ impl<'s> Parser<'s, '_> {
         !self.is_c()
             && matches!(words.base, Some(Base::Basic(Ty::INT | Ty::FLOAT | Ty::VOID)))
             && !words.has_modifier()
-            && matches!(self.peek().token, Semicolon | Comma | Assign | OpenBracket | OpenParen | CloseParen)
+            && matches!(
+                self.peek().token,
+                Semicolon | Comma | Assign | OpenBracket | OpenParen | CloseParen
+            )
     }
 
-    fn word_of_type(&mut self, word: Keyword, words: &mut Words, specifiers: &mut Specifiers) -> Result<()> {
+    fn word_of_type(
+        &mut self,
+        word: Keyword,
+        words: &mut Words,
+        specifiers: &mut Specifiers,
+    ) -> Result<()> {
         let span = self.advance();
         self.reporter.extension(span, format_args!("`{}`", word.text()));
         let mut store = |storage| match specifiers.storage.replace(storage) {
@@ -126,7 +148,13 @@ impl<'s> Parser<'s, '_> {
             // A program has no signals and one thread, so it cannot tell.
             Keyword::Volatile | Keyword::Restrict | Keyword::ThreadLocal => {}
             Keyword::Inline | Keyword::Noreturn => {}
-            _ => return Err(not_in_language(span, format_args!("`{}`", word.text()), "leave it out")),
+            _ => {
+                return Err(not_in_language(
+                    span,
+                    format_args!("`{}`", word.text()),
+                    "leave it out",
+                ));
+            }
         }
         Ok(())
     }
@@ -151,7 +179,11 @@ impl<'s> Parser<'s, '_> {
                 let is_unnamed = matches!(self.token, Token::Semicolon | Token::Colon);
                 let member = self.declarator(specifiers, !is_unnamed)?;
                 if self.token == Token::Colon {
-                    return Err(not_in_language(self.span, "a bit-field", "use a whole integer, with masks and shifts"));
+                    return Err(not_in_language(
+                        self.span,
+                        "a bit-field",
+                        "use a whole integer, with masks and shifts",
+                    ));
                 }
                 members = self.ast.append(members, member);
                 if !self.eat(Token::Comma) {
@@ -182,7 +214,10 @@ impl<'s> Parser<'s, '_> {
         match specifiers.storage {
             None => Ok(specifiers),
             Some(Storage::Auto) if what == "a parameter" => Ok(specifiers),
-            Some(_) => Err(Code::Storage.at(self.since(start), format!("{what} cannot have a storage class"))),
+            Some(_) => {
+                Err(Code::Storage
+                    .at(self.since(start), format!("{what} cannot have a storage class")))
+            }
         }
     }
 }

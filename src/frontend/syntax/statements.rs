@@ -69,7 +69,7 @@ impl<'s> Parser<'s, '_> {
 
     fn label(&mut self) -> Result<Option<StmtId>> {
         let start = self.span;
-        let kind = match self.token {
+        let kind = match self.current() {
             Token::Name(name) if self.peek().token == Token::Colon => {
                 self.reporter.extension(start, "a label");
                 self.advance();
@@ -81,7 +81,9 @@ impl<'s> Parser<'s, '_> {
         };
         self.expect(Token::Colon, ":")?;
         if self.is_c() && (self.token == Token::CloseBrace || self.starts_declaration()) {
-            self.reporter.error(self.expected("a statement after the label").with_help("a lone `;` will do"));
+            self.reporter.error(
+                self.expected("a statement after the label").with_help("a lone `;` will do"),
+            );
         }
         Ok(Some(self.stmt(kind, start)))
     }
@@ -93,7 +95,9 @@ impl<'s> Parser<'s, '_> {
             Token::If => return self.if_statement(),
             Token::While => StmtKind::While { condition: self.header()?, body: self.body()? },
             Token::Keyword(Keyword::For) => self.for_statement()?,
-            Token::Keyword(Keyword::Switch) => StmtKind::Switch { value: self.header()?, body: self.body()? },
+            Token::Keyword(Keyword::Switch) => {
+                StmtKind::Switch { value: self.header()?, body: self.body()? }
+            }
             _ => self.up_to_semicolon()?,
         };
         Ok(self.stmt(kind, start))
@@ -101,7 +105,7 @@ impl<'s> Parser<'s, '_> {
 
     /// The statements that end in `;`.
     fn up_to_semicolon(&mut self) -> Result<StmtKind<'s>> {
-        let kind = match self.token {
+        let kind = match self.current() {
             Token::Semicolon => StmtKind::Empty,
             _ if self.starts_expression() => StmtKind::Expr(self.expression()?),
             _ if self.eat(Token::Break) => StmtKind::Break,
@@ -129,10 +133,12 @@ impl<'s> Parser<'s, '_> {
         let keyword = self.advance();
         let opening = self.span;
         let value = self.expect(Token::OpenParen, "(").and_then(|()| self.expression());
-        value.and_then(|value| self.close(Token::CloseParen, opening).map(|()| value)).or_else(|error| {
-            self.skip_header(error, false)?;
-            Ok(self.character(1, keyword))
-        })
+        value.and_then(|value| self.close(Token::CloseParen, opening).map(|()| value)).or_else(
+            |error| {
+                self.skip_header(error, false)?;
+                Ok(self.character(1, keyword))
+            },
+        )
     }
 
     /// An `else` belongs to the nearest `if`. A chain of `else if` is read in a loop, since it may
@@ -156,7 +162,8 @@ impl<'s> Parser<'s, '_> {
     fn for_statement(&mut self) -> Result<StmtKind<'s>> {
         let (keyword, scope) = (self.advance(), self.typedefs.enter());
         let (init, condition, step) = self.for_header().or_else(|error| {
-            self.skip_header(error, true).map(|()| (self.stmt(StmtKind::Empty, keyword), None, None))
+            self.skip_header(error, true)
+                .map(|()| (self.stmt(StmtKind::Empty, keyword), None, None))
         })?;
         let body = self.body()?;
         self.typedefs.leave(scope);
@@ -168,7 +175,9 @@ impl<'s> Parser<'s, '_> {
         let (opening, start) = (self.previous, self.span);
         let init = match self.token {
             _ if self.starts_declaration() => self.declaration()?,
-            token if token == Token::Semicolon || self.starts_expression() => self.up_to_semicolon()?,
+            token if token == Token::Semicolon || self.starts_expression() => {
+                self.up_to_semicolon()?
+            }
             _ => return Err(self.expected("an expression, a declaration or `;`")),
         };
         let (init, condition) = (self.stmt(init, start), self.optional_expression()?);

@@ -98,10 +98,14 @@ impl<'s> Lexer<'s> {
             b'"' => '"',
             _ => return None,
         };
-        let inside = name[1..].find([closing, '\n']).filter(|&at| name[1 + at..].starts_with(closing))?;
+        let inside =
+            name[1..].find([closing, '\n']).filter(|&at| name[1 + at..].starts_with(closing))?;
         self.tokens.bump(rest.len() - name.len() + inside + 2);
         let end = self.tokens.span().end;
-        Some((&name[..inside + 2], Span::new(self.offset(end - inside - 2), self.offset(end - 1) + 1)))
+        Some((
+            &name[..inside + 2],
+            Span::new(self.offset(end - inside - 2), self.offset(end - 1) + 1),
+        ))
     }
 }
 

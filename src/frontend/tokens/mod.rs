@@ -29,7 +29,12 @@ pub(super) struct Tokens<'s, 'r> {
 }
 
 impl<'s, 'r> Tokens<'s, 'r> {
-    pub fn new(source: &'s Source, unit: &'s File, dialect: Dialect, reporter: &'r Reporter) -> Self {
+    pub fn new(
+        source: &'s Source,
+        unit: &'s File,
+        dialect: Dialect,
+        reporter: &'r Reporter,
+    ) -> Self {
         Tokens { pieces: Preprocessor::new(source, unit, dialect, reporter), dialect, reporter }
     }
 

@@ -46,9 +46,11 @@ fn integer(text: &str, radix: u32, span: Span, reporter: &Reporter) -> Result<To
         IntErrorKind::PosOverflow => Code::IntegerTooLarge
             .at(span, "this integer does not fit in 64 bits")
             .with_help("for a `float`, add `.0`"),
-        _ if radix == 8 && digits.bytes().all(|byte| byte.is_ascii_digit()) => Code::MalformedNumber
-            .at(span, "this is not an octal number")
-            .with_help("a leading 0 means octal, which has the digits 0 to 7"),
+        _ if radix == 8 && digits.bytes().all(|byte| byte.is_ascii_digit()) => {
+            Code::MalformedNumber
+                .at(span, "this is not an octal number")
+                .with_help("a leading 0 means octal, which has the digits 0 to 7")
+        }
         _ => malformed(span),
     })?;
     if radix == 2 {
@@ -85,7 +87,12 @@ fn malformed(span: Span) -> Diagnostic {
 }
 
 /// `text` has its prefix and its quotes. As on x86, a byte is signed.
-pub(super) fn character(text: &str, span: Span, dialect: Dialect, reporter: &Reporter) -> Result<i32> {
+pub(super) fn character(
+    text: &str,
+    span: Span,
+    dialect: Dialect,
+    reporter: &Reporter,
+) -> Result<i32> {
     reporter.extension(span, "a character literal");
     let quoted = text.trim_start_matches(['L', 'u', 'U']);
     let is_wide = quoted != text;

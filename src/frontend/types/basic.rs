@@ -52,7 +52,10 @@ impl Ty {
 
     pub fn is_signed(self) -> bool {
         use Ty as T;
-        matches!(self.unqualified(), T::CHAR | T::SIGNED_CHAR | T::SHORT | T::INT | T::LONG | T::LONG_LONG)
+        matches!(
+            self.unqualified(),
+            T::CHAR | T::SIGNED_CHAR | T::SHORT | T::INT | T::LONG | T::LONG_LONG
+        )
     }
 
     pub fn unsigned(self) -> Ty {
@@ -65,7 +68,11 @@ impl Ty {
 
     /// Nothing is computed in less than an `int`.
     pub fn promoted(self) -> Ty {
-        if self.is_integer() && self.index() < Ty::INT.index() { Ty::INT } else { self.unqualified() }
+        if self.is_integer() && self.index() < Ty::INT.index() {
+            Ty::INT
+        } else {
+            self.unqualified()
+        }
     }
 
     /// How a value is passed where no parameter says what it should be.

@@ -6,7 +6,7 @@ mod spelling;
 
 use rustc_hash::FxHashMap;
 
-pub(super) use self::records::{Member, Record};
+pub(super) use self::records::Record;
 
 /// An index into [`Types`], and in the lowest bit whether it is `const`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -79,7 +79,12 @@ impl Default for Types<'_> {
             Entry { kind: Kind::Basic, size, align: bytes.max(1), parts: 1 }
         };
         let (ids, records, completed) = Default::default();
-        Types { entries: basic::NAMES_AND_SIZES.iter().map(basic).collect(), ids, records, completed }
+        Types {
+            entries: basic::NAMES_AND_SIZES.iter().map(basic).collect(),
+            ids,
+            records,
+            completed,
+        }
     }
 }
 

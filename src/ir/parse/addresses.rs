@@ -26,7 +26,8 @@ impl Parser<'_> {
             }
         }
         let contents = self.in_memory(contents)?;
-        let align = Align::beyond(&self.module.types, contents, self.cursor.alignment().unwrap_or(natural));
+        let align =
+            Align::beyond(&self.module.types, contents, self.cursor.alignment().unwrap_or(natural));
         let ty = self.module.types.pointer_to(contents);
         let alloca = self.emit(InstKind::Alloca(contents, align), ty);
         self.body.note_alloca(alloca);
@@ -115,14 +116,22 @@ impl Parser<'_> {
         Value::int_of(Type::I64, self.module.types.size(ty) as i64)
     }
 
-    pub(super) fn memory_call(&mut self, op: MemoryOp, to: Value, what: Value, len: Value) -> Result<()> {
+    pub(super) fn memory_call(
+        &mut self,
+        op: MemoryOp,
+        to: Value,
+        what: Value,
+        len: Value,
+    ) -> Result<()> {
         let callee = self.module.memory_intrinsic(op);
         let params = self.module.functions[callee].params.clone();
         let mut args = vec![to, what, len, Value::Bool(false)];
         for (arg, param) in args.iter_mut().zip(params) {
             *arg = match self.type_of(*arg) {
                 own if own == param.ty => *arg,
-                own if own.is_int() && param.ty.is_int() => self.resized(*arg, param.ty, CastOp::ZExt),
+                own if own.is_int() && param.ty.is_int() => {
+                    self.resized(*arg, param.ty, CastOp::ZExt)
+                }
                 _ => self.cast_of(CastOp::BitCast, *arg, param.ty),
             };
         }
@@ -160,7 +169,8 @@ impl Parser<'_> {
         if let Some(Ok(small)) = index.integer().map(i32::try_from) {
             return Value::Int(small);
         }
-        if let Some(&InstKind::Cast { op: CastOp::SExt, value }) = self.body.function.definition(index)
+        if let Some(&InstKind::Cast { op: CastOp::SExt, value }) =
+            self.body.function.definition(index)
             && self.type_of(value) == Type::I32
         {
             return value;
@@ -173,6 +183,10 @@ impl Parser<'_> {
 
     pub(super) fn byte_at(&mut self, base: Value, offset: u64) -> Result<Value> {
         let (ty, indices) = (self.opaque_pointer()?, smallvec![Value::Int(offset as i32)]);
-        Ok(if offset == 0 { base } else { self.emit(InstKind::Gep { pointee: Type::I8, base, indices }, ty) })
+        Ok(if offset == 0 {
+            base
+        } else {
+            self.emit(InstKind::Gep { pointee: Type::I8, base, indices }, ty)
+        })
     }
 }

@@ -88,7 +88,12 @@ impl<'a> Parser<'a> {
         self.cursor.skip_annotations(opcode)
     }
 
-    fn define_value(&mut self, name: NewName<'a>, mut operand: Operand, is_new: bool) -> Result<()> {
+    fn define_value(
+        &mut self,
+        name: NewName<'a>,
+        mut operand: Operand,
+        is_new: bool,
+    ) -> Result<()> {
         // One early name must not stand for another: they could form a circle.
         for part in &mut operand.parts {
             if self.body.function.definition(*part) == Some(&InstKind::Unreachable) {
@@ -103,7 +108,9 @@ impl<'a> Parser<'a> {
         match self.body.names.define(key, meaning, name.span) {
             None => Ok(()),
             Some(Entry { meaning: Meaning::Value(early), .. }) if early.ty == operand.ty => {
-                for (early, value) in early.parts.iter().filter_map(|it| it.inst()).zip(operand.parts) {
+                for (early, value) in
+                    early.parts.iter().filter_map(|it| it.inst()).zip(operand.parts)
+                {
                     self.body.replacements[early] = Some(value);
                 }
                 Ok(())
@@ -164,7 +171,9 @@ impl<'a> Parser<'a> {
         let (span, key) = (self.cursor.span(), Key::new(self.cursor.name(Kind::Local, "a value")?));
         let operand = match self.body.names.entries.get(&key).map(|entry| &entry.meaning) {
             Some(Meaning::Value(operand)) => operand.clone(),
-            Some(Meaning::Block(_)) => return Err(Diagnostic::at(span, "this is a block, not a value")),
+            Some(Meaning::Block(_)) => {
+                return Err(Diagnostic::at(span, "this is a block, not a value"));
+            }
             None => {
                 let early = self.build(ty, |parser, _, (ty, _)| {
                     Ok(Value::Inst(parser.body.function.new_inst(InstKind::Unreachable, ty, span)))
@@ -182,7 +191,8 @@ impl<'a> Parser<'a> {
         if actual == expected {
             return Ok(());
         }
-        let message = format!("this has type {}, not {}", self.describe(actual), self.describe(expected));
+        let message =
+            format!("this has type {}, not {}", self.describe(actual), self.describe(expected));
         Err(Diagnostic::at(self.cursor.since(start), message))
     }
 
@@ -212,7 +222,13 @@ impl Body<'_> {
         }
     }
 
-    pub(super) fn switch(&mut self, value: Value, cases: &mut [(Value, BlockId)], default: BlockId, span: Span) {
+    pub(super) fn switch(
+        &mut self,
+        value: Value,
+        cases: &mut [(Value, BlockId)],
+        default: BlockId,
+        span: Span,
+    ) {
         let block = self.layout[self.layout.len() - 1];
         let added = self.function.switch(block, value, cases, default, span);
         for &from in [block].iter().chain(&added) {
@@ -247,7 +263,7 @@ impl Body<'_> {
         self.note_looping_allocas();
         let entry = &mut self.function.blocks[BlockId::ENTRY].insts;
         let terminator = entry.len() - 1;
-        entry.splice(terminator..terminator, self.hoisted);
+        entry.splice(terminator..terminator, std::mem::take(&mut self.hoisted));
         for inst in self.function.insts.values_mut() {
             inst.kind.for_each_operand_mut(|value| {
                 if let Value::Inst(id) = *value {

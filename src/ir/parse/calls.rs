@@ -24,10 +24,15 @@ impl Parser<'_> {
     /// What follows `ret`.
     pub(super) fn returned(&mut self) -> Result<Option<Value>> {
         let is_void = self.cursor.peek() == "void" && !self.cursor.is_at("void", "(");
-        let value = if is_void && self.cursor.eat("void") { None } else { Some(self.typed_value()?) };
+        let value =
+            if is_void && self.cursor.eat("void") { None } else { Some(self.typed_value()?) };
         match value {
-            _ if value.as_ref().map_or(Type::VOID, |it| it.ty) != self.body.result => Err(misfit(self.so_far())),
-            Some(value) if value.parts.len() > 1 => self.store_to(Value::Param(0), &value).map(|()| None),
+            _ if value.as_ref().map_or(Type::VOID, |it| it.ty) != self.body.result => {
+                Err(misfit(self.so_far()))
+            }
+            Some(value) if value.parts.len() > 1 => {
+                self.store_to(Value::Param(0), &value).map(|()| None)
+            }
             _ => Ok(value.and_then(|value| value.parts.first().copied())),
         }
     }
@@ -56,11 +61,18 @@ impl Parser<'_> {
                     if parser.takes(id, args, ty) {
                         return Ok(Callee::Direct(id));
                     } else if has_signature {
-                        return parser.opaque_pointer().map(|_| Callee::Indirect(Value::Function(id)));
+                        return parser
+                            .opaque_pointer()
+                            .map(|_| Callee::Indirect(Value::Function(id)));
                     }
                     let expected = parser.module.functions[id].params.len();
-                    let message = format!("this takes {}, not {}", counted(expected, "argument"), args.len());
-                    Err(if args.len() == expected { misfit(parser.so_far()) } else { Diagnostic::at(span, message) })
+                    let message =
+                        format!("this takes {}, not {}", counted(expected, "argument"), args.len());
+                    Err(if args.len() == expected {
+                        misfit(parser.so_far())
+                    } else {
+                        Diagnostic::at(span, message)
+                    })
                 })?
             }
             Some(_) => return Err(Diagnostic::at(span, "this is not a function")),
@@ -93,7 +105,8 @@ impl Parser<'_> {
     pub(super) fn takes(&self, callee: FuncId, args: &[Value], result: Type) -> bool {
         let function = &self.module.functions[callee];
         function.result == result
-            && (args.len() == function.params.len() || function.is_variadic && args.len() > function.params.len())
+            && (args.len() == function.params.len()
+                || function.is_variadic && args.len() > function.params.len())
             && function.params.iter().zip(args).all(|(param, &arg)| param.ty == self.type_of(arg))
     }
 

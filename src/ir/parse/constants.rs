@@ -45,10 +45,16 @@ impl Parser<'_> {
             (Kind::Float, _) if let Some(value) = parse_float(text).filter(|_| ty.is_float()) => {
                 let nearest = ty.real(ty.rounded(value));
                 if nearest != value && !value.is_nan() {
-                    let help = format!("the nearest that it can hold is written {:#x}", nearest.to_bits());
-                    return Err(Diagnostic::at(span, "a `float` cannot hold this number exactly").with_help(help));
+                    let help =
+                        format!("the nearest that it can hold is written {:#x}", nearest.to_bits());
+                    return Err(Diagnostic::at(span, "a `float` cannot hold this number exactly")
+                        .with_help(help));
                 }
-                if ty == Type::DOUBLE { Value::double(value) } else { Value::Float((value as f32).to_bits()) }
+                if ty == Type::DOUBLE {
+                    Value::double(value)
+                } else {
+                    Value::Float((value as f32).to_bits())
+                }
             }
             (Kind::Global, _) => {
                 let value = match self.symbol()? {
@@ -67,7 +73,9 @@ impl Parser<'_> {
                 let result = self.nested(Self::constant_expression)?;
                 return self.check_type(result.ty, ty, span).map(|()| result.parts[0]);
             }
-            _ => return Err(self.cursor.expected(&format!("a value of type {}", self.describe(ty)))),
+            _ => {
+                return Err(self.cursor.expected(&format!("a value of type {}", self.describe(ty))));
+            }
         };
         self.cursor.advance();
         Ok(value)
@@ -104,7 +112,9 @@ impl Parser<'_> {
         brackets.0.iter().try_for_each(|open| self.cursor.expect(open))?;
         for index in 0..count {
             if index > 0 && !self.cursor.eat(",") {
-                return Err(self.cursor.expected(&format!("`,` and the rest of the {count} elements")));
+                return Err(self
+                    .cursor
+                    .expected(&format!("`,` and the rest of the {count} elements")));
             }
             let (own, offset) = member(&self.module.types, ty, index);
             self.expect_member(own, ty)?;
@@ -150,8 +160,11 @@ impl Parser<'_> {
             rest = &rest[len..];
         }
         if bytes.len() != count {
-            let message = format!("this string has {} bytes, but its type has {count}", bytes.len());
-            return Err(Diagnostic::at(span, message).with_help("an escape such as `\\0A` is one byte"));
+            let message =
+                format!("this string has {} bytes, but its type has {count}", bytes.len());
+            return Err(
+                Diagnostic::at(span, message).with_help("an escape such as `\\0A` is one byte")
+            );
         }
         let nonzero = (start..).zip(bytes).filter(|&(_, byte)| byte != 0);
         out.extend(nonzero.map(|(offset, byte)| (offset, Value::int_of(Type::I8, byte.into()))));
@@ -164,14 +177,17 @@ impl Parser<'_> {
         let (mut pieces, mut is_relative) = (Vec::new(), false);
         for (mut offset, mut value) in self.contents(ty)? {
             // clang keeps a `switch`'s table of addresses as distances from the table.
-            if let Some(&InstKind::Cast { op: CastOp::Trunc, value: distance }) = self.body.function.definition(value)
-                && let Some((target, table)) = self.body.function.operands_of(BinaryOp::Sub, distance)
+            if let Some(&InstKind::Cast { op: CastOp::Trunc, value: distance }) =
+                self.body.function.definition(value)
+                && let Some((target, table)) =
+                    self.body.function.operands_of(BinaryOp::Sub, distance)
                 && self.evaluate(table) == Some((Value::Global(id), 0))
             {
                 (offset, value, is_relative) = (2 * offset, target, true);
             }
             let found = self.evaluate(value);
-            let (value, addend) = found.ok_or_else(|| unsupported(self.so_far(), "this constant expression"))?;
+            let (value, addend) =
+                found.ok_or_else(|| unsupported(self.so_far(), "this constant expression"))?;
             if !matches!(value, Value::Undef(_)) && value.all_bits() != Some(0) {
                 pieces.push(Piece { offset: offset as u32, value, addend: addend as i32 });
             }
@@ -195,10 +211,15 @@ impl Parser<'_> {
                     return Some(inner).filter(|_| to.width() == 64);
                 };
                 let bits = op.apply(self.type_of(value), to, bits);
-                return Some((Value::from_bits(to, bits).or(Value::from_bits(Type::I64, bits))?, 0));
+                return Some((
+                    Value::from_bits(to, bits).or(Value::from_bits(Type::I64, bits))?,
+                    0,
+                ));
             }
             InstKind::Binary { op: BinaryOp::Add, lhs, rhs } => (lhs, rhs.integer()?),
-            InstKind::Binary { op: BinaryOp::Sub, lhs, rhs } => (lhs, rhs.integer()?.wrapping_neg()),
+            InstKind::Binary { op: BinaryOp::Sub, lhs, rhs } => {
+                (lhs, rhs.integer()?.wrapping_neg())
+            }
             InstKind::Gep { pointee, base, ref indices } => {
                 (base, Step::total(types.gep_steps(pointee, indices))?)
             }

@@ -51,7 +51,12 @@ impl Parser<'_> {
         self.compare_of(predicate, value, Value::int_of(self.type_of(value), number))
     }
 
-    pub(super) fn on_integers(&mut self, stem: &str, args: &[Value], result: Type) -> Option<Value> {
+    pub(super) fn on_integers(
+        &mut self,
+        stem: &str,
+        args: &[Value],
+        result: Type,
+    ) -> Option<Value> {
         let ty = self.type_of(args[0]);
         let (width, number) = (ty.width() as usize, |value| Value::int_of(ty, value));
         let extremes = [("smax", Sgt), ("smin", Slt), ("umax", Ugt), ("umin", Ult)];
@@ -68,7 +73,8 @@ impl Parser<'_> {
                 self.binary_of(Sub, more, less)
             }
             ("abs", &[a, _]) => {
-                let (is_negative, negated) = (self.test(Slt, a, 0), self.binary_of(Sub, number(0), a));
+                let (is_negative, negated) =
+                    (self.test(Slt, a, 0), self.binary_of(Sub, number(0), a));
                 self.select_of(is_negative, negated, a)
             }
             ("ctpop", &[a]) => self.count_ones(a),
@@ -88,11 +94,15 @@ impl Parser<'_> {
             }
             ("bswap", &[a]) => self.reversed(a, 8),
             ("bitreverse", &[a]) => self.reversed(a, 1),
-            ("fshl" | "fshr", &[high, low, distance]) if self.type_of(distance) == ty && width > 1 => {
+            ("fshl" | "fshr", &[high, low, distance])
+                if self.type_of(distance) == ty && width > 1 =>
+            {
                 let near = self.with(URem, distance, width as i64);
                 let far = self.binary_of(Sub, number(width as i64), near);
-                let (left, right, unmoved) = if stem == "fshl" { (near, far, high) } else { (far, near, low) };
-                let (high, low) = (self.binary_of(Shl, high, left), self.binary_of(LShr, low, right));
+                let (left, right, unmoved) =
+                    if stem == "fshl" { (near, far, high) } else { (far, near, low) };
+                let (high, low) =
+                    (self.binary_of(Shl, high, left), self.binary_of(LShr, low, right));
                 let (is_unmoved, joined) = (self.test(Eq, near, 0), self.binary_of(Or, high, low));
                 self.select_of(is_unmoved, unmoved, joined)
             }
@@ -154,8 +164,10 @@ impl Parser<'_> {
                 let negates = if op == "smul" { self.test(Eq, a, -1) } else { Value::Bool(false) };
                 let is_unsafe = self.binary_of(Or, is_zero, negates);
                 let divisor = self.select_of(is_unsafe, Value::int_of(ty, 1), a);
-                let quotient = self.binary_of(if op == "smul" { SDiv } else { UDiv }, wrapped, divisor);
-                let (differs, is_least) = (self.compare_of(Ne, quotient, b), self.test(Eq, b, 1 << (ty.width() - 1)));
+                let quotient =
+                    self.binary_of(if op == "smul" { SDiv } else { UDiv }, wrapped, divisor);
+                let (differs, is_least) =
+                    (self.compare_of(Ne, quotient, b), self.test(Eq, b, 1 << (ty.width() - 1)));
                 let negates_least = self.binary_of(And, negates, is_least);
                 self.select_of(is_unsafe, negates_least, differs)
             }
@@ -197,11 +209,14 @@ impl Parser<'_> {
         let negative = positive.map(|(first, count)| (first | sign, count));
         let nans = [(infinity + 1, normal / 2 - 1), (infinity + normal / 2, normal / 2)];
         let ranges = nans.into_iter().chain(negative.into_iter().rev()).chain(positive).enumerate();
-        ranges.filter(|(class, _)| classes >> class & 1 == 1).fold(Value::Bool(false), |any, (class, (first, count))| {
-            let bits = self.masked(float, if class < nans.len() { !sign } else { -1 });
-            let distance = self.with(Sub, bits, first);
-            let is_inside = self.test(Ult, distance, count);
-            self.binary_of(Or, any, is_inside)
-        })
+        ranges.filter(|(class, _)| classes >> class & 1 == 1).fold(
+            Value::Bool(false),
+            |any, (class, (first, count))| {
+                let bits = self.masked(float, if class < nans.len() { !sign } else { -1 });
+                let distance = self.with(Sub, bits, first);
+                let is_inside = self.test(Ult, distance, count);
+                self.binary_of(Or, any, is_inside)
+            },
+        )
     }
 }

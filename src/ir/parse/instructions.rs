@@ -11,7 +11,8 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::{BinaryOp, BlockId, CastOp, InstKind, Predicate, Type, Value};
 use crate::support::source::Span;
 
-const OTHER_OPCODES: &str = "atomicrmw callbr cmpxchg fence indirectbr invoke landingpad resume va_arg";
+const OTHER_OPCODES: &str =
+    "atomicrmw callbr cmpxchg fence indirectbr invoke landingpad resume va_arg";
 
 impl Parser<'_> {
     /// Gives the result, if there is one.
@@ -31,7 +32,10 @@ impl Parser<'_> {
             _ => Some(self.operation(opcode, span)?),
         };
         let is_float = |it: &Operand| self.module.types.lanes(it.ty).1.is_float();
-        if has_flags && is_among(opcode, "call phi select") && !result.as_ref().is_some_and(is_float) {
+        if has_flags
+            && is_among(opcode, "call phi select")
+            && !result.as_ref().is_some_and(is_float)
+        {
             return Err(Diagnostic::at(span, format!("only a `{opcode}` of floats has flags")));
         }
         Ok(result)
@@ -74,7 +78,9 @@ impl Parser<'_> {
             _ if let Some(&op) = BinaryOp::ALL.iter().find(|op| op.keyword() == opcode) => {
                 self.binary(op)
             }
-            _ if let Some(&op) = CastOp::ALL.iter().find(|op| op.keyword() == opcode) => self.cast(op),
+            _ if let Some(&op) = CastOp::ALL.iter().find(|op| op.keyword() == opcode) => {
+                self.cast(op)
+            }
             _ if is_among(opcode, OTHER_OPCODES) => Err(unsupported(span, &format!("`{opcode}`"))),
             _ => Err(Diagnostic::expected(span, "an instruction", opcode)),
         }
@@ -110,7 +116,8 @@ impl Parser<'_> {
     fn predicate(&mut self, opcode: &str) -> Result<Predicate> {
         let words = Some((opcode, self.cursor.peek()));
         let found = Predicate::ALL.iter().find(|known| known.keyword().split_once(' ') == words);
-        let found = found.ok_or_else(|| self.cursor.expected(&format!("a predicate of `{opcode}`")))?;
+        let found =
+            found.ok_or_else(|| self.cursor.expected(&format!("a predicate of `{opcode}`")))?;
         self.cursor.advance();
         Ok(*found)
     }
@@ -133,12 +140,16 @@ impl Parser<'_> {
         let (to, types) = (self.sized_type()?, &self.module.types);
         let [(from_len, from_lane), (len, lane)] = [from.ty, to].map(|ty| types.lanes(ty));
         match op {
-            _ if types.is_aggregate(from.ty) || types.is_aggregate(to) => return Err(misfit(self.so_far())),
+            _ if types.is_aggregate(from.ty) || types.is_aggregate(to) => {
+                return Err(misfit(self.so_far()));
+            }
             CastOp::BitCast if from.ty == to => return Ok(from),
             CastOp::BitCast if from_len != len => return self.reshape(from, to),
             _ if from_len != len => return Err(misfit(self.so_far())),
             CastOp::PtrToInt | CastOp::IntToPtr | CastOp::FPToUI => self.not_on_wave(to)?,
-            CastOp::SIToFP | CastOp::FPToSI if [from_lane, lane].contains(&Type::I1) => self.not_on_wave(to)?,
+            CastOp::SIToFP | CastOp::FPToSI if [from_lane, lane].contains(&Type::I1) => {
+                self.not_on_wave(to)?
+            }
             _ => {}
         }
         self.map(to, &[from], |parser, it, ty| Ok(parser.cast_of(op, it[0], ty)))
@@ -149,7 +160,9 @@ impl Parser<'_> {
         if operands[1].ty != operands[2].ty {
             return Err(misfit(self.so_far()));
         }
-        self.map(operands[1].ty, &operands, |parser, it, _| Ok(parser.select_of(it[0], it[1], it[2])))
+        self.map(operands[1].ty, &operands, |parser, it, _| {
+            Ok(parser.select_of(it[0], it[1], it[2]))
+        })
     }
 
     fn phi(&mut self) -> Result<Operand> {

@@ -5,18 +5,20 @@ use super::errors::unsupported;
 use super::operand::Operand;
 use super::parser::{Parser, Symbol};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::ir::{BinaryOp, Callee, Function, InstKind, MemoryOp, Name, Param, ReduceOp, Type, Value};
+use crate::ir::{
+    BinaryOp, Callee, Function, InstKind, MemoryOp, Name, Param, ReduceOp, Type, Value,
+};
 use crate::runtime::library_function;
 
 /// These change nothing that a program computes. `llvm.trap` is followed by `unreachable`.
-const IGNORED: &str =
-    "assume dbg donothing experimental.noalias invariant lifetime prefetch sideeffect stackrestore stacksave trap";
+const IGNORED: &str = "assume dbg donothing experimental.noalias invariant lifetime prefetch sideeffect stackrestore stacksave trap";
 
 /// `llvm.uadd.sat.i32` is `uadd.sat`.
 fn stem(name: &str) -> &str {
     let mut stem = name.strip_prefix("llvm.").unwrap_or(name);
     let is_type = |word: &str| {
-        word.starts_with(['i', 'f', 'p', 'v']) && word[1..].starts_with(|c: char| c.is_ascii_digit())
+        word.starts_with(['i', 'f', 'p', 'v'])
+            && word[1..].starts_with(|c: char| c.is_ascii_digit())
     };
     while let Some((before, _)) = stem.rsplit_once('.').filter(|(_, last)| is_type(last)) {
         stem = before;
@@ -39,7 +41,10 @@ impl Parser<'_> {
             return Err(self.misuse());
         }
         match (stem, &args[..]) {
-            ("memcpy" | "memcpy.inline" | "memmove" | "memset" | "memset.inline", [to, what, len, ..]) => {
+            (
+                "memcpy" | "memcpy.inline" | "memmove" | "memset" | "memset.inline",
+                [to, what, len, ..],
+            ) => {
                 let op = if stem.starts_with("memset") { MemoryOp::Set } else { MemoryOp::Move };
                 self.memory_call(op, to.parts[0], what.parts[0], len.parts[0])?;
             }
@@ -51,7 +56,9 @@ impl Parser<'_> {
                 let addresses = self.lane_addresses(ty, base.parts[0])?;
                 return self.gather(&addresses, mask, otherwise);
             }
-            ("masked.scatter", [values, addresses, .., mask]) => self.scatter(values, addresses, mask)?,
+            ("masked.scatter", [values, addresses, .., mask]) => {
+                self.scatter(values, addresses, mask)?
+            }
             ("masked.store", [values, base, .., mask]) => {
                 let addresses = self.lane_addresses(values.ty, base.parts[0])?;
                 self.scatter(values, &addresses, mask)?;
@@ -67,9 +74,18 @@ impl Parser<'_> {
                 return self.reduce(op, &args, vector, ty);
             }
             (_, [a, b]) if let Some(op) = stem.strip_suffix(".with.overflow") => {
-                let results = self.with_overflow(op, a.parts[0], b.parts[0]).ok_or_else(|| self.misuse())?;
-                let is_fit = ty == self.module.types.literal_struct(&[self.type_of(results[0]), Type::I1], false);
-                return if is_fit { Ok(Operand { ty, parts: results[..].into() }) } else { Err(self.misuse()) };
+                let results =
+                    self.with_overflow(op, a.parts[0], b.parts[0]).ok_or_else(|| self.misuse())?;
+                let is_fit = ty
+                    == self
+                        .module
+                        .types
+                        .literal_struct(&[self.type_of(results[0]), Type::I1], false);
+                return if is_fit {
+                    Ok(Operand { ty, parts: results[..].into() })
+                } else {
+                    Err(self.misuse())
+                };
             }
             _ => return self.expand(stem, &args, ty),
         }
@@ -81,10 +97,18 @@ impl Parser<'_> {
     }
 
     /// Floats are combined in order, from a first argument.
-    fn reduce(&mut self, word: &str, args: &[Operand], vector: &Operand, ty: Type) -> Result<Operand> {
+    fn reduce(
+        &mut self,
+        word: &str,
+        args: &[Operand],
+        vector: &Operand,
+        ty: Type,
+    ) -> Result<Operand> {
         if self.keeps_vectors {
-            let op = ReduceOp::ALL.iter().find(|op| op.keyword() == word).filter(|_| ty == Type::I32);
-            let kind = InstKind::Reduce { op: *op.ok_or_else(|| self.reread())?, vector: vector.parts[0] };
+            let op =
+                ReduceOp::ALL.iter().find(|op| op.keyword() == word).filter(|_| ty == Type::I32);
+            let kind =
+                InstKind::Reduce { op: *op.ok_or_else(|| self.reread())?, vector: vector.parts[0] };
             return Ok(Operand::whole(ty, self.emit(kind, ty)));
         }
         let lanes: Vec<Value> = args.iter().flat_map(|arg| arg.parts.iter().copied()).collect();
@@ -111,7 +135,11 @@ impl Parser<'_> {
 
     fn on_scalars(&mut self, stem: &str, args: &[Value], ty: Type) -> Result<Value> {
         let formula = match args.first().map(|&first| (first, self.type_of(first))) {
-            Some((first, _)) if is_among(stem, "expect expect.with.probability threadlocal.address") => Some(first),
+            Some((first, _))
+                if is_among(stem, "expect expect.with.probability threadlocal.address") =>
+            {
+                Some(first)
+            }
             Some(_) if stem == "is.constant" => Some(Value::Bool(false)),
             Some((_, own)) if own.is_int() && ty.is_int() => self.on_integers(stem, args, ty),
             Some((_, own)) if own.is_float() => self.on_floats(stem, args, ty),
@@ -130,16 +158,29 @@ impl Parser<'_> {
             "roundeven" => "rint",
             _ => stem,
         };
-        let name = library_function(&format!("{stem}{}", if own == Type::FLOAT { "f" } else { "" }))?.name;
+        let name =
+            library_function(&format!("{stem}{}", if own == Type::FLOAT { "f" } else { "" }))?.name;
         let declared = match self.symbols.get(name) {
-            Some(&(Symbol::Function(id), _)) if self.module.functions[id].is_declaration() && !self.defined.contains(&id) => Some(id),
+            Some(&(Symbol::Function(id), _))
+                if self.module.functions[id].is_declaration() && !self.defined.contains(&id) =>
+            {
+                Some(id)
+            }
             _ => self.added.get(name).copied(),
         };
         let callee = declared.filter(|&id| self.takes(id, args, result)).unwrap_or_else(|| {
-            let params = args.iter().map(|&arg| Param { ty: self.type_of(arg), name: Name::Unnamed });
-            let function = Function { name: name.into(), params: params.collect(), result, ..Function::default() };
+            let params =
+                args.iter().map(|&arg| Param { ty: self.type_of(arg), name: Name::Unnamed });
+            let function = Function {
+                name: name.into(),
+                params: params.collect(),
+                result,
+                ..Function::default()
+            };
             *self.added.entry(name).insert_entry(self.module.add_function(function)).get()
         });
-        Some(self.emit(InstKind::Call { callee: Callee::Direct(callee), args: args.into() }, result))
+        Some(
+            self.emit(InstKind::Call { callee: Callee::Direct(callee), args: args.into() }, result),
+        )
     }
 }

@@ -41,7 +41,8 @@ use crate::support::source::{File, Span};
 
 /// The result has passed the verifier.
 pub(crate) fn parse(file: &File) -> Result<Module> {
-    let moved = |span: Span| Span { start: span.start + file.start(), end: span.end + file.start() };
+    let moved =
+        |span: Span| Span { start: span.start + file.start(), end: span.end + file.start() };
     let mut module = parse_text(file.text()).map_err(|error| error.map_spans(moved))?;
     module.map_spans(moved);
     Ok(module)

@@ -53,7 +53,8 @@ impl Parser<'_> {
 
     pub(super) fn scalars(&self, ty: Type) -> Result<SmallVec<[Leaf; 1]>> {
         let types = &self.module.types;
-        let (mut found, mut pending): (_, SmallVec<[Leaf; 1]>) = (SmallVec::new(), smallvec![(ty, 0)]);
+        let (mut found, mut pending): (_, SmallVec<[Leaf; 1]>) =
+            (SmallVec::new(), smallvec![(ty, 0)]);
         while let Some((ty, start)) = pending.pop() {
             match member_count(types, ty) {
                 _ if types.size(ty) == 0 => {}

@@ -66,7 +66,12 @@ pub(super) struct Body<'a> {
 }
 
 impl<'a> Parser<'a> {
-    pub fn new(text: &'a str, tokens: &'a [Token], has_opaque_pointers: bool, keeps_vectors: bool) -> Self {
+    pub fn new(
+        text: &'a str,
+        tokens: &'a [Token],
+        has_opaque_pointers: bool,
+        keeps_vectors: bool,
+    ) -> Self {
         let mut module = Module::default();
         module.types.has_opaque_pointers = has_opaque_pointers;
         Parser {
@@ -84,7 +89,11 @@ impl<'a> Parser<'a> {
     }
 
     /// Reads something elsewhere in the file.
-    pub fn at<T>(&mut self, place: Cursor<'a>, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+    pub fn at<T>(
+        &mut self,
+        place: Cursor<'a>,
+        parse: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
         let here = std::mem::replace(&mut self.cursor, place);
         let result = parse(self);
         self.cursor = here;
@@ -92,7 +101,12 @@ impl<'a> Parser<'a> {
     }
 
     /// Items with commas between them, in brackets.
-    pub fn list<T>(&mut self, open: &str, close: &str, mut item: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+    pub fn list<T>(
+        &mut self,
+        open: &str,
+        close: &str,
+        mut item: impl FnMut(&mut Self) -> Result<T>,
+    ) -> Result<Vec<T>> {
         let mut items = Vec::new();
         self.cursor.expect(open)?;
         while !self.cursor.eat(close) {

@@ -8,7 +8,9 @@ use super::parser::{Parser, Symbol};
 use super::tokens::{Cursor, Kind, NewName};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::ir::verify::verify_file;
-use crate::ir::{Align, FuncId, Function, Global, GlobalId, Linkage, MemoryOp, Module, Name, Param, Type};
+use crate::ir::{
+    Align, FuncId, Function, Global, GlobalId, Linkage, MemoryOp, Module, Name, Param, Type,
+};
 use crate::runtime::{self, library_function};
 use crate::support::source::Span;
 use crate::support::text::is_plain_symbol;
@@ -47,7 +49,8 @@ impl<'a> Parser<'a> {
                     self.cursor = start;
                     self.initializer(id, ty)?;
                     let (global, align) = (&mut self.module.globals[id], self.cursor.alignment());
-                    global.align = align.and_then(|bytes| Align::beyond(&self.module.types, global.ty, bytes));
+                    global.align =
+                        align.and_then(|bytes| Align::beyond(&self.module.types, global.ty, bytes));
                 }
                 Later::Body(definition) => self.function_body(definition)?,
             }
@@ -66,7 +69,9 @@ impl<'a> Parser<'a> {
             (_, "@llvm.global_ctors" | "@llvm.global_dtors") => {
                 return Err(unsupported(self.cursor.span(), "code that runs outside `main`"));
             }
-            (Kind::Global, _) => self.symbol_or_complaint(|parser, name| parser.global(name, &mut later))?,
+            (Kind::Global, _) => {
+                self.symbol_or_complaint(|parser, name| parser.global(name, &mut later))?
+            }
             (Kind::Local, _) if self.cursor.ahead().is_at("=", "type") => _ = self.cursor.advance(),
             (Kind::Word, "source_filename" | "target" | "attributes")
             | (Kind::Metadata | Kind::Annotation, _) => _ = self.cursor.advance(),
@@ -76,7 +81,10 @@ impl<'a> Parser<'a> {
         Ok(later)
     }
 
-    fn symbol_or_complaint(&mut self, parse: impl FnOnce(&mut Self, &str) -> Result<Symbol>) -> Result<()> {
+    fn symbol_or_complaint(
+        &mut self,
+        parse: impl FnOnce(&mut Self, &str) -> Result<Symbol>,
+    ) -> Result<()> {
         let start = self.cursor;
         let mut at_name = start;
         while at_name.kind() != Kind::Global && !at_name.ahead().starts_line() {
@@ -133,7 +141,11 @@ impl<'a> Parser<'a> {
         let written = self.member_type()?;
         let ty = self.in_memory(written)?;
         let global = Global::new(&mut self.module.types, name.into(), ty, span);
-        let id = self.module.globals.push(Global { is_constant: keyword.peek() == "constant", linkage, ..global });
+        let id = self.module.globals.push(Global {
+            is_constant: keyword.peek() == "constant",
+            linkage,
+            ..global
+        });
         if linkage != Linkage::Imported {
             *later = Some(Later::Initializer(id, written, self.cursor));
             // The initialiser may start on the next line.
@@ -174,7 +186,9 @@ impl<'a> Parser<'a> {
         }
         let mut function = self.header()?.function;
         // In C, `int getint();` says nothing about the parameters.
-        if let Some(known) = library_function(name).filter(|_| function.is_variadic && function.params.is_empty()) {
+        if let Some(known) =
+            library_function(name).filter(|_| function.is_variadic && function.params.is_empty())
+        {
             if known.params.contains(&runtime::CType::Pointer) {
                 self.opaque_pointer()?;
             }
@@ -212,7 +226,9 @@ impl<'a> Parser<'a> {
             self.cursor.advance();
         }
         let is_internal = self.cursor.linkage()?;
-        [CONVENTIONS, OF_VALUES].into_iter().try_for_each(|words| self.cursor.skip_attributes(words))?;
+        [CONVENTIONS, OF_VALUES]
+            .into_iter()
+            .try_for_each(|words| self.cursor.skip_attributes(words))?;
         let is_void = !self.cursor.is_at("void", "(") && self.cursor.eat("void");
         let written = if is_void { Type::VOID } else { self.member_type()? };
         let (span, name) = (self.cursor.span(), self.cursor.name(Kind::Global, "a name with `@`")?);
@@ -238,7 +254,15 @@ impl<'a> Parser<'a> {
             types.extend(self.leaves(ty)?.iter().map(|&(ty, _)| ty));
         }
         let params = types.into_iter().map(|ty| Param { ty, name: Name::Unnamed }).collect();
-        let function = Function { name: name.into(), params, result, is_variadic, is_internal, span, ..Function::default() };
+        let function = Function {
+            name: name.into(),
+            params,
+            result,
+            is_variadic,
+            is_internal,
+            span,
+            ..Function::default()
+        };
         Ok(Header { name, function, params: listed, result: written })
     }
 
@@ -246,8 +270,10 @@ impl<'a> Parser<'a> {
     fn simplify_symbol_names(&mut self) {
         let globals = self.module.globals.values_mut().map(|global| &mut global.name);
         // A declaration's name is all that there is to it, so it has the first claim.
-        let (declared, defined): (Vec<_>, Vec<_>) = self.module.functions.values_mut().partition(|it| it.is_declaration());
-        let [declared, defined] = [declared, defined].map(|list| list.into_iter().map(|it| &mut it.name));
+        let (declared, defined): (Vec<_>, Vec<_>) =
+            self.module.functions.values_mut().partition(|it| it.is_declaration());
+        let [declared, defined] =
+            [declared, defined].map(|list| list.into_iter().map(|it| &mut it.name));
         let mut taken = FxHashSet::default();
         let mut is_free = |name: &String| {
             is_plain_symbol(name)

@@ -178,7 +178,8 @@ impl<'a> Cursor<'a> {
 
     /// Passes a local name or a constant. Its type is known only once the arguments are read.
     pub fn skip_callee(&mut self) -> Result<()> {
-        let is_expression = self.kind() == Kind::Word && !matches!(self.peek(), "null" | "undef" | "poison");
+        let is_expression =
+            self.kind() == Kind::Word && !matches!(self.peek(), "null" | "undef" | "poison");
         while self.advance() != "" && is_expression && self.kind() == Kind::Word {}
         if is_expression { self.skip_group() } else { Ok(()) }
     }

@@ -148,7 +148,9 @@ impl<'a> Parser<'a> {
                 self.module.types.array_of(len, element)
             }
             ("<", _) => self.vector_type(span)?,
-            (_, bits) if bits.is_some() || is_among(word, "half bfloat fp128 x86_fp80 metadata") => {
+            (_, bits)
+                if bits.is_some() || is_among(word, "half bfloat fp128 x86_fp80 metadata") =>
+            {
                 return Err(unsupported(span, &format!("the type `{word}`")));
             }
             _ => return Err(Diagnostic::expected(span, "a type", word)),
@@ -174,7 +176,8 @@ impl<'a> Parser<'a> {
         if len == 0 || types.is_aggregate(lane) || types.lane(lane).is_some() {
             return Err(Diagnostic::at(self.cursor.since(start), "there is no such vector"));
         }
-        let fits_lane = matches!(lane, Type::I1 | Type::I32 | Type::FLOAT) || types.is_pointer(lane);
+        let fits_lane =
+            matches!(lane, Type::I1 | Type::I32 | Type::FLOAT) || types.is_pointer(lane);
         if self.keeps_vectors && (len != LANES || !fits_lane) {
             return Err(self.reread());
         }
@@ -199,7 +202,11 @@ impl<'a> Parser<'a> {
         let params: Vec<Type> = listed.iter().flatten().copied().collect();
         let types = &self.module.types;
         // Such a function has another type in the IR.
-        if params.iter().chain([&result]).any(|&ty| types.is_aggregate(ty) || types.lane(ty).is_some()) {
+        if params
+            .iter()
+            .chain([&result])
+            .any(|&ty| types.is_aggregate(ty) || types.lane(ty).is_some())
+        {
             self.opaque_pointer()?;
         }
         let is_variadic = params.len() < listed.len();

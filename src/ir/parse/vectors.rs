@@ -34,7 +34,8 @@ impl Parser<'_> {
     }
 
     pub(super) fn insert_element(&mut self) -> Result<Operand> {
-        let (vector, element, index) = (self.typed_value()?, self.next_scalar()?, self.lane_index()?);
+        let (vector, element, index) =
+            (self.typed_value()?, self.next_scalar()?, self.lane_index()?);
         if self.lane_of(&vector)? != self.type_of(element) {
             return Err(misfit(self.so_far()));
         }
@@ -51,19 +52,29 @@ impl Parser<'_> {
         let (vector, index) = (self.typed_value()?, self.lane_index()?);
         let (ty, first) = (self.lane_of(&vector)?, vector.parts[0]);
         if self.keeps_vectors {
-            return Ok(Operand::whole(ty, self.emit(InstKind::ExtractElement { vector: first, index }, ty)));
+            return Ok(Operand::whole(
+                ty,
+                self.emit(InstKind::ExtractElement { vector: first, index }, ty),
+            ));
         }
         let others = vector.parts.iter().enumerate().skip(1);
-        Ok(Operand::whole(ty, others.fold(first, |found, (lane, &it)| self.pick(index, lane, it, found))))
+        Ok(Operand::whole(
+            ty,
+            others.fold(first, |found, (lane, &it)| self.pick(index, lane, it, found)),
+        ))
     }
 
     pub(super) fn shuffle(&mut self) -> Result<Operand> {
-        let [first, second, order] = [self.typed_value()?, self.next_typed_value()?, self.next_typed_value()?];
+        let [first, second, order] =
+            [self.typed_value()?, self.next_typed_value()?, self.next_typed_value()?];
         if first.ty != second.ty || self.lane_of(&order)? != Type::I32 {
             return Err(misfit(self.so_far()));
         }
         let lane = self.lane_of(&first)?;
-        let (ty, lanes) = (self.shaped_like(std::slice::from_ref(&order), lane), [first.parts, second.parts].concat());
+        let (ty, lanes) = (
+            self.shaped_like(std::slice::from_ref(&order), lane),
+            [first.parts, second.parts].concat(),
+        );
         self.map(ty, &[order], |parser, index, ty| match index[0] {
             Value::Vector(order) if parser.module.vectors[order].splat() == Some(Value::Int(0)) => {
                 Ok(parser.emit(InstKind::Broadcast(lanes[0]), ty))
@@ -80,7 +91,8 @@ impl Parser<'_> {
         let types = &self.module.types;
         let [source, target] = [from.ty, to].map(|ty| types.lanes(ty).1);
         if self.keeps_vectors {
-            return self.map(to, &[from], |parser, it, ty| Ok(parser.cast_of(CastOp::BitCast, it[0], ty)));
+            return self
+                .map(to, &[from], |parser, it, ty| Ok(parser.cast_of(CastOp::BitCast, it[0], ty)));
         }
         let (own, width) = (source.width() as usize, target.width() as usize);
         if own * from.parts.len() != width * self.leaves(to)?.len()
@@ -92,9 +104,11 @@ impl Parser<'_> {
         self.build(to, |parser, index, _| {
             let (first, mut sum) = (index * width, None);
             for lane in first / own..(first + width).div_ceil(own) {
-                let low = parser.shifted(BinaryOp::LShr, lanes[lane], first.saturating_sub(lane * own));
+                let low =
+                    parser.shifted(BinaryOp::LShr, lanes[lane], first.saturating_sub(lane * own));
                 let sized = parser.resized(low, Type::int(width as u32), CastOp::ZExt);
-                let placed = parser.shifted(BinaryOp::Shl, sized, (lane * own).saturating_sub(first));
+                let placed =
+                    parser.shifted(BinaryOp::Shl, sized, (lane * own).saturating_sub(first));
                 sum = Some(sum.map_or(placed, |sum| parser.binary_of(BinaryOp::Or, sum, placed)));
             }
             Ok(parser.cast_of(CastOp::BitCast, sum.expect("a lane has bits"), target))
@@ -104,7 +118,8 @@ impl Parser<'_> {
     /// The address of each lane of a vector of type `ty` that lies in memory at `base`.
     pub(super) fn lane_addresses(&mut self, ty: Type, base: Value) -> Result<Operand> {
         let (pointer, (len, pointee)) = (self.opaque_pointer()?, self.module.types.lanes(ty));
-        let pointers = self.module.types.vector_of(len.ok_or_else(|| misfit(self.so_far()))?, pointer);
+        let pointers =
+            self.module.types.vector_of(len.ok_or_else(|| misfit(self.so_far()))?, pointer);
         self.build(pointers, |parser, lane, (ty, _)| {
             let index = match parser.keeps_vectors {
                 true => parser.module.vector_constant(Type::I32, (0..LANES as i32).map(Value::Int)),
@@ -128,11 +143,19 @@ impl Parser<'_> {
         }
     }
 
-    pub(super) fn gather(&mut self, addresses: &Operand, mask: &Operand, otherwise: &Operand) -> Result<Operand> {
+    pub(super) fn gather(
+        &mut self,
+        addresses: &Operand,
+        mask: &Operand,
+        otherwise: &Operand,
+    ) -> Result<Operand> {
         let spare = self.spare_place(otherwise)?;
         self.map(otherwise.ty, &[addresses, mask, otherwise].map(Clone::clone), |parser, it, ty| {
             let Some(spare) = spare else {
-                return Ok(parser.emit(InstKind::Gather { addresses: it[0], mask: it[1], otherwise: it[2] }, ty));
+                return Ok(parser.emit(
+                    InstKind::Gather { addresses: it[0], mask: it[1], otherwise: it[2] },
+                    ty,
+                ));
             };
             let address = parser.select_of(it[1], it[0], spare);
             let loaded = parser.emit(InstKind::Load { address }, ty);
@@ -140,15 +163,24 @@ impl Parser<'_> {
         })
     }
 
-    pub(super) fn scatter(&mut self, values: &Operand, addresses: &Operand, mask: &Operand) -> Result<()> {
+    pub(super) fn scatter(
+        &mut self,
+        values: &Operand,
+        addresses: &Operand,
+        mask: &Operand,
+    ) -> Result<()> {
         let spare = self.spare_place(values)?;
-        let stores = self.map(values.ty, &[values, addresses, mask].map(Clone::clone), |parser, it, _| {
-            let kind = match spare {
-                None => InstKind::Scatter { values: it[0], addresses: it[1], mask: it[2] },
-                Some(spare) => InstKind::Store { value: it[0], address: parser.select_of(it[2], it[1], spare) },
-            };
-            Ok(parser.emit(kind, Type::VOID))
-        });
+        let stores =
+            self.map(values.ty, &[values, addresses, mask].map(Clone::clone), |parser, it, _| {
+                let kind = match spare {
+                    None => InstKind::Scatter { values: it[0], addresses: it[1], mask: it[2] },
+                    Some(spare) => InstKind::Store {
+                        value: it[0],
+                        address: parser.select_of(it[2], it[1], spare),
+                    },
+                };
+                Ok(parser.emit(kind, Type::VOID))
+            });
         stores.map(drop)
     }
 }

@@ -43,21 +43,10 @@ impl Module {
     }
 
     /// Whether the piece is one of the scalars of `ty`.
-    fn fits(&self, mut ty: Type, piece: &Piece) -> bool {
-        let mut offset = u64::from(piece.offset);
-        while self.types.is_aggregate(ty) {
-            if let Some(element) = self.types.element(ty) {
-                (ty, offset) = (element, offset % self.types.size(element).max(1));
-                continue;
-            }
-            let fields = self.types.fields(ty);
-            let before = &fields[..fields.partition_point(|field| field.offset <= offset)];
-            let Some(field) = before.last() else { return false };
-            (ty, offset) = (field.ty, offset - field.offset);
-            if offset >= self.types.size(ty) {
-                return false;
-            }
-        }
+    fn fits(&self, ty: Type, piece: &Piece) -> bool {
+        let Some((ty, offset)) = self.types.members_at(ty, piece.offset.into()).last() else {
+            return false;
+        };
         let is_address_sized = |ty| ty == Type::I64 || self.types.is_pointer(ty);
         let own = piece.value.number_type().unwrap_or(Type::PTR);
         offset == 0 && (own == ty || is_address_sized(own) && is_address_sized(ty))

@@ -139,7 +139,10 @@ impl<'a> Walker<'a> {
                     }
                     Interval::binary(op, a, b)
                 }
-                InstKind::Cast { op: CastOp::ZExt, .. } => Interval::new(0, 1),
+                InstKind::Cast { op: CastOp::ZExt, value } if inst.ty == Type::I32 => self
+                    .function
+                    .local_type(value)
+                    .map_or(Interval::ALL, |from| Interval::new(0, from.wrap(u64::MAX) as i64)),
                 InstKind::Select { condition, if_true, if_false } => {
                     let [a, b] = [(true, if_true), (false, if_false)].map(|(holds, value)| {
                         self.supposing(
@@ -281,7 +284,7 @@ impl<'a> Walker<'a> {
 }
 
 impl Function {
-    /// A condition as "these outcomes of comparing these two", if it is neither unsigned nor of floats.
+    /// A condition as "these outcomes of comparing these two", if those are `i32`s and it is not unsigned.
     /// Sees through the front end's `icmp ne (zext c), 0`.
     fn signed_test(&self, condition: Value) -> Option<(Value, Outcomes, Value)> {
         let (condition, is_inverted) = self.retested(condition).unwrap_or((condition, false));
@@ -289,7 +292,7 @@ impl Function {
             return None;
         };
         let predicate = if is_inverted { predicate.inverse() } else { predicate };
-        (!predicate.is_float() && !predicate.is_unsigned())
+        (self.local_type(lhs) == Some(Type::I32) && !predicate.is_unsigned())
             .then(|| (lhs, predicate.outcomes(), rhs))
     }
 }

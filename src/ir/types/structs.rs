@@ -131,6 +131,21 @@ impl Types {
         })
     }
 
+    /// `ty`, its member that has the byte at `offset`, and so on inward, each with that byte's
+    /// offset in it. The list stops short at padding.
+    pub fn members_at(&self, ty: Type, offset: u64) -> impl Iterator<Item = (Type, u64)> {
+        let inner = |&(ty, offset): &(Type, u64)| match (self.element(ty), self.fields(ty)) {
+            (Some(element), _) => Some((element, offset.checked_rem(self.size(element))?)),
+            (_, fields) => {
+                let field =
+                    fields[..fields.partition_point(|field| field.offset <= offset)].last()?;
+                Some((field.ty, offset - field.offset))
+            }
+        };
+        std::iter::successors(Some((ty, offset)), inner)
+            .take_while(|&(ty, offset)| offset < self.size(ty))
+    }
+
     /// The part of `ty` that `index` leads to.
     fn descend(&self, ty: Type, index: Value) -> Option<(Type, Step)> {
         if let Some(element) = self.element(ty) {

@@ -277,13 +277,20 @@ pub(super) const TO_DOUBLE: Form = on_doubles(vector_e32(&[D_DEF, WORD], "$0, $1
 pub(super) const FROM_DOUBLE: Form = on_doubles(vector_e32(&[V_DEF, D], "$0, $1"));
 pub(super) const DOUBLE_UNARY: Form = on_doubles(vector_e32(&[D_DEF, D], "$0, $1"));
 pub(super) const DOUBLE_BINARY: Form = on_doubles(vector_e32(&[D_DEF, D, D], "$0, $1, $2"));
-pub(super) const DOUBLE_BINARY_LONG: Form = on_doubles(vector_e64(&[D_DEF, Modifiers, D, Modifiers, D, ZERO, ZERO], "$0, $2, $4"));
-pub(super) const DOUBLE_TERNARY: Form =
-    on_doubles(vector_e64(&[D_DEF, Modifiers, D, Modifiers, D, Modifiers, D, ZERO, ZERO], "$0, $2, $4, $6"));
-pub(super) const DOUBLE_DIV_SCALE: Form =
-    on_doubles(vector_e64(&[D_DEF, S_DEF, Modifiers, D, Modifiers, D, Modifiers, D, ZERO, ZERO], "$0, $1, $3, $5, $7"));
-pub(super) const DOUBLE_COMPARE: Form = on_doubles(vector_e32(&[D, D], "vcc_lo, $0, $1")).defs(&[Vcc]);
-pub(super) const DOUBLE_COMPARE_LONG: Form = on_doubles(vector_e64(&[S_DEF, Modifiers, D, Modifiers, D, ZERO], "$0, $2, $4"));
+pub(super) const DOUBLE_BINARY_LONG: Form =
+    on_doubles(vector_e64(&[D_DEF, Modifiers, D, Modifiers, D, ZERO, ZERO], "$0, $2, $4"));
+pub(super) const DOUBLE_TERNARY: Form = on_doubles(vector_e64(
+    &[D_DEF, Modifiers, D, Modifiers, D, Modifiers, D, ZERO, ZERO],
+    "$0, $2, $4, $6",
+));
+pub(super) const DOUBLE_DIV_SCALE: Form = on_doubles(vector_e64(
+    &[D_DEF, S_DEF, Modifiers, D, Modifiers, D, Modifiers, D, ZERO, ZERO],
+    "$0, $1, $3, $5, $7",
+));
+pub(super) const DOUBLE_COMPARE: Form =
+    on_doubles(vector_e32(&[D, D], "vcc_lo, $0, $1")).defs(&[Vcc]);
+pub(super) const DOUBLE_COMPARE_LONG: Form =
+    on_doubles(vector_e64(&[S_DEF, Modifiers, D, Modifiers, D, ZERO], "$0, $2, $4"));
 
 /// Every row of 16 lanes and every bank of 4 takes part.
 const ALL: Slot = Fixed(0xf);

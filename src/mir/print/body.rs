@@ -186,7 +186,11 @@ impl FunctionPrinter<'_> {
             Effect::Store(words) => ("store", words, "into"),
             _ => ("store", 1, "into"),
         };
-        write!(f, "{access} (s{})", 32 * u32::from(words))?;
+        write!(
+            f,
+            "{access} (s{})",
+            opcode.form().narrow.map_or(32 * u32::from(words), |bytes| 8 * u32::from(bytes))
+        )?;
         match memory.place {
             Place::Frame(slot) => {
                 write!(f, " {preposition} {}, addrspace 5", self.operand(Operand::Frame(slot)))

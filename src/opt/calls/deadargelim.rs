@@ -25,16 +25,19 @@ enum Given {
 }
 
 pub(crate) fn run(module: &mut Module) {
-    let Some(main) = module.main() else { return };
+    let Some(main) = module.main_of_whole_program() else { return };
+    let taken = module.address_taken();
+    let is_fixed = |id: FuncId| {
+        module.functions[id].is_declaration() || id == main || taken.binary_search(&id).is_ok()
+    };
     let mut given: SecondaryMap<FuncId, Vec<Given>> = SecondaryMap::new();
     for (id, function) in &module.functions {
-        let is_fixed = function.is_declaration() || id == main;
         given[id] =
-            vec![if is_fixed { Given::Varying } else { Given::Nothing }; function.params.len()];
+            vec![if is_fixed(id) { Given::Varying } else { Given::Nothing }; function.params.len()];
     }
     let mut is_read: SecondaryMap<FuncId, Vec<bool>> = SecondaryMap::new();
     for (id, function) in &module.functions {
-        is_read[id] = vec![function.is_declaration() || id == main; function.params.len()];
+        is_read[id] = vec![is_fixed(id); function.params.len()];
         for (_, inst) in function.all_insts() {
             let mut position = 0;
             inst.kind.for_each_operand(|value| {
@@ -43,10 +46,11 @@ pub(crate) fn run(module: &mut Module) {
                     if let Value::Param(index) = value {
                         is_read[id][index as usize] = true;
                     }
-                    inst.kind
-                        .callee()
-                        .into_iter()
-                        .for_each(|callee| given[callee][position].add(function, value));
+                    if let Some(given) =
+                        inst.kind.callee().and_then(|callee| given[callee].get_mut(position))
+                    {
+                        given.add(function, value);
+                    }
                 }
                 position += 1;
             });
@@ -54,7 +58,8 @@ pub(crate) fn run(module: &mut Module) {
     }
 
     let stays = |id: FuncId, index: usize| {
-        is_read[id][index] && matches!(given[id][index], Given::Nothing | Given::Varying)
+        index >= given[id].len()
+            || is_read[id][index] && matches!(given[id][index], Given::Nothing | Given::Varying)
     };
     each_function(module, |_, id, function| {
         let (mut params, mut values) = (Vec::new(), Vec::new());

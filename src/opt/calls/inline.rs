@@ -42,7 +42,7 @@ struct Body {
 impl Body {
     fn of(module: &Module, function: &Function) -> Body {
         let scalars = function.insts_of(BlockId::ENTRY).map(|(_, inst)| match inst.kind {
-            InstKind::Alloca(ty, _) => module.types.words(ty),
+            InstKind::Alloca(ty, _) => module.types.size(ty).div_ceil(4),
             _ => 0,
         });
         let fragment = Fragment::of(function, &function.blocks.keys().collect::<Vec<_>>());
@@ -58,7 +58,7 @@ pub(crate) fn run(module: &mut Module) {
     remove_uncalled(module);
     let graph = module.call_graph();
     let (is_recursive, callers, is_whole) =
-        (graph.recursive(), graph.callers(), module.main().is_some());
+        (graph.recursive(), graph.callers(), module.main_of_whole_program().is_some());
     let mut budget =
         LEAST_BUDGET + GROWTH * module.definitions().map(Function::size).sum::<usize>();
     let mut array_budget = ARRAY_BUDGET;
@@ -68,7 +68,7 @@ pub(crate) fn run(module: &mut Module) {
         if module.functions[id].is_declaration() {
             continue;
         }
-        let mut function = std::mem::take(&mut module.functions[id]);
+        let mut function = module.take_function(id);
         if graph.callees[id].iter().any(|&callee| bodies[callee].is_some()) {
             let loops = Loops::compute(&function.prune());
             inline_calls(&mut function, |block, callee| {
@@ -173,11 +173,17 @@ fn inline_call(
     (after, result.map(Value::Inst))
 }
 
-/// Drops the functions that `main` does not lead to.
+/// Drops the functions that neither `main` nor a pointer leads to.
 fn remove_uncalled(module: &mut Module) {
-    let Some(main) = module.main() else { return };
-    let (mut is_called, mut worklist): (SecondaryMap<FuncId, bool>, _) =
-        (SecondaryMap::new(), vec![main]);
+    let Some(main) = module.main_of_whole_program() else { return };
+    let mut worklist = module.address_taken();
+    // A pointer may have become a constant.
+    if !worklist.is_empty() {
+        module.fit_calls();
+        worklist = module.address_taken();
+    }
+    let mut is_called: SecondaryMap<FuncId, bool> = SecondaryMap::new();
+    worklist.push(main);
     while let Some(id) = worklist.pop() {
         if !std::mem::replace(&mut is_called[id], true) {
             worklist.extend(module.functions[id].callees());
@@ -194,4 +200,9 @@ fn remove_uncalled(module: &mut Module) {
             *callee = new_ids[*callee];
         }
     }
+    module.for_each_value_mut(|value| {
+        if let Value::Function(id) = value {
+            *id = new_ids[*id];
+        }
+    });
 }

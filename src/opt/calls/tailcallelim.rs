@@ -12,19 +12,34 @@
 //! Recursive Programs", 1977).
 
 use crate::ir::{
-    BinaryOp, Block, BlockId, Callee, FuncId, Function, InstId, InstKind, Module, Type, Value,
+    BinaryOp, Block, BlockId, Callee, CastOp, FuncId, Function, InstId, InstKind, Module, Type,
+    Value,
 };
 use crate::opt::support::each_function;
 
 pub(crate) fn run(module: &mut Module) {
+    let hides = |function: &Function, kind: &InstKind| match *kind {
+        InstKind::Store { value, .. } => module.types.is_pointer(module.type_of(function, value)),
+        _ => matches!(kind, InstKind::Cast { op: CastOp::PtrToInt, .. }),
+    };
+    let hides_pointers = module
+        .definitions()
+        .any(|function| function.all_insts().any(|(_, inst)| hides(function, &inst.kind)));
     each_function(module, |module, id, function| {
         if !function.callees().contains(&id) {
             return;
         }
+        // The next trip reuses this one's arrays, so it must not be given them, or find them in memory.
+        let has_arrays = function
+            .insts_of(BlockId::ENTRY)
+            .any(|(_, inst)| matches!(inst.kind, InstKind::Alloca(..)));
+        if has_arrays && hides_pointers {
+            return;
+        }
         duplicate_returns(function);
-        // The next trip reuses this one's arrays, so it must not be given them.
         let may_be_local = |&value: &Value| {
-            module.types.is_pointer(module.type_of(function, value))
+            has_arrays
+                && module.types.is_pointer(module.type_of(function, value))
                 && function.root(value).inst().is_some()
         };
         let mut calls: Vec<TailCall> =
@@ -112,7 +127,11 @@ fn make_loop(function: &mut Function, calls: Vec<TailCall>, op: Option<BinaryOp>
         .zip(0..)
         .map(|(param, index)| (Value::Param(index), param.ty))
         .collect();
-    starts.extend(op.map(|op| (Value::Int((op == BinaryOp::Mul).into()), Type::I32)));
+    starts.extend(
+        op.map(|op| {
+            (Value::int_of(function.result, (op == BinaryOp::Mul).into()), function.result)
+        }),
+    );
     let phis: Vec<InstId> = starts
         .iter()
         .map(|&(value, ty)| function.new_inst(InstKind::Phi(vec![(value, entry)]), ty, span))

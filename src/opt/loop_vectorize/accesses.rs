@@ -48,7 +48,7 @@ impl Affine {
 /// In the order in which they will run.
 pub(super) fn accesses(
     evolution: &mut Evolution<'_>,
-    locate: impl Fn(Value) -> Location,
+    locate: impl Fn(InstId) -> Location,
     type_of: impl Fn(Value) -> Type,
 ) -> Result<Vec<Access>, Obstacle> {
     let Evolution { function, body, .. } = *evolution;
@@ -63,7 +63,7 @@ pub(super) fn accesses(
         // A store's own span is the whole assignment.
         let place = address.inst().filter(|_| is_store).unwrap_or(inst);
         let touch = Touch { span: function.insts[place].span, is_store };
-        let Location { sum, regions } = locate(address);
+        let Location { sum, regions, .. } = locate(inst);
         let ty = type_of(data);
         let is_plain = body.home(sum.root).is_none() && [Type::I32, Type::FLOAT].contains(&ty);
         let sum = in_words(sum, &type_of).filter(|_| is_plain);

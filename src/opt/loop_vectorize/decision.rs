@@ -64,7 +64,7 @@ pub(crate) enum Obstacle {
     TooLarge,
     /// It has several back edges, or a cycle with two ways in.
     Shape,
-    /// A `double`, a vector, or a pointer that changes.
+    /// A number that is not of 32 bits, a vector, or a pointer that changes.
     Unsupported(Span),
     Call(Span),
     /// A variable that each trip takes from the one before.

@@ -170,7 +170,7 @@ impl<'a> Writer<'a, '_> {
                 unreachable!("it is local")
             };
             let types = &mut self.out.module.types;
-            let len = types.words(ty) as u32 * LANES;
+            let len = types.size(ty) as u32 / 4 * LANES;
             let ty = types.array_of(len, types.innermost(ty));
             let copies = self.out.alloca(ty, self.span_of(array));
             self.private.extend(accesses.map(|access| (access.inst, (&access.sum, copies))));

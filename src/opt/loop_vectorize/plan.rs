@@ -12,7 +12,7 @@ use super::look_ahead::LookAhead;
 use super::polynomial::Atom;
 use super::private::{MAX_PRIVATE, is_private};
 use super::uses::Uses;
-use crate::ir::{FuncId, Function, InstId, InstKind, Module, Type, Value};
+use crate::ir::{CastOp, FuncId, Function, InstId, InstKind, Module, Type, Value};
 use crate::opt::support::alias::{Aliases, variable_type};
 use crate::opt::support::nest::{Loop, Nest};
 use crate::support::id::SecondaryMap;
@@ -92,7 +92,10 @@ impl<'a> Planner<'a> {
         }
         for (index, (id, kind)) in nest.insts(function, &loops[0]).enumerate() {
             let span = function.insts[id].span;
-            let is_wide = |ty| ty == Type::DOUBLE || module.types.lane(ty).is_some();
+            let is_wide = |ty| {
+                !matches!(ty, Type::VOID | Type::I1 | Type::I32 | Type::FLOAT)
+                    && !module.types.is_pointer(ty)
+            };
             let mut is_unsupported = is_wide(function.insts[id].ty);
             kind.for_each_operand(|value| {
                 is_unsupported |= is_wide(module.type_of(function, value))
@@ -100,8 +103,9 @@ impl<'a> Planner<'a> {
             match kind {
                 _ if index == MAX_INSTS => return Err(Obstacle::TooLarge),
                 InstKind::Call { .. } => return Err(Obstacle::Call(span)),
-                InstKind::TrailingZeros(_) => return Err(Obstacle::Unsupported(span)),
-                _ if is_unsupported => return Err(Obstacle::Unsupported(span)),
+                _ if is_unsupported || !has_vector_form(module, function, id) => {
+                    return Err(Obstacle::Unsupported(span));
+                }
                 _ => {}
             }
         }
@@ -123,7 +127,7 @@ impl<'a> Planner<'a> {
         let evolution = &mut Evolution::new(function, body);
         let carried = carried::classify(evolution)?;
         let count = evolution.count(TOP);
-        let locate = |address| self.facts.aliases.location(module, self.id, function, address);
+        let locate = |access| self.facts.aliases.location(module, self.id, function, access);
         let accesses = accesses(evolution, locate, |value| module.type_of(function, value))?;
         let private = self.private_arrays(evolution, &accesses);
         let is_private =
@@ -183,7 +187,7 @@ impl<'a> Planner<'a> {
 
     /// In scalars, if `root` is a variable.
     fn length(&self, root: Value) -> Option<u64> {
-        variable_type(self.module, self.function, root).map(|ty| self.module.types.words(ty))
+        variable_type(self.module, self.function, root).map(|ty| self.module.types.size(ty) / 4)
     }
 
     fn private_arrays(&self, evolution: &mut Evolution<'_>, accesses: &[Access]) -> Vec<InstId> {
@@ -198,11 +202,29 @@ impl<'a> Planner<'a> {
             let own: Vec<&Access> =
                 accesses.iter().filter(|it| it.sum.root == Value::Inst(alloca)).collect();
             let length = self.length(Value::Inst(alloca)).filter(|&len| len <= MAX_PRIVATE);
+            let element = variable_type(self.module, self.function, Value::Inst(alloca))
+                .map(|ty| self.module.types.innermost(ty));
             self.uses.is_confined(nest, it, alloca)
-                && own.iter().all(|access| access.ty == own[0].ty)
+                && own.iter().all(|access| Some(access.ty) == element)
                 && length.is_some_and(|len| is_private(evolution, &own, len as i32))
         });
         arrays
+    }
+}
+
+/// A lane of a mask is no number, and a lane has no use for the bits of a pointer.
+fn has_vector_form(module: &Module, function: &Function, id: InstId) -> bool {
+    let (ty, is_bit) = (function.insts[id].ty, |value| module.type_of(function, value) == Type::I1);
+    match function.insts[id].kind {
+        InstKind::Binary { op, .. } => ty != Type::I1 || op.is_bitwise(),
+        InstKind::Compare { predicate, lhs, .. } => !is_bit(lhs) || !predicate.is_signed(),
+        InstKind::Cast { op: CastOp::SIToFP | CastOp::FPToSI, value } => {
+            ty != Type::I1 && !is_bit(value)
+        }
+        InstKind::Cast { op, .. } => {
+            ty.is_number() && !matches!(op, CastOp::PtrToInt | CastOp::FPToUI)
+        }
+        ref kind => !matches!(kind, InstKind::TrailingZeros(_)),
     }
 }
 

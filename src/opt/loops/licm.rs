@@ -13,7 +13,7 @@
 //! et al., "Compilers", 9.1.7, and Cooper and Lu, "Register Promotion in C Programs", 1997.
 
 use crate::ir::{BlockId, FuncId, Function, InstId, InstKind, Module, Type, Value};
-use crate::opt::support::alias::{Aliases, Effects, Location, Regions, is_in_bounds};
+use crate::opt::support::alias::{Aliases, Effects, Location, Regions};
 use crate::opt::support::demote::{Variables, with_variables};
 use crate::opt::support::is_harmless;
 use crate::opt::support::nest::{Loop, Nest};
@@ -34,7 +34,7 @@ pub(crate) fn run(module: &mut Module) {
         for latch in doubtful_latches(function, &nest.cfg, &nest.dominators) {
             may_hang[function.terminator(latch)] = true;
         }
-        for (call, inst) in function.all_insts().filter(|(_, inst)| inst.kind.callee().is_some()) {
+        for (call, inst) in function.all_insts().filter(|(_, inst)| inst.kind.is_call()) {
             may_hang[call] = aliases.effects(id, function, &inst.kind).may_not_return;
         }
         let is_sure = SecondaryMap::new();
@@ -81,8 +81,8 @@ impl Traffic {
 }
 
 impl Mover<'_> {
-    fn location(&self, address: Value) -> Location {
-        self.aliases.location(self.module, self.id, self.function, address)
+    fn location(&self, access: InstId) -> Location {
+        self.aliases.location(self.module, self.id, self.function, access)
     }
 
     /// `ignored` says which addresses to leave out.
@@ -94,10 +94,8 @@ impl Mover<'_> {
             .filter(|(_, kind)| !kind.address().is_some_and(&ignored))
         {
             match *kind {
-                InstKind::Load { address } => traffic.loads.push((id, self.location(address))),
-                InstKind::Store { address, .. } => {
-                    traffic.stores.push((id, self.location(address)))
-                }
+                InstKind::Load { .. } => traffic.loads.push((id, self.location(id))),
+                InstKind::Store { .. } => traffic.stores.push((id, self.location(id))),
                 InstKind::Call { .. } | InstKind::Gather { .. } | InstKind::Scatter { .. } => {
                     traffic.calls.add(self.aliases.effects(self.id, self.function, kind))
                 }
@@ -153,10 +151,10 @@ impl Mover<'_> {
         kind.for_each_operand(|value| is_invariant &= self.nest.is_invariant(it, value));
         is_invariant
             && match *kind {
-                InstKind::Load { address } => {
-                    let place = self.location(address);
+                InstKind::Load { .. } => {
+                    let place = self.location(id);
                     !traffic.may_write(&place)
-                        && (is_sure || is_in_bounds(self.module, self.function, &place.sum))
+                        && (is_sure || place.is_in_bounds(self.module, self.function))
                 }
                 InstKind::Call { .. } => {
                     let effects = self.aliases.effects(self.id, self.function, kind);
@@ -186,13 +184,16 @@ impl Mover<'_> {
             let [loads, stores] = [&traffic.loads, &traffic.stores].map(|accesses| {
                 accesses.iter().filter(|(_, other)| other.may_be(place)).collect::<Vec<_>>()
             });
-            let (ty, touching) = (self.accessed_type(first_store), loads.iter().chain(&stores));
-            let is_safe = is_in_bounds(self.module, self.function, &place.sum)
+            let (ty, touching) = (
+                self.module.accessed_type(self.function, first_store),
+                loads.iter().chain(&stores),
+            );
+            let is_safe = place.is_in_bounds(self.module, self.function)
                 || touching.clone().any(|&&(id, _)| self.is_sure[id]);
             let is_alone = !place.regions.overlaps(traffic.calls.reads | traffic.calls.writes)
-                && touching
-                    .clone()
-                    .all(|(id, other)| other == place && self.accessed_type(*id) == ty);
+                && touching.clone().all(|(id, other)| {
+                    other == place && self.module.accessed_type(self.function, *id) == ty
+                });
             let always_stores = stores.iter().any(|&&(id, _)| {
                 before_exits
                     .is_none_or(|end| self.nest.dominators.dominates(self.nest.homes[id], end))
@@ -246,12 +247,5 @@ impl Mover<'_> {
         let insts = &mut self.function.blocks[block].insts;
         insts.insert(insts.len() - 1, copy);
         self.nest.homes[copy] = block;
-    }
-
-    fn accessed_type(&self, access: InstId) -> Type {
-        match self.function.insts[access].kind {
-            InstKind::Store { value, .. } => self.module.type_of(self.function, value),
-            _ => self.function.insts[access].ty,
-        }
     }
 }

@@ -54,7 +54,7 @@ struct Hoister<'a> {
 impl Hoister<'_> {
     fn movable_loads(&mut self, function: &Function, it: &Loop) -> Vec<InstId> {
         let nest = self.nest;
-        let location = |address| self.aliases.location(self.module, self.id, function, address);
+        let location = |access| self.aliases.location(self.module, self.id, function, access);
         let (mut loads, mut stores, mut scattered) =
             (Vec::new(), Vec::<Location>::new(), Regions::NONE);
         let Some(latch) = it.latch else { return loads };
@@ -67,8 +67,8 @@ impl Hoister<'_> {
             });
             let effects = || self.aliases.effects(self.id, function, kind);
             let is_unwritten = match *kind {
-                InstKind::Load { address } => {
-                    let place = location(address);
+                InstKind::Load { .. } => {
+                    let place = location(id);
                     !scattered.overlaps(place.regions) && stores.iter().all(|it| !it.may_be(&place))
                 }
                 InstKind::Gather { .. } => !stores
@@ -81,7 +81,7 @@ impl Hoister<'_> {
                 InstKind::Phi(_) if block == it.header => {
                     (self.waves[id], self.is_moved[id]) = (Some(0), true)
                 }
-                InstKind::Store { address, .. } => stores.push(location(address)),
+                InstKind::Store { .. } => stores.push(location(id)),
                 InstKind::Scatter { .. } => scattered |= effects().writes,
                 InstKind::Call { .. } => break,
                 _ if kind.successors().iter().any(|&to| !nest.precedes(it, block, to)) => break,

@@ -47,7 +47,7 @@ pub(crate) fn run(module: &mut Module) {
             let size = factor * kinds().count();
             if factor >= 3
                 && size <= budget
-                && kinds().all(|kind| kind.callee().is_none())
+                && kinds().all(|kind| !kind.is_call())
                 && let Some(counter) = nest.counter(function, it).filter(approaches_its_bound)
                 && let Some((phi, _)) = function.with_constant(Add, counter.next)
             {

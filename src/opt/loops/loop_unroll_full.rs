@@ -83,7 +83,7 @@ fn largest_local_array(
     let length = |(_, kind): (_, &InstKind)| match *kind {
         InstKind::Call { .. } => Some(u64::MAX),
         _ => Some(match function.definition(function.root(kind.address()?)) {
-            Some(&InstKind::Alloca(ty, _)) => module.types.words(ty),
+            Some(&InstKind::Alloca(ty, _)) => module.types.size(ty) / 4,
             _ => u64::MAX,
         }),
     };

@@ -20,14 +20,14 @@ pub(crate) fn run(module: &mut Module) {
     let aliases = Aliases::compute(module);
     each_function(module, |module, id, function| {
         let mut is_dead: SecondaryMap<InstId, bool> = SecondaryMap::new();
-        let location = |address| aliases.location(module, id, function, address);
+        let location = |access| aliases.location(module, id, function, access);
         let mut overwritten: Vec<Location> = Vec::new();
         for block in function.blocks.keys() {
             overwritten.clear();
             for (inst, data) in function.insts_of(block).rev() {
                 match data.kind {
-                    InstKind::Store { address, .. } => {
-                        let place = location(address);
+                    InstKind::Store { .. } => {
+                        let place = location(inst);
                         is_dead[inst] = overwritten
                             .iter()
                             .any(|later| later.sum.offset == place.sum.offset && *later == place);
@@ -37,8 +37,8 @@ pub(crate) fn run(module: &mut Module) {
                         overwritten.extend((!is_dead[inst]).then_some(place));
                     }
                     _ if overwritten.is_empty() => {}
-                    InstKind::Load { address } => {
-                        let read = location(address);
+                    InstKind::Load { .. } => {
+                        let read = location(inst);
                         overwritten.retain(|place| !place.may_be(&read));
                     }
                     InstKind::Call { .. } | InstKind::Gather { .. } => {

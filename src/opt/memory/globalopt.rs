@@ -11,24 +11,36 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::usage::note_usage;
-use crate::ir::{BlockId, InstKind, Module, Type, Value};
+use crate::ir::{BlockId, InstKind, Linkage, Module, Type, Value};
 use crate::opt::mem2reg;
 use crate::opt::support::demote::Variables;
-use crate::opt::support::{each_function, fold};
+use crate::opt::support::each_function;
 
 pub(crate) fn run(module: &mut Module) {
-    let Some(main) = module.main() else { return };
+    let Some(main) = module.main_of_whole_program() else { return };
     let mut usages = FxHashMap::default();
     module
         .functions
         .iter()
         .for_each(|(id, function)| note_usage(module, id, function, &mut usages));
-    let main_runs_once =
-        module.functions.values().all(|function| !function.callees().contains(&main));
+    for piece in module
+        .globals
+        .values()
+        .flat_map(|global| &global.initial)
+        .filter(|it| it.value.all_bits().is_none())
+    {
+        usages.entry(piece.value).or_default().escapes = true;
+    }
+    let main_runs_once = !usages.contains_key(&Value::Function(main))
+        && module.functions.values().all(|function| !function.callees().contains(&main));
 
     let (mut dead_stores, mut locals) = (FxHashSet::default(), Vec::new());
-    for (id, global) in &mut module.globals {
-        let Some(usage) = usages.remove(&Value::Global(id)).filter(|usage| !usage.escapes) else {
+    for id in module.globals.keys() {
+        let global = &mut module.globals[id];
+        let Some(usage) = usages
+            .remove(&Value::Global(id))
+            .filter(|usage| !usage.escapes && global.linkage != Linkage::Imported)
+        else {
             continue;
         };
         if usage.stores.is_empty() {
@@ -36,13 +48,13 @@ pub(crate) fn run(module: &mut Module) {
         } else if usage.loads.is_empty() {
             dead_stores.extend(usage.stores.iter().map(|store| (store.function, store.inst)));
         } else if main_runs_once
-            && usage.accesses().all(|access| access.function == main && access.index.is_some())
+            && usage.accesses().all(|access| {
+                access.function == main && (access.offset, access.ty) == (Some(0), global.ty)
+            })
         {
-            let initial = fold::constant(
-                global.ty,
-                global.initial.first().and_then(|piece| piece.value.bits()).unwrap_or(0),
-            );
-            locals.extend(initial.map(|initial| (global.ty, global.span, initial, usage)));
+            let (ty, span) = (global.ty, global.span);
+            locals
+                .extend(module.initial_value(id, 0, ty).map(|initial| (ty, span, initial, usage)));
         }
     }
 

@@ -1,4 +1,4 @@
-//! Takes local arrays out of the stack.
+//! Takes local arrays and structures out of the stack.
 //!
 //! ```text
 //! int p[2];                               int p0, p1;
@@ -8,7 +8,7 @@
 //! return days[month];               =>    return days[month];
 //! ```
 //!
-//! If all indices are constants, each element becomes a variable: *scalar replacement of
+//! If all indices are constants, each element or field becomes a variable: *scalar replacement of
 //! aggregates* (Muchnick, "Advanced Compiler Design and Implementation", 12.2). If each element
 //! only ever gets one constant, the array becomes a table that is filled in once. If nothing
 //! reads it, it goes.
@@ -17,8 +17,11 @@ use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::usage::{Usage, note_usage};
-use crate::ir::{BlockId, Function, Global, InstId, InstKind, Module, Piece, Replacements, Value};
+use super::copies;
+use super::usage::{Usage, have_own_scalars, note_usage};
+use crate::ir::{
+    BlockId, Function, Global, InstId, InstKind, MemoryOp, Module, Piece, Replacements, Value,
+};
 use crate::opt::support::demote::{Variables, with_variables};
 use crate::support::id::SecondaryMap;
 
@@ -33,7 +36,12 @@ pub(crate) fn run(module: &mut Module) {
     let mut free_names =
         (0..).map(|number| format!("table.{number}")).filter(|name| !names.contains(name));
 
+    let has_copies =
+        module.functions.values().any(|function| MemoryOp::of(&function.name).is_some());
     with_variables(module, |module, id, function| {
+        if has_copies {
+            copies::split(module, function);
+        }
         let allocas = function.insts_of(BlockId::ENTRY).filter_map(|(id, inst)| match inst.kind {
             InstKind::Alloca(ty, _) => Some((id, ty)),
             _ => None,
@@ -49,21 +57,20 @@ pub(crate) fn run(module: &mut Module) {
             else {
                 continue;
             };
-            let scalars = module.types.words(ty);
+            let scalars = module.types.size(ty).div_ceil(4);
             if usage.loads.is_empty() {
                 usage.stores.iter().for_each(|store| is_dead[store.inst] = true);
-            } else if scalars <= MAX_SCALARS
-                && usage.accesses().all(|access| access.index.is_some())
-            {
-                let (mut elements, scalar) = (FxHashMap::default(), module.types.innermost(ty));
+            } else if scalars <= MAX_SCALARS && have_own_scalars(module, usage.accesses()) {
+                let mut elements = FxHashMap::default();
                 let span = function.insts[alloca].span;
                 for access in usage.accesses() {
                     let address = *elements
-                        .entry(access.index)
-                        .or_insert_with(|| variables.add(module, function, scalar, span));
+                        .entry(access.offset)
+                        .or_insert_with(|| variables.add(module, function, access.ty, span));
                     function.set_address(access.inst, address);
                 }
             } else if scalars <= MAX_TABLE_SCALARS
+                && have_own_scalars(module, usage.stores.iter().copied())
                 && let Some(initial) = contents(function, &usage)
             {
                 let (name, inst) =
@@ -88,8 +95,8 @@ fn contents(function: &Function, usage: &Usage) -> Option<Vec<Piece>> {
     let mut elements = BTreeMap::new();
     for store in &usage.stores {
         let InstKind::Store { value, .. } = function.insts[store.inst].kind else { return None };
-        value.bits()?;
-        (*elements.entry(store.index?).or_insert(value) == value).then_some(())?;
+        value.all_bits()?;
+        (*elements.entry(store.offset?).or_insert(value) == value).then_some(())?;
     }
     let nonzero = elements.into_iter().filter(|&(_, value)| value.all_bits() != Some(0));
     Some(nonzero.map(|(offset, value)| Piece::number(offset, value)).collect())

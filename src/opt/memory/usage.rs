@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::ir::linear::Linear;
-use crate::ir::{FuncId, Function, InstId, InstKind, Module, Value};
+use crate::ir::{FuncId, Function, InstId, Module, Type, Value};
 use crate::opt::support::alias::{is_in_bounds, variable_type};
 
 #[derive(Default)]
@@ -18,8 +18,9 @@ pub(super) struct Usage {
 pub(super) struct Access {
     pub function: FuncId,
     pub inst: InstId,
-    /// Of the scalar, if it is always the same one.
-    pub index: Option<u32>,
+    /// In bytes, if it is always the same.
+    pub offset: Option<u32>,
+    pub ty: Type,
 }
 
 impl Usage {
@@ -36,7 +37,7 @@ pub(super) fn note_usage(
     usages: &mut FxHashMap<Value, Usage>,
 ) {
     for (inst, data) in function.all_insts() {
-        if !matches!(data.kind, InstKind::Gep { .. }) {
+        if function.pointer_base(Value::Inst(inst)).is_none() {
             data.kind.for_each_escaping_operand(|value| {
                 if module.types.is_pointer(module.types.lanes(module.type_of(function, value)).1) {
                     usages.entry(function.root(value)).or_default().escapes = true;
@@ -45,18 +46,24 @@ pub(super) fn note_usage(
         }
         let Some(address) = data.kind.address() else { continue };
         let (root, sum) = (function.root(address), Linear::of(&module.types, function, address));
-        let Some(ty) = variable_type(module, function, root) else { continue };
-        let usage = usages.entry(root).or_default();
-        let access = Access {
-            function: id,
-            inst,
-            index: is_in_bounds(module, function, &sum).then_some(sum.offset as u32),
-        };
-        let (list, accessed) = match data.kind {
-            InstKind::Store { value, .. } => (&mut usage.stores, module.type_of(function, value)),
-            _ => (&mut usage.loads, data.ty),
-        };
-        list.push(access);
-        usage.escapes |= accessed != module.types.innermost(ty);
+        if variable_type(module, function, root).is_some() {
+            let (usage, ty) =
+                (usages.entry(root).or_default(), module.accessed_type(function, inst));
+            let offset = is_in_bounds(module, function, &sum, module.types.access_size(ty))
+                .then_some(sum.offset as u32);
+            let list = if data.kind.has_effect() { &mut usage.stores } else { &mut usage.loads };
+            list.push(Access { function: id, inst, offset, ty });
+        }
     }
+}
+
+/// Whether any two of `accesses` touch the same scalar, or else no byte in common.
+pub(super) fn have_own_scalars(module: &Module, accesses: impl Iterator<Item = Access>) -> bool {
+    let mut scalars: Vec<_> = accesses.map(|access| (access.offset, access.ty)).collect();
+    scalars.sort_unstable();
+    scalars.dedup();
+    let end =
+        |offset: Option<u32>, ty| offset.map(|offset| offset + module.types.access_size(ty) as u32);
+    scalars.iter().all(|scalar| scalar.0.is_some())
+        && scalars.array_windows().all(|&[(first, ty), (next, _)]| end(first, ty) <= next)
 }

@@ -19,8 +19,8 @@ use super::instcombine::{Verdict, simplify_block};
 use super::known_memory::KnownMemory;
 use crate::analysis::loops::Loops;
 use crate::ir::{BlockId, FuncId, Function, InstId, InstKind, Module, Replacements, Type, Value};
-use crate::opt::support::alias::{Aliases, Location, Regions, is_in_bounds};
-use crate::opt::support::{each_function, fold};
+use crate::opt::support::alias::{Aliases, Location, Regions};
+use crate::opt::support::each_function;
 use crate::support::id::SecondaryMap;
 
 pub(crate) fn run(module: &mut Module) {
@@ -105,10 +105,10 @@ impl Numbering<'_> {
         memory: &mut KnownMemory,
     ) -> Verdict {
         let inst = &function.insts[id];
-        let location = |address| self.aliases.location(self.module, self.id, function, address);
+        let location = || self.aliases.location(self.module, self.id, function, id);
         match inst.kind {
-            InstKind::Load { address } => {
-                let location = location(address);
+            InstKind::Load { .. } => {
+                let location = location();
                 if let Some(value) = self
                     .constant_at(function, &location, inst.ty)
                     .or_else(|| memory.get(&location, inst.ty))
@@ -117,8 +117,8 @@ impl Numbering<'_> {
                 }
                 memory.learn(location, inst.ty, Value::Inst(id));
             }
-            InstKind::Store { value, address } => {
-                let (location, ty) = (location(address), self.module.type_of(function, value));
+            InstKind::Store { value, .. } => {
+                let (location, ty) = (location(), self.module.type_of(function, value));
                 if memory.get(&location, ty) == Some(value) {
                     return Verdict::Delete;
                 }
@@ -160,16 +160,10 @@ impl Numbering<'_> {
         Verdict::Keep
     }
 
-    fn constant_at(
-        &self,
-        function: &Function,
-        Location { sum, .. }: &Location,
-        ty: Type,
-    ) -> Option<Value> {
-        let Value::Global(global) = sum.root else { return None };
-        let global = &self.module.globals[global];
-        (global.is_constant && is_in_bounds(self.module, function, sum)).then_some(())?;
-        let index = global.initial.binary_search_by_key(&(sum.offset as u32), |piece| piece.offset);
-        fold::constant(ty, index.map_or(Some(0), |index| global.initial[index].value.bits())?)
+    fn constant_at(&self, function: &Function, place: &Location, ty: Type) -> Option<Value> {
+        let Value::Global(global) = place.sum.root else { return None };
+        (self.module.globals[global].is_constant && place.is_in_bounds(self.module, function))
+            .then_some(())?;
+        self.module.initial_value(global, place.sum.offset as u32, ty)
     }
 }

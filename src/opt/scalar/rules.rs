@@ -34,6 +34,13 @@ pub(super) fn rewrite(function: &Function, id: InstId) -> Option<Rewrite> {
         InstKind::Binary { op, lhs, rhs: Int(constant) } => {
             with_constant(function, op, lhs, constant)
         }
+        InstKind::Binary { op, lhs, rhs: rhs @ Value::OtherInt(_) } => match (op, rhs.integer()?) {
+            (Add | Sub | Or | Xor | Shl | LShr | AShr, 0) | (Mul | SDiv | UDiv, 1) | (And, -1) => {
+                Some(To(lhs))
+            }
+            _ => None,
+        },
+        InstKind::Cast { op, value } => cast_of_cast(function, op, value, inst.ty),
         InstKind::Binary { op: Xor, lhs, rhs: Bool(true) } => inverse(function, lhs).map(As),
         InstKind::Binary { op, lhs, rhs } if inst.ty == Type::I32 => {
             of_variables(function, op, lhs, rhs)
@@ -48,6 +55,11 @@ pub(super) fn rewrite(function: &Function, id: InstId) -> Option<Rewrite> {
         }
         InstKind::Compare { predicate, lhs, rhs: Int(constant) } => {
             test(function, predicate, lhs, constant)
+        }
+        InstKind::Compare { predicate, lhs, rhs }
+            if function.local_type(lhs) == Some(Type::I64) =>
+        {
+            Some(compare(predicate, unextended(function, lhs)?, unextended(function, rhs)?))
         }
         InstKind::Select { condition, if_true, if_false } => match (condition, if_true, if_false) {
             (Bool(holds), ..) => Some(To(if holds { if_true } else { if_false })),
@@ -76,6 +88,33 @@ fn binary(op: BinaryOp, lhs: Value, rhs: Value) -> Rewrite {
 
 fn compare(predicate: Predicate, lhs: Value, rhs: Value) -> Rewrite {
     As(InstKind::Compare { predicate, lhs, rhs })
+}
+
+/// C converts to and fro a great deal.
+fn cast_of_cast(function: &Function, outer: CastOp, between: Value, to: Type) -> Option<Rewrite> {
+    use CastOp::{BitCast, FPExt, FPTrunc, SExt, Trunc, ZExt};
+    let InstKind::Cast { op: inner, value } = *function.definition(between)? else { return None };
+    let from = function.local_type(value)?;
+    let op = match (inner, outer) {
+        (ZExt | SExt, Trunc) | (FPExt, FPTrunc) | (BitCast, BitCast) if from == to => {
+            return Some(To(value));
+        }
+        _ if !from.is_int() || !to.is_int() => return None,
+        (ZExt | SExt | Trunc, Trunc) if from.width() > to.width() => Trunc,
+        (ZExt | SExt, Trunc) | (ZExt, ZExt | SExt) | (SExt, SExt) => inner,
+        _ => return None,
+    };
+    Some(As(InstKind::Cast { op, value }))
+}
+
+/// The `i32` of which `value` is the `sext`. That keeps the order, signed or not.
+fn unextended(function: &Function, value: Value) -> Option<Value> {
+    match function.definition(value) {
+        Some(&InstKind::Cast { op: CastOp::SExt, value }) => {
+            Some(value).filter(|&it| function.local_type(it) == Some(Type::I32))
+        }
+        _ => value.integer()?.try_into().ok().map(Int),
+    }
 }
 
 fn with_constant(function: &Function, op: BinaryOp, x: Value, constant: i32) -> Option<Rewrite> {
@@ -171,7 +210,11 @@ fn test(function: &Function, predicate: Predicate, x: Value, constant: i32) -> O
         [holds, _] => holds.filter(|_| if_false.is_constant()).map(|holds| To(Bool(holds))),
     };
     match *function.definition(x)? {
-        InstKind::Cast { op: CastOp::ZExt, value } => choice(value, Int(1), Int(0)),
+        InstKind::Cast { op: CastOp::ZExt, value }
+            if function.local_type(value) == Some(Type::I1) =>
+        {
+            choice(value, Int(1), Int(0))
+        }
         InstKind::Select { condition, if_true: if_true @ Int(_), if_false: if_false @ Int(_) } => {
             choice(condition, if_true, if_false)
         }

@@ -17,7 +17,7 @@ use smallvec::SmallVec;
 
 use crate::ir::{BlockId, Function, InstId, InstKind, Module, Replacements, Value};
 use crate::opt::support::each_function;
-use crate::opt::support::fold::{constant, fold};
+use crate::opt::support::fold::fold;
 use crate::support::id::SecondaryMap;
 
 pub(crate) fn run(module: &mut Module) {
@@ -25,7 +25,7 @@ pub(crate) fn run(module: &mut Module) {
         for &id in function.blocks.values().flat_map(|block| &block.insts) {
             function.insts[id].kind.for_each_operand_mut(|value| {
                 if let Value::Undef(ty) = *value {
-                    *value = constant(ty, 0).unwrap_or(*value);
+                    *value = Value::from_bits(ty, 0).unwrap_or(*value);
                 }
             });
         }

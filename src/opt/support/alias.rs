@@ -1,9 +1,10 @@
 //! Alias analysis: which accesses may touch the same memory, and what a call may touch.
 //!
-//! SysY makes this easy. A pointer is only ever an array, or part of one, that is handed down to a
-//! callee. So each parameter gets the set of arrays that its callers pass (Andersen, "Program
-//! Analysis and Specialization for the C Programming Language", 1994), and each function the sets
-//! that it reads and writes.
+//! In SysY a pointer is only ever an array, or part of one, that is handed down to a callee. So each
+//! parameter gets the set of variables that its callers pass (Andersen, "Program Analysis and
+//! Specialization for the C Programming Language", 1994), and each function the sets that it reads
+//! and writes. Each call of `malloc` counts as a variable. A pointer that has been in memory may
+//! point into any variable whose address is used. Types prove nothing here, but sizes do.
 
 use std::ops::{BitOr, BitOrAssign};
 
@@ -14,8 +15,10 @@ use super::termination::{doubtful_latches, turning_blocks};
 use crate::analysis::call_graph::CallGraph;
 use crate::analysis::dominators::Dominators;
 use crate::ir::linear::Linear;
-use crate::ir::{Callee, FuncId, Function, GlobalId, InstId, InstKind, Module, Type, Value};
-use crate::runtime::Builtin;
+use crate::ir::{
+    Callee, FuncId, Function, GlobalId, InstId, InstKind, MemoryOp, Module, Type, Value,
+};
+use crate::runtime::{self, library_function};
 use crate::support::id::{EntityRef, SecondaryMap};
 
 /// A set of variables. In a large program several share a bit, which only loses precision.
@@ -58,6 +61,13 @@ pub(in crate::opt) struct Effects {
 }
 
 impl Effects {
+    const UNKNOWN: Effects = Effects {
+        reads: Regions::ALL,
+        writes: Regions::ALL,
+        is_observable: true,
+        may_not_return: true,
+    };
+
     /// Whether only the result matters, if there ever is one.
     pub fn is_silent(self) -> bool {
         self.writes == Regions::NONE && !self.is_observable
@@ -77,23 +87,39 @@ struct Summary {
     effects: Effects,
     reads_arguments: bool,
     writes_arguments: bool,
+    /// The same for the first alone.
+    writes_target: bool,
 }
 
 impl Summary {
     fn of_declaration(function: &Function) -> Summary {
-        let is_known = Builtin::from_link_name(&function.name).is_some();
-        let globals = if is_known { Regions::NONE } else { Regions::ALL };
+        use runtime::Effects as Does;
+        let does = match (library_function(&function.name), MemoryOp::of(&function.name)) {
+            (Some(known), _) if !known.effects.contains(Does::UNKNOWN) => known.effects,
+            (_, Some(op)) => {
+                return Summary {
+                    reads_arguments: op == MemoryOp::Move,
+                    writes_target: true,
+                    ..Summary::default()
+                };
+            }
+            _ => return Summary { effects: Effects::UNKNOWN, ..Summary::default() },
+        };
+        let (is_observable, may_not_return) =
+            (does.intersects(Does::IO | Does::ALLOCATES), does.contains(Does::NEVER_RETURNS));
         Summary {
-            effects: Effects {
-                reads: globals,
-                writes: globals,
-                is_observable: true,
-                may_not_return: !is_known,
-            },
-            reads_arguments: true,
-            writes_arguments: !is_known || function.result != Type::VOID,
+            effects: Effects { is_observable, may_not_return, ..Effects::default() },
+            reads_arguments: does.contains(Does::READS),
+            writes_arguments: does.contains(Does::WRITES),
+            writes_target: false,
         }
     }
+}
+
+fn allocates(function: &Function) -> bool {
+    function.is_declaration()
+        && library_function(&function.name)
+            .is_some_and(|it| it.effects.contains(runtime::Effects::ALLOCATES))
 }
 
 fn may_loop(function: &Function) -> bool {
@@ -103,23 +129,32 @@ fn may_loop(function: &Function) -> bool {
     }
 }
 
-/// The scalar that a load or store touches.
+/// The bytes that a load or store touches.
 #[derive(Clone, PartialEq)]
 pub(in crate::opt) struct Location {
     pub sum: Linear,
+    pub size: u32,
     pub regions: Regions,
 }
 
 impl Location {
     pub fn may_be(&self, other: &Location) -> bool {
+        let starts_in =
+            |a: &Location, b: &Location| (a.sum.offset.wrapping_sub(b.sum.offset) as u32) < b.size;
         self.regions.overlaps(other.regions)
-            && (self.sum.offset == other.sum.offset || !self.sum.is_parallel_to(&other.sum))
+            && (starts_in(self, other)
+                || starts_in(other, self)
+                || !self.sum.is_parallel_to(&other.sum))
+    }
+
+    pub fn is_in_bounds(&self, module: &Module, function: &Function) -> bool {
+        is_in_bounds(module, function, &self.sum, self.size.into())
     }
 }
 
 pub(in crate::opt) struct Aliases {
     is_addressable: SecondaryMap<GlobalId, bool>,
-    /// The allocas of all functions, numbered in order.
+    /// The allocas and the calls of `malloc` of all functions, numbered in order.
     locals: FxHashMap<(FuncId, InstId), usize>,
     /// For each function, the positions of its pointer parameters and what they may point into.
     params: SecondaryMap<FuncId, Vec<(usize, Regions)>>,
@@ -134,25 +169,39 @@ impl Aliases {
             params: SecondaryMap::new(),
             summaries: SecondaryMap::new(),
         };
-        let from_outside =
-            if module.main().is_some() { Regions::NONE } else { Regions::ADDRESSABLE };
+        let is_whole = module.main_of_whole_program().is_some();
+        // These may be given anything. No call here shows it.
+        let mut is_exposed: SecondaryMap<FuncId, bool> = SecondaryMap::new();
+        let mut escape = |aliases: &mut Aliases, value| match value {
+            Value::Global(global) => aliases.is_addressable[global] = true,
+            Value::Function(id) => is_exposed[id] = true,
+            _ => {}
+        };
+        for (id, global) in &module.globals {
+            global.initial.iter().for_each(|piece| escape(&mut aliases, piece.value));
+            aliases.is_addressable[id] |= !is_whole;
+        }
+        let allocators: Vec<FuncId> =
+            module.functions.keys().filter(|&id| allocates(&module.functions[id])).collect();
         for (id, function) in &module.functions {
+            for (inst_id, inst) in function.all_insts() {
+                if matches!(inst.kind, InstKind::Alloca(..))
+                    || inst.kind.callee().is_some_and(|it| allocators.contains(&it))
+                {
+                    aliases.locals.insert((id, inst_id), aliases.locals.len());
+                }
+                inst.kind.for_each_escaping_operand(|value| escape(&mut aliases, value));
+            }
+        }
+        for (id, function) in &module.functions {
+            let is_exposed = is_exposed[id] || !is_whole || function.name == "main";
+            let from_outside = if is_exposed { Regions::ADDRESSABLE } else { Regions::NONE };
             let pointers = function
                 .params
                 .iter()
                 .enumerate()
                 .filter(|(_, param)| module.types.is_pointer(param.ty));
             aliases.params[id] = pointers.map(|(position, _)| (position, from_outside)).collect();
-            for (inst_id, inst) in function.all_insts() {
-                if let InstKind::Alloca(..) = inst.kind {
-                    aliases.locals.insert((id, inst_id), aliases.locals.len());
-                }
-                inst.kind.for_each_escaping_operand(|value| {
-                    if let Value::Global(global) = value {
-                        aliases.is_addressable[global] = true;
-                    }
-                });
-            }
         }
         let graph = module.call_graph();
         aliases.pass_arguments_down(module, &graph);
@@ -213,7 +262,7 @@ impl Aliases {
 
     fn add_to_summary(&mut self, id: FuncId, function: &Function, kind: &InstKind) {
         let mut summary = self.summaries[id];
-        let effects = self.accesses(kind, |pointer, reads, writes| {
+        let effects = self.accesses(function, kind, |pointer, reads, writes| {
             let root = function.root(pointer);
             match (root, function.definition(root)) {
                 (Value::Param(_), _) => {
@@ -233,6 +282,7 @@ impl Aliases {
     /// `regions_of` is asked about each pointer, and told whether it is read and written through.
     fn accesses(
         &self,
+        function: &Function,
         kind: &InstKind,
         mut regions_of: impl FnMut(Value, bool, bool) -> Regions,
     ) -> Effects {
@@ -249,31 +299,45 @@ impl Aliases {
                 through(address, false, true)
             }
             InstKind::Call { callee: Callee::Direct(callee), ref args } => {
-                let Summary { mut effects, reads_arguments, writes_arguments } =
+                let Summary { mut effects, reads_arguments, writes_arguments, writes_target } =
                     self.summaries[callee];
-                for &(position, _) in &self.params[callee] {
-                    effects.add(through(args[position], reads_arguments, writes_arguments));
+                for (position, &arg) in
+                    args.iter().enumerate().filter(|&(_, &arg)| function.may_be_pointer(arg))
+                {
+                    effects.add(through(
+                        arg,
+                        reads_arguments,
+                        writes_arguments || writes_target && position == 0,
+                    ));
                 }
                 effects
             }
+            InstKind::Call { .. } => Effects::UNKNOWN,
             _ => Effects::default(),
         }
     }
 
     /// Of an instruction of `function`, whose id is `id`.
     pub fn effects(&self, id: FuncId, function: &Function, kind: &InstKind) -> Effects {
-        self.accesses(kind, |pointer, _, _| self.regions(id, function, pointer))
+        self.accesses(function, kind, |pointer, _, _| self.regions(id, function, pointer))
     }
 
+    /// Of a load or a store.
     pub fn location(
         &self,
         module: &Module,
         id: FuncId,
         function: &Function,
-        address: Value,
+        access: InstId,
     ) -> Location {
-        let sum = Linear::of(&module.types, function, address);
-        Location { regions: self.regions(id, function, sum.root), sum }
+        let address = function.insts[access].kind.address().expect("this is a load or a store");
+        let (sum, ty) =
+            (Linear::of(&module.types, function, address), module.accessed_type(function, access));
+        Location {
+            regions: self.regions(id, function, sum.root),
+            sum,
+            size: module.types.access_size(ty) as u32,
+        }
     }
 
     fn regions(&self, id: FuncId, function: &Function, pointer: Value) -> Regions {
@@ -294,12 +358,34 @@ impl Aliases {
             (Value::Inst(alloca), Some(InstKind::Alloca(..))) => {
                 Regions(1 << (63 - self.locals.get(&(id, alloca)).unwrap_or(&0) % 32))
             }
+            (Value::Inst(call), Some(InstKind::Call { .. }))
+                if let Some(number) = self.locals.get(&(id, call)) =>
+            {
+                Regions(1 << (63 - number % 32))
+            }
             (Value::Param(position), _) => {
                 let index =
                     self.params[id].binary_search_by_key(&(position as usize), |param| param.0);
                 index.map_or(Regions::ADDRESSABLE, |index| self.params[id][index].1)
             }
             _ => Regions::ADDRESSABLE,
+        }
+    }
+}
+
+impl Function {
+    fn may_be_pointer(&self, value: Value) -> bool {
+        !matches!(value, Value::Undef(_) | Value::Null(_))
+            && !self.local_type(value).is_some_and(Type::is_number)
+    }
+}
+
+impl Module {
+    /// Of a load or a store.
+    pub(in crate::opt) fn accessed_type(&self, function: &Function, access: InstId) -> Type {
+        match function.insts[access].kind {
+            InstKind::Store { value, .. } => self.type_of(function, value),
+            _ => function.insts[access].ty,
         }
     }
 }
@@ -329,8 +415,15 @@ pub(in crate::opt) fn variable_type(
 }
 
 /// Whether the address is a fixed place inside a variable, so that it can always be read.
-pub(in crate::opt) fn is_in_bounds(module: &Module, function: &Function, sum: &Linear) -> bool {
+pub(in crate::opt) fn is_in_bounds(
+    module: &Module,
+    function: &Function,
+    sum: &Linear,
+    size: u64,
+) -> bool {
     let ty = variable_type(module, function, sum.root);
     sum.terms.is_empty()
-        && ty.is_some_and(|ty| (0..module.types.size(ty) as i64).contains(&sum.offset.into()))
+        && ty
+            .zip(u64::try_from(sum.offset).ok())
+            .is_some_and(|(ty, offset)| offset + size <= module.types.size(ty))
 }

@@ -7,7 +7,7 @@ pub(super) mod fragment;
 pub(super) mod nest;
 pub(super) mod termination;
 
-use crate::ir::{BinaryOp, FuncId, Function, InstKind, Module, Value};
+use crate::ir::{BinaryOp, FuncId, Function, InstKind, Module};
 
 /// Runs `pass` on each definition, which is out of the module for that time.
 pub(super) fn each_function(
@@ -15,7 +15,7 @@ pub(super) fn each_function(
     mut pass: impl FnMut(&mut Module, FuncId, &mut Function),
 ) {
     for id in module.definition_ids() {
-        let mut function = std::mem::take(&mut module.functions[id]);
+        let mut function = module.take_function(id);
         pass(module, id, &mut function);
         function.name_new_values();
         module.functions[id] = function;
@@ -26,7 +26,7 @@ pub(super) fn each_function(
 pub(super) fn is_harmless(kind: &InstKind) -> bool {
     match *kind {
         InstKind::Binary { op, rhs, .. } if op.is_division() => {
-            matches!(rhs, Value::Int(..-1 | 1..))
+            matches!(rhs.integer(), Some(..-1 | 1..))
         }
         InstKind::Binary { .. }
         | InstKind::FNeg(_)

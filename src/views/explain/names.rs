@@ -156,7 +156,11 @@ impl<'a> Names<'a> {
 
     /// 0 for code that the compiler has made, or that an included file has.
     pub fn line(&self, span: Span) -> u32 {
-        if span.is_empty() || !self.source.is_in_first(span) { 0 } else { self.source.line_number(span) }
+        if span.is_empty() || !self.source.is_in_first(span) {
+            0
+        } else {
+            self.source.line_number(span)
+        }
     }
 }
 

@@ -102,8 +102,7 @@ fn runs_of_lines(
     let mut lines = vec![None; source.text().lines().count()];
     for (span, count) in program.counts(input, &Limits { skips_checks: true, ..limits.clone() }) {
         let is_shown = !span.is_empty() && source.is_in_first(span);
-        if let (true, Some(line)) =
-            (is_shown, lines.get_mut(source.line_number(span) as usize - 1))
+        if let (true, Some(line)) = (is_shown, lines.get_mut(source.line_number(span) as usize - 1))
         {
             *line = Option::max(*line, Some((count, 0)));
         }

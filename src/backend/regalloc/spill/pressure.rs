@@ -55,7 +55,7 @@ fn excess_in_block(
         };
         let (mut early, mut killed, mut defined, mut dead) = (0, 0, 0, 0);
         for (reg, flags) in inst.regs().filter(|&(reg, _)| limits.concerns(reg)) {
-            let width = reg.virt_reg().map_or(1, |reg| limits.width(reg));
+            let width = reg.virt_reg().map_or(reg.vgprs().count(), |reg| limits.width(reg));
             let if_set = |flag| if flags.contains(flag) { width } else { 0 };
             let is_argument = reg.vgpr().is_some() && !inst.opcode.is_call();
             if is_argument || width == 2 {

@@ -76,7 +76,7 @@ pub(super) fn assemble(assembly: &Source) -> Result<Program> {
         sections: vec![Section::new(".text", TEXT_BASE)],
         imports: Vec::new(),
         is_buaa: false,
-scratch_size: 0,
+        scratch_size: 0,
         vgpr_count: 0,
         array_stack: None,
         assembly: assembly.clone(),

@@ -66,7 +66,8 @@ impl Parser<'_, '_> {
         let then = self.conditional(depth + 1)?;
         self.expect(":")?;
         let otherwise = self.conditional(depth + 1)?;
-        let bits = condition.truth().and_then(|truth| if truth { then.bits } else { otherwise.bits });
+        let bits =
+            condition.truth().and_then(|truth| if truth { then.bits } else { otherwise.bits });
         Ok(Number { bits, is_unsigned: then.is_unsigned || otherwise.is_unsigned })
     }
 
@@ -126,7 +127,8 @@ impl Parser<'_, '_> {
     }
 
     fn expected(&self, what: &str) -> Diagnostic {
-        let (span, found) = self.rest.first().map_or((self.last, ""), |next| (next.span, next.text));
+        let (span, found) =
+            self.rest.first().map_or((self.last, ""), |next| (next.span, next.text));
         Diagnostic::expected(span, what, found).or_code(Code::Directive)
     }
 }
@@ -137,14 +139,19 @@ fn apply(operator: &str, left: Number, right: Number) -> Number {
     // With twice the bits, one set of operators serves both kinds of number.
     let widen = |bits: u64| if is_unsigned { i128::from(bits) } else { i128::from(bits as i64) };
     let operands = left.bits.map(widen).zip(right.bits.map(widen));
-    let compare = |test: fn(&i128, &i128) -> bool| Number::of_truth(operands.map(|(a, b)| test(&a, &b)));
+    let compare =
+        |test: fn(&i128, &i128) -> bool| Number::of_truth(operands.map(|(a, b)| test(&a, &b)));
     let compute = |result: fn(i128, i128) -> Option<i128>| Number {
         bits: operands.and_then(|(a, b)| result(a, b)).map(|wide| wide as u64),
         is_unsigned,
     };
     match operator {
-        "||" => Number::of_truth(left.truth().and_then(|a| if a { Some(a) } else { right.truth() })),
-        "&&" => Number::of_truth(left.truth().and_then(|a| if a { right.truth() } else { Some(a) })),
+        "||" => {
+            Number::of_truth(left.truth().and_then(|a| if a { Some(a) } else { right.truth() }))
+        }
+        "&&" => {
+            Number::of_truth(left.truth().and_then(|a| if a { right.truth() } else { Some(a) }))
+        }
         "==" => compare(i128::eq),
         "!=" => compare(i128::ne),
         "<" => compare(i128::lt),

@@ -77,7 +77,10 @@ impl<'s> Preprocessor<'s, '_> {
             // The program's own definition holds, whether it comes before the library's or after.
             Some(old) if new.is_built_in || old.is_same_as(&new) => Ok(()),
             Some(old) => Err(Code::MalformedMacro
-                .at(name.span, format!("the macro `{}` is defined twice, in different ways", name.text))
+                .at(
+                    name.span,
+                    format!("the macro `{}` is defined twice, in different ways", name.text),
+                )
                 .with_label(old.span, "first defined here")),
             None => {
                 self.macros.set(name.text, Some(Rc::new(new)));
@@ -89,7 +92,11 @@ impl<'s> Preprocessor<'s, '_> {
     /// Carries out a part of a conditional, and returns whether the lines after it are to be read.
     fn enters_group(&mut self, name: &str, span: Span, line: Vec<Piece<'s>>) -> bool {
         if name.starts_with("if") {
-            self.reading.conditionals.push(Conditional { span, has_chosen: false, has_else: false });
+            self.reading.conditionals.push(Conditional {
+                span,
+                has_chosen: false,
+                has_else: false,
+            });
         }
         let Some(mut open) = self.reading.conditionals.pop() else {
             self.error(Code::Directive.at(span, format!("this `#{name}` has no `#if`")));
@@ -170,7 +177,8 @@ impl<'s> Preprocessor<'s, '_> {
     fn set_line(&mut self, span: Span, line: Vec<Piece<'s>>) -> Result<()> {
         let line = self.expand_alone(line, Self::next_expanded);
         let number = line.first().and_then(|number| number.text.parse::<u32>().ok());
-        let number = number.ok_or_else(|| Code::Directive.at(span, "`#line` needs a line number"))?;
+        let number =
+            number.ok_or_else(|| Code::Directive.at(span, "`#line` needs a line number"))?;
         self.reading.line_shift = i64::from(number) - i64::from(self.source.line_number(span)) - 1;
         if let Some(&Piece { token: Token::String(name), .. }) = line.get(1) {
             self.reading.quoted_name = Some(name);

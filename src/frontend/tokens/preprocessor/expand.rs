@@ -17,7 +17,7 @@ use crate::frontend::tokens::lexer::Piece;
 use crate::frontend::tokens::token::Token;
 use crate::runtime::Dialect;
 use crate::support::source::Span;
-use crate::support::text::count;
+use crate::support::text::counted;
 
 /// Forty lines can define a macro of a million million tokens.
 const MAX_TOKENS: usize = 4_000_000;
@@ -74,7 +74,8 @@ impl<'s> Preprocessor<'s, '_> {
         }
         if !self.is_stopped {
             used.is_expanding.set(true);
-            self.expansions.push(Expansion { rest: pieces.into_iter(), origin: Origin::Macro(used) });
+            self.expansions
+                .push(Expansion { rest: pieces.into_iter(), origin: Origin::Macro(used) });
         }
         true
     }
@@ -90,7 +91,8 @@ impl<'s> Preprocessor<'s, '_> {
         }
         let file = self.reading.file;
         let before = file.text().get(..file.range(name.span).start).unwrap_or_default().trim_end();
-        let word = &before[before.trim_end_matches(|c: char| c == '_' || c.is_alphanumeric()).len()..];
+        let word =
+            &before[before.trim_end_matches(|c: char| c == '_' || c.is_alphanumeric()).len()..];
         let is_declared = matches!(word, "int" | "float" | "void") && !file.is_built_in();
         if is_declared {
             self.macros.set(name.text, None);
@@ -136,15 +138,22 @@ impl<'s> Preprocessor<'s, '_> {
         let least = wanted - usize::from(used.is_variadic);
         if !(least..=wanted).contains(&arguments.len()) {
             let at_least = if used.is_variadic { "at least " } else { "" };
-            let (name, least, given) = (name.text, count(least, "argument"), arguments.len());
+            let (name, least, given) = (name.text, counted(least, "argument"), arguments.len());
             let message = format!("the macro `{name}` takes {at_least}{least}, but gets {given}");
-            self.error(Code::MalformedMacro.at(*span, message).with_label(used.span, "defined here"));
+            self.error(
+                Code::MalformedMacro.at(*span, message).with_label(used.span, "defined here"),
+            );
         }
         arguments.resize(wanted, Vec::new());
         Some(arguments)
     }
 
-    fn substitute(&mut self, used: &Macro<'s>, arguments: &[Vec<Piece<'s>>], span: Span) -> Vec<Piece<'s>> {
+    fn substitute(
+        &mut self,
+        used: &Macro<'s>,
+        arguments: &[Vec<Piece<'s>>],
+        span: Span,
+    ) -> Vec<Piece<'s>> {
         let mut expanded = vec![None; arguments.len()];
         let mut result: Vec<Piece<'s>> = Vec::with_capacity(used.body.len());
         // Where the left operand of a `##` would start. An empty argument leaves it empty.
@@ -188,7 +197,8 @@ impl<'s> Preprocessor<'s, '_> {
 
     fn expand_argument(&mut self, argument: &[Piece<'s>], span: Span) -> Vec<Piece<'s>> {
         if self.spent.argument_depth == MAX_ARGUMENT_DEPTH {
-            let message = format!("macros' arguments are nested more than {MAX_ARGUMENT_DEPTH} deep");
+            let message =
+                format!("macros' arguments are nested more than {MAX_ARGUMENT_DEPTH} deep");
             self.stop(Code::MacroTooLarge.at(span, message));
             return Vec::new();
         }
@@ -231,7 +241,8 @@ impl<'s> Preprocessor<'s, '_> {
         self.spend(left.text.len() + right.text.len(), span)?;
         let joined = Piece::of(self.source.keep([left.text, right.text].concat()), span);
         if joined.is_none() {
-            let message = format!("`##` cannot make one token of `{}` and `{}`", left.text, right.text);
+            let message =
+                format!("`##` cannot make one token of `{}` and `{}`", left.text, right.text);
             self.error(Code::MalformedMacro.at(span, message));
         }
         Some(Piece { follows_space: left.follows_space, ..joined? })

@@ -89,7 +89,8 @@ impl<'s> Preprocessor<'s, '_> {
             format!("the included text is larger than {} MiB", MAX_BYTES >> 20)
         } else {
             let is_entry_to_library = file.is_built_in() && !self.reading.file.is_built_in();
-            let new = Reading { is_entry_to_library, ..Reading::new(self.source, file, self.dialect) };
+            let new =
+                Reading { is_entry_to_library, ..Reading::new(self.source, file, self.dialect) };
             self.waiting.push(std::mem::replace(&mut self.reading, new));
             if is_entry_to_library {
                 self.put_back(Piece::new(Token::Library(true), "", span));

@@ -39,7 +39,9 @@ impl<'s> Macro<'s> {
     pub fn read(name: Piece<'s>, mut rest: &[Piece<'s>]) -> Result<Self> {
         let mut new = Macro { span: name.span, ..Macro::default() };
         let mut parameters = FxHashMap::default();
-        if let [open @ Piece { token: Token::OpenParen, follows_space: false, .. }, after @ ..] = rest {
+        if let [open @ Piece { token: Token::OpenParen, follows_space: false, .. }, after @ ..] =
+            rest
+        {
             let end = after.iter().position(|piece| piece.token == Token::CloseParen);
             let end = end.ok_or_else(|| malformed(open, "the parameters have no `)`"))?;
             new.is_variadic = read_parameters(&after[..end], &after[end], &mut parameters)?;
@@ -68,7 +70,8 @@ impl<'s> Macro<'s> {
     }
 
     pub fn is_same_as(&self, other: &Macro<'s>) -> bool {
-        let key = |part: &Part<'s>| (part.piece.text, part.parameter, part.is_quoted, part.is_pasted);
+        let key =
+            |part: &Part<'s>| (part.piece.text, part.parameter, part.is_quoted, part.is_pasted);
         (self.parameter_count, self.is_variadic) == (other.parameter_count, other.is_variadic)
             && self.body.iter().map(key).eq(other.body.iter().map(key))
     }

@@ -102,7 +102,12 @@ impl<'s> Reading<'s> {
 }
 
 impl<'s, 'r> Preprocessor<'s, 'r> {
-    pub fn new(source: &'s Source, unit: &'s File, dialect: Dialect, reporter: &'r Reporter) -> Self {
+    pub fn new(
+        source: &'s Source,
+        unit: &'s File,
+        dialect: Dialect,
+        reporter: &'r Reporter,
+    ) -> Self {
         let prelude = [include_str!("predefined.h"), &source.surroundings().prelude].concat();
         Preprocessor {
             source,
@@ -164,7 +169,9 @@ impl<'s, 'r> Preprocessor<'s, 'r> {
         }
         match self.reading.lexer.next() {
             Some(Piece { token: Token::UnclosedComment, span, .. }) => self.stop_in_comment(span),
-            Some(Piece { token: Token::Newline, .. }) | None => self.reading.is_at_line_start = true,
+            Some(Piece { token: Token::Newline, .. }) | None => {
+                self.reading.is_at_line_start = true
+            }
             piece => return piece,
         }
         None

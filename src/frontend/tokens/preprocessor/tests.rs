@@ -53,9 +53,15 @@ fn macros_expand_as_in_c() {
         ("#define int long long\nint GIVEN", "long long 7"),
         ("#define S(x) #x\n#define T(x) S(x)\nS(GIVEN) T(GIVEN)", r#""GIVEN" "7""#),
         ("#define S(x) #x\nS( a  +\n\"\\n\"/**/b) S()", r#""a + \"\\n\" b" """#),
-        ("#define P(a, b, c) x a ## b ## c\nP(1, 2, 3) P(, , 3) P(1, , 3) P(, , )", "x 123 x 3 x 13 x"),
+        (
+            "#define P(a, b, c) x a ## b ## c\nP(1, 2, 3) P(, , 3) P(1, , 3) P(, , )",
+            "x 123 x 3 x 13 x",
+        ),
         ("#define P(a, b) a ## b\nP(GI, VEN) P(GIVEN, 1) P(1 +, = 2)", "7 GIVEN1 1 += 2"),
-        ("#define V(f, ...) f(__VA_ARGS__) #__VA_ARGS__\nV(g, 1,2) V(h)", r#"g ( 1 , 2 ) "1,2" h ( ) """#),
+        (
+            "#define V(f, ...) f(__VA_ARGS__) #__VA_ARGS__\nV(g, 1,2) V(h)",
+            r#"g ( 1 , 2 ) "1,2" h ( ) """#,
+        ),
         ("#define V(f, rest...) p(f, ## rest)\nV(1) V(1, 2)", "p ( 1 ) p ( 1 , 2 )"),
         ("#define L __LINE__\nL\n#line 50 \"x\"\nL __FILE__", "2 50 \"x\""),
         ("#define A 1\n#pragma push_macro(\"A\")\n#undef A\nA\n#pragma pop_macro(\"A\")\nA", "A 1"),
@@ -77,7 +83,10 @@ fn conditionals_choose_their_lines() {
             (&format!("#if !({condition})\na\n#elif 1\nb\n#elif 1 / 0\nc\n#endif"), "b"),
         ]);
     }
-    check(&[("#ifdef A\nit's @ 1x\n#if\n#else\n#what\n#endif\n/*\n#endif */\n#else\nb\n#endif", "b")]);
+    check(&[(
+        "#ifdef A\nit's @ 1x\n#if\n#else\n#what\n#endif\n/*\n#endif */\n#else\nb\n#endif",
+        "b",
+    )]);
 }
 
 #[test]

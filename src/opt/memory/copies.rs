@@ -1,0 +1,127 @@
+//! Takes a short `memmove` or `memset` apart, so that a structure is only ever touched field by field.
+
+use smallvec::smallvec;
+
+use crate::ir::linear::Linear;
+use crate::ir::{CastOp, Function, InstId, InstKind, MemoryOp, Module, Type, Types, Value};
+use crate::opt::support::alias::variable_type;
+use crate::support::source::Span;
+
+/// All parts of a copy are in registers at once.
+const MAX_PARTS: usize = 16;
+const MAX_BYTES: u64 = 8 * MAX_PARTS as u64;
+
+pub(super) fn split(module: &mut Module, function: &mut Function) {
+    for block in function.blocks.keys() {
+        let mut insts = Vec::new();
+        for id in std::mem::take(&mut function.blocks[block].insts) {
+            let span = function.insts[id].span;
+            if (Splitter { module, function, insts: &mut insts, span }).split(id).is_none() {
+                insts.push(id);
+            }
+        }
+        function.blocks[block].insts = insts;
+    }
+}
+
+struct Splitter<'a> {
+    module: &'a mut Module,
+    function: &'a mut Function,
+    insts: &'a mut Vec<InstId>,
+    span: Span,
+}
+
+impl Splitter<'_> {
+    fn split(&mut self, call: InstId) -> Option<()> {
+        let kind = &self.function.insts[call].kind;
+        let op = MemoryOp::of(&self.module.functions[kind.callee()?].name)?;
+        let InstKind::Call { args, .. } = kind else { return None };
+        let (to, what, len) =
+            (args[0], args[1], args[2].all_bits().filter(|&len| len <= MAX_BYTES)?);
+        let byte = if op == MemoryOp::Set { Some(what.all_bits()?) } else { None };
+        let parts = Some(self.parts([to, what], len)).filter(|parts| parts.len() <= MAX_PARTS)?;
+
+        let value = |&(offset, ty): &(u64, Type)| match byte {
+            Some(0) => (offset, Value::zero(ty)),
+            Some(byte) => {
+                let bits = u64::from_le_bytes([byte as u8; 8]);
+                (
+                    offset,
+                    Value::from_bits(ty, bits).unwrap_or(Value::int_of(Type::I64, bits as i64)),
+                )
+            }
+            None => {
+                let address = self.address(what, offset, ty);
+                (offset, self.emit(InstKind::Load { address }, ty))
+            }
+        };
+        for (offset, value) in parts.iter().map(value).collect::<Vec<_>>() {
+            let address = self.address(to, offset, self.module.type_of(self.function, value));
+            self.emit(InstKind::Store { value, address }, Type::VOID);
+        }
+        Some(())
+    }
+
+    /// The scalars of a variable at either end, with plain integers for the bytes between them.
+    fn parts(&self, ends: [Value; 2], len: u64) -> Vec<(u64, Type)> {
+        let types = &self.module.types;
+        let variable = ends.iter().find_map(|&end| {
+            let sum =
+                Some(Linear::of(types, self.function, end)).filter(|sum| sum.terms.is_empty())?;
+            Some((
+                variable_type(self.module, self.function, sum.root)?,
+                u64::try_from(sum.offset).ok()?,
+            ))
+        });
+        let scalar = |offset| variable.and_then(|(ty, start)| scalar_at(types, ty, start + offset));
+        let (mut parts, mut offset) = (Vec::new(), 0);
+        while offset < len {
+            let gap = (1..4)
+                .find(|&size| offset + size == len || scalar(offset + size).is_some())
+                .unwrap_or(4);
+            let ty = scalar(offset)
+                .filter(|&ty| offset + types.size(ty) <= len)
+                .unwrap_or(Type::int(8 << gap.ilog2()));
+            parts.push((offset, ty));
+            offset += types.size(ty);
+        }
+        parts
+    }
+
+    fn address(&mut self, base: Value, offset: u64, ty: Type) -> Value {
+        let (bytes, pointer) =
+            (self.module.types.pointer_to(Type::I8), self.module.types.pointer_to(ty));
+        let value = self.emit(
+            InstKind::Gep {
+                pointee: Type::I8,
+                base,
+                indices: smallvec![Value::Int(offset as i32)],
+            },
+            bytes,
+        );
+        if pointer == bytes {
+            value
+        } else {
+            self.emit(InstKind::Cast { op: CastOp::BitCast, value }, pointer)
+        }
+    }
+
+    fn emit(&mut self, kind: InstKind, ty: Type) -> Value {
+        Value::Inst(*self.insts.push_mut(self.function.new_inst(kind, ty, self.span)))
+    }
+}
+
+/// The type of a union says nothing of what it holds, and a pointer could lose a number's bits.
+fn scalar_at(types: &Types, ty: Type, offset: u64) -> Option<Type> {
+    let mut path = types.members_at(ty, offset);
+    let is_union = |ty| {
+        types
+            .structure(ty)
+            .and_then(|it| it.name.as_ref())
+            .is_some_and(|name| name.starts_with("union."))
+    };
+    let (scalar, rest) = path.find(|&(ty, _)| is_union(ty) || !types.is_aggregate(ty))?;
+    let fills_its_bytes = u64::from(scalar.width()) == 8 * types.size(scalar);
+    (rest == 0 && fills_its_bytes && (scalar.is_number() || types.is_pointer(scalar)))
+        .then_some(scalar)
+}
