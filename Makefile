@@ -1,5 +1,6 @@
-# The outside test suites, and the lab's example with its two listings. See docs/testing.md.
+# The outside test suites, those of C and of IR, and the lab's example with its two listings. See docs/testing.md.
 SUITES ?=
+CORPORA ?= $(SUITES)/../corpora
 LAB_EXAMPLE ?= $(SUITES)/../spec/lab-example
 # Runs only the conformance checks whose name contains this.
 ONLY ?=
@@ -40,7 +41,7 @@ cross:
 
 conformance:
 	$(if $(SUITES),,$(error name the folder of suites: make conformance SUITES=path))
-	SUITES='$(SUITES)' LAB_EXAMPLE='$(LAB_EXAMPLE)' \
+	SUITES='$(SUITES)' CORPORA='$(CORPORA)' LAB_EXAMPLE='$(LAB_EXAMPLE)' \
 		cargo test --locked --test conformance -- --format terse '$(ONLY)'
 
 # See docs/performance.md.

@@ -87,14 +87,15 @@ impl<'a> Judge<'a> {
         if !note.is_empty() {
             failure.message += &format!("\n{note}");
         }
-        let (other, name) = match options.dialect {
-            Dialect::SysYF => (Dialect::SysY, "sysy"),
-            _ => (Dialect::SysYF, "sysyf"),
-        };
         let may_be_dialect = compiler.is_none()
             && options.language == Language::Source
             && failure.verdict != Verdict::TimeOut;
-        if may_be_dialect && attempt(&Options { dialect: other, ..options }).is_ok() {
+        let all = [(Dialect::SysYF, "sysyf"), (Dialect::SysY, "sysy"), (Dialect::C, "c")];
+        let mut others =
+            all.into_iter().filter(|&(other, _)| may_be_dialect && other != options.dialect);
+        if let Some((_, name)) =
+            others.find(|&(dialect, _)| attempt(&Options { dialect, ..options.clone() }).is_ok())
+        {
             failure.message += &format!("\nhelp: the case passes with `--dialect {name}`");
         }
         Err(failure)
@@ -111,7 +112,10 @@ impl<'a> Judge<'a> {
     ) -> Result<Vec<u8>, Finding> {
         let Some(compiler) = compiler else {
             return self.execute(
-                &Source::new(&case.name, program),
+                &Source::of_units(
+                    vec![(case.name.clone(), case.path.clone(), program.into())],
+                    self.settings.surroundings.clone(),
+                ),
                 is_assembly(&case.path),
                 options,
                 input,
@@ -176,7 +180,7 @@ impl<'a> Judge<'a> {
                 };
                 let clang = self.clang.as_ref().expect("a native run has its clang");
                 return clang.run(
-                    &ir,
+                    (&ir, options.dialect),
                     &self.supervisor().workspace()?,
                     input,
                     &self.tool_limits,

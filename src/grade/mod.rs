@@ -25,9 +25,11 @@ pub(crate) use self::verdict::Verdict;
 use crate::exec::Limits;
 use crate::pipeline::{OptLevel, Options};
 use crate::run::Engine;
+use crate::support::source::Surroundings;
 
 pub(crate) struct Settings {
     pub options: Options,
+    pub surroundings: Surroundings,
     pub levels: Vec<OptLevel>,
     pub runner: Runner,
     /// Someone else's compiler, in place of toyc.

@@ -7,7 +7,7 @@ use std::{fs, io};
 use super::process::{Supervisor, Workspace};
 use super::verdict::{Finding, Verdict};
 use crate::exec::Limits;
-use crate::runtime::{Builtin, Dialect, runtime_library};
+use crate::runtime::{BUAA_SYMBOL, Builtin, Dialect, runtime_library};
 use crate::support::transcript::transcript;
 
 pub(super) struct Clang {
@@ -27,7 +27,7 @@ impl Clang {
         };
         let libraries = supervisor.workspace()?;
         let mut command = Command::new(&program);
-        for dialect in [Dialect::SysY, Dialect::SysYF] {
+        for dialect in [Dialect::SysY, Dialect::SysYF, Dialect::Buaa] {
             fs::write(libraries.path(format!("{dialect:?}.c")), runtime_library(dialect))?;
             command.arg(format!("{dialect:?}.c"));
         }
@@ -42,7 +42,7 @@ impl Clang {
     /// Returns the transcript. `tool_limits` are for clang, and `limits` for the program.
     pub fn run(
         &self,
-        ir: &str,
+        (ir, given): (&str, Dialect),
         workspace: &Workspace,
         input: &[u8],
         tool_limits: &Limits,
@@ -59,7 +59,8 @@ impl Clang {
             "-o",
             "program",
         ]);
-        command.arg(self.libraries.path(format!("{:?}.o", dialect_of(ir))));
+        command.arg(self.libraries.path(format!("{:?}.o", dialect_of(ir, given))));
+        command.arg("-lm");
         workspace.run("clang", command, b"", tool_limits)?.or_compile_error("clang")?;
 
         let finished =
@@ -86,9 +87,12 @@ fn newest_clang() -> Option<PathBuf> {
 }
 
 /// The dialect whose library the IR declares.
-fn dialect_of(ir: &str) -> Dialect {
+fn dialect_of(ir: &str, given: Dialect) -> Dialect {
     let declarations = ir.lines().filter(|line| line.trim_start().starts_with("declare"));
     let names = declarations.filter_map(|line| line.split_once('@')?.1.split('(').next());
+    if given == Dialect::Buaa || names.clone().any(|name| name == BUAA_SYMBOL) {
+        return Dialect::Buaa;
+    }
     let mut builtins = names.filter_map(|name| Builtin::from_link_name(name.trim()));
     builtins
         .find(|(builtin, _)| !builtin.is_timer())

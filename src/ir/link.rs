@@ -55,11 +55,13 @@ pub(crate) fn link_library(
         .symbols(all)
         .map(|(value, name, _)| (name.strip_suffix(".1").unwrap_or(name), value))
         .collect();
-    for (value, name, _) in program.symbols(|linkage| linkage == Linkage::Imported) {
-        let definition = provider(name).and_then(|name| offered.get(name));
-        let definition =
-            definition.filter(|&it| std::mem::discriminant(it) == std::mem::discriminant(&value));
-        linker.bindings.extend(definition.map(|&definition| ((0, value), (1, definition))));
+    for (unit, module) in [program, library].into_iter().enumerate() {
+        for (value, name, _) in module.symbols(|linkage| linkage == Linkage::Imported) {
+            let is_same_kind =
+                |it: &&Value| std::mem::discriminant(*it) == std::mem::discriminant(&value);
+            let definition = provider(name).and_then(|name| offered.get(name)).filter(is_same_kind);
+            linker.bindings.extend(definition.map(|&definition| ((unit, value), (1, definition))));
+        }
     }
     linker.run(1)
 }

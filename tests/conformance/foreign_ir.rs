@@ -1,10 +1,11 @@
 //! Gives toyc the IR that clang writes.
 
-use toyc::{Emit, OptLevel, Source};
+use toyc::{Dialect, Emit, OptLevel, Source};
 
+use crate::native::C_FLAGS;
 use crate::support::case::Case;
 use crate::support::tools::Workspace;
-use crate::support::{emitting, options, simulated_transcript, try_compile};
+use crate::support::{emitting, options, try_compile};
 
 /// Makes a SysY program a C++ program.
 const PRELUDE: &str = r#"
@@ -21,17 +22,24 @@ void putint(int), putch(int), putfloat(float), putarray(int, const void *), putf
 #define true true_
 #define false false_
 "#;
-const CLANG: &str = "clang-22 -O0 -S -emit-llvm -w -x c++ -include prelude.h -fno-operator-names \
+const AS_CPP: &str = "-w -x c++ -include prelude.h -fno-operator-names \
     -fno-strict-return -Wno-c++11-narrowing -fbracket-depth=5000 -Xclang -cl-single-precision-constant";
 
-/// toyc must read `clang -O0`'s IR and compile it rightly, and LLVM must accept it after Mem2Reg.
+/// toyc must read clang's IR at each level and run it rightly, and LLVM must accept what toyc makes of it.
 pub fn check_clang(case: &Case) -> Result<(), String> {
     let workspace = Workspace::new();
     workspace.write("prelude.h", PRELUDE);
     workspace.write("prog.c", case.source.text());
-    let source = Source::new("clang.ll", workspace.run(&format!("{CLANG} prog.c -o -"))?);
-    let options = options(OptLevel::O1, 256, case.dialect);
-    workspace.write("promoted.ll", try_compile(&source, &emitting(Emit::Ir, &options))?);
-    workspace.run("llvm-as-22 promoted.ll -o /dev/null")?;
-    case.check("clang's IR", &simulated_transcript(&try_compile(&source, &options)?, &case.input)?)
+    let flags = if case.dialect == Dialect::C { C_FLAGS } else { AS_CPP };
+    for (clangs, level) in [("-O0", OptLevel::O1), ("-O1", OptLevel::O0), ("-O2", OptLevel::O3)] {
+        let ir = workspace.run(&format!("clang-22 {clangs} -S -emit-llvm {flags} prog.c -o -"))?;
+        let (name, input, expected) =
+            (case.name.clone(), case.input.clone(), case.expected.clone());
+        let read = Case { source: Source::new("clang.ll", ir), name, input, expected, ..*case };
+        let options = options(level, 256, case.dialect);
+        workspace.write("read.ll", try_compile(&read.source, &emitting(Emit::Ir, &options))?);
+        workspace.run("llvm-as-22 read.ll -o /dev/null")?;
+        read.check_on_engines(&options).map_err(|error| format!("clang {clangs}: {error}"))?;
+    }
+    Ok(())
 }

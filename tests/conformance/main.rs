@@ -3,6 +3,7 @@
 
 mod assembler;
 mod browser;
+mod c;
 mod foreign_ir;
 mod grading;
 mod kernels;
@@ -28,6 +29,7 @@ use self::native::Runtimes;
 
 const DEFAULT_SEEDS: u64 = 100;
 const LOOP_SEEDS: u64 = 20;
+const C_SEEDS: u64 = 100;
 
 fn main() {
     let variable = |name| {
@@ -47,8 +49,12 @@ fn main() {
             .flat_map(|folder| grading::WAYS.map(|way| (folder.clone(), way)))
         {
             let name = folder.file_name().unwrap().to_string_lossy().into_owned();
-            let dialect =
-                if name == "sysy" || *root == suites && name != "sysyf" { "sysy" } else { "sysyf" };
+            let dialect = match &*name {
+                "c" => "c",
+                "sysyf" => "sysyf",
+                _ if name == "sysy" || *root == suites => "sysy",
+                _ => "sysyf",
+            };
             trials.push(Trial::test(format!("toyc test {way} {name}"), move || {
                 Ok(grading::check_folder(&folder, dialect, way)?)
             }));
@@ -79,13 +85,25 @@ fn main() {
                 });
             }
             // The other folders have programs that mean something else in C++, or nothing.
-            if case.name.starts_with("sysy2022/") {
+            if case.dialect == Dialect::C {
+                add("gcc", |case, _| c::check_with_gcc(case));
+            }
+            if case.name.starts_with("sysy2022/") || case.dialect == Dialect::C {
                 add("clang's IR", |case, _| foreign_ir::check_clang(case));
             }
             if case.name.starts_with("bench/") {
                 add("LLVM's assembly", |case, _| assembler::check_llvms_assembly(case));
             }
         }
+    }
+
+    let corpora = variable("CORPORA");
+    trials.extend(c_trials(&corpora.join("c"), &runtimes));
+    for way in grading::WAYS {
+        let folder = corpora.join("ir");
+        trials.push(Trial::test(format!("students' IR {way}"), move || {
+            Ok(grading::check_folder(&folder, "buaa", way)?)
+        }));
     }
 
     trials.push(Trial::test("page in Chromium", || {
@@ -124,6 +142,22 @@ fn main() {
     let conclusion = libtest_mimic::run(&Arguments::from_args(), trials);
     drop(runtimes);
     conclusion.exit();
+}
+
+fn c_trials(folder: &Path, runtimes: &Arc<Runtimes>) -> Vec<Trial> {
+    let (c::Suite { valid, invalid }, own) = (c::read_suite(folder), folder.to_owned());
+    let mut trials = vec![Trial::test("invalid C", move || Ok(c::check_invalid(&own, &invalid)?))];
+    for program in valid {
+        let (name, folder) = (format!("valid C {}", program.files[0]), folder.to_owned());
+        trials.push(Trial::test(name, move || Ok(c::check_valid(&folder, &program)?)));
+    }
+    for seed in generator::seeds(C_SEEDS) {
+        let runtimes = runtimes.clone();
+        trials.push(Trial::test(format!("generated C {seed}"), move || {
+            Ok(c::check_generated(seed, &runtimes)?)
+        }));
+    }
+    trials
 }
 
 fn check_lab_listings(folder: &Path) -> Result<(), String> {

@@ -9,13 +9,16 @@ use crate::support::case::Case;
 use crate::support::tools::{Workspace, succeed};
 use crate::support::{emitting, options, transcript, try_compile};
 
+/// What toyc defines, and C does not.
+pub const C_FLAGS: &str = "-std=gnu17 -w -fwrapv -fno-strict-aliasing -ffp-contract=off";
+
 /// The runtime library of each dialect for the host, and stubs of both for the GPU.
 pub struct Runtimes(Workspace);
 
 impl Runtimes {
     pub fn build() -> Runtimes {
         let workspace = Workspace::new();
-        for dialect in [Dialect::SysY, Dialect::SysYF] {
+        for dialect in [Dialect::SysY, Dialect::SysYF, Dialect::C] {
             workspace.write(&format!("{dialect:?}.c"), toyc::runtime_library(dialect));
             workspace.run(&format!("clang-22 -Wall -Wextra -Werror -O1 -c {dialect:?}.c")).unwrap();
         }
@@ -53,7 +56,9 @@ pub fn check_built_by_clang(
     let workspace = Workspace::new();
     let options = emitting(Emit::Ir, &options(level, 256, case.dialect));
     workspace.write("prog.ll", try_compile(&case.source, &options)?);
-    succeed(workspace.command("clang-22 -w -O1 prog.ll -o prog").arg(runtimes.host(case.dialect)))?;
+    succeed(
+        workspace.command("clang-22 -w -O1 prog.ll -lm -o prog").arg(runtimes.host(case.dialect)),
+    )?;
     case.check("built by clang", &run_program(&workspace, &case.input)?)
 }
 
@@ -72,6 +77,21 @@ pub fn case_from_cpp(text: &str, runtimes: &Runtimes) -> Result<Case, String> {
         name,
         dialect: Dialect::SysY,
         input: Vec::new(),
+        expected,
+    })
+}
+
+/// The same for C, and gcc.
+pub fn case_from_gcc(text: &str, input: &[u8]) -> Result<Case, String> {
+    let (workspace, name) = (Workspace::new(), "generated.c".to_owned());
+    workspace.write(&name, text);
+    workspace.run(&format!("gcc {C_FLAGS} {name} -lm -o prog"))?;
+    let expected = run_program(&workspace, input)?;
+    Ok(Case {
+        source: Source::new(&name, text),
+        name,
+        dialect: Dialect::C,
+        input: input.into(),
         expected,
     })
 }

@@ -75,7 +75,7 @@ fn try_input(source: &Source, rng: &mut Rng) -> Result<(), String> {
     let mut options = options(
         level,
         *rng.choice(&[8, 256]).unwrap(),
-        *rng.choice(&[Dialect::SysY, Dialect::SysYF]).unwrap(),
+        *rng.choice(&[Dialect::SysY, Dialect::SysYF, Dialect::C]).unwrap(),
     );
     (options.verify_each, options.strict) = (rng.bool(), rng.u8(..8) == 0);
     if source.name().ends_with(".mir") && rng.bool() {
@@ -104,7 +104,7 @@ fn samples(extension: &str) -> Vec<String> {
             return own_cases()
                 .iter()
                 .map(|case| case.source.text().into())
-                .chain([generator::program(0)])
+                .chain([generator::program(0), generator::c::program(0)])
                 .collect();
         }
         "ll" => &[Some("mem2reg")],

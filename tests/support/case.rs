@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use toyc::{Dialect, Emit, OptLevel, Source};
+use toyc::{Dialect, Emit, OptLevel, Options, Source};
 
 use super::{
     configurations, describe, emitting, interpreted_transcript, options, simulated_transcript,
@@ -53,10 +53,14 @@ pub fn find_cases(root: &Path, dialect_of: impl Fn(&str) -> Dialect) -> Vec<Case
     cases
 }
 
-/// The project's own cases. Those in the folder `sysy` are in that dialect.
+/// The project's own cases. Those in the folders `sysy` and `c` are in those dialects.
 pub fn own_cases() -> Vec<Case> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("testcases");
-    find_cases(&root, |folder| if folder == "sysy" { Dialect::SysY } else { Dialect::SysYF })
+    find_cases(&root, |folder| match folder {
+        "sysy" => Dialect::SysY,
+        "c" => Dialect::C,
+        _ => Dialect::SysYF,
+    })
 }
 
 impl Case {
@@ -113,15 +117,17 @@ impl Case {
     }
 
     pub fn check_on_both_engines(&self) -> Result<(), String> {
-        configurations(self.dialect).iter().try_for_each(|options| {
-            let how = describe(options);
-            let transcript =
-                simulated_transcript(&try_compile(&self.source, options)?, &self.input);
-            self.check(&how, &transcript.map_err(|fault| format!("{how}: {fault}"))?)?;
-            self.check(
-                &format!("{how}, interpreted"),
-                &interpreted_transcript(&self.source, options, &self.input)?,
-            )
-        })
+        configurations(self.dialect).iter().try_for_each(|options| self.check_on_engines(options))
+    }
+
+    pub fn check_on_engines(&self, options: &Options) -> Result<(), String> {
+        let how = describe(options);
+        let transcript = simulated_transcript(&try_compile(&self.source, options)?, &self.input);
+        self.check(&how, &transcript.map_err(|fault| format!("{how}: {fault}"))?)?;
+        let (how, transcript) = (
+            format!("{how}, interpreted"),
+            interpreted_transcript(&self.source, options, &self.input),
+        );
+        self.check(&how, &transcript.map_err(|fault| format!("{how}: {fault}"))?)
     }
 }

@@ -71,7 +71,10 @@ impl<'a> Lowering<'a> {
 
     fn new_global(&mut self, name: String, ty: Ty, linkage: Linkage, span: Span) -> Value {
         let lowered = self.ty(ty);
-        let global = Global::new(&mut self.module.types, name, lowered, span);
+        let global = Global {
+            align: self.variable_align(lowered),
+            ..Global::new(&mut self.module.types, name, lowered, span)
+        };
         Value::Global(self.module.globals.push(Global {
             linkage,
             is_constant: ty.is_const(),

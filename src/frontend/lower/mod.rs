@@ -24,7 +24,7 @@ use self::builder::Builder;
 use super::Checked;
 use super::ast::{Ast, DeclId, StmtId, Ty};
 use super::facts::Facts;
-use crate::ir::{BlockId, FuncId, InstKind, Module, Type, Value};
+use crate::ir::{Align, BlockId, FuncId, InstKind, Module, Type, Value};
 use crate::runtime::Dialect;
 use crate::support::id::{SecondaryMap, table_for};
 use crate::support::source::{Source, Span};
@@ -107,7 +107,14 @@ impl<'a> Lowering<'a> {
 
     fn alloca(&mut self, contents: Type, span: Span) -> Value {
         let ty = self.module.types.pointer_to(contents);
-        self.builder.emit(InstKind::Alloca(contents, None), ty, span)
+        self.builder.emit(InstKind::Alloca(contents, self.variable_align(contents)), ty, span)
+    }
+
+    /// On x86-64, an array variable of 16 bytes or more is aligned to 16. SysY cannot tell.
+    fn variable_align(&self, ty: Type) -> Option<Align> {
+        let types = &self.module.types;
+        let is_large_array = types.element(ty).is_some() && types.size(ty) >= 16;
+        Align::beyond(types, ty, 16).filter(|_| is_large_array && self.dialect == Dialect::C)
     }
 
     fn load(&mut self, address: Value, span: Span) -> Value {

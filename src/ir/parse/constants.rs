@@ -74,7 +74,9 @@ impl Parser<'_> {
                 return self.check_type(result.ty, ty, span).map(|()| result.parts[0]);
             }
             _ => {
-                return Err(self.cursor.expected(&format!("a value of type {}", self.describe(ty))));
+                return Err(self
+                    .cursor
+                    .expected(&format!("a value of type {}", self.describe(ty))));
             }
         };
         self.cursor.advance();

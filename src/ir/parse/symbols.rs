@@ -138,7 +138,13 @@ impl<'a> Parser<'a> {
             }
             _ => return Err(keyword.expected("`global` or `constant`")),
         }
-        let written = self.member_type()?;
+        let (start, written) = (self.cursor.span(), self.written_type()?);
+        let written = match self.check_sized(written, start) {
+            // Only the file that defines it needs its size.
+            Err(_) if linkage == Linkage::Imported => self.opaque_pointer().map(|_| Type::I8)?,
+            result => result?,
+        };
+        self.not_on_wave(written)?;
         let ty = self.in_memory(written)?;
         let global = Global::new(&mut self.module.types, name.into(), ty, span);
         let id = self.module.globals.push(Global {

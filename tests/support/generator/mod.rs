@@ -1,6 +1,7 @@
 //! Writes random programs that are well defined, and mean the same as C++ with wrapping integers.
 //! They keep many values live across loops, branches and calls, to work the register allocator.
 
+pub mod c;
 mod idioms;
 pub mod loops;
 
