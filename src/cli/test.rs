@@ -98,7 +98,7 @@ impl TestArgs {
             ));
         }
         Ok(Settings {
-            surroundings: args.code.surroundings(),
+            surroundings: self.code.surroundings(),
             options: checked(self.code.options(Path::new("")))?,
             levels: if levels.is_empty() { vec![OptLevel::default()] } else { levels },
             runner: match (self.engine, &self.compiler) {

@@ -9,9 +9,8 @@
 
 use std::sync::LazyLock;
 
-use crate::diagnostic::{Code, Result};
 use crate::frontend;
-use crate::ir::{self, FuncId, Global, Linkage, MemoryOp, Module, Piece, Signature, Type, Value};
+use crate::ir::{self, Global, Linkage, MemoryOp, Module, Piece, Signature, Type, Value};
 use crate::opt::mem2reg;
 use crate::runtime::{self, Dialect, Provider, library_function};
 use crate::support::source::{Source, Span};
@@ -41,7 +40,7 @@ fn compile(is_wanted: fn(Provider) -> bool) -> Module {
     module
 }
 
-pub(super) fn link_for_gpu(module: &mut Module) -> Result<()> {
+pub(super) fn link_for_gpu(module: &mut Module) {
     link(module, &FOR_GPU, |name| match MemoryOp::of(name) {
         Some(MemoryOp::Move) => Some("__toyc_move"),
         Some(MemoryOp::Set) => Some("__toyc_set"),
@@ -50,7 +49,7 @@ pub(super) fn link_for_gpu(module: &mut Module) -> Result<()> {
 }
 
 /// The interpreter has a heap of its own, and copies memory itself, so that it can check both.
-pub(crate) fn link_for_interpreter(module: &mut Module) -> Result<()> {
+pub(crate) fn link_for_interpreter(module: &mut Module) {
     link(module, &FOR_INTERPRETER, |name| written_in_c(name, |provider| provider == Provider::C))
 }
 
@@ -65,7 +64,7 @@ fn link(
     module: &mut Module,
     library: &LazyLock<Module>,
     provider: fn(&str) -> Option<&str>,
-) -> Result<()> {
+) {
     let globals =
         module.globals.values().filter(|it| it.linkage == Linkage::Imported).map(|it| &it.name);
     let functions = module.functions.values().filter(|it| it.is_declaration()).map(|it| &it.name);
@@ -73,13 +72,11 @@ fn link(
         *module = ir::link_library(module, library, provider);
     }
     let (symbols, is_mistyped) = (module.functions.len(), correct_declarations(module));
-    wrap_addresses(module)?;
     wrap_main(module);
     if is_mistyped || module.functions.len() > symbols {
         module.make_names_distinct();
         module.fit_calls();
     }
-    Ok(())
 }
 
 /// Returns whether the program had a wrong idea of any function.
@@ -104,35 +101,6 @@ fn correct_declarations(module: &mut Module) -> bool {
         }
     }
     is_any_wrong
-}
-
-/// A pointer leads only to the program's own functions. So each of the engine's gets one that calls it.
-fn wrap_addresses(module: &mut Module) -> Result<()> {
-    let mut wrappers = rustc_hash::FxHashMap::<FuncId, FuncId>::default();
-    for id in module.address_taken() {
-        let function = &module.functions[id];
-        if !function.is_declaration() {
-            continue;
-        } else if function.is_variadic {
-            let message = format!(
-                "toyc cannot call `{}` through a pointer, since it takes `...`",
-                function.name
-            );
-            return Err(Code::UnsupportedIr.at(function.span, message));
-        }
-        let (name, pointer_ty) = (format!("{}.address", function.name), function.pointer_ty);
-        let wrapper = module.add_forwarder(&name, &function.signature(), id, &[]);
-        module.functions[wrapper].pointer_ty = pointer_ty;
-        wrappers.insert(id, wrapper);
-    }
-    if !wrappers.is_empty() {
-        module.for_each_value_mut(|value| {
-            if let Value::Function(id) = value {
-                *id = wrappers.get(id).copied().unwrap_or(*id);
-            }
-        });
-    }
-    Ok(())
 }
 
 /// `main(argc, argv)` gets an empty name as its only argument, and an empty environment.

@@ -45,6 +45,8 @@ const RULES: &[(&str, Order, &str, &str)] = &[
     ("loop-unroll", IsFollowedBy, "gvn", "the copies of a body compute some values twice"),
     ("loop-unroll", IsFollowedBy, "simplifycfg", "the copies are joined by needless jumps"),
 
+    ("link-library", EndsBefore, "legalize", "the library has illegal types too"),
+    ("legalize", EndsBefore, SELECTION, "selection knows only what the machine has"),
     (SELECTION, EndsBefore, "machine-cse", "there must be MIR"),
     ("early-machinelicm", IsFollowedBy, "machine-cse", "two loops may hoist the same instruction"),
     ("peephole-opt", IsFollowedBy, "dead-mi-elimination", "fusing leaves the first of a pair unused"),

@@ -26,8 +26,6 @@ pub(super) enum Action {
     TracedIr(fn(&mut ir::Module, &mut Trace)),
     /// Rewrites the IR with the machine in mind.
     TunedIr(fn(&mut ir::Module, Target)),
-    /// Makes the IR ready for selection. `-emit-llvm` stops before these.
-    Prepare(fn(&mut ir::Module) -> Result<()>),
     /// Turns IR into MIR.
     Select(fn(&ir::Module, Target, Context<'_>) -> Result<mir::Module>),
     /// Rewrites each MIR function on its own.
@@ -41,7 +39,7 @@ pub(super) struct Context<'a> {
     pub trace: &'a mut Trace,
 }
 
-use Action::{Function, Ir, Module, Prepare, Select, TracedIr, TunedIr};
+use Action::{Function, Ir, Module, Select, TracedIr, TunedIr};
 use Needs::{Allocatable, Allocated, Any, Expanded, Slots, Ssa};
 use OptLevel::{O0, O1, O2, O3};
 
@@ -53,6 +51,7 @@ const fn optimisation(name: &'static str, summary: &'static str, run: fn(&mut ir
     pass(name, summary, Ir(run)).from(O2)
 }
 
+/// `-emit-llvm` stops before this pass. From here on, the IR is meant for the GPU alone.
 pub(super) const LINKING: &str = "link-library";
 pub(super) const SELECTION: &str = "isel";
 pub(super) const ALLOCATION: &str = "regalloc";
@@ -116,7 +115,7 @@ pub(super) const PASSES: &[Pass] = &[
     SIMPLIFY_CFG,
     optimisation("sink", "Compute a value only where it is needed", control::sink::run),
 
-    pass(LINKING, "Add what the program uses of the C library", Prepare(super::library::link_for_gpu)),
+    pass(LINKING, "Add what the program uses of the C library", Ir(super::library::link_for_gpu)),
     pass("legalize", "Rewrite the types and operations that the machine lacks", Ir(legalize::run)),
     pass(SELECTION, "Select machine instructions",
         Select(|module, target, Context { options, trace }| {
@@ -180,7 +179,7 @@ impl Pass {
     /// `None` for a pass that reads IR.
     pub(super) fn needs(&self) -> Option<Needs> {
         match self.action {
-            Ir(..) | TracedIr(..) | TunedIr(..) | Prepare(_) | Select(_) => None,
+            Ir(..) | TracedIr(..) | TunedIr(..) | Select(_) => None,
             Function(needs, _) | Module(needs, _) => Some(needs),
         }
     }

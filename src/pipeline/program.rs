@@ -82,7 +82,6 @@ impl<'a> Program<'a> {
             (Action::Ir(run), Code::Ir(module)) => run(module),
             (Action::TracedIr(run), Code::Ir(module)) => run(module, trace),
             (Action::TunedIr(run), Code::Ir(module)) => run(module, self.target),
-            (Action::Prepare(run), Code::Ir(module)) => run(module)?,
             (Action::Select(run), Code::Ir(module)) => {
                 self.code = Code::Mir(run(module, self.target, Context { options, trace })?);
                 self.has_stale_flags = true;

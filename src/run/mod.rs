@@ -36,7 +36,7 @@ impl Interpreter {
             options,
             module.functions.values().filter(|it| it.is_declaration()).map(|it| &it.name),
         );
-        link_for_interpreter(&mut module)?;
+        link_for_interpreter(&mut module);
         Interpreter::new(module, source, is_buaa)
     }
 }

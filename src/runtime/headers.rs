@@ -11,7 +11,7 @@ pub(crate) fn header(name: &str) -> Option<&'static str> {
         "math.h" => include_str!("include/math.h"),
         "stdarg.h" => include_str!("include/stdarg.h"),
         "stdbool.h" => include_str!("include/stdbool.h"),
-        "stddef.h" => include_str!("include/stddef.h"),
+        "stddef.h" | "wchar.h" => include_str!("include/stddef.h"),
         "stdint.h" => include_str!("include/stdint.h"),
         "stdio.h" => include_str!("include/stdio.h"),
         "stdlib.h" | "malloc.h" => include_str!("include/stdlib.h"),

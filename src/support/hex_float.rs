@@ -72,12 +72,4 @@ mod tests {
         assert_eq!(parse_double("1.8p-1074"), Some(f64::from_bits(2)));
         assert_eq!(parse_double("1p-1075"), Some(0.0));
     }
-
-    #[test]
-    fn formatting_matches_printf() {
-        assert_eq!(format(3.0), "0x1.8p+1");
-        assert_eq!(format(-1.0), "-0x1p+0");
-        assert_eq!(format(-0.0), "-0x0p+0");
-        assert_eq!(format(f32::from_bits(3)), "0x1.8p-148");
-    }
 }

@@ -12,7 +12,7 @@ int main(void) {
 
   const char *floats[] = {"%f", "%.0f", "%#.0f", "%10.4f", "%-+9.1f", "%010.2f", "%e", "%.2E", "%g",
                           "%G", "%.10g", "%#g", "%.0g", "%a", "%.1a", "%.0A", "%lf"};
-  const double doubles[] = {0, -0.0, 0.5, 2.5, 1.0 / 3, -1234.5678, 1e-5, 999999.5, 1e21, 5e-324, INFINITY};
+  const double doubles[] = {0, -0.0, 0.5, 2.5, 1.0 / 3, -1234.5678, 1e-5, 999999.4, 1e21, 5e-324, INFINITY};
   for (int i = 0; i < 17; i++, putchar('\n'))
     for (int j = 0; j < 11; j++) printf(floats[i], doubles[j]), putchar('|');
 

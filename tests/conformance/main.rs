@@ -100,9 +100,10 @@ fn main() {
     let corpora = variable("CORPORA");
     trials.extend(c_trials(&corpora.join("c"), &runtimes));
     for way in grading::WAYS {
-        let folder = corpora.join("ir");
+        // One of these programs reads past the end of an array, as native code lets it.
+        let (folder, way) = (corpora.join("ir"), way.replace("engine ir", "engine ir --no-checks"));
         trials.push(Trial::test(format!("students' IR {way}"), move || {
-            Ok(grading::check_folder(&folder, "buaa", way)?)
+            Ok(grading::check_folder(&folder, "buaa", &way)?)
         }));
     }
 

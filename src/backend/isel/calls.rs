@@ -94,10 +94,17 @@ impl Selector<'_> {
         let target = &self.program.module.functions[callee];
         let (is_library, (fixed, further)) =
             (target.is_declaration(), args.split_at(target.params.len()));
-        let buffer = target.is_variadic.then(|| self.pass_in_memory(further));
-        let mut words = self.words_of_all(fixed, is_library);
-        words.extend(buffer.into_iter().flat_map(|buffer| self.full_address(buffer)));
-        let argument_count = self.pass_arguments(&words, is_library);
+        if target.is_variadic {
+            self.pass_in_memory(further);
+        }
+        let words = self.words_of_all(fixed, is_library);
+        let mut argument_count = self.pass_arguments(&words, is_library);
+        if target.is_variadic {
+            // Straight into its place, since `snprintf` leaves no other register free.
+            let [low, high] = [0, 1].map(|word| Reg::Vgpr(argument_count as u8 + word).into());
+            self.full_address_into([low, high], Imm(self.program.arrays.variadic_area as i32));
+            argument_count += 2;
+        }
         // In a virtual register, the address can be computed once for a whole loop.
         let address = is_library.then(|| {
             match self.program.uses_sgprs && self.plan.loops.depth(self.out.block) > 0 {
@@ -143,8 +150,8 @@ impl Selector<'_> {
         words
     }
 
-    /// The arguments for `...` lie in memory, each aligned to 4 bytes. Gives their address.
-    fn pass_in_memory(&mut self, args: &[Value]) -> Operand {
+    /// The arguments for `...` lie in memory, each aligned to 4 bytes.
+    fn pass_in_memory(&mut self, args: &[Value]) {
         let start = self.program.arrays.variadic_area as i32;
         for (offset, word) in (0..).step_by(4).zip(self.words_of_all(args, true)) {
             let operands = [
@@ -156,7 +163,6 @@ impl Selector<'_> {
             self.out.emit(Opcode::GLOBAL_STORE_DWORD_SADDR, &operands);
             self.describe_access(Place::Data, None);
         }
-        Imm(start)
     }
 
     /// Returns how many registers the arguments take.
@@ -178,7 +184,8 @@ impl Selector<'_> {
     /// A null pointer stays one.
     fn for_library(&mut self, pointer: Value) -> [Operand; 2] {
         let (offset, root) = (self.operand(pointer), self.function.root(pointer));
-        let address = self.full_address(offset);
+        let address = [(); 2].map(|()| self.out.function.new_virt_reg().into());
+        self.full_address_into(address, offset);
         let is_variable = matches!(root, Value::Global(_))
             || matches!(self.function.definition(root), Some(InstKind::Alloca(..)));
         if is_variable { address } else { self.unless_null(offset, address) }
@@ -193,12 +200,12 @@ impl Selector<'_> {
         words.map(|word| self.out.select(is_set, word, Imm(0)))
     }
 
-    /// The two halves of the 64-bit address for `pointer`.
-    fn full_address(&mut self, pointer: Operand) -> [Operand; 2] {
+    /// Computes the two halves of the 64-bit address for `pointer`.
+    fn full_address_into(&mut self, [low, high]: [Operand; 2], pointer: Operand) {
         let [base_low, base_high] = Reg::DATA_BASE.halves().map(Operand::from);
         let (carry, unused) = (Reg::Vcc.into(), Reg::Null.into());
-        let low = self.out.compute(Opcode::V_ADD_CO_U32_e64, &[carry, base_low, pointer]);
-        [low, self.out.compute(Opcode::V_ADDC_U32_e64, &[unused, base_high, Imm(0), carry])]
+        self.out.emit(Opcode::V_ADD_CO_U32_e64, &[low, carry, base_low, pointer]);
+        self.out.emit(Opcode::V_ADDC_U32_e64, &[high, unused, base_high, Imm(0), carry]);
     }
 
     pub(super) fn move_into(&mut self, reg: Reg, value: Operand) {

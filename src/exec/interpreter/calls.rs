@@ -1,11 +1,12 @@
 //! Calls and returns.
 
 use super::cell::Cell;
-use super::code::{Pc, Reg};
+use super::code::{External, OpenCall, Pc, Reg, Target};
 use super::machine::{Frame, Machine};
 use super::translate::FIRST_FUNCTION;
 use super::trap::{Trap, Use};
 use crate::exec::fault::Cause;
+use crate::exec::library::Outcome;
 use crate::ir::FuncId;
 use crate::support::id::EntityRef;
 use crate::support::text::counted;
@@ -58,16 +59,36 @@ impl Machine<'_> {
         true
     }
 
+    /// Gives the exit status, if the call ends the program.
+    pub fn call_open(&mut self, to: Reg, call: &OpenCall) -> Result<Option<i32>, Trap> {
+        let external = match call.target {
+            Target::External(external) => external,
+            Target::Pointer(pointer, args) => {
+                let id = self.function_at(pointer, call.args.len())?;
+                let function = &self.program.module.functions[id];
+                if !function.is_declaration() {
+                    return self.call(to, id, args as usize).map(|()| None);
+                }
+                External::named(&function.name).ok_or_else(|| Cause::Program(format!("`{}` is never defined", function.name)))?
+            }
+        };
+        match self.call_library(external, call)? {
+            Outcome::Returned(bits) => self.registers[self.base + to as usize] = Cell::number(bits),
+            Outcome::Exited(status) => return Ok(Some(status)),
+        }
+        self.pc += 1;
+        Ok(None)
+    }
+
     /// The function that a call with `count` arguments reaches through `pointer`.
-    pub fn function_at(&self, pointer: Reg, count: usize) -> Result<FuncId, Trap> {
+    fn function_at(&self, pointer: Reg, count: usize) -> Result<FuncId, Trap> {
         let pointer =
             Use::Address.check(self.registers[self.base + pointer as usize], self.memory.checks)?;
         let functions = &self.program.module.functions;
         let index =
             pointer.checked_sub(FIRST_FUNCTION).filter(|&index| index < functions.len() as u64);
         let found = index
-            .map(|index| FuncId::new(index as usize))
-            .filter(|&id| !functions[id].is_declaration());
+            .map(|index| FuncId::new(index as usize));
         let complaint = match found.map(|id| (id, &functions[id])) {
             Some((id, function)) if function.params.len() <= count => return Ok(id),
             Some((_, function)) => {

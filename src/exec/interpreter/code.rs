@@ -78,14 +78,8 @@ pub(super) enum Op {
         callee: FuncId,
         args: u32,
     },
-    CallPointer {
-        to: Reg,
-        callee: Reg,
-        args: u32,
-        count: u32,
-    },
-    /// With an index into [`Program::library_calls`].
-    CallLibrary(Reg, u32),
+    /// With an index into [`Program::open_calls`].
+    CallOpen(Reg, u32),
     Return(Reg),
     Unreachable,
 }
@@ -139,8 +133,16 @@ pub(super) enum External {
 
 pub(super) type Argument = (Reg, Type);
 
-pub(super) struct LibraryCall {
-    pub callee: External,
+#[derive(Clone, Copy)]
+pub(super) enum Target {
+    External(External),
+    /// With where the registers start in [`Program::arguments`].
+    Pointer(Reg, u32),
+}
+
+/// A call that may leave the program's own code.
+pub(super) struct OpenCall {
+    pub target: Target,
     pub args: Vec<Argument>,
     /// For the memory that it allocates.
     pub origin: u32,
@@ -212,7 +214,7 @@ pub(super) struct Program {
     pub arguments: Vec<Reg>,
     /// By the numbers that [`Op::Count`] gives them.
     pub blocks: Vec<(FuncId, BlockId)>,
-    pub library_calls: Vec<LibraryCall>,
+    pub open_calls: Vec<OpenCall>,
     /// The declarations of variables, and the calls of `malloc`. An empty span stands for `undef`.
     pub origins: Vec<Span>,
     /// That of the null pointer, and then the globals.

@@ -4,7 +4,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cell::Cell;
-use super::code::{External, LaneOp, LibraryCall, Op, Pc, Program, Reg, Routine, Site, Storage};
+use super::code::{External, LaneOp, Op, OpenCall, Pc, Program, Reg, Routine, Site, Storage, Target};
 use super::registers::{self, Registers, width};
 use super::translate::{constant, variable};
 use crate::diagnostic::Result;
@@ -263,31 +263,19 @@ impl Flattener<'_> {
     fn call(&mut self, to: Reg, callee: Callee, args: &[Value], span: Span) -> Result<Op> {
         let regs: Vec<Reg> = args.iter().map(|&arg| self.reg(arg)).collect();
         let (module, first) = (self.module, self.program.arguments.len() as u32);
-        let op = match callee {
-            Callee::Indirect(pointer) => Op::CallPointer {
-                to,
-                callee: self.reg(pointer),
-                args: first,
-                count: args.len() as u32,
-            },
-            Callee::Direct(callee) if !module.functions[callee].is_declaration() => {
-                Op::Call { to, callee, args: first }
-            }
+        self.program.arguments.extend(&regs);
+        let target = match callee {
+            Callee::Indirect(pointer) => Target::Pointer(self.reg(pointer), first),
+            Callee::Direct(callee) if !module.functions[callee].is_declaration() => return Ok(Op::Call { to, callee, args: first }),
             Callee::Direct(id) => {
                 let name = &module.functions[id].name;
-                let callee =
-                    External::named(name).ok_or_else(|| crate::ir::never_defined(name, span))?;
-                let args = regs
-                    .into_iter()
-                    .zip(args.iter().map(|&arg| module.type_of(self.function, arg)));
-                let call =
-                    LibraryCall { callee, args: args.collect(), origin: self.origin(span) as u32 };
-                self.program.library_calls.push(call);
-                return Ok(Op::CallLibrary(to, self.program.library_calls.len() as u32 - 1));
+                Target::External(External::named(name).ok_or_else(|| crate::ir::never_defined(name, span))?)
             }
         };
-        self.program.arguments.extend(regs);
-        Ok(op)
+        let args = regs.into_iter().zip(args.iter().map(|&arg| module.type_of(self.function, arg)));
+        let call = OpenCall { target, args: args.collect(), origin: self.origin(span) as u32 };
+        self.program.open_calls.push(call);
+        Ok(Op::CallOpen(to, self.program.open_calls.len() as u32 - 1))
     }
 
     fn branch(&mut self, condition: Value, targets: [BlockId; 2]) {

@@ -2,7 +2,7 @@
 //! that its checks see both.
 
 use super::cell::Cell;
-use super::code::{Argument, External, LibraryCall};
+use super::code::{Argument, External, OpenCall};
 use super::machine::Machine;
 use super::memory::Memory;
 use super::trap::{Trap, Use};
@@ -27,13 +27,13 @@ impl External {
 }
 
 impl Machine<'_> {
-    pub fn call_library(&mut self, call: &LibraryCall) -> Result<Outcome, Trap> {
+    pub fn call_library(&mut self, callee: External, call: &OpenCall) -> Result<Outcome, Trap> {
         let (registers, memory) = (&self.registers[self.base..], &mut self.memory);
         let cell = |index: usize| registers[call.args[index].0 as usize];
         let checks = memory.checks;
         let number = |index| Use::Address.check(cell(index), checks);
         let unset = Cell::unset(call.origin as usize);
-        Ok(Outcome::Returned(match call.callee {
+        Ok(Outcome::Returned(match callee {
             External::Native(native) => {
                 return self
                     .library

@@ -6,7 +6,7 @@ use super::lanes;
 use super::memory::{Memory, advanced};
 use super::translate::constant;
 use super::trap::{NATIVE_STACK_BYTES, Trap, Use};
-use crate::exec::library::{Library, Outcome};
+use crate::exec::library::Library;
 use crate::exec::limits::Meter;
 use crate::exec::{Limits, Run, Stats};
 use crate::ir::{BinaryOp, Outcomes, Type};
@@ -91,17 +91,10 @@ impl<'a> Machine<'a> {
         loop {
             match *self.run_within_call()? {
                 Op::Call { to, callee, args } => self.call(to, callee, args as usize)?,
-                Op::CallPointer { to, callee, args, count } => {
-                    self.call(to, self.function_at(callee, count as usize)?, args as usize)?
-                }
-                Op::CallLibrary(to, call) => {
-                    match self.call_library(&self.program.library_calls[call as usize])? {
-                        Outcome::Returned(bits) => {
-                            self.registers[self.base + to as usize] = Cell::number(bits)
-                        }
-                        Outcome::Exited(status) => return Ok(status),
+                Op::CallOpen(to, call) => {
+                    if let Some(status) = self.call_open(to, &self.program.open_calls[call as usize])? {
+                        return Ok(status);
                     }
-                    self.pc += 1;
                 }
                 Op::Return(value) => {
                     let value = self.registers[self.base + value as usize];
@@ -213,8 +206,7 @@ impl<'a> Machine<'a> {
                     continue;
                 }
                 Op::Call { .. }
-                | Op::CallPointer { .. }
-                | Op::CallLibrary(..)
+                | Op::CallOpen(..)
                 | Op::Return(_)
                 | Op::Unreachable => {
                     return Ok(op);

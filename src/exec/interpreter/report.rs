@@ -190,7 +190,7 @@ impl Machine<'_> {
     }
 
     fn is_call(&self, origin: usize) -> bool {
-        self.program.library_calls.iter().any(|call| call.origin as usize == origin)
+        self.program.open_calls.iter().any(|call| call.origin as usize == origin)
     }
 
     /// A declaration begins with its name, in source as in IR.

@@ -47,7 +47,7 @@ pub(super) fn translate(module: Module, source: &Source) -> Result<Program> {
         arguments: Vec::new(),
         blocks: Vec::new(),
         origins: vec![Span::default()],
-        library_calls: Vec::new(),
+        open_calls: Vec::new(),
         objects: vec![Object::default()],
         locals: Vec::new(),
         stack: 0..0,

@@ -17,7 +17,6 @@ use super::fault::Cause;
 use super::{Limit, Limits};
 use crate::runtime::{Builtin, CType, Dialect, LibraryFunction, Provider, library_function};
 use crate::support::clock::Stopwatch;
-use crate::support::text::printable;
 
 const EOF: u64 = u32::MAX as u64;
 /// What a program writes to standard error beyond this is dropped.
@@ -121,11 +120,6 @@ impl<'a> Library<'a> {
             "fflush" => self.flush().map(|()| 0)?,
             "exit" => return Ok(Outcome::Exited(caller.argument(CType::Int)? as i32)),
             "abort" => return Err(Cause::Program("the program called `abort`".into()).into()),
-            "__assert_fail" => {
-                let message =
-                    format!("the assertion `{}` failed", printable(caller.string_argument()?));
-                return Err(Cause::Program(message).into());
-            }
             "clock" => self.start.elapsed().as_micros() as u64,
             // The epoch is the start of the run, so that a program does the same each time.
             "time" => {

@@ -79,6 +79,7 @@ impl<'s> Parser<'s, '_> {
         for &param in self.ast.params(id).unwrap_or_default() {
             self.typedefs.declare(self.ast.decls[param].name.text, None);
         }
+        self.function_name = self.ast.decls[id].name.text;
         let body = self.block();
         self.typedefs.leave(scope);
         self.ast.decls[id].body = Some(body?);

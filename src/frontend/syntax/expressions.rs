@@ -165,6 +165,7 @@ impl<'s> Parser<'s, '_> {
     fn primary(&mut self) -> Result<ExprId> {
         let start = self.span;
         let kind = match self.token {
+            Token::Name("__func__") => self.function_name(),
             Token::Name(name) => ExprKind::Name(name),
             Token::Integer(literal) => self.integer(literal),
             Token::Floating(literal) => self.floating(literal)?,

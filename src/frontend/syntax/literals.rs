@@ -85,4 +85,11 @@ impl<'s> Parser<'s, '_> {
         self.ast.strings.push(Text { element, units, written: written.join(" ") });
         Ok(self.ast.expr(ExprKind::String(self.ast.strings.len() - 1), self.since(start)))
     }
+
+    pub(super) fn function_name(&mut self) -> ExprKind<'s> {
+        self.reporter.extension(self.span, "`__func__`");
+        let units = self.function_name.bytes().map(u32::from).collect();
+        self.ast.strings.push(Text { element: Ty::CHAR, units, written: "__func__".into() });
+        ExprKind::String(self.ast.strings.len() - 1)
+    }
 }

@@ -41,6 +41,7 @@ pub(super) fn parse<'s>(
         typedefs: Typedefs::default(),
         statement_depth: Nesting::in_function(),
         depth: Nesting::default(),
+        function_name: "",
         statement_start: start,
         open_braces: Vec::new(),
         brace_pairs: Vec::new(),
@@ -75,6 +76,8 @@ struct Parser<'s, 'r> {
     statement_depth: Nesting,
     depth: Nesting,
 
+    /// What `__func__` stands for.
+    function_name: &'s str,
     statement_start: Span,
     /// The braces of the blocks around this point, and of those of this function that have ended.
     open_braces: Vec<Span>,

@@ -4,6 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+void __assert_fail(const char *claim, const char *file, unsigned line, const char *function) {
+  fprintf(stderr, "%s:%d: Assertion `%s' failed.\n", file, line, claim);
+  abort();
+}
+
 int abs(int n) { return n < 0 ? -n : n; }
 long labs(long n) { return n < 0 ? -n : n; }
 long long llabs(long long n) { return labs(n); }

@@ -116,10 +116,10 @@ impl Generator {
             "Record ring[40] = {{ {{ {}, .next = ring + 1 }}, [1].next = &ring[0] }};",
             self.constants(1)
         );
+        let element = self.element;
         put!(
             self,
-            "static {} wide[70] = {{ {} }}, *cursor = &wide[2];",
-            self.element,
+            "static {element} wide[70] = {{ {} }}, *cursor = &wide[2];",
             self.constants(5)
         );
         put!(self, "int words[70] = {{ {} }};", self.constants(4));
@@ -162,7 +162,8 @@ impl Generator {
             let start = if FLOATS.contains(&ty) { float } else { integer };
             put!(self, "{ty} v{index} = {start} + {};", self.pick(&CONSTANTS[..14]));
         }
-        put!(self, "{} local[4] = {{ {} }};", self.element, self.constants(2));
+        let start = self.constants(2);
+put!(self, "{} local[4] = {{ {start} }};", self.element);
         put!(
             self,
             "Record s = {{ .n = {integer}, .next = q }};\nPun u = {{ {integer} }};\nint fuel = 6;"

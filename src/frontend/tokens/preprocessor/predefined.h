@@ -11,3 +11,4 @@
 #define __TIME__ "??:??:??"
 #define _Pragma(text)
 #define __attribute__(attributes)
+#define __builtin_expect(value, expected) (value)

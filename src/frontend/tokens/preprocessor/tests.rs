@@ -7,6 +7,7 @@ use crate::runtime::Dialect;
 use crate::support::source::{Source, Surroundings};
 
 fn read(path: &Path) -> io::Result<(PathBuf, Vec<u8>)> {
+    let wide = "#include \"deep/c.h\"\n".repeat(100);
     let text = match path.to_str().unwrap().replace('\\', "/").as_str() {
         "src/a.h" => "#pragma once\na __FILE__ __LINE__\n#include \"deep/b.h\"",
         "src/deep/b.h" => "#include \"c.h\"\n#include <given.h>",
@@ -14,7 +15,7 @@ fn read(path: &Path) -> io::Result<(PathBuf, Vec<u8>)> {
         "given/given.h" => "given",
         "src/self.h" => "#include \"self.h\"",
         "src/twice.h" => "#if __COUNTER__ < 190\n#include \"twice.h\"\n#include \"wide.h\"\n#endif",
-        "src/wide.h" => &"#include \"deep/c.h\"\n".repeat(100),
+        "src/wide.h" => &wide,
         "src/open.h" => "#if 1",
         _ => return Err(io::ErrorKind::NotFound.into()),
     }

@@ -1,17 +1,15 @@
 //! Why an alloca that Mem2Reg has left must stay.
 
-use crate::ir::{BlockId, Function, InstId, InstKind, Module, Value};
+use crate::ir::{BlockId, Function, Inst, InstId, InstKind, Module, Value};
 use crate::support::id::SecondaryMap;
+use crate::views::explain::names::Names;
 
 /// Each alloca, with the reason that applies if it has not been promoted.
-pub(super) fn obstacles(module: &Module, function: &Function) -> Vec<(InstId, &'static str)> {
-    let mut escapes: SecondaryMap<InstId, bool> = SecondaryMap::new();
-    let mut escape = |value| {
-        if let Value::Inst(id) = value {
-            escapes[id] = true;
-        }
-    };
-    for (_, inst) in function.all_insts() {
+pub(super) fn obstacles(module: &Module, function: &Function, names: &Names<'_>) -> Vec<(InstId, String)> {
+    // The first use of each address that is no plain load or store.
+    let mut escapes: SecondaryMap<InstId, Option<InstId>> = SecondaryMap::new();
+    for (user, inst) in function.all_insts() {
+        let mut escape = |value: Value| value.inst().into_iter().for_each(|id| _ = escapes[id].get_or_insert(user));
         match inst.kind {
             InstKind::Load { .. } => {}
             InstKind::Store { value, .. } => escape(value),
@@ -19,21 +17,40 @@ pub(super) fn obstacles(module: &Module, function: &Function) -> Vec<(InstId, &'
         }
     }
 
-    let mut allocas = Vec::new();
-    for block in function.blocks.keys() {
-        for (id, inst) in function.insts_of(block) {
-            let InstKind::Alloca(contents, _) = inst.kind else { continue };
-            let reason = if module.types.element(contents).is_some() {
-                "it is an array, whose elements are reached through computed addresses"
-            } else if block != BlockId::ENTRY {
-                "it is outside the entry block, so each visit makes a new variable"
-            } else if escapes[id] {
-                "its address is passed on, so other code can reach it"
-            } else {
-                "it is loaded or stored as another type"
-            };
-            allocas.push((id, reason));
+    let reason = |alloca, contents| match escapes[alloca] {
+        _ if module.types.element(contents).is_some() => {
+            "it is an array, whose elements are reached through computed addresses".into()
         }
-    }
-    allocas
+        _ if module.types.is_aggregate(contents) => {
+            "it is a structure, whose fields are reached through computed addresses; at -O2, `sroa` may split it".into()
+        }
+        None => "it is loaded or stored as another type".into(),
+        Some(user) => {
+            // A cast alone lets nothing escape, but what is done with its result may.
+            let is_cast = |id: InstId| function.pointer_base(Value::Inst(id)).is_some();
+            let chain = std::iter::successors(Some(user), |&id| escapes[id].filter(|_| is_cast(id)));
+            let last = chain.take(function.insts.len()).last().unwrap_or(user);
+            escape_through(module, &function.insts[last], names)
+        }
+    };
+    let allocas = function.insts_of(BlockId::ENTRY).filter_map(|(id, inst)| match inst.kind {
+        InstKind::Alloca(contents, _) => Some((id, reason(id, contents))),
+        _ => None,
+    });
+    allocas.collect()
+}
+
+fn escape_through(module: &Module, user: &Inst, names: &Names<'_>) -> String {
+    let place = match names.line(user.span) {
+        0 => String::new(),
+        line => format!(" on line {line}"),
+    };
+    let how = match user.kind {
+        ref call if let Some(callee) = call.callee() => format!("is passed to {}", module.functions[callee].name),
+        InstKind::Call { .. } => "is passed to a function".into(),
+        InstKind::Store { .. } => "is stored in a pointer".into(),
+        InstKind::Return(_) => "is returned".into(),
+        ref other => format!("is an operand of `{}`", other.opcode()),
+    };
+    format!("its address escapes{place}, where it {how}, so a load or store that does not name it may reach it")
 }

@@ -52,8 +52,8 @@ impl<'a> Narrator<'a> {
                 is_removed[alloca] = true;
             }
         }
-        let allocas = obstacles(self.module, &self.function);
-        for &(alloca, obstacle) in &allocas {
+        let allocas = obstacles(self.module, &self.function, self.names);
+        for &(alloca, ref obstacle) in &allocas {
             let note = match is_removed[alloca] {
                 true => format!("{} can be promoted", self.lvalue(alloca)),
                 false => format!("{} cannot be promoted: {obstacle}", self.lvalue(alloca)),
@@ -72,7 +72,7 @@ impl<'a> Narrator<'a> {
         self.tell_walk(events);
 
         self.phase = 5;
-        for &(alloca, obstacle) in &allocas {
+        for &(alloca, ref obstacle) in &allocas {
             if is_removed[alloca] {
                 let step = self.about_inst(alloca, format!("{} is removed", self.lvalue(alloca)));
                 step.changes.push(Change::Delete { inst: alloca.index() });
