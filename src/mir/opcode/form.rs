@@ -98,7 +98,7 @@ pub(crate) struct Form {
     pub long: Option<Opcode>,
     /// The same on the scalar unit, which has no reversed opcodes.
     pub scalar: Option<Opcode>,
-    /// The same with an [`Exchange`](Slot::Exchange).
+    /// The same with an [`Slot::Exchange`].
     pub exchanging: Option<Opcode>,
     /// The two opcodes that this one does at once.
     pub halves: Option<[Opcode; 2]>,

@@ -17,7 +17,7 @@
 //! | In which order does the wave run the blocks?  | [`body`]                             |
 //! | What does a trip take from the one before?    | [`carried`], [`in_order`]            |
 //! | Do trips meet in memory?                      | [`dependence`], [`checks`], [`private`] |
-//! | May a round have to end early?                | [`look_ahead`], [`warm_up`]          |
+//! | May a round have to end early?                | [`look_ahead`], [`mod@warm_up`]          |
 //! | What differs between lanes?                   | [`divergence`]                       |
 //! | Does it pay, and for which loop of a nest?    | [`cost`]                             |
 //!
