@@ -98,7 +98,7 @@ pub(super) const PASSES: &[Pass] = &[
     optimisation("loop-unroll-full", "Replace short loops by copies", loops::loop_unroll_full::run),
     SIMPLIFY_CFG, GVN,
     optimisation("dse", "Delete stores that are overwritten", memory::dse::run),
-    optimisation("sroa", "Turn local arrays into values and tables", memory::sroa::run),
+    optimisation("sroa", "Turn local arrays and structures into values and tables", memory::sroa::run),
     optimisation("reassociate", "Regroup sums", scalar::reassociate::run),
     LICM,
     optimisation("if-convert", "Replace small branches by selects", control::if_convert::run),

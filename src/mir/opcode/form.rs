@@ -102,7 +102,7 @@ pub(crate) struct Form {
     pub double: Option<Opcode>,
     /// The bytes that a load or store moves, if that is less than a word.
     pub narrow: Option<u8>,
-    /// The same with an [`Exchange`](Slot::Exchange).
+    /// The same with an [`Slot::Exchange`].
     pub exchanging: Option<Opcode>,
     /// The two opcodes that this one does at once.
     pub halves: Option<[Opcode; 2]>,
