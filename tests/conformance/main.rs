@@ -6,6 +6,7 @@ mod browser;
 mod c;
 mod foreign_ir;
 mod grading;
+mod intrinsics;
 mod kernels;
 mod library;
 mod machine_ir;
@@ -113,6 +114,7 @@ fn main() {
     }));
     trials.push(Trial::test("Graphviz", || Ok(page::check_dot()?)));
     trials.push(Trial::test("operand forms", || Ok(operands::check()?)));
+    trials.push(Trial::test("intrinsics", || Ok(intrinsics::check()?)));
     trials.push(Trial::test("glibc", || Ok(library::check()?)));
     for (level, branches) in [("-O2", "uniform"), ("-O2", "divergent"), ("-O0", "divergent")] {
         trials.push(Trial::test(format!("llc's marks, {branches} {level}"), move || {

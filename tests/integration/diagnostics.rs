@@ -33,7 +33,7 @@ fn mistakes_in_a_function() {
         ("putf(§\"x);", "never closed"),
         ("g = §09;", "not an octal number"),
         ("g = §12ab;", "not a number"),
-        ("g = §4294967296;", "does not fit in 32 bits"),
+        ("g = §18446744073709551616;", "does not fit in"),
         ("g = 1§ g = 2;", "expected `;`, found `g`"),
         ("g = (1§;", "expected `)`"),
         ("g = §;", "expected an expression"),
@@ -44,12 +44,8 @@ fn mistakes_in_a_function() {
         ("for (int i = 0;;) ; §i = 1;", "no variable `i`"),
         ("do ; §g = 1;", "`while`"),
         ("getarray((§CA));", "into a constant array"),
-        ("int §*p;", "not part of this language"),
-        ("getarray(§&g);", "not part of this language"),
-        ("§char c;", "`char` is not part of this language"),
-        ("§switch (g) { case 1: break; }", "`switch` is not part of this language"),
-        ("§goto end;", "`goto` is not part of this language"),
-        ("g = §sizeof(a);", "`sizeof` is not part of this language"),
+        ("§long double x;", "`long double` is not part of this language"),
+        ("goto §end;", "no label `end`"),
         ("§retrun 0;", "`retrun`"),
         ("getarray(§CA);", "into a constant array"),
         ("int b[2][0] = {{§1}};", "no room"),
@@ -77,7 +73,6 @@ fn mistakes_in_a_function() {
         ("getarray(§fa);", "type `int[]`, found `float[]`"),
         ("putint(§\"1\");", "string"),
         ("putf(§\"%d\");", "needs 1 value"),
-        ("putf(§\"%s\", 1);", "`%s` is not part"),
         ("§break;", "outside any loop"),
         ("while (1) ; §continue;", "outside any loop"),
         ("§return;", "must return a value"),
@@ -103,7 +98,7 @@ fn mistakes_in_a_function() {
 #[test]
 fn mistakes_at_the_top_level() {
     for (program, message) in [
-        ("§#ifdef DEBUG", "not part of this language"),
+        ("§#ifdef DEBUG", "#endif"),
         ("int main() {§", "found the end of the file"),
         ("int a; int b = §a;", "global variable must be constant"),
         ("int f() {} int §f() {}", "defined twice"),
@@ -144,6 +139,10 @@ fn strict_refuses_each_extension_by_name() {
         ("x = §'a';", "a character literal"),
         ("x = §1.5f;", "the suffix `f`"),
         ("int §b[] = {1};", "an array whose initialiser gives its size"),
+        ("int §*p;", "a pointer"),
+        ("§char c;", "`char`"),
+        ("§switch (x) {}", "`switch`"),
+        ("x = §sizeof a;", "`sizeof`"),
     ];
     let at_top = [
         ("int f(int p[§2]) {}", "a size in a parameter's first brackets"),

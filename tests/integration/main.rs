@@ -1,5 +1,6 @@
 //! Tests of the compiler through its library and its command line, by subject.
 
+mod c;
 mod clock;
 mod command_line;
 mod compare;

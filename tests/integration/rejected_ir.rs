@@ -27,41 +27,28 @@ fn in_function(body: &str) -> String {
 }
 
 #[test]
-fn what_sysy_does_not_need_is_named() {
+fn what_is_outside_the_subset_is_named() {
     for (body, what) in [
-        ("»switch i32 %x, label %a []", "`switch`"),
-        ("%y = add »i16 1, 2", "the type `i16`"),
-        ("%y = add <»2 x i32> undef, undef", "a vector that has not 32 lanes"),
-        ("%y = fneg <32 x »double> undef", "a vector of this type"),
-        ("%y = alloca »<32 x i32>", "a variable of this type"),
+        ("»fence seq_cst", "`fence`"),
+        ("%y = add »i128 1, 2", "the type `i128`"),
+        ("%y = add <»vscale x 2 x i32> undef, undef", "a scalable vector"),
         ("»%y = load <32 x i1>, ptr %p", "this vector in memory"),
-        (
-            "»%y = shufflevector <32 x i32> undef, <32 x i32> undef, <32 x i32> splat (i32 1)",
-            "this shuffle",
-        ),
-        ("%y = sdiv »i64 1, 2", "this use of this type"),
-        ("%y = load »volatile i32, i32* %p", "`volatile`"),
-        ("%y = load »[2 x i32], ptr %p", "loading a whole array"),
-        ("%y = alloca »double", "a variable of this type"),
+        ("%y = load »atomic i32, i32* %p", "`atomic`"),
+        ("»%y = load [2000 x i32], ptr %p", "a value of more than 1024 scalars"),
         ("%y = alloca i32, »i32 %x", "an array of this length"),
-        ("%y = alloca [2 x »ptr]", "an array or structure of this type"),
-        ("%y = getelementptr »i8, ptr %p, i64 1", "this address"),
-        ("»%y = add i1 true, true", "`i1` as a number"),
-        ("store i32 1, ptr »null", "`null`"),
-        ("call void »%p()", "a call through a pointer"),
-        (
-            "»call void @llvm.memset.p0.i32(ptr %p, i8 0, i32 %x, i1 false)",
-            "a constant multiple of 4",
-        ),
+        ("»call void @llvm.va_start(ptr %p)", "`llvm.va_start`"),
     ] {
         assert_rejected(&in_function(body), &format!("{what} is outside"));
     }
     assert_rejected("»@llvm.global_ctors = appending global [0 x ptr] []", "runs outside `main`");
-    let user = "define void @f() { / call void @putf() / ret void / }";
-    assert_rejected(&format!("declare void @putf(ptr, »...) / {user}"), "needed here");
+    assert_rejected("define void »@f(...) { / ret void / }", "defining a function with `...`");
+    let user = "define void @f() { / call void @g() / ret void / }";
+    assert_rejected(&format!("declare void @g(»x86_fp80) / {user}"), "needed here");
+    assert_rejected("%a = type »{ %b } / %b = type { %a }", "contains itself");
+    assert_rejected("@s = constant [2 x i8] c»\"a\\0A\\00\"", "has 3 bytes, but its type has 2");
     assert_rejected(
-        &format!("declare void »@putint() / {}", user.replace("putf", "putint")),
-        "with another type",
+        &in_function("switch i32 %x, label %a [ i32 1, label %a »i32 1, label %a ]"),
+        "no other case has",
     );
 }
 

@@ -69,7 +69,9 @@ impl Machine<'_> {
                 if !function.is_declaration() {
                     return self.call(to, id, args as usize).map(|()| None);
                 }
-                External::named(&function.name).ok_or_else(|| Cause::Program(format!("`{}` is never defined", function.name)))?
+                External::named(&function.name).ok_or_else(|| {
+                    Cause::Program(format!("`{}` is never defined", function.name))
+                })?
             }
         };
         match self.call_library(external, call)? {
@@ -87,8 +89,7 @@ impl Machine<'_> {
         let functions = &self.program.module.functions;
         let index =
             pointer.checked_sub(FIRST_FUNCTION).filter(|&index| index < functions.len() as u64);
-        let found = index
-            .map(|index| FuncId::new(index as usize));
+        let found = index.map(|index| FuncId::new(index as usize));
         let complaint = match found.map(|id| (id, &functions[id])) {
             Some((id, function)) if function.params.len() <= count => return Ok(id),
             Some((_, function)) => {

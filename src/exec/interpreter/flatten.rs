@@ -4,7 +4,9 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cell::Cell;
-use super::code::{External, LaneOp, Op, OpenCall, Pc, Program, Reg, Routine, Site, Storage, Target};
+use super::code::{
+    External, LaneOp, Op, OpenCall, Pc, Program, Reg, Routine, Site, Storage, Target,
+};
 use super::registers::{self, Registers, width};
 use super::translate::{constant, variable};
 use crate::diagnostic::Result;
@@ -266,10 +268,14 @@ impl Flattener<'_> {
         self.program.arguments.extend(&regs);
         let target = match callee {
             Callee::Indirect(pointer) => Target::Pointer(self.reg(pointer), first),
-            Callee::Direct(callee) if !module.functions[callee].is_declaration() => return Ok(Op::Call { to, callee, args: first }),
+            Callee::Direct(callee) if !module.functions[callee].is_declaration() => {
+                return Ok(Op::Call { to, callee, args: first });
+            }
             Callee::Direct(id) => {
                 let name = &module.functions[id].name;
-                Target::External(External::named(name).ok_or_else(|| crate::ir::never_defined(name, span))?)
+                Target::External(
+                    External::named(name).ok_or_else(|| crate::ir::never_defined(name, span))?,
+                )
             }
         };
         let args = regs.into_iter().zip(args.iter().map(|&arg| module.type_of(self.function, arg)));

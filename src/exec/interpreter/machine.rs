@@ -92,7 +92,9 @@ impl<'a> Machine<'a> {
             match *self.run_within_call()? {
                 Op::Call { to, callee, args } => self.call(to, callee, args as usize)?,
                 Op::CallOpen(to, call) => {
-                    if let Some(status) = self.call_open(to, &self.program.open_calls[call as usize])? {
+                    if let Some(status) =
+                        self.call_open(to, &self.program.open_calls[call as usize])?
+                    {
                         return Ok(status);
                     }
                 }
@@ -205,10 +207,7 @@ impl<'a> Machine<'a> {
                     };
                     continue;
                 }
-                Op::Call { .. }
-                | Op::CallOpen(..)
-                | Op::Return(_)
-                | Op::Unreachable => {
+                Op::Call { .. } | Op::CallOpen(..) | Op::Return(_) | Op::Unreachable => {
                     return Ok(op);
                 }
             };

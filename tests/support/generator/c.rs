@@ -117,11 +117,7 @@ impl Generator {
             self.constants(1)
         );
         let element = self.element;
-        put!(
-            self,
-            "static {element} wide[70] = {{ {} }}, *cursor = &wide[2];",
-            self.constants(5)
-        );
+        put!(self, "static {element} wide[70] = {{ {} }}, *cursor = &wide[2];", self.constants(5));
         put!(self, "int words[70] = {{ {} }};", self.constants(4));
         put!(self, "const {} table[] = {{ {} }};", self.pick(&INTEGERS), self.constants(6));
         put!(self, "Pun pun = {{ .halves = {{ {} }} }};", self.constants(3));
@@ -163,7 +159,7 @@ impl Generator {
             put!(self, "{ty} v{index} = {start} + {};", self.pick(&CONSTANTS[..14]));
         }
         let start = self.constants(2);
-put!(self, "{} local[4] = {{ {start} }};", self.element);
+        put!(self, "{} local[4] = {{ {start} }};", self.element);
         put!(
             self,
             "Record s = {{ .n = {integer}, .next = q }};\nPun u = {{ {integer} }};\nint fuel = 6;"

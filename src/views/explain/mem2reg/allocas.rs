@@ -5,11 +5,17 @@ use crate::support::id::SecondaryMap;
 use crate::views::explain::names::Names;
 
 /// Each alloca, with the reason that applies if it has not been promoted.
-pub(super) fn obstacles(module: &Module, function: &Function, names: &Names<'_>) -> Vec<(InstId, String)> {
+pub(super) fn obstacles(
+    module: &Module,
+    function: &Function,
+    names: &Names<'_>,
+) -> Vec<(InstId, String)> {
     // The first use of each address that is no plain load or store.
     let mut escapes: SecondaryMap<InstId, Option<InstId>> = SecondaryMap::new();
     for (user, inst) in function.all_insts() {
-        let mut escape = |value: Value| value.inst().into_iter().for_each(|id| _ = escapes[id].get_or_insert(user));
+        let mut escape = |value: Value| {
+            value.inst().into_iter().for_each(|id| _ = escapes[id].get_or_insert(user))
+        };
         match inst.kind {
             InstKind::Load { .. } => {}
             InstKind::Store { value, .. } => escape(value),
@@ -17,7 +23,8 @@ pub(super) fn obstacles(module: &Module, function: &Function, names: &Names<'_>)
         }
     }
 
-    let reason = |alloca, contents| match escapes[alloca] {
+    let reason = |alloca, contents| {
+        match escapes[alloca] {
         _ if module.types.element(contents).is_some() => {
             "it is an array, whose elements are reached through computed addresses".into()
         }
@@ -32,6 +39,7 @@ pub(super) fn obstacles(module: &Module, function: &Function, names: &Names<'_>)
             let last = chain.take(function.insts.len()).last().unwrap_or(user);
             escape_through(module, &function.insts[last], names)
         }
+    }
     };
     let allocas = function.insts_of(BlockId::ENTRY).filter_map(|(id, inst)| match inst.kind {
         InstKind::Alloca(contents, _) => Some((id, reason(id, contents))),
@@ -46,11 +54,15 @@ fn escape_through(module: &Module, user: &Inst, names: &Names<'_>) -> String {
         line => format!(" on line {line}"),
     };
     let how = match user.kind {
-        ref call if let Some(callee) = call.callee() => format!("is passed to {}", module.functions[callee].name),
+        ref call if let Some(callee) = call.callee() => {
+            format!("is passed to {}", module.functions[callee].name)
+        }
         InstKind::Call { .. } => "is passed to a function".into(),
         InstKind::Store { .. } => "is stored in a pointer".into(),
         InstKind::Return(_) => "is returned".into(),
         ref other => format!("is an operand of `{}`", other.opcode()),
     };
-    format!("its address escapes{place}, where it {how}, so a load or store that does not name it may reach it")
+    format!(
+        "its address escapes{place}, where it {how}, so a load or store that does not name it may reach it"
+    )
 }
