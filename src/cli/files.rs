@@ -35,17 +35,6 @@ pub fn read_source(
     Ok(Source::of_units(units.collect::<Result<_, Failure>>()?, code.surroundings()))
 }
 
-/// For `#include`. A device or a pipe might never end.
-pub fn read_included(path: &Path) -> io::Result<(PathBuf, Vec<u8>)> {
-    match fs::metadata(path)? {
-        found if !found.is_file() => Err(io::ErrorKind::NotFound.into()),
-        found if found.len() > max_bytes(Language::Source) as u64 => {
-            Err(io::ErrorKind::FileTooLarge.into())
-        }
-        _ => Ok((path.canonicalize()?, fs::read(path)?)),
-    }
-}
-
 /// The file that was given, or else the `.in` file beside the program.
 pub fn input_path(program: &Path, given: Option<&Path>) -> Option<PathBuf> {
     let beside = Some(program.with_extension("in")).filter(|path| path.is_file());

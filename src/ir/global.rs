@@ -1,6 +1,6 @@
 //! Global variables, and what they hold at the start.
 
-use super::{Function, GlobalId, Module, Type, Types, Value};
+use super::{Align, Function, GlobalId, Module, Type, Types, Value};
 use crate::support::source::Span;
 
 #[derive(Clone)]
@@ -78,27 +78,5 @@ impl Piece {
 
     pub fn end(&self, types: &Types) -> u64 {
         u64::from(self.offset) + self.size(types)
-    }
-}
-
-/// An alignment that a variable asks for, beyond its type's own.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Align(u8);
-
-impl Align {
-    /// `None` if `ty` is as aligned as that anyway. `bytes` is a power of two.
-    pub fn beyond(types: &Types, ty: Type, bytes: u64) -> Option<Align> {
-        (bytes > types.align(ty)).then(|| Align(bytes.ilog2() as u8))
-    }
-
-    pub fn bytes(self) -> u64 {
-        1 << self.0
-    }
-}
-
-impl Types {
-    /// The alignment of a variable, in bytes.
-    pub fn variable_align(&self, ty: Type, align: Option<Align>) -> u64 {
-        align.map_or(self.align(ty), Align::bytes)
     }
 }

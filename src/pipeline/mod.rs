@@ -1,6 +1,5 @@
 //! Reads the input, runs the passes of the table, and prints the result. An [`Observer`] may watch.
 
-mod library;
 mod needs;
 mod observer;
 mod options;
@@ -11,7 +10,6 @@ mod plan;
 mod program;
 mod trace;
 
-pub(crate) use self::library::link_for_interpreter;
 pub(crate) use self::observer::{Observer, Unobserved};
 pub use self::options::{Analysis, Emit, Language, OptLevel, Options, Warnings};
 use self::passes::PASSES;

@@ -115,7 +115,7 @@ pub(super) const PASSES: &[Pass] = &[
     SIMPLIFY_CFG,
     optimisation("sink", "Compute a value only where it is needed", control::sink::run),
 
-    pass(LINKING, "Add what the program uses of the C library", Ir(super::library::link_for_gpu)),
+    pass(LINKING, "Add what the program uses of the C library", Ir(link_library::run)),
     pass("legalize", "Rewrite the types and operations that the machine lacks", Ir(legalize::run)),
     pass(SELECTION, "Select machine instructions",
         Select(|module, target, Context { options, trace }| {

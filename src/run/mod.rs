@@ -3,9 +3,10 @@
 use std::io::{Read, Write};
 
 use crate::backend::emit;
+use crate::backend::link_library;
 use crate::diagnostic::{Diagnostic, Style};
 use crate::exec::{Executable, Interpreter, Limits, Profile, Run};
-use crate::pipeline::{Options, build_ir, build_mir, link_for_interpreter};
+use crate::pipeline::{Options, build_ir, build_mir};
 use crate::runtime::{BUAA_SYMBOL, Dialect};
 use crate::support::source::Source;
 
@@ -36,7 +37,7 @@ impl Interpreter {
             options,
             module.functions.values().filter(|it| it.is_declaration()).map(|it| &it.name),
         );
-        link_for_interpreter(&mut module);
+        link_library::for_interpreter(&mut module);
         Interpreter::new(module, source, is_buaa)
     }
 }

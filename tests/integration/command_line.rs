@@ -56,14 +56,14 @@ fn a_wrong_command_line_exits_with_2() {
         "a.c --max-vgprs 257",
         "a.c -O9",
         "a.c -frobnicate",
-        "a.c a.c",
+        "a.c a.mir",
         "a.c -stop-after=nothing",
         "a.c -emit-llvm -emit-mir",
         "run",
     ] {
         assert_eq!(folder.toyc(arguments).status, 2, "{arguments}");
     }
-    assert!(folder.toyc("a.c b.c").stderr.contains("unexpected argument 'b.c'"));
+    assert!(folder.toyc("explain a.c b.c").stderr.contains("unexpected argument 'b.c'"));
 }
 
 #[test]

@@ -98,7 +98,7 @@ fn mistakes_in_a_function() {
 #[test]
 fn mistakes_at_the_top_level() {
     for (program, message) in [
-        ("§#ifdef DEBUG", "#endif"),
+        ("§#ifdef DEBUG", "no `#endif`"),
         ("int main() {§", "found the end of the file"),
         ("int a; int b = §a;", "global variable must be constant"),
         ("int f() {} int §f() {}", "defined twice"),

@@ -101,7 +101,7 @@ fn ir_gets_its_own_lines_and_names() {
     let through_double = "define i32 @main() {\n %x = alloca float\n %f = load float, ptr %x\n %d = fpext float %f to double\n \
                           %e = fmul double %d, 0.1\n %i = fptosi double %e to i32\n ret i32 %i\n}";
     for (text, complaint) in [
-        (dangling, "has its function returned?\n  in main at a.ll:7: %v = load"),
+        (dangling, "whose function has returned\n  in main at a.ll:7: %v = load"),
         (through_double, "from `%x` decides the exit status"),
         ("define i32 @main() {\n unreachable\n}", "`unreachable`\n  in main at a.ll:2"),
     ] {

@@ -47,7 +47,9 @@ fn what_is_outside_the_subset_is_named() {
     assert_rejected("%a = type »{ %b } / %b = type { %a }", "contains itself");
     assert_rejected("@s = constant [2 x i8] c»\"a\\0A\\00\"", "has 3 bytes, but its type has 2");
     assert_rejected(
-        &in_function("switch i32 %x, label %a [ i32 1, label %a »i32 1, label %a ]"),
+        &in_function(
+            "switch i32 %x, label %a [ i32 1, label %a »i32 1, label %a ] / a: / ret i32 0",
+        ),
         "no other case has",
     );
 }

@@ -93,15 +93,18 @@ fn a_counted_wait_covers_only_the_older_loads() {
 }
 
 #[test]
+fn a_global_access_may_lie_across_words() {
+    let load = "global_load_b32 v0, v0, s[4:5] offset:2 / s_wait_loadcnt 0";
+    assert_eq!(result_of(load), Ok(20 << 16));
+}
+
+#[test]
 fn bad_addresses_stop_the_run() {
     assert_mentions(
         result_of("global_load_b32 v1, v0, s[4:5] offset:16"),
         &["outside the program's memory"],
     );
-    assert_mentions(
-        result_of("global_store_b32 v0, v0, s[4:5] offset:2"),
-        &["not a multiple of 4"],
-    );
+    assert_mentions(result_of("scratch_load_b32 v1, off, s32 offset:2"), &["not a multiple of 4"]);
     assert_mentions(result_of("scratch_load_b32 v1, off, s32 offset:-4"), &["negative"]);
     assert_mentions(result_of("s_setpc_b64 s[4:5]"), &["no instruction"]);
     let wild_index = "int a[2];\nint main() {\n  return a[100000000];\n}";

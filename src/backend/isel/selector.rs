@@ -3,7 +3,6 @@
 use super::builder::Builder;
 use super::data_layout::ArrayFrames;
 use super::plan::Plan;
-use super::wide;
 use crate::backend::events::Selection;
 use crate::ir::{self, BlockId, FuncId, InstId, InstKind, Type, Value};
 use crate::mir::{self, ALL_LANES, FrameIndex, Inst, Opcode, Operand};
@@ -260,7 +259,9 @@ impl<'a> Selector<'a> {
             Value::Function(_) => unreachable!("legalisation has given functions numbers"),
             // For `undef` any value would do. Zero is also what an unset variable holds at -O0.
             _ => match value.all_bits().unwrap_or(0) {
-                bits if self.type_of(value).has_two_words() => wide::constant(bits),
+                bits if self.type_of(value).has_two_words() => {
+                    Selected::Words([bits, bits >> 32].map(|word| Operand::Imm(word as i32)))
+                }
                 bits => Selected::Operand(Operand::Imm(bits as i32)),
             },
         }

@@ -13,10 +13,6 @@ use crate::mir::{Reg, RegClass};
 pub(super) const PAIR: RegClass = RegClass::vgprs(2);
 const DOOR: Reg = Reg::VgprTuple(0, 2);
 
-pub(super) fn constant(bits: u64) -> Selected {
-    Selected::Words([bits, bits >> 32].map(|word| Imm(word as i32)))
-}
-
 impl Selector<'_> {
     pub(super) fn pack(&mut self, words: [Operand; 2]) -> Operand {
         DOOR.words().zip(words).for_each(|(reg, word)| self.move_into(reg, word));

@@ -1,12 +1,14 @@
 //! The options that decide what code is generated.
 
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use clap::builder::RangedU64ValueParser;
 use clap::{Args, ValueEnum};
 
-use crate::cli::{files, has_color};
+use crate::cli::has_color;
 use crate::diagnostic::Style;
+use crate::pipeline::max_bytes;
 use crate::support::source::Surroundings;
 use crate::{Cpu, Dialect, Language, LastUse, OptLevel, Options, Warnings};
 
@@ -144,7 +146,7 @@ impl CodeArgs {
         };
         let (folders, prelude) =
             (self.include_folders.clone(), self.definitions.iter().map(directive).collect());
-        Surroundings { read: Some(files::read_included), folders, prelude }
+        Surroundings { read: Some(read_included), folders, prelude }
     }
 
     /// In the order given.
@@ -193,5 +195,16 @@ impl CodeArgs {
             verify_each: self.verify_each,
             ..Options::default()
         }
+    }
+}
+
+/// For `#include`. A device or a pipe might never end.
+fn read_included(path: &Path) -> io::Result<(PathBuf, Vec<u8>)> {
+    match fs::metadata(path)? {
+        found if !found.is_file() => Err(io::ErrorKind::NotFound.into()),
+        found if found.len() > max_bytes(Language::Source) as u64 => {
+            Err(io::ErrorKind::FileTooLarge.into())
+        }
+        _ => Ok((path.canonicalize()?, fs::read(path)?)),
     }
 }

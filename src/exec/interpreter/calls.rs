@@ -3,7 +3,7 @@
 use super::cell::Cell;
 use super::code::{External, OpenCall, Pc, Reg, Target};
 use super::machine::{Frame, Machine};
-use super::translate::FIRST_FUNCTION;
+use super::memory::FIRST_FUNCTION;
 use super::trap::{Trap, Use};
 use crate::exec::fault::Cause;
 use crate::exec::library::Outcome;

@@ -7,8 +7,8 @@ use super::cell::Cell;
 use super::code::{
     External, LaneOp, Op, OpenCall, Pc, Program, Reg, Routine, Site, Storage, Target,
 };
+use super::memory::{constant, variable};
 use super::registers::{self, Registers, width};
-use super::translate::{constant, variable};
 use crate::diagnostic::Result;
 use crate::ir::{
     BinaryOp, BlockId, Callee, CastOp, FuncId, Function, Inst, InstId, InstKind, Module, Outcomes,

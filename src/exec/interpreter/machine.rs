@@ -3,8 +3,8 @@
 use super::cell::Cell;
 use super::code::{Op, Pc, Program, Reg};
 use super::lanes;
+use super::memory::constant;
 use super::memory::{Memory, advanced};
-use super::translate::constant;
 use super::trap::{NATIVE_STACK_BYTES, Trap, Use};
 use crate::exec::library::Library;
 use crate::exec::limits::Meter;

@@ -16,10 +16,15 @@ use rustc_hash::FxHashMap;
 use super::cell::Cell;
 use super::code::{Object, Program, Storage};
 use super::pages::Pages;
-use super::translate::MARGIN;
 use super::trap::{Trap, Use};
 use crate::exec::Limits;
+use crate::ir::{Type, Types, Value};
+use crate::support::id::EntityRef;
 
+/// As in toyc's own code, unchecked programs may stray a little from their arrays.
+pub(super) const MARGIN: u64 = 4096;
+/// The address of the first function. It is in no object.
+pub(super) const FIRST_FUNCTION: u64 = 1 << 29;
 pub(super) const MAX_OBJECTS: usize = 1 << 24;
 const GENERATION: u64 = 1 << 56;
 /// An offset reaches from this far below its object.
@@ -31,6 +36,21 @@ const QUARANTINE: usize = 1 << 16;
 
 pub(super) fn pointer_to(object: usize) -> u64 {
     (object as u64) << 32
+}
+
+/// The value of any constant but a vector.
+pub(super) fn constant(value: Value) -> Cell {
+    match value {
+        Value::Global(id) => Cell::number(pointer_to(1 + id.index())),
+        Value::Function(id) => Cell::number(FIRST_FUNCTION + id.index() as u64),
+        _ => value.all_bits().map_or(Cell::unset(0), Cell::number),
+    }
+}
+
+pub(super) fn variable(types: &Types, ty: Type, origin: usize, storage: Storage) -> Object {
+    let (len, element) = (types.size(ty) as u32, types.innermost(ty));
+    let unit = if types.is_aggregate(element) { 1 } else { types.size(element) as u8 };
+    Object { len, live_len: len, origin: origin as u32, unit, storage, ..Object::default() }
 }
 
 /// A pointer to offset 0 of what `pointer` points into, and its own offset.

@@ -1,36 +1,16 @@
 //! Makes a [`Program`] of a module: a place in memory for each global, and code for each function.
 
-use super::cell::Cell;
 use super::code::{Object, Program, Routine, Storage};
 use super::flatten::flatten;
-use super::memory::pointer_to;
+use super::memory::{MARGIN, pointer_to, variable};
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::ir::{FuncId, Inst, InstKind, Module, Type, Types, Value};
-use crate::support::id::{EntityRef, PrimaryMap};
+use crate::ir::{FuncId, Inst, InstKind, Module};
+use crate::support::id::PrimaryMap;
 use crate::support::source::{Source, Span};
 
-/// As in toyc's own code, unchecked programs may stray a little from their arrays.
-pub(super) const MARGIN: u64 = 4096;
 /// The extra bytes of local arrays for a program that recurses.
 const RECURSION_RESERVE: u64 = 256 << 20;
 const MAX_BYTES: u64 = 4 << 30;
-/// The address of the first function. It is in no object.
-pub(super) const FIRST_FUNCTION: u64 = 1 << 29;
-
-/// The value of any constant but a vector.
-pub(super) fn constant(value: Value) -> Cell {
-    match value {
-        Value::Global(id) => Cell::number(pointer_to(1 + id.index())),
-        Value::Function(id) => Cell::number(FIRST_FUNCTION + id.index() as u64),
-        _ => value.all_bits().map_or(Cell::unset(0), Cell::number),
-    }
-}
-
-pub(super) fn variable(types: &Types, ty: Type, origin: usize, storage: Storage) -> Object {
-    let (len, element) = (types.size(ty) as u32, types.innermost(ty));
-    let unit = if types.is_aggregate(element) { 1 } else { types.size(element) as u8 };
-    Object { len, live_len: len, origin: origin as u32, unit, storage, ..Object::default() }
-}
 
 pub(super) fn translate(module: Module, source: &Source) -> Result<Program> {
     let is_main = |&id: &FuncId| module.functions[id].name == "main";

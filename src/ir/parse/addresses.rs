@@ -3,7 +3,7 @@
 use smallvec::smallvec;
 
 use super::errors::{misfit, unsupported};
-use super::operand::Operand;
+use super::names::Operand;
 use super::parser::Parser;
 use super::tokens::Kind;
 use crate::diagnostic::{Diagnostic, Result};

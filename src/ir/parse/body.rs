@@ -3,8 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use super::errors::misfit;
+use super::names::Operand;
 use super::names::{Entry, Key, Meaning};
-use super::operand::Operand;
 use super::parser::{Body, Parser};
 use super::symbols::Definition;
 use super::tokens::{Kind, NewName};

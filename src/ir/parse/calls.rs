@@ -3,7 +3,7 @@
 
 use super::attributes::{CONVENTIONS, OF_VALUES};
 use super::errors::misfit;
-use super::operand::Operand;
+use super::names::Operand;
 use super::parser::{Parser, Symbol};
 use super::tokens::Kind;
 use crate::diagnostic::{Diagnostic, Result};

@@ -2,7 +2,8 @@
 
 use super::attributes::is_among;
 use super::errors::unsupported;
-use super::operand::{Operand, member, member_count};
+use super::names::Operand;
+use super::operand::{member, member_count};
 use super::parser::{Parser, Symbol};
 use super::tokens::Kind;
 use crate::diagnostic::{Diagnostic, Result};

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::attributes::is_among;
 use super::errors::{misfit, unsupported};
-use super::operand::Operand;
+use super::names::Operand;
 use super::parser::Parser;
 use super::tokens::Kind;
 use crate::diagnostic::{Diagnostic, Result};

@@ -2,7 +2,7 @@
 
 use super::attributes::is_among;
 use super::errors::unsupported;
-use super::operand::Operand;
+use super::names::Operand;
 use super::parser::{Parser, Symbol};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::{

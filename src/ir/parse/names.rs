@@ -2,12 +2,12 @@
 //! defined.
 
 use rustc_hash::FxHashMap;
+use smallvec::{SmallVec, smallvec};
 
 use super::errors::defined_twice;
-use super::operand::Operand;
 use super::tokens::NewName;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::ir::{BlockId, Function, Name, Value};
+use crate::ir::{BlockId, Function, Name, Type, Value};
 use crate::support::source::Span;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -21,6 +21,19 @@ impl<'a> Key<'a> {
         // Larger numbers count as text, which leaves room for those that passes add.
         let number = text.parse().ok().filter(|&number| number < 1 << 31);
         number.map_or(Key::Text(text), Key::Number)
+    }
+}
+
+/// A value as the file sees it, with one part for each of its scalars.
+#[derive(Clone, PartialEq)]
+pub(super) struct Operand {
+    pub ty: Type,
+    pub parts: SmallVec<[Value; 1]>,
+}
+
+impl Operand {
+    pub fn whole(ty: Type, value: Value) -> Operand {
+        Operand { ty, parts: smallvec![value] }
     }
 }
 

@@ -4,23 +4,12 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::errors::{misfit, unsupported};
+use super::names::Operand;
 use super::parser::Parser;
 use crate::diagnostic::Result;
 use crate::ir::{Type, TypeKind, Types, Value};
 
 const MAX_PARTS: usize = 1024;
-
-#[derive(Clone, PartialEq)]
-pub(super) struct Operand {
-    pub ty: Type,
-    pub parts: SmallVec<[Value; 1]>,
-}
-
-impl Operand {
-    pub fn whole(ty: Type, value: Value) -> Operand {
-        Operand { ty, parts: smallvec![value] }
-    }
-}
 
 /// The type of a part, and where it lies in memory.
 pub(super) type Leaf = (Type, u64);

@@ -4,11 +4,16 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::names::{Key, Meaning, Names};
 use super::tokens::{Cursor, Token};
-use super::types::Undefined;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::{BlockId, FuncId, Function, GlobalId, InstId, Module, Type, Value};
 use crate::support::id::SecondaryMap;
 use crate::support::source::Span;
+
+/// A named structure that has no fields yet. They are read when its size is first needed.
+pub(super) enum Undefined<'a> {
+    Unread(Cursor<'a>),
+    Unusable(Diagnostic),
+}
 
 /// Types and constant expressions are read by recursion.
 const MAX_NESTING: u32 = 1000;

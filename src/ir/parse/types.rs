@@ -2,8 +2,8 @@
 
 use super::attributes::is_among;
 use super::errors::{defined_twice, unsupported};
-use super::parser::Parser;
-use super::tokens::{Cursor, Kind};
+use super::parser::{Parser, Undefined};
+use super::tokens::Kind;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::ir::{LANES, Signature, Type};
 use crate::support::source::Span;
@@ -11,12 +11,6 @@ use crate::support::source::Span;
 /// As for source.
 const MAX_BYTES: u64 = 1 << 31;
 const MAX_STARS: usize = 100;
-
-/// A named structure that has no fields yet. They are read when its size is first needed.
-pub(super) enum Undefined<'a> {
-    Unread(Cursor<'a>),
-    Unusable(Diagnostic),
-}
 
 impl<'a> Parser<'a> {
     /// Finds every `%name = type ...`, since a type may be used before that line.

@@ -3,7 +3,7 @@
 use smallvec::smallvec;
 
 use super::errors::misfit;
-use super::operand::Operand;
+use super::names::Operand;
 use super::parser::Parser;
 use crate::diagnostic::Result;
 use crate::ir::{BinaryOp, CastOp, InstKind, LANES, Predicate, Type, Value};

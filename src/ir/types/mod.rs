@@ -6,7 +6,7 @@ use std::fmt;
 
 use rustc_hash::FxHashMap;
 
-pub(crate) use self::structs::{Step, Struct, StructId};
+pub(crate) use self::structs::{Align, Field, Struct, StructId};
 use crate::support::id::{EntityRef, PrimaryMap, define_id};
 use crate::support::text::separated;
 

@@ -259,14 +259,18 @@ impl Builder<'_> {
         self.binary(BinaryOp::Add, terms, Value::Int(sum.offset))
     }
 
-    /// The address of scalar number `index` from `base`, whatever its dimensions are.
+    /// The address of scalar number `index` from `base`, whatever that points to.
     pub fn element(&mut self, base: Value, index: Value, scalar: Type) -> Value {
         let pointee = self.module.types.pointee(self.type_of(base)).unwrap_or(scalar);
+        let ty = self.module.types.pointer_to(scalar);
+        if self.module.types.innermost(pointee) != scalar {
+            let words = self.compute(InstKind::Cast { op: CastOp::BitCast, value: base }, ty);
+            return self.element(words, index, scalar);
+        }
         let dimensions = std::iter::successors(self.module.types.element(pointee), |&ty| {
             self.module.types.element(ty)
         });
         let indices = dimensions.map(|_| Value::Int(0)).chain([index]).collect();
-        let ty = self.module.types.pointer_to(scalar);
         self.compute(InstKind::Gep { pointee, base, indices }, ty)
     }
 }

@@ -40,7 +40,7 @@ fn compile(is_wanted: fn(Provider) -> bool) -> Module {
     module
 }
 
-pub(super) fn link_for_gpu(module: &mut Module) {
+pub(crate) fn run(module: &mut Module) {
     link(module, &FOR_GPU, |name| match MemoryOp::of(name) {
         Some(MemoryOp::Move) => Some("__toyc_move"),
         Some(MemoryOp::Set) => Some("__toyc_set"),
@@ -49,7 +49,7 @@ pub(super) fn link_for_gpu(module: &mut Module) {
 }
 
 /// The interpreter has a heap of its own, and copies memory itself, so that it can check both.
-pub(crate) fn link_for_interpreter(module: &mut Module) {
+pub(crate) fn for_interpreter(module: &mut Module) {
     link(module, &FOR_INTERPRETER, |name| written_in_c(name, |provider| provider == Provider::C))
 }
 
