@@ -3,13 +3,12 @@
 ; CHECK: 4: 1 2 0 0
 ; CHECK-NEXT: 6: -1 -1 -1 1 2 7
 ; RUN: toyc -O1 -emit-llvm %s
-; CHECK: @g = global [6 x i32] [i32 1, i32 2, i32 0, i32 0, i32 0, i32 0]
-; CHECK-NOT: putf
+; CHECK: @g = global <{ i32, i32, [4 x i32] }> <{ i32 1, i32 2, [4 x i32] zeroinitializer }>, align 16
 ; CHECK: define i32 @main()
 ; CHECK-NEXT: label0:
-; CHECK: call void @toyc.fill_words(ptr %op2, i32 -1, i32 6)
+; CHECK: call void @llvm.memset.p0.i64(ptr %op2, i8 -1, i64 24, i1 false)
 ; CHECK: getelementptr [3 x i32], ptr %op2, i32 1
-; CHECK: define void @toyc.fill_words
+; CHECK: declare void @putarray(i32, ptr)
 source_filename = "prog.c"
 target triple = "x86_64-pc-linux-gnu"
 
