@@ -73,6 +73,7 @@ codes! {
     DivisionByZero = "W0004",
     AssignmentAsCondition = "W0005",
     DiffersFromC = "W0006",
+    FormatMismatch = "W0007",
 }
 
 impl Code {

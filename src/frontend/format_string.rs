@@ -1,5 +1,5 @@
-//! The format string of `putf` and `printf`. In SysY it is read at compile time, so that a call can
-//! become calls to `putch`, `putint` and `putfloat`.
+//! Format strings, as read at compile time. In SysY a call of `putf` or `printf` becomes calls of
+//! `putch`, `putint` and `putfloat`. In C the format says what types the arguments should have.
 
 use super::ast::Ty;
 use crate::runtime::Builtin;
@@ -30,19 +30,50 @@ pub(super) fn parse(units: &[u32]) -> Option<Vec<Piece>> {
     Some(pieces)
 }
 
-/// The type in which C's `printf` reads each argument, where that is an integer.
-pub(super) fn integer_types(units: &[u32]) -> Vec<Option<Ty>> {
-    let (mut bytes, mut types) = (units.iter().map(|&unit| unit as u8), Vec::new());
-    while bytes.any(|byte| byte == b'%') {
-        let mut ty = Ty::INT;
-        let letter = bytes.find(|byte| {
-            types.extend((*byte == b'*').then_some(Some(Ty::INT)));
-            ty = if b"ljztq".contains(byte) { Ty::LONG } else { ty };
-            !b"-+ #'.*0123456789hljztqL".contains(byte)
-        });
-        types.extend(
-            letter.filter(|&it| it != b'%').map(|it| b"diouxXc".contains(&it).then_some(ty)),
-        );
+/// What a conversion of C's library takes.
+#[derive(Clone, Copy)]
+pub(super) enum Wanted {
+    Number(Ty),
+    PointerTo(Ty),
+}
+
+/// One for each argument, up to the first conversion that means nothing.
+pub(super) fn arguments(units: &[u32], is_scanned: bool) -> Vec<Wanted> {
+    let bytes: Vec<u8> = units.iter().map(|&unit| unit as u8).take_while(|&it| it != 0).collect();
+    let (mut rest, mut wanted) = (&bytes[..], Vec::new());
+    while let Some(percent) = rest.iter().position(|&byte| byte == b'%') {
+        rest = &rest[percent + 1..];
+        let count = rest.iter().take_while(|it| b"-+ #'.*0123456789hljztqL".contains(it)).count();
+        let Some((details, [letter, after @ ..])) = rest.split_at_checked(count) else { break };
+        rest = after;
+        let integer = match details {
+            [.., b'l' | b'j' | b'z' | b't' | b'q' | b'L'] => Ty::LONG,
+            [.., b'h', b'h'] if is_scanned || *letter == b'n' => Ty::CHAR,
+            [.., b'h'] if is_scanned || *letter == b'n' => Ty::SHORT,
+            _ => Ty::INT,
+        };
+        let item = match (letter.to_ascii_lowercase(), is_scanned) {
+            (b'%', _) => continue,
+            (b'd' | b'i' | b'o' | b'u' | b'x' | b'c', false) => Wanted::Number(integer),
+            (b'd' | b'i' | b'o' | b'u' | b'x', true) | (b'n', _) => Wanted::PointerTo(integer),
+            (b'a' | b'e' | b'f' | b'g', false) => Wanted::Number(Ty::DOUBLE),
+            (b'a' | b'e' | b'f' | b'g', true) if integer == Ty::INT => Wanted::PointerTo(Ty::FLOAT),
+            (b'a' | b'e' | b'f' | b'g', true) => Wanted::PointerTo(Ty::DOUBLE),
+            (b's', _) | (b'c' | b'[', true) => Wanted::PointerTo(Ty::CHAR),
+            (b'p', _) => Wanted::PointerTo(Ty::VOID),
+            _ => break,
+        };
+        if *letter == b'[' {
+            // The set's first member may be a `]`.
+            let first = 1 + usize::from(rest.starts_with(b"^"));
+            let end = rest.iter().skip(first).position(|&byte| byte == b']');
+            rest = end.map_or(&[], |end| &rest[first + end..]);
+        }
+        // A `*` takes a width in `printf`, and drops the item in `scanf`.
+        let stars = details.iter().filter(|&&byte| byte == b'*').count();
+        if !is_scanned || stars == 0 {
+            wanted.extend(std::iter::repeat_n(Wanted::Number(Ty::INT), stars).chain([item]));
+        }
     }
-    types
+    wanted
 }

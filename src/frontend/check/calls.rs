@@ -96,6 +96,12 @@ impl<'s> Checker<'_, 's> {
         args[params.len()..]
             .iter()
             .try_for_each(|&arg| self.value(arg).and_then(|_| self.extra_argument(arg)))?;
+        if is_variadic
+            && !params.is_empty()
+            && let ExprKind::Name(name) = self.ast.exprs[callee].kind
+        {
+            self.check_format(name, &args[params.len() - 1..]);
+        }
         if result.is_void() {
             Ok(result)
         } else {
@@ -253,7 +259,9 @@ impl<'s> Checker<'_, 's> {
             return Err(no_format(name));
         }
         self.facts.type_of[callee] = self.library_type("printf").expect("the library has `printf`");
-        values.iter().try_for_each(|&value| self.extra_argument(value)).map(|()| Ty::INT)
+        values.iter().try_for_each(|&value| self.extra_argument(value))?;
+        self.check_format("printf", args);
+        Ok(Ty::INT)
     }
 }
 

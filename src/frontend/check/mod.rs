@@ -8,6 +8,7 @@ mod conversions;
 mod declarations;
 mod declarators;
 mod expressions;
+mod formats;
 mod functions;
 mod initializers;
 mod operators;

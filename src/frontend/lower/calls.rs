@@ -3,7 +3,7 @@
 use super::{Lowering, Typed};
 use crate::frontend::ast::{ExprId, ExprKind, Ty};
 use crate::frontend::facts::SpecialCall;
-use crate::frontend::format_string::{self, Piece};
+use crate::frontend::format_string::{self, Piece, Wanted};
 use crate::ir::{Callee, InstKind, Signature, Type, Value};
 use crate::runtime::{Builtin, Kind};
 use crate::support::source::Span;
@@ -79,7 +79,14 @@ impl Lowering<'_> {
         let prints = matches!(callee, Value::Function(id) if self.module.functions[id].name.ends_with("printf"));
         match args.get(fixed.wrapping_sub(1)).map(|&format| &self.ast.exprs[format].kind) {
             Some(&ExprKind::String(text)) if prints => {
-                format_string::integer_types(&self.ast.strings[text].units)
+                let integer = |wanted| match wanted {
+                    Wanted::Number(ty) if ty.is_integer() => Some(ty),
+                    _ => None,
+                };
+                format_string::arguments(&self.ast.strings[text].units, false)
+                    .into_iter()
+                    .map(integer)
+                    .collect()
             }
             _ => Vec::new(),
         }
