@@ -38,14 +38,7 @@ impl Dominators {
         let semidominators = semidominators(&parents, |number| {
             cfg.predecessors[blocks[number]].iter().filter_map(|&block| numbers[block])
         });
-        // The immediate dominator is the nearest common ancestor of parent and semidominator.
-        let mut immediate = parents;
-        for number in 1..blocks.len() {
-            while immediate[number] > semidominators[number] {
-                immediate[number] = immediate[immediate[number]];
-            }
-        }
-        Dominators::from_parents(cfg, &blocks, &immediate)
+        Dominators::from_parents(cfg, &blocks, &immediate_dominators(parents, &semidominators))
     }
 
     fn from_parents(cfg: &Cfg, blocks: &[BlockId], parents: &[usize]) -> Dominators {
@@ -129,6 +122,27 @@ where
         best[block] = result[block];
     }
     result
+}
+
+/// The immediate dominator is the nearest common ancestor of parent and semidominator.
+///
+/// One step at a time, the way up is quadratic on a `switch` whose cases fall through. So each block
+/// also has a leap of 1, 3, 7, ... levels (Myers, "An Applicative Random-Access Stack", 1983).
+fn immediate_dominators(parents: Vec<usize>, semidominators: &[usize]) -> Vec<usize> {
+    let mut leaps = vec![(0, 0); parents.len()];
+    let mut immediate = parents;
+    for (block, &semidominator) in semidominators.iter().enumerate().skip(1) {
+        let mut above = immediate[block];
+        while above > semidominator {
+            let (far, _) = leaps[above];
+            above = if far > semidominator { far } else { immediate[above] };
+        }
+        immediate[block] = above;
+        let (middle, levels) = leaps[above];
+        let (far, further) = leaps[middle];
+        leaps[block] = if levels == further { (far, 2 * levels + 1) } else { (above, 1) };
+    }
+    immediate
 }
 
 #[cfg(test)]

@@ -34,8 +34,8 @@ fn escaped_byte(text: &str) -> Option<(Option<u8>, usize)> {
         b'x' => number(1, 16, usize::MAX),
         b'\n' => Some((None, 1)),
         letter => {
-            let index = b"abfnrtv\\'\"?".iter().position(|&known| known == letter)?;
-            Some((Some(b"\x07\x08\x0c\n\r\t\x0b\\'\"?"[index]), 1))
+            let index = b"abefnrtv\\'\"?".iter().position(|&known| known == letter)?;
+            Some((Some(b"\x07\x08\x1b\x0c\n\r\t\x0b\\'\"?"[index]), 1))
         }
     }
 }

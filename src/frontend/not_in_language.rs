@@ -32,6 +32,8 @@ pub(super) fn missing_feature(name: &str, span: Span) -> Option<Diagnostic> {
         "va_list" | "va_start" | "va_arg" | "va_end" => "pass an array and its length",
         "fopen" | "fclose" | "freopen" => "read standard input, and write standard output",
         "setjmp" | "longjmp" => "return a status from each function",
+        "typeof" | "__typeof__" => "write the type out, or give it a name with `typedef`",
+        "asm" | "__asm__" => "write it in C",
         _ => return None,
     };
     Some(not_in_language(span, format_args!("`{name}`"), instead))

@@ -149,6 +149,35 @@ fn sysy_keeps_the_keywords_of_c_as_names() {
 }
 
 #[test]
+fn inclusions_have_limits() {
+    let folder = Folder::new();
+    folder.write("self.c", "#include \"self.c\"\n");
+    for level in 0..40 {
+        folder.write(&format!("{level}.h"), &format!("#include \"{}.h\"\n", level + 1).repeat(2));
+    }
+    folder.write("40.h", "");
+    folder.write("tree.c", "#include \"0.h\"\n");
+    assert!(folder.toyc("-check self.c").stderr.contains("nested more than 200 deep"));
+    assert!(folder.toyc("-check tree.c").stderr.contains("more than 10000 times"));
+}
+
+#[test]
+fn what_only_gcc_takes_is_named() {
+    for (body, name) in [
+        ("return ({ 1; });", "a statement inside an expression"),
+        ("return 1 ?: 2;", "`?:` without a middle"),
+        ("void *p = &&end; end: ;", "the address of a label"),
+        ("struct nothing {};", "a structure without members"),
+        ("int a[] = {[1 ... 2] = 3};", "a range"),
+        ("switch (1) { case 1 ... 2: ; }", "a range"),
+        ("asm(\"\");", "`asm` is not part"),
+    ] {
+        let error = interpret(body).unwrap_err();
+        assert!(error.contains(name), "{error}");
+    }
+}
+
+#[test]
 fn only_buaas_getint_takes_the_end_of_its_line() {
     let folder = Folder::new();
     folder.write("a.c", "int main() { getint(); return getchar(); }");

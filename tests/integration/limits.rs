@@ -76,6 +76,11 @@ fn oversized_input_is_refused() {
     let macros: String = (0..60).map(|i| format!("#define M{i} M{0} M{0}\n", i + 1)).collect();
     assert_refused(&format!("{macros}#define M60 ;\nint main() {{ M0 }}"), "E0603");
     assert_refused(&format!("{macros}#define M60\nint main() {{ M0 }}"), "E0603");
+    for body in ["x x", "#x #x", "x##x"] {
+        let calls = format!("{}a{}", "TWICE(".repeat(60), ")".repeat(60));
+        assert_refused(&format!("#define OF(x) {body}\n#define TWICE(x) OF(x)\n{calls}"), "E0603");
+    }
+    assert_refused(&format!("#if {}1{}\n#endif", "(".repeat(201), ")".repeat(201)), "E0602");
     assert_refused("int a[500000000], b[500000000], c[500000000]; int main() {}", "E0604");
 }
 

@@ -25,6 +25,14 @@ pub const FLAT: &[Shape] = &[
         program: |n| in_main("if (one) x = x + one;\n".repeat(n)),
     },
     Shape {
+        name: "cases",
+        size: 10_000,
+        program: |n| {
+            let cases: String = (1..=n).map(|i| format!("case {i}: x = x + one;\n")).collect();
+            in_main(format!("switch (one) {{ {cases} }}"))
+        },
+    },
+    Shape {
         name: "loops",
         size: 10_000,
         program: |n| in_main("for (int i = 0; i < one; i++) x++;\n".repeat(n)),

@@ -34,8 +34,23 @@ impl<'s> Parser<'s, '_> {
                 "an `else` follows the one statement of an `if`; is there a `;` too many, or are braces missing?",
             ),
             Token::Name(word) if what == "a type" => needs_header(word, error),
+            _ if let Some(feature) = self.feature_of_gnu(what) => {
+                error.with_help(format!("{feature} is an extension of GNU's, which toyc lacks"))
+            }
             _ => error,
         }
+    }
+
+    /// What gcc would take the next token for, where `what` should be.
+    fn feature_of_gnu(&self, what: &str) -> Option<&'static str> {
+        Some(match (self.source.slice(self.previous), self.token, what) {
+            ("(", Token::OpenBrace, "an expression") => "a statement inside an expression",
+            ("?", Token::Colon, _) => "`?:` without a middle",
+            ("=" | "{" | ",", Token::And, "an expression") => "the address of a label",
+            ("{", Token::CloseBrace, "a type") => "a structure without members",
+            (_, Token::Ellipsis, "`]`" | "`:`") => "a range",
+            _ => return None,
+        })
     }
 
     fn found(&self) -> String {
