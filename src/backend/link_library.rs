@@ -10,6 +10,7 @@
 use std::sync::LazyLock;
 
 use crate::frontend;
+use crate::ir::linear::Linear;
 use crate::ir::{self, Global, Linkage, MemoryOp, Module, Piece, Signature, Type, Value};
 use crate::opt::mem2reg;
 use crate::runtime::{self, Dialect, Provider, library_function};
@@ -69,10 +70,35 @@ fn link(module: &mut Module, library: &LazyLock<Module>, provider: fn(&str) -> O
     }
     let (symbols, is_mistyped) = (module.functions.len(), correct_declarations(module));
     wrap_main(module);
-    if is_mistyped || module.functions.len() > symbols {
+    if is_mistyped || module.functions.len() > symbols || module.functions.values().any(prints) {
         module.make_names_distinct();
-        module.fit_calls();
+        module.fit_calls_with(formatted_integers);
     }
+}
+
+fn prints(function: &ir::Function) -> bool {
+    function.is_variadic && function.name.ends_with("printf")
+}
+
+/// `printf("%d", strlen(s))` is wrong, but works on x86-64, where every argument has 8 bytes. On the
+/// GPU it would shift those after it. So an integer gets the width that a constant format says.
+fn formatted_integers(
+    module: &Module,
+    caller: &ir::Function,
+    callee: ir::FuncId,
+    args: &[Value],
+) -> Vec<Option<Type>> {
+    let format = args.last().filter(|_| prints(&module.functions[callee]));
+    let Some(Linear { root: Value::Global(id), offset, terms }) =
+        format.map(|&format| Linear::of(&module.types, caller, format))
+    else {
+        return Vec::new();
+    };
+    let is_known = terms.is_empty() && module.globals[id].is_constant;
+    let byte =
+        |offset: i32| module.initial_value(id, offset.try_into().ok()?, Type::I8)?.all_bits();
+    let text = (offset..).map_while(|at| byte(at).filter(|&byte| is_known && byte != 0));
+    frontend::printed_integers(&Vec::from_iter(text.map(|byte| byte as u32)))
 }
 
 /// Returns whether the program had a wrong idea of any function.

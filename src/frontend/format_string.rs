@@ -2,6 +2,7 @@
 //! `putch`, `putint` and `putfloat`. In C the format says what types the arguments should have.
 
 use super::ast::Ty;
+use crate::ir::Type;
 use crate::runtime::Builtin;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -76,4 +77,13 @@ pub(super) fn arguments(units: &[u32], is_scanned: bool) -> Vec<Wanted> {
         }
     }
     wanted
+}
+
+/// The type in which `printf` reads each argument, where that is an integer.
+pub(crate) fn printed_integers(format: &[u32]) -> Vec<Option<Type>> {
+    let integer = |wanted| match wanted {
+        Wanted::Number(ty) if ty.is_integer() => Some(ty.as_number()),
+        _ => None,
+    };
+    arguments(format, false).into_iter().map(integer).collect()
 }

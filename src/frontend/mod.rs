@@ -21,6 +21,7 @@ mod warnings;
 use self::ast::Ast;
 use self::check::check;
 use self::facts::Facts;
+pub(crate) use self::format_string::printed_integers;
 pub(crate) use self::lower::lower;
 use self::reporter::Reporter;
 pub(crate) use self::warnings::find_warnings;

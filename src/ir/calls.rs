@@ -6,7 +6,11 @@ use super::{
     Type, Value,
 };
 use crate::runtime::{CType, LibraryFunction};
+use crate::support::id::EntityRef;
 use crate::support::source::Span;
+
+/// It is given the caller, the callee and the arguments that have parameters.
+type Further = fn(&Module, &Function, FuncId, &[Value]) -> Vec<Option<Type>>;
 
 impl Module {
     /// A declaration with the function's true type.
@@ -46,12 +50,18 @@ impl Module {
 
     /// Converts the arguments and results of the calls that name their callees.
     pub fn fit_calls(&mut self) {
+        self.fit_calls_with(|_, _, _, _| Vec::new())
+    }
+
+    /// Also converts the integers that are passed for `...`, to the types that `further` gives.
+    pub fn fit_calls_with(&mut self, further: Further) {
         let signatures: Vec<Signature> = self.functions.values().map(Function::signature).collect();
         for id in self.definition_ids() {
             let mut function = self.take_function(id);
             for block in function.blocks.keys() {
                 for inst in std::mem::take(&mut function.blocks[block].insts) {
-                    Fitter { module: self, function: &mut function, block, inst }.fit(&signatures);
+                    Fitter { module: self, function: &mut function, block, inst }
+                        .fit(&signatures, further);
                 }
             }
             function.name_new_values();
@@ -92,8 +102,7 @@ struct Fitter<'a> {
 }
 
 impl Fitter<'_> {
-    fn fit(mut self, signatures: &[Signature]) {
-        use crate::support::id::EntityRef;
+    fn fit(mut self, signatures: &[Signature], further: Further) {
         let ty = self.function.insts[self.inst].ty;
         if let InstKind::Call {
             callee: Callee::Direct(id) | Callee::Indirect(Value::Function(id)),
@@ -108,6 +117,12 @@ impl Fitter<'_> {
             );
             for (arg, &param) in args.iter_mut().zip(params) {
                 *arg = self.converted(*arg, param);
+            }
+            let (fixed, rest) = args.split_at_mut(params.len());
+            for (arg, wanted) in rest.iter_mut().zip(further(self.module, self.function, id, fixed))
+            {
+                let is_integer = self.module.type_of(self.function, *arg).is_int();
+                *arg = wanted.filter(|_| is_integer).map_or(*arg, |ty| self.converted(*arg, ty));
             }
             let call = InstKind::Call { callee: Callee::Direct(id), args };
             if ty == Type::VOID || ty == *result {

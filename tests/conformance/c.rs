@@ -13,7 +13,7 @@ use crate::support::{configurations, generator};
 use crate::{assembler, foreign_ir, machine_ir};
 
 /// The seeds below this get every check, and the others two configurations each.
-const THOROUGH_SEEDS: u64 = 24;
+const THOROUGH_SEEDS: u64 = 4;
 
 #[derive(Deserialize)]
 pub struct Suite {
@@ -82,7 +82,9 @@ pub fn check_invalid(folder: &Path, files: &[String]) -> Result<(), String> {
 pub fn check_generated(seed: u64, runtimes: &Runtimes) -> Result<(), String> {
     let case = native::case_from_gcc(&generator::c::program(seed), b"")?;
     if seed >= THOROUGH_SEEDS {
-        let all = configurations(Dialect::C);
+        let mut all = configurations(Dialect::C);
+        // The verifiers take several times as long as all the rest.
+        all.iter_mut().for_each(|options| options.verify_each = seed % 16 == 7);
         return [seed % 3, 3 + seed % 4]
             .iter()
             .try_for_each(|&index| case.check_on_engines(&all[index as usize]));

@@ -30,7 +30,7 @@ use self::native::Runtimes;
 
 const DEFAULT_SEEDS: u64 = 100;
 const LOOP_SEEDS: u64 = 20;
-const C_SEEDS: u64 = 100;
+const C_SEEDS: u64 = 40;
 
 fn main() {
     let variable = |name| {

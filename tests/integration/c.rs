@@ -149,6 +149,13 @@ fn sysy_keeps_the_keywords_of_c_as_names() {
 }
 
 #[test]
+fn a_function_that_never_returns_is_allocated() {
+    let text = "void f(int n) { while (1) { putint(n); if (n) f(n - 1); else exit(7); } } int main() { f(getint()); f(9); }";
+    let code = compile(text, &options(OptLevel::O2, 256, Dialect::SysY));
+    assert_eq!(simulated_transcript(&code, b"2").as_deref(), Ok("210\n7\n"));
+}
+
+#[test]
 fn inclusions_have_limits() {
     let folder = Folder::new();
     folder.write("self.c", "#include \"self.c\"\n");

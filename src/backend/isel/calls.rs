@@ -154,6 +154,8 @@ impl Selector<'_> {
     fn pass_in_memory(&mut self, args: &[Value]) {
         let start = self.program.arrays.variadic_area as i32;
         for (offset, word) in (0..).step_by(4).zip(self.words_of_all(args, true)) {
+            // All the lanes that are on store to one address.
+            let word = self.spread(word);
             let operands = [
                 self.out.vgpr(Imm(start)),
                 self.out.vgpr(word),
@@ -171,6 +173,7 @@ impl Selector<'_> {
             if is_library { words.len() } else { register_argument_count(self.program.max_vgprs) };
         let (in_registers, on_stack) = words.split_at(room.min(words.len()));
         for (offset, &word) in (0..).step_by(4).zip(on_stack) {
+            let word = self.spread(word);
             let operands = [self.out.vgpr(word), Reg::STACK_POINTER.into(), Imm(offset as i32)];
             let store = Inst::new(Opcode::SCRATCH_STORE_DWORD_SADDR, &operands, self.out.span);
             self.out.push(store.accessing(Place::OutgoingArgument(offset)));

@@ -3,7 +3,7 @@
 use super::{Lowering, Typed};
 use crate::frontend::ast::{ExprId, ExprKind, Ty};
 use crate::frontend::facts::SpecialCall;
-use crate::frontend::format_string::{self, Piece, Wanted};
+use crate::frontend::format_string::Piece;
 use crate::ir::{Callee, InstKind, Signature, Type, Value};
 use crate::runtime::{Builtin, Kind};
 use crate::support::source::Span;
@@ -50,14 +50,10 @@ impl Lowering<'_> {
             ExprKind::Name(_) if !types.is_pointer(ty) => self.root(callee),
             _ => self.expression(callee),
         };
-        let formatted = self.formatted_types(pointer, args, written.params.len());
         let args = self.arguments(args);
         let place = self.is_record(written.result).then(|| self.temporary(written.result, span));
         let converted = args.into_iter().enumerate().map(|(index, arg)| {
-            let wanted = written.params.get(index).copied().or_else(|| {
-                let ty = (*formatted.get(index - written.params.len())?)?;
-                arg.1.is_integer().then_some(ty)
-            });
+            let wanted = written.params.get(index).copied();
             self.convert(arg, wanted.unwrap_or(arg.1.as_extra_argument()), span)
         });
         let args: Vec<Value> = place.into_iter().chain(converted).collect();
@@ -71,25 +67,6 @@ impl Lowering<'_> {
         }
         let result = self.emit_call(pointer, signature, args, span);
         place.unwrap_or(result)
-    }
-
-    /// `printf("%d", strlen(s))` is wrong, but works on x86-64, where every argument has 8 bytes.
-    /// On the GPU it would shift those after it. So an integer gets the width that the format says.
-    fn formatted_types(&self, callee: Value, args: &[ExprId], fixed: usize) -> Vec<Option<Ty>> {
-        let prints = matches!(callee, Value::Function(id) if self.module.functions[id].name.ends_with("printf"));
-        match args.get(fixed.wrapping_sub(1)).map(|&format| &self.ast.exprs[format].kind) {
-            Some(&ExprKind::String(text)) if prints => {
-                let integer = |wanted| match wanted {
-                    Wanted::Number(ty) if ty.is_integer() => Some(ty),
-                    _ => None,
-                };
-                format_string::arguments(&self.ast.strings[text].units, false)
-                    .into_iter()
-                    .map(integer)
-                    .collect()
-            }
-            _ => Vec::new(),
-        }
     }
 
     fn call_builtin(&mut self, builtin: Builtin, args: &[Typed], span: Span) -> Value {

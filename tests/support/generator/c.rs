@@ -337,7 +337,7 @@ impl Generator {
         match (self.place(1), self.rng.u8(..8)) {
             ((place, true), _) => put!(self, "{place} = tame({});", self.float(2)),
             ((place, _), 0) => {
-                put!(self, "{place}{};", self.pick(&["++", "--", " >>= 3", " /= 5"]))
+                put!(self, "({place}){};", self.pick(&["++", "--", " >>= 3", " /= 5"]))
             }
             ((place, _), _) => put!(
                 self,
