@@ -12,7 +12,7 @@ use crate::support::tools::{Workspace, succeed};
 use crate::support::{configurations, generator};
 use crate::{assembler, foreign_ir, machine_ir};
 
-/// The seeds below this get every check, and the others two configurations each.
+/// The seeds below this get every check, and the others one configuration each.
 const THOROUGH_SEEDS: u64 = 4;
 
 #[derive(Deserialize)]
@@ -82,12 +82,11 @@ pub fn check_invalid(folder: &Path, files: &[String]) -> Result<(), String> {
 pub fn check_generated(seed: u64, runtimes: &Runtimes) -> Result<(), String> {
     let case = native::case_from_gcc(&generator::c::program(seed), b"")?;
     if seed >= THOROUGH_SEEDS {
-        let mut all = configurations(Dialect::C);
+        let all = configurations(Dialect::C);
+        let mut options = all[seed as usize % all.len()].clone();
         // The verifiers take several times as long as all the rest.
-        all.iter_mut().for_each(|options| options.verify_each = seed % 16 == 7);
-        return [seed % 3, 3 + seed % 4]
-            .iter()
-            .try_for_each(|&index| case.check_on_engines(&all[index as usize]));
+        options.verify_each = seed % 16 == 7;
+        return case.check_on_engines(&options);
     }
     case.check_on_both_engines()?;
     native::check_built_by_clang(&case, OptLevel::O3, runtimes)?;

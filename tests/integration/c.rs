@@ -6,7 +6,7 @@ use crate::folder::Folder;
 use crate::support::generator::{self, seeds};
 use crate::support::{
     compile, configurations, describe, emitting, interpreted_transcript, options,
-    simulated_transcript,
+    simulated_transcript, try_compile,
 };
 
 fn interpret(body: &str) -> Result<String, String> {
@@ -153,6 +153,30 @@ fn a_function_that_never_returns_is_allocated() {
     let text = "void f(int n) { while (1) { putint(n); if (n) f(n - 1); else exit(7); } } int main() { f(getint()); f(9); }";
     let code = compile(text, &options(OptLevel::O2, 256, Dialect::SysY));
     assert_eq!(simulated_transcript(&code, b"2").as_deref(), Ok("210\n7\n"));
+}
+
+/// The vectors keep all lanes on, but `n` comes from a block where only one was.
+#[test]
+fn arguments_in_memory_are_the_same_in_all_lanes() {
+    let text = r#"@format = constant [6 x i8] c"%d %d\00"
+        @row = global <32 x i32> zeroinitializer
+        declare i32 @printf(ptr, ...)
+        declare i32 @getint()
+        define i32 @main() {
+          %n = call i32 @getint()
+          %is_zero = icmp eq i32 %n, 0
+          br i1 %is_zero, label %end, label %wide
+        wide:
+          %old = load <32 x i32>, ptr @row
+          %count = call i32 (ptr, ...) @printf(ptr @format, i32 %n, i64 9)
+          store <32 x i32> %old, ptr @row
+          br label %end
+        end:
+          ret i32 0
+        }"#;
+    let options = options(OptLevel::O0, 256, Dialect::C);
+    let code = try_compile(&Source::new("a.ll", text), &options).unwrap();
+    assert_eq!(simulated_transcript(&code, b"5").as_deref(), Ok("5 9\n0\n"));
 }
 
 #[test]
