@@ -67,7 +67,7 @@ pub(super) fn remove_unused(function: &mut Function, cfg: &Cfg, limits: &Limits)
     let liveness = live_among(function, cfg, |reg| limits.concerns(reg));
     update_flags(function, &liveness, |reg| limits.concerns(reg));
     let changes_bank = |inst: &Inst| {
-        let is_of_other_bank = |reg: Reg| reg.virt_reg().is_some() && !limits.concerns(reg);
+        let is_of_other_bank = |reg| reg != Reg::RETURN_ADDRESS && !limits.concerns(reg);
         inst.opcode == Opcode::COPY && inst.uses().all(|(reg, _)| is_of_other_bank(reg))
     };
     for block in function.blocks.values_mut() {
