@@ -45,8 +45,8 @@ impl Interpreter {
 /// A program made ready for one of the two engines.
 pub(crate) enum Runnable<'a> {
     /// With what the assembly was compiled from.
-    Gfx(Executable, Option<&'a Source>),
-    Ir(Interpreter),
+    Gfx(Box<Executable>, Option<&'a Source>),
+    Ir(Box<Interpreter>),
 }
 
 /// A diagnostic, with the text that it is about if that is generated assembly.
@@ -67,7 +67,7 @@ impl From<Diagnostic> for Refusal {
 impl<'a> Runnable<'a> {
     pub fn compile(source: &'a Source, options: &Options, engine: Engine) -> Result<Self, Refusal> {
         if engine == Engine::Ir {
-            return Ok(Runnable::Ir(Interpreter::load(source, options)?));
+            return Ok(Runnable::Ir(Box::new(Interpreter::load(source, options)?)));
         }
         let module = build_mir(source, options)?;
         if !module.has_kernel() {
@@ -78,7 +78,7 @@ impl<'a> Runnable<'a> {
             Ok(mut executable) => {
                 let declared = module.functions.values().filter(|it| it.is_declaration());
                 executable.use_buaa_library(is_buaa(options, declared.map(|it| &it.name)));
-                Ok(Runnable::Gfx(executable, Some(source)))
+                Ok(Runnable::Gfx(Box::new(executable), Some(source)))
             }
             Err(diagnostic) => Err(Refusal(diagnostic, Some(Box::new(assembly)))),
         }
@@ -87,7 +87,7 @@ impl<'a> Runnable<'a> {
     pub fn assemble(assembly: &Source, options: &Options) -> Result<Self, Refusal> {
         let mut executable = Executable::load(assembly)?;
         executable.use_buaa_library(options.dialect == Dialect::Buaa);
-        Ok(Runnable::Gfx(executable, None))
+        Ok(Runnable::Gfx(Box::new(executable), None))
     }
 
     /// A run with a closer look, which only the simulator offers.

@@ -103,9 +103,9 @@ impl Parser<'_> {
         let lanes: Vec<Value> = from.parts.iter().map(|&part| self.bits_of(part)).collect();
         self.build(to, |parser, index, _| {
             let (first, mut sum) = (index * width, None);
-            for lane in first / own..(first + width).div_ceil(own) {
-                let low =
-                    parser.shifted(BinaryOp::LShr, lanes[lane], first.saturating_sub(lane * own));
+            let overlapping = first / own..(first + width).div_ceil(own);
+            for (lane, &bits) in overlapping.clone().zip(&lanes[overlapping]) {
+                let low = parser.shifted(BinaryOp::LShr, bits, first.saturating_sub(lane * own));
                 let sized = parser.resized(low, Type::int(width as u32), CastOp::ZExt);
                 let placed =
                     parser.shifted(BinaryOp::Shl, sized, (lane * own).saturating_sub(first));

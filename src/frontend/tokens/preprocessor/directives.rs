@@ -144,7 +144,8 @@ impl<'s> Preprocessor<'s, '_> {
                 "if" | "ifdef" | "ifndef" => depth += 1,
                 "endif" if depth > 0 => depth -= 1,
                 "elif" | "elifdef" | "elifndef" | "else" | "endif" if depth == 0 => {
-                    if self.enters_group(text, Span { end: span.end, ..first.span }, line) {
+                    let directive = Span { end: span.end, ..first.span };
+                    if self.enters_group(text, directive, line) {
                         return;
                     }
                 }
