@@ -40,7 +40,7 @@ fn mistakes_in_a_function() {
         ("§C++;", "constant `C`"),
         ("§C += 1;", "constant `C`"),
         ("g = §fa[0] << 1;", "`<<` works on `int`"),
-        ("g = g ? 1 : §a;", "expected a number"),
+        ("g = §g ? 1 : a;", "cannot take `int` and `int[2][3]`"),
         ("for (int i = 0;;) ; §i = 1;", "no variable `i`"),
         ("do ; §g = 1;", "`while`"),
         ("getarray((§CA));", "into a constant array"),
@@ -59,18 +59,17 @@ fn mistakes_in_a_function() {
         ("§CA[0] = 2;", "constant `CA`"),
         ("§a[0] = 2;", "whole array"),
         ("§g + 1 = 2;", "only a variable"),
-        ("g = §a[0];", "found an array of type `int[]`"),
+        ("g = §a[0];", "found an array of type `int[3]`"),
         ("g = 1 + §v();", "`void` function"),
-        ("if (§a) ;", "expected a number"),
         ("§g[0] = 1;", "not an array"),
         ("§a[0][0][0] = 1;", "only 2 dimensions"),
         ("a[§0.5][0] = 1;", "must be an `int`"),
         ("g = §1.5 % 2;", "`%` works on `int`"),
         ("§f();", "takes 1 argument, but is given 0"),
         ("§starttime(1);", "takes 0 arguments"),
-        ("f(§a[0]);", "type `int[][3]`, found `int[]`"),
+        ("f(§a[0]);", "type `int (*)[3]`, found `int[3]`"),
         ("f(§1);", "found `int`"),
-        ("getarray(§fa);", "type `int[]`, found `float[]`"),
+        ("getarray(§fa);", "type `int *`, found `float[2]`"),
         ("putint(§\"1\");", "string"),
         ("putf(§\"%d\");", "needs 1 value"),
         ("§break;", "outside any loop"),
@@ -81,10 +80,6 @@ fn mistakes_in_a_function() {
         ("int b[§-1];", "cannot be negative"),
         ("int §b[65536][65536];", "larger than 2 GiB"),
         ("const int §k;", "needs a value"),
-        ("const int k = §getint();", "this is a call"),
-        ("const int k = 1 + §1 / 0;", "divides by zero"),
-        ("const int k = §CA[2];", "outside the array"),
-        ("const int k = §k;", "no value yet"),
         ("int b[2] = §1;", "list in braces"),
         ("int b[2] = {1, 2, §3};", "no room"),
         ("int b[2][2] = {1, {2, §3}};", "no room"),
@@ -92,6 +87,21 @@ fn mistakes_in_a_function() {
     ] {
         let program = format!("{DECLARATIONS} int main() {{ {body} }}");
         assert_error(&program, message, &options(OptLevel::O0, 256, Dialect::SysY));
+    }
+}
+
+#[test]
+fn mistakes_in_sysy_that_c_allows() {
+    let mut strict = options(OptLevel::O0, 256, Dialect::SysY);
+    strict.strict = true;
+    for (body, message) in [
+        ("if (§a) ;", "expected a number"),
+        ("const int k = §getint();", "this is a call"),
+        ("const int k = 1 + §1 / 0;", "divides by zero"),
+        ("const int k = §CA[2];", "outside the array"),
+        ("const int k = §k;", "when the program runs"),
+    ] {
+        assert_error(&format!("{DECLARATIONS} int main() {{ {body} }}"), message, &strict);
     }
 }
 

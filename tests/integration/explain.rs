@@ -72,7 +72,7 @@ fn ir_may_have_escaping_allocas_and_unreachable_blocks() {
     assert_in_order(
         &explain("a.ll", ir, ""),
         &[
-            "%y cannot be promoted: its address is passed on",
+            "%y cannot be promoted: its address escapes on line 6, where it is passed to f",
             "lost: no path leads here",
             "is replaced by undef",
             "never runs, and is deleted",

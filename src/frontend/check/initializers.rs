@@ -85,7 +85,10 @@ impl Checker<'_, '_> {
             Init::Value(value) => {
                 self.expression(value).and_then(|_| self.fill(&mut filling, whole, value))?
             }
-            _ => self.brace(&mut filling, whole, init)?,
+            Init::List { span, .. } => {
+                self.nested(span, |checker| checker.brace(&mut filling, whole, init))?
+            }
+            _ => unreachable!("a designator stands only in a list"),
         };
         if let Some((element, _)) = open {
             self.facts.declared[var].ty = self.facts.types.array_of(element, Some(count as u32));
