@@ -12,7 +12,7 @@
 //! whose addresses come from other loads form a second wave. This is the *useful* motion of
 //! Bernstein and Rodeh, "Global Instruction Scheduling for Superscalar Machines", 1991.
 
-use crate::ir::{FuncId, Function, InstId, InstKind, Module};
+use crate::ir::{BlockId, FuncId, Function, Inst, InstId, InstKind, Module};
 use crate::opt::support::alias::{Aliases, Location, Regions};
 use crate::opt::support::nest::{Loop, Nest};
 use crate::opt::support::{each_function, is_harmless};
@@ -58,7 +58,13 @@ impl Hoister<'_> {
         let (mut loads, mut stores, mut scattered) =
             (Vec::new(), Vec::<Location>::new(), Regions::NONE);
         let Some(latch) = it.latch else { return loads };
-        for (id, kind) in nest.insts(function, it).take(MAX_SIZE) {
+        // In a cycle inside the trip, a store that comes after a load also comes before it.
+        let runs_once = |&&block: &&BlockId| {
+            block == it.header
+                || nest.cfg.predecessors[block].iter().all(|&from| nest.precedes(it, from, block))
+        };
+        let blocks = nest.blocks(it).iter().take_while(runs_once);
+        for (id, Inst { kind, .. }) in blocks.flat_map(|&it| function.insts_of(it)).take(MAX_SIZE) {
             let (block, mut wave) = (nest.homes[id], Some(0));
             kind.for_each_operand(|value| {
                 if let Some(operand) = value.inst().filter(|_| !nest.is_invariant(it, value)) {

@@ -28,6 +28,7 @@ pub(in crate::opt) struct Loop {
     pub preheader: BlockId,
     /// The source of the back edge, if there is only one.
     pub latch: Option<BlockId>,
+    /// It may still hold a cycle with two ways in, which `goto` can make.
     pub is_innermost: bool,
     pub is_outermost: bool,
     positions: Range<usize>,

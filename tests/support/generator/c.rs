@@ -376,14 +376,18 @@ impl Generator {
         put!(self, "}}");
     }
 
-    /// A loop with two ways in.
+    /// Cycles with several ways in.
     fn tangle(&mut self, depth: u32) {
-        let [top, middle] = [self.labels, self.labels + 1];
-        self.labels += 2;
-        put!(self, "if ({}) goto l{middle};", self.condition(1));
-        self.block(&format!("l{top}:"), depth);
-        self.block(&format!("l{middle}:"), depth);
-        put!(self, "if (fuel > 0 && fuel--) goto l{top};");
+        let labels = self.labels..self.labels + self.rng.usize(2..5);
+        self.labels = labels.end;
+        let entry = self.rng.usize(labels.start + 1..labels.end);
+        put!(self, "if ({}) goto l{entry};", self.condition(1));
+        for label in labels.clone() {
+            let (depth, target) = (self.rng.u32(1..=depth), self.rng.usize(labels.clone()));
+            self.block(&format!("l{label}:"), depth);
+            put!(self, "if ({} && fuel > 0 && fuel--) goto l{target};", self.condition(0));
+        }
+        put!(self, "if (fuel > 0 && fuel--) goto l{};", labels.start);
     }
 
     /// Some of these can be shared among the lanes.
