@@ -55,6 +55,15 @@ pub(crate) fn run(module: &mut Module) {
                 chosen.push((it, counter, phi, factor));
             }
         }
+        for (it, counter, ..) in &mut chosen {
+            // These may be another loop's results, and isolating that mends only the uses it sees.
+            for value in [&mut counter.start, &mut counter.bound] {
+                if value.inst().is_some() {
+                    let copy = InstKind::Binary { op: Add, lhs: *value, rhs: Value::Int(0) };
+                    *value = function.append(it.preheader, copy, Type::I32);
+                }
+            }
+        }
         let regions: Vec<_> = chosen.iter().map(|(it, ..)| nest.blocks(it)).collect();
         isolate(module, function, &regions);
         for &(it, ref counter, phi, factor) in &chosen {
