@@ -20,15 +20,17 @@ pub(crate) struct Linear {
 
 impl Linear {
     pub fn of(types: &Types, function: &Function, pointer: Value) -> Linear {
-        Linear::splitting(types, function, pointer, |_, _| false)
+        Linear::splitting(types, function, pointer, |_, _| false, |_| false)
     }
 
-    /// Also takes apart the sums of two variables for which `splits` holds.
+    /// Also takes apart the sums of two variables for which `splits` holds, but no index for which
+    /// `stays_whole` does.
     pub fn splitting(
         types: &Types,
         function: &Function,
         pointer: Value,
         splits: impl Fn(Value, Value) -> bool,
+        stays_whole: impl Fn(Value) -> bool,
     ) -> Linear {
         let mut sum = Linear { root: pointer, terms: SmallVec::new(), offset: 0 };
         let mut pending: SmallVec<[(Value, i32); 8]> = SmallVec::new();
@@ -52,7 +54,9 @@ impl Linear {
             steps += 1;
             let index = function.low_word(function.unsplat(index));
             let operation = match function.definition(index) {
-                Some(&InstKind::Binary { op, lhs, rhs }) if steps <= MAX_STEPS => {
+                Some(&InstKind::Binary { op, lhs, rhs })
+                    if steps <= MAX_STEPS && !stays_whole(index) =>
+                {
                     Some((op, function.unsplat(lhs), function.low_word(function.unsplat(rhs))))
                 }
                 _ => None,

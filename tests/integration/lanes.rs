@@ -190,6 +190,19 @@ fn a_shared_loop_does_a_small_part_of_the_work() {
     assert!(all_lanes.lanes_at_work() > 0.5 && one_lane.lanes_at_work() < 0.04);
 }
 
+#[test]
+fn a_loop_may_use_the_results_of_another_that_is_shared() {
+    let first = "int k = 0; do { b[k] = k * d; k++; } while (k < n);";
+    for second in [
+        "do { a[k] = b[k - 1] + 1; k++; } while (k < 2 * n);",
+        "for (int i = 0; i < k; i++) a[i] = a[i + k] + 1;",
+        "for (int i = 0; i < n; i++) p[i] = q[k] + i;",
+        "for (int i = 0; i < 90; i++) { if (grid[k][i] > d) break; a[i] = 1; }",
+    ] {
+        assert_loops(&[(&format!("{first} {second}"), "work: shared")]);
+    }
+}
+
 /// Only the random loops can be shared, not those that prepare and print their arrays.
 #[test]
 fn random_loops_agree_with_one_lane() {

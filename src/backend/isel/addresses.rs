@@ -28,10 +28,13 @@ struct Parts {
 impl Selector<'_> {
     fn parts(&mut self, pointer: Value) -> Parts {
         let level = |value: Value| value.inst().map_or(0, |id| self.plan.levels[id]);
-        let mut sum =
-            Linear::splitting(&self.program.module.types, self.function, pointer, |a, b| {
-                level(a) != level(b)
-            });
+        let mut sum = Linear::splitting(
+            &self.program.module.types,
+            self.function,
+            pointer,
+            |a, b| level(a) != level(b),
+            |_| false,
+        );
         sum.terms.sort_by_key(|&(value, _)| (level(value), self.lane_type(value).is_some()));
         let (base, start) = match (sum.root, self.function.definition(sum.root)) {
             (Value::Global(id), _) => (None, self.program.data.globals[id].address.into()),

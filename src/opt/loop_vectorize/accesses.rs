@@ -5,8 +5,8 @@ use super::decision::{Obstacle, Touch};
 use super::evolution::Evolution;
 use super::polynomial::{Atom, Poly};
 use crate::ir::linear::Linear;
-use crate::ir::{InstId, InstKind, Type, Value};
-use crate::opt::support::alias::{Location, Regions};
+use crate::ir::{InstId, InstKind, Module, Type, Value};
+use crate::opt::support::alias::Regions;
 
 #[derive(Clone)]
 pub(super) struct Access {
@@ -48,10 +48,11 @@ impl Affine {
 /// In the order in which they will run.
 pub(super) fn accesses(
     evolution: &mut Evolution<'_>,
-    locate: impl Fn(InstId) -> Location,
-    type_of: impl Fn(Value) -> Type,
+    module: &Module,
+    regions_of: impl Fn(Value) -> Regions,
 ) -> Result<Vec<Access>, Obstacle> {
     let Evolution { function, body, .. } = *evolution;
+    let type_of = |value| module.type_of(function, value);
     let mut accesses = Vec::new();
     for (node, inst, kind) in body.insts(function) {
         let (address, data) = match *kind {
@@ -63,10 +64,11 @@ pub(super) fn accesses(
         // A store's own span is the whole assignment.
         let place = address.inst().filter(|_| is_store).unwrap_or(inst);
         let touch = Touch { span: function.insts[place].span, is_store };
-        let Location { sum, regions, .. } = locate(inst);
-        let ty = type_of(data);
+        let stays_whole = |value| body.stays_whole(value);
+        let sum = Linear::splitting(&module.types, function, address, |_, _| false, stays_whole);
+        let (ty, regions) = (type_of(data), regions_of(sum.root));
         let is_plain = body.home(sum.root).is_none() && [Type::I32, Type::FLOAT].contains(&ty);
-        let sum = in_words(sum, &type_of).filter(|_| is_plain);
+        let sum = in_words(sum, type_of).filter(|_| is_plain);
         let sum = sum.ok_or(Obstacle::Unsupported(touch.span))?;
         let terms = sum.terms.iter().map(|&(value, factor)| evolution.of(value) * factor);
         let index = terms.fold(Poly::from(sum.offset), |all, term| all + term);

@@ -161,6 +161,11 @@ impl<'a> Body<'a> {
         self.positions.get(&self.nest.homes[value.inst()?]).copied()
     }
 
+    /// An earlier loop may be shared too. Then it leaves its results, but not what they are made of.
+    pub fn stays_whole(&self, value: Value) -> bool {
+        self.nest.is_earlier_result(self.shared_loop(), value)
+    }
+
     pub fn blocks(&self) -> impl Iterator<Item = (Position, BlockId)> {
         self.nodes.iter().enumerate().filter_map(|(position, node)| Some((position, node.block?)))
     }

@@ -70,7 +70,8 @@ impl<'a> Evolution<'a> {
         }
         let atom =
             if self.body.home(value).is_some() { Atom::Unknown(id) } else { Atom::Invariant(id) };
-        let poly = depth.checked_sub(1).and_then(|depth| self.take_apart(id, depth));
+        let depth = depth.checked_sub(1).filter(|_| !self.body.stays_whole(value));
+        let poly = depth.and_then(|depth| self.take_apart(id, depth));
         let poly = poly.filter(|poly| poly.atoms().count() <= MAX_ATOMS).unwrap_or(atom.into());
         self.known.entry(id).or_insert(poly).clone()
     }

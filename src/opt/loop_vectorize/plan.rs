@@ -127,8 +127,8 @@ impl<'a> Planner<'a> {
         let evolution = &mut Evolution::new(function, body);
         let carried = carried::classify(evolution)?;
         let count = evolution.count(TOP);
-        let locate = |access| self.facts.aliases.location(module, self.id, function, access);
-        let accesses = accesses(evolution, locate, |value| module.type_of(function, value))?;
+        let regions_of = |pointer| self.facts.aliases.regions(self.id, function, pointer);
+        let accesses = accesses(evolution, module, regions_of)?;
         let private = self.private_arrays(evolution, &accesses);
         let is_private =
             |access: &Access| access.sum.root.inst().is_some_and(|id| private.contains(&id));

@@ -340,7 +340,7 @@ impl Aliases {
         }
     }
 
-    fn regions(&self, id: FuncId, function: &Function, pointer: Value) -> Regions {
+    pub fn regions(&self, id: FuncId, function: &Function, pointer: Value) -> Regions {
         match self.known_regions(id, function, pointer) {
             // A function that nothing calls must still agree with itself.
             Regions::NONE => Regions::ADDRESSABLE,

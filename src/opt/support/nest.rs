@@ -20,6 +20,8 @@ pub(in crate::opt) struct Nest {
     pub homes: SecondaryMap<InstId, BlockId>,
     order: Vec<BlockId>,
     positions: SecondaryMap<BlockId, usize>,
+    /// For a block in a loop, the last position of the innermost one.
+    loop_ends: SecondaryMap<BlockId, Option<usize>>,
 }
 
 pub(in crate::opt) struct Loop {
@@ -92,6 +94,8 @@ impl Nest {
             positions: positions[header]..lasts[header] + 1,
         });
         let loops = loops.collect();
+        let end = |block| (block, forest.innermost(block).map(|header| lasts[header]));
+        let loop_ends = order.iter().copied().map(end).collect();
         Some(Nest {
             cfg,
             dominators: forest.dominators,
@@ -99,6 +103,7 @@ impl Nest {
             homes: function.homes(),
             order,
             positions,
+            loop_ends,
         })
     }
 
@@ -123,6 +128,12 @@ impl Nest {
 
     pub fn is_invariant(&self, within: &Loop, value: Value) -> bool {
         value.inst().is_none_or(|id| !self.contains(within, self.homes[id]))
+    }
+
+    /// Whether `value` is the result of a loop that is over when `later` starts.
+    pub fn is_earlier_result(&self, later: &Loop, value: Value) -> bool {
+        let end = value.inst().and_then(|id| self.loop_ends[self.homes[id]]);
+        end.is_some_and(|end| end < later.positions.start)
     }
 
     pub fn insts<'a>(

@@ -41,6 +41,8 @@ struct Writer {
     /// What `continue` must do first, for each loop.
     steps: Vec<String>,
     names: usize,
+    /// Whether the last loop has left its counter where the next can go on.
+    can_go_on: bool,
 }
 
 impl Writer {
@@ -108,6 +110,7 @@ impl Writer {
         }
         self.line("int i = 0, sum = d, bits = 5, low = 50, high = d, at = -1, last = 7, kept = 0, outer[4] = {};");
         self.line("float real = 0.5;");
+        self.can_go_on = false;
         (0..self.rng.usize(1..4)).for_each(|_| self.outer_loop());
         self.line("mix(sum); mix(bits); mix(low); mix(high); mix(at); mix(last); mix(kept); mix(real); mix(outer[1]);");
         self.line("return i;\n}");
@@ -124,7 +127,9 @@ impl Writer {
 
         let constant = self.pick(&TRIPS).to_string();
         let (bound, start) = (self.pick(&["n", "n", &constant]), self.pick(&["0", "0", "1", "m"]));
+        let goes_on = self.can_go_on && self.rng.bool();
         let (first, test, step) = match self.rng.u8(0..12) {
+            _ if goes_on => ("i".into(), format!("i < {bound}"), "i = i + 1;"),
             0 => (format!("{bound} - 1"), format!("i >= {start}"), "i = i - 1;"),
             1 => (bound.into(), format!("i > {start}"), "i = i - 3;"),
             2 => (start.into(), format!("i <= {bound}"), "i = i + 2;"),
@@ -136,6 +141,7 @@ impl Writer {
             6 => (start.into(), format!("i * i < {bound} * 90"), "i = i + 1;"),
             _ => (start.into(), format!("i < {bound}"), "i = i + 1;"),
         };
+        self.can_go_on = step == "i = i + 1;";
         self.line(format!("i = {first};\nwhile ({test}) {{"));
         self.steps.push(step.into());
         self.block(3, 1..5);
