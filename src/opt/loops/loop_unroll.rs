@@ -59,8 +59,7 @@ pub(crate) fn run(module: &mut Module) {
             // These may be another loop's results, and isolating that mends only the uses it sees.
             for value in [&mut counter.start, &mut counter.bound] {
                 if value.inst().is_some() {
-                    let copy = InstKind::Binary { op: Add, lhs: *value, rhs: Value::Int(0) };
-                    *value = function.append(it.preheader, copy, Type::I32);
+                    *value = function.append_binary(it.preheader, Add, *value, Value::Int(0));
                 }
             }
         }
