@@ -18,7 +18,7 @@ mod random_kernel;
 mod support;
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use libtest_mimic::{Arguments, Trial};
@@ -33,10 +33,10 @@ const LOOP_SEEDS: u64 = 20;
 const C_SEEDS: u64 = 40;
 
 fn main() {
+    // Absolute, as the checks run their programs in folders of their own.
     let variable = |name| {
-        std::env::var_os(name)
-            .map(PathBuf::from)
-            .unwrap_or_else(|| panic!("set {name} to a folder"))
+        let folder = std::env::var_os(name).unwrap_or_else(|| panic!("set {name} to a folder"));
+        std::path::absolute(folder).unwrap()
     };
     let (suites, lab_example) = (variable("SUITES"), variable("LAB_EXAMPLE"));
     let runtimes = Arc::new(Runtimes::build());
