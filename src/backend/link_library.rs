@@ -68,7 +68,8 @@ fn link(module: &mut Module, library: &LazyLock<Module>, provider: fn(&str) -> O
     if globals.chain(functions).any(|name| provider(name).is_some()) {
         *module = ir::link_library(module, library, provider);
     }
-    let (symbols, is_mistyped) = (module.functions.len(), correct_declarations(module));
+    let symbols = module.functions.len();
+    let is_mistyped = correct_declarations(module) | give_main_a_result(module);
     wrap_main(module);
     if is_mistyped || module.functions.len() > symbols || module.functions.values().any(prints) {
         module.make_names_distinct();
@@ -123,6 +124,19 @@ fn correct_declarations(module: &mut Module) -> bool {
         }
     }
     is_any_wrong
+}
+
+/// A `void` `main`, as cminus-f has it, returns 0. Returns whether it was one.
+fn give_main_a_result(module: &mut Module) -> bool {
+    let main = module.main().map(|main| &mut module.functions[main]);
+    let Some(main) = main.filter(|main| main.result == Type::VOID) else { return false };
+    main.result = Type::I32;
+    for inst in main.insts.values_mut() {
+        if let ir::InstKind::Return(value) = &mut inst.kind {
+            *value = Some(Value::Int(0));
+        }
+    }
+    true
 }
 
 /// `main(argc, argv)` gets an empty name as its only argument, and an empty environment.

@@ -11,8 +11,11 @@ use super::args::spelling;
 use super::compare::CompareArgs;
 use super::compile::CompileArgs;
 use super::explain::ExplainArgs;
+use super::generate::GenerateArgs;
+use super::grade::GradeArgs;
 use super::report::ReportArgs;
 use super::run::RunArgs;
+use super::shrink::ShrinkArgs;
 use super::test::TestArgs;
 
 const EXAMPLES: &str = "\
@@ -53,9 +56,15 @@ pub(super) enum Command {
     Help(clap::Error),
     /// Compile a program and run it
     Run(RunArgs),
-    /// Run cases and compare them with their .out files
+    /// Run cases and compare them with their answers
     Test(Box<TestArgs>),
-    /// Show what changes between two -O levels, and run both
+    /// Test each compiler in a folder of submissions, and make a table of marks
+    Grade(Box<GradeArgs>),
+    /// Write a random program that has only one meaning
+    Generate(GenerateArgs),
+    /// Cut a failing case down to a few lines
+    Shrink(Box<ShrinkArgs>),
+    /// Show what changes between two -O levels or two files, and run both
     Compare(CompareArgs),
     /// Show what Mem2Reg, the allocator and last-use marking decide, and why
     Explain(ExplainArgs),

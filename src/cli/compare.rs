@@ -1,7 +1,7 @@
-//! `toyc compare FILE`
+//! `toyc compare FILE [OTHER]`
 
 use std::io::IsTerminal;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 
@@ -10,7 +10,7 @@ use super::args::limits::{LimitArgs, UNATTENDED, cache_size};
 use super::{BAD_INPUT, Failure, checked, files, has_color};
 use crate::support::transcript::decoded;
 use crate::views::compare::{Comparison, Layout, Side};
-use crate::{Emit, Language, OptLevel, Options};
+use crate::{Emit, Language, OptLevel, Options, Source};
 
 /// For output that is not a terminal, unless `COLUMNS` is set.
 const DEFAULT_WIDTH: usize = 160;
@@ -18,13 +18,16 @@ const DEFAULT_WIDTH: usize = 160;
 const EXAMPLES: &str = "\
 Examples:
   toyc compare prog.c                       The IR at -O0 and at -O1
-  toyc compare -O1 -O2 -S --unified prog.c  The assembly at -O1 and at -O2";
+  toyc compare -O1 -O2 -S --unified prog.c  The assembly at -O1 and at -O2
+  toyc compare student.ll prog.c            A student's IR, and toyc's at -O1";
 
 #[derive(Args)]
 #[command(args_override_self = true, after_help = format!("{UNATTENDED}\n\n{EXAMPLES}"))]
 pub struct CompareArgs {
     /// SysY source or IR (.ll)
     file: PathBuf,
+    /// A second file to compare it with. IR is then taken as it is, and source is at -O1 by default
+    other: Option<PathBuf>,
     /// Compare the IR [default]
     #[arg(long, visible_aliases = ["emit-ir", "llvm"])]
     emit_llvm: bool,
@@ -59,6 +62,22 @@ pub struct CompareArgs {
 }
 
 impl CompareArgs {
+    /// Each with its level and its name.
+    fn sides(&self) -> [(&Path, OptLevel, String); 2] {
+        let Some(other) = &self.other else {
+            return self.levels().map(|level| (&*self.file, level, format!("-{level:?}")));
+        };
+        [&self.file, other].map(|path| {
+            let Options { language, level, .. } = self.code.options_from_o1(path);
+            match language {
+                Language::Source => {
+                    (&**path, level, format!("{} -{level:?}", files::name_of(path)))
+                }
+                _ => (&**path, OptLevel::O0, files::name_of(path)),
+            }
+        })
+    }
+
     /// One level is compared with -O0, and -O0 with -O1.
     fn levels(&self) -> [OptLevel; 2] {
         match self.code.levels()[..] {
@@ -90,34 +109,35 @@ pub fn compare(args: &CompareArgs) -> Result<u8, Failure> {
         (false, false, true) => Emit::Assembly,
         _ => Emit::Ir,
     };
-    let options = Options { emit, ..args.code.options(&args.file) };
-    if options.language == Language::Mir || crate::run::is_assembly(&args.file) {
-        return Err(Failure::usage(
-            "the levels differ in their IR passes, so FILE must be source or IR",
-        ));
-    }
-    let (options, style) = (checked(options)?, args.code.style());
-    let source =
-        files::read_source(std::slice::from_ref(&args.file), options.language, &args.code)?;
-    let input = files::input_path(&args.file, args.input.as_deref());
+    let read = |path: &Path| {
+        let options = Options { emit, ..args.code.options(path) };
+        if options.language == Language::Mir || crate::run::is_assembly(path) {
+            return Err(Failure::usage("both sides start from IR, so FILE must be source or IR"));
+        }
+        let options = checked(options)?;
+        Ok((files::read_source(&[path.into()], options.language, &args.code)?, options))
+    };
+    let [first, second] = args.sides();
+    // Standard input can be read only once.
+    let program = read(first.0)?;
+    let other = if args.other.is_some() { read(second.0)? } else { program.clone() };
+    let input = [first.0, second.0]
+        .into_iter()
+        .find_map(|path| files::input_path(path, args.input.as_deref()));
     let input = input.map(|path| files::read_input(&path)).transpose()?.unwrap_or_default();
 
     let (input, limits) = (decoded(&input), args.limits.unattended());
-    let side = |level| {
-        Side::new(
-            &source,
-            &Options { level, ..options.clone() },
-            &input,
-            &limits,
-            args.scratch_cache,
-        )
-        .map_err(|refusal| Failure::refused(refusal, &source, style))
+    let side = |(_, level, name), (source, options): (Source, Options)| {
+        Side::new(name, &source, &Options { level, ..options }, &input, &limits, args.scratch_cache)
+            .map_err(|refusal| Failure::refused(refusal, &source, args.code.style()))
     };
     // Each may run until its time is up, so they run together.
     let [first, second] = std::thread::scope(|scope| {
-        let [first, second] = args.levels();
-        let second = scope.spawn(move || side(second));
-        [side(first), second.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))]
+        let second = scope.spawn(move || side(second, other));
+        [
+            side(first, program),
+            second.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+        ]
     });
     let comparison = Comparison::new([first?, second?], emit);
     let text =

@@ -11,7 +11,7 @@ use crate::ir::liveness::active_variables;
 use crate::pipeline::{Outcome, build, build_ir, compile_observed, pass_summaries};
 use crate::views::dot::{Graph, dot};
 use crate::views::log::Log;
-use crate::{Emit, Language, Options};
+use crate::{Emit, Language, OptLevel, Options};
 
 const ACTIVE_VARIABLES_FILE: &str = "active_var.out";
 
@@ -45,6 +45,12 @@ pub struct CompileArgs {
     /// Also write each block's live variables to active_var.out, as the lab does
     #[arg(long)]
     av: bool,
+    /// As for cminusfc: at least -O1
+    #[arg(long)]
+    mem2reg: bool,
+    /// As for cminusfc: at least -O2
+    #[arg(long, visible_aliases = ["dce", "gvn", "const-prop", "func-inline"])]
+    licm: bool,
     #[command(flatten)]
     pub(super) code: CodeArgs,
     #[command(flatten)]
@@ -75,7 +81,9 @@ impl CompileArgs {
             .into_iter()
             .find(|&(is_chosen, _)| is_chosen)
             .map_or(Emit::Assembly, |(_, emit)| emit);
-        let mut options = Options { emit, ..options };
+        let floors = [(self.mem2reg, OptLevel::O1), (self.licm, OptLevel::O2)];
+        let floors = floors.into_iter().filter_map(|(is_given, level)| is_given.then_some(level));
+        let mut options = Options { emit, level: floors.fold(options.level, Ord::max), ..options };
         self.passes.apply(&mut options);
         options
     }

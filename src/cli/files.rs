@@ -50,7 +50,7 @@ pub fn read_input(path: &Path) -> Result<Vec<u8>, Failure> {
     })
 }
 
-fn name_of(path: &Path) -> String {
+pub fn name_of(path: &Path) -> String {
     if is_standard_stream(path) {
         "<stdin>".into()
     } else {

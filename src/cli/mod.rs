@@ -8,8 +8,11 @@ mod compare;
 mod compile;
 mod explain;
 mod files;
+mod generate;
+mod grade;
 mod report;
 mod run;
+mod shrink;
 mod streams;
 mod test;
 
@@ -17,6 +20,7 @@ use std::io::IsTerminal;
 use std::process::ExitCode;
 
 use clap::CommandFactory;
+use indicatif::{ProgressBar, ProgressStyle};
 
 use self::command::{Cli, Command};
 use self::streams::print_to_stderr;
@@ -40,6 +44,8 @@ enum Message {
 
 const BAD_INPUT: u8 = 1;
 const BAD_COMMAND_LINE: u8 = 2;
+/// What a shell reports for a program that Ctrl-C has ended.
+const INTERRUPTED: u8 = 130;
 
 impl Failure {
     fn new(message: impl std::fmt::Display) -> Failure {
@@ -48,6 +54,10 @@ impl Failure {
 
     fn usage(message: &str) -> Failure {
         Failure { status: BAD_COMMAND_LINE, ..Failure::new(message) }
+    }
+
+    fn interrupted(more: &str) -> Failure {
+        Failure { status: INTERRUPTED, ..Failure::new(format!("interrupted{more}")) }
     }
 
     fn refused(refusal: impl Into<Refusal>, source: &Source, style: Style) -> Failure {
@@ -74,6 +84,9 @@ pub fn main() -> ExitCode {
         Command::Help(help) => streams::check_output(help.print()).map(|()| 0),
         Command::Run(args) => run::run(&args),
         Command::Test(args) => test::test(&args),
+        Command::Grade(args) => grade::grade(&args).map(|()| 0),
+        Command::Generate(args) => generate::generate(&args).map(|()| 0),
+        Command::Shrink(args) => shrink::shrink(&args).map(|()| 0),
         Command::Compare(args) => compare::compare(&args),
         Command::Explain(args) => explain::explain(&args).map(|()| 0),
         Command::Report(args) => report::report(&args).map(|()| 0),
@@ -122,6 +135,12 @@ fn print_warnings(source: &Source, options: &Options, style: Style) -> Result<()
         stderr.finish()?;
     }
     Ok(())
+}
+
+/// It draws nothing unless standard error is a terminal.
+fn progress_bar(length: usize) -> ProgressBar {
+    let style = ProgressStyle::with_template("{bar:30} {pos}/{len} {wide_msg}");
+    ProgressBar::new(length as u64).with_style(style.expect("the template is valid"))
 }
 
 fn has_color(stream: &impl IsTerminal) -> bool {

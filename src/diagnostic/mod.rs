@@ -133,6 +133,11 @@ impl Diagnostic {
         self.0.first()?.code
     }
 
+    /// Of all its messages.
+    pub(crate) fn codes(&self) -> impl Iterator<Item = Code> {
+        self.0.iter().filter_map(|message| message.code)
+    }
+
     pub(crate) fn span(&self) -> Option<Span> {
         self.0.first()?.span
     }

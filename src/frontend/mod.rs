@@ -13,6 +13,7 @@ mod operators;
 mod per_variable;
 mod print_ast;
 mod reporter;
+mod subsets;
 mod syntax;
 mod tokens;
 mod types;
@@ -42,10 +43,13 @@ pub(crate) fn analyze<'s>(
     dialect: Dialect,
     strict: bool,
 ) -> Result<Checked<'s>> {
-    let (reporter, is_alone) =
-        (Reporter::new(strict && dialect != Dialect::C), source.units().len() == 1);
+    let reporter = Reporter::new(strict && dialect != Dialect::C, subsets::own_extensions(dialect));
+    let is_alone = source.units().len() == 1;
     let checked = syntax::parse(source, unit, dialect, &reporter)
         .map(|ast| Checked { facts: check(&ast, dialect, is_alone, &reporter), ast });
+    if let Some(checked) = checked.as_ref().filter(|_| strict) {
+        subsets::refuse_the_rest(checked, dialect, &reporter);
+    }
     reporter.finish().map(|()| checked.expect("the parser says why it has no tree"))
 }
 

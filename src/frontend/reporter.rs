@@ -42,6 +42,8 @@ impl Nesting {
 #[derive(Default)]
 pub(super) struct Reporter {
     strict: bool,
+    /// The ends of the names of the extensions that even strict checking accepts.
+    allowed: &'static [&'static str],
     errors: RefCell<Vec<Diagnostic>>,
     /// Each extension is refused once.
     refused: RefCell<FxHashSet<String>>,
@@ -50,8 +52,8 @@ pub(super) struct Reporter {
 }
 
 impl Reporter {
-    pub fn new(strict: bool) -> Reporter {
-        Reporter { strict, ..Reporter::default() }
+    pub fn new(strict: bool, allowed: &'static [&'static str]) -> Reporter {
+        Reporter { strict, allowed, ..Reporter::default() }
     }
 
     pub fn error(&self, diagnostic: Diagnostic) {
@@ -81,7 +83,11 @@ impl Reporter {
 
     /// Accepts an extension of the language, unless checking is strict.
     pub fn extension(&self, span: Span, what: impl Display) {
-        if self.strict && self.refused.borrow_mut().insert(what.to_string()) {
+        if self.strict
+            && let what = what.to_string()
+            && !self.allowed.iter().any(|allowed| what.ends_with(allowed))
+            && self.refused.borrow_mut().insert(what.clone())
+        {
             self.error(
                 Code::Extension
                     .at(span, format!("{what} is an extension, which `--strict` refuses")),

@@ -1,14 +1,49 @@
-//! Holds a run's transcript against a `.out` file.
+//! Holds a run against the file with the expected answer.
 
+use super::counts::Opcodes;
 use super::verdict::{Finding, Verdict};
 use crate::support::text::printable;
-use crate::support::transcript::{decoded, first_difference};
+use crate::support::transcript::{decoded, first_difference, transcript};
 
 const NEEDS_STATUS: &str = "the last line of a .out file must be the exit status";
 
-pub(super) fn compare(expected: &[u8], found: &[u8], is_exact: bool) -> Result<(), Finding> {
-    let file = if is_exact { expected.into() } else { decoded(expected) };
-    let expected = if is_exact { &file } else { file.trim_ascii_end() };
+/// A run that has come to its end.
+pub(super) struct Ending {
+    pub output: Vec<u8>,
+    pub status: u8,
+    /// If the interpreter ran it.
+    pub opcodes: Option<Opcodes>,
+}
+
+impl Ending {
+    /// As an answer file would have it.
+    pub fn answer(&self, has_status: bool) -> Vec<u8> {
+        if has_status { transcript(self.output.clone(), self.status) } else { self.output.clone() }
+    }
+
+    pub fn compare(
+        &self,
+        expected: &[u8],
+        has_status: bool,
+        is_exact: bool,
+    ) -> Result<(), Finding> {
+        let file = if is_exact { expected.into() } else { decoded(expected) };
+        let expected = if is_exact { &file } else { file.trim_ascii_end() };
+        if has_status {
+            return compare_with_status(expected, &self.answer(true), is_exact);
+        }
+        let found = if is_exact { &self.output } else { self.output.trim_ascii_end() };
+        let Some(difference) = first_difference(expected, found, is_exact) else { return Ok(()) };
+        let finding = Finding::new(Verdict::WrongOutput, difference);
+        Err(match first_difference(expected, &self.answer(true), false) {
+            None => finding
+                .with("help: if the answer ends with the exit status, add `--status-line yes`"),
+            Some(_) => finding,
+        })
+    }
+}
+
+fn compare_with_status(expected: &[u8], found: &[u8], is_exact: bool) -> Result<(), Finding> {
     let Some(difference) = first_difference(expected, found, is_exact) else { return Ok(()) };
 
     let [(expected_output, expected_status), (output, status)] =
@@ -20,7 +55,8 @@ pub(super) fn compare(expected: &[u8], found: &[u8], is_exact: bool) -> Result<(
     if first_difference(expected.trim_ascii_end(), output.trim_ascii_end(), false).is_none() {
         wrong_output(format!(
             "the .out file is just what the program prints, so it seems to lack its status line\n\
-             {NEEDS_STATUS}, here {status}"
+             {NEEDS_STATUS}, here {status}\n\
+             help: for answers without it, add `--status-line no`"
         ))
     } else if output_difference.is_none()
         && expected_status != status

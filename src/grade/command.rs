@@ -1,86 +1,75 @@
-//! The command that starts someone else's compiler. No shell is involved, so a file's name cannot
-//! become part of the command.
+//! A command with placeholders. No shell is involved, so a file's name cannot become part of it.
 
 use std::ffi::{OsStr, OsString};
 use std::path::Path;
 use std::process::Command;
 
-use crate::pipeline::OptLevel;
-
-const SOURCE: &str = "{src}";
-const OUTPUT: &str = "{out}";
-const LEVEL: &str = "{opt}";
+pub(crate) const SOURCE: &str = "{src}";
+pub(crate) const OUTPUT: &str = "{out}";
+pub(crate) const LEVEL: &str = "{opt}";
+pub(crate) const EXECUTABLE: &str = "{exe}";
+pub(crate) const RUNTIME: &str = "{runtime}";
 
 #[derive(Clone)]
-pub(crate) struct CompilerCommand {
-    /// Each as an option such as `--lib=` and the rest, in which a relative path has been resolved.
-    words: Vec<(String, OsString)>,
+pub(crate) struct Template {
+    words: Vec<String>,
 }
 
-impl CompilerCommand {
+impl Template {
     /// Splits `line` as a shell would, and expands nothing.
-    pub fn parse(line: &str) -> Result<CompilerCommand, String> {
+    pub fn parse(line: &str) -> Result<Template, &'static str> {
         let words = shlex::split(line).ok_or("a quote is not closed")?;
-        if !words.iter().skip(1).any(|word| word.contains(SOURCE)) {
-            return Err(format!("the command needs a program, and `{SOURCE}` for the source file"));
-        }
-        let words = words.iter().enumerate().map(|(index, word)| resolve(word, index == 0));
-        Ok(CompilerCommand { words: words.collect() })
+        if words.is_empty() { Err("the command is empty") } else { Ok(Template { words }) }
     }
 
-    /// If not, the compiler writes to its standard output.
-    pub fn names_output(&self) -> bool {
-        self.words.iter().any(|(text, _)| text.contains(OUTPUT))
+    pub fn program(&self) -> &str {
+        &self.words[0]
     }
 
-    pub fn takes_level(&self) -> bool {
-        self.words.iter().any(|(text, _)| text.contains(LEVEL))
+    pub fn has(&self, placeholder: &str) -> bool {
+        self.words.iter().any(|word| word.contains(placeholder))
     }
 
-    pub fn instantiate(&self, source: &Path, output: &Path, level: OptLevel) -> Command {
-        let level = format!("-{level:?}");
-        let values = [
-            (SOURCE, source.as_os_str()),
-            (OUTPUT, output.as_os_str()),
-            (LEVEL, OsStr::new(&level)),
-        ];
-        let mut words = self.words.iter().map(|(text, path)| {
-            let mut word = OsString::new();
-            for piece in text.split_inclusive('}') {
-                let filled = values
+    /// Relative paths start at `home`.
+    pub fn instantiate(&self, home: &Path, values: &[(&str, &OsStr)]) -> Command {
+        let fill = |word: &String| {
+            let mut filled = OsString::new();
+            for piece in word.split_inclusive('}') {
+                let found = values
                     .iter()
                     .find_map(|&(name, value)| Some((piece.strip_suffix(name)?, value)));
-                let (before, value) = filled.unwrap_or((piece, OsStr::new("")));
-                word.extend([OsStr::new(before), value]);
+                let (before, value) = found.unwrap_or((piece, OsStr::new("")));
+                filled.extend([OsStr::new(before), value]);
             }
-            word.push(path);
-            word
-        });
+            filled
+        };
+        let mut words = (self.words.iter().enumerate())
+            .map(|(index, word)| resolve(word, index == 0, home).unwrap_or_else(|| fill(word)));
         let mut command = Command::new(words.next().expect("a command has a program"));
         command.args(words);
         command
     }
 }
 
-/// The compiler runs in another folder, so a word that names something here becomes absolute: as a
-/// whole, after a `=`, or after an option such as `-I`.
-fn resolve(word: &str, is_program: bool) -> (String, OsString) {
+/// The command runs in another folder, so a word that names something in `home` becomes absolute:
+/// as a whole, after a `=`, or after an option such as `-I`.
+fn resolve(word: &str, is_program: bool, home: &Path) -> Option<OsString> {
     let is_on_path = || {
         std::env::var_os("PATH").is_some_and(|path| {
             std::env::split_paths(&path).any(|folder| folder.join(word).is_file())
         })
     };
     let starts = [Some(0), word.find('=').map(|at| at + 1), word.starts_with('-').then_some(2)];
-    for (option, rest) in starts.into_iter().flatten().filter_map(|at| word.split_at_checked(at)) {
+    starts.into_iter().flatten().find_map(|at| {
+        let (option, rest) = word.split_at_checked(at)?;
+        let path = home.join(rest);
         // A bare word such as `build` may be a folder's name by chance.
-        let is_path = match Path::new(rest) {
-            path if rest.contains(['/', '.']) => path.exists(),
-            path if is_program => path.is_file() && !is_on_path(),
-            path => path.is_file() && (option.is_empty() || option.ends_with('=')),
+        let is_path = match () {
+            () if rest.contains(['/', '.']) => path.exists(),
+            () if is_program => path.is_file() && !is_on_path(),
+            () => path.is_file() && (option.is_empty() || option.ends_with('=')),
         };
-        if let (true, Ok(path)) = (is_path, std::path::absolute(rest)) {
-            return (option.into(), path.into());
-        }
-    }
-    (word.into(), OsString::new())
+        let path = std::path::absolute(path).ok().filter(|_| is_path)?;
+        Some([OsStr::new(option), path.as_os_str()].into_iter().collect())
+    })
 }

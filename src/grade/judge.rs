@@ -1,234 +1,223 @@
 //! Takes one case from its files to its verdict.
 
-use std::fs;
-use std::io::{self, Write};
+use std::io;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
+use std::time::{Duration, Instant};
 
-use super::answer::compare;
-use super::native::Clang;
-use super::process::Supervisor;
+use serde::{Deserialize, Serialize};
+
+use super::answer::Ending;
+use super::cases::Case;
+use super::compiler::Call;
+use super::counts::Counts;
+use super::files::{read, write_new};
+use super::reference::{Reference, executed};
+use super::runners::Runners;
+use super::settings::{Goal, Runner, Settings};
+use super::trial::{Program, Trial};
 use super::verdict::{Finding, Verdict};
-use super::{Case, CompilerCommand, Runner, Settings};
-use crate::diagnostic::Style;
-use crate::exec::Limits;
-use crate::pipeline::{Emit, Language, OptLevel, Options, compile};
-use crate::run::{Engine, Runnable, is_assembly};
+use crate::exec::{Limit, Limits};
+use crate::pipeline::{Emit, Language, OptLevel};
+use crate::run::Engine;
 use crate::runtime::Dialect;
-use crate::support::source::Source;
 use crate::support::text::printable;
-use crate::support::transcript::{decoded, transcript};
 
-/// A compiler needs more than the program that it compiles, so it gets at least this much.
-const MIN_TOOL_OUTPUT: u64 = 64 << 20;
-const MIN_TOOL_MEMORY: u64 = 2 << 30;
+/// The result of one case at one level.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Outcome {
+    pub finding: Finding,
+    pub time: Duration,
+    /// Of the compiler's IR, and of toyc's at that level.
+    pub counts: [Option<Counts>; 2],
+}
+
+impl From<Finding> for Outcome {
+    fn from(finding: Finding) -> Outcome {
+        Outcome { finding, time: Duration::ZERO, counts: [None; 2] }
+    }
+}
 
 pub(super) struct Judge<'a> {
     settings: &'a Settings,
-    tool_limits: Limits,
-    clang: Option<Clang>,
-    /// Only if outside programs are run.
-    supervisor: Option<Supervisor>,
+    pub runners: Runners<'a>,
 }
 
 impl<'a> Judge<'a> {
     pub fn new(settings: &'a Settings) -> io::Result<Self> {
-        let starts_programs =
-            settings.compiler.is_some() || matches!(settings.runner, Runner::Native(_));
-        let supervisor = starts_programs.then(Supervisor::new).transpose()?;
-        let clang = match (&settings.runner, &supervisor) {
-            (Runner::Native(program), Some(supervisor)) => {
-                Some(Clang::new(program.as_deref(), supervisor)?)
-            }
-            _ => None,
-        };
-        let tool_limits = Limits {
-            max_output: settings.limits.max_output.map(|max| max.max(MIN_TOOL_OUTPUT)),
-            max_memory: settings.limits.max_memory.map(|max| max.max(MIN_TOOL_MEMORY)),
-            ..settings.limits.clone()
-        };
-        Ok(Judge { settings, tool_limits, clang, supervisor })
+        Ok(Judge { settings, runners: Runners::new(settings)? })
     }
 
-    pub fn judge(&self, case: &Case, level: OptLevel) -> Finding {
-        self.try_judge(case, level).unwrap_or_else(|finding| finding)
-    }
-
-    fn try_judge(&self, case: &Case, level: OptLevel) -> Result<Finding, Finding> {
-        let program = read(&case.path)?
-            .ok_or_else(|| Finding::new(Verdict::Error, "there is no such file"))?;
-        let input = read(&case.input_path())?.unwrap_or_default();
-        let options =
-            Options { level, language: Language::of(&case.path), ..self.settings.options.clone() };
-        let (input, compiler) = (decoded(&input), self.settings.compiler.as_ref());
-        let (expected, note) = match read(&case.expected_path())? {
-            Some(expected) => (expected, String::new()),
-            // The answer is toyc's, even if another compiler is being graded.
-            None if self.settings.blesses => {
-                let answer = self.run(None, case, &program, &options, &input)?;
-                let note = bless(&case.expected_path(), &answer)?;
-                if compiler.is_none() {
-                    return Ok(Finding::new(Verdict::Pass, note));
-                }
-                (answer, note)
-            }
-            None => {
-                let help = "`--bless` writes one from what the program does with toyc";
-                return Err(Finding::new(Verdict::MissingOut, help));
-            }
-        };
-
-        let attempt = |options: &Options| {
-            let found = self.run(compiler, case, &program, options, &input)?;
-            compare(&expected, &found, self.settings.is_exact)
-        };
-        let Err(mut failure) = attempt(&options) else {
-            return Ok(Finding::new(Verdict::Pass, note));
-        };
-        if !note.is_empty() {
-            failure.message += &format!("\n{note}");
-        }
-        let may_be_dialect = compiler.is_none()
-            && options.language == Language::Source
-            && failure.verdict != Verdict::TimeOut;
-        let all = [(Dialect::SysYF, "sysyf"), (Dialect::SysY, "sysy"), (Dialect::C, "c")];
-        let mut others =
-            all.into_iter().filter(|&(other, _)| may_be_dialect && other != options.dialect);
-        if let Some((_, name)) =
-            others.find(|&(dialect, _)| attempt(&Options { dialect, ..options.clone() }).is_ok())
-        {
-            failure.message += &format!("\nhelp: the case passes with `--dialect {name}`");
-        }
-        Err(failure)
-    }
-
-    /// Returns the transcript.
-    fn run(
+    /// The relative paths in the compiler's command start at `home`.
+    pub fn judge(
         &self,
-        compiler: Option<&CompilerCommand>,
         case: &Case,
-        program: &[u8],
-        options: &Options,
-        input: &[u8],
-    ) -> Result<Vec<u8>, Finding> {
-        let Some(compiler) = compiler else {
-            return self.execute(
-                &Source::of_units(
-                    vec![(case.name.clone(), case.path.clone(), program.into())],
-                    self.settings.surroundings.clone(),
-                ),
-                is_assembly(&case.path),
-                options,
-                input,
-            );
-        };
-        let output =
-            Source::new("out.ll", self.compile_outside(compiler, case, program, options.level)?);
-        // What the student's compiler wrote is run as it is.
-        let options = Options { language: Language::Ir, level: OptLevel::O0, ..options.clone() };
-        self.execute(&output, output.text().contains(".amdhsa_kernel"), &options, input)
-    }
-
-    fn compile_outside(
-        &self,
-        compiler: &CompilerCommand,
-        case: &Case,
-        program: &[u8],
+        reference: &Reference,
         level: OptLevel,
-    ) -> Result<Vec<u8>, Finding> {
-        const WHO: &str = "the compiler";
-        let workspace = self.supervisor().workspace()?;
-        // It gets a copy, so that it neither sees the expected output nor writes beside the case.
-        let (source, output) =
-            (workspace.path(case.path.file_name().unwrap_or_default()), workspace.path("out.ll"));
-        fs::write(&source, program)?;
-        let command = compiler.instantiate(&source, &output, level);
-        let finished =
-            workspace.run(WHO, command, b"", &self.tool_limits)?.or_compile_error(WHO)?;
-        let text = if compiler.names_output() {
-            read(&output).ok().flatten().unwrap_or_default()
-        } else {
-            finished.stdout
+        home: &Path,
+    ) -> Outcome {
+        let start = Instant::now();
+        let judge = || {
+            let trial = Trial::new(case, level, self.settings)?;
+            match self.settings.goal {
+                Goal::Refusal => self.expect_refusal(&trial, home).map(|()| passed().into()),
+                _ => self.expect_answer(&trial, reference, home),
+            }
         };
-        if text.trim_ascii().is_empty() {
-            return Err(Finding::new(
-                Verdict::CompileError,
-                [b"the compiler wrote no output\n", &finished.stderr[..]].concat(),
-            ));
+        let outcome = catch_unwind(AssertUnwindSafe(judge)).unwrap_or_else(|_| {
+            Err(Finding::new(Verdict::Error, "toyc itself has failed on this case"))
+        });
+        Outcome { time: start.elapsed(), ..outcome.unwrap_or_else(Outcome::from) }
+    }
+
+    fn call<'h>(&'h self, home: &'h Path) -> io::Result<Option<Call<'h>>> {
+        let Some(command) = &self.settings.compiler else { return Ok(None) };
+        Ok(Some(Call {
+            command,
+            home,
+            settings: self.settings,
+            workspace: self.runners.workspace()?,
+        }))
+    }
+
+    pub fn compile(&self, trial: &Trial<'_>, home: &Path) -> Result<Program, Finding> {
+        self.call(home)?
+            .map_or_else(|| Ok(trial.own_at(trial.options.level)), |call| call.compile(trial))
+    }
+
+    fn expect_refusal(&self, trial: &Trial<'_>, home: &Path) -> Result<(), Finding> {
+        match self.call(home)? {
+            Some(call) => call.expect_refusal(trial),
+            None => match self.runners.emit(&trial.own_at(OptLevel::O0), Emit::Nothing) {
+                Ok(_) => Err(Finding::new(
+                    Verdict::Accepted,
+                    "toyc finds no error; `-Werror` and `--strict` refuse more",
+                )),
+                Err(_) => Ok(()),
+            },
         }
-        Ok(text)
     }
 
-    fn execute(
+    fn expect_answer(
         &self,
-        source: &Source,
-        is_assembly: bool,
-        options: &Options,
-        mut input: &[u8],
-    ) -> Result<Vec<u8>, Finding> {
-        let refused = |message: String| Finding::new(Verdict::CompileError, message);
-        let runnable = match (&self.settings.runner, is_assembly) {
-            (Runner::Own(Engine::Gfx), true) => Runnable::assemble(source, options),
-            (_, true) => {
-                return Err(refused("this is assembly, which only `--engine gfx` runs".into()));
-            }
-            (Runner::Own(engine), false) => Runnable::compile(source, options, *engine),
-            (Runner::Native(_), false) => {
-                let ir = match (options.language, options.level) {
-                    (Language::Ir, OptLevel::O0) => source.text().to_owned(),
-                    _ => compile(source, &options.for_whole_pipeline(Emit::Ir))
-                        .map_err(|error| refused(error.render(source, false)))?,
-                };
-                let clang = self.clang.as_ref().expect("a native run has its clang");
-                return clang.run(
-                    (&ir, options.dialect),
-                    &self.supervisor().workspace()?,
-                    input,
-                    &self.tool_limits,
-                    &self.settings.limits,
-                );
-            }
+        trial: &Trial<'_>,
+        reference: &Reference,
+        home: &Path,
+    ) -> Result<Outcome, Finding> {
+        let (answer, note) = self.answer(trial)?;
+        let program = self.compile(trial, home).map_err(|failure| failure.with(&note))?;
+        let (finding, ending) = match self.check(&program, trial, &answer, &trial.limits) {
+            Ok(ending) => (passed(), Some(ending)),
+            Err(failure) => self.reconsider(failure, &program, trial, &answer, reference),
         };
-        let runnable = runnable.map_err(|refusal| refused(refusal.render(source, Style::Plain)))?;
-        let mut output = Vec::new();
-        let status = runnable.run(&mut input, &mut output, &self.settings.limits).result?;
-        Ok(transcript(output, status as u8))
+        let finding = match (self.settings.goal, finding.verdict) {
+            (Goal::Promotion, Verdict::Pass) => match self.runners.ir(&program) {
+                Ok(ir) => {
+                    reference.allowance(&self.runners, trial).check(&ir).with(&finding.message)
+                }
+                Err(unread) => {
+                    Finding::new(Verdict::Error, "`--require` needs IR that toyc can read")
+                        .with(&unread.message)
+                }
+            },
+            _ => finding,
+        };
+        let mut outcome = Outcome::from(finding.with(&note));
+        if self.settings.counts {
+            let opcodes = |ending: Ending| {
+                ending.opcodes.or_else(|| executed(&self.runners, &program, trial))
+            };
+            let counts =
+                self.runners.ir(&program).ok().map(|ir| Counts::new(&ir, ending.and_then(opcodes)));
+            let own =
+                if program.is_output { reference.counts(&self.runners, trial) } else { counts };
+            outcome.counts = [counts, own];
+        }
+        Ok(outcome)
     }
 
-    fn supervisor(&self) -> &Supervisor {
-        self.supervisor.as_ref().expect("the settings call for outside programs")
+    /// With what to tell the user, if it has just been written.
+    fn answer(&self, trial: &Trial<'_>) -> Result<(Vec<u8>, String), Finding> {
+        let (case, own) = (trial.case, || trial.own_at(trial.options.level));
+        let name = printable(case.answer.as_os_str().as_encoded_bytes());
+        if let Some(answer) = read(&case.answer)? {
+            return Ok((answer, String::new()));
+        } else if !self.settings.blesses {
+            let help = format!(
+                "there is no {name}; `--bless` writes one from what the program does with toyc"
+            );
+            return Err(Finding::new(Verdict::MissingOut, help));
+        }
+        // The answer is toyc's, even if another compiler is being graded.
+        let ending = match self.settings.runner {
+            Runner::Command { .. } => {
+                self.runners.on_engine(Engine::Ir, &own(), &trial.input, &trial.limits)
+            }
+            _ => self.runners.run(&own(), &trial.input, &trial.limits),
+        };
+        let answer = ending?.answer(case.has_status);
+        write_new(&case.answer, &answer).map_err(|error| Finding::new(Verdict::Error, error))?;
+        Ok((answer, format!("wrote {name} from toyc's result")))
+    }
+
+    pub fn check(
+        &self,
+        program: &Program,
+        trial: &Trial<'_>,
+        answer: &[u8],
+        limits: &Limits,
+    ) -> Result<Ending, Finding> {
+        let ending = self.runners.run(program, &trial.input, limits)?;
+        ending.compare(answer, trial.case.has_status, self.settings.is_exact).map(|()| ending)
+    }
+
+    /// A failure may be the fault of the case, of the engine or of the dialect.
+    fn reconsider(
+        &self,
+        failure: Finding,
+        program: &Program,
+        trial: &Trial<'_>,
+        answer: &[u8],
+        reference: &Reference,
+    ) -> (Finding, Option<Ending>) {
+        if failure.limit == Some(Limit::Time) {
+            return (reference.explain_time_out(&self.runners, trial, failure), None);
+        }
+        // Students write BUAA's cases, and some overrun an array where that does no harm.
+        let is_lenient = program.is_output || trial.options.dialect == Dialect::Buaa;
+        if is_lenient
+            && failure.verdict == Verdict::RunTimeFault
+            && matches!(self.settings.runner, Runner::Own(Engine::Ir))
+            && let Some(report) = reference.undefined_behaviour(&self.runners, trial)
+        {
+            let remark = format!(
+                "the case itself has undefined behaviour, so the checks were off:\n{report}"
+            );
+            let unchecked = Limits { skips_checks: true, ..trial.limits.clone() };
+            return match self.check(program, trial, answer, &unchecked) {
+                Ok(ending) => (passed().with(&remark), Some(ending)),
+                Err(failure) => (failure.with(&remark), None),
+            };
+        }
+        let may_be_dialect =
+            program.options.language == Language::Source && failure.verdict != Verdict::TimeOut;
+        let passes_as = |&(dialect, _): &(Dialect, &str)| {
+            let mut other = program.clone();
+            std::mem::replace(&mut other.options.dialect, dialect) != dialect
+                && self.check(&other, trial, answer, &trial.limits).is_ok()
+        };
+        let dialects = [
+            (Dialect::SysYF, "sysyf"),
+            (Dialect::SysY, "sysy"),
+            (Dialect::C, "c"),
+            (Dialect::Buaa, "buaa"),
+        ];
+        let help = dialects.into_iter().filter(|_| may_be_dialect).find(passes_as);
+        let help = help.map(|(_, name)| format!("help: the case passes with `--dialect {name}`"));
+        (failure.with(&help.unwrap_or_default()), None)
     }
 }
 
-/// `None` if there is no such file. Anything but a regular file might never end.
-fn read(path: &Path) -> Result<Option<Vec<u8>>, Finding> {
-    let contents = match fs::metadata(path) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
-        Ok(metadata) if !metadata.is_file() => Err(io::Error::other("it is not a regular file")),
-        _ => fs::read(path),
-    };
-    contents.map(Some).map_err(|error| {
-        Finding::new(Verdict::Error, format!("cannot read {}: {error}", path.display()))
-    })
-}
-
-/// The file appears whole or not at all, and replaces none. Returns what to tell the user.
-fn bless(path: &Path, transcript: &[u8]) -> Result<String, Finding> {
-    let write = || {
-        let folder =
-            path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        let mut file =
-            tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
-        file.write_all(transcript)?;
-        file.persist_noclobber(path).map_err(|error| error.error)
-    };
-    match write() {
-        Ok(_) => Ok(format!(
-            "wrote {} from toyc's result",
-            printable(path.as_os_str().as_encoded_bytes())
-        )),
-        Err(error) => Err(Finding::new(
-            Verdict::Error,
-            format!("cannot write {}: {}", path.display(), error.kind()),
-        )),
-    }
+fn passed() -> Finding {
+    Finding::new(Verdict::Pass, "")
 }

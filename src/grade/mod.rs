@@ -1,51 +1,41 @@
-//! The autograder: runs cases in parallel, and gives each a verdict.
+//! The autograder: runs cases in parallel, and gives each a verdict. [`judge`] has the steps for
+//! one case, [`class`] grades many compilers, and [`generate`] and [`shrink`] make new cases.
 
 mod answer;
 mod cases;
-mod command;
+pub(crate) mod class;
+pub(crate) mod command;
+mod compiler;
+mod counts;
+mod course_library;
+pub(crate) mod files;
+pub(crate) mod generate;
 mod judge;
+mod layout;
 mod native;
 mod process;
+mod promotion;
+mod reference;
 pub(crate) mod reports;
+mod runners;
+mod settings;
+pub(crate) mod shrink;
+mod trial;
 mod verdict;
 
 use std::io;
-use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::PathBuf;
-use std::sync::Mutex;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::time::{Duration, Instant};
+use std::path::Path;
 
-pub(crate) use self::cases::{Case, find_cases};
-pub(crate) use self::command::CompilerCommand;
-use self::judge::Judge;
+use rayon::prelude::*;
+
+pub(crate) use self::cases::{Case, Search, describe_files};
+use self::judge::{Judge, Outcome};
+pub(crate) use self::layout::Layout;
 pub(crate) use self::process::was_interrupted;
-use self::verdict::Finding;
+use self::reference::Reference;
+pub(crate) use self::settings::{Goal, Runner, Settings};
 pub(crate) use self::verdict::Verdict;
-use crate::exec::Limits;
-use crate::pipeline::{OptLevel, Options};
-use crate::run::Engine;
-use crate::support::source::Surroundings;
-
-pub(crate) struct Settings {
-    pub options: Options,
-    pub surroundings: Surroundings,
-    pub levels: Vec<OptLevel>,
-    pub runner: Runner,
-    /// Someone else's compiler, in place of toyc.
-    pub compiler: Option<CompilerCommand>,
-    pub limits: Limits,
-    pub is_exact: bool,
-    /// Whether to write the `.out` files that are missing.
-    pub blesses: bool,
-    pub jobs: usize,
-}
-
-pub(crate) enum Runner {
-    Own(Engine),
-    /// This clang, or else the newest that there is.
-    Native(Option<PathBuf>),
-}
+use crate::pipeline::OptLevel;
 
 /// The result of one case at one level.
 pub(crate) struct Graded<'a> {
@@ -53,57 +43,80 @@ pub(crate) struct Graded<'a> {
     pub level: OptLevel,
     /// The case's, with the level if there are several.
     pub name: String,
-    pub verdict: Verdict,
-    /// What went wrong, or that the `.out` file has been written.
-    pub message: String,
-    pub time: Duration,
+    pub outcome: Outcome,
 }
 
-/// The results are in the order of `cases`. `progress` is called as each becomes known.
-pub(crate) fn grade<'a>(
-    cases: &'a [Case],
-    settings: &Settings,
-    progress: impl Fn(&Graded<'_>) + Sync,
-) -> io::Result<Vec<Graded<'a>>> {
-    let judge = Judge::new(settings)?;
-    let grade_one = |case: &'a Case, level: OptLevel| {
-        let start = Instant::now();
-        let Finding { verdict, message } = catch_unwind(AssertUnwindSafe(|| {
-            judge.judge(case, level)
-        }))
-        .unwrap_or_else(|_| Finding::new(Verdict::Error, "toyc itself has failed on this case"));
-        let name = if settings.levels.len() > 1 {
-            format!("{} -{level:?}", case.name)
-        } else {
-            case.name.clone()
-        };
-        let graded = Graded { case, level, name, verdict, message, time: start.elapsed() };
-        progress(&graded);
-        graded
-    };
-
-    // The first level writes a missing `.out` file, and the others are then held to it.
-    let is_serial = |case: &Case| settings.blesses && !case.expected_path().exists();
-    let mut tasks = Vec::new();
-    for case in cases {
-        let size = if is_serial(case) { settings.levels.len() } else { 1 };
-        tasks.extend(settings.levels.chunks(size).map(|levels| (case, levels)));
+impl Graded<'_> {
+    pub fn verdict(&self) -> Verdict {
+        self.outcome.finding.verdict
     }
 
-    let (next, done) = (AtomicUsize::new(0), Mutex::new(Vec::new()));
-    let work = || {
-        while let index = next.fetch_add(1, Ordering::Relaxed)
-            && let Some(&(case, levels)) = tasks.get(index).filter(|_| !was_interrupted())
-        {
-            let results: Vec<Graded<'a>> =
-                levels.iter().map(|&level| grade_one(case, level)).collect();
-            done.lock().expect("nothing panics while it holds the lock").push((index, results));
-        }
+    pub fn points(&self) -> f64 {
+        if self.verdict() == Verdict::Pass { self.case.points } else { 0.0 }
+    }
+}
+
+/// What all the compilers of one run share.
+struct Exam<'a> {
+    settings: &'a Settings,
+    judge: Judge<'a>,
+    cases: Vec<(&'a Case, Reference)>,
+    workers: rayon::ThreadPool,
+}
+
+impl<'a> Exam<'a> {
+    fn new(cases: &'a [Case], settings: &'a Settings) -> io::Result<Exam<'a>> {
+        let workers = rayon::ThreadPoolBuilder::new().num_threads(settings.jobs).build();
+        Ok(Exam {
+            settings,
+            judge: Judge::new(settings)?,
+            cases: cases.iter().map(|case| (case, Reference::default())).collect(),
+            workers: workers.map_err(io::Error::other)?,
+        })
+    }
+
+    /// Asks `decide` about each case at each level, in parallel. The results are in order, and
+    /// lack what an interruption has cut short. `progress` is called as each becomes known.
+    fn grade(
+        &self,
+        decide: impl Fn(&Case, &Reference, OptLevel) -> Outcome + Sync,
+        progress: impl Fn(&Graded<'_>) + Sync,
+    ) -> Vec<Graded<'a>> {
+        let levels = &self.settings.levels;
+        // The first level writes a missing answer, and the others are then held to it.
+        let tasks = Vec::from_iter(self.cases.iter().flat_map(|(case, reference)| {
+            let is_serial = self.settings.blesses && !case.answer.exists();
+            levels
+                .chunks(if is_serial { levels.len() } else { 1 })
+                .map(move |run| (*case, reference, run))
+        }));
+        let grade_one = |case: &'a Case, reference, level: OptLevel| {
+            let outcome = (!was_interrupted()).then(|| decide(case, reference, level));
+            let outcome = outcome.filter(|_| !was_interrupted())?;
+            let graded =
+                Graded { case, level, name: self.settings.name_of(&case.name, level), outcome };
+            progress(&graded);
+            Some(graded)
+        };
+        self.workers.install(|| {
+            let tasks = tasks.into_par_iter().with_max_len(1);
+            let results = tasks.flat_map_iter(|(case, reference, levels)| {
+                levels.iter().filter_map(move |&level| grade_one(case, reference, level))
+            });
+            results.collect()
+        })
+    }
+}
+
+/// Grades one compiler. `progress` is called as each result becomes known.
+pub(crate) fn grade<'a>(
+    cases: &'a [Case],
+    settings: &'a Settings,
+    progress: impl Fn(&Graded<'_>) + Sync,
+) -> io::Result<Vec<Graded<'a>>> {
+    let exam = Exam::new(cases, settings)?;
+    let decide = |case: &Case, reference: &Reference, level| {
+        exam.judge.judge(case, reference, level, Path::new("."))
     };
-    std::thread::scope(|scope| {
-        (0..settings.jobs.min(tasks.len())).for_each(|_| _ = scope.spawn(work))
-    });
-    let mut done = done.into_inner().expect("nothing panics while it holds the lock");
-    done.sort_unstable_by_key(|&(index, _)| index);
-    Ok(done.into_iter().flat_map(|(_, results)| results).collect())
+    Ok(exam.grade(decide, progress))
 }

@@ -1,23 +1,28 @@
-//! Builds IR with clang, and runs it on the host.
+//! Builds IR with clang, for the host.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{fs, io};
 
-use super::process::{Supervisor, Workspace};
-use super::verdict::{Finding, Verdict};
+use super::process::Workspace;
+use super::verdict::Finding;
 use crate::exec::Limits;
 use crate::runtime::{BUAA_SYMBOL, Builtin, Dialect, runtime_library};
-use crate::support::transcript::transcript;
+
+const COURSE_LIBRARY: &str = "course.o";
 
 pub(super) struct Clang {
     program: PathBuf,
-    /// Holds each dialect's runtime library, compiled once.
+    /// Holds each dialect's runtime library, and the course's, compiled once.
     libraries: Workspace,
 }
 
 impl Clang {
-    pub fn new(program: Option<&Path>, supervisor: &Supervisor) -> io::Result<Clang> {
+    pub fn new(
+        program: Option<&Path>,
+        course: Option<&Path>,
+        libraries: Workspace,
+    ) -> io::Result<Clang> {
         let program = match program {
             Some(path) if path.components().count() > 1 => std::path::absolute(path)?,
             Some(name) => name.to_owned(),
@@ -25,54 +30,53 @@ impl Clang {
                 io::Error::other("there is no clang on the PATH; `--clang` names one")
             })?,
         };
-        let libraries = supervisor.workspace()?;
-        let mut command = Command::new(&program);
-        for dialect in [Dialect::SysY, Dialect::SysYF, Dialect::Buaa] {
-            fs::write(libraries.path(format!("{dialect:?}.c")), runtime_library(dialect))?;
-            command.arg(format!("{dialect:?}.c"));
+        let mut commands = vec![Command::new(&program)];
+        for dialect in [Dialect::SysY, Dialect::SysYF, Dialect::Buaa, Dialect::CMinus] {
+            // Weak, so that the course's functions take their place.
+            let weak = Builtin::ALL.map(|it| format!("#pragma weak {}\n", it.link_name(dialect)));
+            fs::write(
+                libraries.path(format!("{dialect:?}.c")),
+                weak.concat() + &runtime_library(dialect),
+            )?;
+            commands[0].arg(format!("{dialect:?}.c"));
         }
-        command.args(["-O1", "-c"]);
-        let built = libraries.run("clang", command, b"", &Limits::default());
-        built
-            .and_then(|built| built.or_compile_error("clang"))
-            .map_err(|finding| io::Error::other(finding.message))?;
+        if let Some(course) = course {
+            commands.push(Command::new(&program));
+            commands[1].arg(course).args(["-o", COURSE_LIBRARY]);
+        }
+        for mut command in commands {
+            command.args(["-w", "-O1", "-c"]);
+            let built = libraries.run("clang", command, b"", &Limits::default());
+            built
+                .and_then(|built| built.or_compile_error("clang"))
+                .map_err(|finding| io::Error::other(finding.message))?;
+        }
         Ok(Clang { program, libraries })
     }
 
-    /// Returns the transcript. `tool_limits` are for clang, and `limits` for the program.
-    pub fn run(
+    /// Returns the command that runs the program. `level` is clang's.
+    pub fn build(
         &self,
         (ir, given): (&str, Dialect),
+        level: &str,
         workspace: &Workspace,
-        input: &[u8],
-        tool_limits: &Limits,
         limits: &Limits,
-    ) -> Result<Vec<u8>, Finding> {
+    ) -> Result<Command, Finding> {
         fs::write(workspace.path("program.ll"), ir)?;
         let mut command = Command::new(&self.program);
         // A release build of clang does not verify its input unless it is asked to.
-        command.args([
-            "-w",
-            "-fverify-intermediate-code",
-            "-fno-crash-diagnostics",
-            "program.ll",
-            "-o",
-            "program",
-        ]);
-        command.arg(self.libraries.path(format!("{:?}.o", dialect_of(ir, given))));
-        command.arg("-lm");
-        workspace.run("clang", command, b"", tool_limits)?.or_compile_error("clang")?;
-
-        let finished =
-            workspace.run("the program", Command::new(workspace.path("program")), input, limits)?;
-        match finished.status.code() {
-            Some(status) => Ok(transcript(finished.stdout, status as u8)),
-            None => Err(Finding::new(
-                Verdict::RunTimeFault,
-                format!("the program ended with {}", finished.status),
-            )),
-        }
+        command.args(["-w", "-fverify-intermediate-code", "-fno-crash-diagnostics", level]);
+        command.args(["program.ll", "-o", "program"]);
+        command.args(Some(self.libraries.path(COURSE_LIBRARY)).filter(|course| course.exists()));
+        command.arg(self.libraries.path(format!("{:?}.o", dialect_of(ir, given)))).arg("-lm");
+        workspace.run("clang", command, b"", limits)?.or_compile_error("clang")?;
+        Ok(Command::new(workspace.path("program")))
     }
+}
+
+/// Natively, such a `main` leaves whatever status happens to be in the register.
+pub(super) fn has_void_main(ir: &str) -> bool {
+    ir.lines().any(|line| line.trim_start().starts_with("define") && line.contains("void @main("))
 }
 
 /// Versions before 15 cannot read `ptr`, and a plain `clang` is often the oldest.
@@ -89,12 +93,16 @@ fn newest_clang() -> Option<PathBuf> {
 /// The dialect whose library the IR declares.
 fn dialect_of(ir: &str, given: Dialect) -> Dialect {
     let declarations = ir.lines().filter(|line| line.trim_start().starts_with("declare"));
-    let names = declarations.filter_map(|line| line.split_once('@')?.1.split('(').next());
+    let names =
+        declarations.filter_map(|line| Some(line.split_once('@')?.1.split('(').next()?.trim()));
     if given == Dialect::Buaa || names.clone().any(|name| name == BUAA_SYMBOL) {
         return Dialect::Buaa;
     }
-    let mut builtins = names.filter_map(|name| Builtin::from_link_name(name.trim()));
-    builtins
-        .find(|(builtin, _)| !builtin.is_timer())
-        .map_or(Dialect::default(), |(_, dialect)| dialect)
+    let mut builtins = names.clone().filter_map(Builtin::from_link_name);
+    let found = builtins.find(|(builtin, _)| !builtin.is_timer()).map(|(_, dialect)| dialect);
+    let is_cminus = names.clone().any(|name| Dialect::CMinus.own_functions().contains(&name));
+    match found {
+        Some(Dialect::SysY) | None if is_cminus => Dialect::CMinus,
+        _ => found.unwrap_or_default(),
+    }
 }

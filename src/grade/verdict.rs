@@ -1,9 +1,11 @@
 //! What can be said of a case.
 
+use serde::{Deserialize, Serialize};
+
 use crate::exec::{Fault, Limit};
 use crate::support::text::printable;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) enum Verdict {
     Pass,
     WrongOutput,
@@ -14,26 +16,47 @@ pub(crate) enum Verdict {
     TimeOut,
     MemoryLimit,
     OutputLimit,
+    /// The answer is right, but a variable is still in memory.
+    NotPromoted,
+    /// These two are for a program that must be refused.
+    Accepted,
+    Crashed,
+    BuildFailed,
+    /// The submission has hung too often.
+    Skipped,
+    /// The case needs more time on this engine, whoever compiles it.
+    TooSlow,
     MissingOut,
     /// The case could not be graded, for instance because a file cannot be read.
     Error,
 }
 
 impl Verdict {
-    /// The name in reports, and the words for people.
-    pub fn names(self) -> (&'static str, &'static str) {
+    /// The name in reports, the words for people, and the sign in a class's table.
+    pub fn names(self) -> (&'static str, &'static str, char) {
         match self {
-            Verdict::Pass => ("pass", "pass"),
-            Verdict::WrongOutput => ("wrong-output", "wrong output"),
-            Verdict::WrongExitStatus => ("wrong-exit-status", "wrong exit status"),
-            Verdict::CompileError => ("compile-error", "compile error"),
-            Verdict::RunTimeFault => ("run-time-fault", "run-time fault"),
-            Verdict::TimeOut => ("time-out", "time-out"),
-            Verdict::MemoryLimit => ("memory-limit", "memory limit"),
-            Verdict::OutputLimit => ("output-limit", "output limit"),
-            Verdict::MissingOut => ("missing-out", "missing .out"),
-            Verdict::Error => ("error", "error"),
+            Verdict::Pass => ("pass", "pass", '.'),
+            Verdict::WrongOutput => ("wrong-output", "wrong output", 'W'),
+            Verdict::WrongExitStatus => ("wrong-exit-status", "wrong exit status", 'X'),
+            Verdict::CompileError => ("compile-error", "compile error", 'C'),
+            Verdict::RunTimeFault => ("run-time-fault", "run-time fault", 'F'),
+            Verdict::TimeOut => ("time-out", "time-out", 'T'),
+            Verdict::MemoryLimit => ("memory-limit", "memory limit", 'M'),
+            Verdict::OutputLimit => ("output-limit", "output limit", 'O'),
+            Verdict::NotPromoted => ("not-promoted", "not promoted", 'P'),
+            Verdict::Accepted => ("accepted", "accepted", 'A'),
+            Verdict::Crashed => ("crashed", "crashed", 'K'),
+            Verdict::BuildFailed => ("build-failed", "did not build", 'B'),
+            Verdict::Skipped => ("skipped", "skipped", '-'),
+            Verdict::TooSlow => ("too-slow", "too slow for this engine", 'S'),
+            Verdict::MissingOut => ("missing-out", "missing .out", '?'),
+            Verdict::Error => ("error", "error", 'E'),
         }
+    }
+
+    /// Whether the case has said nothing about the compiler.
+    pub fn is_inconclusive(self) -> bool {
+        matches!(self, Verdict::TooSlow | Verdict::MissingOut | Verdict::Error)
     }
 }
 
@@ -48,9 +71,14 @@ impl From<Limit> for Verdict {
 }
 
 /// A verdict with its reasons.
-pub(super) struct Finding {
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Finding {
     pub verdict: Verdict,
+    /// What went wrong. A pass may have a remark.
     pub message: String,
+    /// The limit at which one of toyc's engines has stopped the program.
+    #[serde(skip)]
+    pub limit: Option<Limit>,
 }
 
 const MAX_LINES: usize = 24;
@@ -67,13 +95,23 @@ impl Finding {
         };
         let mut kept: Vec<String> = lines.by_ref().take(MAX_LINES).map(shortened).collect();
         kept.extend(lines.next().map(|_| "...".into()));
-        Finding { verdict, message: kept.join("\n") }
+        Finding { verdict, message: kept.join("\n"), limit: None }
+    }
+
+    pub fn with(mut self, remark: &str) -> Finding {
+        if !self.message.is_empty() && !remark.is_empty() {
+            self.message.push('\n');
+        }
+        self.message += remark;
+        self
     }
 }
 
 impl From<Fault> for Finding {
     fn from(fault: Fault) -> Finding {
-        Finding::new(fault.limit().map_or(Verdict::RunTimeFault, Verdict::from), fault.to_string())
+        let limit = fault.limit();
+        let verdict = limit.map_or(Verdict::RunTimeFault, Verdict::from);
+        Finding { limit, ..Finding::new(verdict, fault.to_string()) }
     }
 }
 

@@ -95,11 +95,15 @@ const VARIADIC: &[Row] = &[
 
 const OF_ENGINES: &[Row] = &[
     ("putstr", &[Pointer], None, PRINTS),
+    // In C, another file may well have its own `input` or `output`.
+    ("input", &[], Some(Int), UNKNOWN),
+    ("output", &[Int], None, UNKNOWN),
+    ("outputFloat", &[Float], None, UNKNOWN),
     ("getchar", &[], Some(Int), IO),
     ("putchar", &[Int], Some(Int), IO),
     ("puts", &[Pointer], Some(Int), PRINTS),
     ("exit", &[Int], None, ENDS),
-    ("abort", &[], None, ENDS),
+    ("abort neg_idx_except", &[], None, ENDS),
     ("time", &[Pointer], Some(Long), SCANS),
     ("clock", &[], Some(Long), IO),
     ("feof fflush", &[Pointer], Some(Int), IO),

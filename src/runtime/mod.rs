@@ -11,8 +11,7 @@ pub(crate) use self::functions::{
 };
 pub(crate) use self::headers::header;
 
-/// A variant of the language. The two differ in the runtime library and in one rule for
-/// initialisers.
+/// A variant of the language, with its runtime library.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Dialect {
@@ -25,6 +24,24 @@ pub enum Dialect {
     Buaa,
     /// C17.
     C,
+    /// cminus-f, the language of USTC's other compiler course.
+    CMinus,
+}
+
+impl Dialect {
+    /// For a file whose name tells.
+    pub(crate) fn of(path: &std::path::Path) -> Option<Dialect> {
+        path.extension()?.eq_ignore_ascii_case("cminus").then_some(Dialect::CMinus)
+    }
+
+    /// What it may call besides the [`Builtin`]s, without a declaration and under `--strict` too.
+    pub(crate) fn own_functions(self) -> &'static [&'static str] {
+        match self {
+            Dialect::Buaa => &["getchar"],
+            Dialect::CMinus => &["input", "output", "outputFloat", NEGATIVE_INDEX_SYMBOL],
+            _ => &[],
+        }
+    }
 }
 
 /// A function of the runtime library.
@@ -98,8 +115,8 @@ impl Builtin {
             Builtin::StopTime => ("_sysy_stoptime", "_sysy_stoptime"),
         };
         match dialect {
-            Dialect::SysY | Dialect::Buaa | Dialect::C => sysy,
             Dialect::SysYF => sysyf,
+            _ => sysy,
         }
     }
 
@@ -151,6 +168,8 @@ pub(crate) const LIBC: &str = concat!(
 
 /// Only BUAA's library has this function. There `getint` takes the end of its line too.
 pub(crate) const BUAA_SYMBOL: &str = "putstr";
+/// What cminus-f calls for a negative subscript.
+pub(crate) const NEGATIVE_INDEX_SYMBOL: &str = "neg_idx_except";
 /// The kernel that an assembly file defines.
 pub(crate) const KERNEL_SYMBOL: &str = "__toyc_start";
 /// The function to which the kernel passes `main`'s result.
@@ -167,8 +186,8 @@ pub(crate) const OWN_SYMBOLS: [&str; 5] =
 /// The runtime library of `dialect` as C source, to be linked with toyc's IR.
 pub fn runtime_library(dialect: Dialect) -> String {
     let (name, float_format) = match dialect {
-        Dialect::SysY | Dialect::Buaa | Dialect::C => ("SysY", "%a"),
         Dialect::SysYF => ("SysYF", "%f"),
+        _ => ("SysY", "%a"),
     };
     let mut text = include_str!("runtime.c").replace("DIALECT", name).replace("%a", float_format);
     let flag = if dialect == Dialect::Buaa { "1" } else { "0" };
@@ -177,5 +196,5 @@ pub fn runtime_library(dialect: Dialect) -> String {
         let [from, to] = [Dialect::SysY, dialect].map(|d| format!(" {}(", builtin.link_name(d)));
         text = text.replace(&from, &to);
     }
-    text
+    text + if dialect == Dialect::CMinus { include_str!("cminus.c") } else { "" }
 }

@@ -18,9 +18,9 @@ pub struct CodeArgs {
     /// -O0 [default]: no IR pass; -O1 or -O: Mem2Reg; -O2: optimise; -O3: use all 32 lanes too
     #[arg(short = 'O', value_name = "LEVEL", value_delimiter = ',', hide_possible_values = true)]
     levels: Vec<Level>,
-    /// The variant of the language
-    #[arg(long, default_value = "sysyf")]
-    dialect: DialectName,
+    /// The variant of the language [default: sysyf, or cminus for a .cminus file]
+    #[arg(long)]
+    dialect: Option<DialectName>,
     /// Refuse what the dialect's own definition lacks
     #[arg(long)]
     strict: bool,
@@ -83,6 +83,7 @@ pub enum DialectName {
     Sysyf,
     Sysy,
     Buaa,
+    Cminus,
     C,
 }
 
@@ -125,6 +126,7 @@ impl DialectName {
             DialectName::Sysyf => Dialect::SysYF,
             DialectName::Sysy => Dialect::SysY,
             DialectName::Buaa => Dialect::Buaa,
+            DialectName::Cminus => Dialect::CMinus,
             DialectName::C => Dialect::C,
         }
     }
@@ -147,6 +149,10 @@ impl CodeArgs {
         let (folders, prelude) =
             (self.include_folders.clone(), self.definitions.iter().map(directive).collect());
         Surroundings { read: Some(read_included), folders, prelude }
+    }
+
+    pub fn given_dialect(&self) -> Option<Dialect> {
+        self.dialect.map(DialectName::get)
     }
 
     /// In the order given.
@@ -174,7 +180,7 @@ impl CodeArgs {
                 LanguageName::Mir => Language::Mir,
             }),
             level: self.levels().pop().unwrap_or_default(),
-            dialect: self.dialect.get(),
+            dialect: self.given_dialect().or(Dialect::of(file)).unwrap_or_default(),
             strict: self.strict,
             warnings: match self.warning_flags.iter().any(|flag| flag == "error") {
                 _ if self.no_warnings => Warnings::Off,

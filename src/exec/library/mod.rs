@@ -117,6 +117,16 @@ impl<'a> Library<'a> {
                 let text = caller.string_argument()?;
                 scanf::scan(&mut Scanner::new(&mut &text[..], &mut std::io::sink()), caller)?
             }
+            "input" => self.call_builtin(Builtin::GetInt, Dialect::CMinus, caller)?,
+            name @ ("output" | "outputFloat") => {
+                let builtin = if name == "output" { Builtin::PutInt } else { Builtin::PutFloat };
+                self.call_builtin(builtin, Dialect::SysYF, caller)?;
+                self.print(b"\n").map(|()| 0)?
+            }
+            "neg_idx_except" => {
+                self.print(b"negative index exception\n")?;
+                return Ok(Outcome::Exited(0));
+            }
             "fflush" => self.flush().map(|()| 0)?,
             "exit" => return Ok(Outcome::Exited(caller.argument(CType::Int)? as i32)),
             "abort" => return Err(Cause::Program("the program called `abort`".into()).into()),

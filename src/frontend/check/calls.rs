@@ -120,7 +120,14 @@ impl<'s> Checker<'_, 's> {
     pub(super) fn undeclared_library_function(&mut self, name: &'s str) -> Option<Ty> {
         let is_hidden =
             self.definitions.contains_key(name) || Builtin::from_link_name(name).is_some();
-        (!is_hidden && !self.reporter.is_strict()).then(|| self.library_type(name))?
+        let is_allowed = !self.reporter.is_strict() || self.dialect.own_functions().contains(&name);
+        (!is_hidden && is_allowed && self.is_in_a_library(name)).then(|| self.library_type(name))?
+    }
+
+    /// Only cminus-f has its functions, whose names any program might choose.
+    pub(super) fn is_in_a_library(&self, name: &str) -> bool {
+        library_function(name).is_some()
+            && (self.dialect == Dialect::CMinus || !Dialect::CMinus.own_functions().contains(&name))
     }
 
     fn library_type(&mut self, name: &'s str) -> Option<Ty> {
@@ -169,8 +176,11 @@ impl<'s> Checker<'_, 's> {
                 .with_label(span_of(later), "it is defined later")
                 .with_help("move the definition up, or put a prototype before the call"),
             (_, Some((_, var))) => error.with_label(span_of(var), "this is a variable"),
-            _ if library_function(text).is_some() => Code::Extension
+            _ if self.is_in_a_library(text) => Code::Extension
                 .at(span, format!("`{text}` is an extension, which `--strict` refuses")),
+            _ if Dialect::CMinus.own_functions().contains(&text) => {
+                error.with_help("cminus-f has it: for that language, add `--dialect cminus`")
+            }
             _ => missing_feature(text, span).unwrap_or_else(|| {
                 needs_header(text, error).suggesting(
                     text,

@@ -8,6 +8,7 @@ use crate::frontend::arithmetic::{convert, is_true, number};
 use crate::frontend::ast::*;
 use crate::frontend::facts::Initial;
 use crate::ir::Value;
+use crate::runtime::Dialect;
 
 impl Checker<'_, '_> {
     pub(super) fn constant_integer(&mut self, id: ExprId, what: &str) -> Result<i64> {
@@ -15,10 +16,21 @@ impl Checker<'_, '_> {
         self.facts.integer(id).ok_or_else(|| self.not_constant(id, what))
     }
 
-    /// The scalar of type `ty` that the `const` variable `var` has at `offset`.
+    /// Whether a variable of type `ty` still has its initial value here. In BUAA's language one
+    /// global may start from another.
+    pub(super) fn has_known_value(&self, ty: Ty) -> bool {
+        ty.is_const() || self.dialect == Dialect::Buaa && self.body.function.is_none()
+    }
+
+    /// The scalar of type `ty` that `var` has at `offset`, if that is known.
     pub(super) fn constant_at(&self, var: DeclId, offset: u64, ty: Ty) -> Option<Value> {
         let (declared, types) = (self.facts.declared[var], &self.facts.types);
-        if !declared.ty.is_const() || !declared.has_value || !types.is_scalar(ty) {
+        let is_zero =
+            || declared.is_defined && !declared.ty.is_const() && self.ast.decls[var].init.is_none();
+        if !self.has_known_value(declared.ty)
+            || !(declared.has_value || is_zero())
+            || !types.is_scalar(ty)
+        {
             return None;
         }
         let initial = &self.facts.initial[var];

@@ -172,7 +172,7 @@ impl Checker<'_, '_> {
         let is_unseen =
             self.is_whole_sysy || self.is_in_library || role == Role::Local && !self.is_c();
         self.facts.declared[first].is_only_a_value =
-            is_unseen && self.constant_at(first, 0, ty).is_some();
+            is_unseen && ty.is_const() && self.constant_at(first, 0, ty).is_some();
         Ok(())
     }
 

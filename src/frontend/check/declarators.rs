@@ -20,6 +20,7 @@ impl Checker<'_, '_> {
     fn derived_type(&mut self, id: DeclId, derivations: &[DerivationId]) -> Result<Ty> {
         let Decl { name, specifiers, .. } = self.ast.decls[id];
         let base = match specifiers.base {
+            Base::Basic(_) if self.is_void_main(id) => Ty::INT,
             Base::Basic(ty) => ty,
             Base::Typedef(typedef) => self.sound(typedef)?.ty,
             Base::Tagged(kind, tag, listed) => self.tagged(kind, tag, listed)?,

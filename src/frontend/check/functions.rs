@@ -6,6 +6,7 @@ use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::frontend::ast::*;
 use crate::frontend::not_in_language::not_in_language;
 use crate::frontend::types::Signature;
+use crate::runtime::Dialect;
 
 impl Checker<'_, '_> {
     pub(super) fn function(&mut self, id: DeclId) {
@@ -64,6 +65,14 @@ impl Checker<'_, '_> {
         let size = self.size_of(self.sound(param)?.ty, name.span, "a parameter");
         self.facts.declared[param].is_broken = size.is_err();
         size.map(drop)
+    }
+
+    /// cminus-f writes `void main(void)` for a `main` that returns 0.
+    pub(super) fn is_void_main(&self, id: DeclId) -> bool {
+        let decl = &self.ast.decls[id];
+        self.dialect == Dialect::CMinus
+            && decl.name.text == "main"
+            && matches!(decl.specifiers.base, Base::Basic(Ty::VOID))
     }
 
     /// Only running needs a `main`. But SysY's definition requires one, and a file without any

@@ -6,7 +6,7 @@ use crate::frontend::ast::*;
 use crate::frontend::facts::{Declared, Linkage, Role};
 use crate::frontend::not_in_language::{missing_feature, needs_header};
 use crate::ir::Value;
-use crate::runtime::{STREAMS, library_function};
+use crate::runtime::{Dialect, NEGATIVE_INDEX_SYMBOL, STREAMS};
 use crate::support::text::counted;
 
 impl<'s> Checker<'_, 's> {
@@ -34,7 +34,9 @@ impl<'s> Checker<'_, 's> {
                 return Err(Code::Unexpected
                     .at(self.span(id), format!("expected a value, found the type `{name}`")));
             }
-            _ if ty.is_const() => self.facts.constants[id] = self.constant_at(decl, 0, ty),
+            _ if self.has_known_value(ty) => {
+                self.facts.constants[id] = self.constant_at(decl, 0, ty)
+            }
             _ => {}
         }
         if linkage != Linkage::None && !is_defined {
@@ -50,7 +52,7 @@ impl<'s> Checker<'_, 's> {
             return Ok(());
         }
         let is_external = self.facts.declared[decl].linkage == Linkage::External;
-        if is_external && (library_function(name).is_some() || STREAMS.contains(&name)) {
+        if is_external && (self.is_in_a_library(name) || STREAMS.contains(&name)) {
             self.facts.imports.insert(name);
         } else if self.role(decl) == Role::Function && (self.is_whole_sysy || !is_external) {
             let error = Code::NeverDefined
@@ -84,6 +86,15 @@ impl<'s> Checker<'_, 's> {
         }
     }
 
+    /// cminus-f converts a `float`, and checks the sign when the program runs.
+    fn subscript(&mut self, index: ExprId) -> Result<Ty> {
+        if self.dialect != Dialect::CMinus {
+            return self.integer(index, "an array index");
+        }
+        self.facts.imports.insert(NEGATIVE_INDEX_SYMBOL);
+        self.number(index)
+    }
+
     /// `a[i][j]...`
     pub(super) fn subscripts(&mut self, whole: ExprId) -> Result<Ty> {
         let (root, subscripts) = self.ast.subscripts(whole);
@@ -91,7 +102,7 @@ impl<'s> Checker<'_, 's> {
         for (rank, &(id, index)) in subscripts.iter().enumerate() {
             let target = match self.facts.types.target(ty) {
                 Some(target) => self
-                    .nested(self.span(index), |checker| checker.integer(index, "an array index"))
+                    .nested(self.span(index), |checker| checker.subscript(index))
                     .map(|_| target)?,
                 None => {
                     let other = self.nested(self.span(index), |checker| checker.scalar(index))?;
@@ -103,7 +114,7 @@ impl<'s> Checker<'_, 's> {
             self.facts.type_of[id] = target;
             (base, ty) = (id, target);
         }
-        if ty.is_const() {
+        if self.has_known_value(ty) {
             self.facts.constants[whole] = self.constant_element(root, &subscripts);
         }
         Ok(ty)

@@ -195,7 +195,7 @@ impl<'s> Checker<'_, 's> {
         let Some(result) = self.facts.types.signature(ty).map(|signature| signature.result) else {
             return Ok(());
         };
-        let message = match (value, result.is_void()) {
+        let message = match (value, result.is_void() || self.is_void_main(function)) {
             (None, true) => return Ok(()),
             (Some(value), false) => return self.value_for(value, result, Purpose::Other),
             (Some(value), true) if self.effect(value)?.is_void() => {

@@ -110,7 +110,7 @@ impl Lowering<'_> {
     }
 
     /// A function that was declared with another signature is called through a cast.
-    fn emit_call(
+    pub(super) fn emit_call(
         &mut self,
         pointer: Value,
         signature: Signature,

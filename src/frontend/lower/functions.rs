@@ -18,8 +18,10 @@ impl<'a> Lowering<'a> {
         let calls = self.facts.special_calls.values();
         let uses_timers =
             calls.clone().any(|call| matches!(call, SpecialCall::Builtin(it) if it.is_timer()));
-        for builtin in Builtin::ALL.into_iter().filter(|builtin| uses_timers || !builtin.is_timer())
-        {
+        let is_declared = |builtin: &Builtin| {
+            self.dialect != Dialect::CMinus && (uses_timers || !builtin.is_timer())
+        };
+        for builtin in Vec::from_iter(Builtin::ALL.into_iter().filter(is_declared)) {
             self.builtin(builtin);
         }
         let float = Piece::Argument(Builtin::PutFloat);
@@ -130,9 +132,9 @@ impl<'a> Lowering<'a> {
 
         let end = self.ast.stmts[body].span.end;
         let closing_brace = Span { start: end - 1, end };
-        let slot = slot.filter(|_| returned != Type::VOID);
-        self.leave_function(slot.map(|_| (Value::zero(returned), result)), closing_brace);
+        self.leave_function(None, closing_brace);
         self.builder.switch_to(exit);
+        let slot = slot.filter(|_| returned != Type::VOID);
         let value = slot.map(|slot| self.load(slot, closing_brace));
         self.builder.emit(InstKind::Return(value), Type::VOID, closing_brace);
         self.module.functions[own] = std::mem::take(&mut self.builder).finish();
@@ -145,8 +147,11 @@ impl<'a> Lowering<'a> {
         by_text.min(2 * (self.ast.exprs.len() + self.ast.decls.len()))
     }
 
+    /// Without a value, a function that has a result returns 0.
     pub(super) fn leave_function(&mut self, value: Option<Typed>, span: Span) {
-        if let (Some(value), Some(slot)) = (value, self.body.slot) {
+        let returned = self.builder.function.result;
+        let zero = || (returned != Type::VOID).then(|| (Value::zero(returned), self.body.result));
+        if let (Some(value), Some(slot)) = (value.or_else(zero), self.body.slot) {
             self.assign(value, (slot, self.body.result), span);
         }
         self.builder.jump(self.body.exit, span);

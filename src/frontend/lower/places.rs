@@ -4,7 +4,8 @@ use smallvec::{SmallVec, smallvec};
 
 use super::{Lowering, Typed};
 use crate::frontend::ast::{BinaryOp, Expr, ExprId, ExprKind, Ty};
-use crate::ir::{InstKind, Value};
+use crate::ir::{InstKind, Signature, Type, Value};
+use crate::runtime::{Dialect, NEGATIVE_INDEX_SYMBOL};
 use crate::support::source::Span;
 
 impl Lowering<'_> {
@@ -62,14 +63,34 @@ impl Lowering<'_> {
         };
         for &subscript in subscripts.iter().rev() {
             let value = self.typed(subscript);
-            indices.push(self.index(value, span).0);
+            let index = self.index(value, span);
+            if self.dialect == Dialect::CMinus {
+                self.check_sign(index, span);
+            }
+            indices.push(index.0);
         }
         self.gep(base, indices, span)
     }
 
+    /// In cminus-f a negative subscript ends the program.
+    fn check_sign(&mut self, index: Typed, span: Span) {
+        if index.0.integer().is_some_and(|constant| constant >= 0) {
+            return;
+        }
+        let [negative, rest] = [(); 2].map(|()| self.builder.new_block());
+        let is_negative = self.test(BinaryOp::Lt, index, span);
+        self.builder.branch(is_negative, negative, rest, span);
+        self.builder.start(negative);
+        let signature = Signature { result: Type::VOID, params: Vec::new(), is_variadic: false };
+        let handler = self.import_function(NEGATIVE_INDEX_SYMBOL, &signature, Span::default());
+        self.emit_call(handler, signature, Vec::new(), span);
+        self.builder.emit(InstKind::Unreachable, Type::VOID, span);
+        self.builder.start(rest);
+    }
+
     /// The IR takes an index as signed.
     fn index(&mut self, value: Typed, span: Span) -> Typed {
-        let ty = if value.1.promoted() == Ty::INT { Ty::INT } else { Ty::LONG };
+        let ty = if matches!(value.1.promoted(), Ty::INT | Ty::FLOAT) { Ty::INT } else { Ty::LONG };
         (self.convert(value, ty, span), ty)
     }
 

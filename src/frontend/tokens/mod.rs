@@ -44,7 +44,7 @@ impl<'s, 'r> Tokens<'s, 'r> {
         while let Some(lexer::Piece { token, text, span, .. }) = self.pieces.next_expanded() {
             let literal = |token| reporter.note(token).unwrap_or(Token::ONE);
             let token = match token {
-                Token::Digits => literal(numbers::number(text, span, reporter)),
+                Token::Digits => literal(numbers::number(text, span, dialect, reporter)),
                 Token::Quoted => {
                     literal(numbers::character(text, span, dialect, reporter).map(Token::Character))
                 }

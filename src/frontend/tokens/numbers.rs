@@ -10,9 +10,15 @@ use crate::runtime::Dialect;
 use crate::support::hex_float;
 use crate::support::source::Span;
 
-pub(super) fn number(text: &str, span: Span, reporter: &Reporter) -> Result<Token<'static>> {
+/// cminus-f has no octal numbers.
+pub(super) fn number(
+    text: &str,
+    span: Span,
+    dialect: Dialect,
+    reporter: &Reporter,
+) -> Result<Token<'static>> {
     match text.parse() {
-        Ok(value) if value == 0 || !text.starts_with('0') => {
+        Ok(value) if value == 0 || !text.starts_with('0') || dialect == Dialect::CMinus => {
             Ok(Token::Integer(IntegerLiteral::decimal(value)))
         }
         _ => unusual_number(text, span, reporter),

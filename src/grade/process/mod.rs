@@ -17,6 +17,7 @@ use std::time::{Duration, Instant};
 use signal_hook::consts::TERM_SIGNALS;
 use tempfile::TempDir;
 
+use super::answer::Ending;
 use super::verdict::{Finding, Verdict};
 use crate::exec::{Limit, Limits};
 
@@ -84,10 +85,10 @@ impl Workspace {
         let [stdin, stdout, stderr] =
             ["stdin", "stdout", "stderr"].map(|name| self.0.path().join(name));
         fs::write(&stdin, input)?;
-        command
-            .current_dir(self.path(""))
-            .env("TMPDIR", self.path(""))
-            .stdin(Stdio::from(File::open(stdin)?));
+        if command.get_current_dir().is_none() {
+            command.current_dir(self.path(""));
+        }
+        command.env("TMPDIR", self.path("")).stdin(Stdio::from(File::open(stdin)?));
         command.stdout(File::create(&stdout)?).stderr(File::create(&stderr)?);
         let max_size = limits.max_output.unwrap_or(u64::MAX).saturating_add(self.size());
         let program = command.get_program().to_owned();
@@ -156,10 +157,27 @@ impl Finished {
         if self.status.success() {
             return Ok(self);
         }
+        Err(self.blamed(who, Verdict::CompileError))
+    }
+
+    /// How it has ended, and what it has said.
+    pub fn blamed(&self, who: &str, verdict: Verdict) -> Finding {
         let said = if self.stderr.is_empty() { &self.stdout } else { &self.stderr };
-        Err(Finding::new(
-            Verdict::CompileError,
+        Finding::new(
+            verdict,
             [format!("{who} ended with {}\n", self.status).as_bytes(), said].concat(),
-        ))
+        )
+    }
+
+    /// For the program under test.
+    pub fn into_ending(self) -> Result<Ending, Finding> {
+        match self.status.code() {
+            Some(status) => Ok(Ending { output: self.stdout, status: status as u8, opcodes: None }),
+            None => Err(Finding::new(
+                Verdict::RunTimeFault,
+                [format!("the program ended with {}\n", self.status).as_bytes(), &self.stderr]
+                    .concat(),
+            )),
+        }
     }
 }

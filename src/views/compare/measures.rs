@@ -110,13 +110,14 @@ pub(super) fn write_table(
     [first, second]: [String; 2],
     sides: [&Measures; 2],
 ) -> fmt::Result {
-    writeln!(f, "{:16} {first:>11} {second:>11} {:>7}", "", "change")?;
+    let [left, right] = [&first, &second].map(|name| name.chars().count().max(11));
+    writeln!(f, "{:16} {first:>left$} {second:>right$} {:>7}", "", "change")?;
     let mut group = "";
     for (a, b) in sides[0].iter().zip(sides[1]) {
         if std::mem::replace(&mut group, a.group) != a.group {
             writeln!(f, "{group}")?;
         }
-        write!(f, "  {:14} {:>11} {:>11}", a.label, a.value, b.value)?;
+        write!(f, "  {:14} {:>left$} {:>right$}", a.label, a.value, b.value)?;
         if a.value != b.value && a.value > 0 {
             write!(f, " {:>+6.0}%", 100.0 * (b.value as f64 / a.value as f64 - 1.0))?;
         }

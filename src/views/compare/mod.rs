@@ -1,4 +1,4 @@
-//! Compiles a program at two levels, runs both, and shows what differs.
+//! Compiles a program at two levels, or two programs, runs both, and shows what differs.
 
 mod listing;
 pub(crate) mod measures;
@@ -25,6 +25,7 @@ pub(crate) struct Comparison {
 
 /// What one level makes of the program.
 pub(crate) struct Side {
+    name: String,
     level: OptLevel,
     listing: String,
     measures: Measures,
@@ -36,6 +37,7 @@ pub(crate) struct Side {
 impl Side {
     /// `options` choose what is listed: IR, MIR or assembly.
     pub fn new(
+        name: String,
         source: &Source,
         options: &Options,
         input: &[u8],
@@ -53,7 +55,7 @@ impl Side {
         let write_backs = write_backs.transpose()?;
         let mut measures = measures::in_code(&ir, &mir);
         measures.extend(runs.iter().flat_map(measures::executed));
-        Ok(Side { level: options.level, listing, measures, runs, write_backs })
+        Ok(Side { name, level: options.level, listing, measures, runs, write_backs })
     }
 }
 
@@ -73,7 +75,7 @@ impl Comparison {
     }
 
     fn names(&self) -> [String; 2] {
-        self.sides.each_ref().map(|side| format!("-{:?}", side.level))
+        self.sides.each_ref().map(|side| side.name.clone())
     }
 
     /// The report at the lower level is the better one: there each variable still has its name.
@@ -144,7 +146,7 @@ impl Comparison {
                 .iter()
                 .map(|measure| (measure.key.into(), measure.value.into()))
                 .collect();
-            let mut object = json!({ "level": name, "listing": side.listing, "measures": measures, "result": side.runs.as_ref().map(Runs::json) });
+            let mut object = json!({ "name": name, "level": format!("-{:?}", side.level), "listing": side.listing, "measures": measures, "result": side.runs.as_ref().map(Runs::json) });
             side.write_backs.iter().for_each(|table| object["scratch_cache"] = table.json());
             object
         };

@@ -106,7 +106,10 @@ impl Parser<'_, '_> {
         // The directive has been noted as an extension, so its literals need not be.
         let (text, span, quiet) = (piece.text, piece.span, &Reporter::default());
         let (bits, is_unsigned) = match piece.token {
-            Token::Digits if let Token::Integer(integer) = numbers::number(text, span, quiet)? => {
+            Token::Digits
+                if let Token::Integer(integer) =
+                    numbers::number(text, span, self.dialect, quiet)? =>
+            {
                 (integer.value, integer.is_unsigned || integer.value > i64::MAX as u64)
             }
             Token::Quoted => (numbers::character(text, span, self.dialect, quiet)? as u64, false),

@@ -1,0 +1,54 @@
+//! Reads and writes the files of a case.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+use flate2::read::MultiGzDecoder;
+
+use super::verdict::{Finding, Verdict};
+
+const MAX_BYTES: u64 = 1 << 30;
+
+/// `path`, or `path.gz` if there is only that.
+pub(crate) fn stored(path: &Path) -> PathBuf {
+    let packed = path.with_added_extension("gz");
+    if !path.exists() && packed.exists() { packed } else { path.to_owned() }
+}
+
+/// `None` if there is no such file. Anything but a regular file might never end.
+pub(super) fn read(path: &Path) -> Result<Option<Vec<u8>>, Finding> {
+    let path = stored(path);
+    let contents = match fs::metadata(&path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
+        Ok(metadata) if !metadata.is_file() => Err(io::Error::other("it is not a regular file")),
+        _ => File::open(&path).and_then(|file| match path.extension() {
+            Some(extension) if extension == "gz" => read_to_limit(MultiGzDecoder::new(file)),
+            _ => read_to_limit(file),
+        }),
+    };
+    contents.map(Some).map_err(|error| {
+        Finding::new(Verdict::Error, format!("cannot read {}: {error}", path.display()))
+    })
+}
+
+fn read_to_limit(file: impl Read) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    match file.take(MAX_BYTES + 1).read_to_end(&mut bytes)? as u64 {
+        ..=MAX_BYTES => Ok(bytes),
+        _ => Err(io::Error::other("it holds more than 1 GiB")),
+    }
+}
+
+/// The file appears whole or not at all, and replaces none.
+pub(crate) fn write_new(path: &Path, contents: &[u8]) -> Result<(), String> {
+    let write = || {
+        let folder =
+            path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        fs::create_dir_all(folder)?;
+        let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+        file.write_all(contents)?;
+        file.persist_noclobber(path).map(drop).map_err(|error| error.error)
+    };
+    write().map_err(|error| format!("cannot write {}: {}", path.display(), error.kind()))
+}
