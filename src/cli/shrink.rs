@@ -56,7 +56,7 @@ pub fn shrink(args: &ShrinkArgs) -> Result<(), Failure> {
     let input = input.map_or(String::new(), |input| format!(" on {}", files::name_of(&input)));
     let message = String::from_iter(failure.message.lines().map(|line| format!("    {line}\n")));
     print_to_stderr(&format!(
-        "{} still fail{input}: {}\n{message}",
+        "{} left, with the same failure{input}: {}\n{message}",
         lines(&text),
         failure.verdict.names().1
     ))?;

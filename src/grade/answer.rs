@@ -1,5 +1,7 @@
 //! Holds a run against the file with the expected answer.
 
+use std::fmt::Display;
+
 use super::counts::Opcodes;
 use super::verdict::{Finding, Verdict};
 use crate::support::text::printable;
@@ -19,6 +21,21 @@ impl Ending {
     /// As an answer file would have it.
     pub fn answer(&self, has_status: bool) -> Vec<u8> {
         if has_status { transcript(self.output.clone(), self.status) } else { self.output.clone() }
+    }
+
+    pub fn compare_with_run(
+        &self,
+        right: &Ending,
+        has_status: bool,
+        is_exact: bool,
+    ) -> Result<(), Finding> {
+        match first_difference(&right.output, &self.output, is_exact) {
+            Some(difference) => Err(Finding::new(Verdict::WrongOutput, difference)),
+            None if has_status && self.status != right.status => {
+                Err(wrong_status(right.status, self.status))
+            }
+            None => Ok(()),
+        }
     }
 
     pub fn compare(
@@ -43,6 +60,10 @@ impl Ending {
     }
 }
 
+fn wrong_status(expected: impl Display, found: impl Display) -> Finding {
+    Finding::new(Verdict::WrongExitStatus, format!("expected {expected}, found {found}"))
+}
+
 fn compare_with_status(expected: &[u8], found: &[u8], is_exact: bool) -> Result<(), Finding> {
     let Some(difference) = first_difference(expected, found, is_exact) else { return Ok(()) };
 
@@ -62,8 +83,7 @@ fn compare_with_status(expected: &[u8], found: &[u8], is_exact: bool) -> Result<
         && expected_status != status
         && expected_status.parse::<i64>().is_ok()
     {
-        let message = format!("expected {expected_status}, found {status}");
-        Err(Finding::new(Verdict::WrongExitStatus, message))
+        Err(wrong_status(expected_status, status))
     } else if expected_status.parse::<u8>().is_err() {
         wrong_output(format!("{difference}\n{NEEDS_STATUS}"))
     } else {

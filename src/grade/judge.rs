@@ -160,7 +160,7 @@ impl<'a> Judge<'a> {
         Ok((answer, format!("wrote {name} from toyc's result")))
     }
 
-    pub fn check(
+    fn check(
         &self,
         program: &Program,
         trial: &Trial<'_>,
@@ -183,8 +183,9 @@ impl<'a> Judge<'a> {
         if failure.limit == Some(Limit::Time) {
             return (reference.explain_time_out(&self.runners, trial, failure), None);
         }
-        // Students write BUAA's cases, and some overrun an array where that does no harm.
-        let is_lenient = program.is_output || trial.options.dialect == Dialect::Buaa;
+        // Some cases of these two courses overrun an array or read an unset value, harmlessly.
+        let is_lenient =
+            program.is_output || matches!(trial.options.dialect, Dialect::Buaa | Dialect::CMinus);
         if is_lenient
             && failure.verdict == Verdict::RunTimeFault
             && matches!(self.settings.runner, Runner::Own(Engine::Ir))

@@ -179,7 +179,9 @@ impl<'a> Runners<'a> {
         let mut units = vec![(program.name.clone(), program.path.clone(), program.text.clone())];
         let mut surroundings = self.settings.surroundings.clone();
         if let Some(library) = self.library.as_ref().filter(|_| !program.is_assembly) {
-            surroundings.prelude += &library.prototypes;
+            if !program.options.strict {
+                surroundings.prelude += &library.prototypes;
+            }
             // Even if it is empty, a second file tells that the first need not define everything.
             let ir = library.ir.as_deref().ok().filter(|_| links_library).unwrap_or_default();
             units.push(("<runtime library>".into(), "runtime.ll".into(), ir.into()));

@@ -43,7 +43,7 @@ pub(crate) struct Surroundings {
     pub read: Option<ReadFile>,
     /// Where `#include` looks.
     pub folders: Vec<PathBuf>,
-    /// Directives that come before each file of the program.
+    /// Directives and declarations that come before each file of the program.
     pub prelude: String,
 }
 

@@ -4,6 +4,7 @@
 mod assembler;
 mod browser;
 mod c;
+mod courses;
 mod foreign_ir;
 mod grading;
 mod intrinsics;
@@ -100,11 +101,11 @@ fn main() {
 
     let corpora = variable("CORPORA");
     trials.extend(c_trials(&corpora.join("c"), &runtimes));
+    trials.extend(courses::trials(&suites, &corpora));
     for way in grading::WAYS {
-        // One of these programs reads past the end of an array, as native code lets it.
-        let (folder, way) = (corpora.join("ir"), way.replace("engine ir", "engine ir --no-checks"));
+        let folder = corpora.join("ir");
         trials.push(Trial::test(format!("students' IR {way}"), move || {
-            Ok(grading::check_folder(&folder, "buaa", &way)?)
+            Ok(grading::check_folder(&folder, "buaa", way)?)
         }));
     }
 

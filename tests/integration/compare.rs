@@ -93,3 +93,19 @@ fn the_listings_fit_the_width_and_a_pipe_gets_no_colour() {
         "{sides}"
     );
 }
+
+#[test]
+fn two_files_are_set_side_by_side() {
+    let folder = Folder::new();
+    folder.write("a.in", "6");
+    folder.write("wrong.ll", "define i32 @main() {\n  %x = alloca i32\n  ret i32 3\n}");
+    folder.toyc("-O1 -emit-llvm a.c -o right.ll");
+    let (status, report) = json(&folder, "wrong.ll a.c");
+    let of_both =
+        |pointer| [0, 1].map(|side| report["levels"][side].pointer(pointer).unwrap().clone());
+    assert_eq!((status, &report["agree"]), (1, &false.into()));
+    assert_eq!(of_both("/name"), ["wrong.ll", "a.c -O1"]);
+    assert_eq!(of_both("/measures/allocas"), [1, 0]);
+    assert_eq!(of_both("/result/output"), ["", "7"]);
+    assert!(folder.toyc("compare right.ll a.c").stdout.contains("The results agree"));
+}

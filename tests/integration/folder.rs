@@ -6,6 +6,7 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::process::{Command, Output, Stdio};
 
+use serde_json::Value;
 use tempfile::TempDir;
 
 use crate::support::path_with_toyc;
@@ -52,6 +53,12 @@ impl Folder {
         self.toyc_with(arguments, "", "41")
     }
 
+    /// Runs a line in the shell.
+    #[cfg(unix)]
+    pub fn shell(&self, line: &str) -> Outcome {
+        self.command("sh").args(["-c", line]).output().unwrap().into()
+    }
+
     /// Splits `arguments` at each single space, so two spaces give an empty argument.
     pub fn toyc_with(&self, arguments: &str, flags: &str, input: &str) -> Outcome {
         let mut command = self.command("toyc");
@@ -65,6 +72,19 @@ impl Folder {
         // The command may be done before it has any use for its input.
         _ = child.stdin.take().unwrap().write_all(input.as_bytes());
         child.wait_with_output().unwrap().into()
+    }
+}
+
+impl Outcome {
+    /// Of `toyc test --json -`.
+    pub fn cases(&self) -> Vec<Value> {
+        let report: Value = serde_json::from_str(&self.stdout).expect(&self.stderr);
+        assert_eq!(self.status, i32::from(report["failed"] != 0));
+        report["cases"].as_array().unwrap().clone()
+    }
+
+    pub fn verdicts(&self) -> Vec<String> {
+        self.cases().iter().map(|case| case["verdict"].as_str().unwrap().to_owned()).collect()
     }
 }
 

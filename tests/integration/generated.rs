@@ -2,7 +2,7 @@ use std::panic::catch_unwind;
 
 use toyc::{Dialect, OptLevel, Options, Source};
 
-use crate::support::shrink::shrink;
+use crate::folder::Folder;
 use crate::support::{
     describe, generator, interpreted_transcript, options, simulated_transcript, try_compile,
 };
@@ -39,10 +39,13 @@ pub fn check_program(
     for (level, max_vgprs) in ways {
         let mut options = options(level, max_vgprs, Dialect::SysY);
         options.verify_each = verifies;
-        if disagreement(text, &expected, &options).is_some() {
-            let fault = |text: &str| disagreement(text, &meaning(text)?, &options);
-            let small = shrink(text, |text| fault(text).is_some());
-            panic!("{name}, {}: {}\n{small}", describe(&options), fault(&small).unwrap());
+        if let Some(fault) = disagreement(text, &expected, &options) {
+            let folder = Folder::new();
+            folder.write("a.c", text);
+            let small = folder
+                .toyc(&format!("shrink a.c --dialect sysy -{level:?} --max-vgprs {max_vgprs}"));
+            let text = if small.status == 0 { &small.stdout } else { text };
+            panic!("{name}, {}: {fault}\n{text}{}", describe(&options), small.stderr);
         }
     }
 }
@@ -65,12 +68,4 @@ fn random_programs_agree_across_levels_engines_and_register_limits() {
 #[test]
 fn every_register_limit_works() {
     check_seed(7, Options::VGPR_LIMITS);
-}
-
-#[test]
-fn a_failure_shrinks_to_what_causes_it() {
-    let prints = |text: &str| meaning(text).is_some_and(|transcript| transcript.contains(' '));
-    let program = generator::program(3);
-    let small = shrink(&program, prints);
-    assert!(prints(&small) && small.lines().count() * 4 < program.lines().count(), "{small}");
 }

@@ -19,17 +19,11 @@ fn folder_of(cases: &[(&str, &str, &str)]) -> Folder {
 }
 
 fn report(folder: &Folder, options: &str) -> Vec<Value> {
-    let outcome = folder.toyc(&format!("test cases --json - {options}"));
-    let report: Value = serde_json::from_str(&outcome.stdout).expect(&outcome.stderr);
-    assert_eq!(outcome.status, i32::from(report["failed"] != 0));
-    report["cases"].as_array().unwrap().clone()
+    folder.toyc(&format!("test cases --json - {options}")).cases()
 }
 
 fn verdicts(folder: &Folder, options: &str) -> Vec<String> {
-    report(folder, options)
-        .iter()
-        .map(|case| case["verdict"].as_str().unwrap().to_owned())
-        .collect()
+    folder.toyc(&format!("test cases --json - {options}")).verdicts()
 }
 
 #[test]

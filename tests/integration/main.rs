@@ -1,9 +1,12 @@
 //! Tests of the compiler through its library and its command line, by subject.
 
 mod c;
+#[cfg(unix)]
+mod class;
 mod clock;
 mod command_line;
 mod compare;
+mod courses;
 mod diagnostics;
 mod division;
 #[cfg(unix)]
@@ -13,10 +16,14 @@ mod explain;
 mod failed_writes;
 mod fast_paths;
 mod folder;
+#[cfg(unix)]
+mod fresh_cases;
 mod generated;
 mod grading;
 mod interpreter;
 mod ir_operations;
+#[cfg(unix)]
+mod labs;
 mod lanes;
 mod last_use;
 #[cfg(unix)]

@@ -5,7 +5,6 @@ pub mod case;
 pub mod generator;
 pub mod llvm;
 pub mod shapes;
-pub mod shrink;
 pub mod stress;
 pub mod tools;
 

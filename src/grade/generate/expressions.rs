@@ -235,7 +235,7 @@ impl Generator {
                 let (left, operator) = (left.as_operand(Binding::Product), self.pick(&['/', '%']));
                 format!("{0} != 0 && {left} {operator} {0} {relation} {right}", divisor.name)
             }
-            4 | 5 if !self.body.is_pure => format!("trace({}) {relation} {right}", left.text),
+            4..7 if !self.body.is_pure => format!("trace({}) {relation} {right}", left.text),
             _ => format!("{} {relation} {right}", left.text),
         }
     }

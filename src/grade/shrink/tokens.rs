@@ -74,6 +74,18 @@ pub(super) fn groups(text: &str) -> Vec<Group<'_>> {
     groups
 }
 
+pub(super) fn span(nodes: &[Node<'_>]) -> Range<usize> {
+    nodes[0].range.start..nodes[nodes.len() - 1].range.end
+}
+
+pub(super) fn statements<'g, 't>(group: &'g Group<'t>) -> impl Iterator<Item = &'g [Node<'t>]> {
+    group.nodes.chunk_by(|node, next| match node.text {
+        ";" => next.text == "else",
+        "{" => ["else", ";", ","].contains(&next.text),
+        _ => node.kind != Kind::Line,
+    })
+}
+
 /// With a line for each statement, and at most one space between two tokens.
 pub(super) fn tidied(text: &str) -> String {
     let tokens = Vec::from_iter(tokens(text));
@@ -90,20 +102,22 @@ pub(super) fn tidied(text: &str) -> String {
         match before {
             _ if tidy.ends_with('\n') => tidy += &"  ".repeat(open.len()),
             Some(before) if before.range.end < token.range.start || token.text == "else" => {
-                let is_tight = ["(", "["].contains(&before.text)
-                    || [")", "]", ";", ",", "["].contains(&token.text);
+                let is_tight = ["(", "[", "{"].contains(&before.text)
+                    || [")", "]", "}", ";", ",", "["].contains(&token.text);
                 tidy.extend((!is_tight).then_some(' '));
             }
             _ => {}
         }
         tidy += token.text;
-        let opens_block =
-            token.text == "{" && is_in_block && before.is_none_or(|it| it.text != "=");
+        let opens_block = token.text == "{"
+            && is_in_block
+            && before.is_none_or(|it| it.text != "=")
+            && after.is_some_and(|it| it.text != "}");
         open.extend((token.kind == Kind::Open).then_some(opens_block));
-        let goes_on = after.is_some_and(|after| ["else", ";"].contains(&after.text));
+        let goes_on = after.is_some_and(|after| ["else", ";", ","].contains(&after.text));
         if opens_block
             || token.kind == Kind::Line
-            || closes_block && !goes_on
+            || token.text == "}" && is_in_block && !goes_on
             || token.text == ";" && is_in_block
         {
             tidy.push('\n');

@@ -109,11 +109,13 @@ impl<'s, 'r> Preprocessor<'s, 'r> {
         reporter: &'r Reporter,
     ) -> Self {
         let prelude = [include_str!("predefined.h"), &source.surroundings().prelude].concat();
-        Preprocessor {
+        // What it declares is of a library, so a program may hide it.
+        let prelude = Reading::new(source, source.built_in("<command line>", &prelude), dialect);
+        let mut preprocessor = Preprocessor {
             source,
             dialect,
             reporter,
-            reading: Reading::new(source, source.built_in("<command line>", &prelude), dialect),
+            reading: Reading { is_entry_to_library: true, ..prelude },
             waiting: vec![Reading::new(source, unit, dialect)],
             read_once: FxHashSet::default(),
             macros: Macros::new(),
@@ -122,7 +124,9 @@ impl<'s, 'r> Preprocessor<'s, 'r> {
             counter: 0,
             spent: Spent::default(),
             is_stopped: false,
-        }
+        };
+        preprocessor.put_back(Piece::new(Token::Library(true), "", Span::default()));
+        preprocessor
     }
 
     #[inline(always)]

@@ -30,7 +30,8 @@ fn output(text: &str, dialect: Dialect) -> String {
     let source = Source::of_units(vec![unit], Surroundings { read: Some(read), folders, prelude });
     let reporter = Reporter::default();
     let mut pieces = Preprocessor::new(&source, source.first(), dialect, &reporter);
-    let texts = Vec::from_iter(std::iter::from_fn(|| Some(pieces.next_expanded()?.text)));
+    let texts = std::iter::from_fn(|| Some(pieces.next_expanded()?.text));
+    let texts = Vec::from_iter(texts.filter(|text| !text.is_empty()));
     match reporter.finish() {
         Ok(()) => texts.join(" "),
         Err(error) => error.code().unwrap().text().into(),
