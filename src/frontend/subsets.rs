@@ -10,9 +10,14 @@ use crate::support::source::Span;
 /// The extensions of SysY that are part of `dialect`, by the words that end their names.
 pub(super) fn own_extensions(dialect: Dialect) -> &'static [&'static str] {
     match dialect {
-        Dialect::Buaa => {
-            &["`for`", "`char`", "`static`", "a character literal", "a string as a value"]
-        }
+        Dialect::Buaa => &[
+            "`for`",
+            "`char`",
+            "`static`",
+            "the comma operator",
+            "a character literal",
+            "a string as a value",
+        ],
         Dialect::CMinus => {
             &["`void` for no parameters", "an assignment as an expression", "outside a condition"]
         }

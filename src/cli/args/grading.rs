@@ -13,7 +13,7 @@ use crate::grade::{Case, Goal, Layout, Runner, Search, Settings, describe_files}
 use crate::run::Engine;
 use crate::{Dialect, Limits, OptLevel};
 
-/// How one case is compiled and run.
+// How one case is compiled and run. clap would take a doc comment for the command's own.
 #[derive(Args)]
 #[command(next_help_heading = "Compiling and running")]
 pub struct TrialArgs {
@@ -72,7 +72,7 @@ struct LayoutArgs {
     status_line: Option<bool>,
 }
 
-/// Which cases count, for what, and for how much.
+// Which cases count, for what, and for how much.
 #[derive(Args)]
 pub struct SuiteArgs {
     /// Cases, and folders to search for them
