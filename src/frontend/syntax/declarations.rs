@@ -28,8 +28,8 @@ impl<'s> Parser<'s, '_> {
 
     pub(super) fn starts_declaration(&mut self) -> bool {
         match self.token {
-            Token::Name(_) => self.starts_type(self.token) && self.peek().token != Token::Colon,
-            token => self.starts_type(token) || token == Token::Keyword(Keyword::StaticAssert),
+            Token::Name => self.starts_type() && self.peek().token != Token::Colon,
+            token => self.starts_type() || token == Token::Keyword(Keyword::StaticAssert),
         }
     }
 
@@ -118,7 +118,7 @@ impl<'s> Parser<'s, '_> {
                 if !self.is_c() && pointers.is_empty() && self.is_name_position() =>
             {
                 self.keywords_as_names.push(word);
-                *name = Ident { text: word.text(), span: self.advance() };
+                *name = Ident { text: self.text, span: self.advance() };
             }
             Token::OpenParen if needs_name || !self.starts_parameters() => {
                 let opening = self.advance();
@@ -126,7 +126,7 @@ impl<'s> Parser<'s, '_> {
                 self.nested(|parser| parser.derivations(needs_name, name, found))?;
                 self.close(Token::CloseParen, opening)?;
             }
-            token if needs_name || matches!(token, Token::Name(_)) => *name = self.name()?,
+            token if needs_name || token == Token::Name => *name = self.name()?,
             _ => {}
         }
         loop {
@@ -141,8 +141,7 @@ impl<'s> Parser<'s, '_> {
     }
 
     fn is_name_position(&mut self) -> bool {
-        let next = self.peek().token;
-        !self.starts_type(next) && !matches!(next, Token::Name(_))
+        !self.type_follows() && self.peek().token != Token::Name
     }
 
     /// Returns whether `const` is among them.
@@ -159,8 +158,7 @@ impl<'s> Parser<'s, '_> {
     }
 
     fn starts_parameters(&mut self) -> bool {
-        let next = self.peek().token;
-        next == Token::CloseParen || self.starts_type(next)
+        self.peek().token == Token::CloseParen || self.type_follows()
     }
 
     fn dimension(&mut self) -> Result<Derivation> {

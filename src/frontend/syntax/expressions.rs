@@ -3,11 +3,11 @@
 use super::Parser;
 use crate::diagnostic::Result;
 use crate::frontend::ast::*;
-use crate::frontend::tokens::{Keyword, Lexeme, Token, share_line};
+use crate::frontend::tokens::{Keyword, Lexeme, Literal, Token, share_line};
 use crate::support::source::Span;
 
 /// With its precedence.
-fn binary_operator(token: Token<'_>) -> Option<(BinaryOp, u8)> {
+fn binary_operator(token: Token) -> Option<(BinaryOp, u8)> {
     Some(match token {
         Token::Or => (BinaryOp::Or, 1),
         Token::And => (BinaryOp::And, 2),
@@ -35,7 +35,7 @@ impl<'s> Parser<'s, '_> {
     pub(super) fn starts_expression(&self) -> bool {
         use Token::*;
         match self.token {
-            Name(_) | Integer(_) | Floating(_) | Character(_) | String(_) | OpenParen => true,
+            Name | Digits | Quoted | String | OpenParen => true,
             Plus | Minus | Not | Tilde | Star | Ampersand | Step(_) => true,
             Keyword(word) => word.starts_expression(),
             _ => false,
@@ -125,12 +125,7 @@ impl<'s> Parser<'s, '_> {
 
     #[inline(always)]
     fn type_in_parentheses(&mut self) -> Result<Option<DeclId>> {
-        if self.token != Token::OpenParen
-            || !{
-                let next = self.peek().token;
-                self.starts_type(next)
-            }
-        {
+        if self.token != Token::OpenParen || !self.type_follows() {
             return Ok(None);
         }
         let (opening, ty) = (self.advance(), self.nested(Self::type_name)?);
@@ -165,15 +160,17 @@ impl<'s> Parser<'s, '_> {
     fn primary(&mut self) -> Result<ExprId> {
         let start = self.span;
         let kind = match self.token {
-            Token::Name("__func__") => self.function_name(),
-            Token::Name(name) => ExprKind::Name(name),
-            Token::Integer(literal) => self.integer(literal),
-            Token::Floating(literal) => self.floating(literal)?,
-            Token::Character(value) => {
-                self.advance();
-                return Ok(self.character(value, start));
-            }
-            Token::String(_) => return self.string(),
+            Token::Name if self.text == "__func__" => self.function_name(),
+            Token::Name => ExprKind::Name(self.text),
+            Token::Digits | Token::Quoted => match self.literal {
+                Literal::Integer(literal) => self.integer(literal),
+                Literal::Floating(literal) => self.floating(literal)?,
+                Literal::Character(value) => {
+                    self.advance();
+                    return Ok(self.character(value, start));
+                }
+            },
+            Token::String => return self.string(),
             Token::OpenParen => {
                 return self.in_parentheses(|parser| parser.expression().map(ExprKind::Paren));
             }
@@ -236,7 +233,7 @@ impl<'s> Parser<'s, '_> {
                 }
                 Token::Step(op) if self.is_two_signs(base) => {
                     self.token = if op == BinaryOp::Add { Token::Plus } else { Token::Minus };
-                    self.ahead.push(Lexeme { token: self.token, span: self.span });
+                    self.ahead.push(Lexeme { token: self.token, text: self.text, span: self.span });
                     return Ok(base);
                 }
                 Token::Step(op) => {
@@ -262,10 +259,7 @@ impl<'s> Parser<'s, '_> {
     fn is_two_signs(&mut self, before: ExprId) -> bool {
         use Token::*;
         let next = self.peek();
-        let starts_operand = matches!(
-            next.token,
-            Name(_) | Integer(_) | Floating(_) | Character(_) | OpenParen | Not
-        );
+        let starts_operand = matches!(next.token, Name | Digits | Quoted | OpenParen | Not);
         !self.is_c()
             && (starts_operand && share_line(self.source, self.span, next.span)
                 || matches!(self.ast.exprs[before].kind, ExprKind::Number { .. }))

@@ -63,7 +63,8 @@ impl<'s> Parser<'s, '_> {
     pub(super) fn string(&mut self) -> Result<ExprId> {
         let start = self.span;
         let (mut bytes, mut element, mut written) = (Vec::new(), Ty::CHAR, Vec::new());
-        while let Token::String(literal) = self.token {
+        while self.token == Token::String {
+            let literal = self.text;
             let (prefix, quoted) = literal.split_at(literal.find('"').unwrap_or(0));
             match prefix {
                 "L" => element = Ty::INT,

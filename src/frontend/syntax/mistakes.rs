@@ -13,7 +13,7 @@ const KEYWORDS: &str = "int float void const if else while for break continue re
     char double long unsigned struct typedef static switch";
 
 /// Whether `token` can be nowhere but at the start of a statement.
-fn starts_statement(token: Token<'_>) -> bool {
+fn starts_statement(token: Token) -> bool {
     matches!(
         token,
         Token::If | Token::Else | Token::While | Token::Break | Token::Continue | Token::Return
@@ -33,7 +33,7 @@ impl<'s> Parser<'s, '_> {
             Token::Else => error.with_help(
                 "an `else` follows the one statement of an `if`; is there a `;` too many, or are braces missing?",
             ),
-            Token::Name(word) if what == "a type" => needs_header(word, error),
+            Token::Name if what == "a type" => needs_header(self.text, error),
             _ if let Some(feature) = self.feature_of_gnu(what) => {
                 error.with_help(format!("{feature} is an extension of GNU's, which toyc lacks"))
             }
@@ -56,7 +56,7 @@ impl<'s> Parser<'s, '_> {
     fn found(&self) -> String {
         match self.token {
             Token::End => "the end of the file".into(),
-            Token::String(_) => "a string".into(),
+            Token::String => "a string".into(),
             _ => format!("`{}`", self.source.slice(self.span).chars().take(40).collect::<String>()),
         }
     }
@@ -80,7 +80,7 @@ impl<'s> Parser<'s, '_> {
         let (span, word) = (self.statement_start, self.source.slice(self.statement_start));
         let is_two_words = self.previous == span
             && share_line(self.source, span, self.span)
-            && (self.starts_expression() || self.starts_type(self.token));
+            && (self.starts_expression() || self.starts_type());
         let is_word = word.starts_with(|c: char| c == '_' || c.is_ascii_alphabetic());
         if !is_word
             || KEYWORDS.split(' ').any(|keyword| keyword == word)
@@ -93,7 +93,7 @@ impl<'s> Parser<'s, '_> {
             let error = Code::Unexpected.at(span, format!("`{word}` is not a keyword"));
             return Some(error.with_help(format!("did you mean `{keyword}`?")));
         }
-        let is_declaration = is_two_words && matches!(self.token, Token::Name(_));
+        let is_declaration = is_two_words && self.token == Token::Name;
         is_declaration.then(|| {
             needs_header(word, Code::Unexpected.at(span, format!("`{word}` is not a type")))
         })
@@ -101,7 +101,7 @@ impl<'s> Parser<'s, '_> {
 
     /// Goes on as if `token` were there, if that is plausible.
     #[cold]
-    pub(super) fn supply(&mut self, token: Token<'s>, opening: Span) -> Result<()> {
+    pub(super) fn supply(&mut self, token: Token, opening: Span) -> Result<()> {
         let symbol = match token {
             Token::Semicolon => ";",
             Token::CloseParen => ")",
@@ -112,8 +112,8 @@ impl<'s> Parser<'s, '_> {
             _ if let Some(error) = self.strange_first_word() => return Err(error),
             Token::OpenBrace => token == Token::CloseParen,
             Token::End | Token::Semicolon | Token::CloseBrace => true,
-            Token::Name(_) if token == Token::Semicolon => true,
-            found if self.starts_type(found) => token == Token::Semicolon,
+            Token::Name if token == Token::Semicolon => true,
+            _ if self.starts_type() => token == Token::Semicolon,
             found => starts_statement(found) || !share_line(self.source, self.previous, self.span),
         };
         if !is_plausible {
@@ -128,10 +128,8 @@ impl<'s> Parser<'s, '_> {
         {
             return Err(Diagnostic::follow_on());
         }
-        if let (Token::Name(name), true) =
-            (self.token, share_line(self.source, self.previous, self.span))
-        {
-            self.reporter.excuse(name);
+        if self.token == Token::Name && share_line(self.source, self.previous, self.span) {
+            self.reporter.excuse(self.text);
         }
         let error = Code::MissingPunctuation
             .at(end, format!("expected `{symbol}`, found {}", self.found()));
@@ -201,8 +199,8 @@ impl<'s> Parser<'s, '_> {
 
     /// A name in what is skipped may have been declared there.
     fn skip(&mut self) {
-        if let Token::Name(name) = self.token {
-            self.reporter.excuse(name);
+        if self.token == Token::Name {
+            self.reporter.excuse(self.text);
         }
         self.advance();
     }
@@ -220,7 +218,7 @@ impl<'s> Parser<'s, '_> {
                     return Ok(());
                 }
                 token if starts_statement(token) => return Ok(()),
-                Token::CloseParen if matches!(self.peek().token, Token::Name(_)) => {
+                Token::CloseParen if self.peek().token == Token::Name => {
                     self.advance();
                     return Ok(());
                 }
@@ -274,7 +272,7 @@ impl<'s> Parser<'s, '_> {
             let ends = matches!(self.token, Token::Semicolon | Token::CloseBrace);
             self.advance();
             let is_on_new_line = ends && !share_line(self.source, self.previous, self.span);
-            if is_on_new_line && self.starts_type(self.token) && self.indentation(self.span) == 0 {
+            if is_on_new_line && self.starts_type() && self.indentation(self.span) == 0 {
                 break;
             }
         }

@@ -14,7 +14,7 @@ mod typedefs;
 use self::typedefs::Typedefs;
 use super::ast::{Ast, Ident, Item};
 use super::reporter::{Nesting, Reporter};
-use super::tokens::{Keyword, Lexeme, Token, Tokens, ends_tokens};
+use super::tokens::{Keyword, Lexeme, Literal, Token, Tokens, ends_tokens};
 use crate::diagnostic::Result;
 use crate::runtime::Dialect;
 use crate::support::source::{File, Source, Span};
@@ -33,8 +33,10 @@ pub(super) fn parse<'s>(
         reporter,
         tokens: Tokens::new(source, unit, dialect, reporter),
         token: Token::Semicolon,
+        text: "",
         span: start,
         previous: start,
+        literal: Literal::ONE,
         ahead: Vec::new(),
         keywords_as_names: Vec::new(),
         ast: Ast::default(),
@@ -62,10 +64,13 @@ struct Parser<'s, 'r> {
     reporter: &'r Reporter,
 
     tokens: Tokens<'s, 'r>,
-    /// The next token, where it is, and where the one before it was.
-    token: Token<'s>,
+    /// The next token, its text, where it is, and where the one before it was.
+    token: Token,
+    text: &'s str,
     span: Span,
     previous: Span,
+    /// Its value, if it is a number or a character literal.
+    literal: Literal,
     /// Those after it that have been looked at, the nearest last.
     ahead: Vec<Lexeme<'s>>,
     /// A SysY program may declare a variable `char`. From there on, it has no such keyword.
@@ -98,26 +103,26 @@ impl<'s> Parser<'s, '_> {
     }
 
     /// A copy, so that the guards of a `match` on it may read on.
-    fn current(&self) -> Token<'s> {
+    fn current(&self) -> Token {
         self.token
     }
 
     /// Returns the span of the token that it leaves behind.
     fn advance(&mut self) -> Span {
-        let Lexeme { token, span } = self.ahead.pop().unwrap_or_else(|| self.tokens.next());
+        let lexeme = self.ahead.pop().unwrap_or_else(|| self.tokens.next());
+        let Lexeme { token, text, mut span } = lexeme;
         match token {
             Token::Library(is_start) => {
                 self.is_in_library = is_start;
                 return self.advance();
             }
-            Token::Keyword(word) if self.keywords_as_names.contains(&word) => {
-                self.token = Token::Name(word.text())
-            }
-            _ => self.token = token,
+            // Here, so that a wrong one is reported even if it is skipped.
+            Token::Digits | Token::Quoted => self.literal = self.tokens.literal(lexeme),
+            Token::End => span = Span { start: self.span.end, ..self.span },
+            _ => {}
         }
-        let end = Span { start: self.span.end, ..self.span };
-        self.previous =
-            std::mem::replace(&mut self.span, if token == Token::End { end } else { span });
+        (self.token, self.text) = (self.as_declared(token), text);
+        self.previous = std::mem::replace(&mut self.span, span);
         self.previous
     }
 
@@ -126,18 +131,19 @@ impl<'s> Parser<'s, '_> {
         if self.ahead.is_empty() {
             self.ahead.push(self.tokens.next());
         }
-        match self.ahead[self.ahead.len() - 1] {
-            Lexeme { token: Token::Keyword(word), span }
-                if self.keywords_as_names.contains(&word) =>
-            {
-                Lexeme { token: Token::Name(word.text()), span }
-            }
-            lexeme => lexeme,
+        let lexeme = self.ahead[self.ahead.len() - 1];
+        Lexeme { token: self.as_declared(lexeme.token), ..lexeme }
+    }
+
+    fn as_declared(&self, token: Token) -> Token {
+        match token {
+            Token::Keyword(word) if self.keywords_as_names.contains(&word) => Token::Name,
+            _ => token,
         }
     }
 
     #[inline(always)]
-    fn eat(&mut self, token: Token<'s>) -> bool {
+    fn eat(&mut self, token: Token) -> bool {
         let is_there = self.token == token;
         if is_there {
             self.advance();
@@ -146,19 +152,19 @@ impl<'s> Parser<'s, '_> {
     }
 
     #[inline(always)]
-    fn expect(&mut self, token: Token<'s>, symbol: &str) -> Result<()> {
+    fn expect(&mut self, token: Token, symbol: &str) -> Result<()> {
         if self.eat(token) { Ok(()) } else { Err(self.expected(&format!("`{symbol}`"))) }
     }
 
     /// Takes a `;`, or the bracket that closes the one at `opening`.
     #[inline(always)]
-    fn close(&mut self, token: Token<'s>, opening: Span) -> Result<()> {
+    fn close(&mut self, token: Token, opening: Span) -> Result<()> {
         if self.eat(token) { Ok(()) } else { self.supply(token, opening) }
     }
 
     fn name(&mut self) -> Result<Ident<'s>> {
         match self.token {
-            Token::Name(text) => Ok(Ident { text, span: self.advance() }),
+            Token::Name => Ok(Ident { text: self.text, span: self.advance() }),
             _ => Err(self.expected("a name")),
         }
     }

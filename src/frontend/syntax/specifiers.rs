@@ -4,7 +4,7 @@ use super::Parser;
 use crate::diagnostic::{Code, Result};
 use crate::frontend::ast::*;
 use crate::frontend::not_in_language::not_in_language;
-use crate::frontend::tokens::{Keyword, Token};
+use crate::frontend::tokens::{Keyword, Lexeme, Token};
 use crate::support::source::Span;
 
 /// The words that make up one type, which may come in any order.
@@ -50,11 +50,21 @@ impl Words {
 }
 
 impl<'s> Parser<'s, '_> {
-    pub(super) fn starts_type(&self, token: Token<'s>) -> bool {
+    pub(super) fn starts_type(&self) -> bool {
+        self.is_word_of_type(self.token, self.text)
+    }
+
+    /// The same for the token after the next.
+    pub(super) fn type_follows(&mut self) -> bool {
+        let Lexeme { token, text, .. } = self.peek();
+        self.is_word_of_type(token, text)
+    }
+
+    fn is_word_of_type(&self, token: Token, text: &str) -> bool {
         use Keyword::*;
         match token {
             Token::Int | Token::Float | Token::Void | Token::Const => true,
-            Token::Name(name) => self.typedefs.get(name).is_some(),
+            Token::Name => self.typedefs.get(text).is_some(),
             Token::Keyword(word) => !matches!(
                 word,
                 For | Do
@@ -86,14 +96,14 @@ impl<'s> Parser<'s, '_> {
                     }
                     specifiers.is_const = true;
                 }
-                Token::Name(name)
+                Token::Name
                     if words.is_empty()
-                        && let Some(id) = self.typedefs.get(name) =>
+                        && let Some(id) = self.typedefs.get(self.text) =>
                 {
                     words.set(Base::Typedef(id))
                 }
                 Token::Keyword(_) if may_name && self.is_keyword_declared(&words) => break,
-                Token::Keyword(word) if self.starts_type(self.token) => {
+                Token::Keyword(word) if self.starts_type() => {
                     self.word_of_type(word, &mut words, &mut specifiers)?;
                     continue;
                 }

@@ -70,10 +70,9 @@ impl<'s> Parser<'s, '_> {
     fn label(&mut self) -> Result<Option<StmtId>> {
         let start = self.span;
         let kind = match self.current() {
-            Token::Name(name) if self.peek().token == Token::Colon => {
+            Token::Name if self.peek().token == Token::Colon => {
                 self.reporter.extension(start, "a label");
-                self.advance();
-                StmtKind::Label(name)
+                StmtKind::Label(self.name()?.text)
             }
             _ if self.eat(Token::Keyword(Keyword::Case)) => StmtKind::Case(Some(self.choice()?)),
             _ if self.eat(Token::Keyword(Keyword::Default)) => StmtKind::Case(None),

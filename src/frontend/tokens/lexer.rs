@@ -11,7 +11,7 @@ use crate::support::source::{File, Source, Span};
 
 #[derive(Clone, Copy)]
 pub(super) struct Piece<'s> {
-    pub token: Token<'s>,
+    pub token: Token,
     pub text: &'s str,
     pub span: Span,
     pub follows_space: bool,
@@ -20,7 +20,7 @@ pub(super) struct Piece<'s> {
 }
 
 impl<'s> Piece<'s> {
-    pub fn new(token: Token<'s>, text: &'s str, span: Span) -> Self {
+    pub fn new(token: Token, text: &'s str, span: Span) -> Self {
         Piece { token, text, span, follows_space: false, is_hidden: false }
     }
 
@@ -34,12 +34,12 @@ impl<'s> Piece<'s> {
     /// To the preprocessor, a keyword is a name like any other.
     pub fn is_word(&self) -> bool {
         self.text.starts_with(|c: char| c == '_' || c.is_ascii_alphabetic())
-            && !matches!(self.token, Token::String(_) | Token::Quoted)
+            && !matches!(self.token, Token::String | Token::Quoted)
     }
 }
 
 pub(super) struct Lexer<'s> {
-    tokens: logos::Lexer<'s, Token<'s>>,
+    tokens: logos::Lexer<'s, Token>,
     /// The offset of the file in its source.
     start: usize,
     /// Where in the text a backslash and a newline were removed, and how many bytes up to there.
@@ -81,7 +81,7 @@ impl<'s> Lexer<'s> {
 
     /// Goes on just after the mistake, however far the automaton has come.
     #[cold]
-    fn stray(&mut self) -> (Token<'s>, &'s str, Range<usize>) {
+    fn stray(&mut self) -> (Token, &'s str, Range<usize>) {
         let (text, start) = (self.tokens.source(), self.tokens.span().start);
         let end = start + strays::length(&text[start..]);
         self.tokens = Token::lexer(text);

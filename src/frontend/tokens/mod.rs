@@ -9,7 +9,9 @@ mod strays;
 mod token;
 
 use self::preprocessor::Preprocessor;
-pub(super) use self::token::{FloatSuffix, FloatingLiteral, IntegerLiteral, Keyword, Token};
+pub(super) use self::token::{
+    FloatSuffix, FloatingLiteral, IntegerLiteral, Keyword, Literal, Token,
+};
 use super::reporter::Reporter;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::runtime::Dialect;
@@ -18,7 +20,8 @@ use crate::support::source::{File, Source, Span};
 /// A token that comes from a macro has the span of the macro's use.
 #[derive(Clone, Copy)]
 pub(super) struct Lexeme<'s> {
-    pub token: Token<'s>,
+    pub token: Token,
+    pub text: &'s str,
     pub span: Span,
 }
 
@@ -39,27 +42,32 @@ impl<'s, 'r> Tokens<'s, 'r> {
     }
 
     /// Where the text is wrong, this gives the token that was probably meant, or the next.
+    #[inline]
     pub fn next(&mut self) -> Lexeme<'s> {
-        let (dialect, reporter) = (self.dialect, self.reporter);
         while let Some(lexer::Piece { token, text, span, .. }) = self.pieces.next_expanded() {
-            let literal = |token| reporter.note(token).unwrap_or(Token::ONE);
-            let token = match token {
-                Token::Digits => literal(numbers::number(text, span, reporter)),
-                Token::Quoted => {
-                    literal(numbers::character(text, span, dialect, reporter).map(Token::Character))
-                }
+            let (token, text) = match token {
                 Token::Stray | Token::Hash | Token::HashHash => {
-                    match strays::explain(text, span, reporter) {
-                        _ if reporter.is_full() => break,
+                    match strays::explain(text, span, self.reporter) {
+                        _ if self.reporter.is_full() => break,
                         Some(meant) => meant,
                         None => continue,
                     }
                 }
-                token => token,
+                _ => (token, text),
             };
-            return Lexeme { token, span };
+            return Lexeme { token, text, span };
         }
-        Lexeme { token: Token::End, span: Span::default() }
+        Lexeme { token: Token::End, text: "", span: Span::default() }
+    }
+
+    /// The value of a number or a character literal.
+    pub fn literal(&self, Lexeme { token, text, span }: Lexeme<'s>) -> Literal {
+        let (dialect, reporter) = (self.dialect, self.reporter);
+        let literal = match token {
+            Token::Digits => numbers::number(text, span, reporter),
+            _ => numbers::character(text, span, dialect, reporter).map(Literal::Character),
+        };
+        reporter.note(literal).unwrap_or(Literal::ONE)
     }
 }
 

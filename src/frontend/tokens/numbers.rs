@@ -2,7 +2,7 @@
 
 use std::num::IntErrorKind;
 
-use super::token::{FloatSuffix, FloatingLiteral, IntegerLiteral, Token};
+use super::token::{FloatSuffix, FloatingLiteral, IntegerLiteral, Literal};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::frontend::escapes::unescape;
 use crate::frontend::reporter::Reporter;
@@ -10,17 +10,17 @@ use crate::runtime::Dialect;
 use crate::support::hex_float;
 use crate::support::source::Span;
 
-pub(super) fn number(text: &str, span: Span, reporter: &Reporter) -> Result<Token<'static>> {
+pub(super) fn number(text: &str, span: Span, reporter: &Reporter) -> Result<Literal> {
     match text.parse() {
         Ok(value) if value == 0 || !text.starts_with('0') => {
-            Ok(Token::Integer(IntegerLiteral::decimal(value)))
+            Ok(Literal::Integer(IntegerLiteral::decimal(value)))
         }
         _ => unusual_number(text, span, reporter),
     }
 }
 
 /// A number with a point, an exponent, a suffix or another base, or a mistake.
-fn unusual_number(text: &str, span: Span, reporter: &Reporter) -> Result<Token<'static>> {
+fn unusual_number(text: &str, span: Span, reporter: &Reporter) -> Result<Literal> {
     let (digits, radix) = match text.get(..2) {
         Some("0x" | "0X") => (&text[2..], 16),
         Some("0b" | "0B") => (&text[2..], 2),
@@ -34,7 +34,7 @@ fn unusual_number(text: &str, span: Span, reporter: &Reporter) -> Result<Token<'
     }
 }
 
-fn integer(text: &str, radix: u32, span: Span, reporter: &Reporter) -> Result<Token<'static>> {
+fn integer(text: &str, radix: u32, span: Span, reporter: &Reporter) -> Result<Literal> {
     let digits = text.trim_end_matches(['u', 'U', 'l', 'L']);
     let suffix = &text[digits.len()..];
     let length = suffix.strip_prefix(['u', 'U']).or(suffix.strip_suffix(['u', 'U']));
@@ -60,10 +60,10 @@ fn integer(text: &str, radix: u32, span: Span, reporter: &Reporter) -> Result<To
         reporter.extension(span, format_args!("the suffix `{suffix}`"));
     }
     let (is_decimal, is_long, is_long_long) = (radix == 10, !length.is_empty(), length.len() == 2);
-    Ok(Token::Integer(IntegerLiteral { value, is_decimal, is_unsigned, is_long, is_long_long }))
+    Ok(Literal::Integer(IntegerLiteral { value, is_decimal, is_unsigned, is_long, is_long_long }))
 }
 
-fn floating(text: &str, is_hex: bool, span: Span, reporter: &Reporter) -> Result<Token<'static>> {
+fn floating(text: &str, is_hex: bool, span: Span, reporter: &Reporter) -> Result<Literal> {
     let (digits, suffix) = match (text.strip_suffix(['f', 'F']), text.strip_suffix(['l', 'L'])) {
         (Some(digits), _) => (digits, FloatSuffix::F),
         (_, Some(digits)) => (digits, FloatSuffix::L),
@@ -79,7 +79,7 @@ fn floating(text: &str, is_hex: bool, span: Span, reporter: &Reporter) -> Result
         FloatSuffix::L => reporter.extension(span, "the suffix `l`"),
         FloatSuffix::None => {}
     }
-    Ok(Token::Floating(FloatingLiteral { double, single, suffix }))
+    Ok(Literal::Floating(FloatingLiteral { double, single, suffix }))
 }
 
 fn malformed(span: Span) -> Diagnostic {

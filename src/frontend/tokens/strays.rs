@@ -22,9 +22,13 @@ pub(super) fn length(rest: &str) -> usize {
     }
 }
 
-/// Reports `text`, and returns a token to take instead.
+/// Reports `text`, and returns a token to take instead, with its text.
 #[cold]
-pub(super) fn explain<'s>(text: &'s str, span: Span, reporter: &Reporter) -> Option<Token<'s>> {
+pub(super) fn explain<'s>(
+    text: &'s str,
+    span: Span,
+    reporter: &Reporter,
+) -> Option<(Token, &'s str)> {
     let stray = text.chars().next().unwrap_or_default();
     let one = Span { end: span.start + stray.len_utf8() as u32, ..span };
     // The span of a macro's use does not have this text.
@@ -33,8 +37,8 @@ pub(super) fn explain<'s>(text: &'s str, span: Span, reporter: &Reporter) -> Opt
     let (diagnostic, token) = match (stray, LookAlike::of(stray)) {
         (_, Some(look_alike)) => {
             let token = match look_alike.meant {
-                '"' => Some(Token::String("\"\"")),
-                '\'' => Some(Token::ONE),
+                '"' => Some((Token::String, "\"\"")),
+                '\'' => Some((Token::Digits, "1")),
                 meant => punctuation(meant),
             };
             (look_alike.diagnostic(one), token)
@@ -51,7 +55,7 @@ pub(super) fn explain<'s>(text: &'s str, span: Span, reporter: &Reporter) -> Opt
                 .with_help("if this is a comment, put `//` before it");
             // Later uses of the same name are no news.
             let is_new = reporter.excuse(text);
-            (if is_new { diagnostic } else { Diagnostic::follow_on() }, Some(Token::Name(text)))
+            (if is_new { diagnostic } else { Diagnostic::follow_on() }, Some((Token::Name, text)))
         }
         (char::REPLACEMENT_CHARACTER, _) => {
             let diagnostic = Code::StrayCharacter.at(one, "these bytes are not text");
@@ -78,8 +82,8 @@ fn quoted(rest: &str, quote: char) -> usize {
     closing.map_or(opening, |(end, _)| end)
 }
 
-fn punctuation(meant: char) -> Option<Token<'static>> {
+fn punctuation(meant: char) -> Option<(Token, &'static str)> {
     const ALL: &str = "()[]{},;?:=+-*/%!~&|^<>.";
-    let at = ALL.find(meant)?;
-    Token::lexer(&ALL[at..=at]).next()?.ok()
+    let text = ALL.matches(meant).next()?;
+    Some((Token::lexer(text).next()?.ok()?, text))
 }

@@ -4,32 +4,27 @@ use logos::{Lexer, Logos};
 
 use crate::frontend::operators::BinaryOp;
 
+/// What kind of token it is. Its text is kept beside it, so that this fits in a register.
 #[derive(Logos, Clone, Copy, Debug, PartialEq)]
 #[logos(skip r"[ \t\x0b\x0c]+|\\[ \t]*\n")]
 #[logos(skip(r"//[^\n]*", allow_greedy = true))]
-// With a tag of one byte, each copy of a token is made in pieces, and the CPU stalls on them.
-#[repr(u64)]
 #[rustfmt::skip]
-pub(in crate::frontend) enum Token<'s> {
+pub(in crate::frontend) enum Token {
     #[regex("[A-Za-z_][A-Za-z0-9_]*")]
-    Name(&'s str),
-    Integer(IntegerLiteral),
-    Floating(FloatingLiteral),
-    Character(i32),
-    /// With its prefix and its quotes.
-    #[regex(r#"(u8|[uUL])?"([^"\\\n]|\\.|\\\n)*""#)]
-    String(&'s str),
-    /// Comes before (`true`) and after the tokens of a built-in header.
-    Library(bool),
-    End,
-
-    // The next seven do not reach the parser.
+    Name,
     /// The pattern takes too much on purpose, so that `12ab` is one bad number.
     #[regex(r"0[xX]([0-9A-Za-z_.]|[pP][+-])*")]
     #[regex(r"0|(\.[0-9]|[1-9]|0[0-9A-WYZa-wyz_.]|0[eE][+-])([0-9A-Za-z_.]|[eE][+-])*")]
     Digits,
     #[regex(r"[uUL]?'([^'\\\n]|\\.)*'")]
     Quoted,
+    #[regex(r#"(u8|[uUL])?"([^"\\\n]|\\.|\\\n)*""#)]
+    String,
+    /// Comes before (`true`) and after the tokens of a built-in header.
+    Library(bool),
+    End,
+
+    // The next five do not reach the parser.
     /// Characters that begin no token.
     Stray,
     /// One that is closed is skipped.
@@ -114,11 +109,6 @@ pub(in crate::frontend) enum Token<'s> {
     #[token("||")] Or,
 }
 
-impl Token<'_> {
-    /// What stands in for a literal that is wrong.
-    pub(super) const ONE: Self = Token::Integer(IntegerLiteral::decimal(1));
-}
-
 /// The words that C reserves and SysY does not. The parser knows where one is a name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[rustfmt::skip]
@@ -144,6 +134,19 @@ impl Keyword {
         ];
         TEXTS[self as usize]
     }
+}
+
+/// The value of [`Token::Digits`] or [`Token::Quoted`].
+#[derive(Clone, Copy)]
+pub(in crate::frontend) enum Literal {
+    Integer(IntegerLiteral),
+    Floating(FloatingLiteral),
+    Character(i32),
+}
+
+impl Literal {
+    /// What stands in for one that is wrong.
+    pub const ONE: Self = Literal::Integer(IntegerLiteral::decimal(1));
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -178,7 +181,7 @@ pub(in crate::frontend) enum FloatSuffix {
     L,
 }
 
-fn block_comment<'s>(lexer: &mut Lexer<'s, Token<'s>>) -> logos::Filter<()> {
+fn block_comment(lexer: &mut Lexer<'_, Token>) -> logos::Filter<()> {
     let Some(length) = lexer.remainder().find("*/") else { return logos::Filter::Emit(()) };
     lexer.bump(length + 2);
     logos::Filter::Skip

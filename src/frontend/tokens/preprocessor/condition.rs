@@ -5,7 +5,7 @@ use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::frontend::reporter::Reporter;
 use crate::frontend::tokens::lexer::Piece;
 use crate::frontend::tokens::numbers;
-use crate::frontend::tokens::token::Token;
+use crate::frontend::tokens::token::{Literal, Token};
 use crate::runtime::Dialect;
 use crate::support::source::Span;
 
@@ -106,7 +106,9 @@ impl Parser<'_, '_> {
         // The directive has been noted as an extension, so its literals need not be.
         let (text, span, quiet) = (piece.text, piece.span, &Reporter::default());
         let (bits, is_unsigned) = match piece.token {
-            Token::Digits if let Token::Integer(integer) = numbers::number(text, span, quiet)? => {
+            Token::Digits
+                if let Literal::Integer(integer) = numbers::number(text, span, quiet)? =>
+            {
                 (integer.value, integer.is_unsigned || integer.value > i64::MAX as u64)
             }
             Token::Quoted => (numbers::character(text, span, self.dialect, quiet)? as u64, false),

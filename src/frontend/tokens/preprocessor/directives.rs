@@ -181,7 +181,7 @@ impl<'s> Preprocessor<'s, '_> {
         let number =
             number.ok_or_else(|| Code::Directive.at(span, "`#line` needs a line number"))?;
         self.reading.line_shift = i64::from(number) - i64::from(self.source.line_number(span)) - 1;
-        if let Some(&Piece { token: Token::String(name), .. }) = line.get(1) {
+        if let Some(&Piece { token: Token::String, text: name, .. }) = line.get(1) {
             self.reading.quoted_name = Some(name);
         }
         Ok(())
@@ -190,11 +190,21 @@ impl<'s> Preprocessor<'s, '_> {
     fn pragma(&mut self, line: &[Piece<'s>]) {
         match *line {
             [Piece { text: "once", .. }] => _ = self.read_once.insert(self.reading.file.index()),
-            [Piece { text: "push_macro", .. }, _, Piece { token: Token::String(name), .. }, _] => {
+            [
+                Piece { text: "push_macro", .. },
+                _,
+                Piece { token: Token::String, text: name, .. },
+                _,
+            ] => {
                 let name = name.trim_matches('"');
                 self.saved_macros.entry(name).or_default().push(self.macros.get(name).cloned());
             }
-            [Piece { text: "pop_macro", .. }, _, Piece { token: Token::String(name), .. }, _] => {
+            [
+                Piece { text: "pop_macro", .. },
+                _,
+                Piece { token: Token::String, text: name, .. },
+                _,
+            ] => {
                 let name = name.trim_matches('"');
                 if let Some(saved) = self.saved_macros.get_mut(name).and_then(Vec::pop) {
                     self.macros.set(name, saved);

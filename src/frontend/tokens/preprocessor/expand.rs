@@ -226,7 +226,7 @@ impl<'s> Preprocessor<'s, '_> {
     fn quote(&mut self, argument: &[Piece<'s>], span: Span) -> Option<Piece<'s>> {
         self.spend(argument.iter().map(|piece| piece.text.len()).sum(), span)?;
         let inside = spell(argument, |piece, text| match piece.token {
-            Token::String(_) | Token::Quoted => *text += &escaped(piece.text),
+            Token::String | Token::Quoted => *text += &escaped(piece.text),
             _ => *text += piece.text,
         });
         let quoted = Piece::of(self.source.keep(format!("\"{inside}\"")), span);
