@@ -189,8 +189,8 @@ pub(super) enum Init<'s> {
         items: Ids<InitId>,
         span: Span,
     },
-    /// `.name`, and what follows it.
-    Member(Ident<'s>, InitId),
+    /// `.name`, and what follows it. The box halves the size of every initialiser.
+    Member(Box<Ident<'s>>, InitId),
     /// `[index]`, and what follows it.
     Element(ExprId, InitId),
 }

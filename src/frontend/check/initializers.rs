@@ -231,7 +231,7 @@ impl Checker<'_, '_> {
             }
             let whole = cursor[cursor.len() - 1].whole;
             let (span, path): (_, Vec<u64>) = match self.ast.inits[init] {
-                Init::Member(name, _) => {
+                Init::Member(ref name, _) => {
                     let path = self.facts.types.member_path(whole.ty, name.text);
                     (name.span, path.map(|(_, index, _)| index as u64).collect())
                 }

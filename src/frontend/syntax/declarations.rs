@@ -1,14 +1,10 @@
 //! Declarations, their declarators and initialisers, and the definitions of functions.
 
-use smallvec::SmallVec;
-
 use super::Parser;
 use crate::diagnostic::{Code, Result};
 use crate::frontend::ast::*;
 use crate::frontend::tokens::{Keyword, Token};
 use crate::support::source::Span;
-
-type Derivations = SmallVec<[Derivation; 4]>;
 
 impl<'s> Parser<'s, '_> {
     /// One that is in no function.
@@ -92,23 +88,14 @@ impl<'s> Parser<'s, '_> {
         specifiers: Specifiers,
         needs_name: bool,
     ) -> Result<DeclId> {
-        let (mut name, mut found) = (Ident { text: "", span: self.previous }, Derivations::new());
-        self.derivations(needs_name, &mut name, &mut found)?;
-        let derivations = found.into_iter().fold(Ids::new(), |list, derivation| {
-            let id = self.ast.derivations.push(derivation);
-            self.ast.append(list, id)
-        });
+        let mut name = Ident { text: "", span: self.previous };
+        let derivations = self.derivations(needs_name, &mut name)?;
         Ok(self.ast.decls.push(Decl { name, specifiers, derivations, init: None, body: None }))
     }
 
     /// What stands to the right of a name binds more tightly than the stars to its left.
-    fn derivations(
-        &mut self,
-        needs_name: bool,
-        name: &mut Ident<'s>,
-        found: &mut Derivations,
-    ) -> Result<()> {
-        let mut pointers = Derivations::new();
+    fn derivations(&mut self, needs_name: bool, name: &mut Ident<'s>) -> Result<Ids<DerivationId>> {
+        let (mut pointers, mut found) = (Vec::new(), Ids::new());
         while self.eat(Token::Star) {
             self.reporter.extension(self.previous, "a pointer");
             pointers.push(Derivation::Pointer { is_const: self.qualifiers() });
@@ -123,21 +110,22 @@ impl<'s> Parser<'s, '_> {
             Token::OpenParen if needs_name || !self.starts_parameters() => {
                 let opening = self.advance();
                 self.reporter.extension(opening, "a declarator in parentheses");
-                self.nested(|parser| parser.derivations(needs_name, name, found))?;
+                found = self.nested(|parser| parser.derivations(needs_name, name))?;
                 self.close(Token::CloseParen, opening)?;
             }
             token if needs_name || token == Token::Name => *name = self.name()?,
             _ => {}
         }
         loop {
-            found.push(match self.token {
+            let derivation = match self.token {
                 Token::OpenBracket => self.dimension()?,
                 Token::OpenParen => self.nested(Self::parameters)?,
-                _ => break,
-            });
+                _ if let Some(pointer) = pointers.pop() => pointer,
+                _ => return Ok(found),
+            };
+            let id = self.ast.derivations.push(derivation);
+            found = self.ast.append(found, id);
         }
-        found.extend(pointers.into_iter().rev());
-        Ok(())
     }
 
     fn is_name_position(&mut self) -> bool {
@@ -237,7 +225,7 @@ impl<'s> Parser<'s, '_> {
         };
         let start = self.span;
         let init = if self.eat(Token::Dot) {
-            Init::Member(self.name()?, rest(self)?)
+            Init::Member(Box::new(self.name()?), rest(self)?)
         } else if self.eat(Token::OpenBracket) {
             let index = self.choice()?;
             self.close(Token::CloseBracket, start)?;
