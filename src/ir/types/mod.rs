@@ -92,6 +92,8 @@ struct Entry {
     kind: TypeKind,
     size: u64,
     align: u32,
+    /// The pointer to it, which every `alloca` and `getelementptr` asks for.
+    pointer: Option<Type>,
 }
 
 #[derive(Clone)]
@@ -146,7 +148,7 @@ impl Types {
             TypeKind::Array { element, .. } => self.entries[element].align,
             _ => size.clamp(1, 1 << 29) as u32,
         };
-        self.entries.push(Entry { kind, size, align })
+        self.entries.push(Entry { kind, size, align, pointer: None })
     }
 
     fn intern(&mut self, kind: TypeKind) -> Type {
@@ -158,7 +160,13 @@ impl Types {
     }
 
     pub fn pointer_to(&mut self, pointee: Type) -> Type {
-        if self.has_opaque_pointers { Type::PTR } else { self.intern(TypeKind::Pointer(pointee)) }
+        if self.has_opaque_pointers {
+            return Type::PTR;
+        }
+        self.entries[pointee].pointer.unwrap_or_else(|| {
+            let pointer = self.add(TypeKind::Pointer(pointee));
+            *self.entries[pointee].pointer.insert(pointer)
+        })
     }
 
     /// A structure must be defined before it can be an element.
