@@ -7,7 +7,7 @@
 use super::{Event, ForwardList, LocalVarOp, PhiLvalues, Variables};
 use crate::analysis::cfg::{Cfg, Visit};
 use crate::ir::{BlockId, Function, InstId, InstKind, Type, Value};
-use crate::support::id::{SecondaryMap, table_for};
+use crate::support::id::{EntityRef, SecondaryMap, define_id, table_for};
 use crate::support::recorder::Recorder;
 
 /// The lvalues that each block defines, once per phi or store.
@@ -41,7 +41,10 @@ pub(super) fn value_forwarding(
     forward_list: &mut ForwardList,
     events: &mut Recorder<Event>,
 ) {
-    let value_status = ValueStatus { tops: table_for(&function.insts), below: Vec::new() };
+    let value_status = ValueStatus {
+        tops: table_for(&function.insts),
+        entries: Vec::with_capacity(function.size()),
+    };
     let mut walk =
         Walk { function, cfg, variables, phi_lvalues, forward_list, value_status, events };
     let mut visited = SecondaryMap::new();
@@ -64,22 +67,29 @@ pub(super) fn value_forwarding(
 
 /// For each lvalue, a stack of the values it was given along the current path.
 struct ValueStatus {
-    tops: SecondaryMap<InstId, Option<Value>>,
-    /// The rest of all stacks. They can share one, since the walk pops in the reverse of its pushes.
-    below: Vec<Option<Value>>,
+    tops: SecondaryMap<InstId, Option<EntryId>>,
+    /// Each value, with the entry below it. The stacks can share one vector, since the walk pops
+    /// in the reverse of its pushes.
+    entries: Vec<(Value, Option<EntryId>)>,
+}
+
+define_id! {
+    /// An index into [`ValueStatus::entries`].
+    EntryId
 }
 
 impl ValueStatus {
     fn push(&mut self, lvalue: InstId, value: Value) {
-        self.below.push(self.tops[lvalue].replace(value));
+        let below = self.tops[lvalue].replace(EntryId::new(self.entries.len()));
+        self.entries.push((value, below));
     }
 
     fn pop(&mut self, lvalue: InstId) {
-        self.tops[lvalue] = self.below.pop().expect("the block has pushed a value");
+        (_, self.tops[lvalue]) = self.entries.pop().expect("the block has pushed a value");
     }
 
     fn latest(&self, lvalue: InstId, ty: Type) -> Value {
-        self.tops[lvalue].unwrap_or(Value::Undef(ty))
+        self.tops[lvalue].map_or(Value::Undef(ty), |top| self.entries[top.index()].0)
     }
 }
 
