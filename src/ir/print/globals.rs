@@ -1,5 +1,6 @@
 //! Prints global variables with their initial values.
 
+use std::cell::Cell;
 use std::fmt::{self, Display, Formatter, from_fn};
 
 use super::write_number;
@@ -22,24 +23,19 @@ impl Module {
                 }
             };
             let filled: u64 = initial.iter().map(|piece| piece.size(&self.types)).sum();
-            let zeros = (self.types.size(*ty) - filled) / self.types.size(self.unit(global));
-            if !initial.is_empty() && zeros > MAX_LISTED_ZEROS
-                || !initial.iter().all(|piece| self.fits(*ty, piece))
-            {
-                return self.write_in_pieces(f, global, linkage, keyword);
+            let all_fit = initial.iter().all(|piece| self.fits(*ty, piece));
+            // What the zeros between the pieces are counted in.
+            let unit = Some(self.types.innermost(*ty))
+                .filter(|&ty| all_fit && !self.types.is_aggregate(ty) && self.types.size(ty) > 0)
+                .unwrap_or(Type::I8);
+            let zeros = (self.types.size(*ty) - filled) / self.types.size(unit);
+            if !initial.is_empty() && zeros > MAX_LISTED_ZEROS || !all_fit {
+                return self.write_in_pieces(f, global, unit, linkage, keyword);
             }
             write!(f, "@{name} = {linkage}{keyword} ")?;
             self.write_constant(f, *ty, 0, initial)?;
             global.align.map_or(Ok(()), |align| write!(f, ", align {}", align.bytes()))
         })
-    }
-
-    /// What the zeros between the pieces are counted in.
-    fn unit(&self, global: &Global) -> Type {
-        let ty = self.types.innermost(global.ty);
-        let is_plain = !self.types.is_aggregate(ty)
-            && global.initial.iter().all(|piece| self.fits(global.ty, piece));
-        if is_plain && self.types.size(ty) > 0 { ty } else { Type::I8 }
     }
 
     /// Whether the piece is one of the scalars of `ty`.
@@ -61,10 +57,14 @@ impl Module {
         pieces: &[Piece],
     ) -> fmt::Result {
         write!(f, "{} ", self.types.display(ty))?;
-        let before = |end| pieces.partition_point(|piece| u64::from(piece.offset) < end);
+        // The parts come in order, so each takes its pieces from the front.
+        let rest = Cell::new(pieces);
         let part = |ty, offset| {
             let start = first + offset;
-            let pieces = &pieces[before(start)..before(start + self.types.size(ty))];
+            let is_inside = |piece: &&Piece| u64::from(piece.offset) < start + self.types.size(ty);
+            let (pieces, later) =
+                rest.get().split_at(rest.get().iter().take_while(is_inside).count());
+            rest.set(later);
             from_fn(move |f| match (pieces, Value::from_bits(ty, 0)) {
                 ([], Some(zero)) => self.write_typed_scalar(f, ty, &Piece::number(0, zero)),
                 _ => self.write_constant(f, ty, start, pieces),
@@ -134,10 +134,10 @@ impl Module {
         &self,
         f: &mut Formatter<'_>,
         global: &Global,
+        unit: Type,
         linkage: &str,
         keyword: &str,
     ) -> fmt::Result {
-        let unit = self.unit(global);
         let (mut types, mut values) = (Vec::new(), Vec::new());
         let mut next = 0;
         let listed = global.initial.iter().map(|piece| (u64::from(piece.offset), Some(piece)));

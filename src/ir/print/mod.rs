@@ -13,6 +13,8 @@ use super::{
 };
 use crate::support::text::separated;
 
+const COMMENT_GAP: &str = "                                                ";
+
 impl Display for Module {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         self.types.definitions().try_for_each(|line| writeln!(f, "{line}"))?;
@@ -73,10 +75,10 @@ impl Display for FunctionPrinter<'_> {
         let linkage = if self.function.is_internal { "internal " } else { "" };
         writeln!(f, "define {linkage}{result} @{name}({}{rest}) {{", separated(params, ", "))?;
         for (block, predecessors) in &self.function.cfg().predecessors {
-            write!(f, "{}:", self.name("label", self.function.blocks[block].name))?;
+            write!(f, "{}:", self.name("", "label", self.function.blocks[block].name))?;
             if !predecessors.is_empty() {
                 let labels = predecessors.iter().map(|&block| self.label(block));
-                write!(f, "{:48}; preds = {}", "", separated(labels, ", "))?;
+                write!(f, "{COMMENT_GAP}; preds = {}", separated(labels, ", "))?;
             }
             f.write_str("\n")?;
             for &id in &self.function.blocks[block].insts {
@@ -93,7 +95,7 @@ impl FunctionPrinter<'_> {
     pub fn write_inst(self, f: &mut Formatter<'_>, id: InstId) -> fmt::Result {
         let inst = &self.function.insts[id];
         if inst.ty != Type::VOID {
-            write!(f, "%{} = ", self.name("op", inst.name))?;
+            write!(f, "{} = ", self.name("%", "op", inst.name))?;
         }
         let ty = self.ty(inst.ty);
         match inst.kind {
@@ -206,9 +208,9 @@ impl FunctionPrinter<'_> {
 
     pub fn value(self, value: Value) -> impl Display {
         from_fn(move |f| match value {
-            Value::Inst(id) => write!(f, "%{}", self.name("op", self.function.insts[id].name)),
+            Value::Inst(id) => self.name("%", "op", self.function.insts[id].name).fmt(f),
             Value::Param(index) => {
-                write!(f, "%{}", self.name("arg", self.function.params[index as usize].name))
+                self.name("%", "arg", self.function.params[index as usize].name).fmt(f)
             }
             Value::Global(id) => write!(f, "@{}", self.module.globals[id].name),
             Value::Function(id) => write!(f, "@{}", self.module.functions[id].name),
@@ -233,14 +235,17 @@ impl FunctionPrinter<'_> {
     }
 
     pub fn label(self, block: BlockId) -> impl Display {
-        from_fn(move |f| write!(f, "%{}", self.name("label", self.function.blocks[block].name)))
+        self.name("%", "label", self.function.blocks[block].name)
     }
 
-    fn name(self, prefix: &'static str, name: Name) -> impl Display {
-        from_fn(move |f| match name {
-            Name::Number(number) => write!(f, "{prefix}{number}"),
-            Name::Text(index) => f.write_str(&self.function.texts[index as usize]),
-            Name::Unnamed => f.write_str("<unnamed>"),
+    fn name(self, sigil: &'static str, prefix: &'static str, name: Name) -> impl Display {
+        from_fn(move |f| {
+            f.write_str(sigil)?;
+            match name {
+                Name::Number(number) => f.write_str(prefix).and_then(|()| number.fmt(f)),
+                Name::Text(index) => f.write_str(&self.function.texts[index as usize]),
+                Name::Unnamed => f.write_str("<unnamed>"),
+            }
         })
     }
 }
