@@ -109,7 +109,7 @@ impl Source {
 
     fn add(&self, name: String, path: Option<PathBuf>, contents: Vec<u8>) -> usize {
         let mut text = decode(contents);
-        if memchr::memchr(b'\r', text.as_bytes()).is_some() {
+        if text.contains('\r') {
             text = text.replace("\r\n", "\n").replace('\r', "\n");
         }
         let (index, start) = (self.0.all.count(), self.end() as u32);
@@ -244,7 +244,9 @@ impl File {
 
     fn line_starts(&self) -> &[usize] {
         self.line_starts.get_or_init(|| {
-            let ends = memchr::memchr_iter(b'\n', self.text.as_bytes());
+            // `memchr_iter` would first ask the CPU what it can do, which is slow in a virtual machine.
+            let newline = memchr::arch::all::memchr::One::new(b'\n');
+            let ends = newline.iter(self.text.as_bytes());
             [0].into_iter().chain(ends.map(|end| end + 1)).collect()
         })
     }
