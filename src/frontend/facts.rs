@@ -26,6 +26,8 @@ pub(super) struct Facts<'s> {
     pub declared: SecondaryMap<DeclId, Declared>,
     /// The initialiser with its braces resolved, sorted by offset. What lies between is zero.
     pub initial: PerVariable<Initial>,
+    /// The value of each enumerator.
+    pub enumerators: FxHashMap<DeclId, i32>,
     /// The calls that are not of an ordinary function.
     pub special_calls: FxHashMap<ExprId, SpecialCall>,
     /// The C library's names that the program uses.
@@ -65,7 +67,7 @@ pub(super) enum Role {
     Static,
     Function,
     Typedef,
-    Enumerator(i32),
+    Enumerator,
     Tag(TagKind),
 }
 

@@ -96,7 +96,7 @@ impl Checker<'_, '_> {
         if filling.has_designators {
             filling.parts = self.without_overridden(&filling.parts);
         }
-        for (Part { ty, offset }, value) in filling.parts {
+        for &(Part { ty, offset }, value) in &filling.parts {
             let ty =
                 if open.is_some() && ty == whole.ty { self.facts.declared[var].ty } else { ty };
             value.into_iter().for_each(|value| {

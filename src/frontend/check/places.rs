@@ -29,7 +29,9 @@ impl<'s> Checker<'_, 's> {
         let Declared { ty, role, linkage, is_defined, .. } = self.sound(decl)?;
         self.facts.bindings[id] = Some(decl);
         match role {
-            Role::Enumerator(value) => self.facts.constants[id] = Some(Value::Int(value)),
+            Role::Enumerator => {
+                self.facts.constants[id] = Some(Value::Int(self.facts.enumerators[&decl]))
+            }
             Role::Typedef => {
                 return Err(Code::Unexpected
                     .at(self.span(id), format!("expected a value, found the type `{name}`")));
@@ -183,7 +185,7 @@ impl<'s> Checker<'_, 's> {
                 ExprKind::Name(_) => {
                     return !matches!(
                         self.facts.bindings[id].map(|decl| self.role(decl)),
-                        Some(Role::Enumerator(_))
+                        Some(Role::Enumerator)
                     );
                 }
                 ExprKind::Index { .. }

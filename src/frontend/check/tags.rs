@@ -84,11 +84,10 @@ impl Checker<'_, '_> {
                 self.reporter
                     .error(Code::IntegerTooLarge.at(span, "an enumerator must fit in 32 bits"));
             }
-            let (own, role) = (
-                if next > i32::MAX.into() { Ty::UINT } else { Ty::INT },
-                Role::Enumerator(next as i32),
-            );
-            self.facts.declared[id] = Declared { ty: own, role, first: id, ..Declared::default() };
+            let own = if next > i32::MAX.into() { Ty::UINT } else { Ty::INT };
+            self.facts.enumerators.insert(id, next as i32);
+            self.facts.declared[id] =
+                Declared { ty: own, role: Role::Enumerator, first: id, ..Declared::default() };
             self.enter_name(id);
             ty = if next < 0 { Ty::INT } else { ty };
             next = next.wrapping_add(1);

@@ -19,7 +19,7 @@ const MATH_NAMES: &str = "acos acosh asin asinh atan atan2 atanh cbrt ceil copys
 
 /// With `is_imported`, the file uses the library's function of that name as well.
 pub(super) fn link_name(name: &str, is_imported: bool) -> String {
-    let is_in = |list: &str, name| list.split(' ').any(|listed| listed == name);
+    let is_in = |list: &str, name| list.split_ascii_whitespace().any(|listed| listed == name);
     let is_taken = is_imported
         || name.starts_with('_')
         || is_in(C_LIBRARY_NAMES, name)
