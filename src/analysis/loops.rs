@@ -16,7 +16,7 @@ pub(crate) struct Loops {
     enclosing: SecondaryMap<BlockId, Option<BlockId>>,
     is_header: SecondaryMap<BlockId, bool>,
     depth: SecondaryMap<BlockId, u32>,
-    reverse_postorder: Vec<BlockId>,
+    pub reverse_postorder: Vec<BlockId>,
     pub dominators: Dominators,
 }
 

@@ -2,7 +2,7 @@
 
 use super::{BinaryOp, Block, BlockId, CastOp, Function, InstId, InstKind, Predicate, Type, Value};
 use crate::analysis::cfg::Cfg;
-use crate::support::id::SecondaryMap;
+use crate::support::id::{PrimaryMap, SecondaryMap, define_id, table_for};
 use crate::support::source::Span;
 
 impl Function {
@@ -91,7 +91,7 @@ impl Function {
 
     /// The block of each instruction.
     pub fn homes(&self) -> SecondaryMap<InstId, BlockId> {
-        let mut homes = SecondaryMap::with_capacity(self.insts.len());
+        let mut homes = table_for(&self.insts);
         for (block, data) in &self.blocks {
             data.insts.iter().for_each(|&id| homes[id] = block);
         }
@@ -99,7 +99,7 @@ impl Function {
     }
 
     pub fn use_counts(&self) -> SecondaryMap<InstId, u32> {
-        let mut counts = SecondaryMap::with_capacity(self.insts.len());
+        let mut counts = table_for(&self.insts);
         for (_, inst) in self.all_insts() {
             inst.kind
                 .for_each_operand(|value| value.inst().into_iter().for_each(|id| counts[id] += 1));
@@ -212,32 +212,42 @@ impl Function {
 /// Results that are to be replaced by other values.
 #[derive(Default)]
 pub(crate) struct Replacements {
-    values: SecondaryMap<InstId, Option<Value>>,
-    any: bool,
+    /// Few results are replaced, so the table of all holds only a small id.
+    ids: SecondaryMap<InstId, Option<ReplacementId>>,
+    values: PrimaryMap<ReplacementId, Value>,
+}
+
+define_id! {
+    /// One of the [`Replacements`].
+    ReplacementId
 }
 
 impl Replacements {
     pub fn insert(&mut self, id: InstId, value: Value) {
-        (self.values[id], self.any) = (Some(value), true);
+        self.ids[id] = Some(self.values.push(value));
+    }
+
+    fn find(&self, value: Value) -> Option<ReplacementId> {
+        self.ids[value.inst()?]
     }
 
     /// Follows `value` through replaced results, and shortens the chain for the next time.
     pub fn resolve(&mut self, value: Value) -> Value {
         let mut target = value;
-        while let Some(next) = target.inst().and_then(|id| self.values[id]) {
-            target = next;
+        while let Some(next) = self.find(target) {
+            target = self.values[next];
         }
         let mut step = value;
-        while let Some(id) = step.inst().filter(|_| step != target) {
-            step = self.values[id].replace(target).unwrap_or(target);
+        while let Some(next) = self.find(step) {
+            step = std::mem::replace(&mut self.values[next], target);
         }
         target
     }
 
     /// Changes all uses, and deletes the replaced instructions.
     pub fn apply(mut self, function: &mut Function) {
-        if self.any {
-            function.remove_insts(|id| self.values[id].is_some());
+        if !self.values.is_empty() {
+            function.remove_insts(|id| self.ids[id].is_some());
             for &id in function.blocks.values().flat_map(|block| &block.insts) {
                 function.insts[id].kind.for_each_operand_mut(|value| *value = self.resolve(*value));
             }

@@ -109,8 +109,9 @@ impl Function {
     /// Renumbers the blocks to follow `layout`. Those that it leaves out, which must be
     /// unreachable, are deleted.
     pub fn set_layout(&mut self, layout: &[BlockId]) {
-        let mut old_blocks = std::mem::take(&mut self.blocks);
-        let mut new_ids: SecondaryMap<BlockId, Option<BlockId>> = SecondaryMap::new();
+        let mut old_blocks =
+            std::mem::replace(&mut self.blocks, PrimaryMap::with_capacity(layout.len()));
+        let mut new_ids: SecondaryMap<BlockId, Option<BlockId>> = table_for(&old_blocks);
         for &old in layout {
             new_ids[old] = Some(self.blocks.push(std::mem::take(&mut old_blocks[old])));
         }

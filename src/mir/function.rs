@@ -98,9 +98,16 @@ impl Function {
 
     /// How many instructions define each virtual register.
     pub fn def_counts(&self) -> SecondaryMap<VirtReg, u32> {
-        let mut counts = SecondaryMap::new();
+        let mut counts = self.register_table();
         self.insts().flat_map(Inst::virt_defs).for_each(|(reg, _)| counts[reg] += 1);
         counts
+    }
+
+    /// A side table with an entry for each virtual register, so that filling it never makes it grow.
+    pub fn register_table<V: Clone + Default>(&self) -> SecondaryMap<VirtReg, V> {
+        let mut table = SecondaryMap::new();
+        table.resize(self.virt_reg_count);
+        table
     }
 
     /// Whether some edge leads back in the layout.
@@ -109,7 +116,7 @@ impl Function {
     }
 
     pub fn cfg(&self) -> Cfg {
-        Cfg::new(self.blocks.values().map(|block| block.successors.clone()))
+        Cfg::new(self.blocks.values().map(|block| BlockList::from_slice(&block.successors)))
     }
 
     /// Ends in a jump each block that runs into the next, so that the layout may change.

@@ -17,7 +17,7 @@ use super::shuffle::{copy, shuffle, split_copy};
 use crate::analysis::cfg::Cfg;
 use crate::backend::analysis::live_registers::LiveRegisters;
 use crate::mir::{Bank, BlockId, Function, Inst, Opcode, Reg, RegClass, RegFlags, RegSet, VirtReg};
-use crate::support::id::SecondaryMap;
+use crate::support::id::{SecondaryMap, table_for};
 use crate::support::source::Span;
 
 /// Which value is in which register, or starts there.
@@ -31,8 +31,8 @@ pub(super) fn assign_registers(
     limits: &Limits,
 ) {
     let mut colorer = Colorer::new(function, liveness, limits);
-    let mut entries: SecondaryMap<BlockId, Assignment> = SecondaryMap::new();
-    let mut exits: SecondaryMap<BlockId, Assignment> = SecondaryMap::new();
+    let mut entries: SecondaryMap<BlockId, Assignment> = table_for(&function.blocks);
+    let mut exits: SecondaryMap<BlockId, Assignment> = table_for(&function.blocks);
     for (block, predecessors) in &cfg.predecessors {
         // The block starts as its first predecessor ends.
         let live_in = liveness.live_in[block];
@@ -85,8 +85,8 @@ impl<'a> Colorer<'a> {
             preferences: Preferences::compute(function, liveness, limits),
             free: limits.registers,
             occupants: [None; 256],
-            locations: SecondaryMap::new(),
-            homes: SecondaryMap::new(),
+            locations: function.register_table(),
+            homes: function.register_table(),
             defs_to_come: function.def_counts(),
             awaited: RegSet::default(),
         }

@@ -25,7 +25,8 @@ pub(super) struct Preferences {
 impl Preferences {
     pub fn compute(function: &Function, liveness: &LiveRegisters, limits: &Limits) -> Preferences {
         let mut preferences = Preferences::default();
-        let mut last_defs: SecondaryMap<VirtReg, Option<(BlockId, usize)>> = SecondaryMap::new();
+        let mut last_defs: SecondaryMap<VirtReg, Option<(BlockId, usize)>> =
+            function.register_table();
         for (id, block) in &function.blocks {
             for run in runs(&block.insts).filter(|_| limits.bank == Bank::Vector) {
                 let members: SmallVec<_> =

@@ -51,7 +51,7 @@ fn hoist(function: &mut Function, budget: usize, spills: impl Fn(&Inst) -> bool)
         }));
     let is_closed = loops.max_over_loops(|block| function.blocks[block].insts.iter().any(&spills));
     let uses = &values.use_counts;
-    let mut homes: SecondaryMap<VirtReg, BlockId> = SecondaryMap::new();
+    let mut homes: SecondaryMap<VirtReg, BlockId> = function.register_table();
     let mut has_moved: SecondaryMap<VirtReg, bool> = SecondaryMap::new();
     let mut counts: SecondaryMap<BlockId, [usize; 2]> = SecondaryMap::new();
     let mut arrivals: SecondaryMap<BlockId, Vec<Inst>> = SecondaryMap::new();

@@ -36,7 +36,7 @@ pub(crate) fn run(function: &mut Function, target: Target) {
     for phi in function.blocks.values().flat_map(|block| block.phis()) {
         phi.phi_inputs().for_each(|(value, _)| replaces[value] = phi.operands[0].virt_reg());
     }
-    let mut accesses = SecondaryMap::with_capacity(function.virt_reg_count);
+    let mut accesses = function.register_table();
     for_each_stretch(function, |stretch, lanes| {
         for insts in stretch.chunks_mut(window).filter(|insts| insts.len() > 2) {
             let order = Graph::of(insts, lanes, &replaces, &mut accesses).order();

@@ -32,7 +32,7 @@ pub(crate) fn run(function: &mut Function) {
     }
     let (cfg, values) = (function.cfg(), Values::of(function));
     let (loops, epochs) = (Loops::compute(&cfg), values.epochs(function, &cfg));
-    let mut uses: SecondaryMap<VirtReg, Uses> = SecondaryMap::new();
+    let mut uses: SecondaryMap<VirtReg, Uses> = function.register_table();
     for phi in function.blocks.values().flat_map(|block| block.phis()) {
         phi.phi_inputs().for_each(|(value, from)| uses[value].add(from, &loops));
     }

@@ -26,12 +26,8 @@ struct Values {
 
 impl Values {
     fn of(function: &Function) -> Values {
-        let counts = || {
-            let mut counts = SecondaryMap::new();
-            counts.resize(function.virt_reg_count);
-            counts
-        };
-        let mut values = Values { def_counts: counts(), use_counts: counts(), changes_exec: false };
+        let (def_counts, use_counts) = (function.register_table(), function.register_table());
+        let mut values = Values { def_counts, use_counts, changes_exec: false };
         for (reg, flags) in function.insts().flat_map(Inst::regs) {
             match reg {
                 Reg::Virtual(reg) if flags.contains(RegFlags::DEF) => values.def_counts[reg] += 1,

@@ -23,7 +23,7 @@ type Short = (Opcode, Operand, Operand);
 pub(crate) fn run(function: &mut Function) {
     let values = Values::of(function);
     // Each with the stretch that it is in: a block, or its part between two writes to EXEC.
-    let mut definitions: SecondaryMap<VirtReg, Option<(u32, Short)>> = SecondaryMap::new();
+    let mut definitions: SecondaryMap<VirtReg, Option<(u32, Short)>> = function.register_table();
     let mut stretch = 0;
     for block in function.blocks.values_mut() {
         stretch += 1;

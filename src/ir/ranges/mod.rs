@@ -18,7 +18,7 @@ pub(crate) use self::interval::Interval;
 use super::{BlockId, CastOp, Function, InstId, InstKind, Outcomes, Type, Value};
 use crate::analysis::cfg::{BlockList, Cfg};
 use crate::analysis::dominators::Dominators;
-use crate::support::id::{EntityRef, SecondaryMap};
+use crate::support::id::{EntityRef, SecondaryMap, table_for};
 
 /// After this many, every phi that a back edge feeds can be anything.
 const MAX_WALKS: usize = 6;
@@ -71,9 +71,9 @@ struct Walker<'a> {
 
 impl<'a> Walker<'a> {
     fn new(function: &'a Function, cfg: &Cfg, dominators: &Dominators) -> Self {
-        let mut children: SecondaryMap<BlockId, BlockList> = SecondaryMap::new();
+        let mut children: SecondaryMap<BlockId, BlockList> = table_for(&function.blocks);
         let mut phi_inputs: SecondaryMap<BlockId, Vec<_>> = SecondaryMap::new();
-        let mut ways_in = SecondaryMap::new();
+        let mut ways_in = table_for(&function.blocks);
         for block in cfg.reverse_postorder() {
             let mut outside =
                 cfg.predecessors[block].iter().filter(|&&from| !dominators.dominates(block, from));
@@ -98,7 +98,7 @@ impl<'a> Walker<'a> {
             undo: Vec::new(),
             arrived: SecondaryMap::new(),
             assumed: SecondaryMap::new(),
-            is_visited: SecondaryMap::new(),
+            is_visited: table_for(&function.blocks),
             is_stable: true,
             gives_up: false,
             result: Ranges::default(),

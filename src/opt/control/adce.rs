@@ -17,7 +17,7 @@ use crate::ir::{BlockId, FuncId, Function, Inst, InstId, InstKind, Module, Value
 use crate::opt::support::alias::Aliases;
 use crate::opt::support::each_function;
 use crate::opt::support::termination::{doubtful_latches, turning_blocks};
-use crate::support::id::{PrimaryMap, SecondaryMap};
+use crate::support::id::{PrimaryMap, SecondaryMap, table_for};
 
 pub(crate) fn run(module: &mut Module) {
     let aliases = Aliases::compute(module);
@@ -98,8 +98,8 @@ fn mark(
         function,
         search: FrontierSearch::new(&backward.graph, &backward.postdominators),
         homes: function.homes(),
-        is_live: SecondaryMap::with_capacity(function.insts.len()),
-        has_live_code: SecondaryMap::new(),
+        is_live: table_for(&function.insts),
+        has_live_code: table_for(&function.blocks),
     };
     marker.mark(worklist);
     // Most loops are live by now, and then it does not matter whether they end.

@@ -13,7 +13,7 @@
 use super::simplifycfg;
 use crate::ir::{BlockId, Function, InstKind, Module, Replacements, Type};
 use crate::opt::support::{cost, each_function, is_harmless};
-use crate::support::id::SecondaryMap;
+use crate::support::id::{SecondaryMap, table_for};
 
 /// Of both arms and the selects.
 const MAX_COST: usize = 4;
@@ -22,7 +22,7 @@ const MAX_PREDECESSORS: usize = 8;
 pub(crate) fn run(module: &mut Module) {
     each_function(module, |_, _, function| {
         let cfg = function.prune();
-        let mut entries: SecondaryMap<BlockId, usize> = SecondaryMap::new();
+        let mut entries: SecondaryMap<BlockId, usize> = table_for(&function.blocks);
         cfg.predecessors.iter().for_each(|(block, list)| entries[block] = list.len());
         // Inner ones first.
         let (mut replacements, mut has_changed) = (Replacements::default(), false);

@@ -19,7 +19,7 @@ pub(super) fn value_define_counting(
     variables: &Variables,
     phi_lvalues: &PhiLvalues,
 ) -> DefinedVar {
-    let mut defined_var = DefinedVar::new();
+    let mut defined_var: DefinedVar = table_for(&function.blocks);
     for block in function.blocks.keys() {
         for (id, inst) in function.insts_of(block) {
             match variables.local_var_op(&inst.kind) {
@@ -47,7 +47,7 @@ pub(super) fn value_forwarding(
     };
     let mut walk =
         Walk { function, cfg, variables, phi_lvalues, forward_list, value_status, events };
-    let mut visited = SecondaryMap::new();
+    let mut visited = table_for(&cfg.successors);
     cfg.depth_first(|visit| match visit {
         Visit::Enter { block, .. } => {
             visited[block] = true;

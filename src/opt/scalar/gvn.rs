@@ -21,20 +21,20 @@ use crate::analysis::loops::Loops;
 use crate::ir::{BlockId, FuncId, Function, InstId, InstKind, Module, Replacements, Type, Value};
 use crate::opt::support::alias::{Aliases, Location, Regions};
 use crate::opt::support::each_function;
-use crate::support::id::SecondaryMap;
+use crate::support::id::{SecondaryMap, table_for};
 
 pub(crate) fn run(module: &mut Module) {
     let aliases = Aliases::compute(module);
     each_function(module, |module, id, function| {
         let cfg = function.prune();
-        let (loops, order) = (Loops::compute(&cfg), cfg.reverse_postorder());
-        let loop_writes = writes_of_loops(&aliases, id, function, &loops, &order);
+        let loops = Loops::compute(&cfg);
+        let loop_writes = writes_of_loops(&aliases, id, function, &loops);
         let mut numbering =
             Numbering { module, id, aliases: &aliases, loops: &loops, seen: FxHashMap::default() };
         let mut replacements = Replacements::default();
-        let mut at_ends: SecondaryMap<BlockId, Option<KnownMemory>> = SecondaryMap::new();
-        let mut readers: SecondaryMap<BlockId, usize> = SecondaryMap::new();
-        for block in order {
+        let mut at_ends: SecondaryMap<BlockId, Option<KnownMemory>> = table_for(&function.blocks);
+        let mut readers: SecondaryMap<BlockId, usize> = table_for(&function.blocks);
+        for &block in &loops.reverse_postorder {
             let mut memory: Option<KnownMemory> = None;
             for &from in cfg.predecessors[block]
                 .iter()
@@ -72,10 +72,9 @@ fn writes_of_loops(
     id: FuncId,
     function: &Function,
     loops: &Loops,
-    order: &[BlockId],
 ) -> SecondaryMap<BlockId, Regions> {
     let mut writes: SecondaryMap<BlockId, Regions> = SecondaryMap::new();
-    for &block in order.iter().rev() {
+    for &block in loops.reverse_postorder.iter().rev() {
         let Some(header) = loops.innermost(block) else { continue };
         for (_, inst) in function.insts_of(block).filter(|(_, inst)| inst.kind.has_effect()) {
             writes[header] |= aliases.effects(id, function, &inst.kind).writes;

@@ -18,7 +18,7 @@ use smallvec::SmallVec;
 use crate::ir::{BlockId, Function, InstId, InstKind, Module, Replacements, Value};
 use crate::opt::support::each_function;
 use crate::opt::support::fold::fold;
-use crate::support::id::SecondaryMap;
+use crate::support::id::{SecondaryMap, table_for};
 
 pub(crate) fn run(module: &mut Module) {
     each_function(module, |_, _, function| {
@@ -81,7 +81,7 @@ impl Solver<'_> {
             watchers: SecondaryMap::new(),
             homes: function.homes(),
             phi_inputs: SecondaryMap::new(),
-            is_live: SecondaryMap::new(),
+            is_live: table_for(&function.blocks),
             live_edges: FxHashSet::default(),
             new_blocks: vec![BlockId::ENTRY],
             changed: Vec::new(),

@@ -19,7 +19,7 @@ use crate::ir::{
     Callee, FuncId, Function, GlobalId, InstId, InstKind, MemoryOp, Module, Type, Value,
 };
 use crate::runtime::{self, library_function};
-use crate::support::id::{EntityRef, SecondaryMap};
+use crate::support::id::{EntityRef, SecondaryMap, table_for};
 
 /// A set of variables. In a large program several share a bit, which only loses precision.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -164,10 +164,10 @@ pub(in crate::opt) struct Aliases {
 impl Aliases {
     pub fn compute(module: &Module) -> Aliases {
         let mut aliases = Aliases {
-            is_addressable: SecondaryMap::new(),
+            is_addressable: table_for(&module.globals),
             locals: FxHashMap::default(),
-            params: SecondaryMap::new(),
-            summaries: SecondaryMap::new(),
+            params: table_for(&module.functions),
+            summaries: table_for(&module.functions),
         };
         let is_whole = module.main_of_whole_program().is_some();
         // These may be given anything. No call here shows it.

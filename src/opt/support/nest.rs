@@ -6,7 +6,7 @@ use crate::analysis::cfg::Cfg;
 use crate::analysis::dominators::Dominators;
 use crate::analysis::loops::Loops;
 use crate::ir::{BinaryOp, BlockId, Function, Inst, InstId, InstKind, Predicate, Value};
-use crate::support::id::SecondaryMap;
+use crate::support::id::{SecondaryMap, table_for};
 
 /// A loop with more levels of loops than this inside it is left alone, so that no block is looked
 /// at more than this often.
@@ -59,7 +59,7 @@ impl Nest {
             return None;
         }
         let mut forest = Loops::compute(&cfg);
-        let mut preheaders: SecondaryMap<BlockId, BlockId> = SecondaryMap::new();
+        let mut preheaders: SecondaryMap<BlockId, BlockId> = table_for(&function.blocks);
         for header in cfg.successors.keys().filter(|&block| forest.is_header(block)) {
             let outside = cfg.predecessors[header]
                 .iter()
