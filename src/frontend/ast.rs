@@ -5,6 +5,7 @@ use std::ops::Index;
 
 use cranelift_entity::packed_option::ReservedValue;
 use cranelift_entity::{EntityList, ListPool};
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 pub(super) use super::operators::{BinaryOp, UnaryOp};
@@ -47,6 +48,8 @@ pub(crate) struct Ast<'s> {
     pub(super) stmts: PrimaryMap<StmtId, Stmt<'s>>,
     pub(super) exprs: PrimaryMap<ExprId, Expr<'s>>,
     pub(super) strings: Vec<Text>,
+    /// The members or enumerators of each tag that lists them.
+    pub(super) listed: FxHashMap<DeclId, Ids<DeclId>>,
     lists: Lists,
 }
 
@@ -136,8 +139,7 @@ pub(super) struct Specifiers {
 pub(super) enum Base {
     Basic(Ty),
     Typedef(DeclId),
-    /// With its members or enumerators, if it lists them.
-    Tagged(TagKind, DeclId, Option<Ids<DeclId>>),
+    Tagged(TagKind, DeclId),
 }
 
 impl Default for Base {

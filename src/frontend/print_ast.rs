@@ -78,7 +78,8 @@ impl Ast<'_> {
         let (base, mut children) = match specifiers.base {
             Base::Basic(ty) => (ty.name().to_owned(), vec![]),
             Base::Typedef(typedef) => (self.decls[typedef].name.text.to_owned(), vec![]),
-            Base::Tagged(kind, tag, listed) => {
+            Base::Tagged(kind, tag) => {
+                let listed = self.listed.get(&tag).copied();
                 let members = self.decl_nodes(listed.unwrap_or_default(), "Member");
                 (format!("{} {}", kind.keyword(), self.decls[tag].name.text), members)
             }

@@ -246,8 +246,9 @@ impl File {
         self.line_starts.get_or_init(|| {
             // `memchr_iter` would first ask the CPU what it can do, which is slow in a virtual machine.
             let newline = memchr::arch::all::memchr::One::new(b'\n');
-            let ends = newline.iter(self.text.as_bytes());
-            [0].into_iter().chain(ends.map(|end| end + 1)).collect()
+            let mut starts = vec![0];
+            starts.extend(newline.iter(self.text.as_bytes()).map(|end| end + 1));
+            starts
         })
     }
 

@@ -47,7 +47,9 @@ impl Checker<'_, '_> {
     /// `struct s;` makes a new type, whatever the outer scopes have.
     fn tag_alone(&mut self, id: DeclId) -> Result<()> {
         match self.ast.decls[id].specifiers.base {
-            Base::Tagged(kind, tag, None) => self.find_tag(kind, tag, true).map(drop),
+            Base::Tagged(kind, tag) if !self.ast.listed.contains_key(&tag) => {
+                self.find_tag(kind, tag, true).map(drop)
+            }
             _ => self.declared_type(id).map(drop),
         }
     }

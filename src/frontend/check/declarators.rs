@@ -22,7 +22,7 @@ impl Checker<'_, '_> {
         let base = match specifiers.base {
             Base::Basic(ty) => ty,
             Base::Typedef(typedef) => self.sound(typedef)?.ty,
-            Base::Tagged(kind, tag, listed) => self.tagged(kind, tag, listed)?,
+            Base::Tagged(kind, tag) => self.tagged(kind, tag)?,
         };
         if derivations.len() > MAX_DIMENSIONS {
             let message =

@@ -54,17 +54,12 @@ fn hash(name: &str) -> u64 {
 
 impl<'a> Scopes<'a> {
     pub fn new(ast: &'a Ast<'a>, capacity: usize) -> Self {
-        let mut is_open = PrimaryMap::new();
+        let (mut bindings, mut is_open) = (SecondaryMap::new(), PrimaryMap::new());
+        bindings.resize(capacity);
         let current = is_open.push(true);
         Scopes {
             latest: HashTable::with_capacity(capacity),
-            nest: Nest {
-                ast,
-                bindings: SecondaryMap::with_capacity(capacity),
-                is_open,
-                current,
-                outer: Vec::new(),
-            },
+            nest: Nest { ast, bindings, is_open, current, outer: Vec::new() },
         }
     }
 

@@ -8,13 +8,9 @@ use crate::frontend::facts::{Declared, Role};
 
 impl Checker<'_, '_> {
     /// All names in one declaration share their `tag`, and the first works out its type.
-    pub(super) fn tagged(
-        &mut self,
-        kind: TagKind,
-        tag: DeclId,
-        listed: Option<Ids<DeclId>>,
-    ) -> Result<Ty> {
+    pub(super) fn tagged(&mut self, kind: TagKind, tag: DeclId) -> Result<Ty> {
         if self.role(tag) != Role::Tag(kind) {
+            let listed = self.ast.listed.get(&tag).copied();
             let first = self.find_tag(kind, tag, listed.is_some());
             let ty = first.and_then(|first| match listed {
                 Some(listed) => self.nested(self.ast.decls[tag].name.span, |checker| {
@@ -120,7 +116,7 @@ impl Checker<'_, '_> {
         let (Decl { name, specifiers, .. }, ty) =
             (self.ast.decls[member], self.declared_type(member)?);
         let is_anonymous = matches!(specifiers.base,
-            Base::Tagged(TagKind::Struct | TagKind::Union, tag, _) if self.ast.decls[tag].name.text.is_empty());
+            Base::Tagged(TagKind::Struct | TagKind::Union, tag) if self.ast.decls[tag].name.text.is_empty());
         match self.facts.types.array(ty) {
             _ if name.text.is_empty() && !is_anonymous => {
                 Err(Code::Unexpected.at(name.span, "expected a name for this member"))

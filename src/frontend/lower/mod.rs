@@ -113,8 +113,8 @@ impl<'a> Lowering<'a> {
     /// On x86-64, an array variable of 16 bytes or more is aligned to 16. SysY cannot tell.
     fn variable_align(&self, ty: Type) -> Option<Align> {
         let types = &self.module.types;
-        let is_large_array = types.element(ty).is_some() && types.size(ty) >= 16;
-        Align::beyond(types, ty, 16).filter(|_| is_large_array && self.dialect == Dialect::C)
+        let is_large_array = || types.element(ty).is_some() && types.size(ty) >= 16;
+        (self.dialect == Dialect::C && is_large_array()).then(|| Align::beyond(types, ty, 16))?
     }
 
     fn load(&mut self, address: Value, span: Span) -> Value {

@@ -109,7 +109,7 @@ impl<'s> Parser<'s, '_> {
 
     /// Returns the span of the token that it leaves behind.
     fn advance(&mut self) -> Span {
-        let lexeme = self.ahead.pop().unwrap_or_else(|| self.tokens.next());
+        let lexeme = if let Some(peeked) = self.ahead.pop() { peeked } else { self.tokens.next() };
         let Lexeme { token, text, mut span } = lexeme;
         match token {
             Token::Library(is_start) => {

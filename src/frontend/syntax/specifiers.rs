@@ -177,8 +177,11 @@ impl<'s> Parser<'s, '_> {
         };
         let tag = self.ast.decls.push(Decl { name, ..Decl::default() });
         let list = if kind == TagKind::Enum { Self::enumerators } else { Self::members };
-        let listed = self.eat(Token::OpenBrace).then(|| self.nested(list)).transpose()?;
-        Ok(Base::Tagged(kind, tag, listed))
+        if self.eat(Token::OpenBrace) {
+            let listed = self.nested(list)?;
+            self.ast.listed.insert(tag, listed);
+        }
+        Ok(Base::Tagged(kind, tag))
     }
 
     fn members(&mut self) -> Result<Ids<DeclId>> {

@@ -42,7 +42,7 @@ impl<'s, 'r> Tokens<'s, 'r> {
     }
 
     /// Where the text is wrong, this gives the token that was probably meant, or the next.
-    #[inline]
+    #[inline(always)]
     pub fn next(&mut self) -> Lexeme<'s> {
         while let Some(lexer::Piece { token, text, span, .. }) = self.pieces.next_expanded() {
             let (token, text) = match token {

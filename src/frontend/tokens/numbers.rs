@@ -10,7 +10,6 @@ use crate::runtime::Dialect;
 use crate::support::hex_float;
 use crate::support::source::Span;
 
-#[inline]
 pub(super) fn number(text: &str, span: Span, reporter: &Reporter) -> Result<Literal> {
     match text.parse() {
         Ok(value) if value == 0 || !text.starts_with('0') => {
