@@ -116,11 +116,16 @@ impl Function {
             new_ids[old] = Some(self.blocks.push(std::mem::take(&mut old_blocks[old])));
         }
         let renumber = |block: &mut BlockId| new_ids[*block].map(|new| *block = new).is_some();
-        for &id in self.blocks.values().flat_map(|block| &block.insts) {
-            match &mut self.insts[id].kind {
-                InstKind::Phi(incoming) => incoming.retain_mut(|(_, from)| renumber(from)),
-                InstKind::Jump(target) => _ = renumber(target),
-                InstKind::Branch { if_true, if_false, .. } => _ = [if_true, if_false].map(renumber),
+        for block in self.blocks.values() {
+            for &id in &block.insts {
+                let InstKind::Phi(incoming) = &mut self.insts[id].kind else { break };
+                incoming.retain_mut(|(_, from)| renumber(from));
+            }
+            match block.insts.last().map(|&id| &mut self.insts[id].kind) {
+                Some(InstKind::Jump(target)) => _ = renumber(target),
+                Some(InstKind::Branch { if_true, if_false, .. }) => {
+                    _ = [if_true, if_false].map(renumber)
+                }
                 _ => {}
             }
         }

@@ -18,6 +18,7 @@ pub(super) fn inside_block_forwarding(
     // For each lvalue: its latest store in this block.
     let mut defined_list: SecondaryMap<InstId, Option<InstId>> = table_for(&function.insts);
     let mut delete_list: SecondaryMap<InstId, bool> = table_for(&function.insts);
+    let mut defined = Vec::with_capacity(function.size());
     let op = |id| variables.local_var_op(&function.insts[id].kind);
     // The lab keeps this in a table, `new_value`.
     let new_value = |store, forward_list: &mut ForwardList| match op(store) {
@@ -26,7 +27,6 @@ pub(super) fn inside_block_forwarding(
     };
 
     for (block, data) in &mut function.blocks {
-        let mut defined = Vec::new();
         for &id in &data.insts {
             match op(id) {
                 Some(LocalVarOp::Store { lvalue, rvalue }) => {
@@ -57,7 +57,7 @@ pub(super) fn inside_block_forwarding(
             }
         }
         data.insts.retain(|&id| !delete_list[id]);
-        defined.into_iter().for_each(|lvalue| defined_list[lvalue] = None);
+        defined.drain(..).for_each(|lvalue| defined_list[lvalue] = None);
         events.record(|| Event::Forwarded(block));
     }
 }
