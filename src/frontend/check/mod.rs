@@ -19,7 +19,7 @@ mod tags;
 
 use rustc_hash::FxHashMap;
 
-use self::scopes::Scopes;
+use self::scopes::{Names, Scopes};
 use self::statements::Body;
 use super::ast::*;
 use super::facts::{Facts, Role};
@@ -39,6 +39,7 @@ pub(super) fn check<'s>(
     reporter: &Reporter,
 ) -> Facts<'s> {
     let definitions = ast.decls.iter().rev().filter(|(_, decl)| decl.body.is_some());
+    let names = Names::of(ast);
     let mut checker = Checker {
         ast,
         dialect,
@@ -51,8 +52,8 @@ pub(super) fn check<'s>(
             initial: PerVariable::for_all(ast),
             ..Facts::default()
         },
-        scopes: Scopes::new(ast, ast.decls.len()),
-        tags: Scopes::new(ast, 0),
+        scopes: Scopes::new(&names, ast.decls.len()),
+        tags: Scopes::new(&names, 0),
         library: FxHashMap::default(),
         is_in_library: false,
         linked: FxHashMap::default(),

@@ -4,7 +4,6 @@
 use std::hash::BuildHasher;
 
 use hashbrown::HashTable;
-use hashbrown::hash_table::Entry;
 use rustc_hash::FxBuildHasher;
 
 use crate::frontend::ast::{Ast, DeclId};
@@ -15,6 +14,39 @@ define_id! {
     ScopeId
 }
 
+/// Numbers the names that a file declares: each is known by its first declaration, in any scope.
+pub(super) struct Names<'a> {
+    ast: &'a Ast<'a>,
+    /// Found by text, but holding only ids, so that it is small.
+    by_text: HashTable<DeclId>,
+    by_decl: PrimaryMap<DeclId, DeclId>,
+}
+
+fn hash(name: &str) -> u64 {
+    FxBuildHasher.hash_one(name)
+}
+
+impl<'a> Names<'a> {
+    /// Filled in one go, the table stays in the CPU's cache. The checker's work would push it out.
+    pub fn of(ast: &'a Ast<'a>) -> Self {
+        let text = |id: DeclId| ast.decls[id].name.text;
+        let mut by_text = HashTable::with_capacity(ast.decls.len());
+        let by_decl = ast.decls.keys().map(|id| {
+            let is_same = |&other: &DeclId| text(other) == text(id);
+            *by_text.entry(hash(text(id)), is_same, |&other| hash(text(other))).or_insert(id).get()
+        });
+        Names { ast, by_decl: by_decl.collect(), by_text }
+    }
+
+    fn text(&self, id: DeclId) -> &'a str {
+        self.ast.decls[id].name.text
+    }
+
+    fn find(&self, text: &str) -> Option<DeclId> {
+        self.by_text.find(hash(text), |&id| self.text(id) == text).copied()
+    }
+}
+
 #[derive(Clone, Copy, Default)]
 struct Binding {
     scope: ScopeId,
@@ -22,94 +54,65 @@ struct Binding {
 }
 
 pub(super) struct Scopes<'a> {
-    /// Found by name, but holding only ids, so that it fits the CPU's cache. The end of a scope
-    /// leaves it as it is, and the next look-up of a name brings that entry up to date.
-    latest: HashTable<DeclId>,
-    nest: Nest<'a>,
-}
-
-struct Nest<'a> {
-    ast: &'a Ast<'a>,
+    names: &'a Names<'a>,
+    /// By name. The end of a scope leaves it as it is, and the next look-up of a name brings that
+    /// entry up to date.
+    latest: SecondaryMap<DeclId, Option<DeclId>>,
     bindings: SecondaryMap<DeclId, Binding>,
     is_open: PrimaryMap<ScopeId, bool>,
     current: ScopeId,
     outer: Vec<ScopeId>,
 }
 
-impl<'a> Nest<'a> {
-    fn name(&self, var: DeclId) -> &'a str {
-        self.ast.decls[var].name.text
-    }
-
-    /// `var`, or else what it hid while its scope was open.
-    fn visible(&self, var: DeclId) -> Option<DeclId> {
-        let mut candidates = std::iter::successors(Some(var), |&var| self.bindings[var].hides);
-        candidates.find(|&var| self.is_open[self.bindings[var].scope])
-    }
-}
-
-fn hash(name: &str) -> u64 {
-    FxBuildHasher.hash_one(name)
-}
-
 impl<'a> Scopes<'a> {
-    pub fn new(ast: &'a Ast<'a>, capacity: usize) -> Self {
-        let (mut bindings, mut is_open) = (SecondaryMap::new(), PrimaryMap::new());
+    pub fn new(names: &'a Names<'a>, capacity: usize) -> Self {
+        let (mut latest, mut bindings) = (SecondaryMap::new(), SecondaryMap::new());
+        latest.resize(capacity);
         bindings.resize(capacity);
+        let mut is_open = PrimaryMap::new();
         let current = is_open.push(true);
-        Scopes {
-            latest: HashTable::with_capacity(capacity),
-            nest: Nest { ast, bindings, is_open, current, outer: Vec::new() },
-        }
+        Scopes { names, latest, bindings, is_open, current, outer: Vec::new() }
     }
 
     pub fn enter(&mut self) {
-        let Nest { is_open, current, outer, .. } = &mut self.nest;
-        outer.push(std::mem::replace(current, is_open.push(true)));
+        self.outer.push(std::mem::replace(&mut self.current, self.is_open.push(true)));
     }
 
     pub fn leave(&mut self) {
-        let Nest { is_open, current, outer, .. } = &mut self.nest;
-        is_open[*current] = false;
-        *current = outer.pop().expect("a scope is open");
+        self.is_open[self.current] = false;
+        self.current = self.outer.pop().expect("a scope is open");
     }
 
     /// Fails with the earlier variable if the innermost scope already has the name.
     pub fn declare(&mut self, var: DeclId) -> Result<(), DeclId> {
-        let (name, nest) = (self.nest.name(var), &mut self.nest);
-        let entry = self.latest.entry(
-            hash(name),
-            |&other| nest.name(other) == name,
-            |&other| hash(nest.name(other)),
-        );
-        let hides = match &entry {
-            Entry::Occupied(latest) => nest.visible(*latest.get()),
-            Entry::Vacant(_) => None,
-        };
-        entry.insert(var);
-        let earlier = hides.filter(|&earlier| nest.bindings[earlier].scope == nest.current);
-        nest.bindings[var] = earlier
-            .map_or(Binding { scope: nest.current, hides }, |earlier| nest.bindings[earlier]);
+        let name = self.names.by_decl[var];
+        let hides = self.meaning(name);
+        self.latest[name] = Some(var);
+        let earlier = hides.filter(|&earlier| self.is_innermost(earlier));
+        self.bindings[var] = earlier
+            .map_or(Binding { scope: self.current, hides }, |earlier| self.bindings[earlier]);
         earlier.map_or(Ok(()), Err)
     }
 
     pub fn is_innermost(&self, decl: DeclId) -> bool {
-        self.nest.bindings[decl].scope == self.nest.current
+        self.bindings[decl].scope == self.current
     }
 
     pub fn visible(&self) -> impl Iterator<Item = (&'a str, DeclId)> {
-        let vars = self.latest.iter().filter_map(|&var| self.nest.visible(var));
-        vars.map(|var| (self.nest.name(var), var))
+        let vars = self.latest.keys().filter_map(|name| self.meaning(name));
+        vars.map(|var| (self.names.text(var), var))
     }
 
-    pub fn lookup(&mut self, name: &str) -> Option<DeclId> {
-        let mut entry =
-            self.latest.find_entry(hash(name), |&var| self.nest.name(var) == name).ok()?;
-        let visible = self.nest.visible(*entry.get());
-        match visible {
-            Some(var) => *entry.get_mut() = var,
-            None => _ = entry.remove(),
-        }
-        visible
+    pub fn lookup(&mut self, text: &str) -> Option<DeclId> {
+        let name = self.names.find(text)?;
+        self.latest[name] = self.meaning(name);
+        self.latest[name]
+    }
+
+    /// The latest declaration of `name`, or else what that hid while its scope was open.
+    fn meaning(&self, name: DeclId) -> Option<DeclId> {
+        let mut candidates =
+            std::iter::successors(self.latest[name], |&var| self.bindings[var].hides);
+        candidates.find(|&var| self.is_open[self.bindings[var].scope])
     }
 }
