@@ -180,38 +180,38 @@ const IN_C: &[Row] = &[
 
 const STRTOL: &[CType] = &[Pointer, Pointer, Int];
 
-static BY_NAME: LazyLock<FxHashMap<&str, LibraryFunction>> =
-    LazyLock::new(|| library_functions().map(|function| (function.name, function)).collect());
+type ByName = FxHashMap<&'static str, LibraryFunction>;
 
-/// The function that `name` links to, in a program that does not define it.
-pub(crate) fn library_function(name: &str) -> Option<&'static LibraryFunction> {
-    BY_NAME.get(name)
-}
-
-pub(crate) fn library_functions() -> impl Iterator<Item = LibraryFunction> {
-    let builtins = [Dialect::SysY, Dialect::SysYF]
-        .into_iter()
-        .flat_map(|dialect| Builtin::ALL.map(|builtin| builtin_row(builtin, dialect)));
-    let fixed =
-        builtins.chain(OF_ENGINES.iter().copied()).map(|row| (row, Provider::Engine, false));
-    let others = [
+// Two tables, so that a program that uses only SysY's library does not pay for building C's.
+static OF_SYSY: LazyLock<ByName> = LazyLock::new(|| {
+    let rows = [Dialect::SysY, Dialect::SysYF]
+        .map(|dialect| Builtin::ALL.map(|builtin| builtin_row(builtin, dialect)));
+    by_name(&[(rows.as_flattened(), Provider::Engine, false)])
+});
+static OF_C: LazyLock<ByName> = LazyLock::new(|| {
+    by_name(&[
+        (OF_ENGINES, Provider::Engine, false),
         (VARIADIC, Provider::Engine, true),
         (CHECKED, Provider::Checked, false),
         (IN_C, Provider::C, false),
-    ];
-    let others = others.into_iter().flat_map(|(rows, provider, is_variadic)| {
-        rows.iter().map(move |&row| (row, provider, is_variadic))
-    });
-    fixed.chain(others).flat_map(|((names, params, result, effects), provider, is_variadic)| {
-        names.split(' ').map(move |name| LibraryFunction {
-            name,
-            params,
-            is_variadic,
-            result,
-            effects,
-            provider,
-        })
-    })
+    ])
+});
+
+/// The function that `name` links to, in a program that does not define it.
+pub(crate) fn library_function(name: &str) -> Option<&'static LibraryFunction> {
+    OF_SYSY.get(name).or_else(|| OF_C.get(name))
+}
+
+fn by_name(groups: &[(&[Row], Provider, bool)]) -> ByName {
+    let mut table = ByName::default();
+    for &(rows, provider, is_variadic) in groups {
+        for &(names, params, result, effects) in rows {
+            let function =
+                |name| LibraryFunction { name, params, is_variadic, result, effects, provider };
+            table.extend(names.split(' ').map(|name| (name, function(name))));
+        }
+    }
+    table
 }
 
 fn builtin_row(builtin: Builtin, dialect: Dialect) -> Row {

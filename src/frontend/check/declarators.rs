@@ -23,7 +23,7 @@ impl Checker<'_, '_> {
             Base::Basic(_) if self.is_void_main(id) => Ty::INT,
             Base::Basic(ty) => ty,
             Base::Typedef(typedef) => self.sound(typedef)?.ty,
-            Base::Tagged(kind, tag, listed) => self.tagged(kind, tag, listed)?,
+            Base::Tagged(kind, tag) => self.tagged(kind, tag)?,
         };
         if derivations.len() > MAX_DIMENSIONS {
             let message =

@@ -8,13 +8,9 @@ use crate::frontend::facts::{Declared, Role};
 
 impl Checker<'_, '_> {
     /// All names in one declaration share their `tag`, and the first works out its type.
-    pub(super) fn tagged(
-        &mut self,
-        kind: TagKind,
-        tag: DeclId,
-        listed: Option<Ids<DeclId>>,
-    ) -> Result<Ty> {
+    pub(super) fn tagged(&mut self, kind: TagKind, tag: DeclId) -> Result<Ty> {
         if self.role(tag) != Role::Tag(kind) {
+            let listed = self.ast.listed.get(&tag).copied();
             let first = self.find_tag(kind, tag, listed.is_some());
             let ty = first.and_then(|first| match listed {
                 Some(listed) => self.nested(self.ast.decls[tag].name.span, |checker| {
@@ -84,11 +80,10 @@ impl Checker<'_, '_> {
                 self.reporter
                     .error(Code::IntegerTooLarge.at(span, "an enumerator must fit in 32 bits"));
             }
-            let (own, role) = (
-                if next > i32::MAX.into() { Ty::UINT } else { Ty::INT },
-                Role::Enumerator(next as i32),
-            );
-            self.facts.declared[id] = Declared { ty: own, role, first: id, ..Declared::default() };
+            let own = if next > i32::MAX.into() { Ty::UINT } else { Ty::INT };
+            self.facts.enumerators.insert(id, next as i32);
+            self.facts.declared[id] =
+                Declared { ty: own, role: Role::Enumerator, first: id, ..Declared::default() };
             self.enter_name(id);
             ty = if next < 0 { Ty::INT } else { ty };
             next = next.wrapping_add(1);
@@ -121,7 +116,7 @@ impl Checker<'_, '_> {
         let (Decl { name, specifiers, .. }, ty) =
             (self.ast.decls[member], self.declared_type(member)?);
         let is_anonymous = matches!(specifiers.base,
-            Base::Tagged(TagKind::Struct | TagKind::Union, tag, _) if self.ast.decls[tag].name.text.is_empty());
+            Base::Tagged(TagKind::Struct | TagKind::Union, tag) if self.ast.decls[tag].name.text.is_empty());
         match self.facts.types.array(ty) {
             _ if name.text.is_empty() && !is_anonymous => {
                 Err(Code::Unexpected.at(name.span, "expected a name for this member"))

@@ -5,7 +5,7 @@ use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::frontend::reporter::Reporter;
 use crate::frontend::tokens::lexer::Piece;
 use crate::frontend::tokens::numbers;
-use crate::frontend::tokens::token::Token;
+use crate::frontend::tokens::token::{Literal, Token};
 use crate::runtime::Dialect;
 use crate::support::source::Span;
 
@@ -107,7 +107,7 @@ impl Parser<'_, '_> {
         let (text, span, quiet) = (piece.text, piece.span, &Reporter::default());
         let (bits, is_unsigned) = match piece.token {
             Token::Digits
-                if let Token::Integer(integer) =
+                if let Literal::Integer(integer) =
                     numbers::number(text, span, self.dialect, quiet)? =>
             {
                 (integer.value, integer.is_unsigned || integer.value > i64::MAX as u64)
