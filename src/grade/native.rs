@@ -7,7 +7,7 @@ use std::{fs, io};
 use super::process::Workspace;
 use super::verdict::Finding;
 use crate::exec::Limits;
-use crate::runtime::{BUAA_SYMBOL, Builtin, Dialect, runtime_library};
+use crate::runtime::{BUAA_SYMBOL, Builtin, Dialect, is_of_cminus, runtime_library};
 
 const COURSE_LIBRARY: &str = "course.o";
 
@@ -100,7 +100,7 @@ fn dialect_of(ir: &str, given: Dialect) -> Dialect {
     }
     let mut builtins = names.clone().filter_map(Builtin::from_link_name);
     let found = builtins.find(|(builtin, _)| !builtin.is_timer()).map(|(_, dialect)| dialect);
-    let is_cminus = names.clone().any(|name| Dialect::CMinus.own_functions().contains(&name));
+    let is_cminus = names.clone().any(is_of_cminus);
     match found {
         Some(Dialect::SysY) | None if is_cminus => Dialect::CMinus,
         _ => found.unwrap_or_default(),

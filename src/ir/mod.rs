@@ -44,7 +44,7 @@ pub(crate) use self::value::Value;
 pub(crate) use self::vector::{LANES, VectorConstant};
 use crate::analysis::call_graph::CallGraph;
 pub(crate) use crate::analysis::cfg::BlockId;
-use crate::runtime::{STREAMS, library_function};
+use crate::runtime::{STREAMS, is_of_cminus, library_function};
 use crate::support::id::{PrimaryMap, define_id};
 
 define_id! {
@@ -95,8 +95,9 @@ impl Module {
     /// `main`, unless the module needs something that only another file can have. That file could
     /// use anything here.
     pub fn main_of_whole_program(&self) -> Option<FuncId> {
-        let is_supplied =
-            |name: &str| library_function(name).is_some() || MemoryOp::of(name).is_some();
+        let is_supplied = |name: &str| {
+            library_function(name).is_some() && !is_of_cminus(name) || MemoryOp::of(name).is_some()
+        };
         let is_whole =
             self.functions.values().all(|it| !it.is_declaration() || is_supplied(&it.name))
                 && self

@@ -44,6 +44,11 @@ impl Dialect {
     }
 }
 
+/// Outside cminus-f, a name such as `input` is more likely of a function in another file.
+pub(crate) fn is_of_cminus(name: &str) -> bool {
+    Dialect::CMinus.own_functions().contains(&name)
+}
+
 /// A function of the runtime library.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Builtin {

@@ -51,6 +51,9 @@ fn the_names_of_cminus_are_free_in_other_dialects() {
     let folder = Folder::new();
     folder.write("own.c", "int input() { return 1; } int main() { return input(); }");
     assert!(folder.toyc("own.c -emit-llvm").stdout.contains("define i32 @input()"));
+    folder.write("part.c", "int g; int input(); int main() { g = 1; input(); return g; }");
+    let ir = folder.toyc("part.c --dialect c -O2 -emit-llvm").stdout;
+    assert!(ir.contains("store i32 1") && ir.contains("load"), "another file may use `g`: {ir}");
     folder.write("unknown.c", "int main() { return input(); }");
     assert!(folder.toyc("unknown.c").stderr.contains("add `--dialect cminus`"));
 }

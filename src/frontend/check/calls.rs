@@ -8,7 +8,7 @@ use crate::frontend::facts::{Role, SpecialCall};
 use crate::frontend::format_string::{self, Piece};
 use crate::frontend::not_in_language::{missing_feature, needs_header};
 use crate::frontend::types::Signature;
-use crate::runtime::{Builtin, CType, Dialect, Kind, library_function};
+use crate::runtime::{Builtin, CType, Dialect, Kind, is_of_cminus, library_function};
 use crate::support::source::Span;
 use crate::support::text::counted;
 
@@ -124,10 +124,8 @@ impl<'s> Checker<'_, 's> {
         (!is_hidden && is_allowed && self.is_in_a_library(name)).then(|| self.library_type(name))?
     }
 
-    /// Only cminus-f has its functions, whose names any program might choose.
     pub(super) fn is_in_a_library(&self, name: &str) -> bool {
-        library_function(name).is_some()
-            && (self.dialect == Dialect::CMinus || !Dialect::CMinus.own_functions().contains(&name))
+        library_function(name).is_some() && (self.dialect == Dialect::CMinus || !is_of_cminus(name))
     }
 
     fn library_type(&mut self, name: &'s str) -> Option<Ty> {
@@ -178,7 +176,7 @@ impl<'s> Checker<'_, 's> {
             (_, Some((_, var))) => error.with_label(span_of(var), "this is a variable"),
             _ if self.is_in_a_library(text) => Code::Extension
                 .at(span, format!("`{text}` is an extension, which `--strict` refuses")),
-            _ if Dialect::CMinus.own_functions().contains(&text) => {
+            _ if is_of_cminus(text) => {
                 error.with_help("cminus-f has it: for that language, add `--dialect cminus`")
             }
             _ => missing_feature(text, span).unwrap_or_else(|| {
