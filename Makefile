@@ -9,11 +9,17 @@ LEVEL ?= -O1
 CASES ?= $(SUITES)/bench
 LONG_CASES ?= $(CASES)
 LARGE_CASE ?= $(SUITES)/large/dead-code-elimination-1.sy
-DIST = $(or $(CARGO_TARGET_DIR),$(CURDIR)/target)/dist/toyc
+PROGRAMS ?= testcases/examples/*.c testcases/tutorial/*.c
+TARGET = $(or $(CARGO_TARGET_DIR),$(CURDIR)/target)
+DIST = $(TARGET)/dist/toyc
 PEERS = TOYC=$(DIST) cargo bench --locked --quiet --bench peers --
 FIXED_ADDRESS = $(if $(filter Linux,$(shell uname)),-C relocation-model=static)
+# Apart from the native builds, which may come from another toolchain.
+WASM = target/wasm
+IN_PLAYGROUND = --locked --target-dir $(WASM) --package toyc-playground
+SCRIPTS = src/views/report/page playground tests/browser benches/keystroke.js docs/screenshots.js eslint.config.js
 
-.PHONY: build dist test lint cross conformance bench scaling
+.PHONY: build dist test lint cross conformance bench scaling playground serve browsers keystroke
 
 build:
 	cargo build --release --locked
@@ -26,14 +32,39 @@ dist:
 test:
 	cargo test --locked
 
-# NODE_PATH lets a node from elsewhere find the modules of Debian's eslint.
-lint:
-	cargo fmt --check
+lint: node_modules
+	cargo fmt --all --check
 	cargo clippy --locked --all-targets --test conformance -- -D warnings
 	RUSTDOCFLAGS='-D warnings' cargo doc --locked --no-deps --lib --document-private-items
 	shellcheck .ci/run scripts/* docs/make-figures
-	tsc --project src/views/report/page
-	NODE_PATH=/usr/share/nodejs eslint --format unix --max-warnings 0 src/views/report/page
+	npx prettier --log-level warn --check $(SCRIPTS)
+	for project in src/views/report/page playground/web playground/worker .; do npx tsc --project $$project || exit; done
+	npx eslint --max-warnings 0 $(SCRIPTS)
+
+node_modules: package-lock.json
+	npm ci --ignore-scripts
+	touch $@
+
+# Static files in target/playground. Needs Node.js, and Rust's standard library for wasm32. The
+# stack is larger than the browser's own, so that the browser is the one to notice an overflow.
+playground: node_modules
+	cargo rustc $(IN_PLAYGROUND) --lib --release --target wasm32-unknown-unknown -- -C link-arg=-zstack-size=16777216
+	cargo run $(IN_PLAYGROUND) --bin bindgen --profile tool -- \
+		$(WASM)/wasm32-unknown-unknown/release/toyc_playground.wasm $(WASM)/bindings
+	node playground/build.js $(WASM)/bindings target/playground
+
+serve: playground
+	npx esbuild --servedir=target/playground --serve=127.0.0.1:8000
+
+# The page, and the playground as `make playground` has left it. See docs/testing.md.
+browsers: node_modules
+	$(if $(wildcard target/playground),,$(error run `make playground` first))
+	$(if $(SUITES),,$(error name the folder of suites: make browsers SUITES=path))
+	cargo build --locked
+	SUITES='$(SUITES)' TOYC=$(TARGET)/debug/toyc node --test --test-reporter=spec --test-concurrency=2 tests/browser/*.test.js
+
+keystroke: playground
+	node benches/keystroke.js $(PROGRAMS)
 
 # Needs these targets' standard libraries. See docs/testing.md.
 cross:

@@ -38,6 +38,8 @@ mod ir;
 mod mir;
 mod opt;
 mod pipeline;
+#[doc(hidden)]
+pub mod playground;
 mod run;
 mod runtime;
 mod support;

@@ -83,6 +83,23 @@ pub fn refuse_to_overwrite(input: &Path, output: &Path) -> Result<(), Failure> {
     Ok(())
 }
 
+/// A command that takes long asks this before it starts.
+pub fn require_folder_of(output: &Path) -> Result<(), Failure> {
+    let folder = folder_of(output);
+    match folder.try_exists() {
+        Ok(false) => Err(Failure::new(format!(
+            "cannot write {}: there is no folder {}",
+            name_of(output),
+            printable(folder.as_os_str().as_encoded_bytes())
+        ))),
+        _ => Ok(()),
+    }
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
 /// Writes to `path`, or to standard output. A reader that has gone away is no error.
 pub fn write_output(path: Option<&Path>, text: &str) -> Result<(), Failure> {
     let Some(path) = path.filter(|path| !is_standard_stream(path)) else {
@@ -90,6 +107,7 @@ pub fn write_output(path: Option<&Path>, text: &str) -> Result<(), Failure> {
     };
     match write_file(path, text) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            require_folder_of(path)?;
             Err(Failure::new(format!("cannot write {}: {error}", name_of(path))))
         }
         _ => Ok(()),
@@ -106,14 +124,12 @@ fn write_file(path: &Path, text: &str) -> io::Result<()> {
         return Err(io::ErrorKind::PermissionDenied.into());
     }
     // Write through a symbolic link, not over it.
-    let path =
+    let path: PathBuf =
         if path.is_symlink() { path.canonicalize().unwrap_or(path.into()) } else { path.into() };
-    let folder =
-        path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     // Opened in the ordinary way, the file gets the ordinary permissions.
     let create = |path: &Path| fs::File::create_new(path);
     let mut temporary = tempfile::Builder::new()
-        .make_in(folder, create)
+        .make_in(folder_of(&path), create)
         .map_err(|error| io::Error::from(error.kind()))?;
     temporary.write_all(text.as_bytes())?;
     if let Some(metadata) = existing {

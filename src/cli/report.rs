@@ -2,28 +2,27 @@
 
 use std::io::IsTerminal;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::Args;
+use indicatif::ProgressBar;
 
-use super::args::code::CodeArgs;
+use super::args::code::{CodeArgs, default_to_o1};
 use super::args::limits::{LimitArgs, UNATTENDED, cache_size};
 use super::{Failure, checked, files, print_to_stderr, print_warnings};
-use crate::Language;
 use crate::run::is_assembly;
 use crate::support::transcript::decoded;
-use crate::views::report::{Report, Trial};
-
-const DEFAULT_CACHE_BYTES: u64 = 4096;
+use crate::views::report::{DEFAULT_CACHE_BYTES, Report, Trial};
+use crate::{Language, Limit, Limits};
 
 const EXAMPLES: &str = "\
-The level is -O1 unless another is given.
-
 Examples:
   toyc report prog.c -o page.html                        Every stage, linked to the source
   toyc report prog.c --max-vgprs 8 --run -o page.html    With spills, and counts for each line";
 
 #[derive(Args)]
-#[command(args_override_self = true, after_help = format!("{UNATTENDED}\n{EXAMPLES}"))]
+#[command(args_override_self = true, after_help = format!("{UNATTENDED}\n\n{EXAMPLES}"))]
+#[command(mut_arg("levels", default_to_o1))]
 pub struct ReportArgs {
     /// SysY source or IR (.ll), or - for standard input
     file: PathBuf,
@@ -39,6 +38,9 @@ pub struct ReportArgs {
     /// Do not run it even if it has
     #[arg(long, conflicts_with = "input")]
     no_run: bool,
+    /// Let it run on after undefined behaviour, as native code would
+    #[arg(long)]
+    no_checks: bool,
     /// Run it, with this many bytes in the model of the scratch cache [default: 4K]
     #[arg(long, value_name = "SIZE", value_parser = cache_size)]
     scratch_cache: Option<u64>,
@@ -61,6 +63,7 @@ pub fn report(args: &ReportArgs) -> Result<(), Failure> {
         return Err(Failure::usage("the program and its input cannot both be standard input"));
     }
     if let Some(output) = &args.output {
+        files::require_folder_of(output)?;
         input
             .iter()
             .chain([&args.file])
@@ -76,15 +79,26 @@ pub fn report(args: &ReportArgs) -> Result<(), Failure> {
     let input = input.map(|path| files::read_input(&path)).transpose()?.unwrap_or_default();
     let trial = Trial {
         input: &decoded(&input),
-        limits: args.limits.unattended(),
+        limits: Limits { skips_checks: args.no_checks, ..args.limits.unattended() },
         cache_bytes: args.scratch_cache.unwrap_or(DEFAULT_CACHE_BYTES),
         is_required,
+        echo: |_| {},
     };
-    let Report { page, fault } =
-        crate::views::report::report(&source, &options, runs.then_some(&trial))
-            .map_err(|refusal| Failure::refused(refusal, &source, style))?;
-    if let Some(fault) = fault {
-        print_to_stderr(&format!("warning: the counts are of a run that was stopped: {fault}\n"))?;
+    // It draws nothing unless standard error is a terminal.
+    let spinner = ProgressBar::new_spinner();
+    if runs {
+        spinner.set_message(format!(
+            "running the program, for at most {}",
+            trial.limits.describe(Limit::Time)
+        ));
+        spinner.enable_steady_tick(Duration::from_millis(100));
+    }
+    let report = crate::views::report::report(&source, &options, runs.then_some(&trial));
+    spinner.finish_and_clear();
+    let Report { page, warning } =
+        report.map_err(|refusal| Failure::refused(refusal, &source, style))?;
+    if let Some(warning) = warning {
+        print_to_stderr(&format!("warning: {warning}\n"))?;
     }
     files::write_output(args.output.as_deref(), &page)
 }

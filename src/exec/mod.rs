@@ -11,8 +11,8 @@ pub(crate) mod scratch_cache;
 use std::collections::BTreeMap;
 
 pub use self::fault::{Fault, Limit};
-pub(crate) use self::gfx::Profile;
 pub use self::gfx::{Executable, Stats};
+pub(crate) use self::gfx::{Goal, Moment, Profile};
 pub use self::interpreter::Interpreter;
 pub use self::limits::Limits;
 

@@ -1,8 +1,11 @@
 //! Functions and their blocks.
 
+use std::fmt::Display;
+
 use super::{BlockId, FuncId, Inst, InstId, InstKind, Module, Name, Signature, Type, Value};
 use crate::analysis::cfg::Cfg;
 use crate::support::id::{PrimaryMap, SecondaryMap, table_for};
+use crate::support::recorder::Recorder;
 use crate::support::source::Span;
 
 #[derive(Clone, Copy)]
@@ -16,6 +19,13 @@ pub(crate) struct Param {
 pub(crate) struct Block {
     pub name: Name,
     pub insts: Vec<InstId>,
+}
+
+/// Why a pass changes the code at `span`, in its own words. The term is LLVM's.
+#[derive(Clone)]
+pub(crate) struct Remark {
+    pub span: Span,
+    pub reason: String,
 }
 
 /// A definition or, if it has no blocks, a declaration.
@@ -38,6 +48,8 @@ pub(crate) struct Function {
     /// The allocas that an IR file had in loops, each with the terminator of its block there. They
     /// have moved to the entry block, but LLVM would take more stack on each trip.
     pub looping_allocas: Vec<[Span; 2]>,
+    /// On while a pass runs that a view is watching.
+    pub remarks: Recorder<Remark>,
 }
 
 impl Function {
@@ -54,6 +66,18 @@ impl Function {
     #[inline]
     pub fn new_inst(&mut self, kind: InstKind, ty: Type, span: Span) -> InstId {
         self.insts.push(Inst { kind, ty, name: Name::Unnamed, span })
+    }
+
+    #[inline]
+    pub fn remark(&mut self, id: InstId, reason: impl Display) {
+        self.remarks.record(|| Remark { span: self.insts[id].span, reason: reason.to_string() });
+    }
+
+    /// The same for the branch that ends `block`. A loop is known by its test.
+    pub fn remark_on_exit(&mut self, block: BlockId, reason: impl Display) {
+        if let Some(&exit) = self.blocks[block].insts.last() {
+            self.remark(exit, reason);
+        }
     }
 
     pub fn text_name(&mut self, text: &str) -> Name {

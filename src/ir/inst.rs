@@ -8,7 +8,7 @@ use crate::support::source::Span;
 
 /// The printed name of a parameter, block or result. Once given, it never changes, so a value
 /// can be followed from one pass's output to the next.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) enum Name {
     /// New, and waiting for [`name_new_values`](super::Function::name_new_values).
     #[default]

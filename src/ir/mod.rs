@@ -30,7 +30,7 @@ pub(crate) mod verify;
 use rustc_hash::FxHashMap;
 
 pub(crate) use self::edit::Replacements;
-pub(crate) use self::function::{Block, Function, Param};
+pub(crate) use self::function::{Block, Function, Param, Remark};
 pub(crate) use self::gep::Step;
 pub(crate) use self::global::{Global, Linkage, Piece};
 pub(crate) use self::inst::{BinaryOp, Callee, CastOp, Inst, InstKind, Name, Predicate, ReduceOp};

@@ -23,9 +23,6 @@ use crate::diagnostic::{self, Diagnostic, Result};
 use crate::support::source::{File, Source};
 use crate::{frontend, ir, mir};
 
-/// Enough for the deepest nesting that the checker allows. Only the part in use takes memory.
-const STACK_BYTES: usize = 256 << 20;
-
 /// The names of the passes, in the order in which they first run.
 pub fn pass_names() -> impl Iterator<Item = &'static str> {
     pass_summaries().map(|(name, _)| name)
@@ -95,8 +92,17 @@ pub(crate) fn build_mir(source: &Source, options: &Options) -> Result<mir::Modul
     }
 }
 
+#[cfg(not(target_family = "wasm"))]
 fn on_large_stack<T>(work: impl FnOnce() -> T) -> T {
+    /// Enough for the deepest nesting that the checker allows. Only the part in use takes memory.
+    const STACK_BYTES: usize = 256 << 20;
     stacker::grow(STACK_BYTES, work)
+}
+
+/// WebAssembly's calls are on the host's stack, which a program cannot replace.
+#[cfg(target_family = "wasm")]
+fn on_large_stack<T>(work: impl FnOnce() -> T) -> T {
+    work()
 }
 
 fn translate(source: &Source, options: &Options, observer: &mut impl Observer) -> Result<Outcome> {

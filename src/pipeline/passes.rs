@@ -140,7 +140,7 @@ pub(super) const PASSES: &[Pass] = &[
     pass("init-stack-slots", "Zero the variables that may be read unset",
         Function(Any, |function, _, _| stack::init_stack_slots::run(function))),
     pass(ALLOCATION, "Allocate registers, and spill",
-        Module(Allocatable, |module, trace| { regalloc::run(module, &mut trace.spilling); Ok(()) })),
+        Module(Allocatable, |module, trace| { regalloc::run(module, &mut trace.allocation); Ok(()) })),
     pass(MARKING, "Mark the last load of each value on the stack",
         Function(Slots, |function, target, Context { options, trace }| {
             stack::amdgpu_mark_last_scratch_load::run(function, target.cpu, options.last_use, &mut trace.marking)

@@ -79,7 +79,7 @@ impl<'a> Program<'a> {
         }
         let (options, trace) = (self.options, &mut self.trace);
         match (&pass.action, &mut self.code) {
-            (Action::Ir(run), Code::Ir(module)) => run(module),
+            (Action::Ir(run), Code::Ir(module)) => trace.with_remarks(module, *run),
             (Action::TracedIr(run), Code::Ir(module)) => run(module, trace),
             (Action::TunedIr(run), Code::Ir(module)) => run(module, self.target),
             (Action::Select(run), Code::Ir(module)) => {

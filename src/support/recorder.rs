@@ -1,6 +1,7 @@
 //! How a pass tells `toyc explain` and `toyc report` what it decides.
 
 /// A list of events. By default it is off, and then no event is even built.
+#[derive(Clone)]
 pub(crate) struct Recorder<E>(Option<Vec<E>>);
 
 impl<E> Default for Recorder<E> {
@@ -12,6 +13,11 @@ impl<E> Default for Recorder<E> {
 impl<E> Recorder<E> {
     pub fn on() -> Self {
         Recorder(Some(Vec::new()))
+    }
+
+    #[inline]
+    pub fn is_on(&self) -> bool {
+        self.0.is_some()
     }
 
     #[inline]

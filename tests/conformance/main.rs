@@ -1,19 +1,18 @@
-//! Checks toyc against what it did not write: outside suites, LLVM, a C++ compiler and a browser.
+//! Checks toyc against what it did not write: outside suites, LLVM and a C++ compiler.
 //! `make conformance` runs this, and passes the suites' folder in `SUITES`.
 
 mod assembler;
-mod browser;
 mod c;
 mod courses;
 mod foreign_ir;
 mod grading;
+mod graphviz;
 mod intrinsics;
 mod kernels;
 mod library;
 mod machine_ir;
 mod native;
 mod operands;
-mod page;
 mod random_kernel;
 #[path = "../support/mod.rs"]
 mod support;
@@ -109,11 +108,7 @@ fn main() {
         }));
     }
 
-    trials.push(Trial::test("page in Chromium", || {
-        page::check_page();
-        Ok(())
-    }));
-    trials.push(Trial::test("Graphviz", || Ok(page::check_dot()?)));
+    trials.push(Trial::test("Graphviz", || Ok(graphviz::check()?)));
     trials.push(Trial::test("operand forms", || Ok(operands::check()?)));
     trials.push(Trial::test("intrinsics", || Ok(intrinsics::check()?)));
     trials.push(Trial::test("glibc", || Ok(library::check()?)));

@@ -214,3 +214,93 @@ fn dot_has_the_edges_of_either_graph() {
     assert!(folder.toyc("--emit-dot --stop-after=isel a.c").stdout.contains("S_BRANCH"));
     assert_eq!(folder.toyc("--emit-dot --check a.c").status, 2);
 }
+
+const SWAP: &str = include_str!("../../playground/web/examples/swap.c");
+
+#[test]
+fn a_phi_joins_its_operands_or_copies_them_in_an_order() {
+    assert_in_order(
+        &explain("a.c", SWAP, "--pass phis"),
+        &[
+            "(n): the phi in %bb.1 is now the register",
+            "From %bb.2, %8 (n) joins it, and needs no copy.",
+            "From %bb.2, %2 (a) is copied on the edge: the two, or values that have joined them, are both live in %bb.1.",
+            "%12 = COPY %6 the copies form a cycle, so %6 is set aside first",
+            "%6 = COPY %5 reads %5 before it is overwritten",
+            "%5 = COPY %12 closes the cycle",
+        ],
+    );
+    let chain = "int main() { int a = getint(), b = 0, c = 0; \
+        while (getint()) { putint(a + b + c); c = b; b = a; a = getint(); putint(b + c); } }";
+    assert_in_order(
+        &explain("a.c", chain, "--pass phis"),
+        &["the constant 0) is made anew on the edge"],
+    );
+}
+
+#[test]
+fn each_value_has_its_register_its_reason_and_its_neighbours() {
+    assert_in_order(
+        &explain("a.c", SWAP, "--pass registers"),
+        &[
+            "%5 (a): v40, v41",
+            "It gets v40 on line 3 (getint()): the lowest free one that the calls in its life leave alone.",
+            "It moves to v40 on the way into %bb.1",
+            "interferes %6 (b) | %8 (n)",
+            "%9 (a - b): v0",
+            "it will be an argument or a result there",
+            "It interferes with nothing.",
+        ],
+    );
+    assert_in_order(
+        &explain("a.c", COLLATZ, "--pass registers --max-vgprs 8"),
+        &["(gap)", "It is spilled, and"],
+    );
+    assert_in_order(&explain("a.c", COLLATZ, "--pass registers -O2"), &["It gets s"]);
+}
+
+#[test]
+fn a_line_is_followed_through_the_passes_with_their_reasons() {
+    let program = "int a[99], g;
+        int twice(int x) { return x + x; }
+        int main() {
+          int n = getint(), k = getint(), four = 2;
+          int unused = n * 99;
+          four = four * 2;
+          for (int i = 0; i < n; i++)
+            a[i] = n * k;
+          putint(k / 7);
+          putint(k / 7 + four);
+          for (int i = 0; i < 3; i++) putint(i);
+          g = k;
+          g = twice(n);
+          putarray(9, a);
+          return g + getint();
+        }";
+    let stories: [(u32, &[&str]); 7] = [
+        (
+            5,
+            &[
+                "adce:",
+                "n * 99: No output, store or result depends on it.",
+                "99 is removed",
+                "What is left: no instruction",
+            ],
+        ),
+        (6, &["sccp:", "four * 2: It is the same constant", "mul i32 2, 2 is replaced by 4"]),
+        (7, &["loop-rotate:", "i < n: The test moves to the loop's bottom"]),
+        (8, &["licm:", "n * k: It gives the same result on each trip", "moves out of a loop"]),
+        (10, &["gvn:", "k / 7: Its value is already known", "is replaced by %op", "(k / 7)"]),
+        (11, &["loop-unroll-full:", "The number of trips is 3"]),
+        (13, &["inline:", "twice(n): The callee is small enough"]),
+    ];
+    for (line, parts) in stories {
+        assert_in_order(&explain("a.c", program, &format!("-O2 --line {line}")), parts);
+    }
+    let folder = Folder::new();
+    folder.write("a.c", program);
+    for line in [0, 17] {
+        let outcome = folder.toyc(&format!("explain -w a.c --line {line}"));
+        assert!(outcome.status == 1 && outcome.stderr.contains("the file has 16 lines"));
+    }
+}

@@ -31,6 +31,7 @@ mod limits;
 mod mem2reg;
 mod optimiser;
 mod passes;
+mod playground;
 mod regalloc;
 mod rejected_ir;
 mod rejected_mir;

@@ -1,4 +1,4 @@
-//! The data in the page of `toyc report`. `make conformance` tries the page in a browser.
+//! The data in the page of `toyc report`. `make browsers` tries the page in a browser.
 
 use serde_json::Value;
 
@@ -143,14 +143,101 @@ fn a_line_counts_the_same_however_the_passes_copy_it() {
 }
 
 #[test]
-fn a_run_that_is_stopped_still_gives_a_page() {
+fn the_counts_are_those_of_the_run_that_is_shown() {
     let folder = Folder::new();
-    folder.write("a.c", "int main() { while (1) putch(65); }");
-    let arguments = "a.c --run --max-steps 1000";
-    assert!(folder.toyc(&format!("report {arguments}")).stderr.starts_with("warning: "));
-    assert!(
-        Page::new(&folder, arguments).0["run"]["fault"].as_str().unwrap().contains("1000 steps")
-    );
+    folder.write("a.c", "int main() {\nint i = 0;\nwhile (1) {\nputint(i % 10);\ni++; } }");
+    for limit in ["--max-steps 10000", "--max-steps 10000 -O2", "--max-steps 777 -O0"] {
+        let arguments = format!("a.c --run {limit}");
+        assert!(folder.toyc(&format!("report {arguments}")).stderr.starts_with("warning: "));
+        let run = &Page::new(&folder, &arguments).0["run"];
+        assert!(run["fault"].as_str().unwrap().contains("passed the limit"));
+        let printed = run["output"].as_str().unwrap().len();
+        assert!(printed > 50 && run["lineCounts"][3][0] == printed, "{limit}: {printed}");
+        assert!(run["stats"].is_null() && list(&run["assemblyCounts"]).is_empty());
+    }
+}
+
+#[test]
+fn undefined_behaviour_is_named_as_the_interpreter_names_it() {
+    let folder = Folder::new();
+    let programs = [
+        "int a[10], b[10];\nint main() {\nint i = 0;\nwhile (i <= 10) { a[i] = 7; i++; } }",
+        "int main() {\nputint(1);\nputint(7 / (getint() - 41)); }",
+        "int main() {\nint unset;\nif (unset) putint(1); }",
+    ];
+    for program in programs {
+        folder.write("a.c", program);
+        let named = folder.toyc("run -w --engine ir a.c");
+        for level in ["-O1", "-O2"] {
+            let run = &Page::new(&folder, &format!("a.c --input - {level}")).0["run"];
+            assert!(named.stderr.contains(run["fault"].as_str().unwrap()), "{}", named.stderr);
+            assert!(run["status"].is_null() && run["output"] == named.stdout);
+        }
+    }
+    folder.write("a.c", "int main() { int unset; if (unset) unset = 1; return 5; }");
+    assert_eq!(Page::new(&folder, "a.c --run --no-checks").0["run"]["status"], 5);
+}
+
+#[test]
+fn the_simulators_figures_are_left_out_if_it_ends_otherwise() {
+    let folder = Folder::new();
+    let deep = "int f(int n) { if (n) return f(n - 1) * n + 1; return 0; }";
+    folder.write("a.c", &format!("{deep} int main() {{ f(500000); return 4; }}"));
+    assert!(folder.toyc("report a.c --run").stderr.contains("out of stack"));
+    let run = &Page::new(&folder, "a.c --run").0["run"];
+    assert!(run["objection"].as_str().unwrap().contains("the simulator has stopped: out of stack"));
+    assert!(run["status"] == 4 && run["stats"].is_null());
+}
+
+/// That the time is spent once shows in the page: only one engine has run.
+#[test]
+fn an_endless_loop_is_run_once() {
+    let folder = Folder::new();
+    folder.write("a.c", "int main() { while (1) {} }");
+    let run = &Page::new(&folder, "a.c --run --timeout 0.05").0["run"];
+    assert!(run["fault"].as_str().unwrap().contains("limit of 0.05 s"));
+    assert!(run["stats"].is_null() && run["objection"].is_null() && list(&run["cache"]).is_empty());
+}
+
+#[test]
+fn the_help_has_one_default_level_and_a_missing_folder_is_named() {
+    let folder = Folder::new();
+    for command in ["report", "explain"] {
+        let help = folder.toyc(&format!("{command} --help")).stdout;
+        assert!(help.contains("-O [default]") && !help.contains("-O0 [default]"), "{help}");
+    }
+    for command in ["report", "explain", "-S"] {
+        let outcome = folder.toyc(&format!("{command} a.c -o lost/out"));
+        assert_eq!(outcome.stderr, "error: cannot write lost/out: there is no folder lost\n");
+    }
+}
+
+#[test]
+fn values_that_interfere_have_different_registers_and_the_code_uses_those() {
+    let folder = Folder::new();
+    folder.write("a.c", PRESSURE);
+    let page = Page::new(&folder, "a.c");
+    let function = &page.0["functions"][0];
+    let webs = list(&function["allocation"]["webs"]);
+    assert!(webs.iter().any(|web| list(&web["neighbours"]).len() > 8));
+    for (index, web) in webs.iter().enumerate() {
+        for other in list(&web["neighbours"]).iter().map(|other| &webs[number(other)]) {
+            assert!(list(&other["neighbours"]).contains(&index.into()));
+            assert!(list(&web["registers"]).len() > 1 || web["registers"] != other["registers"]);
+        }
+    }
+    let pieces = list(&function["chart"]["rows"]).iter().flat_map(|row| page.pieces(row));
+    let mut checked = 0;
+    for piece in pieces {
+        let register = piece[0].as_str().and_then(|word| word.strip_prefix("$vgpr"));
+        let web = webs.iter().find(|web| list(&web["values"]).contains(&piece[1]));
+        // Arguments and results pass through the lowest registers too.
+        if let Some((register, web)) = register.filter(|&own| own > "1").zip(web) {
+            assert!(list(&web["registers"]).contains(&format!("v{register}").into()), "{web}");
+            checked += 1;
+        }
+    }
+    assert!(checked > 20);
 }
 
 #[test]

@@ -77,8 +77,13 @@ impl SlotIndexes {
 
     /// The block and position of the instruction at `index`, unless that is a block's start.
     pub fn inst_at(&self, index: SlotIndex) -> Option<(BlockId, usize)> {
+        let (block, position) = self.place_of(index);
+        Some((block, position?))
+    }
+
+    /// The block that has `index`, and the position there unless it is the start.
+    pub fn place_of(&self, index: SlotIndex) -> (BlockId, Option<usize>) {
         let block = self.starts.partition_point(|&start| start <= index.entry()) - 1;
-        let position = (index.entry() - self.starts[block]).checked_sub(1)?;
-        Some((BlockId::new(block), position as usize))
+        (BlockId::new(block), ((index.entry() - self.starts[block]) as usize).checked_sub(1))
     }
 }

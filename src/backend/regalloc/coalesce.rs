@@ -20,18 +20,18 @@ use crate::analysis::loops::Loops;
 use crate::analysis::union_find::UnionFind;
 use crate::backend::analysis::live_intervals::{LiveIntervals, live_intervals};
 use crate::backend::analysis::slot_indexes::{SlotIndex, SlotIndexes};
-use crate::mir::{BlockId, Function, Inst, Reg, VirtReg};
+use crate::backend::events::{Coalescing, EdgeCopies, Fate, PhiInput};
+use crate::mir::{Function, Inst, Reg, VirtReg};
 use crate::support::id::SecondaryMap;
+use crate::support::recorder::Recorder;
 
-/// On the edge out of `from`, the phi `result` takes `value`.
-#[derive(Clone, Copy)]
-struct PhiInput {
-    result: VirtReg,
-    value: VirtReg,
-    from: BlockId,
-}
-
-pub(super) fn eliminate_phis(function: &mut Function, cfg: &Cfg, loops: &Loops) {
+pub(super) fn eliminate_phis(
+    function: &mut Function,
+    cfg: &Cfg,
+    loops: &Loops,
+    events: &mut Recorder<Coalescing>,
+) {
+    events.record(|| Coalescing::Start(Box::new(function.clone())));
     let mut inputs = Vec::new();
     for phi in function.blocks.values().flat_map(|block| block.phis()) {
         for (result, _) in phi.virt_defs() {
@@ -53,9 +53,17 @@ pub(super) fn eliminate_phis(function: &mut Function, cfg: &Cfg, loops: &Loops) 
     let recipes = Recipes::find(function);
     let mut webs = Webs::new(function, &intervals);
     inputs.sort_by_key(|input| std::cmp::Reverse(loops.depth(input.from)));
-    for input in inputs.iter().filter(|input| !recipes.is_constant(input.value)) {
-        webs.try_join(input.result, input.value);
+    for &input in &inputs {
+        let fate = match recipes.is_constant(input.value) {
+            true => Fate::Constant,
+            false => webs.try_join(input.result, input.value),
+        };
+        events.record(|| Coalescing::Input(input, fate));
     }
+    events.record_all(|| {
+        let members = is_related.iter().filter(|&(_, &is_related)| is_related);
+        members.map(|(member, _)| Coalescing::Renamed { member, web: webs.sets.find(member) })
+    });
 
     for block in function.blocks.values_mut() {
         block.insts.drain(..block.phis().len());
@@ -67,13 +75,19 @@ pub(super) fn eliminate_phis(function: &mut Function, cfg: &Cfg, loops: &Loops) 
     }
     inputs.sort_by_key(|input| input.from);
     for edge in inputs.chunk_by(|a, b| a.from == b.from) {
-        insert_copies(function, edge, &mut webs, &recipes);
+        let (from, insts) = (edge[0].from, copies_for(function, edge, &mut webs, &recipes));
+        events.record(|| Coalescing::Copies(EdgeCopies { from, insts: insts.clone() }));
+        function.blocks[from].insert_before_terminators(insts);
     }
 }
 
-fn insert_copies(function: &mut Function, edge: &[PhiInput], webs: &mut Webs, recipes: &Recipes) {
-    let from = edge[0].from;
-    let span = function.blocks[from].end_span();
+fn copies_for(
+    function: &mut Function,
+    edge: &[PhiInput],
+    webs: &mut Webs,
+    recipes: &Recipes,
+) -> Vec<Inst> {
+    let span = function.blocks[edge[0].from].end_span();
     let (mut copies, mut constants) = (Vec::new(), Vec::new());
     for input in edge {
         let result = webs.sets.find(input.result);
@@ -95,7 +109,8 @@ fn insert_copies(function: &mut Function, edge: &[PhiInput], webs: &mut Webs, re
             }
         }
     }
-    function.blocks[from].insert_before_terminators(insts.into_iter().chain(constants));
+    insts.extend(constants);
+    insts
 }
 
 struct Webs {
@@ -114,20 +129,23 @@ impl Webs {
     }
 
     /// Costs only as much as the smaller web, however large the other has grown.
-    fn try_join(&mut self, a: VirtReg, b: VirtReg) {
+    fn try_join(&mut self, a: VirtReg, b: VirtReg) -> Fate {
         let mut pair = [a, b].map(|reg| self.sets.find(reg));
         pair.sort_by_key(|&web| self.segments[web].len());
         let [small, large] = pair;
-        let overlaps = |(&start, &end)| {
-            self.segments[large]
-                .range(..end)
-                .next_back()
-                .is_some_and(|(_, &other_end)| other_end > start)
-        };
-        if small != large && !self.segments[small].iter().any(overlaps) {
-            let moved = std::mem::take(&mut self.segments[small]);
-            self.segments[large].extend(moved);
-            self.sets.merge(small, large);
+        if small == large {
+            return Fate::Joined;
         }
+        let overlap = |(&start, &end)| {
+            let (&other_start, &other_end) = self.segments[large].range(..end).next_back()?;
+            (other_end > start).then(|| SlotIndex::max(start, other_start))
+        };
+        if let Some(place) = self.segments[small].iter().find_map(overlap) {
+            return Fate::Overlaps(place);
+        }
+        let moved = std::mem::take(&mut self.segments[small]);
+        self.segments[large].extend(moved);
+        self.sets.merge(small, large);
+        Fate::Joined
     }
 }

@@ -16,8 +16,10 @@ use super::preferences::Preferences;
 use super::shuffle::{copy, shuffle, split_copy};
 use crate::analysis::cfg::Cfg;
 use crate::backend::analysis::live_registers::LiveRegisters;
+use crate::backend::events::{Choice, Coloring, EdgeCopies, Motive};
 use crate::mir::{Bank, BlockId, Function, Inst, Opcode, Reg, RegClass, RegFlags, RegSet, VirtReg};
 use crate::support::id::{SecondaryMap, table_for};
+use crate::support::recorder::Recorder;
 use crate::support::source::Span;
 
 /// Which value is in which register, or starts there.
@@ -29,8 +31,10 @@ pub(super) fn assign_registers(
     cfg: &Cfg,
     liveness: &LiveRegisters,
     limits: &Limits,
+    events: &mut Recorder<Coloring>,
 ) {
-    let mut colorer = Colorer::new(function, liveness, limits);
+    events.record(|| Coloring::Start(Box::new(function.clone())));
+    let mut colorer = Colorer::new(function, liveness, limits, events);
     let mut entries: SecondaryMap<BlockId, Assignment> = table_for(&function.blocks);
     let mut exits: SecondaryMap<BlockId, Assignment> = table_for(&function.blocks);
     for (block, predecessors) in &cfg.predecessors {
@@ -57,8 +61,9 @@ pub(super) fn assign_registers(
             };
             let copies: Vec<(u8, u8)> = entries[join].iter().flat_map(words).collect();
             let block = &mut function.blocks[predecessor];
-            let span = block.end_span();
-            block.insert_before_terminators(shuffle(&copies, limits.bank, limits.registers, span));
+            let insts = shuffle(&copies, limits.bank, limits.registers, block.end_span());
+            colorer.record_edge(predecessor, join, &entries[join], &insts);
+            block.insert_before_terminators(insts);
         }
     }
 }
@@ -76,10 +81,16 @@ struct Colorer<'a> {
     homes: SecondaryMap<VirtReg, Option<u8>>,
     defs_to_come: SecondaryMap<VirtReg, u32>,
     awaited: RegSet,
+    events: &'a mut Recorder<Coloring>,
 }
 
 impl<'a> Colorer<'a> {
-    fn new(function: &Function, liveness: &LiveRegisters, limits: &'a Limits) -> Self {
+    fn new(
+        function: &Function,
+        liveness: &LiveRegisters,
+        limits: &'a Limits,
+        events: &'a mut Recorder<Coloring>,
+    ) -> Self {
         Colorer {
             limits,
             preferences: Preferences::compute(function, liveness, limits),
@@ -89,6 +100,7 @@ impl<'a> Colorer<'a> {
             homes: function.register_table(),
             defs_to_come: function.def_counts(),
             awaited: RegSet::default(),
+            events,
         }
     }
 
@@ -167,6 +179,11 @@ impl<'a> Colorer<'a> {
             self.release(from + word);
         }
         self.occupy(to, reg);
+        self.events.record(|| Coloring::MovedAside {
+            reg,
+            to: RegClass { bank, width }.reg(to),
+            span,
+        });
     }
 
     /// Sees to it that two of `allowed` are free and form a pair.
@@ -198,7 +215,7 @@ impl<'a> Colorer<'a> {
     }
 
     fn color_defs(&mut self, inst: &mut Inst, at: (BlockId, usize)) {
-        let limits = self.limits;
+        let (limits, span) = (self.limits, inst.span);
         let source = inst.operands.get(1).filter(|_| inst.opcode == Opcode::COPY);
         let source = source.and_then(|source| source.reg()?.physical());
         let source = source.filter(|(class, _)| class.bank == limits.bank).map(|(_, first)| first);
@@ -213,6 +230,9 @@ impl<'a> Colorer<'a> {
                 let first = destination
                     .filter(|&number| self.free.contains(number))
                     .unwrap_or_else(|| self.choose(value, self.free, hints));
+                if self.events.is_on() {
+                    self.record_choice(value, span, first, [destination, source]);
+                }
                 self.occupy(first, value);
                 self.note_definition(value, first);
                 *reg = limits.class(value).reg(first);
@@ -273,6 +293,44 @@ impl<'a> Colorer<'a> {
             _ => {}
         }
         self.homes[reg].get_or_insert(number);
+    }
+
+    fn record_choice(
+        &mut self,
+        reg: VirtReg,
+        span: Span,
+        first: u8,
+        [destination, source]: [Option<u8>; 2],
+    ) {
+        let is_safe = self.preferences.call_safe.get(&reg).is_some_and(|safe| safe.contains(first));
+        let motives = [
+            (destination, Motive::Destination),
+            (self.homes[reg], Motive::Home),
+            (source, Motive::Source),
+            (self.preferences.destination[reg], Motive::Destination),
+            (is_safe.then_some(first), Motive::SurvivesCalls),
+        ];
+        let motive = motives.into_iter().find(|&(hint, _)| hint == Some(first));
+        let choice = Choice {
+            reg,
+            span,
+            register: self.limits.class(reg).reg(first),
+            motive: motive.map_or(Motive::Lowest, |(_, motive)| motive),
+            neighbours: self.assignment().map(|(other, _)| other).collect(),
+        };
+        self.events.record(|| Coloring::Choice(choice));
+    }
+
+    fn record_edge(&mut self, from: BlockId, join: BlockId, wanted: &Assignment, insts: &[Inst]) {
+        self.events.record_all(|| {
+            let moved = wanted.iter().filter(|&&(reg, to)| self.locations[reg] != to);
+            moved.map(|&(reg, to)| Coloring::MovedOnEdge {
+                reg,
+                to: self.limits.class(reg).reg(to),
+                join,
+            })
+        });
+        self.events.record(|| Coloring::Copies(EdgeCopies { from, insts: insts.to_vec() }));
     }
 
     fn occupant(&self, number: u8) -> Option<VirtReg> {

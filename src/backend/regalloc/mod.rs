@@ -39,7 +39,7 @@ mod spill;
 mod whole_spills;
 
 use self::limits::Limits;
-use super::events::Spilling;
+use super::events::{AllocationEvents, Coloring, Spilling};
 use crate::analysis::cfg::Cfg;
 use crate::analysis::loops::Loops;
 use crate::mir::{Bank, FuncId, Function, Inst, Module, RegMask};
@@ -49,7 +49,7 @@ use crate::support::recorder::Recorder;
 /// For each function, what a call to it may overwrite.
 type Clobbers = SecondaryMap<FuncId, RegMask>;
 
-pub(crate) fn run(module: &mut Module, events: &mut Recorder<Spilling>) {
+pub(crate) fn run(module: &mut Module, events: &mut AllocationEvents) {
     let registers = RegMask::allocatable(module.target.max_vgprs);
     let mut clobbers = Clobbers::with_default(registers);
     for (id, _) in module.functions.iter().filter(|(_, function)| function.is_declaration()) {
@@ -70,22 +70,22 @@ fn allocate(
     function: &mut Function,
     registers: RegMask,
     clobbers: &Clobbers,
-    events: &mut Recorder<Spilling>,
+    AllocationEvents { coalescing, spilling, coloring }: &mut AllocationEvents,
 ) {
     input::normalize(function);
     edges::split_critical_edges(function);
     edges::lay_out_blocks(function);
     let cfg = function.cfg();
     let loops = Loops::compute(&cfg);
-    coalesce::eliminate_phis(function, &cfg, &loops);
+    coalesce::eliminate_phis(function, &cfg, &loops, coalescing);
 
     if function.classes.any(|class| class.bank == Bank::Scalar) {
         // What leaves the scalar bank shows in the story of the vector bank.
         let limits = Limits::new(function, Bank::Scalar, registers, clobbers);
-        allocate_bank(function, &cfg, &loops, &limits, &mut Recorder::default());
+        allocate_bank(function, &cfg, &loops, &limits, &mut Recorder::default(), coloring);
     }
     let limits = Limits::new(function, Bank::Vector, registers, clobbers);
-    allocate_bank(function, &cfg, &loops, &limits, events);
+    allocate_bank(function, &cfg, &loops, &limits, spilling, coloring);
     whole_spills::widen_stores(function);
     function.forget_virtual_registers();
 }
@@ -96,13 +96,14 @@ fn allocate_bank(
     loops: &Loops,
     limits: &Limits,
     events: &mut Recorder<Spilling>,
+    coloring: &mut Recorder<Coloring>,
 ) {
     let liveness = remat::remove_unused(function, cfg, limits);
     events.record(|| Spilling::Start(Box::new(function.clone())));
     let liveness =
         spill::lower_pressure(function, cfg, loops, &liveness, limits, events).unwrap_or(liveness);
     events.record(|| Spilling::End(Box::new(function.clone())));
-    color::assign_registers(function, cfg, &liveness, limits);
+    color::assign_registers(function, cfg, &liveness, limits, coloring);
 }
 
 /// A call to itself adds nothing new.

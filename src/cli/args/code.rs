@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use clap::builder::RangedU64ValueParser;
-use clap::{Args, ValueEnum};
+use clap::{Arg, Args, ValueEnum};
 
 use crate::cli::has_color;
 use crate::diagnostic::Style;
@@ -106,6 +106,13 @@ enum LanguageName {
     C,
     Ir,
     Mir,
+}
+
+/// The help for `-O` in the commands that use [`CodeArgs::options_from_o1`].
+pub fn default_to_o1(levels: Arg) -> Arg {
+    levels.help(
+        "-O0: no IR pass; -O1 or -O [default]: Mem2Reg; -O2: optimise; -O3: use all 32 lanes too",
+    )
 }
 
 fn vgpr_count() -> RangedU64ValueParser<usize> {

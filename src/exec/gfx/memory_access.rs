@@ -82,7 +82,7 @@ impl Machine<'_> {
     }
 
     /// The lane's address, and the kind of access that it makes: a flat address may be in scratch.
-    fn address(&self, inst: &Inst, lane: usize) -> (Op, i64) {
+    pub fn address(&self, inst: &Inst, lane: usize) -> (Op, i64) {
         let [vector, _, scalar] = inst.src;
         let base = match inst.op {
             Op::ScratchLoad | Op::ScratchStore => {

@@ -20,6 +20,7 @@ mod scratch;
 mod shuffle;
 mod stats;
 mod step;
+mod stepping;
 mod stretch;
 mod syntax;
 mod timing;
@@ -32,6 +33,7 @@ use self::machine::Machine;
 use self::program::Program;
 pub(crate) use self::stats::Profile;
 pub use self::stats::Stats;
+pub(crate) use self::stepping::{Goal, Moment};
 use super::library::Library;
 use super::scratch_cache::ScratchCache;
 use super::{Limits, Run};
@@ -81,7 +83,12 @@ impl Executable {
         machine.run(limits).0
     }
 
-    /// The same with a [`Profile`], and a model of a scratch cache if `cache_bytes` is given.
+    /// Runs only as far as `goal`, one instruction at a time.
+    pub(crate) fn moment(&self, input: &[u8], limits: &Limits, goal: &Goal) -> Moment {
+        stepping::moment(&self.0, input, limits, goal)
+    }
+
+    /// A run with a [`Profile`], and a model of a scratch cache if `cache_bytes` is given.
     pub(crate) fn profile(
         &self,
         input: &mut dyn Read,

@@ -48,7 +48,7 @@ impl Machine<'_> {
     }
 
     #[inline(never)]
-    fn run_one(&mut self, pc: usize) -> Result<usize, Stop> {
+    pub fn run_one(&mut self, pc: usize) -> Result<usize, Stop> {
         self.pc = pc;
         let inst = &self.program.code[pc];
         self.check_pending_loads(inst)?;
@@ -100,7 +100,7 @@ impl Machine<'_> {
         Ok(end)
     }
 
-    fn locate(&self, cause: Cause) -> Fault {
+    pub fn locate(&self, cause: Cause) -> Fault {
         let (instruction, line) = self.program.instruction(self.pc);
         let mut place = vec![format!("at `{instruction}`, line {line} of the assembly")];
         let source_line = Some(self.program.origins[self.pc].source_line).filter(|&line| line > 0);

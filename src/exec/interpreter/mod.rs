@@ -26,7 +26,7 @@ mod translate;
 mod trap;
 mod vectors;
 
-use std::io::{self, Read, Write};
+use std::io::{Read, Write};
 
 use self::code::Program;
 use self::machine::Machine;
@@ -51,18 +51,19 @@ impl Interpreter {
         Machine::new(&self.0, Library::new(input, output, limits, self.0.is_buaa), limits).run()
     }
 
-    /// Runs the program for how often each instruction is executed. Allocas are left out, since
-    /// they do not stand where their variables are declared.
-    pub(crate) fn counts(&self, mut input: &[u8], limits: &Limits) -> Vec<(Span, u64)> {
-        let mut output = io::sink();
-        let mut machine = Machine::new(
-            &self.0,
-            Library::new(&mut input, &mut output, limits, self.0.is_buaa),
-            limits,
-        );
-        machine.run();
+    /// The same, with how often each instruction is executed. Allocas are left out, since they do
+    /// not stand where their variables are declared.
+    pub(crate) fn profile(
+        &self,
+        mut input: &[u8],
+        output: &mut dyn Write,
+        limits: &Limits,
+    ) -> (Run, Vec<(Span, u64)>) {
+        let mut machine =
+            Machine::new(&self.0, Library::new(&mut input, output, limits, self.0.is_buaa), limits);
+        let run = machine.run();
         let executed = machine.executed().into_iter();
         let steps = executed.filter(|(inst, _)| !matches!(inst.kind, InstKind::Alloca(..)));
-        steps.map(|(inst, count)| (inst.span, count)).collect()
+        (run, steps.map(|(inst, count)| (inst.span, count)).collect())
     }
 }

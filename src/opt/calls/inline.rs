@@ -128,6 +128,10 @@ fn inline_calls<'a>(
                 function.blocks[current].insts.push(id);
                 continue;
             };
+            function.remark(
+                id,
+                "The callee is small enough, or has no other caller, so it is copied in.",
+            );
             let (after, result) = inline_call(function, id, callee, current, &mut allocas);
             result.into_iter().for_each(|result| results.insert(id, result));
             (current, tails[block]) = (after, Some(after));

@@ -54,6 +54,12 @@ pub(crate) fn run(module: &mut Module) {
             .keys()
             .filter(|&block| matches!(function.exit(block), InstKind::Return(_)));
         if !calls.is_empty() && returns.count() > calls.len() {
+            for call in &calls {
+                function.remark_on_exit(
+                    call.block,
+                    "The function calls itself last, so it can jump to its start.",
+                );
+            }
             make_loop(function, calls, op);
         }
     });

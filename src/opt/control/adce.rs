@@ -32,7 +32,11 @@ pub(crate) fn run(module: &mut Module) {
             {
                 *function.exit_mut(block) = InstKind::Jump(backward.where_paths_meet(block));
             }
-            function.blocks[block].insts.retain(|&id| is_live[id] || id == terminator);
+            let mut insts = std::mem::take(&mut function.blocks[block].insts);
+            for id in insts.extract_if(.., |&mut id| !is_live[id] && id != terminator) {
+                function.remark(id, "No output, store or result depends on it.");
+            }
+            function.blocks[block].insts = insts;
         }
         function.prune();
         if 2 * function.size() < function.insts.len() {

@@ -77,6 +77,10 @@ fn convert(
         total <= MAX_COST && selects.clone().all(|&(phi, ..)| function.insts[phi].ty != Type::I1);
     (is_cheap && moved.iter().all(|&id| is_harmless(&function.insts[id].kind))).then_some(())?;
 
+    function.remark_on_exit(
+        block,
+        "Both arms are cheap and harmless, so both run and a select chooses.",
+    );
     let insts = &mut function.blocks[block].insts;
     insts.splice(insts.len() - 1..insts.len() - 1, moved.into_iter().rev());
     for (phi, if_true, if_false) in choices {

@@ -46,6 +46,10 @@ pub(crate) fn run(module: &mut Module) {
         for (block, paths) in threads {
             let fragment = Fragment::of(function, &[block]);
             for (from, holds) in paths {
+                function.remark_on_exit(
+                    block,
+                    "A path that leads here decides this test, and so bypasses it.",
+                );
                 let copy = fragment.paste(function, &[]).block(block);
                 function.retarget(from, block, copy);
                 function

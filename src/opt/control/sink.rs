@@ -53,6 +53,9 @@ pub(crate) fn run(module: &mut Module) {
             function.blocks[block].insts = insts;
         }
         for block in function.blocks.keys() {
+            for &id in &arrivals[block] {
+                function.remark(id, "Only one arm of a branch uses it.");
+            }
             let phis = function.phis(block).len();
             function.blocks[block].insts.splice(phis..phis, arrivals[block].iter().rev().copied());
         }

@@ -79,6 +79,10 @@ fn replace_loops(function: &mut Function) -> bool {
             && (!is_doubtful[counter.latch] || counter.step != 0 && counter.predicate.is_signed())
             && let Some(values) = final_values(function, &nest, it, &counter, results)
         {
+            function.remark_on_exit(
+                counter.latch,
+                "The loop only counts, so a formula gives its results.",
+            );
             finals.extend(values);
             gone.push((it, counter));
         }

@@ -141,6 +141,9 @@ impl Mover<'_> {
             }));
             self.function.blocks[block].insts = insts;
         }
+        for &id in &hoisted {
+            self.function.remark(id, "It gives the same result on each trip of the loop.");
+        }
         let insts = &mut self.function.blocks[it.preheader].insts;
         insts.splice(insts.len() - 1..insts.len() - 1, hoisted);
     }
@@ -202,6 +205,9 @@ impl Mover<'_> {
                 continue;
             }
 
+            let reason =
+                "Nothing else in the loop touches this place, so a variable stands in for it.";
+            self.function.remark(first_store, reason);
             let span = self.function.insts[first_store].span;
             let variable = variables.add(self.module, self.function, ty, span);
             self.append_copy(it.preheader, address, variable, ty);

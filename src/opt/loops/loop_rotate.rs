@@ -33,6 +33,10 @@ pub(crate) fn run(module: &mut Module) {
             &loops.iter().map(|it| &nest.blocks(it)[..1]).collect::<Vec<_>>(),
         );
         for it in &loops {
+            function.remark_on_exit(
+                it.header,
+                "The test moves to the loop's bottom, and a copy guards its entry.",
+            );
             let guard = Fragment::of(function, &[it.header]).paste(function, &[]).block(it.header);
             function.retarget(it.preheader, it.header, guard);
         }

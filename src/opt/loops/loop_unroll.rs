@@ -66,6 +66,10 @@ pub(crate) fn run(module: &mut Module) {
         let regions: Vec<_> = chosen.iter().map(|(it, ..)| nest.blocks(it)).collect();
         isolate(module, function, &regions);
         for &(it, ref counter, phi, factor) in &chosen {
+            function.remark_on_exit(
+                counter.latch,
+                "The loop is small and counts, so several trips share a test.",
+            );
             let body = Fragment::of(function, nest.blocks(it));
             let mut unroller = Unroller { function, it, counter, body };
             match known_trips(counter) {

@@ -62,6 +62,10 @@ pub(crate) fn run(module: &mut Module) {
             let regions: Vec<_> = chosen.iter().map(|&(it, ..)| nest.blocks(it)).collect();
             isolate(module, function, &regions);
             for &(it, latch, exit, trips) in &chosen {
+                function.remark_on_exit(
+                    latch,
+                    format_args!("The number of trips is {trips}, so each gets a copy."),
+                );
                 let body = Fragment::of(function, nest.blocks(it));
                 let copies =
                     Copies::chain(function, &body, [it.header, latch], trips, Value::Bool(false));

@@ -45,6 +45,10 @@ pub(crate) fn run(module: &mut Module) {
             }
             // The new branch comes first, so that it too is told if its condition moves.
             for &(it, test) in &chosen {
+                function.remark_on_exit(
+                    test,
+                    "The loop does not change this test, so each result gets a loop.",
+                );
                 let (mut branch, header) = (function.exit(test).clone(), it.header);
                 branch.for_each_block_mut(|target| *target = header);
                 *function.exit_mut(it.preheader) = branch;

@@ -49,6 +49,9 @@ pub(crate) fn run(module: &mut Module) {
                 }
             }
         }
+        for (store, _) in is_dead.iter().filter(|&(_, &is_dead)| is_dead) {
+            function.remark(store, "A later store overwrites the place before anything reads it.");
+        }
         function.remove_insts(|inst| is_dead[inst]);
     });
 }

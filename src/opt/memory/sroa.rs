@@ -59,8 +59,13 @@ pub(crate) fn run(module: &mut Module) {
             };
             let scalars = module.types.size(ty).div_ceil(4);
             if usage.loads.is_empty() {
+                function.remark(alloca, "Nothing reads it, so the stores to it go.");
                 usage.stores.iter().for_each(|store| is_dead[store.inst] = true);
             } else if scalars <= MAX_SCALARS && have_own_scalars(module, usage.accesses()) {
+                function.remark(
+                    alloca,
+                    "Every index into it is a constant, so each element becomes a variable.",
+                );
                 let mut elements = FxHashMap::default();
                 let span = function.insts[alloca].span;
                 for access in usage.accesses() {
@@ -73,6 +78,8 @@ pub(crate) fn run(module: &mut Module) {
                 && have_own_scalars(module, usage.stores.iter().copied())
                 && let Some(initial) = contents(function, &usage)
             {
+                function
+                    .remark(alloca, "It only ever holds constants, so it becomes a global table.");
                 let (name, inst) =
                     (free_names.next().expect("there is no last number"), &function.insts[alloca]);
                 let table = Global {

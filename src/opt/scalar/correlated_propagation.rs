@@ -19,6 +19,9 @@ pub(crate) fn run(module: &mut Module) {
         let cfg = function.prune();
         let ranges = ranges(function, &cfg, &Dominators::compute(&cfg));
         let mut replacements = Replacements::default();
+        for (id, _) in ranges.decided.iter().filter(|(_, holds)| holds.is_some()) {
+            function.remark(id, "The branches and loops around it decide this test.");
+        }
         for &id in function.blocks.values().flat_map(|block| &block.insts) {
             match (&mut function.insts[id].kind, ranges.decided[id]) {
                 (InstKind::Branch { condition, .. }, Some(holds)) => {

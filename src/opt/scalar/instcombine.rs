@@ -43,7 +43,11 @@ pub(super) fn simplify_block(
     pending.reverse();
     while let Some(id) = pending.pop() {
         function.insts[id].kind.for_each_operand_mut(|value| *value = replacements.resolve(*value));
-        match rewrite(function, id) {
+        let rewritten = rewrite(function, id);
+        if rewritten.is_some() {
+            function.remark(id, "An algebraic identity gives it a simpler form.");
+        }
+        match rewritten {
             Some(Rewrite::To(value)) => replacements.insert(id, value),
             Some(Rewrite::As(kind)) => {
                 function.insts[id].kind = kind;
@@ -66,8 +70,12 @@ pub(super) fn simplify_block(
             }
             None => match judge(function, id) {
                 Verdict::Keep => kept.push(id),
-                Verdict::Replace(value) => replacements.insert(id, value),
-                Verdict::Delete => {}
+                Verdict::Replace(value) => {
+                    function
+                        .remark(id, "Its value is already known on every path that leads here.");
+                    replacements.insert(id, value);
+                }
+                Verdict::Delete => function.remark(id, "It stores what the place holds already."),
             },
         }
     }

@@ -32,6 +32,7 @@ pub(crate) fn run(module: &mut Module) {
         let mut constants = Replacements::default();
         for (id, state) in Solver::solve(function).iter() {
             if let State::Constant(value) = *state {
+                function.remark(id, "It is the same constant on every path that can be taken.");
                 constants.insert(id, value);
             }
         }

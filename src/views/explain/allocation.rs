@@ -6,10 +6,10 @@ use std::fmt;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use super::names::{Names, glossed};
+use super::names::Names;
 use super::recording::Recording;
 use super::register_names::RegisterNames;
-use super::words::{Writer, listed};
+use super::words::{Writer, first_few, listed};
 use crate::backend::analysis::live_registers::{RegUnit, live_registers};
 use crate::backend::events::{Demand, Eviction, Need, Spilling};
 use crate::mir::{
@@ -17,9 +17,6 @@ use crate::mir::{
 };
 use crate::support::id::SecondaryMap;
 use crate::support::text::counted;
-
-/// A value may be evicted again and again.
-const MAX_REASONS: usize = 3;
 
 pub(super) const INTRODUCTION: &str = "The pressure at a point is the number of values that are \
     live there, and so want a register. Where it exceeds the limit, the allocator evicts the value \
@@ -31,6 +28,8 @@ pub(super) const INTRODUCTION: &str = "The pressure at a point is the number of 
 pub(crate) struct Allocation<'a> {
     /// As the spiller found it.
     pub function: &'a Function,
+    /// As the allocator found it.
+    pub in_ssa: &'a Function,
     pub demands: Vec<Demand>,
     /// The worst point, and on the worst call if that is over its own limit.
     pub peaks: Vec<Peak>,
@@ -48,6 +47,8 @@ pub(crate) struct Peak {
 #[derive(Serialize)]
 pub(crate) struct Spill {
     pub value: String,
+    #[serde(skip)]
+    pub reg: VirtReg,
     #[serde(skip)]
     pub meaning: Option<String>,
     #[serde(skip)]
@@ -75,10 +76,11 @@ pub(crate) fn allocations<'a>(
         };
         let demands: Vec<Demand> = events.iter().filter_map(demand).collect();
         let printer = FunctionPrinter { module, function };
-        let registers = RegisterNames::new(printer, originals[function.name.as_str()], names);
+        let in_ssa = originals[function.name.as_str()];
+        let registers = RegisterNames::new(printer, in_ssa, names);
         let teller = Teller { printer, names, registers };
         let (peaks, spills) = (teller.peaks(&demands), teller.spills(events, after));
-        Allocation { function, demands, peaks, spills }
+        Allocation { function, in_ssa, demands, peaks, spills }
     };
     groups.map(allocation).collect()
 }
@@ -181,12 +183,10 @@ impl Teller<'_> {
                 }
                 None => "not stored, but made again where it is needed".into(),
             };
-            let mut reasons: Vec<String> =
-                causes.iter().take(MAX_REASONS).map(|event| self.reason(event)).collect();
-            let more = causes.len() - reasons.len();
-            reasons.extend((more > 0).then(|| format!("And in {}.", counted(more, "more place"))));
+            let reasons = first_few(causes.iter().map(|event| self.reason(event)));
             Some(Spill {
                 value: self.registers.name(reg),
+                reg,
                 meaning: self.registers.meaning(reg),
                 slot: slots[reg],
                 outcome,
@@ -242,10 +242,7 @@ impl Teller<'_> {
 
     fn place(&self, block: BlockId, position: usize) -> String {
         let (span, block) = (self.inst(block, position).span, Operand::Block(block));
-        match self.names.line(span) {
-            0 => format!("in {}", self.printer.operand(block)),
-            line => glossed(format_args!("on line {line}"), self.names.excerpt(span)),
-        }
+        self.names.place(span).unwrap_or_else(|| format!("in {}", self.printer.operand(block)))
     }
 }
 

@@ -1,11 +1,14 @@
 //! Puts what the passes have recorded into words: for `toyc explain`, and for the page.
 
 pub(crate) mod allocation;
+pub(crate) mod assignment;
+pub(crate) mod history;
 pub(crate) mod lanes;
 pub(crate) mod last_use;
 pub(crate) mod mem2reg;
 pub(crate) mod names;
 pub(crate) mod pairing;
+pub(crate) mod phis;
 pub(crate) mod recording;
 mod register_names;
 mod words;
@@ -15,22 +18,29 @@ use std::fmt::{self, from_fn};
 use rustc_hash::FxHashMap;
 
 use self::allocation::{Allocation, allocations};
+use self::assignment::{Assigned, assignments};
 use self::last_use::Slot;
 use self::names::Names;
+use self::phis::{Phis, phis};
 use self::recording::Recording;
 use self::words::{Writer, listed};
+use crate::backend::events::{Coalescing, Coloring};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::mir::{FuncId, Function, FunctionPrinter};
 use crate::pipeline::{Emit, MARKING, OptLevel, Options};
 use crate::support::source::Source;
-use crate::support::text::printable;
+use crate::support::text::{counted, printable};
 use crate::{LastUse, ir};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Topic {
     Mem2Reg,
     Lanes,
+    /// What the IR passes do to this line of the source.
+    Line(u32),
+    Phis,
     Allocation,
+    Assignment,
     LastUse,
 }
 
@@ -41,6 +51,11 @@ pub(crate) struct Request<'a> {
     pub has_color: bool,
 }
 
+impl Topic {
+    pub const OF_THE_BACK_END: [Topic; 4] =
+        [Topic::Phis, Topic::Allocation, Topic::Assignment, Topic::LastUse];
+}
+
 /// What the back end has done with one function.
 pub(crate) struct Backend<'a> {
     pub id: FuncId,
@@ -48,6 +63,8 @@ pub(crate) struct Backend<'a> {
     pub printer: FunctionPrinter<'a>,
     /// `None` if it had its registers already.
     pub allocation: Option<Allocation<'a>>,
+    pub phis: Phis,
+    pub assignments: Vec<Assigned>,
     pub slots: Vec<Slot>,
 }
 
@@ -70,7 +87,20 @@ pub(crate) fn explain(source: &Source, options: &Options, request: &Request<'_>)
         stories.retain(|story| request.wants(&story.function));
         text += &request.render(|out| lanes::write(out, &stories));
     }
-    if request.topics.iter().any(|topic| matches!(topic, Topic::Allocation | Topic::LastUse)) {
+    for &topic in &request.topics {
+        let Topic::Line(line) = topic else { continue };
+        let (options, mut snapshots) = (options.for_whole_pipeline(Emit::Ir), Vec::new());
+        let recording = Recording::new(source, &options, |stage| snapshots.push(stage.snapshot()))?;
+        let count = source.text().lines().count();
+        if !(1..=count).contains(&(line as usize)) {
+            let message =
+                format!("there is no line {line}: the file has {}", counted(count, "line"));
+            return Err(Diagnostic::error(message));
+        }
+        let names = Names::new(source, &options, &recording);
+        text += &request.render(|out| history::write(out, line, &snapshots, &names));
+    }
+    if request.topics.iter().any(|topic| Topic::OF_THE_BACK_END.contains(topic)) {
         let options =
             Options { stop_after: Some(MARKING.into()), ..options.for_whole_pipeline(Emit::Mir) };
         let recording = Recording::new(source, &options, |_| {})?;
@@ -100,6 +130,14 @@ pub(crate) fn backends<'a>(
         .iter()
         .map(|marking| (marking.function.as_str(), &marking.intervals))
         .collect();
+    let coalescing = by_function(&recording.coalescing, |event| match event {
+        Coalescing::Start(function) => Some(function),
+        _ => None,
+    });
+    let coloring = by_function(&recording.coloring, |event| match event {
+        Coloring::Start(function) => Some(function),
+        _ => None,
+    });
     let unseen = match scope {
         _ if module.target.cpu.generation() < 12 => "before GFX12 a load cannot carry the mark",
         LastUse::Off => "`--last-use off` marks nothing",
@@ -114,9 +152,38 @@ pub(crate) fn backends<'a>(
         let allocation = allocations.remove(name);
         let intervals = intervals.get(name).copied();
         let slots = last_use::slots(printer, intervals, allocation.as_ref(), names, unseen);
-        Backend { id, printer, allocation, slots }
+        let mut backend = Backend {
+            id,
+            printer,
+            allocation,
+            phis: Phis::default(),
+            assignments: Vec::new(),
+            slots,
+        };
+        if let Some(allocation) = &backend.allocation {
+            let banks = &coloring[name];
+            backend.phis = phis(coalescing[name][0], banks, module, names);
+            backend.assignments =
+                assignments(banks, (module, allocation.in_ssa), &allocation.spills, names);
+        }
+        backend
     };
     module.functions.iter().filter(is_own).map(backend).collect()
+}
+
+/// Splits `events` before each one that starts a function, and files the parts under its name.
+fn by_function<'a, E>(
+    events: &'a [E],
+    started: impl Fn(&'a E) -> Option<&'a Function>,
+) -> FxHashMap<&'a str, Vec<&'a [E]>> {
+    let (mut parts, mut end) = (FxHashMap::<_, Vec<_>>::default(), events.len());
+    for (start, event) in events.iter().enumerate().rev() {
+        if let Some(function) = started(event) {
+            parts.entry(function.name.as_str()).or_default().push(&events[start..end]);
+            end = start;
+        }
+    }
+    parts
 }
 
 impl Request<'_> {
@@ -162,26 +229,38 @@ impl Request<'_> {
     }
 
     fn write_backend(&self, out: &mut Writer<'_, '_>, functions: &[Backend<'_>]) -> fmt::Result {
-        let about =
-            |topic| functions.iter().filter(move |_| self.topics.contains(&topic)).enumerate();
-        for (index, Backend { printer, allocation, .. }) in about(Topic::Allocation) {
-            out.title(format_args!("Register allocation in {}", printer.function.name))?;
-            out.introduction((index == 0).then_some(allocation::INTRODUCTION))?;
-            match allocation {
-                Some(allocation) => allocation.write(out)?,
-                None => out.line(1, "It has no virtual registers.")?,
+        for topic in Topic::OF_THE_BACK_END.into_iter().filter(|topic| self.topics.contains(topic))
+        {
+            let (title, introduction) = match topic {
+                Topic::Phis => ("Phis", phis::INTRODUCTION),
+                Topic::Allocation => ("Register allocation", allocation::INTRODUCTION),
+                Topic::Assignment => ("Registers and interference", assignment::INTRODUCTION),
+                _ => ("Last-use marks", last_use::INTRODUCTION),
+            };
+            for (index, backend) in functions.iter().enumerate() {
+                out.title(format_args!("{title} in {}", backend.printer.function.name))?;
+                out.introduction((index == 0).then_some(introduction))?;
+                backend.write(out, topic)?;
+                writeln!(out.f)?;
             }
-            writeln!(out.f)?;
-        }
-        for (index, Backend { printer, slots, .. }) in about(Topic::LastUse) {
-            out.title(format_args!("Last-use marks in {}", printer.function.name))?;
-            out.introduction((index == 0).then_some(last_use::INTRODUCTION))?;
-            if slots.is_empty() {
-                out.line(1, "It has no stack slots, so there is nothing to mark.")?;
-            }
-            slots.iter().try_for_each(|slot| slot.write(out, *printer))?;
-            writeln!(out.f)?;
         }
         Ok(())
+    }
+}
+
+impl Backend<'_> {
+    fn write(&self, out: &mut Writer<'_, '_>, topic: Topic) -> fmt::Result {
+        match (topic, &self.allocation) {
+            (Topic::LastUse, _) if self.slots.is_empty() => {
+                out.line(1, "It has no stack slots, so there is nothing to mark.")
+            }
+            (Topic::LastUse, _) => {
+                self.slots.iter().try_for_each(|slot| slot.write(out, self.printer))
+            }
+            (_, None) => out.line(1, "It has no virtual registers."),
+            (Topic::Phis, _) => self.phis.write(out),
+            (Topic::Assignment, _) => assignment::write(out, &self.assignments),
+            (_, Some(allocation)) => allocation.write(out),
+        }
     }
 }

@@ -145,13 +145,19 @@ impl<'a> Names<'a> {
         self.meaning(function, value)
     }
 
-    /// The source text of `span`, short and on one line.
+    /// The source text of `span`, short and on one line. A lone brace would tell nothing.
     pub fn excerpt(&self, span: Span) -> Option<String> {
         let text = Some(self.source.slice(span)).filter(|_| self.is_sysy)?;
         let mut characters = text.chars().map(|c| if c.is_whitespace() { ' ' } else { c });
         let start: String = characters.by_ref().take(MAX_EXCERPT).collect();
         let dots = if characters.next().is_some() { "..." } else { "" };
-        (!text.is_empty()).then(|| printable(start + dots))
+        (!matches!(text, "" | "}")).then(|| printable(start + dots))
+    }
+
+    /// Such as `on line 3 (a + b)`, unless it has no line.
+    pub fn place(&self, span: Span) -> Option<String> {
+        let line = Some(self.line(span)).filter(|&line| line > 0)?;
+        Some(glossed(format_args!("on line {line}"), self.excerpt(span)))
     }
 
     /// 0 for code that the compiler has made, or that an included file has.

@@ -1,7 +1,7 @@
 //! One compilation, with what its passes have recorded.
 
 use crate::backend::emit;
-use crate::backend::events::{Marking, Selection, Spilling};
+use crate::backend::events::{Coalescing, Coloring, Marking, Selection, Spilling};
 use crate::diagnostic::Result;
 use crate::opt::loop_vectorize::decision::Decision;
 use crate::opt::mem2reg::Event;
@@ -17,12 +17,16 @@ pub(crate) struct Recording {
     pub promotion: Option<Promotion>,
     pub decisions: Vec<Decision>,
     pub selections: Vec<Selection>,
+    pub coalescing: Vec<Coalescing>,
     pub spilling: Vec<Spilling>,
+    pub coloring: Vec<Coloring>,
     pub markings: Vec<Marking>,
     /// The MIR as the allocator finds it.
     pub unallocated: Option<mir::Module>,
     /// The MIR as the marking pass leaves it.
     pub marked: Option<mir::Module>,
+    /// The MIR at the end, and as text.
+    pub emitted: Option<mir::Module>,
     pub assembly: String,
 }
 
@@ -35,10 +39,25 @@ pub(crate) struct Promotion {
 
 /// The program as a pass has left it.
 pub(crate) struct Stage<'a> {
-    /// The pass's name and summary. `None` for the input.
-    pub pass: Option<(&'static str, &'static str)>,
+    pub name: &'static str,
+    pub summary: &'static str,
     pub code: &'a Code,
     trace: &'a mut Trace,
+}
+
+/// A copy of a [`Stage`].
+pub(crate) struct Snapshot {
+    pub name: &'static str,
+    pub summary: &'static str,
+    pub code: Code,
+    pub remarks: Vec<ir::Remark>,
+}
+
+impl Stage<'_> {
+    pub fn snapshot(&mut self) -> Snapshot {
+        let Stage { name, summary, .. } = *self;
+        Snapshot { name, summary, code: self.code.clone(), remarks: self.trace.remarks.take() }
+    }
 }
 
 /// Turns the passes' recorders on, and hands each stage to a function.
@@ -47,12 +66,13 @@ struct EachStage<F>(F);
 impl<F: FnMut(Stage<'_>)> Observer for EachStage<F> {
     fn start(&mut self, program: &mut Program<'_>) {
         program.trace = Trace::on();
-        self.0(Stage { pass: None, code: program.current(), trace: &mut Trace::default() });
+        let (name, summary) = ("front end", "The IR before any pass");
+        self.0(Stage { name, summary, code: program.current(), trace: &mut Trace::default() });
     }
 
     fn after_pass(&mut self, pass: &Pass, program: &mut Program<'_>) {
         let trace = &mut std::mem::replace(&mut program.trace, Trace::on());
-        self.0(Stage { pass: Some((pass.name, pass.summary)), code: program.current(), trace });
+        self.0(Stage { name: pass.name, summary: pass.summary, code: program.current(), trace });
     }
 }
 
@@ -61,23 +81,26 @@ impl Recording {
     pub fn new(
         source: &Source,
         options: &Options,
-        mut visit: impl FnMut(&Stage<'_>),
+        mut visit: impl FnMut(&mut Stage<'_>),
     ) -> Result<Recording> {
         let mut recording = Recording::default();
-        let observer = &mut EachStage(|stage: Stage<'_>| {
-            visit(&stage);
+        let observer = &mut EachStage(|mut stage: Stage<'_>| {
+            visit(&mut stage);
             recording.add(stage);
         });
         if let Outcome::Assembly(module) = build(source, options, observer)? {
             recording.assembly = emit::assembly(&module, source).to_string();
+            recording.emitted = Some(module);
         }
         Ok(recording)
     }
 
-    fn add(&mut self, Stage { pass, code, trace }: Stage<'_>) {
+    fn add(&mut self, Stage { name, code, trace, .. }: Stage<'_>) {
         self.decisions.append(&mut trace.vectorizing.take());
         self.selections.append(&mut trace.selection.take());
-        self.spilling.append(&mut trace.spilling.take());
+        self.coalescing.append(&mut trace.allocation.coalescing.take());
+        self.spilling.append(&mut trace.allocation.spilling.take());
+        self.coloring.append(&mut trace.allocation.coloring.take());
         self.markings.append(&mut trace.marking.take());
         match code {
             Code::Ir(module) => {
@@ -93,7 +116,7 @@ impl Recording {
                     });
                 }
             }
-            Code::Mir(module) if pass.is_some_and(|(name, _)| name == MARKING) => {
+            Code::Mir(module) if name == MARKING => {
                 self.marked = Some(module.clone());
             }
             Code::Mir(module) if self.spilling.is_empty() => {

@@ -3,7 +3,7 @@
 use std::fmt::{self, Display, Formatter};
 
 use crate::support::paint::{BOLD, CYAN, DIM, GREEN, Style, YELLOW, painted};
-use crate::support::text::printable;
+use crate::support::text::{counted, printable};
 
 const WIDTH: usize = 100;
 /// Where the notes start, and the entries of a table.
@@ -93,6 +93,16 @@ fn wrapped(text: &str, width: usize) -> Vec<String> {
         }
     }
     lines
+}
+
+/// The first few of `reasons`, and how many more there are. A value may be evicted, or get a
+/// register, again and again.
+pub(super) fn first_few(mut reasons: impl ExactSizeIterator<Item = String>) -> Vec<String> {
+    const MAX_REASONS: usize = 3;
+    let mut few = Vec::from_iter(reasons.by_ref().take(MAX_REASONS));
+    let more = reasons.len();
+    few.extend((more > 0).then(|| format!("And in {}.", counted(more, "more place"))));
+    few
 }
 
 /// `a, b, c`, or `none`.

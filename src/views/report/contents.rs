@@ -1,18 +1,21 @@
 //! Everything that the page shows, as data. `page/data.d.ts` has the same types for the script.
 
-use rustc_hash::FxHashMap;
-use serde::Serialize;
+use std::mem::take;
 
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use super::allocation::{Allocation, allocation};
 use super::chart::{Chart, chart};
 use super::execution::{Execution, Trial, execute};
 use super::graph::{Graph, graph};
 use super::level::Level;
 use super::listings::Lister;
 use super::rows::{Alignment, RowId, Rows};
+use super::stages::{Stage, outline, stages};
 use super::values::Values;
 use crate::diagnostic::Diagnostic;
-use crate::ir;
-use crate::pipeline::{Code, OptLevel, Options};
+use crate::pipeline::{Language, OptLevel, Options};
 use crate::run::Refusal;
 use crate::support::source::Source;
 use crate::views::compare::measures::{Measures, in_code};
@@ -20,34 +23,46 @@ use crate::views::explain::backends;
 use crate::views::explain::lanes::{self, Story};
 use crate::views::explain::mem2reg::{PHASES, Step, stories};
 use crate::views::explain::names::Names;
+use crate::{ir, mir};
 
 #[derive(Default, Serialize)]
-pub(super) struct Contents {
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Contents {
     name: String,
     options: String,
+    parts: Vec<Part>,
+    /// Whether the source is.
+    is_ir: bool,
     rows: Rows,
     values: Values,
     source: Vec<RowId>,
     stages: Vec<Stage>,
     assembly: Vec<RowId>,
+    /// For each of those rows, its line in the assembly file.
+    assembly_lines: Vec<u32>,
     levels: Vec<Summary>,
     phases: Vec<(&'static str, &'static str)>,
     functions: Vec<Function>,
     /// At -O3, with the words that introduce them.
     loops: Option<(&'static str, Vec<Story>)>,
-    pub run: Option<Execution>,
+    run: Option<Execution>,
 }
 
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct Stage {
-    name: &'static str,
-    summary: &'static str,
-    is_ir: bool,
-    /// `None` if the pass has changed nothing.
-    listing: Option<Vec<RowId>>,
-    /// With the listing before.
-    alignment: Option<Alignment>,
+/// What only some views need. The playground asks for no more than is on the screen, since it asks
+/// at each keystroke.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Part {
+    Passes,
+    Levels,
+    Mem2Reg,
+    Graphs,
+    Registers,
+}
+
+impl Part {
+    pub const ALL: [Part; 5] =
+        [Part::Passes, Part::Levels, Part::Mem2Reg, Part::Graphs, Part::Registers];
 }
 
 /// One level's IR and assembly.
@@ -55,8 +70,8 @@ struct Stage {
 struct Summary {
     name: String,
     listings: [Vec<RowId>; 2],
-    /// With those of the level below.
-    alignments: Option<[Alignment; 2]>,
+    /// With those of each level below.
+    alignments: Vec<[Alignment; 2]>,
     measures: Measures,
 }
 
@@ -68,45 +83,72 @@ struct Function {
     graph: Option<Graph>,
     mem2reg: Option<(Graph, Vec<Step>)>,
     chart: Option<Chart>,
+    allocation: Option<Allocation>,
 }
 
 impl Contents {
     pub fn new(
         source: &Source,
         options: &Options,
+        parts: &[Part],
         trial: Option<&Trial<'_>>,
     ) -> Result<Self, Refusal> {
         let mut contents = Contents {
             name: source.name().to_owned(),
             options: describe(options),
+            parts: parts.to_vec(),
+            is_ir: options.language == Language::Ir,
             phases: PHASES.to_vec(),
             ..Contents::default()
         };
-        let levels = [OptLevel::O0, OptLevel::O1, OptLevel::O2, OptLevel::O3];
-        for level in levels.into_iter().filter(|&level| level <= options.level.max(OptLevel::O1)) {
-            let level = Level::new(source, options, level)?;
+        let has = |part| parts.contains(&part);
+        let is_needed = |&level: &OptLevel| {
+            level == options.level
+                || level == OptLevel::O1 && has(Part::Mem2Reg)
+                || level <= options.level.max(OptLevel::O1) && has(Part::Levels)
+        };
+        for level in
+            [OptLevel::O0, OptLevel::O1, OptLevel::O2, OptLevel::O3].into_iter().filter(is_needed)
+        {
+            let is_shown = level == options.level;
+            let level = Level::new(source, options, level, is_shown && has(Part::Passes))?;
             if level.first_ir().definitions().next().is_none() {
                 return Err(Diagnostic::error("the program defines no function").into());
             }
             let names = Names::new(source, &level.options, &level.recording);
-            let (mut rows, mut values) =
-                (std::mem::take(&mut contents.rows), std::mem::take(&mut contents.values));
+            let (mut rows, mut values) = (take(&mut contents.rows), take(&mut contents.values));
             let lister = &mut level.lister(&names, &mut rows, &mut values);
             let assembly = level.assembly(lister);
-            contents.add_summary(&level, assembly.iter().map(|&(row, _)| row).collect(), lister);
-            match level.options.level {
-                OptLevel::O0 => contents.add_source(&level, lister),
-                OptLevel::O1 => contents.add_mem2reg(&level, lister),
-                OptLevel::O2 => {}
-                OptLevel::O3 => {
-                    contents.loops =
-                        Some((lanes::INTRODUCTION, lanes::stories(&level.recording, &names)))
-                }
+            if contents.functions.is_empty() {
+                contents.add_source(&level, lister);
             }
-            if level.options.level == options.level {
-                contents.add_stages(&level, lister);
-                contents.add_graphs_and_charts(&level, lister);
-                contents.assembly = assembly.iter().map(|&(row, _)| row).collect();
+            if has(Part::Levels) {
+                contents.add_summary(
+                    &level,
+                    assembly.iter().map(|&(row, _)| row).collect(),
+                    lister,
+                );
+            }
+            if level.options.level == OptLevel::O1 && has(Part::Mem2Reg) {
+                contents.add_mem2reg(&level, lister);
+            }
+            if level.options.level == OptLevel::O3 {
+                contents.loops =
+                    Some((lanes::INTRODUCTION, lanes::stories(&level.recording, &names)));
+            }
+            if is_shown {
+                contents.stages = if has(Part::Passes) {
+                    stages(&level, lister)
+                } else {
+                    outline(&level, lister)
+                };
+                if has(Part::Graphs) {
+                    contents.add_graphs(&level, lister);
+                }
+                if has(Part::Registers) {
+                    contents.add_registers(&level, lister);
+                }
+                (contents.assembly, contents.assembly_lines) = assembly.iter().copied().unzip();
                 let assembly = (level.recording.assembly.as_str(), &assembly[..]);
                 let run = |trial| execute(source, options, trial, assembly, lister.rows);
                 let trial =
@@ -116,6 +158,10 @@ impl Contents {
             (contents.rows, contents.values) = (rows, values);
         }
         Ok(contents)
+    }
+
+    pub(super) fn warning(&self) -> Option<String> {
+        self.run.as_ref()?.warning()
     }
 
     fn add_source(&mut self, level: &Level, lister: &mut Lister<'_>) {
@@ -130,31 +176,11 @@ impl Contents {
 
     fn add_summary(&mut self, level: &Level, assembly: Vec<RowId>, lister: &mut Lister<'_>) {
         let listings = [lister.ir(level.last_ir()), assembly];
-        let alignments = self.levels.last().map(|below| {
+        let alignments = Vec::from_iter(self.levels.iter().map(|below| {
             [0, 1].map(|index| lister.rows.align([&below.listings[index], &listings[index]]))
-        });
+        }));
         let measures = in_code(level.last_ir(), level.final_mir());
         self.levels.push(Summary { name: level.name(), listings, alignments, measures });
-    }
-
-    fn add_stages(&mut self, level: &Level, lister: &mut Lister<'_>) {
-        let mut previous: Option<(bool, Vec<RowId>)> = None;
-        for snapshot in &level.snapshots {
-            let is_ir = matches!(snapshot.code, Code::Ir(_));
-            let listing = level.listing(&snapshot.code, lister);
-            let has_changed =
-                previous.as_ref().is_none_or(|(_, old)| !lister.rows.read_alike(old, &listing));
-            let alignment = previous.as_ref().filter(|_| has_changed).map(|(was_ir, old)| {
-                match *was_ir == is_ir {
-                    true => lister.rows.align([old, &listing]),
-                    false => lister.rows.align_by_line([old, &listing]),
-                }
-            });
-            let (name, summary) = (snapshot.name, snapshot.summary);
-            let shown = has_changed.then(|| listing.clone());
-            self.stages.push(Stage { name, summary, is_ir, listing: shown, alignment });
-            previous = Some((is_ir, listing));
-        }
     }
 
     fn add_mem2reg(&mut self, level: &Level, lister: &mut Lister<'_>) {
@@ -168,19 +194,31 @@ impl Contents {
         }
     }
 
-    fn add_graphs_and_charts(&mut self, level: &Level, lister: &mut Lister<'_>) {
-        let mut by_name: FxHashMap<String, &mut Function> =
-            self.functions.iter_mut().map(|function| (function.name.clone(), function)).collect();
+    fn by_name(&mut self) -> FxHashMap<String, &mut Function> {
+        self.functions.iter_mut().map(|function| (function.name.clone(), function)).collect()
+    }
+
+    fn add_graphs(&mut self, level: &Level, lister: &mut Lister<'_>) {
+        let mut by_name = self.by_name();
         let module = level.last_ir();
         for function in module.definitions() {
             if let Some(entry) = by_name.get_mut(&function.name) {
                 entry.graph = Some(graph(ir::FunctionPrinter { module, function }, lister));
             }
         }
-        for backend in backends(&level.recording, lister.names, level.options.last_use) {
+    }
+
+    fn add_registers(&mut self, level: &Level, lister: &mut Lister<'_>) {
+        let mut by_name = self.by_name();
+        for mut backend in backends(&level.recording, lister.names, level.options.last_use) {
             if let Some(entry) = by_name.get_mut(&backend.printer.function.name) {
                 let rows =
                     lister.mir_function(backend.printer.module, level.virtual_mir(), backend.id);
+                let module = level.virtual_mir();
+                let in_ssa =
+                    mir::FunctionPrinter { module, function: &module.functions[backend.id] };
+                let (assignments, phis) = (take(&mut backend.assignments), take(&mut backend.phis));
+                entry.allocation = Some(allocation(assignments, phis, in_ssa, lister));
                 let numbered = rows.into_iter().filter(|&(_, has_index)| has_index);
                 entry.chart = Some(chart(backend, numbered.map(|(row, _)| row).collect()));
             }

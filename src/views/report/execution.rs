@@ -1,41 +1,58 @@
-//! A run of the program: how often each line was executed, and the cache model's figures.
+//! A run of the program: its output, how often each line was executed, and the machine's figures.
+//!
+//! The run that the page shows is the interpreter's, on the IR of `-O0`. Only that knows undefined
+//! behaviour when it meets it, and only there does each line have instructions of its own. The
+//! simulator then repeats the run. Its figures are shown only if both come to the same end, since
+//! a run that was stopped has no matching point on the other engine.
+
+use std::io::{self, Write};
 
 use serde::Serialize;
 
 use super::rows::{RowId, Rows};
 use crate::exec::scratch_cache::CacheCounts;
-use crate::exec::{Interpreter, Limits, Stats};
+use crate::exec::{Interpreter, Limit, Limits, Profile, Run, Stats};
 use crate::pipeline::{OptLevel, Options};
 use crate::run::{Engine, Refusal, Runnable};
-use crate::support::source::Source;
+use crate::support::source::{Source, Span};
 use crate::views::compare::write_backs::Replay;
 
+pub(crate) const DEFAULT_CACHE_BYTES: u64 = 4096;
 /// In bytes. The rest of the output is left out.
 const MAX_OUTPUT: usize = 20_000;
+/// The cache model repeats the simulator's run three times, at about half its speed.
+const COST_OF_THE_MODEL: u32 = 6;
 
 pub(crate) struct Trial<'a> {
     pub input: &'a [u8],
+    /// The time is for all engines together.
     pub limits: Limits,
     pub cache_bytes: u64,
     /// If not, a program without `main` is shown without a run.
     pub is_required: bool,
+    /// Is given the output that the page will show, as it is printed.
+    pub echo: fn(&[u8]),
 }
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Execution {
     output: String,
     output_is_cut: bool,
+    standard_error: String,
     status: Option<u8>,
-    pub fault: Option<String>,
-    stats: Stats,
-    /// For each row of the assembly.
-    assembly_counts: Vec<Option<u64>>,
+    fault: Option<String>,
     /// For each source line that has code: how often it ran, and the machine instructions that took.
     line_counts: Vec<Option<(u64, u64)>>,
+    /// Why the program has ended, and yet the simulator's figures below are missing.
+    objection: Option<String>,
+    stats: Option<Stats>,
+    /// For each row of the assembly.
+    assembly_counts: Vec<Option<u64>>,
     /// For each source line that ran vector instructions: how many lanes were on in the mean.
     line_lanes: Vec<Option<f64>>,
     cache_bytes: u64,
+    /// Empty if there was no time left for the model.
     cache: Vec<(&'static str, CacheCounts)>,
 }
 
@@ -43,69 +60,141 @@ pub(super) struct Execution {
 pub(super) fn execute(
     source: &Source,
     options: &Options,
-    Trial { input, limits, cache_bytes, .. }: &Trial<'_>,
+    &Trial { input, ref limits, cache_bytes, echo, .. }: &Trial<'_>,
     (assembly, listing): (&str, &[(RowId, u32)]),
     rows: &Rows,
 ) -> Result<Execution, Refusal> {
-    let mut output = Vec::new();
-    let program = Runnable::compile(source, options, Engine::Gfx)?;
-    let (run, profile) = program.profile(input, &mut output, limits, None);
-    let replay = Replay { run: &run, input, limits, cache_bytes: *cache_bytes };
-    let write_backs = replay.under_each_policy(source, options)?;
+    let compiled = Runnable::compile(source, options, Engine::Gfx)?;
+    let plain = Interpreter::load(source, &Options { level: OptLevel::O0, ..options.clone() })?;
+    let stopwatch = limits.clock.start();
+    let time_left = || limits.max_time.map(|time| time.saturating_sub(stopwatch.elapsed()));
 
-    // The simulator adds an instruction of its own after the last, which has no text.
-    let assembly = Source::new("", assembly);
-    let counts = profile.counts.iter().filter(|count| !count.text.is_empty());
-    let mut counts = counts.map(|count| (assembly.line_number(count.text), count)).peekable();
-    let mut assembly_counts = Vec::new();
-    let mut line_counts = runs_of_lines(source, options, input, limits)?;
-    let mut lane_sums = vec![(0, 0); line_counts.len()];
-    for &(row, number) in listing {
-        let count = counts.next_if(|&(own, _)| own == number).map(|(_, count)| count);
-        assembly_counts.push(count.map(|count| count.runs));
-        let line = (rows.line(row) as usize).checked_sub(1);
-        if let Some(Some((_, sum))) = line.and_then(|line| line_counts.get_mut(line)) {
-            *sum += count.map_or(0, |count| count.runs);
-        }
-        if let (Some(count), Some((lanes, runs))) =
-            (count, line.and_then(|line| lane_sums.get_mut(line)))
-            && let Some(active_lanes) = count.active_lanes
-        {
-            (*lanes, *runs) = (*lanes + active_lanes, *runs + count.runs);
+    let mut output = Echoed { bytes: Vec::new(), echo };
+    let (run, counts) = plain.profile(input, &mut output, limits);
+    let mut execution = Execution {
+        output: start_of(&output.bytes),
+        output_is_cut: output.bytes.len() > MAX_OUTPUT,
+        standard_error: start_of(&run.standard_error),
+        status: status_of(&run),
+        fault: run.result.as_ref().err().map(ToString::to_string),
+        line_counts: runs_of_lines(source, &counts),
+        cache_bytes,
+        ..Execution::default()
+    };
+    if execution.fault.is_some() {
+        return Ok(execution);
+    }
+
+    let (mut repeated, simulating) = (Vec::new(), limits.clock.start());
+    let rest = Limits { max_time: time_left(), ..limits.clone() };
+    let (run, profile) = compiled.profile(input, &mut repeated, &rest, None);
+    let is_alike = status_of(&run) == execution.status && repeated == output.bytes;
+    execution.objection = objection(&run, is_alike, limits);
+    if execution.objection.is_none() {
+        execution.stats = Some(run.stats);
+        execution.count_assembly(&profile, assembly, listing, rows);
+        if time_left().is_none_or(|left| left > simulating.elapsed() * COST_OF_THE_MODEL) {
+            let replay = Replay { run: &run, input, limits, cache_bytes };
+            execution.cache = replay.under_each_policy(source, options)?.columns;
         }
     }
-    Ok(Execution {
-        output: String::from_utf8_lossy(&output[..output.len().min(MAX_OUTPUT)]).into_owned(),
-        output_is_cut: output.len() > MAX_OUTPUT,
-        status: run.result.as_ref().ok().map(|&status| status as u8),
-        fault: run.result.as_ref().err().map(ToString::to_string),
-        stats: run.stats,
-        assembly_counts,
-        line_counts,
-        line_lanes: lane_sums
-            .into_iter()
-            .map(|(lanes, runs)| (runs > 0).then(|| lanes as f64 / runs as f64))
-            .collect(),
-        cache_bytes: write_backs.cache_bytes,
-        cache: write_backs.columns,
-    })
+    Ok(execution)
 }
 
-/// The passes copy, merge and move a line's instructions, so this asks the IR of `-O0`.
-fn runs_of_lines(
-    source: &Source,
-    options: &Options,
-    input: &[u8],
-    limits: &Limits,
-) -> Result<Vec<Option<(u64, u64)>>, Refusal> {
-    let program = Interpreter::load(source, &Options { level: OptLevel::O0, ..options.clone() })?;
+fn status_of(run: &Run) -> Option<u8> {
+    run.result.as_ref().ok().map(|&status| status as u8)
+}
+
+fn start_of(output: &[u8]) -> String {
+    String::from_utf8_lossy(&output[..output.len().min(MAX_OUTPUT)]).into_owned()
+}
+
+/// A line runs as often as its busiest instruction.
+fn runs_of_lines(source: &Source, counts: &[(Span, u64)]) -> Vec<Option<(u64, u64)>> {
     let mut lines = vec![None; source.text().lines().count()];
-    for (span, count) in program.counts(input, &Limits { skips_checks: true, ..limits.clone() }) {
-        let is_shown = !span.is_empty() && source.is_in_first(span);
-        if let (true, Some(line)) = (is_shown, lines.get_mut(source.line_number(span) as usize - 1))
-        {
+    for &(span, count) in
+        counts.iter().filter(|(span, _)| !span.is_empty() && source.is_in_first(*span))
+    {
+        if let Some(line) = lines.get_mut(source.line_number(span) as usize - 1) {
             *line = Option::max(*line, Some((count, 0)));
         }
     }
-    Ok(lines)
+    lines
+}
+
+/// Why the simulator's `run` cannot stand for the one that is shown.
+fn objection(run: &Run, is_alike: bool, limits: &Limits) -> Option<String> {
+    match &run.result {
+        _ if is_alike => None,
+        Err(fault) if fault.limit() == Some(Limit::Time) => Some(format!(
+            "the simulator has not finished within the limit of {}",
+            limits.describe(Limit::Time)
+        )),
+        Err(fault) => Some(format!("the simulator has stopped: {fault}")),
+        Ok(_) => Some(
+            "the simulator has come to another result, so the program depends on undefined \
+             behaviour or on the time"
+                .into(),
+        ),
+    }
+}
+
+impl Execution {
+    /// What keeps the page from showing a whole run.
+    pub fn warning(&self) -> Option<String> {
+        let stopped = self
+            .fault
+            .as_ref()
+            .map(|fault| format!("the counts are of a run that was stopped: {fault}"));
+        stopped.or_else(|| self.objection.clone())
+    }
+
+    fn count_assembly(
+        &mut self,
+        profile: &Profile,
+        assembly: &str,
+        listing: &[(RowId, u32)],
+        rows: &Rows,
+    ) {
+        // The simulator adds an instruction of its own after the last, which has no text.
+        let assembly = Source::new("", assembly);
+        let counts = profile.counts.iter().filter(|count| !count.text.is_empty());
+        let mut counts = counts.map(|count| (assembly.line_number(count.text), count)).peekable();
+        let mut lane_sums = vec![(0, 0); self.line_counts.len()];
+        for &(row, number) in listing {
+            let count = counts.next_if(|&(own, _)| own == number).map(|(_, count)| count);
+            self.assembly_counts.push(count.map(|count| count.runs));
+            let line =
+                (rows.line(row) as usize).checked_sub(1).filter(|&line| line < lane_sums.len());
+            let Some((count, line)) = count.zip(line) else { continue };
+            if let Some((_, sum)) = &mut self.line_counts[line] {
+                *sum += count.runs;
+            }
+            if let Some(active_lanes) = count.active_lanes {
+                let (lanes, runs) = lane_sums[line];
+                lane_sums[line] = (lanes + active_lanes, runs + count.runs);
+            }
+        }
+        let mean = |(lanes, runs): (u64, u64)| (runs > 0).then(|| lanes as f64 / runs as f64);
+        self.line_lanes = lane_sums.into_iter().map(mean).collect();
+    }
+}
+
+struct Echoed {
+    bytes: Vec<u8>,
+    echo: fn(&[u8]),
+}
+
+impl Write for Echoed {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let room = MAX_OUTPUT.saturating_sub(self.bytes.len());
+        if room > 0 {
+            (self.echo)(&bytes[..bytes.len().min(room)]);
+        }
+        self.bytes.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
 }

@@ -1,4 +1,4 @@
-//! A compilation at one level, with a copy of the program after each pass.
+//! A compilation at one level, and if need be a copy of the program after each pass.
 
 use super::listings::Lister;
 use super::rows::{RowId, Rows};
@@ -7,33 +7,35 @@ use crate::diagnostic::Result;
 use crate::pipeline::{Code, Emit, OptLevel, Options};
 use crate::support::source::Source;
 use crate::views::explain::names::Names;
-use crate::views::explain::recording::Recording;
+use crate::views::explain::recording::{Recording, Snapshot};
 use crate::{ir, mir};
 
 pub(super) struct Level {
     pub options: Options,
     pub recording: Recording,
-    /// Of a level whose passes the page does not show, only the last.
+    /// Each stage's name and summary, and whether it is IR.
+    pub passes: Vec<(&'static str, &'static str, bool)>,
+    /// Of all stages, or else only of instruction selection.
     pub snapshots: Vec<Snapshot>,
 }
 
-pub(super) struct Snapshot {
-    pub name: &'static str,
-    pub summary: &'static str,
-    pub code: Code,
-}
-
 impl Level {
-    pub fn new(source: &Source, options: &Options, level: OptLevel) -> Result<Level> {
-        let is_shown = level == options.level;
+    pub fn new(
+        source: &Source,
+        options: &Options,
+        level: OptLevel,
+        keeps_all: bool,
+    ) -> Result<Level> {
         let options = Options { level, ..options.for_whole_pipeline(Emit::Assembly) };
-        let mut snapshots = Vec::new();
+        let (mut passes, mut snapshots) = (Vec::new(), Vec::new());
         let recording = Recording::new(source, &options, |stage| {
-            let (name, summary) = stage.pass.unwrap_or(("front end", "The IR before any pass"));
-            snapshots.truncate(if is_shown { usize::MAX } else { 0 });
-            snapshots.push(Snapshot { name, summary, code: stage.code.clone() });
+            let is_ir = matches!(stage.code, Code::Ir(_));
+            passes.push((stage.name, stage.summary, is_ir));
+            if keeps_all || !is_ir && snapshots.is_empty() {
+                snapshots.push(stage.snapshot());
+            }
         })?;
-        Ok(Level { options, recording, snapshots })
+        Ok(Level { options, recording, passes, snapshots })
     }
 
     pub fn name(&self) -> String {
@@ -58,21 +60,11 @@ impl Level {
     }
 
     pub fn final_mir(&self) -> &mir::Module {
-        match self.snapshots.last() {
-            Some(Snapshot { code: Code::Mir(module), .. }) => module,
-            _ => unreachable!("the whole pipeline has run"),
-        }
+        self.recording.emitted.as_ref().expect("the whole pipeline has run")
     }
 
     pub fn virtual_mir(&self) -> &mir::Module {
         self.recording.unallocated.as_ref().expect("the whole pipeline has run")
-    }
-
-    pub fn listing(&self, code: &Code, lister: &mut Lister<'_>) -> Vec<RowId> {
-        match code {
-            Code::Ir(module) => lister.ir(module),
-            Code::Mir(module) => lister.mir(module, self.virtual_mir()),
-        }
     }
 
     pub fn assembly(&self, lister: &mut Lister<'_>) -> Vec<(RowId, u32)> {

@@ -87,6 +87,14 @@ impl Lister<'_> {
     }
 
     pub fn ir(&mut self, module: &ir::Module) -> Vec<RowId> {
+        let mut rows = self.ir_globals(module);
+        for function in module.definitions() {
+            rows.extend(self.ir_function(ir::FunctionPrinter { module, function }));
+        }
+        rows
+    }
+
+    pub fn ir_globals(&mut self, module: &ir::Module) -> Vec<RowId> {
         let mut rows = Vec::new();
         for global in module.globals.values() {
             let text = module.display_global(global).to_string();
@@ -94,35 +102,40 @@ impl Lister<'_> {
                 text.lines().map(|text| self.rows.plain(self.names.line(global.span), text)),
             );
         }
-        for function in module.definitions() {
-            let printer = ir::FunctionPrinter { module, function };
-            let mut insts = function.all_insts();
-            for text in printer.to_string().lines().chain([""]) {
-                let inst = text.starts_with(' ').then(|| insts.next()).flatten();
-                rows.push(match (inst, text.split_once("  ;")) {
-                    (Some((id, _)), _) => self.ir_inst(printer, id),
-                    _ if text.starts_with("define ") => {
-                        let params = (0..function.params.len() as u32).map(Value::Param);
-                        let mentions = self.ir_mentions(printer, params);
-                        self.rows.linked(self.names.line(function.span), &[(text, false)], mentions)
-                    }
-                    (_, Some((label, comment))) => {
-                        self.rows.plain(0, &format!("{}  ;{comment}", label.trim_end()))
-                    }
-                    _ => self.rows.plain(0, text),
-                });
-            }
-        }
         rows
     }
 
+    pub fn ir_function(&mut self, printer: ir::FunctionPrinter<'_>) -> Vec<RowId> {
+        let function = printer.function;
+        let mut insts = function.all_insts();
+        let row = |text: &str| {
+            let inst = text.starts_with(' ').then(|| insts.next()).flatten();
+            match (inst, text.split_once("  ;")) {
+                (Some((id, _)), _) => self.ir_row(printer, id, text),
+                _ if text.starts_with("define ") => {
+                    let params = (0..function.params.len() as u32).map(Value::Param);
+                    let mentions = self.ir_mentions(printer, params);
+                    self.rows.linked(self.names.line(function.span), &[(text, false)], mentions)
+                }
+                (_, Some((label, comment))) => {
+                    self.rows.plain(0, &format!("{}  ;{comment}", label.trim_end()))
+                }
+                _ => self.rows.plain(0, text),
+            }
+        };
+        printer.to_string().lines().chain([""]).map(row).collect()
+    }
+
     pub fn ir_inst(&mut self, printer: ir::FunctionPrinter<'_>, id: ir::InstId) -> RowId {
+        self.ir_row(printer, id, &format!("  {}", from_fn(|f| printer.write_inst(f, id))))
+    }
+
+    fn ir_row(&mut self, printer: ir::FunctionPrinter<'_>, id: ir::InstId, text: &str) -> RowId {
         let inst = &printer.function.insts[id];
         let mut values = Vec::from_iter((inst.ty != ir::Type::VOID).then_some(Value::Inst(id)));
         inst.kind.for_each_operand(|value| values.push(value));
         let mentions = self.ir_mentions(printer, values);
-        let text = format!("  {}", from_fn(|f| printer.write_inst(f, id)));
-        self.rows.linked(self.names.line(inst.span), &[(&text, false)], mentions)
+        self.rows.linked(self.names.line(inst.span), &[(text, false)], mentions)
     }
 
     fn ir_mentions(
@@ -137,16 +150,8 @@ impl Lister<'_> {
         Mentions { read: values.into_iter().filter_map(mention).collect(), ..Mentions::default() }
     }
 
-    /// `reference` is the module when it last had virtual registers.
-    pub fn mir(&mut self, module: &mir::Module, reference: &mir::Module) -> Vec<RowId> {
-        let mut rows = Vec::new();
-        for id in module.functions.keys().filter(|&id| !module.functions[id].is_declaration()) {
-            rows.extend(self.mir_function(module, reference, id).into_iter().map(|(row, _)| row));
-        }
-        rows
-    }
-
-    /// Each row comes with whether it has a slot index: a block's label, or an instruction.
+    /// `reference` is the module when it last had virtual registers. Each row comes with whether it
+    /// has a slot index: a block's label, or an instruction.
     pub fn mir_function(
         &mut self,
         module: &mir::Module,
@@ -191,20 +196,26 @@ impl Lister<'_> {
             module: reference,
             function: reference.functions.get(id).unwrap_or(function),
         };
-        held_values(function, printer.function, |place, span| {
-            let selected =
-                self.names.selected(&function.name, place).and_then(|(function, value)| {
-                    self.values.of_ir(
-                        ir::FunctionPrinter { module: self.last_ir, function },
-                        value,
-                        self.names,
-                    )
-                });
-            selected.or_else(|| {
-                place
-                    .virt_reg()
-                    .map(|reg| self.values.of_machine(printer, self.level, reg, span, self.names))
-            })
+        held_values(function, printer.function, |place, span| self.value_in(printer, place, span))
+    }
+
+    /// The value in a virtual register or a slot, which is mentioned at `span`.
+    pub fn value_in(
+        &mut self,
+        printer: mir::FunctionPrinter<'_>,
+        place: Operand,
+        span: Span,
+    ) -> Option<ValueId> {
+        let selected =
+            self.names.selected(&printer.function.name, place).and_then(|(function, value)| {
+                self.values.of_ir(
+                    ir::FunctionPrinter { module: self.last_ir, function },
+                    value,
+                    self.names,
+                )
+            });
+        selected.or_else(|| {
+            Some(self.values.of_machine(printer, self.level, place.virt_reg()?, span, self.names))
         })
     }
 

@@ -2,7 +2,9 @@
 //!
 //! The page is the files of `page/` around one JSON object, [`Contents`]. All the thinking is done
 //! here, the layout of graphs included; the script only shows it, and makes no markup from strings.
+//! The playground shows the same object with the same scripts.
 
+mod allocation;
 mod chart;
 mod contents;
 mod execution;
@@ -12,18 +14,25 @@ mod layout;
 mod level;
 mod listings;
 mod rows;
+mod stages;
 mod values;
 
-use self::contents::Contents;
-pub(crate) use self::execution::Trial;
+pub(crate) use self::contents::{Contents, Part};
+pub(crate) use self::execution::{DEFAULT_CACHE_BYTES, Trial};
 use crate::pipeline::Options;
 use crate::run::Refusal;
 use crate::support::source::Source;
 
-/// In the order in which they need each other.
-const SCRIPTS: [&str; 13] = [
+/// They share one scope. The playground has the same scripts, and its own in place of the last.
+const SCRIPTS: &[&str] = &[
     include_str!("page/dom.js"),
+    include_str!("page/place.js"),
+    include_str!("page/program.js"),
     include_str!("page/focus.js"),
+    include_str!("page/status.js"),
+    include_str!("page/theme.js"),
+    include_str!("page/links.js"),
+    include_str!("page/search.js"),
     include_str!("page/listing.js"),
     include_str!("page/diff.js"),
     include_str!("page/drawing.js"),
@@ -34,13 +43,14 @@ const SCRIPTS: [&str; 13] = [
     include_str!("page/registers-view.js"),
     include_str!("page/run-view.js"),
     include_str!("page/lanes-view.js"),
-    include_str!("page/main.js"),
+    include_str!("page/allocation-view.js"),
+    include_str!("page/frame.js"),
+    include_str!("page/report.js"),
 ];
 
 pub(crate) struct Report {
     pub page: String,
-    /// What has stopped the run, if anything has.
-    pub fault: Option<String>,
+    pub warning: Option<String>,
 }
 
 /// `source` is SysY or IR. With a `trial`, the program is run too.
@@ -49,7 +59,7 @@ pub(crate) fn report(
     options: &Options,
     trial: Option<&Trial<'_>>,
 ) -> Result<Report, Refusal> {
-    let contents = Contents::new(source, options, trial)?;
+    let contents = Contents::new(source, options, &Part::ALL, trial)?;
     let json = serde_json::to_string(&contents).expect("all keys are strings");
     let page = format!(
         include_str!("page/page.html"),
@@ -58,5 +68,5 @@ pub(crate) fn report(
         data = json.replace('<', "\\u003c"),
         script = SCRIPTS.join("\n"),
     );
-    Ok(Report { page, fault: contents.run.and_then(|run| run.fault) })
+    Ok(Report { page, warning: contents.warning() })
 }

@@ -29,6 +29,9 @@ struct Value {
     variable: Option<ValueId>,
     /// The source line that computes it, and the bytes of the expression within that line.
     place: Option<(u32, u32, u32)>,
+    /// For a phi, its function and its name, by which the page finds what has placed it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    phi: Option<(String, String)>,
 }
 
 #[derive(Default)]
@@ -52,6 +55,7 @@ impl Values {
         self.add(Key::Variable(span.start), |_| Value {
             title: format!("the variable {name}"),
             variable: None,
+            phi: None,
             place: place(span, names),
         })
     }
@@ -82,7 +86,9 @@ impl Values {
             return Some(variable);
         }
         let name = printer.value(value).to_string();
+        let is_phi = matches!(function.definition(value), Some(InstKind::Phi(_)));
         Some(self.add(Key::Ir(function.name.clone(), name.clone()), |values| Value {
+            phi: is_phi.then(|| (function.name.clone(), name.clone())),
             title: glossed(name, names.meaning(function, value)),
             variable: variable(values),
             place: place(span, names),
@@ -101,6 +107,7 @@ impl Values {
         self.add(Key::Machine(printer.function.name.clone(), level as u8, reg), |_| Value {
             title: format!("{}, which the back end has made", printer.operand(reg.into())),
             variable: None,
+            phi: None,
             place: place(span, names),
         })
     }

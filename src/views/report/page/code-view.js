@@ -10,27 +10,50 @@ function detailsSwitch() {
   return element;
 }
 
-function sourceListing() {
+/** @type {(countOf: (index: number) => number | null | undefined, scale?: Scale) => Listing} */
+function sourceListing(countOf, scale = RUNS) {
+  const comments = commentsOf(contents);
+  const items = contents.source.map((row, index) => ({
+    ...itemOf(row),
+    count: countOf(index),
+    comments: comments[index],
+  }));
+  return new Listing("Source", items, { isSource: true, scale });
+}
+
+function countedSource() {
   const { run } = contents;
-  const items = contents.source.map((row, index) => {
-    const counts = run && run.lineCounts[index];
-    return { ...itemOf(row), count: counts && counts[0] };
-  });
-  return new Listing("Source", items, { isSource: true });
+  const listing = sourceListing((index) => run?.lineCounts[index]?.[0]);
+  return pane(
+    "Source",
+    [listing.element],
+    [html("small", {}, [run ? "with how often each line ran" : ""])],
+  );
 }
 
 /** A pane with a menu of the stages in one language.
  * @type {(title: string, isIr: boolean, tools: Child[]) => HTMLElement} */
 function stagePane(title, isIr, tools) {
-  const stages = contents.stages.filter((stage) => stage.listing && stage.isIr === isIr);
+  const isOutline = lacks(["passes"]);
+  const stages = contents.stages.filter((stage) => stage.isIr === isIr);
+  // A pass that has changed nothing has the listing of the one before.
   /** @type {(index: number) => Item[]} */
-  const items = (index) => (stages[index].listing || []).map(itemOf);
+  const items = (index) => {
+    const listings = stages
+      .slice(0, index + 1)
+      .flatMap(({ listing }) => (listing ? [listing] : []));
+    return listings[listings.length - 1].map(itemOf);
+  };
   const key = title.toLowerCase();
-  const chosen = recall(key, stages.length, isIr ? stages.length - 1 : 0);
+  const usual = isIr ? stages.length - 1 : 0;
+  const chosen = recall(key, stages.length, usual);
   const listing = new Listing(title, items(chosen));
-  const names = stages.map((stage) => `after ${stage.name}`);
+  const names = stages.map(
+    (stage) => `after ${stage.name}${stage.listing || isOutline ? "" : " (no change)"}`,
+  );
   const choice = menu(`Stage of the ${title}`, names, chosen, (index) => {
-    remember(key, index);
+    remember(key, index === usual ? null : index);
+    if (isOutline) return redraw();
     listing.show(items(index));
     listing.revealTarget();
   });
@@ -39,21 +62,15 @@ function stagePane(title, isIr, tools) {
 
 /** @param {HTMLElement} main */
 function codeView(main) {
-  const { run } = contents;
   const assembly = contents.assembly.map((row, index) => ({
     ...itemOf(row),
-    count: run && run.assemblyCounts[index],
+    count: contents.run?.assemblyCounts[index],
   }));
-  /** @type {(text: string) => Child[]} */
-  const hint = (text) => [html("small", {}, [text])];
+  const hint = html("small", {}, ["the margin gives the source line"]);
   main.append(
-    pane("Source", [sourceListing().element], hint(run ? "with how often each line ran" : "")),
+    ...(host.hasEditor ? [] : [countedSource()]),
     stagePane("IR", true, []),
     stagePane("MIR", false, [detailsSwitch()]),
-    pane(
-      "Assembly",
-      [new Listing("Assembly", assembly).element],
-      hint("the margin gives the source line"),
-    ),
+    pane("Assembly", [new Listing("Assembly", assembly).element], [hint]),
   );
 }

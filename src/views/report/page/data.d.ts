@@ -5,15 +5,20 @@ type ValueId = number;
 /** Text, a detail, or a word that stands for a value. */
 type Piece = string | [detail: string] | [word: string, value: ValueId];
 type Alignment = [side: "=" | "<" | ">", rows: number][];
+type Part = "passes" | "levels" | "mem2reg" | "graphs" | "registers";
+type Note = [line: number, subject: string, text: string];
 
 interface Contents {
   name: string;
   options: string;
+  parts: Part[];
+  isIr: boolean;
   rows: [line: number, pieces: Piece[]][];
   values: Value[];
   source: RowId[];
   stages: Stage[];
   assembly: RowId[];
+  assemblyLines: number[];
   levels: Level[];
   phases: [name: string, purpose: string][];
   functions: FunctionData[];
@@ -35,6 +40,7 @@ interface Value {
   title: string;
   variable: ValueId | null;
   place: [line: number, startByte: number, endByte: number] | null;
+  phi?: [function: string, name: string];
 }
 
 interface Stage {
@@ -43,12 +49,14 @@ interface Stage {
   isIr: boolean;
   listing: RowId[] | null;
   alignment: Alignment | null;
+  reasons: Note[];
+  changes: Note[];
 }
 
 interface Level {
   name: string;
   listings: [ir: RowId[], assembly: RowId[]];
-  alignments: [ir: Alignment, assembly: Alignment] | null;
+  alignments: [ir: Alignment, assembly: Alignment][];
   measures: { key: string; group: string; label: string; value: number }[];
 }
 
@@ -58,6 +66,24 @@ interface FunctionData {
   graph: Graph | null;
   mem2reg: [Graph, Step[]] | null;
   chart: Chart | null;
+  allocation: Allocation | null;
+}
+
+interface Allocation {
+  webs: Web[];
+  phis: { name: string; outcome: string; inputs: string[] }[];
+  edges: { title: string; copies: [instruction: string, reason: string][] }[];
+}
+
+interface Web {
+  name: string;
+  line: number;
+  registers: string[];
+  reasons: string[];
+  neighbours: number[];
+  degree: number;
+  values: ValueId[];
+  phis: number[];
 }
 
 interface Graph {
@@ -132,9 +158,11 @@ interface Lane {
 interface Execution {
   output: string;
   outputIsCut: boolean;
+  standardError: string;
   status: number | null;
   fault: string | null;
-  stats: Record<string, number>;
+  objection: string | null;
+  stats: Record<string, number> | null;
   assemblyCounts: (number | null)[];
   lineCounts: ([runs: number, sum: number] | null)[];
   lineLanes: (number | null)[];

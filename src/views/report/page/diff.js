@@ -32,10 +32,7 @@ function differs([left, right]) {
 
 /** @type {(row: RowId) => string} */
 function briefText(row) {
-  return contents.rows[row][1]
-    .filter((piece) => typeof piece === "string" || piece.length === 2)
-    .map((piece) => (typeof piece === "string" ? piece : piece[0]))
-    .join("");
+  return textOf(contents.rows[row][1], false);
 }
 
 /** One side's items. With `folds`, rows far from any change give way to a count.
@@ -78,7 +75,12 @@ function showDiff(parent, titles, listings, alignment) {
   const fold = (folds) => {
     remember("folds", Number(folds));
     sides.forEach((listing, side) => listing.show(diffItems(pairs, changed, side, folds)));
+    for (const listing of sides) {
+      listing.scrollTo(folds ? 0 : changed.indexOf(true));
+      listing.revealTarget();
+    }
   };
+  [sides[0].twin, sides[1].twin] = [sides[1], sides[0]];
   sides.forEach(({ element }, side) =>
     element.addEventListener(
       "scroll",
@@ -94,5 +96,4 @@ function showDiff(parent, titles, listings, alignment) {
   const panes = sides.map((listing, side) => pane(titles[side], [listing.element], tools[side]));
   parent.replaceChildren(html("div", { class: "diff" }, panes));
   fold(folds);
-  sides[1].revealTarget();
 }

@@ -1,7 +1,4 @@
-// The page's data, and helpers that build elements. A string always becomes text, never markup.
-
-/** @type {Contents} */
-const contents = JSON.parse(String(document.querySelectorAll("#contents")[0].textContent));
+// Helpers that build elements. A string always becomes text, never markup.
 
 /** @typedef {Record<string, string | number>} Attributes */
 /** @typedef {Node | string} Child */
@@ -118,29 +115,18 @@ function clamp(number, low, high) {
   return Math.max(low, Math.min(high, number));
 }
 
-/** @type {(row: RowId) => string} */
-function rowText(row) {
-  return contents.rows[row][1]
-    .map((piece) => (typeof piece === "string" ? piece : piece[0]))
-    .join("");
+/** @type {(text: string, length: number) => string} */
+function shortened(text, length) {
+  return text.length > length ? `${text.slice(0, length - 1)}…` : text;
 }
 
-/** Where the user is. It is kept in the address, so that a link can lead back there. */
-const place = new URLSearchParams(location.hash.slice(1));
-let placeTimer = 0;
-
-/** @type {(name: string, value: string | number | null) => void} */
-function remember(name, value) {
-  if (value === null) place.delete(name);
-  else place.set(name, `${value}`);
-  // Browsers limit how often the address may change.
-  clearTimeout(placeTimer);
-  placeTimer = setTimeout(() => history.replaceState(null, "", `#${place}`), 200);
+/** @type {(text: string) => HTMLElement} */
+function aside(text) {
+  return html("p", { class: "purpose" }, [text]);
 }
 
-/** A number below `count` from the address, or else `fallback`.
- * @type {(name: string, count: number, fallback?: number) => number} */
-function recall(name, count, fallback = 0) {
-  const number = parseInt(`${place.get(name)}`, 10);
-  return number >= 0 && number < count ? number : fallback;
+/** @type {(main: HTMLElement, text: string) => void} */
+function showNothing(main, text) {
+  main.className = "empty";
+  main.append(html("p", {}, [text]));
 }

@@ -3,11 +3,6 @@
 const MIN_FITTED_SCALE = 0.75;
 const CAPTION_LENGTH = 22;
 
-/** @type {(text: string, length: number) => string} */
-function shortened(text, length) {
-  return text.length > length ? `${text.slice(0, length - 1)}…` : text;
-}
-
 /** The block's first source line, or else its branch.
  * @type {(block: Block) => string} */
 function sourceOf({ lines, insts }) {

@@ -11,6 +11,9 @@ const pointer = {
   /** The listings that are on the screen.
    * @type {Set<Listing>} */
   listings: new Set(),
+  /** What else the current view does when something is pinned.
+   * @type {Set<(origin: Listing | null) => void>} */
+  followers: new Set(),
   status: html("footer", { id: "status", role: "status" }),
 };
 
@@ -19,11 +22,17 @@ function target() {
   return pointer.hovered || pointer.pinned;
 }
 
+function pinnedLine() {
+  return pointer.pinned?.line || 0;
+}
+
 /** @type {(next: Target | null, origin: Listing | null) => void} */
 function pin(next, origin) {
   pointer.pinned = next;
   pointer.hovered = null;
   remember("line", next && next.line ? next.line : null);
+  followPick();
+  pointer.followers.forEach((follow) => follow(origin));
   lightUp(origin, true);
 }
 
@@ -39,10 +48,10 @@ function hover(next, origin) {
 /** @type {(origin: Listing | null, scrolls: boolean) => void} */
 function lightUp(origin, scrolls) {
   for (const listing of pointer.listings) {
-    if (scrolls && listing !== origin) listing.revealTarget();
+    if (scrolls && listing !== origin) listing.revealTarget(origin);
     listing.paint();
   }
-  pointer.status.textContent = describeTarget();
+  pointer.status.replaceChildren(...describeTarget());
 }
 
 /** Whether a word that stands for `value` is lit. A variable lights all its values.
@@ -50,27 +59,4 @@ function lightUp(origin, scrolls) {
 function isLit(value, aim) {
   if (!aim || aim.value === null) return false;
   return value === aim.value || contents.values[value].variable === aim.value;
-}
-
-/** @type {() => string} */
-function describeTarget() {
-  const aim = target();
-  if (!aim || (!aim.line && aim.value === null)) {
-    return "Point at a line or a value; click to keep it. In a listing, ↑ ↓ pick a line, ← → a value, and Esc lets go. The digits switch views.";
-  }
-  const parts = [];
-  if (aim.value !== null) {
-    const { title, place } = contents.values[aim.value];
-    parts.push(place ? `${title}, from line ${place[0]}` : title);
-  }
-  if (aim.line) {
-    const count = contents.run && contents.run.lineCounts[aim.line - 1];
-    const runs = count ? ` (${grouped(count[1])} instructions executed)` : "";
-    parts.push(
-      `Line ${aim.line}${runs}: ${rowText(contents.source[aim.line - 1])
-        .trim()
-        .slice(0, 200)}`,
-    );
-  }
-  return parts.join("  ·  ");
 }

@@ -1,9 +1,20 @@
 // The control-flow graph and the dominator tree, with a block's frontier and loop.
 
-/** @type {(main: HTMLElement, text: string) => void} */
-function showNothing(main, text) {
-  main.className = "empty";
-  main.append(html("p", {}, [text]));
+const MAX_LABELS = 12;
+
+/** @type {(block: Block, line: number) => boolean} */
+function hasLine({ insts }, line) {
+  return line > 0 && insts.some(([, row]) => contents.rows[row][0] === line);
+}
+
+/** The first block that computes something of a line, or else only mentions it; or -1.
+ * @type {(graph: Graph, line: number) => number} */
+function blockOfLine({ blocks }, line) {
+  const index = blocks.findIndex(
+    (block) =>
+      hasLine(block, line) && block.lines && block.lines[0] <= line && line <= block.lines[1],
+  );
+  return index >= 0 ? index : blocks.findIndex((block) => hasLine(block, line));
 }
 
 /** The blocks that `root` dominates, itself aside.
@@ -29,18 +40,21 @@ function frontierOf({ blocks, cfg }, root, dominated) {
   return new Set(leaving.map(({ to }) => to).sort((a, b) => a - b));
 }
 
-/** @type {(graph: Graph, index: number, dominated: Set<number>, frontier: Set<number>) => HTMLElement} */
-function blockFacts({ blocks, cfg }, index, dominated, frontier) {
+/** @type {(graph: Graph, index: number, dominated: Set<number>, frontier: Set<number>, choose: (block: number) => void) => HTMLElement} */
+function blockFacts({ blocks, cfg }, index, dominated, frontier, choose) {
   const { dominator, header, depth } = blocks[index];
-  /** @type {(list: number[]) => string} */
-  const labels = (list) =>
-    list.length > 12
-      ? `${list.length} blocks`
-      : list.map((block) => blocks[block].label).join(", ") || "none";
+  /** @type {(list: number[], before?: string, after?: string) => Child} */
+  const labels = (list, before = "", after = "") => {
+    const links = list
+      .slice(0, MAX_LABELS)
+      .flatMap((block) => [", ", link(blocks[block].label, () => choose(block))]);
+    const more = list.length > MAX_LABELS ? ` and ${list.length - MAX_LABELS} more` : "";
+    return list.length ? html("span", {}, [before, ...links.slice(1), more, after]) : "none";
+  };
   const loop =
-    header === null
-      ? "none"
-      : `${header === index ? "this is its header" : `that of ${labels([header])}`}, at depth ${depth}`;
+    header === index
+      ? `this is its header, at depth ${depth}`
+      : labels(header === null ? [] : [header], "that of ", `, at depth ${depth}`);
   return table(
     [],
     [
@@ -69,12 +83,15 @@ function graphView(main, { name, graph }) {
       drawing.mark(
         index,
         (other) =>
-          `${dominated.has(other) ? "dominated" : ""} ${frontier.has(other) ? "related" : ""}`,
+          `${dominated.has(other) ? "dominated" : ""} ${frontier.has(other) ? "related" : ""} ${hasLine(graph.blocks[other], pinnedLine()) ? "on-line" : ""}`,
       );
     }
+    const hadFocus = facts.contains(document.activeElement);
     const title = html("h3", {}, [block.label]);
-    facts.replaceChildren(title, blockFacts(graph, index, dominated, frontier));
+    facts.replaceChildren(title, blockFacts(graph, index, dominated, frontier, choose));
     listing.show(block.insts.map(([, row]) => itemOf(row)));
+    // The link that was followed has gone.
+    if (hadFocus) listing.element.focus();
   };
 
   const drawings = [new Drawing(graph, "cfg", choose), new Drawing(graph, "tree", choose)];
@@ -82,6 +99,7 @@ function graphView(main, { name, graph }) {
     legend([
       ["loop", "a loop"],
       ["back", "its back edge"],
+      ["on-line", "has the picked line"],
     ]),
     legend([
       ["current", "picked"],
@@ -101,5 +119,20 @@ function graphView(main, { name, graph }) {
     pane("Block", [facts, listing.element], [html("small", {}, ["click one to pick it"])]),
   );
   drawings.forEach((drawing) => drawing.fit());
-  choose(recall("block", graph.blocks.length));
+  choose(recall("block", graph.blocks.length, Math.max(0, blockOfLine(graph, pinnedLine()))));
+
+  /** @param {number} index */
+  const chooseIfFound = (index) => index >= 0 && choose(index);
+  blockLinks.follow = (name) =>
+    chooseIfFound(graph.blocks.findIndex(({ label }) => label === name));
+  pointer.followers.add((origin) => origin || chooseIfFound(blockOfLine(graph, pinnedLine())));
+  // The listing has one block, and a search should go through all.
+  search.scopes.clear();
+  search.scopes.add({
+    texts: () =>
+      graph.blocks.map(({ label, insts }) =>
+        [`${label}:`, ...insts.map(([, row]) => rowText(row))].join("\n"),
+      ),
+    show: choose,
+  });
 }

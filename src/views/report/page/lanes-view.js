@@ -11,8 +11,8 @@ function loopStory({ function: name, line, isShared, verdict, details, uniform, 
     return words.length ? [[kind, html("span", { class: kind }, words)]] : [];
   };
   return html("article", { class: isShared ? "loop shared" : "loop" }, [
-    html("p", {}, [place, " ", verdict]),
-    ...details.map((detail) => html("p", { class: "purpose" }, [detail])),
+    html("p", {}, [place, " ", ...withLinks(verdict)]),
+    ...details.map((detail) => html("p", { class: "purpose" }, withLinks(detail))),
     table([], [...row("uniform", uniform), ...row("varying", varying)]),
   ]);
 }
@@ -20,22 +20,18 @@ function loopStory({ function: name, line, isShared, verdict, details, uniform, 
 /** @param {HTMLElement} main */
 function lanesView(main) {
   const { run, loops } = contents;
-  if (!loops) return showNothing(main, "Loops are shared at -O3. Make the page with that option.");
-  const items = contents.source.map((row, index) => ({
-    ...itemOf(row),
-    count: run && run.lineLanes[index],
-  }));
-  const listing = new Listing("Source", items, {
-    isSource: true,
-    scale: { most: WAVE_LANES, spell: (lanes) => lanes.toFixed(1) },
+  if (!loops) return showNothing(main, "Loops are shared only at -O3.");
+  const listing = sourceListing((index) => run?.lineLanes[index], {
+    most: WAVE_LANES,
+    spell: (lanes) => lanes.toFixed(1),
   });
-  const hint = run ? `with the mean number of lanes at work, of ${WAVE_LANES}` : "";
+  const hint = run?.stats ? `with the mean number of lanes at work, of ${WAVE_LANES}` : "";
   const [introduction, stories] = loops;
   main.append(
     pane("Source", [listing.element], [html("small", {}, [hint])]),
     pane("Loops", [
       prose([
-        html("p", { class: "purpose" }, [stories.length ? introduction : "There are no loops."]),
+        aside(stories.length ? introduction : "There are no loops."),
         ...stories.map(loopStory),
       ]),
     ]),

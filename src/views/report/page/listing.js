@@ -2,9 +2,12 @@
 
 const ROW_HEIGHT = 18;
 const SPARE_ROWS = 8;
-const SOURCE_WORDS =
-  /(\/\/.*|\b(?:int|float|void|const|if|else|while|for|do|return|break|continue)\b)/;
-const CODE_WORDS = /(;.*|th:TH_LOAD_LU|"amdgpu-last-use"|\bphi\b|\bPHI\b|SI_SPILL_\w+)/;
+const SIDEWAYS_STEP = 60;
+const SOURCE_WORDS = /\b(int|float|void|const|if|else|while|for|do|return|break|continue)\b/;
+const BLOCK_NAME = /(?<=label )%[\w.]+|%label\w+|%bb\.\d+|\.LBB\w+(?!.*:$)/;
+const CODE_WORDS = new RegExp(
+  `(;.*|th:TH_LOAD_LU|"amdgpu-last-use"|\\bphi\\b|\\bPHI\\b|SI_SPILL_\\w+|${BLOCK_NAME.source})`,
+);
 
 /**
  * @typedef {object} Item
@@ -14,6 +17,7 @@ const CODE_WORDS = /(;.*|th:TH_LOAD_LU|"amdgpu-last-use"|\bphi\b|\bPHI\b|SI_SPIL
  * @property {string} [gutter] What to show in place of the line.
  * @property {(word: string) => string} [respell] What to show in place of a value's name.
  * @property {number | null} [count] How often it was executed.
+ * @property {[start: number, end: number][]} [comments] Of a source line.
  */
 
 /** @type {(row: RowId) => Item} */
@@ -21,11 +25,12 @@ function itemOf(row) {
   return { line: contents.rows[row][0], pieces: contents.rows[row][1] };
 }
 
-/** @type {(item: Item) => ValueId[]} */
-function valuesOf(item) {
-  return item.pieces.flatMap((piece) =>
-    typeof piece !== "string" && piece.length === 2 ? [piece[1]] : [],
-  );
+/** The class of a word that `SOURCE_WORDS` or `CODE_WORDS` has found.
+ * @param {string} word */
+function classOfWord(word) {
+  if (word.startsWith(";")) return "comment";
+  if (/^[%.]/.test(word)) return "block-name";
+  return /LU|last-use/.test(word) ? "last-use" : "keyword";
 }
 
 /** How counts are written, and the one that is hottest, if it is not the greatest.
@@ -51,6 +56,9 @@ class Listing {
     this.maxCount = 0;
     /** The row that the keyboard is on, and which of its values; -1 for none. */
     this.cursor = { index: -1, word: -1 };
+    /** The other side of a diff, which scrolls with this one.
+     * @type {Listing | null} */
+    this.twin = null;
 
     this.window = html("div", { class: "window", role: "presentation" });
     this.expression = html("div", { class: "expression", hidden: "" });
@@ -74,8 +82,18 @@ class Listing {
     element.addEventListener("mouseleave", () => hover(null, this));
     element.addEventListener("click", (event) => this.click(event));
     element.addEventListener("keydown", (event) => this.press(event));
+    element.addEventListener("focus", () => this.adoptPick());
     new ResizeObserver(() => this.render()).observe(element);
     pointer.listings.add(this);
+    search.scopes.add({
+      texts: () => (element.isConnected ? this.items.map((item) => this.visibleText(item)) : []),
+      show: (index) => this.pick(index),
+    });
+  }
+
+  /** @param {Item} item */
+  visibleText(item) {
+    return textOf(item.pieces, document.body.classList.contains("in-full"));
   }
 
   /** @param {Item[]} items */
@@ -83,7 +101,10 @@ class Listing {
     this.items = items;
     this.maxCount = items.reduce((most, item) => Math.max(most, item.count || 0), 0);
     this.sizer.style.height = `${items.length * ROW_HEIGHT}px`;
-    this.element.style.setProperty("--count-width", `${this.scale.spell(this.maxCount).length + 1}ch`);
+    this.element.style.setProperty(
+      "--count-width",
+      `${this.scale.spell(this.maxCount).length + 1}ch`,
+    );
     this.render();
   }
 
@@ -94,6 +115,8 @@ class Listing {
   }
 
   render() {
+    // One that has left the page may have the rows of an earlier program.
+    if (!this.element.isConnected) return;
     const [top, bottom] = this.visibleRange();
     const first = Math.max(0, top - SPARE_ROWS);
     const rows = this.items
@@ -116,11 +139,12 @@ class Listing {
     }
     const [first] = item.pieces;
     const isLabel = !this.isSource && typeof first === "string" && /^\S/.test(first);
-    const code = html(
-      "code",
-      { class: isLabel ? "label" : "" },
-      item.pieces.flatMap((piece) => this.nodes(piece, item)),
-    );
+    const code = html("code", { class: isLabel ? "label" : "" });
+    let start = 0;
+    for (const piece of item.pieces) {
+      code.append(...this.nodes(piece, start, item));
+      start += textOf([piece]).length;
+    }
     const attributes = {
       class: `row ${item.className || ""}`,
       role: "option",
@@ -130,8 +154,9 @@ class Listing {
     return html("div", attributes, [...margin, code]);
   }
 
-  /** @type {(piece: Piece, item: Item) => Child[]} */
-  nodes(piece, { respell }) {
+  /** `start` is where the piece starts in its row.
+   * @type {(piece: Piece, start: number, item: Item) => Child[]} */
+  nodes(piece, start, { respell, comments = [] }) {
     if (typeof piece !== "string") {
       if (piece.length === 1) return [html("span", { class: "detail" }, [piece[0]])];
       const word = respell ? respell(piece[0]) : piece[0];
@@ -142,15 +167,21 @@ class Listing {
       ];
     }
     const visible = piece.replace(/[^\t -~\u00a0-\u2029\u202f-\u2065\u206a-\uffff]/g, "\ufffd");
-    return visible.split(this.isSource ? SOURCE_WORDS : CODE_WORDS).map((text, index) => {
-      if (index % 2 === 0) return text;
-      const kind = /^[;/]/.test(text)
-        ? "comment"
-        : /LU|last-use/.test(text)
-          ? "last-use"
-          : "keyword";
-      return html("span", { class: kind }, [text]);
+    // Code and comments take turns between these.
+    const cuts = [0, ...comments.flat().map((cut) => Math.max(0, cut - start)), visible.length];
+    return cuts.slice(1).flatMap((end, index) => {
+      const text = visible.slice(cuts[index], end);
+      if (index % 2 === 0) return this.words(text);
+      return text ? [html("span", { class: "comment" }, [text])] : [];
     });
+  }
+
+  /** @type {(text: string) => Child[]} */
+  words(text) {
+    const parts = text.split(this.isSource ? SOURCE_WORDS : CODE_WORDS);
+    return parts.map((part, index) =>
+      index % 2 ? html("span", { class: classOfWord(part) }, [part]) : part,
+    );
   }
 
   paint() {
@@ -160,6 +191,7 @@ class Listing {
       const index = Number(row.dataset.index);
       const { line } = this.items[index];
       row.classList.toggle("lit", !!aim && line > 0 && line === aim.line);
+      row.classList.toggle("found", isMatch(this.visibleText(this.items[index])));
       row.setAttribute("aria-selected", `${index === this.cursor.index}`);
       if (index === this.cursor.index) this.element.setAttribute("aria-activedescendant", row.id);
       for (const word of row.querySelectorAll("[data-value]")) {
@@ -191,23 +223,55 @@ class Listing {
     this.expression.hidden = box.width === 0;
   }
 
-  /** Scrolls to what is lit, unless some of it is in view. */
-  revealTarget() {
-    const aim = target();
-    if (!aim) return;
-    const [top, bottom] = this.visibleRange();
+  /** The row that best shows `aim`, if possible among those in view; or -1.
+   * @param {Target} aim */
+  rowFor(aim) {
     /** @type {((item: Item) => boolean)[]} */
     const [isOnLine, hasValue] = [
       (item) => aim.line > 0 && item.line === aim.line,
-      (item) => aim.value !== null && valuesOf(item).some((value) => isLit(value, aim)),
+      (item) => aim.value !== null && valuesIn(item.pieces).some((value) => isLit(value, aim)),
     ];
-    /** @type {(item: Item) => boolean} */
-    const hasBoth = (item) => isOnLine(item) && hasValue(item);
-    for (const test of this.isSource ? [isOnLine, hasValue] : [hasBoth, hasValue, isOnLine]) {
-      if (this.items.slice(top, Math.max(top + 1, bottom - 2)).some(test)) return;
-      const index = this.items.findIndex(test);
-      if (index >= 0) return this.scrollTo(index);
+    /** @type {((item: Item) => boolean)[]} */
+    const [hasBoth, hasChanged] = [
+      (item) => isOnLine(item) && hasValue(item),
+      (item) => isOnLine(item) && /added|removed/.test(item.className || ""),
+    ];
+    const [top, bottom] = this.visibleRange();
+    const { items, twin } = this;
+    for (const test of this.isSource
+      ? [isOnLine, hasValue]
+      : [hasBoth, hasValue, hasChanged, isOnLine]) {
+      /** @type {(item: Item, index: number) => boolean} */
+      const fits = (item, index) => test(item) || (!!twin && test(twin.items[index]));
+      const near = items
+        .slice(top, Math.max(top + 1, bottom - 2))
+        .findIndex((item, offset) => fits(item, top + offset));
+      const index = near >= 0 ? top + near : items.findIndex(fits);
+      if (index >= 0) return index;
     }
+    return -1;
+  }
+
+  /** Scrolls to what is lit, unless some of it is in view.
+   * @param {Listing | null} origin */
+  revealTarget(origin = null) {
+    const aim = target();
+    const index = aim && !(origin && origin === this.twin) ? this.rowFor(aim) : -1;
+    const [top, bottom] = this.visibleRange();
+    if (index >= 0 && (index < top || index >= Math.max(top + 1, bottom - 2))) this.scrollTo(index);
+  }
+
+  /** The keyboard goes on from what was picked in another listing. */
+  adoptPick() {
+    const aim = pointer.pinned;
+    if (!aim || this.items[this.cursor.index]?.line === aim.line) return;
+    const index = this.rowFor(aim);
+    if (index < 0) return;
+    this.cursor = {
+      index,
+      word: valuesIn(this.items[index].pieces).findIndex((value) => isLit(value, aim)),
+    };
+    this.paint();
   }
 
   /** Puts a row a quarter of the way down.
@@ -234,21 +298,54 @@ class Listing {
     const row = element.closest(".row");
     if (!row) return null;
     const [index, { value }] = [Number(row.getAttribute("data-index")), element.dataset];
-    return { index, line: this.items[index].line, value: value ? Number(value) : null };
+    return { index, ...this.targetOf(index, value ? Number(value) : null) };
+  }
+
+  /** A phi's whole row stands for it.
+   * @type {(index: number, value: ValueId | null) => Target} */
+  targetOf(index, value) {
+    const { line, pieces } = this.items[index];
+    const isPhi = !this.isSource && / = phi /i.test(textOf(pieces, false));
+    return { line, value: value ?? (isPhi ? (valuesIn(pieces)[0] ?? null) : null) };
   }
 
   /** @param {MouseEvent} event */
   click(event) {
     const aim = this.targetAt(event);
+    const word = /** @type {HTMLElement} */ (event.target);
+    if (aim && word.matches(".block-name"))
+      return this.followBlock(`${word.textContent}`, aim.index);
     this.cursor = { index: aim ? aim.index : -1, word: -1 };
     pin(aim, this);
     if (aim) this.onPick(aim.index);
+  }
+
+  /** Goes to a block of the function that has the row `from`, or else leaves that to the view.
+   * @type {(name: string, from: number) => void} */
+  followBlock(name, from) {
+    const label = name.replace("%", "");
+    const texts = this.items.map((item) => textOf(item.pieces));
+    const titles = texts.slice(0, from + 1).map((text) => /^(define|# Machine) /.test(text));
+    const start = titles.lastIndexOf(true);
+    const index = texts.findIndex((text, own) => own > start && text.startsWith(`${label}:`));
+    if (index >= 0) this.pick(index);
+    else blockLinks.follow?.(label);
   }
 
   /** @param {KeyboardEvent} event */
   press(event) {
     const [top, bottom] = this.visibleRange();
     const { index, word } = this.cursor;
+    const { pieces } = this.items[index] || { pieces: [] };
+    const block = event.key === "Enter" && BLOCK_NAME.exec(textOf(pieces));
+    if (block) return this.followBlock(block[0], index);
+    // Beyond the row's values, too, the keys go on sideways.
+    const side = { ArrowLeft: -1, ArrowRight: 1 }[event.key] || 0;
+    const isBeyond = side < 0 ? word < 0 : index >= 0 && word + 1 >= valuesIn(pieces).length;
+    if (side && !event.altKey && (event.shiftKey || isBeyond)) {
+      this.element.scrollLeft += side * SIDEWAYS_STEP;
+      return event.preventDefault();
+    }
     /** @type {Record<string, number[] | undefined>} */
     const moves = {
       ArrowUp: [index - 1, -1],
@@ -267,15 +364,25 @@ class Listing {
     this.pick(isLost ? top : move[0], move[1]);
   }
 
-  /** Puts the cursor on a row, and on one of its values if `word` is not -1.
+  /** Puts the cursor on a row, and leaves the pin where it is.
+   * @param {number} index */
+  select(index) {
+    this.cursor = { index, word: -1 };
+    this.reveal(index);
+    this.onPick(index);
+  }
+
+  /** Pins a row, and one of its values if `word` is not -1.
    * @type {(index: number, word?: number) => void} */
   pick(index, word = -1) {
     index = clamp(index, 0, this.items.length - 1);
-    const values = valuesOf(this.items[index]);
+    const values = valuesIn(this.items[index].pieces);
     word = clamp(word, -1, values.length - 1);
     this.cursor = { index, word };
     this.reveal(index);
-    pin({ line: this.items[index].line, value: word < 0 ? null : values[word] }, this);
+    const words = this.window.querySelectorAll(`[data-index="${index}"] [data-value]`);
+    words[word]?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    pin(this.targetOf(index, word < 0 ? null : values[word]), this);
     this.onPick(index);
   }
 }

@@ -145,7 +145,25 @@ function mem2regView(main, { name, mem2reg }) {
   const [graph, steps] = mem2reg;
   let current = recall("step", steps.length);
 
-  const listing = new Listing("The function at this step", []);
+  /** A phi leads to the step that has placed it.
+   * @param {number} index */
+  const onPick = (index) => {
+    const [, name] = /^ {2}(\S+) = phi /.exec(textOf(listing.items[index].pieces)) || [];
+    const placing = name ? stepThatPlaces(steps, name) : -1;
+    reason.replaceChildren(
+      ...(placing < 0
+        ? []
+        : [
+            html("code", {}, [name]),
+            " is ",
+            ...withLinks(steps[placing].note),
+            ". ",
+            link("Go to that step", () => go(placing)),
+          ]),
+    );
+  };
+  const listing = new Listing("The function at this step", [], { onPick });
+  const reason = html("p", { class: "phi-reason", "aria-live": "polite" });
   const narration = html("p", { class: "narration", "aria-live": "polite" });
   const [notes, counter, holder] = [
     prose(),
@@ -178,7 +196,7 @@ function mem2regView(main, { name, mem2reg }) {
   };
   let drawing = new Drawing(graph, "cfg", seek);
   /** @param {number} kind */
-  const redraw = (kind) => {
+  const changeDrawing = (kind) => {
     drawing = new Drawing(graph, kind ? "tree" : "cfg", seek);
     holder.replaceChildren(drawing.element);
     drawing.fit();
@@ -193,11 +211,9 @@ function mem2regView(main, { name, mem2reg }) {
     slider.value = `${current}`;
     counter.textContent = `${current + 1} of ${steps.length}`;
     markCurrent(phases, step.phase);
-    narration.replaceChildren(html("code", {}, [step.subject]), " ", step.note);
-    notes.replaceChildren(
-      html("p", { class: "purpose" }, [contents.phases[step.phase][1]]),
-      ...tablesAtStep(replay, step),
-    );
+    narration.replaceChildren(html("code", {}, [step.subject]), " ", ...withLinks(step.note));
+    reason.replaceChildren();
+    notes.replaceChildren(aside(contents.phases[step.phase][1]), ...tablesAtStep(replay, step));
 
     const changed = notes.querySelector("mark");
     if (changed) changed.scrollIntoView({ block: "nearest" });
@@ -228,15 +244,19 @@ function mem2regView(main, { name, mem2reg }) {
     ["loop", "a loop"],
   ]);
   const tools = [
-    menu("Drawing", ["control flow", "dominator tree"], 0, redraw),
+    menu("Drawing", ["control flow", "dominator tree"], 0, changeDrawing),
     ...zoomButtons((factor) => drawing.zoom(factor)),
   ];
   main.append(
     html("div", { class: "stepper" }, [controls, narration]),
     pane("Graph", [holder, keys], tools),
-    pane("IR", [listing.element], [html("small", {}, ["← and → step"])]),
+    pane("IR", [listing.element, reason], [html("small", {}, ["← and → step"])]),
     pane("Tables", [notes]),
   );
+  blockLinks.follow = (name) => {
+    const block = graph.blocks.findIndex(({ label }) => label === name);
+    if (block >= 0) seek(block);
+  };
   holder.append(drawing.element);
   drawing.fit();
   go(current);

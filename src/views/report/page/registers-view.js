@@ -116,14 +116,7 @@ function lifetimePlot({ rows, slots }, unit) {
 
 /** @type {(spill: Spill) => Child[]} */
 function spillNotes({ value, outcome, reasons }) {
-  return [
-    html("p", {}, [html("code", {}, [value]), ` is ${outcome}.`]),
-    html(
-      "ul",
-      {},
-      reasons.map((text) => html("li", {}, [text])),
-    ),
-  ];
+  return [html("p", {}, [html("code", {}, [value]), ` is ${outcome}.`]), sentences(reasons)];
 }
 
 /** @type {(chart: Chart, entry: number) => Child[]} */
@@ -140,17 +133,23 @@ function notesOnEntry({ wanted, used, slots, spills }, entry) {
         kind === "store"
           ? ["A store to ", "."]
           : ["A load from ", `. ${verdict[0].toUpperCase()}${verdict.slice(1)}.`];
-      notes.push(html("p", { class: "verdict" }, [verb, html("code", {}, [lane.title]), rest]));
+      notes.push(
+        html("p", { class: "verdict" }, [verb, html("code", {}, [lane.title]), ...withLinks(rest)]),
+      );
       if (lane.spill !== null) notes.push(...spillNotes(spills[lane.spill]));
     }
   }
   return notes;
 }
 
-/** @type {(chart: Chart) => Child[]} */
-function notesOnFunction({ peaks, spills, limit }) {
+/** @type {(chart: Chart, pick: (entry: number) => void) => Child[]} */
+function notesOnFunction({ peaks, spills, limit, wanted }, pick) {
+  const peak = wanted.reduce(
+    (best, pressure, entry) => (pressure > wanted[best] ? entry : best),
+    0,
+  );
   const notes = peaks.flatMap(({ summary, live }) => [
-    html("p", {}, [summary]),
+    html("p", {}, withLinks(summary)),
     html("p", { class: "live" }, [
       "Live there: ",
       ...live.map((value) => html("span", { class: "cell" }, [value])),
@@ -159,11 +158,9 @@ function notesOnFunction({ peaks, spills, limit }) {
   const heading = html("h3", {}, [
     spills.length ? "Why each value is spilled" : "Nothing is spilled",
   ]);
-  const hint = html("p", { class: "purpose" }, [
-    "To see spills, make the page with --max-vgprs 8.",
-  ]);
+  const hint = aside("To see spills, lower the register limit to 8.");
   return [
-    html("h3", {}, ["The peak"]),
+    html("h3", {}, [link(`The peak, at ${16 * peak}`, () => pick(peak))]),
     ...notes,
     heading,
     ...(spills.length || limit === 8 ? spills.flatMap(spillNotes) : [hint]),
@@ -187,11 +184,13 @@ function registersView(main, { name, chart }) {
     [canvas],
   );
   const here = html("div", { class: "here", "aria-live": "polite" }, [
-    html("p", { class: "purpose" }, [
-      "Click the chart or an instruction to learn what happens there.",
-    ]),
+    aside("Click the chart or an instruction to learn what happens there."),
   ]);
-  const notes = prose([here, ...notesOnFunction(chart)]);
+  blockLinks.follow = (label) => {
+    const entry = rows.findIndex((row) => rowText(row).startsWith(`${label}:`));
+    if (entry >= 0) listing.pick(entry);
+  };
+  const notes = prose([here, ...notesOnFunction(chart, (entry) => listing.pick(entry))]);
   let [unit, picked] = [LEGIBLE_UNIT, -1];
 
   const placeCursor = () => {
@@ -261,5 +260,6 @@ function registersView(main, { name, chart }) {
   );
   zoom(1);
   const entry = recall("at", rows.length, -1);
-  if (entry >= 0) listing.pick(entry);
+  if (entry >= 0 && pinnedLine()) listing.select(entry);
+  else if (entry >= 0) listing.pick(entry);
 }

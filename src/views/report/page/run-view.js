@@ -1,4 +1,4 @@
-// A run on the simulator: counts for each line, and what last-use marks save in the cache model.
+// A run: counts for each line, and what last-use marks save in the cache model.
 
 const CACHE_ASSUMPTIONS =
   "These figures come from a model, not from a GPU. The cache holds one wave's scratch and nothing " +
@@ -19,38 +19,80 @@ function cacheTable({ cache }) {
   return table(["--last-use", "write-backs", "", "saved", "peak dirty bytes"], rows);
 }
 
-/** @param {HTMLElement} main */
-function runView(main) {
-  const { run } = contents;
-  if (!run)
-    return showNothing(
-      main,
-      "The program was not run. Make the page with --input FILE, or with --run if it needs no input.",
-    );
+/** @param {Execution} run */
+function outputOf({ output, outputIsCut }) {
+  return outputIsCut ? `${output}\n(the rest is left out)` : output;
+}
+
+/** @type {(run: Execution) => Child[]} */
+function objectionOf({ objection }) {
+  return objection ? [html("pre", { class: "fault" }, withLinks(`But ${objection}`))] : [];
+}
+
+/** How the run has ended.
+ * @type {(run: Execution) => Child[]} */
+function endingOf({ fault, status }) {
+  if (!fault) return [html("h3", {}, [`Exit status ${status}`])];
+  return [
+    html("h3", {}, ["The program was stopped"]),
+    html("pre", { class: "fault", tabindex: 0 }, withLinks(fault)),
+  ];
+}
+
+/** @type {(run: Execution) => Child[]} */
+function hottestLine({ lineCounts, stats }) {
+  const heats = lineCounts.map((counts) => (counts ? counts[stats ? 1 : 0] : 0));
+  const index = heats.reduce((best, heat, own) => (heat > heats[best] ? own : best), 0);
+  const count = grouped(heats[index] || 0);
+  const measure = stats ? `takes ${count} instructions` : `ran ${count} times`;
+  return heats[index]
+    ? [
+        html(
+          "p",
+          { id: "hottest" },
+          withLinks(`The hottest is line ${index + 1}, which ${measure}.`),
+        ),
+      ]
+    : [];
+}
+
+/** @type {(run: Execution) => Child[]} */
+function machineFigures(run) {
+  if (!run.stats)
+    return [
+      aside("The simulator's figures are given only for a run that it has repeated to its end."),
+    ];
   const stats = Object.entries(run.stats).map(([name, count]) => [
     name.replace("last_use", "last-use").replace("_", " ").replace("alu", "ALU"),
     grouped(count),
   ]);
-  const results = prose([
-    html("h3", {}, [run.fault ? "The program was stopped" : `Exit status ${run.status}`]),
-    ...(run.fault ? [html("pre", { class: "fault" }, [run.fault])] : []),
-    run.output
-      ? html("pre", { id: "output" }, [
-          run.output,
-          run.outputIsCut ? "\n(the rest is left out)" : "",
-        ])
-      : "It printed nothing.",
+  return [
     html("h3", {}, [
       `What last use buys, in a model of a scratch cache of ${grouped(run.cacheBytes)} bytes`,
     ]),
-    cacheTable(run),
-    html("p", { class: "purpose" }, [CACHE_ASSUMPTIONS]),
-    html("h3", {}, ["Executed"]),
+    ...(run.cache.length
+      ? [cacheTable(run), aside(CACHE_ASSUMPTIONS)]
+      : [aside("Too little of the time limit was left for the model.")]),
+    html("h3", {}, ["Executed on the simulator"]),
     table([], stats),
+  ];
+}
+
+/** @param {HTMLElement} main */
+function runView(main) {
+  const { run } = contents;
+  if (!run) return showNothing(main, `The program has not been run. ${host.howToRun}`);
+  const results = prose([
+    ...endingOf(run),
+    ...objectionOf(run),
+    run.output
+      ? html("pre", { id: "output", tabindex: 0 }, [outputOf(run)])
+      : "It printed nothing.",
+    ...(run.standardError
+      ? [html("h3", {}, ["Standard error"]), html("pre", { tabindex: 0 }, [run.standardError])]
+      : []),
+    ...hottestLine(run),
+    ...machineFigures(run),
   ]);
-  const hint = html("small", {}, ["with how often each line ran"]);
-  main.append(
-    pane("Source", [sourceListing().element], [hint]),
-    pane("On the simulator", [results]),
-  );
+  main.append(countedSource(), pane("The run", [results]));
 }

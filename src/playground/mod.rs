@@ -1,0 +1,106 @@
+//! toyc as the playground sees it: JSON in and JSON out, with nothing kept between two requests.
+//!
+//! This is public only for the crate in `playground/`, which hands it to JavaScript. It is no part
+//! of the API.
+
+mod request;
+
+use serde::Serialize;
+use serde_json::Value;
+
+use self::request::{Request, Task};
+use crate::diagnostic::{Diagnostic, Style};
+use crate::exec::Moment;
+use crate::pipeline::compile_observed;
+use crate::run::{Engine, Refusal, Runnable};
+use crate::views::log::Log;
+use crate::views::report::{Contents, DEFAULT_CACHE_BYTES, Trial};
+use crate::{Clock, Emit, Language, Limits, Options, Source};
+
+const MAX_MEMORY: u64 = 256 << 20;
+const MAX_OUTPUT: u64 = 16 << 20;
+/// Each step of the debugger runs the program from its start, and should still feel like a step.
+const MAX_STEPS: u64 = 5_000_000;
+
+/// What a run needs of the browser.
+pub struct Host {
+    /// For the program's own timers.
+    pub clock: Clock,
+    /// Is given the output as it is printed, so that it is there if the run is stopped.
+    pub echo: fn(&[u8]),
+}
+
+#[derive(Default, Serialize)]
+struct Reply {
+    /// As `--diagnostics json` writes them. Unless one is an error, the task's field is there.
+    diagnostics: Vec<Value>,
+    contents: Option<Contents>,
+    moment: Option<Moment>,
+    text: Option<String>,
+}
+
+/// The values that each option may have.
+pub fn choices() -> String {
+    request::choices().to_string()
+}
+
+/// Does what `request` asks for.
+pub fn answer(request: &str, host: &Host) -> String {
+    let (mut reply, mut warnings) = (Reply::default(), Vec::new());
+    let errors = match serde_json::from_str::<Request>(request) {
+        Ok(request) => {
+            let source = request.program.source();
+            let result = perform(&request, &source, host, &mut reply, &mut warnings);
+            result.err().map(|refusal| refusal.render(&source, Style::Json))
+        }
+        Err(error) => {
+            let error = Diagnostic::error(format!("the request is malformed: {error}"));
+            Some(error.render_as(&Source::new("", ""), Style::Json))
+        }
+    };
+    let lines = errors.unwrap_or_default() + &String::from_utf8_lossy(&warnings);
+    reply.diagnostics = lines.lines().filter_map(|line| line.parse().ok()).collect();
+    serde_json::to_string(&reply).expect("all keys are strings")
+}
+
+fn perform(
+    Request { task, program }: &Request,
+    source: &Source,
+    host: &Host,
+    reply: &mut Reply,
+    warnings: &mut Vec<u8>,
+) -> Result<(), Refusal> {
+    let (options, input) = (program.options()?, program.input.as_bytes());
+    let emitting = |emit| Options { emit, ..options.clone() };
+    if options.language == Language::Source {
+        let check = emitting(Emit::Nothing);
+        compile_observed(source, &check, &mut Log::new(warnings, source, &check, Style::Json))?;
+    }
+    let limits =
+        Limits { max_memory: Some(MAX_MEMORY), max_output: Some(MAX_OUTPUT), ..Limits::default() };
+    match task {
+        Task::Show(parts) => reply.contents = Some(Contents::new(source, &options, parts, None)?),
+        Task::Run => {
+            let trial = Trial {
+                input,
+                limits: Limits { clock: host.clock, ..limits },
+                cache_bytes: DEFAULT_CACHE_BYTES,
+                is_required: true,
+                echo: host.echo,
+            };
+            reply.contents = Some(Contents::new(source, &options, &[], Some(&trial))?);
+        }
+        Task::Step(goal) => {
+            // Time stands still, so that each run takes the same path.
+            let clock = Clock::new(|| std::time::Duration::ZERO);
+            let limits = Limits { max_steps: Some(MAX_STEPS), clock, ..limits };
+            if let Runnable::Gfx(executable, _) = Runnable::compile(source, &options, Engine::Gfx)?
+            {
+                reply.moment = Some(executable.moment(input, &limits, goal));
+            }
+        }
+        Task::Ir => reply.text = Some(crate::compile(source, &emitting(Emit::Ir))?),
+        Task::Assembly => reply.text = Some(crate::compile(source, &emitting(Emit::Assembly))?),
+    }
+    Ok(())
+}

@@ -1,0 +1,90 @@
+//! What the playground asks for. `playground/web/protocol.d.ts` has the same types for the script.
+
+use std::fmt::Debug;
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::diagnostic::{Diagnostic, Result};
+use crate::exec::Goal;
+use crate::views::report::Part;
+use crate::{Dialect, Language, LastUse, OptLevel, Options, Source, Warnings};
+
+const LANGUAGES: [Language; 2] = [Language::Source, Language::Ir];
+/// A test compares these with the values of `--dialect`.
+const DIALECTS: &[Dialect] =
+    &[Dialect::SysYF, Dialect::SysY, Dialect::Buaa, Dialect::CMinus, Dialect::C];
+const LEVELS: [OptLevel; 4] = [OptLevel::O0, OptLevel::O1, OptLevel::O2, OptLevel::O3];
+const MARKINGS: [LastUse; 3] = [LastUse::Off, LastUse::Spills, LastUse::All];
+
+#[derive(Deserialize)]
+pub(super) struct Request {
+    pub task: Task,
+    pub program: Program,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) enum Task {
+    /// The data for the views.
+    Show(Vec<Part>),
+    /// The least of that, with a run.
+    Run,
+    Step(Goal),
+    /// The whole file, as the command line writes it.
+    Ir,
+    Assembly,
+}
+
+/// All that the user has chosen. The options are among the names that [`choices`] gives.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Program {
+    text: String,
+    pub input: String,
+    language: String,
+    dialect: String,
+    level: String,
+    last_use: String,
+    max_vgprs: usize,
+}
+
+/// The values that each option may have.
+pub(super) fn choices() -> Value {
+    json!({
+        "language": LANGUAGES.map(name),
+        "dialect": Vec::from_iter(DIALECTS.iter().map(name)),
+        "level": LEVELS.map(name),
+        "lastUse": MARKINGS.map(name),
+        "maxVgprs": [Options::VGPR_LIMITS.start(), Options::VGPR_LIMITS.end()],
+    })
+}
+
+fn name(choice: impl Debug) -> String {
+    format!("{choice:?}").to_lowercase()
+}
+
+fn chosen<T: Copy + Debug>(all: &[T], wanted: &str, what: &str) -> Result<T> {
+    let found = all.iter().copied().find(|choice| name(choice) == wanted);
+    found.ok_or_else(|| Diagnostic::error(format!("there is no {what} `{wanted}`")))
+}
+
+impl Program {
+    pub fn source(&self) -> Source {
+        let is_ir = self.language == name(Language::Ir);
+        Source::new(if is_ir { "program.ll" } else { "program.c" }, &self.text)
+    }
+
+    pub fn options(&self) -> Result<Options> {
+        let options = Options {
+            language: chosen(&LANGUAGES, &self.language, "language")?,
+            dialect: chosen(DIALECTS, &self.dialect, "dialect")?,
+            level: chosen(&LEVELS, &self.level, "level")?,
+            last_use: chosen(&MARKINGS, &self.last_use, "marking")?,
+            max_vgprs: self.max_vgprs,
+            warnings: Warnings::Log,
+            ..Options::default()
+        };
+        options.check().map(|()| options)
+    }
+}

@@ -1,0 +1,124 @@
+//! What the playground's worker is told, without a browser. `make browsers` tries the rest.
+
+use serde_json::{Value, json};
+use toyc::playground::{Host, answer, choices};
+
+use crate::folder::Folder;
+use crate::support::case::own_cases;
+
+const FIB: &str = include_str!("../../testcases/examples/fib.c");
+
+fn reply(request: &str) -> Value {
+    answer(request, &Host { clock: Default::default(), echo: |_| {} }).parse().unwrap()
+}
+
+fn ask(task: Value, changes: Value) -> Value {
+    let mut program = json!({
+        "text": FIB, "input": "3", "language": "source", "dialect": "sysyf", "level": "o1",
+        "lastUse": "all", "maxVgprs": 256,
+    });
+    changes.as_object().unwrap().iter().for_each(|(name, value)| program[name] = value.clone());
+    reply(&json!({ "task": task, "program": program }).to_string())
+}
+
+fn moment(goal: Value, changes: Value) -> Value {
+    ask(json!({ "step": goal }), changes)["moment"].take()
+}
+
+#[test]
+fn it_offers_the_dialects_of_the_command_line() {
+    let choices: Value = choices().parse().unwrap();
+    let names = choices["dialect"].as_array().unwrap().iter().map(|name| name.as_str().unwrap());
+    let (offered, help) = (Vec::from_iter(names).join(", "), Folder::new().toyc("--help").stdout);
+    assert!(
+        help.contains(&format!("[possible values: {offered}]")),
+        "{offered} differs from\n{help}"
+    );
+}
+
+#[test]
+fn a_wrong_request_gets_an_error() {
+    let replies = [
+        (reply("{"), "malformed"),
+        (ask("ir".into(), json!({ "dialect": "pascal" })), "no dialect `pascal`"),
+        (ask("ir".into(), json!({ "maxVgprs": 2 })), "not a possible number"),
+        (ask("run".into(), json!({ "text": "int f() { return 1; }" })), "no `main`"),
+        (ask(json!({ "show": [] }), json!({ "text": "" })), "no function"),
+    ];
+    for (reply, wanted) in replies {
+        assert!(reply["diagnostics"][0]["message"].as_str().unwrap().contains(wanted), "{reply}");
+    }
+}
+
+#[test]
+fn a_part_is_left_out_unless_it_is_asked_for() {
+    let parts = [
+        ("passes", "/stages/1/alignment"),
+        ("levels", "/levels/2"),
+        ("mem2reg", "/functions/0/mem2reg"),
+        ("graphs", "/functions/0/graph"),
+        ("registers", "/functions/0/allocation"),
+    ];
+    for (asked, _) in parts {
+        let contents = &ask(json!({ "show": [asked] }), json!({ "level": "o2" }))["contents"];
+        for (part, path) in parts {
+            let is_there = contents.pointer(path).is_some_and(|found| !found.is_null());
+            assert_eq!(is_there, part == asked, "{part} with {asked}");
+        }
+    }
+}
+
+#[test]
+fn stepping_ends_where_the_run_does() {
+    let mut compared = 0;
+    for (case, level) in own_cases().iter().zip(["o0", "o1", "o2", "o3"].into_iter().cycle()) {
+        let program = json!({
+            "text": case.source.text(), "input": String::from_utf8_lossy(&case.input),
+            "dialect": format!("{:?}", case.dialect).to_lowercase(), "level": level, "maxVgprs": 12,
+        });
+        let end = moment(json!({ "at": 100_000 }), program.clone());
+        if !end["status"].is_null() {
+            let run = &ask("run".into(), program)["contents"]["run"];
+            assert_eq!(
+                [&end["steps"], &end["status"]],
+                [&run["stats"]["instructions"], &run["status"]],
+                "{}",
+                case.name
+            );
+            assert!(run["output"].as_str().unwrap().ends_with(end["output"].as_str().unwrap()));
+            compared += 1;
+        }
+        assert!(end["fault"].is_null(), "{}: {}", case.name, end["fault"]);
+    }
+    assert!(compared > 20);
+}
+
+#[test]
+fn a_slot_dies_at_its_last_use_or_else_with_its_call() {
+    let life = |marking: &str| {
+        let mut states: Vec<Value> = Vec::new();
+        for steps in 0..200 {
+            let moment =
+                moment(json!({ "at": steps }), json!({ "lastUse": marking, "input": "2" }));
+            // `n`, in the first call of `fib`.
+            let slots = moment["slots"].as_array().unwrap().iter();
+            let own = slots.filter(|slot| slot["address"] == 24 && slot["lanes"][0] == 2);
+            states.extend(own.map(|slot| slot["state"].clone()));
+        }
+        states.dedup();
+        states
+    };
+    assert_eq!(life("all"), ["stored", "lastUse", "dead"]);
+    assert_eq!(life("off"), ["stored", "read", "abandoned"]);
+}
+
+#[test]
+fn a_goal_is_sought_forwards_and_back_and_an_endless_search_ends() {
+    let line = moment(json!({ "at": 30 }), json!({}))["line"].take();
+    let next = moment(json!({ "after": [30, [line]] }), json!({}));
+    assert!(next["line"] == line && next["steps"].as_u64() > Some(30));
+    assert_eq!(moment(json!({ "before": [next["steps"], [line]] }), json!({}))["steps"], 30);
+
+    let endless = json!({ "text": "int main() { while (1) {} }" });
+    assert_eq!(moment(json!({ "after": [0, []] }), endless)["isAtLimit"], true);
+}
