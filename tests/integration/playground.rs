@@ -43,7 +43,7 @@ fn a_wrong_request_gets_an_error() {
         (ask("ir".into(), json!({ "dialect": "pascal" })), "no dialect `pascal`"),
         (ask("ir".into(), json!({ "maxVgprs": 2 })), "not a possible number"),
         (ask("run".into(), json!({ "text": "int f() { return 1; }" })), "no `main`"),
-        (ask(json!({ "show": [] }), json!({ "text": "" })), "no function"),
+        (ask(json!({ "show": [] }), json!({ "text": "" })), "no `main`"),
     ];
     for (reply, wanted) in replies {
         assert!(reply["diagnostics"][0]["message"].as_str().unwrap().contains(wanted), "{reply}");
