@@ -9,7 +9,7 @@ LEVEL ?= -O1
 CASES ?= $(SUITES)/bench
 LONG_CASES ?= $(CASES)
 LARGE_CASE ?= $(SUITES)/large/dead-code-elimination-1.sy
-PROGRAMS ?= testcases/examples/*.c testcases/tutorial/*.c
+PROGRAMS ?= testcases/examples/primes.c testcases/tutorial/*.c
 TARGET = $(or $(CARGO_TARGET_DIR),$(CURDIR)/target)
 DIST = $(TARGET)/dist/toyc
 PEERS = TOYC=$(DIST) cargo bench --locked --quiet --bench peers --
@@ -56,11 +56,12 @@ playground: node_modules
 serve: playground
 	npx esbuild --servedir=target/playground --serve=127.0.0.1:8000
 
-# The page, and the playground as `make playground` has left it. See docs/testing.md.
+# The page, and the playground as `make playground` has left it. The command is built as for the
+# other tests, so that it is not built twice. See docs/testing.md.
 browsers: node_modules
 	$(if $(wildcard target/playground),,$(error run `make playground` first))
 	$(if $(SUITES),,$(error name the folder of suites: make browsers SUITES=path))
-	cargo build --locked
+	cargo test --locked --no-run --test integration
 	SUITES='$(SUITES)' TOYC=$(TARGET)/debug/toyc node --test --test-reporter=spec --test-concurrency=2 tests/browser/*.test.js
 
 keystroke: playground

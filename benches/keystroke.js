@@ -38,7 +38,7 @@ async function measure(tab, view) {
   // The first one takes in whatever is still on its way.
   for (let count = 0; count <= KEYSTROKES; count++) {
     await tab.page.evaluate(STOPWATCH);
-    await tab.press("Space");
+    await tab.press(" ");
     times.push(Number(await tab.page.evaluate("latency")));
     await new Promise((resolve) => setTimeout(resolve, count ? 20 : 300));
   }
@@ -49,14 +49,14 @@ const server = await serve("target/playground");
 console.log(`| Browser | Level | ${VIEWS.join(" | ")} |\n|---|---|${"--:|".repeat(VIEWS.length)}`);
 for (const name of BROWSERS) {
   const tab = await Tab.start(name);
-  await tab.page.goto(server.url);
+  await tab.load(server.url);
   await tab.sees(".row");
   /** @type {number[][][]} */
   const times = LEVELS.map(() => VIEWS.map(() => []));
   for (const file of process.argv.slice(2)) {
     const kept = JSON.stringify({ text: fs.readFileSync(file, "utf8") });
     await tab.page.evaluate((json) => sessionStorage.setItem("toyc.program", json), kept);
-    await tab.page.reload();
+    await tab.load();
     await tab.sees("main > *");
     for (const [row, level] of LEVELS.entries()) {
       await tab.page.select("[aria-label=Level]", level);

@@ -11,12 +11,12 @@ const beside = (name) => fileURLToPath(new URL(name, import.meta.url));
 const server = await serve(beside("../target/playground"));
 const tab = await Tab.start("chromium");
 
-await tab.page.goto(process.argv[2]);
+await tab.load(process.argv[2]);
 await tab.sees(".here .verdict");
 await tab.page.screenshot({ path: beside("images/report.png") });
 
 // A few trips into a loop that the lanes share.
-await tab.page.goto(`${server.url}#view=step`);
+await tab.load(`${server.url}#view=step`);
 await tab.sees(".wave");
 await tab.page.select("[aria-label=Examples]", "Longest walk: all 32 lanes");
 await tab.click("#run");

@@ -31,7 +31,7 @@ function linkTo(program, view = "code") {
  * @param {string} [view]
  */
 async function open(tab, program, view) {
-  await tab.page.goto(program ? linkTo(program, view) : server.url);
+  await tab.load(program ? linkTo(program, view) : server.url);
   if (program) await tab.sees("#notice", "the link's program");
   await tab.sees("main > *, #problems li");
 }
@@ -114,6 +114,20 @@ inEachBrowser("the playground", {
     await tab.sees(within("IR", ".row"), "alloca");
   },
 
+  async "offers the assembly as a file"(tab) {
+    await open(tab);
+    // The file's text goes on the page, and nothing is downloaded.
+    await tab.page.evaluate(`
+      const create = URL.createObjectURL;
+      URL.createObjectURL = (blob) => create((self.blob = blob));
+      HTMLAnchorElement.prototype.click = async function () {
+        document.body.append(html("pre", { id: "saved" }, [this.download, await blob.text()]));
+      };
+    `);
+    await tab.click("#bar button", "Save assembly");
+    await tab.sees("#saved", /^program.s\s+.amdgcn_target[^]*gcd:/);
+  },
+
   async "runs every example without a complaint"(tab) {
     await open(tab);
     for (const title of (await tab.texts("[aria-label=Examples] option")).slice(1)) {
@@ -167,7 +181,7 @@ inEachBrowser("the playground", {
       text: `int main() { return\n${"(\n".repeat(depth)}1${"\n)".repeat(depth)}; }`,
     });
     await tab.sees("#problems .error", "nested too deeply");
-    await tab.page.reload();
+    await tab.load();
     await tab.sees("#problems .error", "nested too deeply");
     await retype(tab, "int main() { return 7654; }");
     await tab.sees(within("IR", ".row"), "ret i32 7654");
@@ -213,7 +227,9 @@ inEachBrowser("the playground", {
       "int a[99];\nint main() {\nint n = getint();\nfor (int i = 0; i < n; i++)\na[i] = i * 1001;\nreturn a[7]; }";
     await open(tab, { text, input: "20", level: "o3" }, "step");
     await tab.sees(".wave");
+    await tab.click(".cm-line", "1001");
     await tab.page.focus("main");
+    await step(tab, "t");
     const mask = async () => (await tab.texts("[data-register=exec] td")).join("");
     const wanted = "1".repeat(20) + "0".repeat(12);
     for (let count = 0; count < 100 && (await mask()) !== wanted; count++)
@@ -281,14 +297,14 @@ inEachBrowser("the playground", {
   async "reloads without a network, with the program"(tab) {
     const own = await serve(FILES);
     try {
-      await tab.page.goto(own.url);
+      await tab.load(own.url);
       await tab.sees(".row");
       await tab.evaluate("navigator.serviceWorker.ready.then(() => 0)");
     } finally {
       own.close();
     }
     await retype(tab, "int main() { putint(7654); return 0; }");
-    await tab.page.reload();
+    await tab.load();
     await tab.sees(within("IR", ".row"), "7654");
     await tab.click("#run");
     await tab.sees("#printed", "7654");

@@ -46,7 +46,7 @@ async function open(
     assert.equal(status, 0, stderr);
     pages.set(key, pathToFileURL(page).href);
   }
-  await tab.page.goto(pages.get(key));
+  await tab.load(pages.get(key));
 }
 
 inEachBrowser("the report", {
@@ -58,7 +58,7 @@ inEachBrowser("the report", {
       [],
     );
     assert.deepEqual(tab.complaints, []);
-    await tab.page.goto(pathToFileURL(write("bad.html", "<script>missing()</script>")).href);
+    await tab.load(pathToFileURL(write("bad.html", "<script>missing()</script>")).href);
     await tab.evaluate("0");
     assert.match(`${tab.complaints.splice(0)}`, /missing is not defined/);
   },
@@ -321,7 +321,7 @@ inEachBrowser("the report", {
     const first = await tab.background();
     await tab.click("#theme");
     const second = await tab.background();
-    await tab.page.reload();
+    await tab.load();
     assert.deepEqual([second !== first, await tab.background()], [true, second]);
     await tab.page.setViewport({ width: 1024, height: 640 });
     for (const digit of DIGITS) {

@@ -32,9 +32,22 @@ export class Tab {
     return new Tab(page);
   }
 
+  /** Loads `url`, or else reloads. In Firefox, Puppeteer can mistake the old page's late change of
+   * its address for the arrival of the new one.
+   * @param {string} [url] */
+  async load(url) {
+    await this.page.evaluate(
+      "self.isOld = true; typeof placeTimer === 'number' && clearTimeout(placeTimer)",
+    );
+    await (url ? this.page.goto(url) : this.page.reload());
+    await this.page.waitForFunction("!self.isOld && document.readyState === 'complete'", {
+      polling: 20,
+    });
+  }
+
   async reset() {
     await this.page.evaluate("try { localStorage.clear(); sessionStorage.clear(); } catch {}");
-    await this.page.goto("about:blank");
+    await this.load("about:blank");
     await this.page.setViewport(WINDOW);
     this.complaints.length = this.requests.length = 0;
   }

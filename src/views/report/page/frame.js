@@ -190,7 +190,7 @@ function redraw() {
     if (positions[index]?.some(Boolean)) part.scrollTo(positions[index][0], positions[index][1]);
     if (index === focused) /** @type {HTMLElement} */ (part).focus();
   });
-  pointer.listings.forEach((listing) => listing.render());
+  pointer.listings.forEach((listing) => listing.renderSoon());
   if (contents) lightUp(null, true);
 }
 

@@ -1,7 +1,7 @@
 // A scrolling list of code. Only the rows in view exist as elements, so its length costs nothing.
 
 const ROW_HEIGHT = 18;
-const SPARE_ROWS = 8;
+const SPARE_ROWS = 4;
 const SIDEWAYS_STEP = 60;
 const SOURCE_WORDS = /\b(int|float|void|const|if|else|while|for|do|return|break|continue)\b/;
 const BLOCK_NAME = /(?<=label )%[\w.]+|%label\w+|%bb\.\d+|\.LBB\w+(?!.*:$)/;
@@ -59,6 +59,8 @@ class Listing {
     /** The other side of a diff, which scrolls with this one.
      * @type {Listing | null} */
     this.twin = null;
+    /** The rows that exist as elements. */
+    this.drawn = { items: /** @type {Item[]} */ ([]), first: 0, end: 0 };
 
     this.window = html("div", { class: "window", role: "presentation" });
     this.expression = html("div", { class: "expression", hidden: "" });
@@ -105,7 +107,12 @@ class Listing {
       "--count-width",
       `${this.scale.spell(this.maxCount).length + 1}ch`,
     );
-    this.render();
+    this.renderSoon();
+  }
+
+  /** Once the caller is done, which may scroll several times. */
+  renderSoon() {
+    queueMicrotask(() => this.render());
   }
 
   /** The first row in view, and the one after the last. */
@@ -118,10 +125,11 @@ class Listing {
     // One that has left the page may have the rows of an earlier program.
     if (!this.element.isConnected) return;
     const [top, bottom] = this.visibleRange();
-    const first = Math.max(0, top - SPARE_ROWS);
-    const rows = this.items
-      .slice(first, bottom + SPARE_ROWS)
-      .map((item, offset) => this.row(item, first + offset));
+    const { items, drawn } = this;
+    const [first, end] = [Math.max(0, top - SPARE_ROWS), bottom + SPARE_ROWS];
+    if (items === drawn.items && first === drawn.first && end === drawn.end) return;
+    this.drawn = { items, first, end };
+    const rows = items.slice(first, end).map((item, offset) => this.row(item, first + offset));
     this.window.style.top = `${first * ROW_HEIGHT}px`;
     this.window.replaceChildren(...rows);
     this.paint();
@@ -185,6 +193,7 @@ class Listing {
   }
 
   paint() {
+    if (this.items !== this.drawn.items) return;
     const aim = target();
     this.expression.hidden = true;
     for (const row of this.window.querySelectorAll("div")) {
@@ -279,7 +288,7 @@ class Listing {
   scrollTo(index) {
     const [top, bottom] = this.visibleRange();
     this.element.scrollTop = (index - Math.floor((bottom - top) / 4)) * ROW_HEIGHT;
-    this.render();
+    this.renderSoon();
   }
 
   /** Brings a row into view. One that is just outside comes in without a jump.
@@ -289,7 +298,7 @@ class Listing {
     if (index < top - 1 || index > bottom) return this.scrollTo(index);
     if (index < top || index === bottom)
       this.element.scrollTop += index < top ? -ROW_HEIGHT : ROW_HEIGHT;
-    this.render();
+    this.renderSoon();
   }
 
   /** @type {(event: MouseEvent) => Target & {index: number} | null} */
@@ -369,6 +378,7 @@ class Listing {
   select(index) {
     this.cursor = { index, word: -1 };
     this.reveal(index);
+    this.paint();
     this.onPick(index);
   }
 
@@ -380,6 +390,7 @@ class Listing {
     word = clamp(word, -1, values.length - 1);
     this.cursor = { index, word };
     this.reveal(index);
+    this.render();
     const words = this.window.querySelectorAll(`[data-index="${index}"] [data-value]`);
     words[word]?.scrollIntoView({ block: "nearest", inline: "nearest" });
     pin(this.targetOf(index, word < 0 ? null : values[word]), this);
