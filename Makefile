@@ -53,8 +53,9 @@ playground: node_modules
 		$(WASM)/wasm32-unknown-unknown/release/toyc_playground.wasm $(WASM)/bindings
 	node playground/build.js $(WASM)/bindings target/playground
 
+# Without --watch=forever, esbuild stops when standard input ends.
 serve: playground
-	npx esbuild --servedir=target/playground --serve=127.0.0.1:8000
+	npx esbuild --servedir=target/playground --serve=127.0.0.1:8000 --watch=forever
 
 # The page, and the playground as `make playground` has left it. The command is built as for the
 # other tests, so that it is not built twice. See docs/testing.md.
