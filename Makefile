@@ -34,7 +34,7 @@ test:
 
 lint: node_modules
 	cargo fmt --all --check
-	cargo clippy --locked --all-targets --test conformance -- -D warnings
+	cargo clippy --locked --workspace --all-targets --test conformance -- -D warnings
 	RUSTDOCFLAGS='-D warnings' cargo doc --locked --no-deps --lib --document-private-items
 	shellcheck .ci/run scripts/* docs/make-figures
 	npx prettier --log-level warn --check $(SCRIPTS)

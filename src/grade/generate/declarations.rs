@@ -164,7 +164,7 @@ impl Generator {
         name
     }
 
-    /// BUAA's language has wanted a value for each element.
+    /// For BUAA, with a value for each element.
     fn row(&mut self) -> String {
         let length =
             if self.dialect == Dialect::Buaa { ARRAY_LEN } else { self.rng.u32(1..=ARRAY_LEN) };
