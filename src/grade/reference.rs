@@ -9,6 +9,7 @@ use super::runners::Runners;
 use super::settings::Runner;
 use super::trial::{Program, Trial};
 use super::verdict::{Finding, Verdict};
+use crate::diagnostic::Code;
 use crate::exec::Limits;
 use crate::pipeline::OptLevel;
 use crate::run::Engine;
@@ -59,7 +60,7 @@ impl Reference {
         })
     }
 
-    /// The interpreter's report, if the case itself has undefined behaviour.
+    /// A report, if the case itself has undefined behaviour. A missing `return` is so for others.
     pub fn undefined_behaviour(&self, runners: &Runners<'_>, trial: &Trial<'_>) -> Option<&str> {
         let find = || {
             let run = runners.on_engine(
@@ -70,7 +71,13 @@ impl Reference {
             );
             run.err().filter(|it| it.verdict == Verdict::RunTimeFault).map(|it| it.message)
         };
-        self.undefined.get_or_init(find).as_deref()
+        let lacks_return = || {
+            let complaints = runners.complaints(&trial.own_at(OptLevel::O0), false);
+            complaints
+                .contains(&Code::MissingReturn)
+                .then(|| "a function can end without a `return`".into())
+        };
+        self.undefined.get_or_init(|| find().or_else(lacks_return)).as_deref()
     }
 
     /// An engine has run out of time. Does the program hang, or is the case long?

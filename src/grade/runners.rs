@@ -13,10 +13,10 @@ use super::process::{Supervisor, Workspace};
 use super::settings::{Runner, Settings};
 use super::trial::Program;
 use super::verdict::{Finding, Verdict};
-use crate::diagnostic::Style;
+use crate::diagnostic::{Code, Style};
 use crate::exec::Limits;
 use crate::ir::Module;
-use crate::pipeline::{Emit, Language, OptLevel, build_ir, compile};
+use crate::pipeline::{Emit, Language, OptLevel, Options, Warnings, build_ir, compile};
 use crate::run::{Engine, Runnable, is_assembly};
 use crate::runtime::runtime_library;
 use crate::support::source::Source;
@@ -175,7 +175,19 @@ impl<'a> Runners<'a> {
         build_ir(&source, &program.options).map_err(|error| refused(error.render(&source, false)))
     }
 
-    pub fn source(&self, program: &Program, links_library: bool) -> Source {
+    /// The kinds of error that toyc finds or, if there is none, those of warning.
+    pub fn complaints(&self, program: &Program, strict: bool) -> Vec<Code> {
+        let options = Options {
+            emit: Emit::Nothing,
+            strict,
+            warnings: Warnings::Deny,
+            ..program.options.clone()
+        };
+        let checked = compile(&self.source(program, false), &options);
+        checked.err().map_or(Vec::new(), |errors| errors.codes().collect())
+    }
+
+    fn source(&self, program: &Program, links_library: bool) -> Source {
         let mut units = vec![(program.name.clone(), program.path.clone(), program.text.clone())];
         let mut surroundings = self.settings.surroundings.clone();
         if let Some(library) = self.library.as_ref().filter(|_| !program.is_assembly) {

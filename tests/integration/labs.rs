@@ -48,6 +48,15 @@ fn a_variable_left_in_memory_is_named() {
 }
 
 #[test]
+fn an_unset_value_is_forgiven_only_if_the_case_lacks_a_return() {
+    let compiler = writing("br i1 undef, label %b, label %b\nb: ret i32 3");
+    let falls_off = "int f(int x) { if (x) return 1; } int main() { f(0); return 3; }";
+    for (program, verdict) in [(SUM, "run-time-fault"), (falls_off, "pass")] {
+        assert_eq!(test(&folder_with(program, "3\n"), &compiler, "").verdicts(), [verdict]);
+    }
+}
+
+#[test]
 fn toyc_passes_its_own_lab_from_o1_on() {
     // Promoting `p` makes `x` promotable, but the lab's pass runs once.
     let folder = folder_with("int main() { int x, *p = &x; *p = 3; return x; }", "3\n");

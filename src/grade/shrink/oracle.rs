@@ -11,7 +11,7 @@ use crate::grade::judge::Judge;
 use crate::grade::trial::Trial;
 use crate::grade::verdict::{Finding, Verdict};
 use crate::grade::{Case, Settings};
-use crate::pipeline::{Emit, OptLevel, Options, Warnings, compile};
+use crate::pipeline::OptLevel;
 use crate::run::Engine;
 use crate::support::source::Source;
 
@@ -65,15 +65,7 @@ impl<'a> Oracle<'a> {
     }
 
     fn complaints(&self) -> Vec<Code> {
-        let program = self.trial.own_at(OptLevel::O0);
-        let source = self.judge.runners.source(&program, false);
-        let options = Options {
-            emit: Emit::Nothing,
-            strict: self.is_strict,
-            warnings: Warnings::Deny,
-            ..program.options
-        };
-        compile(&source, &options).err().map_or(Vec::new(), |errors| errors.codes().collect())
+        self.judge.runners.complaints(&self.trial.own_at(OptLevel::O0), self.is_strict)
     }
 
     fn meaning(&self) -> Result<Ending, Finding> {
