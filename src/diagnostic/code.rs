@@ -81,16 +81,3 @@ impl Code {
         CODES[self as usize]
     }
 }
-
-#[test]
-fn every_code_has_an_entry_and_a_snapshot() {
-    let page = include_str!("../../docs/diagnostics.md");
-    let snapshots = include_str!("../../tests/integration/diagnostics.snap");
-    for code in CODES {
-        assert!(
-            page.contains(&format!("| {code} |")) && snapshots.contains(&format!("[{code}]")),
-            "{code}"
-        );
-    }
-    assert!(CODES.is_sorted_by(|a, b| a < b));
-}

@@ -1,5 +1,3 @@
-use std::fmt::Write;
-
 use toyc::{Dialect, OptLevel, Options, Source};
 
 use crate::folder::Folder;
@@ -189,32 +187,5 @@ fn sound_code_gets_no_warning() {
         folder.write("a.c", &format!("int f() {{ {body} }} int main() {{ f(); }}"));
         let outcome = folder.toyc("-Werror -check a.c");
         assert_eq!((outcome.status, &*outcome.stderr), (0, ""), "{body}");
-    }
-}
-
-/// A snapshot is `=== FILE OPTIONS`, the file, `--- prints`, and what toyc then writes to standard
-/// error, with its status. `BLESS=1` rewrites the last two.
-#[test]
-fn snapshots_are_current() {
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/integration/diagnostics.snap");
-    let (stored, folder) = (std::fs::read_to_string(path).unwrap(), Folder::new());
-    std::fs::File::create(folder.path("huge.c")).unwrap().set_len(65 << 20).unwrap();
-    folder
-        .write("deep.c", &format!("int main() {{{}{}}}", "{\n".repeat(10_001), "}".repeat(10_001)));
-
-    let mut current = String::new();
-    for snapshot in stored.split("=== ").skip(1) {
-        let (arguments, rest) = snapshot.split_once('\n').unwrap();
-        let (text, expected) = rest.split_once("--- prints\n").unwrap();
-        if !text.is_empty() {
-            folder.write(arguments.split(' ').find(|word| word.contains('.')).unwrap(), text);
-        }
-        let outcome = folder.toyc(arguments);
-        let found = format!("{}exit status {}\n\n", outcome.stderr, outcome.status);
-        assert!(found == expected || std::env::var_os("BLESS").is_some(), "{text}{found}");
-        write!(current, "=== {arguments}\n{text}--- prints\n{found}").unwrap();
-    }
-    if current != stored {
-        std::fs::write(path, current).unwrap();
     }
 }

@@ -1,0 +1,2 @@
+main:
+	v_mov_b32 v0

@@ -1,0 +1,4 @@
+int main() {
+  putf(“hello”);
+  return 0;
+}

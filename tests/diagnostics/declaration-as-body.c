@@ -1,0 +1,3 @@
+int main() {
+  if (getint()) int x = 1;
+  while (1) }

@@ -1,0 +1,2 @@
+#error "LIMIT is not set"
+int main() {}

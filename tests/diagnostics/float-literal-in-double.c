@@ -1,0 +1,4 @@
+int main() {
+  double x = 0.1;
+  return x;
+}

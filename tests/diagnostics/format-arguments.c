@@ -1,0 +1,4 @@
+int main() {
+  printf("%d and %d\n", 1);
+  printf("%s\n", 1);
+}

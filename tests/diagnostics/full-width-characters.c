@@ -1,0 +1,4 @@
+int main() {
+  putint（1）；
+  return 0;
+}

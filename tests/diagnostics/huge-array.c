@@ -1,0 +1,2 @@
+int table[65536][65536];
+int main() {}

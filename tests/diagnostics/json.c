@@ -1,0 +1,4 @@
+int main() {
+  int 	n; /* 个数 */ int n;
+  return m;
+}

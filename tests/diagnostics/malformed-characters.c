@@ -1,0 +1,4 @@
+int main() {
+  putch('ab');
+  putch('\q');
+}

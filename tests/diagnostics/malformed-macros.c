@@ -1,0 +1,3 @@
+#define 10
+#define N = 10
+int main() { return N; }

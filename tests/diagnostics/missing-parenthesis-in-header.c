@@ -1,0 +1,9 @@
+int main() {
+  int n = getint();
+  while (n > 0 {
+    n = n - 1;
+  }
+  if (n == 0
+    return 1;
+  return total;
+}

@@ -1,0 +1,3 @@
+int count
+const int LIMIT = 3
+int main() { return count + LIMIT; }

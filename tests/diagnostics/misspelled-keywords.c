@@ -1,0 +1,5 @@
+int main() {
+  itn x = 1;
+  whlie (x) { x = 0; }
+  retrun x;
+}

@@ -1,0 +1,2 @@
+viod greet() {}
+int main() { return 0; }

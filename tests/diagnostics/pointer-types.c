@@ -1,0 +1,4 @@
+int main() {
+  long x = 0;
+  int *p = &x;
+}

@@ -1,0 +1,5 @@
+void show() { return 1; }
+int main() {
+  break;
+  return;
+}

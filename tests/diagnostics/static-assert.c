@@ -1,0 +1,2 @@
+_Static_assert(sizeof(long) == 4, "needs 32 bits");
+int main() {}

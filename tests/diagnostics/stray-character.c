@@ -1,0 +1,4 @@
+int main() {
+  int price = 5 @ 2;
+  return price;
+}

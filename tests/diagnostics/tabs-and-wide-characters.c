@@ -1,0 +1,3 @@
+int main() {
+	/* 计算 */	return x;
+}

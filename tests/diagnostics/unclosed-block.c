@@ -1,0 +1,6 @@
+int main() {
+  int x = getint();
+  if (x) {
+    putint(x);
+  return 0;
+}

@@ -1,0 +1,4 @@
+int main() {
+  /* the answer
+  return 42;
+}

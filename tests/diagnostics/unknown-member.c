@@ -1,0 +1,2 @@
+struct point { int width; } p;
+int main() { return p.widht; }

@@ -1,0 +1,5 @@
+int main() {
+  bool done = 0;
+  string name;
+  return done;
+}

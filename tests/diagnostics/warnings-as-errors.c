@@ -1,0 +1,1 @@
+int main() { int x; return x; }
