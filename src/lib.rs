@@ -35,6 +35,9 @@ mod frontend;
 #[cfg(feature = "cli")]
 mod grade;
 mod ir;
+mod ir_analysis;
+mod ir_reader;
+mod link;
 mod mir;
 mod opt;
 mod pipeline;

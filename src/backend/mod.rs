@@ -11,7 +11,6 @@ pub(crate) mod isel;
 pub(crate) mod late;
 pub(crate) mod layout;
 pub(crate) mod legalize;
-pub(crate) mod link_library;
 pub(crate) mod regalloc;
 pub(crate) mod ssa;
 pub(crate) mod stack;

@@ -7,7 +7,7 @@ use clap::{Args, ValueEnum};
 use super::args::code::CodeArgs;
 use super::args::passes::PassArgs;
 use super::{Failure, checked, files, streams};
-use crate::ir::liveness::active_variables;
+use crate::ir_analysis::liveness::active_variables;
 use crate::pipeline::{Outcome, build, build_ir, compile_observed, pass_summaries};
 use crate::views::dot::{Graph, dot};
 use crate::views::log::Log;

@@ -21,7 +21,7 @@ pub(crate) use self::trace::Trace;
 use crate::backend::emit;
 use crate::diagnostic::{self, Diagnostic, Result};
 use crate::support::source::{File, Source};
-use crate::{frontend, ir, mir};
+use crate::{frontend, ir, ir_reader, link, mir};
 
 /// The names of the passes, in the order in which they first run.
 pub fn pass_names() -> impl Iterator<Item = &'static str> {
@@ -119,7 +119,7 @@ fn translate(source: &Source, options: &Options, observer: &mut impl Observer) -
         Code::Ir(match modules.len() {
             count if count < source.units().len() => return Ok(Outcome::Text(text)),
             1 => modules.remove(0),
-            _ => observer.step("linking", || ir::link(&modules))?,
+            _ => observer.step("linking", || link::link(&modules))?,
         })
     };
     let mut program = Program::new(code, options)?;
@@ -144,7 +144,7 @@ fn read_unit(
     // The options have the language of the first file. The others are told by their names.
     let own = unit.path().filter(|_| unit.index() > 0).map(Language::of);
     if own.unwrap_or(options.language) == Language::Ir {
-        return observer.step("parsing", || ir::parse(unit)).map(Some);
+        return observer.step("parsing", || ir_reader::parse(unit)).map(Some);
     }
     let checked = observer.step("parsing and checking", || {
         frontend::analyze(source, unit, options.dialect, options.strict)

@@ -6,6 +6,7 @@ use super::options::{OptLevel, Options};
 use super::trace::Trace;
 use crate::backend::*;
 use crate::diagnostic::Result;
+use crate::link::link_library;
 use crate::mir::Target;
 use crate::opt::{calls, control, loop_vectorize, loops, mem2reg, memory, scalar};
 use crate::{ir, mir};

@@ -3,9 +3,9 @@
 use std::io::{Read, Write};
 
 use crate::backend::emit;
-use crate::backend::link_library;
 use crate::diagnostic::{Diagnostic, Style};
 use crate::exec::{Executable, Interpreter, Limits, Profile, Run};
+use crate::link::link_library;
 use crate::pipeline::{Options, build_ir, build_mir};
 use crate::runtime::{BUAA_SYMBOL, Dialect};
 use crate::support::source::Source;

@@ -50,7 +50,7 @@ fn write_for_ir(
         Analysis::Dominators => graph.write_dominators(f),
         Analysis::Frontiers => graph.write_frontiers(f),
         _ => {
-            let liveness = ir::liveness::live_values(function, graph.cfg);
+            let liveness = crate::ir_analysis::liveness::live_values(function, graph.cfg);
             graph.write_liveness(f, &liveness, |local| {
                 Some(printer.value(local.value(function)).to_string())
             })

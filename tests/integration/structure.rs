@@ -191,15 +191,24 @@ fn imports_point_down_the_table_of_modules() {
 }
 
 #[test]
+fn the_stages_do_not_import_each_other() {
+    let stages = ["frontend", "opt", "backend", "exec"].map(|name| vec![name.to_owned()]);
+    let graph = Crate::read().graph();
+    for (target, file) in stages.iter().flat_map(|stage| &graph[stage]) {
+        let is_stage = stages.contains(target) || target == &["link"];
+        assert!(!is_stage, "{} imports {}", file.join("::"), target[0]);
+    }
+}
+
+#[test]
 fn each_pass_is_in_a_file_that_bears_its_name() {
     let source = Crate::read();
     let table = &source.0[&["pipeline", "passes"].map(String::from)[..]];
     for pass in toyc::pass_names() {
         let name = pass.replace('-', "_");
-        let homes = source
-            .0
-            .keys()
-            .filter(|path| ["opt", "backend"].contains(&path.first().map_or("", String::as_str)));
+        let homes = source.0.keys().filter(|path| {
+            ["opt", "link", "backend"].contains(&path.first().map_or("", String::as_str))
+        });
         assert_eq!(
             homes.filter(|path| path.ends_with(std::slice::from_ref(&name))).count(),
             1,

@@ -7,8 +7,8 @@
 
 use super::data_layout::MARGIN;
 use super::selector::{Selected, Selector};
-use crate::ir::linear::Linear;
 use crate::ir::{InstId, InstKind, Value};
+use crate::ir_analysis::linear::Linear;
 use crate::mir::Operand::{self, Imm};
 use crate::mir::{Opcode, Place, Reg};
 

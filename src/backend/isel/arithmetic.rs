@@ -1,8 +1,8 @@
 //! Selects arithmetic and conversions.
 
 use super::selector::Selector;
-use crate::ir::ranges::Interval;
 use crate::ir::{BinaryOp, CastOp, Type, Value};
+use crate::ir_analysis::ranges::Interval;
 use crate::mir::{Opcode, Operand};
 
 impl Selector<'_> {

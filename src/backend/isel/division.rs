@@ -2,7 +2,7 @@
 //! each deals with signs, and is left out where an operand is known not to be negative.
 
 use super::builder::Builder;
-use crate::ir::ranges::Interval;
+use crate::ir_analysis::ranges::Interval;
 use crate::mir::Opcode::*;
 use crate::mir::Operand::{self, Imm};
 use crate::mir::Reg;

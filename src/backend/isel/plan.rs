@@ -4,8 +4,8 @@ use super::regions::Regions;
 use super::save_point::SavePoint;
 use super::scalar_unit;
 use crate::analysis::loops::Loops;
-use crate::ir::ranges::{Ranges, ranges};
 use crate::ir::{BlockId, Function, InstId, InstKind, Module, Value};
+use crate::ir_analysis::ranges::{Ranges, ranges};
 use crate::support::id::{SecondaryMap, table_for};
 
 pub(super) struct Plan {

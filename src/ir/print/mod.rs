@@ -6,8 +6,8 @@ use std::fmt::{self, Display, Formatter, from_fn};
 
 use indexmap::IndexSet;
 
-use super::intrinsics::IntrinsicCall;
 use super::types::ellipsis;
+use super::vectors::intrinsics::IntrinsicCall;
 use super::{
     BlockId, Callee, Function, InstId, InstKind, Module, Name, Type, Value, VectorConstant,
 };

@@ -8,12 +8,13 @@
 //! - A definition dominates its uses. A phi uses its operand at the end of the predecessor.
 
 mod flaw;
+mod type_rules;
 
 use std::fmt::from_fn;
 
 use self::flaw::Flaw;
+use self::type_rules::types_fit;
 use super::print::FunctionPrinter;
-use super::type_rules::types_fit;
 use super::{BlockId, Function, Inst, InstId, InstKind, Module, Value};
 use crate::analysis::cfg::Cfg;
 use crate::analysis::dominators::Dominators;
@@ -40,7 +41,7 @@ pub(crate) fn verify(module: &Module) -> Result<(), Violation> {
 }
 
 /// For what has just been read. The complaint has the names that the file has.
-pub(super) fn verify_file(module: &Module) -> Result<(), Diagnostic> {
+pub(crate) fn verify_file(module: &Module) -> Result<(), Diagnostic> {
     module.definitions().try_for_each(|function| {
         verify_function(module, function).map_err(|(culprit, flaw)| match culprit {
             Culprit::Inst(id) => flaw.explain(function, id),

@@ -4,8 +4,8 @@ use super::body::{Position, TOP};
 use super::decision::{Obstacle, Touch};
 use super::evolution::Evolution;
 use super::polynomial::{Atom, Poly};
-use crate::ir::linear::Linear;
 use crate::ir::{InstId, InstKind, Module, Type, Value};
+use crate::ir_analysis::linear::Linear;
 use crate::opt::support::alias::Regions;
 
 #[derive(Clone)]

@@ -4,11 +4,11 @@
 use smallvec::SmallVec;
 
 use super::polynomial::{Atom, Poly};
-use crate::ir::linear::Linear;
 use crate::ir::{
     BinaryOp, BlockId, CastOp, Function, Inst, InstId, InstKind, LANES, Module, Predicate, Type,
     Value,
 };
+use crate::ir_analysis::linear::Linear;
 use crate::opt::support::demote::Variables;
 use crate::support::source::Span;
 

@@ -24,8 +24,8 @@ use super::builder::{Builder, Variable};
 use super::decision::Fold;
 use super::plan::Plan;
 use super::track::{Key, Track};
-use crate::ir::linear::Linear;
 use crate::ir::{BinaryOp, BlockId, InstId, InstKind, LANES, Type, Value};
+use crate::ir_analysis::linear::Linear;
 use crate::opt::support::{cost, is_harmless};
 use crate::support::source::Span;
 

@@ -2,8 +2,8 @@
 
 use smallvec::smallvec;
 
-use crate::ir::linear::Linear;
 use crate::ir::{CastOp, Function, InstId, InstKind, MemoryOp, Module, Type, Types, Value};
+use crate::ir_analysis::linear::Linear;
 use crate::opt::support::alias::variable_type;
 use crate::support::source::Span;
 

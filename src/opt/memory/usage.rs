@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::ir::linear::Linear;
 use crate::ir::{FuncId, Function, InstId, Module, Type, Value};
+use crate::ir_analysis::linear::Linear;
 use crate::opt::support::alias::{is_in_bounds, variable_type};
 
 #[derive(Default)]

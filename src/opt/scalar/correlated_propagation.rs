@@ -6,12 +6,12 @@
 //!     s += i / 2;
 //! ```
 //!
-//! The knowledge comes from [`ranges`](crate::ir::ranges) (Patterson, "Accurate Static Branch
+//! The knowledge comes from [`ranges`](crate::ir_analysis::ranges) (Patterson, "Accurate Static Branch
 //! Prediction by Value Range Propagation", 1995).
 
 use crate::analysis::dominators::Dominators;
-use crate::ir::ranges::ranges;
 use crate::ir::{BinaryOp, InstKind, Module, Replacements, Value};
+use crate::ir_analysis::ranges::ranges;
 use crate::opt::support::each_function;
 
 pub(crate) fn run(module: &mut Module) {

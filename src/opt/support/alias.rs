@@ -14,10 +14,10 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::termination::{doubtful_latches, turning_blocks};
 use crate::analysis::call_graph::CallGraph;
 use crate::analysis::dominators::Dominators;
-use crate::ir::linear::Linear;
 use crate::ir::{
     Callee, FuncId, Function, GlobalId, InstId, InstKind, MemoryOp, Module, Type, Value,
 };
+use crate::ir_analysis::linear::Linear;
 use crate::runtime::{self, library_function};
 use crate::support::id::{EntityRef, SecondaryMap, table_for};
 

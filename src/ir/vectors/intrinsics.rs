@@ -4,12 +4,12 @@ use std::fmt::{Display, from_fn};
 
 use smallvec::{SmallVec, smallvec};
 
-use super::{Function, Inst, InstKind, Module, Type, TypeKind, Types, Value};
+use crate::ir::{Function, Inst, InstKind, Module, Type, TypeKind, Types, Value};
 
 /// Of each lane's access.
 const ALIGNMENT: Value = Value::Int(4);
 
-pub(super) struct IntrinsicCall {
+pub(in crate::ir) struct IntrinsicCall {
     pub name: String,
     pub args: SmallVec<[Value; 4]>,
 }

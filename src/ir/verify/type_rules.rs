@@ -1,6 +1,6 @@
 //! Which types each instruction takes and gives.
 
-use super::{Callee, CastOp, Function, Inst, InstKind, LANES, Module, Type, Types, Value};
+use crate::ir::{Callee, CastOp, Function, Inst, InstKind, LANES, Module, Type, Types, Value};
 
 pub(super) fn types_fit(module: &Module, function: &Function, inst: &Inst) -> bool {
     let types = &module.types;

@@ -3,6 +3,8 @@
 //! Arithmetic, comparisons, casts, `select` and `getelementptr` work on them lane by lane. A vector
 //! of `i1` is a *mask*: it says which lanes are *on*. Branches stay scalar.
 
+pub(super) mod intrinsics;
+
 use super::{Function, InstKind, Module, Type, Value};
 
 /// The lanes of a wave.

@@ -15,9 +15,9 @@ mod interval;
 use rustc_hash::FxHashMap;
 
 pub(crate) use self::interval::Interval;
-use super::{BlockId, CastOp, Function, InstId, InstKind, Outcomes, Type, Value};
 use crate::analysis::cfg::{BlockList, Cfg};
 use crate::analysis::dominators::Dominators;
+use crate::ir::{BlockId, CastOp, Function, InstId, InstKind, Outcomes, Type, Value};
 use crate::support::id::{EntityRef, SecondaryMap, table_for};
 
 /// After this many, every phi that a back edge feeds can be anything.

@@ -9,9 +9,10 @@
 
 use std::sync::LazyLock;
 
+use super::linker;
 use crate::frontend;
-use crate::ir::linear::Linear;
 use crate::ir::{self, Global, Linkage, MemoryOp, Module, Piece, Signature, Type, Value};
+use crate::ir_analysis::linear::Linear;
 use crate::opt::mem2reg;
 use crate::runtime::{self, Dialect, Provider, library_function};
 use crate::support::source::{Source, Span};
@@ -66,7 +67,7 @@ fn link(module: &mut Module, library: &LazyLock<Module>, provider: fn(&str) -> O
         module.globals.values().filter(|it| it.linkage == Linkage::Imported).map(|it| &it.name);
     let functions = module.functions.values().filter(|it| it.is_declaration()).map(|it| &it.name);
     if globals.chain(functions).any(|name| provider(name).is_some()) {
-        *module = ir::link_library(module, library, provider);
+        *module = linker::link_library(module, library, provider);
     }
     let symbols = module.functions.len();
     let is_mistyped = correct_declarations(module) | give_main_a_result(module);

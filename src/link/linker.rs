@@ -1,12 +1,15 @@
-//! Linking: makes one module of several. A declaration becomes the definition of its name, if some
+//! The linker makes one module of several. A declaration becomes the definition of its name, if some
 //! module has one. The result has opaque pointers, so files need not agree on what they point to.
 //!
 //! Symbols are copied as they are found to be needed, so a library gives only what is used.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
-use super::{Callee, FuncId, Function, Global, InstKind, Linkage, Module, Type, TypeKind, Value};
-use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::diagnostic::{Code, Result};
+use crate::ir::{
+    Callee, CastOp, FuncId, Global, InstKind, Linkage, MemoryOp, Module, Replacements, Type,
+    TypeKind, Value,
+};
 use crate::support::source::Span;
 
 /// A global or a function, in the module of this number.
@@ -44,7 +47,7 @@ pub(crate) fn link(modules: &[Module]) -> Result<Module> {
 }
 
 /// `provider` names the library's definition for a declaration of either module, if it is to have one.
-pub(crate) fn link_library(
+pub(super) fn link_library(
     program: &Module,
     library: &Module,
     provider: impl Fn(&str) -> Option<&str>,
@@ -64,67 +67,6 @@ pub(crate) fn link_library(
         }
     }
     linker.run(1)
-}
-
-pub(crate) fn never_defined(name: &str, span: Span) -> Diagnostic {
-    Code::NeverDefined
-        .at(span, format!("`@{name}` is neither defined here nor in the runtime library"))
-}
-
-impl Module {
-    /// For a program that is to run, or to get its addresses.
-    pub fn check_globals_are_defined(&self) -> Result<()> {
-        let mut missing = None;
-        if self.globals.values().any(|global| global.linkage == Linkage::Imported) {
-            self.for_each_value(|value| match value {
-                Value::Global(id) if self.globals[id].linkage == Linkage::Imported => {
-                    missing = missing.or(Some(id))
-                }
-                _ => {}
-            });
-        }
-        missing
-            .map_or(Ok(()), |id| Err(never_defined(&self.globals[id].name, self.globals[id].span)))
-    }
-
-    fn symbols(
-        &self,
-        is_wanted: impl Fn(Linkage) -> bool,
-    ) -> impl Iterator<Item = (Value, &str, Span)> {
-        let globals = self
-            .globals
-            .iter()
-            .map(|(id, it)| (it.linkage, (Value::Global(id), &*it.name, it.span)));
-        let functions = self
-            .functions
-            .iter()
-            .map(|(id, it)| (it.linkage(), (Value::Function(id), &*it.name, it.span)));
-        globals
-            .chain(functions)
-            .filter(move |(linkage, _)| is_wanted(*linkage))
-            .map(|(_, symbol)| symbol)
-    }
-
-    /// For a module that is not the first in its source, or is no part of it.
-    pub fn map_spans(&mut self, change: impl Fn(Span) -> Span) {
-        let apply = |span: &mut Span| *span = if span.is_empty() { *span } else { change(*span) };
-        self.globals.values_mut().for_each(|global| apply(&mut global.span));
-        for function in self.functions.values_mut() {
-            apply(&mut function.span);
-            function.insts.values_mut().for_each(|inst| apply(&mut inst.span));
-            function.looping_allocas.iter_mut().flatten().for_each(apply);
-        }
-    }
-}
-
-impl Function {
-    fn linkage(&self) -> Linkage {
-        match (self.is_declaration(), self.is_internal) {
-            (true, _) => Linkage::Imported,
-            (_, true) => Linkage::Internal,
-            _ => Linkage::External,
-        }
-    }
 }
 
 struct Linker<'a> {
@@ -206,7 +148,7 @@ impl<'a> Linker<'a> {
                 let mut function = module.functions[id].clone();
                 function.params.iter_mut().for_each(|param| param.ty = self.ty(unit, param.ty));
                 function.result = self.ty(unit, function.result);
-                match super::MemoryOp::of(&function.name) {
+                match MemoryOp::of(&function.name) {
                     Some(op) => Value::Function(self.out.memory_intrinsic(op)),
                     None => Value::Function(self.out.add_function(function)),
                 }
@@ -220,7 +162,7 @@ impl<'a> Linker<'a> {
     fn translate_body(&mut self, unit: usize, id: FuncId) {
         let ids: Vec<_> = self.out.functions[id].all_insts().map(|(id, _)| id).collect();
         let (mut insts, mut casts) =
-            (std::mem::take(&mut self.out.functions[id].insts), super::Replacements::default());
+            (std::mem::take(&mut self.out.functions[id].insts), Replacements::default());
         for id in ids {
             let inst = &mut insts[id];
             inst.ty = self.ty(unit, inst.ty);
@@ -237,7 +179,7 @@ impl<'a> Linker<'a> {
                     *callee = copy;
                 }
                 // A circle of casts can only be in unreachable code, and stays.
-                &mut InstKind::Cast { op: super::CastOp::BitCast, value }
+                &mut InstKind::Cast { op: CastOp::BitCast, value }
                     if inst.ty == Type::PTR && casts.resolve(value) != Value::Inst(id) =>
                 {
                     casts.insert(id, value)
@@ -293,27 +235,5 @@ impl<'a> Linker<'a> {
             }
         };
         *self.types.entry((unit, ty)).or_insert(copy)
-    }
-}
-
-impl Module {
-    /// Where two symbols have one name, the one that the outside world knows keeps it.
-    pub fn make_names_distinct(&mut self) {
-        let globals = self.globals.values_mut().map(|it| (it.linkage, &mut it.name));
-        let mut names: Vec<_> = globals
-            .chain(self.functions.values_mut().map(|it| (it.linkage(), &mut it.name)))
-            .collect();
-        names.sort_by_key(|(linkage, _)| {
-            [Linkage::Imported, Linkage::External].iter().position(|it| it == linkage).unwrap_or(2)
-        });
-        let mut taken = FxHashSet::default();
-        names.retain(|(_, name)| !taken.insert(name.to_string()));
-        let mut suffixes = 2..;
-        for (_, name) in names {
-            let mut candidates = suffixes.by_ref().map(|suffix| format!("{name}.{suffix}"));
-            *name = candidates
-                .find(|candidate| taken.insert(candidate.clone()))
-                .expect("there is no end to the suffixes");
-        }
     }
 }

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::{Function, FunctionPrinter, InstId, InstKind, Module, Value};
 use crate::analysis::cfg::Cfg;
 use crate::analysis::liveness::{Accesses, Liveness};
+use crate::ir::{Function, FunctionPrinter, InstId, InstKind, Module, Value};
 use crate::support::id::{EntityRef, define_id};
 
 define_id! {

@@ -35,8 +35,8 @@ mod types;
 mod vectors;
 
 use self::parser::Parser;
-use super::Module;
 use crate::diagnostic::{Code, Result, look_alike};
+use crate::ir::Module;
 use crate::support::source::{File, Span};
 
 /// The result has passed the verifier.

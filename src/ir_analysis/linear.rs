@@ -5,7 +5,7 @@
 
 use smallvec::SmallVec;
 
-use super::{BinaryOp, CastOp, Function, InstKind, Step, Type, Types, Value};
+use crate::ir::{BinaryOp, CastOp, Function, InstKind, Step, Type, Types, Value};
 
 /// Bounds the work for each pointer.
 const MAX_STEPS: usize = 16;

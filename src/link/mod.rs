@@ -1,0 +1,9 @@
+//! Linking: makes one program of several files, and gives it what it uses of the C library.
+//!
+//! That library is compiled from C, so this stage imports the front end, and the back end need not.
+//! A SysY program in one file passes through unchanged.
+
+pub(crate) mod link_library;
+mod linker;
+
+pub(crate) use self::linker::link;
