@@ -30,6 +30,7 @@ mod backend;
 #[doc(hidden)]
 pub mod cli;
 mod diagnostic;
+mod dialect;
 mod exec;
 mod frontend;
 #[cfg(feature = "cli")]
@@ -50,12 +51,13 @@ mod views;
 
 pub use crate::backend::stack::amdgpu_mark_last_scratch_load::LastUse;
 pub use crate::diagnostic::Diagnostic;
+pub use crate::dialect::Dialect;
 pub use crate::exec::{Executable, Fault, Interpreter, Limit, Limits, Run, Stats};
 pub use crate::mir::Cpu;
 pub use crate::pipeline::{
     Analysis, Emit, Language, OptLevel, Options, Warnings, compile, pass_names,
 };
-pub use crate::runtime::{Dialect, runtime_library};
+pub use crate::runtime::runtime_library;
 pub use crate::support::clock::Clock;
 pub use crate::support::source::Source;
 pub use crate::views::log::compile_with_log;

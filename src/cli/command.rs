@@ -6,7 +6,6 @@ use std::path::PathBuf;
 use clap::error::{ContextKind, ErrorKind};
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use super::args::code::DialectName;
 use super::args::spelling;
 use super::compare::CompareArgs;
 use super::compile::CompileArgs;
@@ -17,6 +16,7 @@ use super::report::ReportArgs;
 use super::run::RunArgs;
 use super::shrink::ShrinkArgs;
 use super::test::TestArgs;
+use crate::Dialect;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -87,7 +87,7 @@ pub(super) struct RuntimeArgs {
     pub output: Option<PathBuf>,
     /// Whose library to print
     #[arg(long, default_value = "sysyf")]
-    pub dialect: DialectName,
+    pub dialect: Dialect,
 }
 
 /// Exits with status 2 if the command line is wrong.

@@ -5,7 +5,6 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::args::code::DialectName;
 use super::{Failure, files};
 use crate::grade::files::write_new;
 use crate::grade::generate::program;
@@ -25,7 +24,7 @@ pub struct GenerateArgs {
     seed: u64,
     /// The program keeps to this language
     #[arg(long, default_value = "sysyf")]
-    dialect: DialectName,
+    dialect: Dialect,
     /// Use only integers
     #[arg(long)]
     no_float: bool,
@@ -38,16 +37,12 @@ pub struct GenerateArgs {
 }
 
 pub fn generate(args: &GenerateArgs) -> Result<(), Failure> {
-    let dialect = args.dialect.get();
+    let dialect = args.dialect;
     let text_of = |seed| program(seed, dialect, !args.no_float);
     let Some((count, folder)) = args.count.zip(args.output.as_ref()) else {
         return files::write_output(args.output.as_deref(), &text_of(args.seed));
     };
-    let extension = match dialect {
-        Dialect::C => "c",
-        Dialect::CMinus => "cminus",
-        _ => "sy",
-    };
+    let extension = dialect.extension();
     for seed in (0..count).map(|offset| args.seed.wrapping_add(offset)) {
         let (path, text) = (folder.join(format!("seed{seed}.{extension}")), text_of(seed));
         write_new(&path, text.as_bytes()).map_err(Failure::new)?;

@@ -91,7 +91,7 @@ pub fn main() -> ExitCode {
         Command::Explain(args) => explain::explain(&args).map(|()| 0),
         Command::Report(args) => report::report(&args).map(|()| 0),
         Command::Runtime(args) => {
-            files::write_output(args.output.as_deref(), &crate::runtime_library(args.dialect.get()))
+            files::write_output(args.output.as_deref(), &crate::runtime_library(args.dialect))
                 .map(|()| 0)
         }
         Command::Completions { shell } => {

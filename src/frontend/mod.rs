@@ -27,13 +27,14 @@ pub(crate) use self::lower::lower;
 use self::reporter::Reporter;
 pub(crate) use self::warnings::find_warnings;
 use crate::diagnostic::Result;
-use crate::runtime::Dialect;
+use crate::dialect::Dialect;
 use crate::support::source::{File, Source};
 
 /// A file without errors.
 pub(crate) struct Checked<'s> {
     pub ast: Ast<'s>,
     facts: Facts<'s>,
+    dialect: Dialect,
 }
 
 /// With `strict`, whatever the definition of a SysY `dialect` lacks is an error.
@@ -43,12 +44,15 @@ pub(crate) fn analyze<'s>(
     dialect: Dialect,
     strict: bool,
 ) -> Result<Checked<'s>> {
-    let reporter = Reporter::new(strict && dialect != Dialect::C, subsets::own_extensions(dialect));
+    let reporter = Reporter::new(dialect, strict);
     let is_alone = source.units().len() == 1;
-    let checked = syntax::parse(source, unit, dialect, &reporter)
-        .map(|ast| Checked { facts: check(&ast, dialect, is_alone, &reporter), ast });
-    if let Some(checked) = checked.as_ref().filter(|_| strict) {
-        subsets::refuse_the_rest(checked, dialect, &reporter);
+    let checked = syntax::parse(source, unit, dialect, &reporter).map(|ast| Checked {
+        facts: check(&ast, dialect, is_alone, &reporter),
+        ast,
+        dialect,
+    });
+    if let Some(checked) = checked.as_ref().filter(|_| reporter.is_strict()) {
+        subsets::report_features(checked, &reporter);
     }
     reporter.finish().map(|()| checked.expect("the parser says why it has no tree"))
 }
@@ -57,5 +61,5 @@ pub(crate) fn analyze<'s>(
 #[cfg(test)]
 pub(crate) fn lower_for_test(text: &str) -> crate::ir::Module {
     let source = Source::new("test.c", text);
-    lower(&analyze(&source, source.first(), Dialect::SysY, false).unwrap(), &source, Dialect::SysY)
+    lower(&analyze(&source, source.first(), Dialect::SysY, false).unwrap(), &source)
 }

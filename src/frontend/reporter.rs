@@ -1,11 +1,11 @@
 //! Collects the mistakes of one program, from all steps of the front end.
 
 use std::cell::RefCell;
-use std::fmt::Display;
 
 use rustc_hash::FxHashSet;
 
 use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::dialect::{Dialect, Feature};
 use crate::support::source::Span;
 
 /// Nobody reads more, and finding them takes time.
@@ -41,9 +41,8 @@ impl Nesting {
 
 #[derive(Default)]
 pub(super) struct Reporter {
+    dialect: Dialect,
     strict: bool,
-    /// The ends of the names of the extensions that even strict checking accepts.
-    allowed: &'static [&'static str],
     errors: RefCell<Vec<Diagnostic>>,
     /// Each extension is refused once.
     refused: RefCell<FxHashSet<String>>,
@@ -52,8 +51,8 @@ pub(super) struct Reporter {
 }
 
 impl Reporter {
-    pub fn new(strict: bool, allowed: &'static [&'static str]) -> Reporter {
-        Reporter { strict, allowed, ..Reporter::default() }
+    pub fn new(dialect: Dialect, strict: bool) -> Reporter {
+        Reporter { dialect, strict, ..Reporter::default() }
     }
 
     pub fn error(&self, diagnostic: Diagnostic) {
@@ -69,8 +68,9 @@ impl Reporter {
         result.map_err(|error| self.error(error)).ok()
     }
 
+    /// Whether what a course's language lacks is refused.
     pub fn is_strict(&self) -> bool {
-        self.strict
+        self.strict && self.dialect != Dialect::C
     }
 
     pub fn is_full(&self) -> bool {
@@ -81,11 +81,21 @@ impl Reporter {
         self.errors.borrow().iter().any(is_wanted)
     }
 
-    /// Accepts an extension of the language, unless checking is strict.
-    pub fn extension(&self, span: Span, what: impl Display) {
+    /// The program uses `feature`. Under `--strict` that is an error, unless the dialect has it.
+    pub fn extension(&self, span: Span, feature: Feature) {
+        self.spelled_extension(span, feature, "");
+    }
+
+    /// The same for a keyword of C.
+    pub fn keyword(&self, span: Span, word: &str) {
+        self.spelled_extension(span, Feature::of_keyword(word), word);
+    }
+
+    /// The same for a feature that has several spellings, such as the shifts.
+    pub fn spelled_extension(&self, span: Span, feature: Feature, spelling: &str) {
         if self.strict
-            && let what = what.to_string()
-            && !self.allowed.iter().any(|allowed| what.ends_with(allowed))
+            && !self.dialect.has(feature)
+            && let what = feature.words().replace("{}", spelling)
             && self.refused.borrow_mut().insert(what.clone())
         {
             self.error(

@@ -10,7 +10,7 @@ use super::reporter::MAX_MESSAGES;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::support::source::Span;
 
-pub(crate) fn find_warnings(Checked { ast, facts }: &Checked<'_>) -> Vec<Diagnostic> {
+pub(crate) fn find_warnings(Checked { ast, facts, .. }: &Checked<'_>) -> Vec<Diagnostic> {
     let mut walk = Walk {
         ast,
         facts,

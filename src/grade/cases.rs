@@ -8,7 +8,7 @@ use walkdir::WalkDir;
 
 use super::files::stored;
 use super::layout::{Layout, SOURCE_EXTENSIONS};
-use crate::runtime::Dialect;
+use crate::dialect::Dialect;
 use crate::support::text::{counted, printable};
 
 pub(crate) struct Case {

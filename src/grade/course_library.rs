@@ -5,9 +5,10 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::files::read;
+use crate::dialect::Dialect;
 use crate::ir::{Module, Type};
 use crate::pipeline::{Language, Options, build_ir};
-use crate::runtime::{Dialect, library_function};
+use crate::runtime::library_function;
 use crate::support::source::{Source, Surroundings};
 use crate::support::text::is_plain_symbol;
 

@@ -17,10 +17,10 @@ use super::runners::Runners;
 use super::settings::{Goal, Runner, Settings};
 use super::trial::{Program, Trial};
 use super::verdict::{Finding, Verdict};
+use crate::dialect::Dialect;
 use crate::exec::{Limit, Limits};
 use crate::pipeline::{Emit, Language, OptLevel};
 use crate::run::Engine;
-use crate::runtime::Dialect;
 use crate::support::text::printable;
 
 /// The result of one case at one level.
@@ -202,19 +202,14 @@ impl<'a> Judge<'a> {
         }
         let may_be_dialect =
             program.options.language == Language::Source && failure.verdict != Verdict::TimeOut;
-        let passes_as = |&(dialect, _): &(Dialect, &str)| {
+        let passes_as = |&dialect: &Dialect| {
             let mut other = program.clone();
             std::mem::replace(&mut other.options.dialect, dialect) != dialect
                 && self.check(&other, trial, answer, &trial.limits).is_ok()
         };
-        let dialects = [
-            (Dialect::SysYF, "sysyf"),
-            (Dialect::SysY, "sysy"),
-            (Dialect::C, "c"),
-            (Dialect::Buaa, "buaa"),
-        ];
-        let help = dialects.into_iter().filter(|_| may_be_dialect).find(passes_as);
-        let help = help.map(|(_, name)| format!("help: the case passes with `--dialect {name}`"));
+
+        let help = Dialect::NAMED.iter().copied().filter(|_| may_be_dialect).find(passes_as);
+        let help = help.map(|it| format!("help: the case passes with `--dialect {}`", it.name()));
         (failure.with(&help.unwrap_or_default()), None)
     }
 }

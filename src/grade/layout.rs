@@ -1,8 +1,7 @@
 //! Where a course keeps the input and the answer of a program.
 
+use crate::dialect::Dialect;
 use std::path::{Path, PathBuf};
-
-use crate::runtime::Dialect;
 
 pub(super) const SOURCE_EXTENSIONS: [&str; 3] = ["sy", "c", "cminus"];
 

@@ -6,8 +6,9 @@ use std::{fs, io};
 
 use super::process::Workspace;
 use super::verdict::Finding;
+use crate::dialect::Dialect;
 use crate::exec::Limits;
-use crate::runtime::{BUAA_SYMBOL, Builtin, Dialect, is_of_cminus, runtime_library};
+use crate::runtime::{Builtin, library_for, runtime_library};
 
 const COURSE_LIBRARY: &str = "course.o";
 
@@ -95,14 +96,5 @@ fn dialect_of(ir: &str, given: Dialect) -> Dialect {
     let declarations = ir.lines().filter(|line| line.trim_start().starts_with("declare"));
     let names =
         declarations.filter_map(|line| Some(line.split_once('@')?.1.split('(').next()?.trim()));
-    if given == Dialect::Buaa || names.clone().any(|name| name == BUAA_SYMBOL) {
-        return Dialect::Buaa;
-    }
-    let mut builtins = names.clone().filter_map(Builtin::from_link_name);
-    let found = builtins.find(|(builtin, _)| !builtin.is_timer()).map(|(_, dialect)| dialect);
-    let is_cminus = names.clone().any(is_of_cminus);
-    match found {
-        Some(Dialect::SysY) | None if is_cminus => Dialect::CMinus,
-        _ => found.unwrap_or_default(),
-    }
+    library_for(given, names)
 }

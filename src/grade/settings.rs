@@ -4,10 +4,10 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::command::Template;
+use crate::dialect::Dialect;
 use crate::exec::Limits;
 use crate::pipeline::{OptLevel, Options};
 use crate::run::Engine;
-use crate::runtime::Dialect;
 use crate::support::source::Surroundings;
 
 pub(crate) struct Settings {

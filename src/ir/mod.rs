@@ -37,7 +37,7 @@ pub(crate) use self::value::Value;
 pub(crate) use self::vectors::{LANES, VectorConstant};
 use crate::analysis::call_graph::CallGraph;
 pub(crate) use crate::analysis::cfg::BlockId;
-use crate::runtime::{STREAMS, is_of_cminus, library_function};
+use crate::runtime::{STREAMS, library_function};
 use crate::support::id::{PrimaryMap, define_id};
 
 define_id! {
@@ -89,7 +89,8 @@ impl Module {
     /// use anything here.
     pub fn main_of_whole_program(&self) -> Option<FuncId> {
         let is_supplied = |name: &str| {
-            library_function(name).is_some() && !is_of_cminus(name) || MemoryOp::of(name).is_some()
+            library_function(name).is_some_and(|it| it.only_in.is_none())
+                || MemoryOp::of(name).is_some()
         };
         let is_whole =
             self.functions.values().all(|it| !it.is_declaration() || is_supplied(&it.name))

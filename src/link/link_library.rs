@@ -10,11 +10,12 @@
 use std::sync::LazyLock;
 
 use super::linker;
+use crate::dialect::Dialect;
 use crate::frontend;
 use crate::ir::{self, Global, Linkage, MemoryOp, Module, Piece, Signature, Type, Value};
 use crate::ir_analysis::linear::Linear;
 use crate::opt::mem2reg;
-use crate::runtime::{self, Dialect, Provider, library_function};
+use crate::runtime::{self, Provider, library_function};
 use crate::support::source::{Source, Span};
 
 static FOR_GPU: LazyLock<Module> = LazyLock::new(|| compile(|_| true));
@@ -25,7 +26,7 @@ fn compile(is_wanted: fn(Provider) -> bool) -> Module {
     let source = Source::new("libc.c", runtime::LIBC);
     let checked = frontend::analyze(&source, source.first(), Dialect::C, false)
         .expect("the library is valid C");
-    let mut module = frontend::lower(&checked, &source, Dialect::C);
+    let mut module = frontend::lower(&checked, &source);
     mem2reg::run(&mut module, &mut Default::default());
     module.map_spans(|_| Span::default());
     for function in module.functions.values_mut() {

@@ -154,9 +154,7 @@ fn read_unit(
         Emit::Nothing => {}
         Emit::Ast => *text += &checked.ast.to_string(),
         _ => {
-            return Ok(Some(
-                observer.step("lowering", || frontend::lower(&checked, source, options.dialect)),
-            ));
+            return Ok(Some(observer.step("lowering", || frontend::lower(&checked, source))));
         }
     }
     Ok(None)

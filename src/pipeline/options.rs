@@ -3,8 +3,8 @@
 use std::ops::RangeInclusive;
 
 use crate::backend::stack::amdgpu_mark_last_scratch_load::LastUse;
+use crate::dialect::Dialect;
 use crate::mir::{Cpu, Target};
-use crate::runtime::Dialect;
 use crate::support::clock::Clock;
 
 /// What the input is written in.

@@ -11,9 +11,7 @@ use crate::views::report::Part;
 use crate::{Dialect, Language, LastUse, OptLevel, Options, Source, Warnings};
 
 const LANGUAGES: [Language; 2] = [Language::Source, Language::Ir];
-/// A test compares these with the values of `--dialect`.
-const DIALECTS: &[Dialect] =
-    &[Dialect::SysYF, Dialect::SysY, Dialect::Buaa, Dialect::CMinus, Dialect::C];
+
 const LEVELS: [OptLevel; 4] = [OptLevel::O0, OptLevel::O1, OptLevel::O2, OptLevel::O3];
 const MARKINGS: [LastUse; 3] = [LastUse::Off, LastUse::Spills, LastUse::All];
 
@@ -53,7 +51,7 @@ pub(super) struct Program {
 pub(super) fn choices() -> Value {
     json!({
         "language": LANGUAGES.map(name),
-        "dialect": Vec::from_iter(DIALECTS.iter().map(name)),
+        "dialect": Vec::from_iter(Dialect::NAMED.iter().map(name)),
         "level": LEVELS.map(name),
         "lastUse": MARKINGS.map(name),
         "maxVgprs": [Options::VGPR_LIMITS.start(), Options::VGPR_LIMITS.end()],
@@ -78,7 +76,7 @@ impl Program {
     pub fn options(&self) -> Result<Options> {
         let options = Options {
             language: chosen(&LANGUAGES, &self.language, "language")?,
-            dialect: chosen(DIALECTS, &self.dialect, "dialect")?,
+            dialect: chosen(Dialect::NAMED, &self.dialect, "dialect")?,
             level: chosen(&LEVELS, &self.level, "level")?,
             last_use: chosen(&MARKINGS, &self.last_use, "marking")?,
             max_vgprs: self.max_vgprs,

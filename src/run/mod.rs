@@ -4,10 +4,11 @@ use std::io::{Read, Write};
 
 use crate::backend::emit;
 use crate::diagnostic::{Diagnostic, Style};
+use crate::dialect::Rule;
 use crate::exec::{Executable, Interpreter, Limits, Profile, Run};
 use crate::link::link_library;
 use crate::pipeline::{Options, build_ir, build_mir};
-use crate::runtime::{BUAA_SYMBOL, Dialect};
+use crate::runtime::library_for;
 use crate::support::source::Source;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -20,8 +21,9 @@ pub(crate) fn is_assembly(path: &std::path::Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("s"))
 }
 
-fn is_buaa<'a>(options: &Options, mut declared: impl Iterator<Item = &'a String>) -> bool {
-    options.dialect == Dialect::Buaa || declared.any(|name| name == BUAA_SYMBOL)
+fn is_buaa<'a>(options: &Options, declared: impl Iterator<Item = &'a String>) -> bool {
+    let names = Vec::from_iter(declared.map(String::as_str));
+    library_for(options.dialect, names.into_iter()).follows(Rule::GetintTakesNewline)
 }
 
 impl Interpreter {
@@ -86,7 +88,7 @@ impl<'a> Runnable<'a> {
 
     pub fn assemble(assembly: &Source, options: &Options) -> Result<Self, Refusal> {
         let mut executable = Executable::load(assembly)?;
-        executable.use_buaa_library(options.dialect == Dialect::Buaa);
+        executable.use_buaa_library(options.dialect.follows(Rule::GetintTakesNewline));
         Ok(Runnable::Gfx(Box::new(executable), None))
     }
 

@@ -7,7 +7,8 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashMap;
 
 use self::CType::{Double, Float, Int, Long, Pointer};
-use super::{Builtin, Dialect, Kind};
+use super::{Builtin, Kind};
+use crate::dialect::Dialect;
 
 /// The type of a parameter or a result. `Long` is also `size_t`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,6 +63,8 @@ pub(crate) struct LibraryFunction {
     pub result: Option<CType>,
     pub effects: Effects,
     pub provider: Provider,
+    /// The one dialect that has it. In the others, `input` is more likely a function of another file.
+    pub only_in: Option<Dialect>,
 }
 
 impl LibraryFunction {
@@ -206,8 +209,10 @@ fn by_name(groups: &[(&[Row], Provider, bool)]) -> ByName {
     let mut table = ByName::default();
     for &(rows, provider, is_variadic) in groups {
         for &(names, params, result, effects) in rows {
-            let function =
-                |name| LibraryFunction { name, params, is_variadic, result, effects, provider };
+            let function = |name| {
+                let only_in = Some(Dialect::CMinus).filter(|it| it.own_functions().contains(&name));
+                LibraryFunction { name, params, is_variadic, result, effects, provider, only_in }
+            };
             table.extend(names.split(' ').map(|name| (name, function(name))));
         }
     }

@@ -11,43 +11,7 @@ pub(crate) use self::functions::{
 };
 pub(crate) use self::headers::header;
 
-/// A variant of the language, with its runtime library.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Dialect {
-    /// SysYF, the language of the USTC compiler lab.
-    #[default]
-    SysYF,
-    /// SysY 2022, the language of the national compiler contest.
-    SysY,
-    /// The SysY of BUAA's compiler course.
-    Buaa,
-    /// C17.
-    C,
-    /// cminus-f, the language of USTC's other compiler course.
-    CMinus,
-}
-
-impl Dialect {
-    /// For a file whose name tells.
-    pub(crate) fn of(path: &std::path::Path) -> Option<Dialect> {
-        path.extension()?.eq_ignore_ascii_case("cminus").then_some(Dialect::CMinus)
-    }
-
-    /// What it may call besides the [`Builtin`]s, without a declaration and under `--strict` too.
-    pub(crate) fn own_functions(self) -> &'static [&'static str] {
-        match self {
-            Dialect::Buaa => &["getchar"],
-            Dialect::CMinus => &["input", "output", "outputFloat", NEGATIVE_INDEX_SYMBOL],
-            _ => &[],
-        }
-    }
-}
-
-/// Outside cminus-f, a name such as `input` is more likely of a function in another file.
-pub(crate) fn is_of_cminus(name: &str) -> bool {
-    Dialect::CMinus.own_functions().contains(&name)
-}
+use crate::dialect::{Dialect, Rule};
 
 /// A function of the runtime library.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -94,7 +58,7 @@ impl Builtin {
 
     /// The name in a program of `dialect`.
     pub fn source_name(self, dialect: Dialect) -> &'static str {
-        match (self, dialect) {
+        match (self, dialect.library()) {
             (Builtin::GetFloatArray, Dialect::SysYF) => "get_float_array",
             (Builtin::PutFloatArray, Dialect::SysYF) => "putfloatarray",
             (Builtin::StartTime, _) => "starttime",
@@ -119,7 +83,7 @@ impl Builtin {
             Builtin::StartTime => ("_sysy_starttime", "_sysy_starttime"),
             Builtin::StopTime => ("_sysy_stoptime", "_sysy_stoptime"),
         };
-        match dialect {
+        match dialect.library() {
             Dialect::SysYF => sysyf,
             _ => sysy,
         }
@@ -171,8 +135,24 @@ pub(crate) const LIBC: &str = concat!(
     include_str!("libc/string.c"),
 );
 
-/// Only BUAA's library has this function. There `getint` takes the end of its line too.
-pub(crate) const BUAA_SYMBOL: &str = "putstr";
+/// The dialect whose library a program needs, if it imports the functions `names` and was said to
+/// be in the dialect `given`. IR from a student's compiler shows its course in this way.
+pub(crate) fn library_for<'a>(
+    given: Dialect,
+    names: impl Iterator<Item = &'a str> + Clone,
+) -> Dialect {
+    if given == Dialect::Buaa || names.clone().any(|name| name == "putstr") {
+        return Dialect::Buaa;
+    }
+    let mut builtins = names.clone().filter_map(Builtin::from_link_name);
+    let shown = builtins.find(|(builtin, _)| !builtin.is_timer()).map(|(_, dialect)| dialect);
+    let own = || names.clone().find_map(|name| library_function(name)?.only_in);
+    match shown {
+        Some(Dialect::SysYF) => Dialect::SysYF,
+        _ => own().or(shown).unwrap_or(Dialect::SysYF),
+    }
+}
+
 /// What cminus-f calls for a negative subscript.
 pub(crate) const NEGATIVE_INDEX_SYMBOL: &str = "neg_idx_except";
 /// The kernel that an assembly file defines.
@@ -190,12 +170,12 @@ pub(crate) const OWN_SYMBOLS: [&str; 5] =
 
 /// The runtime library of `dialect` as C source, to be linked with toyc's IR.
 pub fn runtime_library(dialect: Dialect) -> String {
-    let (name, float_format) = match dialect {
+    let (name, float_format) = match dialect.library() {
         Dialect::SysYF => ("SysYF", "%f"),
         _ => ("SysY", "%a"),
     };
     let mut text = include_str!("runtime.c").replace("DIALECT", name).replace("%a", float_format);
-    let flag = if dialect == Dialect::Buaa { "1" } else { "0" };
+    let flag = if dialect.follows(Rule::GetintTakesNewline) { "1" } else { "0" };
     text = text.replace("IS_BUAA", flag);
     for builtin in Builtin::ALL {
         let [from, to] = [Dialect::SysY, dialect].map(|d| format!(" {}(", builtin.link_name(d)));

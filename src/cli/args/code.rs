@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use clap::builder::RangedU64ValueParser;
+use clap::builder::{PossibleValue, RangedU64ValueParser};
 use clap::{Arg, Args, ValueEnum};
 
 use crate::cli::has_color;
@@ -20,7 +20,7 @@ pub struct CodeArgs {
     levels: Vec<Level>,
     /// The variant of the language [default: sysyf, or cminus for a .cminus file]
     #[arg(long)]
-    dialect: Option<DialectName>,
+    dialect: Option<Dialect>,
     /// Refuse what the dialect's own definition lacks
     #[arg(long)]
     strict: bool,
@@ -78,13 +78,14 @@ enum Level {
     O3,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-pub enum DialectName {
-    Sysyf,
-    Sysy,
-    Buaa,
-    Cminus,
-    C,
+impl ValueEnum for Dialect {
+    fn value_variants<'a>() -> &'a [Dialect] {
+        Dialect::NAMED
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(PossibleValue::new(self.name()))
+    }
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -127,18 +128,6 @@ fn amdgcn_triple(triple: &str) -> Result<String, &'static str> {
         .ok_or("toyc's only target is amdgcn-amd-amdhsa")
 }
 
-impl DialectName {
-    pub fn get(self) -> Dialect {
-        match self {
-            DialectName::Sysyf => Dialect::SysYF,
-            DialectName::Sysy => Dialect::SysY,
-            DialectName::Buaa => Dialect::Buaa,
-            DialectName::Cminus => Dialect::CMinus,
-            DialectName::C => Dialect::C,
-        }
-    }
-}
-
 impl CodeArgs {
     pub fn style(&self) -> Style {
         match self.diagnostics {
@@ -159,7 +148,7 @@ impl CodeArgs {
     }
 
     pub fn given_dialect(&self) -> Option<Dialect> {
-        self.dialect.map(DialectName::get)
+        self.dialect
     }
 
     /// In the order given.

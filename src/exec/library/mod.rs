@@ -15,7 +15,8 @@ use self::scanner::Scanner;
 use self::timers::Timers;
 use super::fault::Cause;
 use super::{Limit, Limits};
-use crate::runtime::{Builtin, CType, Dialect, LibraryFunction, Provider, library_function};
+use crate::dialect::Dialect;
+use crate::runtime::{Builtin, CType, LibraryFunction, Provider, library_function};
 use crate::support::clock::Stopwatch;
 
 const EOF: u64 = u32::MAX as u64;

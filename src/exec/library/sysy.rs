@@ -2,8 +2,9 @@
 
 use super::conversion::Conversion;
 use super::{Caller, EOF, Library, printf};
+use crate::dialect::Dialect;
 use crate::exec::fault::Cause;
-use crate::runtime::{Builtin, CType, Dialect, Kind};
+use crate::runtime::{Builtin, CType, Kind};
 
 impl Library<'_> {
     pub(super) fn call_builtin<C: Caller>(

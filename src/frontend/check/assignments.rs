@@ -3,6 +3,7 @@
 use super::Checker;
 use super::conversions::Purpose;
 use crate::diagnostic::{Code, Result};
+use crate::dialect::{Feature, Rule};
 use crate::frontend::ast::*;
 
 impl Checker<'_, '_> {
@@ -15,16 +16,16 @@ impl Checker<'_, '_> {
     ) -> Result<Ty> {
         let span = self.span(id);
         match op {
-            Some(op) => self
-                .reporter
-                .extension(span, format_args!("the compound assignment `{}=`", op.symbol())),
+            Some(op) => {
+                self.reporter.spelled_extension(span, Feature::CompoundAssignment, op.symbol())
+            }
             None if self.unused != Some(id) => {
-                self.reporter.extension(span, "an assignment as an expression")
+                self.reporter.extension(span, Feature::AssignmentValue)
             }
             None => {}
         }
         if target != self.ast.without_parentheses(target) {
-            self.reporter.extension(self.span(target), "a target in parentheses");
+            self.reporter.extension(self.span(target), Feature::ParenthesizedTarget);
         }
         let target_type = self.expression(target).and_then(|ty| self.changeable(target, ty));
         let (ty, found) = self.both(target_type, |checker| checker.value(value))?;
@@ -46,13 +47,16 @@ impl Checker<'_, '_> {
     ) -> Result<Ty> {
         let ty = self.expression(target)?;
         let is_fixed = !self.is_place(target) || self.facts.constants[target].is_some();
-        if is_prefix && is_fixed && matches!(ty.unqualified(), Ty::INT | Ty::FLOAT) && !self.is_c()
+        if is_prefix
+            && is_fixed
+            && matches!(ty.unqualified(), Ty::INT | Ty::FLOAT)
+            && self.follows(Rule::TakesAllOfSysY)
         {
             self.facts.sign_pairs.insert(id);
             self.facts.constants[id] = self.facts.constants[target];
             return Ok(ty.unqualified());
         }
-        self.reporter.extension(self.span(id), format_args!("`{0}{0}`", op.symbol()));
+        self.reporter.spelled_extension(self.span(id), Feature::Step, op.symbol());
         let ty = self.changeable(target, ty)?;
         self.require_scalar(target, ty)?;
         self.require_stride(target, ty).map(|()| ty)

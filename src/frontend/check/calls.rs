@@ -3,12 +3,13 @@
 use super::Checker;
 use super::conversions::Purpose;
 use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::dialect::{Dialect, Feature, Rule};
 use crate::frontend::ast::*;
 use crate::frontend::facts::{Role, SpecialCall};
 use crate::frontend::format_string::{self, Piece};
 use crate::frontend::not_in_language::{missing_feature, needs_header};
 use crate::frontend::types::Signature;
-use crate::runtime::{Builtin, CType, Dialect, Kind, is_of_cminus, library_function};
+use crate::runtime::{Builtin, CType, Kind, library_function};
 use crate::support::source::Span;
 use crate::support::text::counted;
 
@@ -31,7 +32,7 @@ impl<'s> Checker<'_, 's> {
     /// does not.
     pub(super) fn call(&mut self, id: ExprId, callee: ExprId, args: &[ExprId]) -> Result<Ty> {
         let ExprKind::Name(text) = self.ast.exprs[callee].kind else {
-            self.reporter.extension(self.span(callee), "a call of an expression");
+            self.reporter.extension(self.span(callee), Feature::IndirectCall);
             self.expression(callee)?;
             return self.ordinary_call(callee, args);
         };
@@ -64,12 +65,14 @@ impl<'s> Checker<'_, 's> {
             declared.is_broken
                 || types.target(declared.ty).is_some_and(|target| types.signature(target).is_some())
         };
-        visible.filter(|decl| self.is_c() || is_callable(decl)).or_else(|| {
-            let hidden = [&self.linked, &self.library]
-                .into_iter()
-                .filter_map(|names| names.get(name).copied());
-            hidden.filter(|_| visible.is_some()).find(|&decl| self.role(decl) == Role::Function)
-        })
+        visible.filter(|decl| !self.follows(Rule::TakesAllOfSysY) || is_callable(decl)).or_else(
+            || {
+                let hidden = [&self.linked, &self.library]
+                    .into_iter()
+                    .filter_map(|names| names.get(name).copied());
+                hidden.filter(|_| visible.is_some()).find(|&decl| self.role(decl) == Role::Function)
+            },
+        )
     }
 
     fn ordinary_call(&mut self, callee: ExprId, args: &[ExprId]) -> Result<Ty> {
@@ -125,7 +128,7 @@ impl<'s> Checker<'_, 's> {
     }
 
     pub(super) fn is_in_a_library(&self, name: &str) -> bool {
-        library_function(name).is_some() && (self.dialect == Dialect::CMinus || !is_of_cminus(name))
+        library_function(name).is_some_and(|it| it.only_in.is_none_or(|own| own == self.dialect))
     }
 
     fn library_type(&mut self, name: &'s str) -> Option<Ty> {
@@ -154,8 +157,7 @@ impl<'s> Checker<'_, 's> {
             let other = [Dialect::SysY, Dialect::SysYF]
                 .into_iter()
                 .find_map(|dialect| find_builtin(name.text, dialect))?;
-            self.reporter
-                .extension(name.span, format_args!("the other dialect's name `{}`", name.text));
+            self.reporter.spelled_extension(name.span, Feature::OtherLibraryName, name.text);
             Some(other)
         })
     }
@@ -176,9 +178,8 @@ impl<'s> Checker<'_, 's> {
             (_, Some((_, var))) => error.with_label(span_of(var), "this is a variable"),
             _ if self.is_in_a_library(text) => Code::Extension
                 .at(span, format!("`{text}` is an extension, which `--strict` refuses")),
-            _ if is_of_cminus(text) => {
-                error.with_help("cminus-f has it: for that language, add `--dialect cminus`")
-            }
+            _ if let Some(other) = library_function(text).and_then(|it| it.only_in) => error
+                .with_help(format!("another language has it: add `--dialect {}`", other.name())),
             _ => missing_feature(text, span).unwrap_or_else(|| {
                 needs_header(text, error).suggesting(
                     text,
@@ -229,11 +230,8 @@ impl<'s> Checker<'_, 's> {
         name: Ident<'_>,
         args: &[ExprId],
     ) -> Result<Ty> {
-        match (name.text, self.dialect) {
-            ("putf", Dialect::SysY) | ("printf", Dialect::Buaa) => {}
-            ("putf", _) => self.reporter.extension(name.span, "`putf` in SysYF"),
-            _ => self.reporter.extension(name.span, "`printf`"),
-        }
+        let feature = if name.text == "putf" { Feature::Putf } else { Feature::Printf };
+        self.reporter.extension(name.span, feature);
         let is_unused = self.unused == Some(id);
         let (format, values) = args.split_first().ok_or_else(|| no_format(name))?;
         let pieces = match self.ast.exprs[*format].kind {
@@ -260,8 +258,7 @@ impl<'s> Checker<'_, 's> {
             self.facts.special_calls.insert(id, SpecialCall::Putf(pieces));
             return Ok(Ty::VOID);
         }
-        self.reporter
-            .extension(self.span(*format), "all that C's `printf` has beyond `%d`, `%c` and `%f`");
+        self.reporter.extension(self.span(*format), Feature::FormatOfC);
         let text = self.value(*format)?;
         if !self.facts.types.target(text).is_some_and(Ty::is_character) {
             return Err(no_format(name));

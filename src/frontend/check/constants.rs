@@ -4,11 +4,11 @@ use std::fmt::Display;
 
 use super::Checker;
 use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::dialect::Rule;
 use crate::frontend::arithmetic::{convert, is_true, number};
 use crate::frontend::ast::*;
 use crate::frontend::facts::Initial;
 use crate::ir::Value;
-use crate::runtime::Dialect;
 
 impl Checker<'_, '_> {
     pub(super) fn constant_integer(&mut self, id: ExprId, what: &str) -> Result<i64> {
@@ -19,7 +19,7 @@ impl Checker<'_, '_> {
     /// Whether a variable of type `ty` still has its initial value here. In BUAA's language one
     /// global may start from another.
     pub(super) fn has_known_value(&self, ty: Ty) -> bool {
-        ty.is_const() || self.dialect == Dialect::Buaa && self.body.function.is_none()
+        ty.is_const() || self.follows(Rule::GlobalsReadGlobals) && self.body.function.is_none()
     }
 
     /// The scalar of type `ty` that `var` has at `offset`, if that is known.

@@ -2,6 +2,7 @@
 
 use super::Checker;
 use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::dialect::{Feature, Rule};
 use crate::frontend::arithmetic::{convert, number};
 use crate::frontend::ast::*;
 use crate::frontend::reporter::MAX_MESSAGES;
@@ -59,7 +60,7 @@ impl Checker<'_, '_> {
     /// Outside `--dialect c`, a pointer to `char` will do for one to `unsigned char`, as with gcc.
     pub(super) fn are_same_targets(&self, a: Ty, b: Ty) -> bool {
         self.facts.types.are_compatible(a, b)
-            || !self.is_c() && a.is_integer() && a.unsigned() == b.unsigned()
+            || self.follows(Rule::TakesAllOfSysY) && a.is_integer() && a.unsigned() == b.unsigned()
     }
 
     /// A constant 0, or `(void *)0`.
@@ -91,7 +92,7 @@ impl Checker<'_, '_> {
     }
 
     pub(super) fn cast(&mut self, id: ExprId, to: DeclId, operand: ExprId) -> Result<Ty> {
-        self.reporter.extension(self.span(id), "a cast");
+        self.reporter.extension(self.span(id), Feature::Cast);
         let to = self.declared_type(to);
         let (to, from) = self.both(to, |checker| checker.value(operand))?;
         let (to, types) = (to.unqualified(), &self.facts.types);
@@ -126,7 +127,11 @@ impl Checker<'_, '_> {
     /// Warns if `id` comes to 64 bits by way of SysY's 32, where C's literal would have had 64.
     #[inline]
     pub(super) fn note_widening(&mut self, id: ExprId, from: Ty, to: Ty) {
-        if from == to || self.is_c() || !to.is_number() || to.as_number().width() < 64 {
+        if from == to
+            || self.follows(Rule::LiteralsOfC)
+            || !to.is_number()
+            || to.as_number().width() < 64
+        {
             return;
         }
         let is_narrow = from == Ty::INT || (from, to.unqualified()) == (Ty::FLOAT, Ty::DOUBLE);

@@ -2,6 +2,7 @@
 
 use super::{Checker, redefinition};
 use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::dialect::{Feature, Rule};
 use crate::frontend::ast::*;
 use crate::frontend::facts::Declared;
 use crate::frontend::types::Signature;
@@ -101,7 +102,7 @@ impl Checker<'_, '_> {
             ..0 if self.facts.type_of[id].is_signed() => {
                 format!("an array size cannot be negative, but this is {len}")
             }
-            0 if self.is_c() => "an array size cannot be zero".into(),
+            0 if !self.follows(Rule::TakesAllOfSysY) => "an array size cannot be zero".into(),
             _ => return Ok(len as u64),
         };
         Err(Code::ArraySize.at(self.span(id), message))
@@ -130,15 +131,14 @@ impl Checker<'_, '_> {
     fn parameter_type(&mut self, param: DeclId) -> Result<Ty> {
         let Decl { name, derivations, specifiers, .. } = self.ast.decls[param];
         if specifiers.is_const {
-            self.reporter.extension(name.span, "a `const` parameter");
+            self.reporter.extension(name.span, Feature::ConstParameter);
         }
         let ty = match self.ast[derivations].split_first() {
             Some((&first, rest))
                 if let Derivation::Array(ignored) = self.ast.derivations[first] =>
             {
                 if let Some(len) = ignored {
-                    self.reporter
-                        .extension(self.span(len), "a size in a parameter's first brackets");
+                    self.reporter.extension(self.span(len), Feature::SizedParameter);
                     self.integer(len, "an array size")?;
                 }
                 let element = self.derived_type(param, rest)?;

@@ -2,6 +2,7 @@
 
 use super::Checker;
 use crate::diagnostic::{Code, Result};
+use crate::dialect::Feature;
 use crate::frontend::arithmetic::number;
 use crate::frontend::ast::*;
 
@@ -35,7 +36,7 @@ impl Checker<'_, '_> {
                 Ok(ty)
             }
             ExprKind::String(text) => {
-                self.reporter.extension(span, "a string as a value");
+                self.reporter.extension(span, Feature::StringValue);
                 let Text { element, ref units, .. } = self.ast.strings[text];
                 Ok(self.facts.types.array_of(element, Some(units.len() as u32 + 1)))
             }

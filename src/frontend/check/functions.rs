@@ -3,15 +3,15 @@
 use super::statements::Body;
 use super::{Checker, redefinition};
 use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::dialect::{Feature, Rule};
 use crate::frontend::ast::*;
 use crate::frontend::not_in_language::not_in_language;
 use crate::frontend::types::Signature;
-use crate::runtime::Dialect;
 
 impl Checker<'_, '_> {
     pub(super) fn function(&mut self, id: DeclId) {
         let Some(body) = self.ast.decls[id].body else {
-            self.reporter.extension(self.ast.decls[id].name.span, "a prototype");
+            self.reporter.extension(self.ast.decls[id].name.span, Feature::Prototype);
             self.reporter.note(self.refuse_value(id, "a function"));
             return;
         };
@@ -70,7 +70,7 @@ impl Checker<'_, '_> {
     /// cminus-f writes `void main(void)` for a `main` that returns 0.
     pub(super) fn is_void_main(&self, id: DeclId) -> bool {
         let decl = &self.ast.decls[id];
-        self.dialect == Dialect::CMinus
+        self.follows(Rule::VoidMain)
             && decl.name.text == "main"
             && matches!(decl.specifiers.base, Base::Basic(Ty::VOID))
     }

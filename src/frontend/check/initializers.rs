@@ -18,9 +18,9 @@ use super::Checker;
 use super::conversions::Purpose;
 use super::declarators::MAX_OBJECT_BYTES;
 use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::dialect::{Feature, Rule};
 use crate::frontend::ast::*;
 use crate::frontend::facts::Initial;
-use crate::runtime::Dialect;
 use crate::support::source::Span;
 
 #[derive(Clone, Copy)]
@@ -67,12 +67,12 @@ impl Checker<'_, '_> {
         let open = self.facts.types.array(ty).filter(|(_, len)| len.is_none());
         let size = match open {
             Some(_) => {
-                self.reporter.extension(name.span, "an array whose initialiser gives its size");
+                self.reporter.extension(name.span, Feature::OpenArray);
                 MAX_OBJECT_BYTES
             }
             None => self.size_of(ty, name.span, "a variable")?,
         };
-        let is_sysyf = self.dialect == Dialect::SysYF
+        let is_sysyf = self.follows(Rule::BracesStartRows)
             && matches!(self.facts.types.innermost(ty).unqualified(), Ty::INT | Ty::FLOAT);
         let mut filling = Filling {
             var,

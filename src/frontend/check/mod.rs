@@ -26,7 +26,7 @@ use super::facts::{Facts, Role};
 use super::per_variable::PerVariable;
 use super::reporter::{Nesting, Reporter};
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::runtime::Dialect;
+use crate::dialect::{Dialect, Rule};
 use crate::support::id::table_for;
 use crate::support::source::Span;
 
@@ -43,7 +43,7 @@ pub(super) fn check<'s>(
     let mut checker = Checker {
         ast,
         dialect,
-        is_whole_sysy: is_alone && dialect != Dialect::C,
+        is_whole_sysy: is_alone && !dialect.follows(Rule::DeclarationsOfC),
         reporter,
         facts: Facts {
             type_of: table_for(&ast.exprs),
@@ -146,7 +146,12 @@ impl Checker<'_, '_> {
         self.facts.declared[id].role
     }
 
+    fn follows(&self, rule: Rule) -> bool {
+        self.dialect.follows(rule)
+    }
+
+    /// Whether declarations mean what they do in C.
     fn is_c(&self) -> bool {
-        self.dialect == Dialect::C
+        self.follows(Rule::DeclarationsOfC)
     }
 }

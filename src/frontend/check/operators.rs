@@ -2,6 +2,7 @@
 
 use super::Checker;
 use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::dialect::{Feature, Rule};
 use crate::frontend::arithmetic::{convert, fold_binary, fold_unary, is_true, operand_type};
 use crate::frontend::ast::*;
 
@@ -14,7 +15,7 @@ impl Checker<'_, '_> {
         match op {
             UnaryOp::Not => self.truth_value(id, op.symbol()),
             UnaryOp::BitNot => {
-                self.reporter.extension(self.span(id), "the bit operator `~`");
+                self.reporter.spelled_extension(self.span(id), Feature::BitOperator, "~");
                 self.require_integers(id, op.symbol(), &[own])?
             }
             UnaryOp::Plus | UnaryOp::Minus => {}
@@ -29,14 +30,14 @@ impl Checker<'_, '_> {
         let (mut lhs, links) = self.ast.chain(id, |link| link.op != BinaryOp::Comma);
         let mut result = self.scalar(lhs);
         for Link { id, op, rhs } in links {
-            let what = match op {
-                BinaryOp::BitAnd | BinaryOp::BitOr | BinaryOp::BitXor => Some("the bit operator"),
-                BinaryOp::Shl | BinaryOp::Shr => Some("the shift"),
+            let feature = match op {
+                BinaryOp::BitAnd | BinaryOp::BitOr | BinaryOp::BitXor => Some(Feature::BitOperator),
+                BinaryOp::Shl | BinaryOp::Shr => Some(Feature::Shift),
                 _ => None,
             };
-            what.into_iter().for_each(|what| {
-                self.reporter.extension(self.span(id), format_args!("{what} `{}`", op.symbol()))
-            });
+            if let Some(feature) = feature {
+                self.reporter.spelled_extension(self.span(id), feature, op.symbol());
+            }
             result = self.both(result, |checker| checker.scalar(rhs)).and_then(|(a, b)| {
                 self.facts.type_of[id] = self.operation(id, op, [(lhs, a), (rhs, b)])?;
                 let constants = &mut self.facts.constants;
@@ -126,7 +127,7 @@ impl Checker<'_, '_> {
 
     /// `a, b, c` has the type and the value of `c`. As in C, it is never constant.
     pub(super) fn comma(&mut self, id: ExprId) -> Result<Ty> {
-        self.reporter.extension(self.span(id), "the comma operator");
+        self.reporter.extension(self.span(id), Feature::Comma);
         let is_unused = self.unused == Some(id);
         let (first, links) = self.ast.chain(id, |link| link.op == BinaryOp::Comma);
         let mut result = self.effect(first);
@@ -145,7 +146,7 @@ impl Checker<'_, '_> {
         arms: [ExprId; 2],
         is_unused: bool,
     ) -> Result<Ty> {
-        self.reporter.extension(self.span(id), "`?:`");
+        self.reporter.extension(self.span(id), Feature::Conditional);
         let check = if is_unused { Self::effect } else { Self::value };
         let checked = self.scalar(condition);
         let (_, (a, b)) = self.both(checked, |checker| {
@@ -158,7 +159,10 @@ impl Checker<'_, '_> {
             Some(pointer) => pointer,
             None if a == b => return Ok(a),
             // One arm may be a `printf` that has lost its result.
-            None if is_unused && !self.is_c() && (a.is_void() || b.is_void()) => {
+            None if is_unused
+                && self.follows(Rule::TakesAllOfSysY)
+                && (a.is_void() || b.is_void()) =>
+            {
                 return Ok(Ty::VOID);
             }
             None => return Err(self.clash(id, "`?:`", arms)),
@@ -181,7 +185,7 @@ impl Checker<'_, '_> {
     /// The dialects' definitions have comparisons and logic only in the condition of a statement.
     fn truth_value(&self, id: ExprId, symbol: &str) {
         if !self.in_condition {
-            self.reporter.extension(self.span(id), format_args!("`{symbol}` outside a condition"));
+            self.reporter.spelled_extension(self.span(id), Feature::TruthValue, symbol);
         }
     }
 }

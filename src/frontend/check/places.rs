@@ -2,11 +2,12 @@
 
 use super::Checker;
 use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::dialect::{Feature, Rule};
 use crate::frontend::ast::*;
 use crate::frontend::facts::{Declared, Linkage, Role};
 use crate::frontend::not_in_language::{missing_feature, needs_header};
 use crate::ir::Value;
-use crate::runtime::{Dialect, NEGATIVE_INDEX_SYMBOL, STREAMS};
+use crate::runtime::{NEGATIVE_INDEX_SYMBOL, STREAMS};
 use crate::support::text::counted;
 
 impl<'s> Checker<'_, 's> {
@@ -90,7 +91,7 @@ impl<'s> Checker<'_, 's> {
 
     /// cminus-f converts a `float`, and checks the sign when the program runs.
     fn subscript(&mut self, index: ExprId) -> Result<Ty> {
-        if self.dialect != Dialect::CMinus {
+        if !self.follows(Rule::CheckedSubscripts) {
             return self.integer(index, "an array index");
         }
         self.facts.imports.insert(NEGATIVE_INDEX_SYMBOL);
@@ -155,7 +156,7 @@ impl<'s> Checker<'_, 's> {
     }
 
     pub(super) fn dereference(&mut self, id: ExprId, pointer: ExprId) -> Result<Ty> {
-        self.reporter.extension(self.span(id), "a pointer");
+        self.reporter.extension(self.span(id), Feature::Pointer);
         let ty = self.value(pointer)?;
         self.facts.types.target(ty).ok_or_else(|| {
             Code::TypeMismatch
@@ -164,7 +165,7 @@ impl<'s> Checker<'_, 's> {
     }
 
     pub(super) fn address_of(&mut self, id: ExprId, place: ExprId) -> Result<Ty> {
-        self.reporter.extension(self.span(id), "a pointer");
+        self.reporter.extension(self.span(id), Feature::Pointer);
         let ty = self.expression(place)?;
         if !self.is_place(place) {
             return Err(Code::NotAssignable

@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use super::Checker;
 use super::conversions::Purpose;
 use crate::diagnostic::{Code, Result};
+use crate::dialect::Feature;
 use crate::frontend::arithmetic;
 use crate::frontend::ast::*;
 use crate::frontend::facts::Role;
@@ -47,9 +48,9 @@ impl<'s> Checker<'_, 's> {
     pub(super) fn statement(&mut self, id: StmtId) {
         let Stmt { kind, span } = self.ast.stmts[id];
         let reporter = self.reporter;
-        let extension = |word: &str, what| {
+        let keyword = |word: &str| {
             reporter
-                .extension(Span { end: span.end.min(span.start + word.len() as u32), ..span }, what)
+                .keyword(Span { end: span.end.min(span.start + word.len() as u32), ..span }, word)
         };
         match kind {
             _ if reporter.is_full() => {}
@@ -75,12 +76,12 @@ impl<'s> Checker<'_, 's> {
                 self.loop_body(body);
             }
             StmtKind::DoWhile { body, condition } => {
-                extension("do", "`do`/`while`");
+                keyword("do");
                 self.loop_body(body);
                 self.condition(condition);
             }
             StmtKind::For { init, condition, step, body } => {
-                extension("for", "`for`");
+                keyword("for");
                 self.in_scope(|checker| {
                     checker.for_init(init);
                     condition.into_iter().for_each(|condition| checker.condition(condition));
@@ -89,7 +90,7 @@ impl<'s> Checker<'_, 's> {
                 });
             }
             StmtKind::Switch { value, body } => {
-                extension("switch", "`switch`");
+                keyword("switch");
                 let ty =
                     reporter.note(self.integer(value, "the value of a `switch`")).map(Ty::promoted);
                 let outer = self.body.switch.replace(Switch { id, ty, seen: FxHashMap::default() });
@@ -105,7 +106,7 @@ impl<'s> Checker<'_, 's> {
             }
             StmtKind::Return(value) => _ = reporter.note(self.return_statement(value, span)),
             StmtKind::Goto(text) => {
-                extension("goto", "`goto`");
+                keyword("goto");
                 self.body.gotos.push(Ident { text, span });
             }
             StmtKind::Label(text) => {
@@ -199,7 +200,7 @@ impl<'s> Checker<'_, 's> {
             (None, true) => return Ok(()),
             (Some(value), false) => return self.value_for(value, result, Purpose::Other),
             (Some(value), true) if self.effect(value)?.is_void() => {
-                self.reporter.extension(span, "returning a call to a `void` function");
+                self.reporter.extension(span, Feature::VoidReturnValue);
                 return Ok(());
             }
             (None, false) => {

@@ -2,31 +2,29 @@
 
 use super::builder::Builder;
 use super::{Body, Lowering, Typed};
+use crate::dialect::{Dialect, Rule};
 use crate::frontend::ast::{DeclId, StmtId};
 use crate::frontend::facts::SpecialCall;
 use crate::frontend::format_string::Piece;
 use crate::ir::{FuncId, Function, InstKind, Name, Param, Signature, Type, Value};
-use crate::runtime::{Builtin, Dialect, Kind};
+use crate::runtime::{Builtin, Kind};
 use crate::support::source::{Source, Span};
 
 impl<'a> Lowering<'a> {
     /// As the lab does. Its runtime has no timers, so those are declared only if they are used.
     pub(super) fn declare_runtime(&mut self) {
-        if self.dialect == Dialect::C {
-            return;
-        }
         let calls = self.facts.special_calls.values();
         let uses_timers =
             calls.clone().any(|call| matches!(call, SpecialCall::Builtin(it) if it.is_timer()));
         let is_declared = |builtin: &Builtin| {
-            self.dialect != Dialect::CMinus && (uses_timers || !builtin.is_timer())
+            self.dialect.follows(Rule::DeclaresLibrary) && (uses_timers || !builtin.is_timer())
         };
         for builtin in Vec::from_iter(Builtin::ALL.into_iter().filter(is_declared)) {
             self.builtin(builtin);
         }
         let float = Piece::Argument(Builtin::PutFloat);
         let has_float = |call: &SpecialCall| matches!(call, SpecialCall::Putf(pieces) if pieces.contains(&float));
-        if self.dialect != Dialect::SysYF && calls.clone().any(has_float) {
+        if self.dialect.library() != Dialect::SysYF && calls.clone().any(has_float) {
             self.add_print_decimal();
         }
     }

@@ -24,13 +24,13 @@ use self::builder::Builder;
 use super::Checked;
 use super::ast::{Ast, DeclId, StmtId, Ty};
 use super::facts::Facts;
+use crate::dialect::{Dialect, Rule};
 use crate::ir::{Align, BlockId, FuncId, InstKind, Module, Type, Value};
-use crate::runtime::Dialect;
 use crate::support::id::{SecondaryMap, table_for};
 use crate::support::source::{Source, Span};
 
-pub(crate) fn lower(program: &Checked<'_>, source: &Source, dialect: Dialect) -> Module {
-    let mut lowering = Lowering::new(program, source, dialect, Module::default());
+pub(crate) fn lower(program: &Checked<'_>, source: &Source) -> Module {
+    let mut lowering = Lowering::new(program, source, program.dialect, Module::default());
     lowering.define_records();
     lowering.declare_runtime();
     for item in program.ast.items.iter().filter(|item| !item.is_library) {
@@ -76,7 +76,7 @@ type Typed = (Value, Ty);
 
 impl<'a> Lowering<'a> {
     fn new(
-        Checked { ast, facts }: &'a Checked<'a>,
+        Checked { ast, facts, .. }: &'a Checked<'a>,
         source: &'a Source,
         dialect: Dialect,
         module: Module,
@@ -114,7 +114,8 @@ impl<'a> Lowering<'a> {
     fn variable_align(&self, ty: Type) -> Option<Align> {
         let types = &self.module.types;
         let is_large_array = || types.element(ty).is_some() && types.size(ty) >= 16;
-        (self.dialect == Dialect::C && is_large_array()).then(|| Align::beyond(types, ty, 16))?
+        (self.dialect.follows(Rule::DeclarationsOfC) && is_large_array())
+            .then(|| Align::beyond(types, ty, 16))?
     }
 
     fn load(&mut self, address: Value, span: Span) -> Value {

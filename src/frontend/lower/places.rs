@@ -3,9 +3,10 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::{Lowering, Typed};
+use crate::dialect::Rule;
 use crate::frontend::ast::{BinaryOp, Expr, ExprId, ExprKind, Ty};
 use crate::ir::{InstKind, Signature, Type, Value};
-use crate::runtime::{Dialect, NEGATIVE_INDEX_SYMBOL};
+use crate::runtime::NEGATIVE_INDEX_SYMBOL;
 use crate::support::source::Span;
 
 impl Lowering<'_> {
@@ -64,7 +65,7 @@ impl Lowering<'_> {
         for &subscript in subscripts.iter().rev() {
             let value = self.typed(subscript);
             let index = self.index(value, span);
-            if self.dialect == Dialect::CMinus {
+            if self.dialect.follows(Rule::CheckedSubscripts) {
                 self.check_sign(index, span);
             }
             indices.push(index.0);

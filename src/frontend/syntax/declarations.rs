@@ -2,6 +2,7 @@
 
 use super::Parser;
 use crate::diagnostic::{Code, Result};
+use crate::dialect::Feature;
 use crate::frontend::ast::*;
 use crate::frontend::tokens::{Keyword, Token};
 use crate::support::source::Span;
@@ -12,7 +13,7 @@ impl<'s> Parser<'s, '_> {
         let start = self.span;
         let kind = match self.current() {
             Token::Semicolon => {
-                self.reporter.extension(start, "a `;` outside a function");
+                self.reporter.extension(start, Feature::StraySemicolon);
                 self.advance();
                 StmtKind::Empty
             }
@@ -57,7 +58,7 @@ impl<'s> Parser<'s, '_> {
     }
 
     fn assertion(&mut self) -> Result<StmtKind<'s>> {
-        self.reporter.extension(self.previous, "`_Static_assert`");
+        self.reporter.keyword(self.previous, "_Static_assert");
         self.expect(Token::OpenParen, "(")?;
         let (opening, condition) = (self.previous, self.choice()?);
         self.expect(Token::Comma, ",")?;
@@ -97,7 +98,7 @@ impl<'s> Parser<'s, '_> {
     fn derivations(&mut self, needs_name: bool, name: &mut Ident<'s>) -> Result<Ids<DerivationId>> {
         let (mut pointers, mut found) = (Vec::new(), Ids::new());
         while self.eat(Token::Star) {
-            self.reporter.extension(self.previous, "a pointer");
+            self.reporter.extension(self.previous, Feature::Pointer);
             pointers.push(Derivation::Pointer { is_const: self.qualifiers() });
         }
         match self.current() {
@@ -109,7 +110,7 @@ impl<'s> Parser<'s, '_> {
             }
             Token::OpenParen if needs_name || !self.starts_parameters() => {
                 let opening = self.advance();
-                self.reporter.extension(opening, "a declarator in parentheses");
+                self.reporter.extension(opening, Feature::ParenthesizedDeclarator);
                 found = self.nested(|parser| parser.derivations(needs_name, name))?;
                 self.close(Token::CloseParen, opening)?;
             }
@@ -166,7 +167,7 @@ impl<'s> Parser<'s, '_> {
         let (opening, mut params, mut is_variadic) = (self.advance(), Ids::new(), false);
         let is_empty = self.token == Token::CloseParen;
         if self.token == Token::Void && self.peek().token == Token::CloseParen {
-            self.reporter.extension(self.span, "`void` for no parameters");
+            self.reporter.extension(self.span, Feature::VoidParameters);
             self.advance();
         }
         while if params.is_empty() {
@@ -175,7 +176,7 @@ impl<'s> Parser<'s, '_> {
             self.eat(Token::Comma)
         } {
             if !params.is_empty() && self.eat(Token::Ellipsis) {
-                self.reporter.extension(self.previous, "`...`");
+                self.reporter.extension(self.previous, Feature::Ellipsis);
                 is_variadic = true;
                 break;
             }
@@ -233,7 +234,7 @@ impl<'s> Parser<'s, '_> {
         } else {
             return self.initializer();
         };
-        self.reporter.extension(start, "a designated initialiser");
+        self.reporter.extension(start, Feature::Designator);
         Ok(self.ast.inits.push(init))
     }
 }

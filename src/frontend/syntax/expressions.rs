@@ -2,6 +2,7 @@
 
 use super::Parser;
 use crate::diagnostic::Result;
+use crate::dialect::Feature;
 use crate::frontend::ast::*;
 use crate::frontend::tokens::{Keyword, Lexeme, Literal, Token, share_line};
 use crate::support::source::Span;
@@ -134,7 +135,7 @@ impl<'s> Parser<'s, '_> {
 
     /// `sizeof` or `_Alignof`.
     fn measure(&mut self, word: Keyword) -> Result<ExprKind<'s>> {
-        self.reporter.extension(self.span, format_args!("`{}`", word.text()));
+        self.reporter.keyword(self.span, word.text());
         self.advance();
         let start = self.span;
         match (word, self.type_in_parentheses()?) {
@@ -150,7 +151,7 @@ impl<'s> Parser<'s, '_> {
     }
 
     fn compound(&mut self, ty: DeclId, start: Span) -> Result<ExprId> {
-        self.reporter.extension(start, "a compound literal");
+        self.reporter.extension(start, Feature::CompoundLiteral);
         self.ast.decls[ty].init = Some(self.initializer()?);
         let literal = self.ast.expr(ExprKind::Compound(ty), self.since(start));
         self.postfixes(literal)
@@ -175,7 +176,7 @@ impl<'s> Parser<'s, '_> {
                 return self.in_parentheses(|parser| parser.expression().map(ExprKind::Paren));
             }
             Token::Keyword(Keyword::Generic) => {
-                self.reporter.extension(start, "`_Generic`");
+                self.reporter.keyword(start, "_Generic");
                 self.advance();
                 return self.in_parentheses(Self::generic);
             }

@@ -2,6 +2,7 @@
 
 use super::Parser;
 use crate::diagnostic::{Code, Result};
+use crate::dialect::Rule;
 use crate::frontend::arithmetic::number;
 use crate::frontend::ast::*;
 use crate::frontend::escapes::unescape;
@@ -15,7 +16,14 @@ impl<'s> Parser<'s, '_> {
     pub(super) fn integer(&self, literal: IntegerLiteral) -> ExprKind<'s> {
         let IntegerLiteral { value, is_decimal, is_unsigned, is_long, is_long_long } = literal;
         let has_suffix = is_unsigned || is_long;
-        if !has_suffix && value <= if self.is_c() { i32::MAX as u64 } else { u32::MAX.into() } {
+        if !has_suffix
+            && value
+                <= if self.dialect.follows(Rule::LiteralsOfC) {
+                    i32::MAX as u64
+                } else {
+                    u32::MAX.into()
+                }
+        {
             // It wraps, which is what makes `-2147483648` and `0x80000000` work in SysY.
             let in_c = if value as i32 >= 0 { InC::Same } else { InC::Different };
             return ExprKind::Number { value: Value::Int(value as i32), ty: Ty::INT, in_c };
@@ -43,7 +51,7 @@ impl<'s> Parser<'s, '_> {
                 return Err(not_in_language(self.span, "`long double`", "leave the suffix out"));
             }
             FloatSuffix::F => single(InC::Same),
-            _ if self.is_c() => {
+            _ if self.dialect.follows(Rule::LiteralsOfC) => {
                 ExprKind::Number { value: Value::double(double), ty: Ty::DOUBLE, in_c: InC::Same }
             }
             _ => single(if f64::from(literal.single) == double {
@@ -88,7 +96,7 @@ impl<'s> Parser<'s, '_> {
     }
 
     pub(super) fn function_name(&mut self) -> ExprKind<'s> {
-        self.reporter.extension(self.span, "`__func__`");
+        self.reporter.keyword(self.span, "__func__");
         let units = self.function_name.bytes().map(u32::from).collect();
         self.ast.strings.push(Text { element: Ty::CHAR, units, written: "__func__".into() });
         ExprKind::String(self.ast.strings.len() - 1)

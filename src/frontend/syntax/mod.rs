@@ -16,7 +16,7 @@ use super::ast::{Ast, Ident, Item};
 use super::reporter::{Nesting, Reporter};
 use super::tokens::{Keyword, Lexeme, Literal, Token, Tokens, ends_tokens};
 use crate::diagnostic::Result;
-use crate::runtime::Dialect;
+use crate::dialect::{Dialect, Rule};
 use crate::support::source::{File, Source, Span};
 
 /// `None` if the tree is too far from what was meant for checking it to be of use.
@@ -175,7 +175,7 @@ impl<'s> Parser<'s, '_> {
     }
 
     fn is_c(&self) -> bool {
-        self.dialect == Dialect::C
+        !self.dialect.follows(Rule::TakesAllOfSysY)
     }
 
     /// Runs `parse` one level of nesting deeper.

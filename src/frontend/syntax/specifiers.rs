@@ -2,6 +2,7 @@
 
 use super::Parser;
 use crate::diagnostic::{Code, Result};
+use crate::dialect::Feature;
 use crate::frontend::ast::*;
 use crate::frontend::not_in_language::not_in_language;
 use crate::frontend::tokens::{Keyword, Lexeme, Token};
@@ -92,7 +93,7 @@ impl<'s> Parser<'s, '_> {
                 Token::Void => words.set(Base::Basic(Ty::VOID)),
                 Token::Const => {
                     if !words.is_empty() {
-                        self.reporter.extension(self.span, "`const` after the type");
+                        self.reporter.extension(self.span, Feature::ConstAfterType);
                     }
                     specifiers.is_const = true;
                 }
@@ -134,7 +135,7 @@ impl<'s> Parser<'s, '_> {
         specifiers: &mut Specifiers,
     ) -> Result<()> {
         let span = self.advance();
-        self.reporter.extension(span, format_args!("`{}`", word.text()));
+        self.reporter.keyword(span, word.text());
         let mut store = |storage| match specifiers.storage.replace(storage) {
             Some(_) => Err(Code::Storage.at(span, "a declaration can have only one storage class")),
             None => Ok(()),

@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 
 use super::Parser;
 use crate::diagnostic::Result;
+use crate::dialect::Feature;
 use crate::frontend::ast::*;
 use crate::frontend::tokens::{Keyword, Token};
 use crate::support::source::Span;
@@ -71,7 +72,7 @@ impl<'s> Parser<'s, '_> {
         let start = self.span;
         let kind = match self.current() {
             Token::Name if self.peek().token == Token::Colon => {
-                self.reporter.extension(start, "a label");
+                self.reporter.extension(start, Feature::Label);
                 StmtKind::Label(self.name()?.text)
             }
             _ if self.eat(Token::Keyword(Keyword::Case)) => StmtKind::Case(Some(self.choice()?)),

@@ -6,7 +6,7 @@ use logos::Logos;
 
 use super::strays;
 use super::token::Token;
-use crate::runtime::Dialect;
+use crate::dialect::{Dialect, Rule};
 use crate::support::source::{File, Source, Span};
 
 #[derive(Clone, Copy)]
@@ -51,7 +51,7 @@ impl<'s> Lexer<'s> {
     /// it is a space.
     pub fn new(source: &'s Source, file: &'s File, dialect: Dialect) -> Self {
         let (mut text, mut splices) = (file.text(), Vec::new());
-        if dialect == Dialect::C
+        if dialect.follows(Rule::JoinsLines)
             && let Some(joined) = join_lines(text, &mut splices)
         {
             text = source.keep(joined);

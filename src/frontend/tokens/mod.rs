@@ -14,7 +14,7 @@ pub(super) use self::token::{
 };
 use super::reporter::Reporter;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::runtime::Dialect;
+use crate::dialect::Dialect;
 use crate::support::source::{File, Source, Span};
 
 /// A token that comes from a macro has the span of the macro's use.

@@ -4,9 +4,9 @@ use std::num::IntErrorKind;
 
 use super::token::{FloatSuffix, FloatingLiteral, IntegerLiteral, Literal};
 use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::dialect::{Dialect, Feature, Rule};
 use crate::frontend::escapes::unescape;
 use crate::frontend::reporter::Reporter;
-use crate::runtime::Dialect;
 use crate::support::hex_float;
 use crate::support::source::Span;
 
@@ -18,7 +18,7 @@ pub(super) fn number(
     reporter: &Reporter,
 ) -> Result<Literal> {
     match text.parse() {
-        Ok(value) if value == 0 || !text.starts_with('0') || dialect == Dialect::CMinus => {
+        Ok(value) if value == 0 || !text.starts_with('0') || dialect.follows(Rule::NoOctal) => {
             Ok(Literal::Integer(IntegerLiteral::decimal(value)))
         }
         _ => unusual_number(text, span, reporter),
@@ -60,10 +60,10 @@ fn integer(text: &str, radix: u32, span: Span, reporter: &Reporter) -> Result<Li
         _ => malformed(span),
     })?;
     if radix == 2 {
-        reporter.extension(span, "a binary number");
+        reporter.extension(span, Feature::BinaryNumber);
     }
     if !suffix.is_empty() {
-        reporter.extension(span, format_args!("the suffix `{suffix}`"));
+        reporter.spelled_extension(span, Feature::Suffix, suffix);
     }
     let (is_decimal, is_long, is_long_long) = (radix == 10, !length.is_empty(), length.len() == 2);
     Ok(Literal::Integer(IntegerLiteral { value, is_decimal, is_unsigned, is_long, is_long_long }))
@@ -81,8 +81,8 @@ fn floating(text: &str, is_hex: bool, span: Span, reporter: &Reporter) -> Result
     };
     let (double, single) = values.ok_or_else(|| malformed(span))?;
     match suffix {
-        FloatSuffix::F => reporter.extension(span, "the suffix `f`"),
-        FloatSuffix::L => reporter.extension(span, "the suffix `l`"),
+        FloatSuffix::F => reporter.spelled_extension(span, Feature::Suffix, "f"),
+        FloatSuffix::L => reporter.spelled_extension(span, Feature::Suffix, "l"),
         FloatSuffix::None => {}
     }
     Ok(Literal::Floating(FloatingLiteral { double, single, suffix }))
@@ -99,7 +99,7 @@ pub(super) fn character(
     dialect: Dialect,
     reporter: &Reporter,
 ) -> Result<i32> {
-    reporter.extension(span, "a character literal");
+    reporter.extension(span, Feature::CharacterLiteral);
     let quoted = text.trim_start_matches(['L', 'u', 'U']);
     let is_wide = quoted != text;
     if is_wide && let Some(value) = wide_character(&quoted[1..quoted.len() - 1]) {
@@ -108,7 +108,9 @@ pub(super) fn character(
     match unescape(quoted, span)?[..] {
         [byte] if is_wide => Ok(byte.into()),
         [byte] => Ok((byte as i8).into()),
-        ref bytes @ [_, ..] if dialect == Dialect::C && bytes.len() <= 4 && text.is_ascii() => {
+        ref bytes @ [_, ..]
+            if dialect.follows(Rule::LiteralsOfC) && bytes.len() <= 4 && text.is_ascii() =>
+        {
             Ok(bytes.iter().fold(0, |value, &byte| value << 8 | i32::from(byte)))
         }
         _ => Err(Code::MalformedCharacter

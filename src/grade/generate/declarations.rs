@@ -1,7 +1,7 @@
 //! The program, its functions and their variables.
 
 use super::{ARRAY_LEN, Body, Function, Generator, Kind, Variable};
-use crate::runtime::Dialect;
+use crate::dialect::Dialect;
 
 const MAX_NESTING: u32 = 3;
 /// A call passes a depth below this.

@@ -15,9 +15,8 @@ mod declarations;
 mod expressions;
 mod statements;
 
+use crate::dialect::Dialect;
 use fastrand::Rng;
-
-use crate::runtime::Dialect;
 
 /// No variable is ever larger, so the product of two fits an `int`.
 const VARIABLE_BOUND: i64 = 10_007;

@@ -1,7 +1,7 @@
 //! Statements.
 
 use super::{ARRAY_LEN, Generator, Kind};
-use crate::runtime::Dialect;
+use crate::dialect::Dialect;
 
 impl Generator {
     /// `depth` is how much deeper they may nest.

@@ -3,6 +3,7 @@
 use super::expression::{Problem, Relocation, evaluate};
 use super::{Assembler, Fixup, FixupTarget};
 use crate::diagnostic::{Diagnostic, Result};
+use crate::dialect::{Dialect, Rule};
 use crate::exec::gfx::isa::{Encoding, Inst, Op};
 use crate::exec::gfx::program::{Import, LIBRARY_BASE, Origin, Program, TEXT_BASE};
 use crate::exec::gfx::registers::VGPR_COUNT;
@@ -82,7 +83,8 @@ impl<'s> Assembler<'s> {
     /// Gives a function of the library its address.
     fn import(&mut self, name: &'s str) -> Option<u64> {
         let native = Native::named(name).map(Import::Native);
-        self.program.is_buaa |= name == crate::runtime::BUAA_SYMBOL;
+        self.program.is_buaa |= crate::runtime::library_for(Dialect::default(), [name].into_iter())
+            .follows(Rule::GetintTakesNewline);
         let address = LIBRARY_BASE + 4 * self.program.imports.len() as u64;
         self.program.imports.push(native.or((name == EXIT_SYMBOL).then_some(Import::Exit))?);
         self.labels.insert(name, address);

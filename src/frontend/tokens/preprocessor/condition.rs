@@ -2,11 +2,11 @@
 //! name that is left counts as 0. All numbers have 64 bits.
 
 use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::dialect::Dialect;
 use crate::frontend::reporter::Reporter;
 use crate::frontend::tokens::lexer::Piece;
 use crate::frontend::tokens::numbers;
 use crate::frontend::tokens::token::{Literal, Token};
-use crate::runtime::Dialect;
 use crate::support::source::Span;
 
 const MAX_DEPTH: usize = 200;

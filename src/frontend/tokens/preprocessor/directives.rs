@@ -6,9 +6,9 @@ use super::expand::spell;
 use super::macros::Macro;
 use super::{Conditional, Preprocessor, condition};
 use crate::diagnostic::{Code, Result};
+use crate::dialect::{Feature, Rule};
 use crate::frontend::tokens::lexer::Piece;
 use crate::frontend::tokens::token::Token;
-use crate::runtime::Dialect;
 use crate::support::source::Span;
 
 const DIRECTIVES: &str =
@@ -22,7 +22,7 @@ impl<'s> Preprocessor<'s, '_> {
         self.note_extension(span, name.text);
         let header = (name.text == "include").then(|| self.reading.lexer.header_name()).flatten();
         // SysY lets the program go on after the name of a header.
-        let goes_on = header.is_some() && self.dialect != Dialect::C;
+        let goes_on = header.is_some() && self.dialect.follows(Rule::TakesAllOfSysY);
         let line = if goes_on { Vec::new() } else { self.rest_of_line() };
         let outcome = match name.text {
             "define" => self.define(span, &line),
@@ -55,7 +55,7 @@ impl<'s> Preprocessor<'s, '_> {
 
     fn note_extension(&self, span: Span, name: &str) {
         if !self.reading.file.is_built_in() {
-            self.reporter.extension(span, format_args!("`#{name}`"));
+            self.reporter.spelled_extension(span, Feature::Directive, name);
         }
     }
 
@@ -63,7 +63,7 @@ impl<'s> Preprocessor<'s, '_> {
         let name = macro_name(span, line)?;
         let body = match &line[1..] {
             [Piece { token: Token::Assign, span, .. }, value @ ..]
-                if !value.is_empty() && self.dialect != Dialect::C =>
+                if !value.is_empty() && self.dialect.follows(Rule::TakesAllOfSysY) =>
             {
                 let error = Code::MalformedMacro.at(*span, "`#define` takes no `=`");
                 self.error(error.with_help(format!("write `#define {} value`", name.text)));

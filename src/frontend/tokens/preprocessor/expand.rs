@@ -13,9 +13,9 @@
 use super::macros::Macro;
 use super::{Expansion, Origin, Preprocessor};
 use crate::diagnostic::Code;
+use crate::dialect::Rule;
 use crate::frontend::tokens::lexer::Piece;
 use crate::frontend::tokens::token::Token;
-use crate::runtime::Dialect;
 use crate::support::source::Span;
 use crate::support::text::counted;
 
@@ -86,7 +86,7 @@ impl<'s> Preprocessor<'s, '_> {
         if !used.is_built_in {
             return !self.source.file_at(name.span).is_built_in();
         }
-        if self.dialect == Dialect::C || !self.expansions.is_empty() {
+        if !self.dialect.follows(Rule::TakesAllOfSysY) || !self.expansions.is_empty() {
             return true;
         }
         let file = self.reading.file;

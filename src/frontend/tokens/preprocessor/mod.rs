@@ -20,8 +20,8 @@ use self::macros::{Macro, Macros};
 use super::lexer::{Lexer, Piece};
 use super::token::Token;
 use crate::diagnostic::{Code, Diagnostic};
+use crate::dialect::{Dialect, Rule};
 use crate::frontend::reporter::Reporter;
-use crate::runtime::Dialect;
 use crate::support::source::{File, Source, Span};
 
 pub(super) struct Preprocessor<'s, 'r> {
@@ -156,7 +156,9 @@ impl<'s, 'r> Preprocessor<'s, 'r> {
             let is_first = std::mem::take(&mut self.reading.is_at_line_start);
             match piece.token {
                 Token::Newline => (self.reading.is_at_line_start, follows_newline) = (true, true),
-                Token::Hash if is_first || self.dialect != Dialect::C => self.directive(piece.span),
+                Token::Hash if is_first || self.dialect.follows(Rule::TakesAllOfSysY) => {
+                    self.directive(piece.span)
+                }
                 Token::UnclosedComment => self.stop_in_comment(piece.span),
                 _ => {
                     piece.follows_space |= follows_newline;

@@ -2,8 +2,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::Preprocessor;
+use crate::dialect::Dialect;
 use crate::frontend::reporter::Reporter;
-use crate::runtime::Dialect;
 use crate::support::source::{Source, Surroundings};
 
 fn read(path: &Path) -> io::Result<(PathBuf, Vec<u8>)> {
