@@ -38,20 +38,42 @@ pub(crate) enum Provider {
 }
 
 bitflags::bitflags! {
-    /// What a call does besides giving its result. With none of these it is pure, and cannot fail.
+    /// What a call may do besides giving its result. With none of these it is pure, and cannot fail.
+    ///
+    /// This is all that the optimiser knows of a library function, so it must be true of glibc's
+    /// function as well as of toyc's. A pointer result may point anywhere, as `strchr`'s points into
+    /// its argument, unless the function `ALLOCATES`.
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-    pub(crate) struct Effects: u8 {
+    pub(crate) struct Effects: u16 {
         /// Reads what its pointer arguments point to.
         const READS = 1;
-        /// Writes through them.
-        const WRITES = 1 << 1;
-        /// Does input or output, or uses the library's own state. Such calls keep their order.
-        const IO = 1 << 2;
+        /// Writes through its first argument, as `strcpy` does.
+        const WRITES_FIRST = 1 << 1;
+        /// Writes through any of its arguments.
+        const WRITES = 1 << 2;
+        /// Leaves a pointer argument where it can be found after the call: `strtok` remembers its
+        /// text, `strtol` stores a pointer into it, and `%p` prints an address.
+        const KEEPS = 1 << 3;
+        /// Reads and writes memory that no argument points to: through a pointer that it has kept
+        /// or finds in memory, or in a buffer of its own that it has handed out.
+        const REACHES_FURTHER = 1 << 4;
+        /// Does input or output, or uses state that only the library sees. Such calls keep their order.
+        const IO = 1 << 5;
         /// Takes a block from the heap or gives one back. A pointer that it returns is new.
-        const ALLOCATES = 1 << 3;
-        const NEVER_RETURNS = 1 << 4;
-        /// Calls the program back, or keeps a pointer: it may do what an unknown function may.
-        const UNKNOWN = 1 << 5;
+        const ALLOCATES = 1 << 6;
+        const NEVER_RETURNS = 1 << 7;
+        /// Calls a function of the program, as `qsort` does, and so may do anything.
+        const CALLS_BACK = 1 << 8;
+        /// This counts only in a program that also has a function that `SHOWS_ERRNO`.
+        const SETS_ERRNO = 1 << 9;
+        /// Reads `errno` or gives its address.
+        const SHOWS_ERRNO = 1 << 10;
+        /// Keeps a function to be called later, as `atexit` does.
+        const KEEPS_HANDLER = 1 << 11;
+        /// Calls the functions that were kept, if the program has any, as `exit` does.
+        const CALLS_HANDLERS = 1 << 12;
+        /// What must be assumed of another file's function.
+        const UNKNOWN = !Self::ALLOCATES.bits();
     }
 }
 
@@ -75,25 +97,34 @@ impl LibraryFunction {
 }
 
 const PURE: Effects = Effects::empty();
+/// Pure, but for the `errno` that reports an argument or a result out of range.
+const MAY_FAIL: Effects = Effects::SETS_ERRNO;
 const READS: Effects = Effects::READS;
 const WRITES: Effects = Effects::WRITES;
-const COPIES: Effects = READS.union(WRITES);
-const IO: Effects = Effects::IO;
+const FILLS: Effects = Effects::WRITES_FIRST;
+const COPIES: Effects = READS.union(FILLS);
+const KEEPS: Effects = Effects::KEEPS;
+/// Any argument may be read, written (`%n`, or the end of `strtol`'s number) and kept.
+const CONVERTS: Effects = READS.union(WRITES).union(KEEPS).union(MAY_FAIL);
+const IO: Effects = Effects::IO.union(MAY_FAIL);
 const PRINTS: Effects = IO.union(READS);
-const SCANS: Effects = IO.union(COPIES);
-const ALLOCATES: Effects = Effects::ALLOCATES;
+const SCANS: Effects = PRINTS.union(WRITES);
+const ALLOCATES: Effects = Effects::ALLOCATES.union(MAY_FAIL);
 const ENDS: Effects = PRINTS.union(Effects::NEVER_RETURNS);
-const UNKNOWN: Effects = SCANS.union(Effects::UNKNOWN);
+const CALLS_BACK: Effects = Effects::CALLS_BACK.union(KEEPS);
+const REACHES_FURTHER: Effects = Effects::REACHES_FURTHER;
+const UNKNOWN: Effects = Effects::UNKNOWN;
 
 /// Names, and the parameters, result and effects that they share.
 type Row = (&'static str, &'static [CType], Option<CType>, Effects);
 
-/// `printf` writes through an argument for `%n`.
 const VARIADIC: &[Row] = &[
-    ("printf scanf __isoc99_scanf __isoc23_scanf", &[Pointer], Some(Int), SCANS),
-    ("fprintf fscanf __isoc99_fscanf __isoc23_fscanf", &[Pointer; 2], Some(Int), SCANS),
-    ("sprintf sscanf __isoc99_sscanf __isoc23_sscanf", &[Pointer; 2], Some(Int), COPIES),
-    ("snprintf", &[Pointer, Long, Pointer], Some(Int), COPIES),
+    ("printf", &[Pointer], Some(Int), IO.union(CONVERTS)),
+    ("fprintf", &[Pointer; 2], Some(Int), IO.union(CONVERTS)),
+    ("scanf __isoc99_scanf __isoc23_scanf", &[Pointer], Some(Int), SCANS),
+    ("fscanf __isoc99_fscanf __isoc23_fscanf", &[Pointer; 2], Some(Int), SCANS),
+    ("sprintf sscanf __isoc99_sscanf __isoc23_sscanf", &[Pointer; 2], Some(Int), CONVERTS),
+    ("snprintf", &[Pointer, Long, Pointer], Some(Int), CONVERTS),
 ];
 
 const OF_ENGINES: &[Row] = &[
@@ -105,26 +136,27 @@ const OF_ENGINES: &[Row] = &[
     ("getchar", &[], Some(Int), IO),
     ("putchar", &[Int], Some(Int), IO),
     ("puts", &[Pointer], Some(Int), PRINTS),
-    ("exit", &[Int], None, ENDS),
+    ("exit", &[Int], None, ENDS.union(Effects::CALLS_HANDLERS)),
     ("abort neg_idx_except", &[], None, ENDS),
     ("time", &[Pointer], Some(Long), SCANS),
     ("clock", &[], Some(Long), IO),
     ("feof fflush", &[Pointer], Some(Int), IO),
     ("fputc ungetc", &[Int, Pointer], Some(Int), IO),
-    ("sqrt cbrt exp exp2 expm1 log log2 log10 log1p", &[Double], Some(Double), PURE),
-    ("sqrtf cbrtf expf exp2f expm1f logf log2f log10f log1pf", &[Float], Some(Float), PURE),
-    ("sin cos tan asin acos atan sinh cosh tanh", &[Double], Some(Double), PURE),
-    ("sinf cosf tanf asinf acosf atanf sinhf coshf tanhf", &[Float], Some(Float), PURE),
-    ("asinh acosh atanh erf tgamma lgamma", &[Double], Some(Double), PURE),
+    ("sqrt cbrt exp exp2 expm1 log log2 log10 log1p", &[Double], Some(Double), MAY_FAIL),
+    ("sqrtf cbrtf expf exp2f expm1f logf log2f log10f log1pf", &[Float], Some(Float), MAY_FAIL),
+    ("sin cos tan asin acos atan sinh cosh tanh", &[Double], Some(Double), MAY_FAIL),
+    ("sinf cosf tanf asinf acosf atanf sinhf coshf tanhf", &[Float], Some(Float), MAY_FAIL),
+    ("asinh acosh atanh erf tgamma lgamma", &[Double], Some(Double), MAY_FAIL),
     ("fabs floor ceil trunc round rint nearbyint", &[Double], Some(Double), PURE),
     ("fabsf floorf ceilf truncf roundf rintf nearbyintf", &[Float], Some(Float), PURE),
-    ("pow atan2 hypot fmod fmin fmax copysign", &[Double; 2], Some(Double), PURE),
-    ("powf atan2f hypotf fmodf fminf fmaxf copysignf", &[Float; 2], Some(Float), PURE),
-    ("remainder fdim nextafter", &[Double; 2], Some(Double), PURE),
+    ("fmin fmax copysign", &[Double; 2], Some(Double), PURE),
+    ("fminf fmaxf copysignf", &[Float; 2], Some(Float), PURE),
+    ("pow atan2 hypot fmod remainder fdim nextafter", &[Double; 2], Some(Double), MAY_FAIL),
+    ("powf atan2f hypotf fmodf", &[Float; 2], Some(Float), MAY_FAIL),
     ("fma", &[Double; 3], Some(Double), PURE),
     ("fmaf", &[Float; 3], Some(Float), PURE),
-    ("ldexp scalbn", &[Double, Int], Some(Double), PURE),
-    ("ldexpf", &[Float, Int], Some(Float), PURE),
+    ("ldexp scalbn", &[Double, Int], Some(Double), MAY_FAIL),
+    ("ldexpf", &[Float, Int], Some(Float), MAY_FAIL),
     ("frexp modf", &[Double, Pointer], Some(Double), WRITES),
     ("lround llround lrint llrint", &[Double], Some(Long), PURE),
     ("isnan isinf __finite __signbit", &[Double], Some(Int), PURE),
@@ -135,7 +167,7 @@ const CHECKED: &[Row] = &[
     ("calloc aligned_alloc", &[Long; 2], Some(Pointer), ALLOCATES),
     ("realloc", &[Pointer, Long], Some(Pointer), ALLOCATES.union(COPIES)),
     ("free", &[Pointer], None, ALLOCATES.union(WRITES)),
-    ("memset", &[Pointer, Int, Long], Some(Pointer), WRITES),
+    ("memset", &[Pointer, Int, Long], Some(Pointer), FILLS),
     ("memcpy memmove", &[Pointer, Pointer, Long], Some(Pointer), COPIES),
 ];
 
@@ -147,22 +179,23 @@ const IN_C: &[Row] = &[
     ("fgets", &[Pointer, Int, Pointer], Some(Pointer), SCANS),
     ("fwrite", &[Pointer, Long, Long, Pointer], Some(Long), PRINTS),
     ("fread", &[Pointer, Long, Long, Pointer], Some(Long), SCANS),
-    ("setbuf", &[Pointer; 2], None, UNKNOWN),
-    ("setvbuf", &[Pointer, Pointer, Int, Long], Some(Int), UNKNOWN),
+    // What the buffer holds from then on is indeterminate, so no later call counts as writing it.
+    ("setbuf", &[Pointer; 2], None, SCANS.union(KEEPS)),
+    ("setvbuf", &[Pointer, Pointer, Int, Long], Some(Int), SCANS.union(KEEPS)),
     ("__assert_fail", &[Pointer, Pointer, Int, Pointer], None, ENDS),
-    ("atoi", &[Pointer], Some(Int), READS),
-    ("atol atoll", &[Pointer], Some(Long), READS),
-    ("atof", &[Pointer], Some(Double), READS),
-    ("strtol strtoll __isoc23_strtol __isoc23_strtoll", STRTOL, Some(Long), COPIES),
-    ("strtoul strtoull __isoc23_strtoul __isoc23_strtoull", STRTOL, Some(Long), COPIES),
-    ("strtod", &[Pointer; 2], Some(Double), COPIES),
-    ("strtof", &[Pointer; 2], Some(Float), COPIES),
+    ("atoi", &[Pointer], Some(Int), READS.union(MAY_FAIL)),
+    ("atol atoll", &[Pointer], Some(Long), READS.union(MAY_FAIL)),
+    ("atof", &[Pointer], Some(Double), READS.union(MAY_FAIL)),
+    ("strtol strtoll __isoc23_strtol __isoc23_strtoll", STRTOL, Some(Long), CONVERTS),
+    ("strtoul strtoull __isoc23_strtoul __isoc23_strtoull", STRTOL, Some(Long), CONVERTS),
+    ("strtod", &[Pointer; 2], Some(Double), CONVERTS),
+    ("strtof", &[Pointer; 2], Some(Float), CONVERTS),
     ("abs", &[Int], Some(Int), PURE),
     ("labs llabs", &[Long], Some(Long), PURE),
     ("rand", &[], Some(Int), IO),
     ("srand", &[Int], None, IO),
-    ("qsort", &[Pointer, Long, Long, Pointer], None, UNKNOWN),
-    ("bsearch", &[Pointer, Pointer, Long, Long, Pointer], Some(Pointer), UNKNOWN),
+    ("qsort", &[Pointer, Long, Long, Pointer], None, CALLS_BACK),
+    ("bsearch", &[Pointer, Pointer, Long, Long, Pointer], Some(Pointer), CALLS_BACK),
     ("strncpy strncat", &[Pointer, Pointer, Long], Some(Pointer), COPIES),
     ("memcmp bcmp strncmp strncasecmp", &[Pointer, Pointer, Long], Some(Int), READS),
     ("memchr", &[Pointer, Int, Long], Some(Pointer), READS),
@@ -173,12 +206,12 @@ const IN_C: &[Row] = &[
     ("strchr strrchr", &[Pointer, Int], Some(Pointer), READS),
     ("strstr strpbrk", &[Pointer; 2], Some(Pointer), READS),
     ("strspn strcspn", &[Pointer; 2], Some(Long), READS),
-    ("strtok", &[Pointer; 2], Some(Pointer), UNKNOWN),
+    ("strtok", &[Pointer; 2], Some(Pointer), COPIES.union(KEEPS).union(REACHES_FURTHER)),
     ("strdup", &[Pointer], Some(Pointer), ALLOCATES.union(READS)),
     ("strndup", &[Pointer, Long], Some(Pointer), ALLOCATES.union(READS)),
     ("isalnum isalpha isblank iscntrl isdigit isgraph islower", &[Int], Some(Int), PURE),
     ("isprint ispunct isspace isupper isxdigit tolower toupper", &[Int], Some(Int), PURE),
-    ("__ctype_b_loc __ctype_tolower_loc __ctype_toupper_loc", &[], Some(Pointer), UNKNOWN),
+    ("__ctype_b_loc __ctype_tolower_loc __ctype_toupper_loc", &[], Some(Pointer), REACHES_FURTHER),
 ];
 
 const STRTOL: &[CType] = &[Pointer, Pointer, Int];

@@ -15,18 +15,16 @@ use crate::ir::{
     BinaryOp, Block, BlockId, Callee, CastOp, FuncId, Function, InstId, InstKind, Module, Type,
     Value,
 };
+use crate::opt::support::alias::declared_effects;
 use crate::opt::support::each_function;
+use crate::runtime::Effects;
 
 pub(crate) fn run(module: &mut Module) {
-    let hides = |function: &Function, kind: &InstKind| match *kind {
-        InstKind::Store { value, .. } => module.types.is_pointer(module.type_of(function, value)),
-        _ => matches!(kind, InstKind::Cast { op: CastOp::PtrToInt, .. }),
-    };
-    let hides_pointers = module
-        .definitions()
-        .any(|function| function.all_insts().any(|(_, inst)| hides(function, &inst.kind)));
+    let hides_pointers = module.definitions().any(|function| {
+        function.all_insts().any(|(_, inst)| hides_pointer(module, function, &inst.kind))
+    });
     each_function(module, |module, id, function| {
-        if !function.callees().contains(&id) {
+        if function.is_variadic || !function.callees().contains(&id) {
             return;
         }
         // The next trip reuses this one's arrays, so it must not be given them, or find them in memory.
@@ -63,6 +61,25 @@ pub(crate) fn run(module: &mut Module) {
             make_loop(function, calls, op);
         }
     });
+}
+
+/// Whether the instruction may leave a pointer to a local array where a later call can find it.
+fn hides_pointer(module: &Module, function: &Function, kind: &InstKind) -> bool {
+    let is_pointer = |value| module.types.is_pointer(module.type_of(function, value));
+    match *kind {
+        InstKind::Store { value, .. } => is_pointer(value),
+        InstKind::Cast { op, .. } => op == CastOp::PtrToInt,
+        InstKind::Call { ref args, .. } => {
+            // The body of a definition is looked at like any other.
+            let keeps = |callee: &Function| match callee.is_declaration() {
+                true => declared_effects(callee).contains(Effects::KEEPS),
+                false => callee.is_variadic,
+            };
+            args.iter().any(|&arg| is_pointer(arg) && !function.root(arg).is_constant())
+                && kind.callee().is_none_or(|callee| keeps(&module.functions[callee]))
+        }
+        _ => false,
+    }
 }
 
 /// The front end ends a function in one block. This gives each path a `ret` of its own.

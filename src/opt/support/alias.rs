@@ -18,7 +18,7 @@ use crate::ir::{
     Callee, FuncId, Function, GlobalId, InstId, InstKind, MemoryOp, Module, Type, Value,
 };
 use crate::ir_analysis::linear::Linear;
-use crate::runtime::{self, library_function};
+use crate::runtime::{Effects as Does, library_function};
 use crate::support::id::{EntityRef, SecondaryMap, table_for};
 
 /// A set of variables. In a large program several share a bit, which only loses precision.
@@ -30,9 +30,15 @@ impl Regions {
     const ALL: Regions = Regions(u128::MAX);
     /// The upper half is for the global scalars that no pointer can reach.
     const ADDRESSABLE: Regions = Regions(u64::MAX as u128);
+    /// A program reaches `errno` through a pointer from the library, so any addressable bit will do.
+    const ERRNO: Regions = Regions(1 << 31);
 
     pub fn overlaps(self, other: Regions) -> bool {
         self.0 & other.0 != 0
+    }
+
+    fn only_if(self, holds: bool) -> Regions {
+        if holds { self } else { Regions::NONE }
     }
 }
 
@@ -92,34 +98,35 @@ struct Summary {
 }
 
 impl Summary {
-    fn of_declaration(function: &Function) -> Summary {
-        use runtime::Effects as Does;
-        let does = match (library_function(&function.name), MemoryOp::of(&function.name)) {
-            (Some(known), _) if !known.effects.contains(Does::UNKNOWN) => known.effects,
-            (_, Some(op)) => {
-                return Summary {
-                    reads_arguments: op == MemoryOp::Move,
-                    writes_target: true,
-                    ..Summary::default()
-                };
-            }
-            _ => return Summary { effects: Effects::UNKNOWN, ..Summary::default() },
+    /// `in_program` is what all the declared functions do together.
+    fn of_declaration(does: Does, in_program: Does) -> Summary {
+        let does_for = |own, other| does.contains(own) && in_program.contains(other);
+        if does.contains(Does::CALLS_BACK) || does_for(Does::CALLS_HANDLERS, Does::KEEPS_HANDLER) {
+            return Summary { effects: Effects::UNKNOWN, ..Summary::default() };
+        }
+        let further = Regions::ADDRESSABLE.only_if(does.contains(Does::REACHES_FURTHER));
+        let effects = Effects {
+            reads: further | Regions::ERRNO.only_if(does.contains(Does::SHOWS_ERRNO)),
+            writes: further | Regions::ERRNO.only_if(does_for(Does::SETS_ERRNO, Does::SHOWS_ERRNO)),
+            is_observable: does.intersects(Does::IO | Does::ALLOCATES),
+            may_not_return: does.contains(Does::NEVER_RETURNS),
         };
-        let (is_observable, may_not_return) =
-            (does.intersects(Does::IO | Does::ALLOCATES), does.contains(Does::NEVER_RETURNS));
         Summary {
-            effects: Effects { is_observable, may_not_return, ..Effects::default() },
+            effects,
             reads_arguments: does.contains(Does::READS),
             writes_arguments: does.contains(Does::WRITES),
-            writes_target: false,
+            writes_target: does.contains(Does::WRITES_FIRST),
         }
     }
 }
 
-fn allocates(function: &Function) -> bool {
-    function.is_declaration()
-        && library_function(&function.name)
-            .is_some_and(|it| it.effects.contains(runtime::Effects::ALLOCATES))
+/// What a function without a body may do. Every pass learns that from here.
+pub(in crate::opt) fn declared_effects(function: &Function) -> Does {
+    match MemoryOp::of(&function.name) {
+        Some(MemoryOp::Move) => Does::READS | Does::WRITES_FIRST,
+        Some(MemoryOp::Set) => Does::WRITES_FIRST,
+        None => library_function(&function.name).map_or(Does::UNKNOWN, |known| known.effects),
+    }
 }
 
 fn may_loop(function: &Function) -> bool {
@@ -181,12 +188,20 @@ impl Aliases {
             global.initial.iter().for_each(|piece| escape(&mut aliases, piece.value));
             aliases.is_addressable[id] |= !is_whole;
         }
-        let allocators: Vec<FuncId> =
-            module.functions.keys().filter(|&id| allocates(&module.functions[id])).collect();
+        let mut declared = SecondaryMap::with_default(Does::empty());
+        // Another file may call any function of the library.
+        let mut in_program = if is_whole { Does::empty() } else { Does::all() };
+        for (id, function) in module.functions.iter().filter(|(_, it)| it.is_declaration()) {
+            declared[id] = declared_effects(function);
+            in_program |= declared[id];
+        }
+        for id in module.functions.keys() {
+            aliases.summaries[id] = Summary::of_declaration(declared[id], in_program);
+        }
         for (id, function) in &module.functions {
             for (inst_id, inst) in function.all_insts() {
                 if matches!(inst.kind, InstKind::Alloca(..))
-                    || inst.kind.callee().is_some_and(|it| allocators.contains(&it))
+                    || inst.kind.callee().is_some_and(|it| declared[it].contains(Does::ALLOCATES))
                 {
                     aliases.locals.insert((id, inst_id), aliases.locals.len());
                 }
@@ -195,7 +210,7 @@ impl Aliases {
         }
         for (id, function) in &module.functions {
             let is_exposed = is_exposed[id] || !is_whole || function.name == "main";
-            let from_outside = if is_exposed { Regions::ADDRESSABLE } else { Regions::NONE };
+            let from_outside = Regions::ADDRESSABLE.only_if(is_exposed);
             let pointers = function
                 .params
                 .iter()
@@ -237,9 +252,7 @@ impl Aliases {
         graph.callees.values().flatten().for_each(|&callee| is_called[callee] = true);
         for &id in &graph.bottom_up {
             let function = &module.functions[id];
-            if function.is_declaration() {
-                self.summaries[id] = Summary::of_declaration(function);
-            } else if is_called[id] {
+            if is_called[id] && !function.is_declaration() {
                 self.summaries[id].effects.may_not_return = is_recursive[id] || may_loop(function);
                 for (_, inst) in function.all_insts() {
                     self.add_to_summary(id, function, &inst.kind);
@@ -288,8 +301,8 @@ impl Aliases {
     ) -> Effects {
         let mut through = |pointer, reads, writes| {
             let regions = regions_of(pointer, reads, writes);
-            let only_if = |holds| if holds { regions } else { Regions::NONE };
-            Effects { reads: only_if(reads), writes: only_if(writes), ..Effects::default() }
+            let (reads, writes) = (regions.only_if(reads), regions.only_if(writes));
+            Effects { reads, writes, ..Effects::default() }
         };
         match *kind {
             InstKind::Load { address } | InstKind::Gather { addresses: address, .. } => {
