@@ -5,7 +5,7 @@
 
 use smallvec::SmallVec;
 
-use crate::ir::{BinaryOp, CastOp, Function, InstKind, Step, Type, Types, Value};
+use crate::ir::{BinaryOp, CastOp, Function, InstId, InstKind, Step, Type, Types, Value};
 
 /// Bounds the work for each pointer.
 const MAX_STEPS: usize = 16;
@@ -110,9 +110,17 @@ impl Function {
         [result, source].iter().all(|&it| !self.local_type(it).is_some_and(Type::is_number))
     }
 
-    /// What `pointer` points into. In SysY that is a global, an alloca, a parameter or a phi.
+    /// What `pointer` points into. In SysY that is a global, an alloca, a parameter or a phi. A long
+    /// chain such as `p++; p++; ...` is followed only so far, and the root is then one of its links.
     pub fn root(&self, pointer: Value) -> Value {
-        std::iter::successors(Some(pointer), |&it| self.pointer_base(it)).last().unwrap_or(pointer)
+        let chain = std::iter::successors(Some(pointer), |&it| self.pointer_base(it));
+        chain.take(MAX_STEPS + 1).last().unwrap_or(pointer)
+    }
+
+    /// Whether `id` makes a pointer from another, and [`root`](Self::root) follows it to the end.
+    pub fn is_traced_pointer(&self, id: InstId) -> bool {
+        let root = self.root(Value::Inst(id));
+        root != Value::Inst(id) && self.pointer_base(root).is_none()
     }
 
     /// The `i32` that an `i64` is made from, if there is one. Else `value` itself.

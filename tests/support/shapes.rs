@@ -80,6 +80,26 @@ pub const FLAT: &[Shape] = &[
         },
     },
     Shape {
+        name: "callbacks",
+        size: 3_000,
+        program: |n| {
+            let class = |i| {
+                format!("struct C{i} {{ int (*get)(struct C{i} *); int value; }};\n")
+                    + &format!("int get{i}(struct C{i} *self) {{ return self->value; }}\n")
+                    + &format!("struct C{i} c{i} = {{get{i}, 1}};\n")
+            };
+            repeat(n, class) + &in_main(repeat(n, |i| format!("x += c{i}.get(&c{i});\n")))
+        },
+    },
+    Shape {
+        name: "pointer chain",
+        size: 20_000,
+        program: |n| {
+            let stores = repeat(n, |i| format!("*p++ = {i};\n"));
+            format!("int a[{n}];") + &in_main(format!("int *p = a;\n{stores}x = a[{n} - one] + 1;"))
+        },
+    },
+    Shape {
         name: "globals",
         size: 20_000,
         program: |n| {

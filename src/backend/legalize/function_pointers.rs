@@ -15,7 +15,7 @@ fn number(function: FuncId) -> Value {
 }
 
 pub(super) fn replace(module: &mut Module) {
-    let targets = module.address_taken();
+    let (targets, bytes) = (module.address_taken(), module.types.pointer_to(Type::I8));
     let mut dispatchers: FxHashMap<Signature, FuncId> = FxHashMap::default();
     for id in module.definition_ids() {
         let calls = module.functions[id]
@@ -25,9 +25,11 @@ pub(super) fn replace(module: &mut Module) {
             let (function, mut args) = (&module.functions[id], Vec::new());
             // The pointer comes last.
             function.insts[call].kind.for_each_operand(|value| args.push(value));
-            let params = args.iter().map(|&arg| module.type_of(function, arg)).collect();
+            // A dispatcher has a case for every target, so one for each type of pointer would be too many.
+            let plain = |ty| if module.types.is_pointer(ty) { bytes } else { ty };
+            let params = args.iter().map(|&arg| plain(module.type_of(function, arg))).collect();
             let signature =
-                Signature { result: function.insts[call].ty, params, is_variadic: false };
+                Signature { result: plain(function.insts[call].ty), params, is_variadic: false };
             let callee = *dispatchers
                 .entry(signature)
                 .or_insert_with_key(|it| dispatcher(module, it, &targets));

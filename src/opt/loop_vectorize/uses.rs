@@ -22,7 +22,7 @@ impl Uses {
         let mut uses = Uses::default();
         for &block in nest.order() {
             let extend = |extent: &mut Extent| extent.get_or_insert((block, block)).1 = block;
-            for (_, inst) in function.insts_of(block) {
+            for (id, inst) in function.insts_of(block) {
                 inst.kind.for_each_operand(|value| {
                     value.inst().into_iter().for_each(|id| extend(&mut uses.values[id]))
                 });
@@ -31,7 +31,7 @@ impl Uses {
                 {
                     extend(&mut uses.accesses[root]);
                 }
-                if !matches!(inst.kind, InstKind::Gep { .. }) {
+                if !matches!(inst.kind, InstKind::Gep { .. }) || !function.is_traced_pointer(id) {
                     inst.kind.for_each_escaping_operand(|value| {
                         function
                             .root(value)

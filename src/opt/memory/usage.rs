@@ -37,7 +37,7 @@ pub(super) fn note_usage(
     usages: &mut FxHashMap<Value, Usage>,
 ) {
     for (inst, data) in function.all_insts() {
-        if function.pointer_base(Value::Inst(inst)).is_none() {
+        if !function.is_traced_pointer(inst) {
             data.kind.for_each_escaping_operand(|value| {
                 if module.types.is_pointer(module.types.lanes(module.type_of(function, value)).1) {
                     usages.entry(function.root(value)).or_default().escapes = true;
