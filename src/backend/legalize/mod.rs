@@ -14,10 +14,11 @@
 //! | arithmetic on `i1`                | that on `i32`                                          |
 //! | `select` and `fneg` of a `double` | the same of its two words                              |
 //! | pointers of 8 bytes               | one word in a register, and a zero after it in memory  |
+//! | a pointer that uses all 8         | an `i64`, which is then expanded                       |
 //! | a call through a pointer          | a search among the functions whose addresses are taken |
 //!
 //! Other integers remain only as *carriers*: they are put together just before a store, a call, a
-//! return or a `bitcast`, and taken apart just after the opposite. So no function changes its type.
+//! return or a `bitcast`, and taken apart just after the opposite.
 //! The two methods are those of LLVM's `DAGTypeLegalizer`. A SysY program needs none of this.
 
 mod builder;
@@ -25,12 +26,14 @@ mod conversions;
 mod function_pointers;
 mod long;
 mod memory;
+mod pointers;
 mod rewrite;
 
 use crate::ir::Module;
 
 pub(crate) fn run(module: &mut Module) {
     function_pointers::replace(module);
+    pointers::widen(module);
     for id in module.definition_ids() {
         if rewrite::is_needed(module, &module.functions[id]) {
             let mut function = module.take_function(id);
