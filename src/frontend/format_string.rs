@@ -83,6 +83,7 @@ pub(super) fn arguments(units: &[u32], is_scanned: bool) -> Vec<Wanted> {
 pub(crate) fn printed_integers(format: &[u32]) -> Vec<Option<Type>> {
     let integer = |wanted| match wanted {
         Wanted::Number(ty) if ty.is_integer() => Some(ty.as_number()),
+        Wanted::PointerTo(Ty::VOID) => Some(Type::I64),
         _ => None,
     };
     arguments(format, false).into_iter().map(integer).collect()

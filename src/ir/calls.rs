@@ -53,7 +53,7 @@ impl Module {
         self.fit_calls_with(|_, _, _, _| Vec::new())
     }
 
-    /// Also converts the integers that are passed for `...`, to the types that `further` gives.
+    /// Also converts the integers and pointers that are passed for `...`, to the types that `further` gives.
     pub fn fit_calls_with(&mut self, further: Further) {
         let signatures: Vec<Signature> = self.functions.values().map(Function::signature).collect();
         for id in self.definition_ids() {
@@ -121,7 +121,7 @@ impl Fitter<'_> {
             let (fixed, rest) = args.split_at_mut(params.len());
             for (arg, wanted) in rest.iter_mut().zip(further(self.module, self.function, id, fixed))
             {
-                let is_integer = self.module.type_of(self.function, *arg).is_int();
+                let is_integer = !self.module.type_of(self.function, *arg).is_float();
                 *arg = wanted.filter(|_| is_integer).map_or(*arg, |ty| self.converted(*arg, ty));
             }
             let call = InstKind::Call { callee: Callee::Direct(id), args };

@@ -10,6 +10,7 @@
 use std::sync::LazyLock;
 
 use super::linker;
+use super::printed_pointers;
 use crate::dialect::Dialect;
 use crate::frontend;
 use crate::ir::{self, Global, Linkage, MemoryOp, Module, Piece, Signature, Type, Value};
@@ -44,9 +45,18 @@ fn compile(is_wanted: fn(Provider) -> bool) -> Module {
 }
 
 pub(crate) fn run(module: &mut Module) {
+    if module.functions.values().any(prints) {
+        printed_pointers::wrap(module, |module, caller, callee, args| {
+            let callee = &module.functions[callee];
+            let format = args.get(callee.params.len().wrapping_sub(1)).filter(|_| prints(callee));
+            callee.is_declaration()
+                && format.is_some_and(|&format| constant_text(module, caller, format).is_none())
+        });
+    }
     link(module, &FOR_GPU, |name| match MemoryOp::of(name) {
         Some(MemoryOp::Move) => Some("__toyc_move"),
         Some(MemoryOp::Set) => Some("__toyc_set"),
+        None if name == printed_pointers::HELPER => Some(name),
         None => written_in_c(name, |provider| provider != Provider::Engine),
     })
 }
@@ -85,6 +95,7 @@ fn prints(function: &ir::Function) -> bool {
 
 /// `printf("%d", strlen(s))` is wrong, but works on x86-64, where every argument has 8 bytes. On the
 /// GPU it would shift those after it. So an integer gets the width that a constant format says.
+/// A pointer that is printed as a number becomes one.
 fn formatted_integers(
     module: &Module,
     caller: &ir::Function,
@@ -92,16 +103,21 @@ fn formatted_integers(
     args: &[Value],
 ) -> Vec<Option<Type>> {
     let format = args.last().filter(|_| prints(&module.functions[callee]));
-    let Some(Linear { root: Value::Global(id), offset, terms }) =
-        format.map(|&format| Linear::of(&module.types, caller, format))
+    let text = format.and_then(|&format| constant_text(module, caller, format));
+    frontend::printed_integers(&text.unwrap_or_default())
+}
+
+fn constant_text(module: &Module, caller: &ir::Function, pointer: Value) -> Option<Vec<u32>> {
+    let Linear { root: Value::Global(id), offset, terms } =
+        Linear::of(&module.types, caller, pointer)
     else {
-        return Vec::new();
+        return None;
     };
-    let is_known = terms.is_empty() && module.globals[id].is_constant;
     let byte =
         |offset: i32| module.initial_value(id, offset.try_into().ok()?, Type::I8)?.all_bits();
-    let text = (offset..).map_while(|at| byte(at).filter(|&byte| is_known && byte != 0));
-    frontend::printed_integers(&Vec::from_iter(text.map(|byte| byte as u32)))
+    let text = (offset..).map_while(|at| byte(at).filter(|&byte| byte != 0));
+    (terms.is_empty() && module.globals[id].is_constant)
+        .then(|| text.map(|byte| byte as u32).collect())
 }
 
 /// Returns whether the program had a wrong idea of any function.

@@ -5,5 +5,6 @@
 
 pub(crate) mod link_library;
 mod linker;
+mod printed_pointers;
 
 pub(crate) use self::linker::link;

@@ -78,6 +78,20 @@ static void unions(int seed) {
   printf("%ld %ld %lx\n", (long)a, number, (long)b);
 }
 
+static void show(const char *format, int width, void *a, void *b) { printf(format, width, a, b); }
+
+static void printed(void) {
+  char text[40], again[40];
+  void *back;
+  printf("%p %p %p %s\n", (void *)0x1234, FAILED, NULL, "text");
+  show("%% %*p %s\n", 8, (void *)0x1234, "text");
+  show("%-*.2s|%p\n", 4, "text", table[2]);
+  sprintf(text, "%p", (void *)text);
+  sprintf(again, "%#lx", (unsigned long)text);
+  sscanf(again, "%lx", (unsigned long *)&back);
+  printf("%d %d\n", strcmp(text, again), back == text);
+}
+
 /* -O3 may share these loops among the lanes. */
 static void *many[200], *copies[200];
 
@@ -98,6 +112,7 @@ int main(void) {
   integers(seed);
   arithmetic(seed);
   unions(seed);
+  printed();
   loops(seed);
   return 0;
 }

@@ -12,6 +12,9 @@ use crate::mir::{
 };
 use crate::support::source::Span;
 
+/// The C library calls this for the machine's address of what a pointer leads to.
+const ADDRESS_OF: &str = "__toyc_address";
+
 /// Further arguments go on the stack. Half of the registers stay free for computing them.
 fn register_argument_count(max_vgprs: usize) -> usize {
     (max_vgprs / 2).min(32)
@@ -92,6 +95,9 @@ impl Selector<'_> {
 
     pub(super) fn call(&mut self, callee: FuncId, args: &[Value]) -> Option<Selected> {
         let target = &self.program.module.functions[callee];
+        if target.name == ADDRESS_OF {
+            return Some(Selected::Words(self.for_library(args[0])));
+        }
         let (is_library, (fixed, further)) =
             (target.is_declaration(), args.split_at(target.params.len()));
         if target.is_variadic {

@@ -236,14 +236,20 @@ impl Classes<'_> {
         }
     }
 
-    /// If `value` is a pointer, the library may write through it: one number, or any run of bytes.
+    /// If `value` is a pointer, the library may write through it: one number if it is the address of
+    /// such a field, and else any run of bytes.
     fn overwrite(&mut self, owner: FuncId, value: Value) {
-        let ty = self.module.type_of(&self.module.functions[owner], value);
-        if self.is_pointer(ty) {
+        let (types, function) = (&self.module.types, &self.module.functions[owner]);
+        if self.is_pointer(self.module.type_of(function, value)) {
             let address = self.node_of(owner, value);
-            let number =
-                self.module.types.pointee(ty).filter(|&it| it.is_number() && it != Type::I8);
-            let size = number.map_or(1, |number| self.module.types.size(number));
+            let field = match function.definition(value) {
+                Some(InstKind::Gep { pointee, indices, .. }) if indices.len() > 1 => {
+                    types.gep_target(*pointee, indices)
+                }
+                _ => None,
+            };
+            let number = field.filter(|&ty| ty.is_number() && ty != Type::I8);
+            let size = number.map_or(1, |number| types.size(number));
             self.unify(address, address, number.is_none().into());
             self.accesses.push(Access { address, size, pointer: None });
         }
