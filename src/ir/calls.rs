@@ -2,8 +2,8 @@
 //! another defines, and on a real machine small differences do no harm.
 
 use super::{
-    BlockId, Callee, CastOp, FuncId, Function, InstId, InstKind, Module, Name, Param, Signature,
-    Type, Value,
+    BlockId, Callee, CastOp, FuncId, Function, InstId, InstKind, Module, Param, Signature, Type,
+    Value,
 };
 use crate::runtime::{CType, LibraryFunction};
 use crate::support::id::EntityRef;
@@ -71,8 +71,16 @@ impl Module {
 }
 
 impl Function {
+    /// What stands between the name and [`Function::by_address`] in the text of the IR.
+    pub const BY_ADDRESS: &str = ".byaddress";
+
+    /// For [`Function::by_address`]. The parameters beyond its last bit share that.
+    pub fn param_bit(index: usize, is_set: bool) -> u64 {
+        u64::from(is_set) << index.min(63)
+    }
+
     pub fn declared(name: &str, Signature { result, params, is_variadic }: &Signature) -> Function {
-        let params = params.iter().map(|&ty| Param { ty, name: Name::Unnamed }).collect();
+        let params = params.iter().copied().map(Param::new).collect();
         Function {
             name: name.into(),
             params,

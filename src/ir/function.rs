@@ -2,7 +2,9 @@
 
 use std::fmt::Display;
 
-use super::{BlockId, FuncId, Inst, InstId, InstKind, Module, Name, Signature, Type, Value};
+use super::{
+    BlockId, CastOp, FuncId, Inst, InstId, InstKind, Module, Name, Signature, Type, Value,
+};
 use crate::analysis::cfg::Cfg;
 use crate::support::id::{PrimaryMap, SecondaryMap, table_for};
 use crate::support::recorder::Recorder;
@@ -12,6 +14,14 @@ use crate::support::source::Span;
 pub(crate) struct Param {
     pub ty: Type,
     pub name: Name,
+    /// For a `char` or a `short` of a declaration: how a caller on x86-64 extends it to 32 bits.
+    pub extension: Option<CastOp>,
+}
+
+impl Param {
+    pub fn new(ty: Type) -> Param {
+        Param { ty, name: Name::Unnamed, extension: None }
+    }
 }
 
 /// Phis first, one terminator last.
@@ -38,6 +48,8 @@ pub(crate) struct Function {
     pub is_variadic: bool,
     /// Whether other files cannot see it: C's `static`.
     pub is_internal: bool,
+    /// A bit for each parameter that is the address of a structure which x86-64 passes otherwise.
+    pub by_address: u64,
     /// The type of its address, which [`Module::add_function`] fills in.
     pub pointer_ty: Type,
     pub blocks: PrimaryMap<BlockId, Block>,

@@ -1,6 +1,6 @@
 //! The two calls that handle a whole array or structure. LLVM knows them by name.
 
-use super::{FuncId, Function, Module, Name, Param, Type};
+use super::{FuncId, Function, Module, Param, Type};
 
 /// The arguments are the target, the source or the byte, an `i64` length, and `i1 false`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,7 +33,7 @@ impl Module {
         let known = self.memory_intrinsics[op as usize].filter(has_name);
         let id = known.or_else(|| self.functions.keys().find(has_name)).unwrap_or_else(|| {
             let params = [bytes, second, Type::I64, Type::I1];
-            let params = params.map(|ty| Param { ty, name: Name::Unnamed }).into();
+            let params = params.map(Param::new).into();
             self.add_function(Function { name, params, ..Function::default() })
         });
         *self.memory_intrinsics[op as usize].insert(id)

@@ -3,6 +3,7 @@
 
 use super::tokens::{Cursor, Kind};
 use crate::diagnostic::{Diagnostic, Result};
+use crate::ir::CastOp;
 
 /// Before a global or a function.
 const LINKAGE: &str = "addrspace common default dso_local dso_preemptable external \
@@ -47,6 +48,16 @@ impl Cursor<'_> {
             }
         }
         Ok(())
+    }
+
+    /// What `signext` or `zeroext` says, among the attributes that come next.
+    pub fn extension(self) -> Option<CastOp> {
+        let words = std::iter::successors(Some(self), |at| Some(at.ahead()));
+        words.take_while(|at| at.kind() == Kind::Word).find_map(|at| match at.peek() {
+            "signext" => Some(CastOp::SExt),
+            "zeroext" => Some(CastOp::ZExt),
+            _ => None,
+        })
     }
 
     /// Returns whether other files cannot see the symbol.

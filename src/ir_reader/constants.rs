@@ -100,6 +100,15 @@ impl Parser<'_> {
         if ["zeroinitializer", "undef", "poison"].iter().any(|word| self.cursor.eat(word)) {
             return Ok(());
         }
+        if let Some(half) = self.high_half(ty) {
+            let text = self.cursor.peek();
+            let bits = text.parse().or_else(|_| text.parse::<u128>().map(u128::cast_signed));
+            let bits: i128 = bits.map_err(|_| self.cursor.expected("an integer"))?;
+            out.push((start, Value::int_of(Type::I64, bits as i64)));
+            out.push((start + 8, Value::int_of(half, (bits >> 64) as i64)));
+            self.cursor.advance();
+            return Ok(());
+        }
         let brackets: (&[&str], &[&str]) = match types.kind(ty) {
             TypeKind::Array { element: Type::I8, .. } if self.cursor.eat("c") => {
                 return self.add_string(count, start, out);

@@ -43,7 +43,7 @@ impl Parser<'_> {
         if distance == 0 { value } else { self.with(op, value, distance as i64) }
     }
 
-    fn with(&mut self, op: BinaryOp, value: Value, number: i64) -> Value {
+    pub(super) fn with(&mut self, op: BinaryOp, value: Value, number: i64) -> Value {
         self.binary_of(op, value, Value::int_of(self.type_of(value), number))
     }
 

@@ -96,8 +96,8 @@ impl Parser<'_> {
         let lhs = self.typed_value()?;
         self.cursor.expect(",")?;
         let rhs = if self.body.is_in_constant { self.typed_value()? } else { self.value(lhs.ty)? };
-        let is_fit = lhs.ty == rhs.ty && !self.module.types.is_aggregate(lhs.ty);
-        if is_fit { Ok([lhs, rhs]) } else { Err(misfit(self.so_far())) }
+        let is_number = !self.module.types.is_aggregate(lhs.ty) || self.high_half(lhs.ty).is_some();
+        if lhs.ty == rhs.ty && is_number { Ok([lhs, rhs]) } else { Err(misfit(self.so_far())) }
     }
 
     /// The lanes of a mask are no numbers to the back end.
@@ -107,6 +107,9 @@ impl Parser<'_> {
 
     fn binary(&mut self, op: BinaryOp) -> Result<Operand> {
         let pair = self.pair()?;
+        if self.high_half(pair[0].ty).is_some() {
+            return self.wide_binary(op, &pair);
+        }
         if !op.is_bitwise() {
             self.not_on_mask(pair[0].ty)?;
         }
@@ -124,6 +127,9 @@ impl Parser<'_> {
 
     fn compare(&mut self, predicate: Predicate) -> Result<Operand> {
         let pair = self.pair()?;
+        if self.high_half(pair[0].ty).is_some() {
+            return Ok(self.wide_compare(predicate, &pair));
+        }
         if predicate.is_signed() {
             self.not_on_mask(pair[0].ty)?;
         }
@@ -140,6 +146,9 @@ impl Parser<'_> {
         let (to, types) = (self.sized_type()?, &self.module.types);
         let [(from_len, from_lane), (len, lane)] = [from.ty, to].map(|ty| types.lanes(ty));
         match op {
+            _ if self.high_half(from.ty).or(self.high_half(to)).is_some() => {
+                return self.wide_cast(op, &from, to);
+            }
             _ if types.is_aggregate(from.ty) || types.is_aggregate(to) => {
                 return Err(misfit(self.so_far()));
             }

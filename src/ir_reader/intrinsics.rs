@@ -5,13 +5,11 @@ use super::errors::unsupported;
 use super::names::Operand;
 use super::parser::{Parser, Symbol};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::ir::{
-    BinaryOp, Callee, Function, InstKind, MemoryOp, Name, Param, ReduceOp, Type, Value,
-};
+use crate::ir::{BinaryOp, Callee, CastOp, InstKind, MemoryOp, ReduceOp, Type, Value};
 use crate::runtime::library_function;
 
-/// These change nothing that a program computes. `llvm.trap` is followed by `unreachable`.
-const IGNORED: &str = "assume dbg donothing experimental.noalias invariant lifetime prefetch sideeffect stackrestore stacksave trap";
+/// These change nothing that a program computes.
+const IGNORED: &str = "assume dbg donothing experimental.noalias invariant lifetime prefetch sideeffect stackrestore stacksave";
 
 /// `llvm.uadd.sat.i32` is `uadd.sat`.
 fn stem(name: &str) -> &str {
@@ -37,6 +35,9 @@ impl Parser<'_> {
             return nothing(self);
         }
         let args = self.arguments()?;
+        if args.iter().any(|arg| self.high_half(arg.ty).is_some()) {
+            return self.refuse_wide(&format!("llvm.{stem}"));
+        }
         if args.iter().any(|arg| self.module.types.is_aggregate(arg.ty)) {
             return Err(self.misuse());
         }
@@ -47,6 +48,11 @@ impl Parser<'_> {
             ) => {
                 let op = if stem.starts_with("memset") { MemoryOp::Set } else { MemoryOp::Move };
                 self.memory_call(op, to.parts[0], what.parts[0], len.parts[0])?;
+            }
+            ("trap" | "debugtrap" | "ubsantrap", _) => _ = self.library_call("abort", &[]),
+            ("modf" | "frexp" | "sincos", [x]) if x.ty.is_float() => {
+                let parts = self.two_results(stem, x.parts[0])?;
+                return self.pair_of(parts, ty);
             }
             // Before LLVM 22 these have their alignment as an argument too.
             ("masked.gather", [addresses, .., mask, otherwise]) if otherwise.ty == ty => {
@@ -76,16 +82,7 @@ impl Parser<'_> {
             (_, [a, b]) if let Some(op) = stem.strip_suffix(".with.overflow") => {
                 let results =
                     self.with_overflow(op, a.parts[0], b.parts[0]).ok_or_else(|| self.misuse())?;
-                let is_fit = ty
-                    == self
-                        .module
-                        .types
-                        .literal_struct(&[self.type_of(results[0]), Type::I1], false);
-                return if is_fit {
-                    Ok(Operand { ty, parts: results[..].into() })
-                } else {
-                    Err(self.misuse())
-                };
+                return self.pair_of(results, ty);
             }
             _ => return self.expand(stem, &args, ty),
         }
@@ -94,6 +91,13 @@ impl Parser<'_> {
 
     fn misuse(&self) -> Diagnostic {
         Diagnostic::at(self.so_far(), "this call does not fit the intrinsic")
+    }
+
+    /// A result of two values, which the file says has the type `ty`.
+    fn pair_of(&mut self, parts: [Value; 2], ty: Type) -> Result<Operand> {
+        let fields = parts.map(|part| self.type_of(part));
+        let is_fit = ty == self.module.types.literal_struct(&fields, false);
+        if is_fit { Ok(Operand { ty, parts: parts[..].into() }) } else { Err(self.misuse()) }
     }
 
     /// Floats are combined in order, from a first argument.
@@ -126,7 +130,7 @@ impl Parser<'_> {
 
     /// For one that works on each lane alone.
     pub(super) fn expand(&mut self, stem: &str, args: &[Operand], ty: Type) -> Result<Operand> {
-        if ty == Type::VOID {
+        if ty == Type::VOID || self.module.types.is_aggregate(ty) {
             return Err(unsupported(self.so_far(), &format!("`llvm.{stem}`")));
         }
         args.iter().map(|arg| arg.ty).chain([ty]).try_for_each(|ty| self.not_on_wave(ty))?;
@@ -145,42 +149,74 @@ impl Parser<'_> {
             Some((_, own)) if own.is_float() => self.on_floats(stem, args, ty),
             _ => None,
         };
-        let value = formula.or_else(|| self.library_call(stem, args, ty));
+        let value = formula.or_else(|| self.of_math(stem, args, ty));
         let value = value.ok_or_else(|| unsupported(self.so_far(), &format!("`llvm.{stem}`")))?;
         if self.type_of(value) == ty { Ok(value) } else { Err(self.misuse()) }
     }
 
-    fn library_call(&mut self, stem: &str, args: &[Value], result: Type) -> Option<Value> {
+    /// One that `math.h` has, if the types are those of the library's function.
+    fn of_math(&mut self, stem: &str, args: &[Value], result: Type) -> Option<Value> {
         let own = Some(self.type_of(*args.first()?)).filter(|ty| ty.is_float())?;
-        let stem = match stem {
-            "minnum" => "fmin",
-            "maxnum" => "fmax",
-            "roundeven" => "rint",
+        let stem = match (stem, args) {
+            ("minnum" | "minimumnum", _) => "fmin",
+            ("maxnum" | "maximumnum", _) => "fmax",
+            ("roundeven", _) => "rint",
+            // LLVM makes this of `pow(10, x)`.
+            ("exp10", &[x]) => {
+                return self.of_math(
+                    "pow",
+                    &[Value::from_bits(own, own.rounded(10.0))?, x],
+                    result,
+                );
+            }
+            ("lround" | "llround" | "lrint" | "llrint", &[x]) if result.is_int() => {
+                let x = self.as_float(x, Type::DOUBLE);
+                let rounded = self.library_call(stem, &[x])?;
+                return Some(self.resized(rounded, result, CastOp::SExt));
+            }
             _ => stem,
         };
-        let name =
-            library_function(&format!("{stem}{}", if own == Type::FLOAT { "f" } else { "" }))?.name;
-        let declared = match self.symbols.get(name) {
+        self.library_call(&format!("{stem}{}", if own == Type::FLOAT { "f" } else { "" }), args)
+    }
+
+    /// C's `modf` and `frexp` store their second results. Both are exact, so the functions on
+    /// `double` serve for a `float` too.
+    fn two_results(&mut self, stem: &str, x: Value) -> Result<[Value; 2]> {
+        let ty = self.type_of(x);
+        if stem == "sincos" {
+            return Ok([self.on_scalars("sin", &[x], ty)?, self.on_scalars("cos", &[x], ty)?]);
+        }
+        let stored = if stem == "modf" { Type::DOUBLE } else { Type::I32 };
+        let args = [self.as_float(x, Type::DOUBLE), self.temporary(stored)?];
+        let first = self.library_call(stem, &args).expect("the library has both");
+        let second = self.emit(InstKind::Load { address: args[1] }, stored);
+        let second = if stored.is_float() { self.as_float(second, ty) } else { second };
+        Ok([self.as_float(first, ty), second])
+    }
+
+    fn as_float(&mut self, value: Value, ty: Type) -> Value {
+        let op = if ty == Type::DOUBLE { CastOp::FPExt } else { CastOp::FPTrunc };
+        if self.type_of(value) == ty { value } else { self.cast_of(op, value, ty) }
+    }
+
+    /// `None` unless the library has a function of this name that takes these arguments.
+    fn library_call(&mut self, name: &str, args: &[Value]) -> Option<Value> {
+        let known = library_function(name)?;
+        let declaration = self.module.library_declaration(known);
+        let result = declaration.result;
+        let callee = match self.symbols.get(name) {
             Some(&(Symbol::Function(id), _))
-                if self.module.functions[id].is_declaration() && !self.defined.contains(&id) =>
+                if !self.defined.contains(&id)
+                    && self.module.functions[id].signature() == declaration.signature() =>
             {
-                Some(id)
+                id
             }
-            _ => self.added.get(name).copied(),
+            _ => *self
+                .added
+                .entry(known.name)
+                .or_insert_with(|| self.module.add_function(declaration)),
         };
-        let callee = declared.filter(|&id| self.takes(id, args, result)).unwrap_or_else(|| {
-            let params =
-                args.iter().map(|&arg| Param { ty: self.type_of(arg), name: Name::Unnamed });
-            let function = Function {
-                name: name.into(),
-                params: params.collect(),
-                result,
-                ..Function::default()
-            };
-            *self.added.entry(name).insert_entry(self.module.add_function(function)).get()
-        });
-        Some(
-            self.emit(InstKind::Call { callee: Callee::Direct(callee), args: args.into() }, result),
-        )
+        let call = InstKind::Call { callee: Callee::Direct(callee), args: args.into() };
+        self.takes(callee, args, result).then(|| self.emit(call, result))
     }
 }

@@ -10,6 +10,7 @@
 //! | `switch`                               | a binary search                            |
 //! | an `alloca` outside the entry block    | one inside it                              |
 //! | an array or a structure as a value     | a value for each scalar                    |
+//! | an integer of 65 to 128 bits           | two integers                               |
 //! | an intrinsic                           | instructions, or a call of the library     |
 //! | a load or store of a vector            | a gather or a scatter                      |
 //!
@@ -30,9 +31,11 @@ mod names;
 mod operand;
 mod parser;
 mod symbols;
+mod target;
 mod tokens;
 mod types;
 mod vectors;
+mod wide;
 
 use self::parser::Parser;
 use crate::diagnostic::{Code, Result, look_alike};

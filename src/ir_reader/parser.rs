@@ -24,6 +24,10 @@ pub(super) struct Parser<'a> {
     pub symbols: FxHashMap<&'a str, (Symbol, Span)>,
     pub named_types: FxHashMap<&'a str, (Type, Span)>,
     pub undefined: FxHashMap<Type, Undefined<'a>>,
+    /// The structure that stands for the integers of each width above 64.
+    pub wide_types: FxHashMap<u32, Type>,
+    /// The string of `target datalayout`.
+    pub layout: Option<Cursor<'a>>,
     /// The functions that have a body in the file.
     pub defined: FxHashSet<FuncId>,
     /// The library functions that stand for intrinsics.
@@ -85,6 +89,8 @@ impl<'a> Parser<'a> {
             symbols: FxHashMap::default(),
             named_types: FxHashMap::default(),
             undefined: FxHashMap::default(),
+            wide_types: FxHashMap::default(),
+            layout: None,
             defined: FxHashSet::default(),
             added: FxHashMap::default(),
             keeps_vectors,

@@ -57,6 +57,7 @@ impl<'a> Parser<'a> {
         }
         self.simplify_symbol_names();
         verify_file(&self.module)?;
+        self.check_layout()?;
         Ok(self.module)
     }
 
@@ -73,6 +74,10 @@ impl<'a> Parser<'a> {
                 self.symbol_or_complaint(|parser, name| parser.global(name, &mut later))?
             }
             (Kind::Local, _) if self.cursor.ahead().is_at("=", "type") => _ = self.cursor.advance(),
+            (Kind::Word, "target") if self.cursor.ahead().is_at("datalayout", "=") => {
+                self.cursor.advance();
+                self.layout = Some(self.cursor.ahead().ahead()).filter(|it| it.peek() != "\"\"");
+            }
             (Kind::Word, "source_filename" | "target" | "attributes")
             | (Kind::Metadata | Kind::Annotation, _) => _ = self.cursor.advance(),
             _ => return Err(self.cursor.expected("`define`, `declare` or a global variable")),
@@ -238,6 +243,11 @@ impl<'a> Parser<'a> {
         let is_void = !self.cursor.is_at("void", "(") && self.cursor.eat("void");
         let written = if is_void { Type::VOID } else { self.member_type()? };
         let (span, name) = (self.cursor.span(), self.cursor.name(Kind::Global, "a name with `@`")?);
+        let (result, is_stored) = self.passed_back(written)?;
+        let mut params = Vec::from_iter(is_stored.then(|| Param::new(Type::PTR)));
+        let (link_name, printed) = name.rsplit_once(Function::BY_ADDRESS).unwrap_or((name, "0"));
+        let (link_name, printed) = printed.parse().map_or((name, 0), |mask| (link_name, mask));
+        let mut by_address = printed | u64::from(is_stored);
         let mut is_variadic = false;
         let listed = self.list("(", ")", |parser| {
             if is_variadic {
@@ -248,20 +258,17 @@ impl<'a> Parser<'a> {
                 return Ok(None);
             }
             let ty = parser.member_type()?;
+            let extension = parser.cursor.extension();
             parser.cursor.skip_attributes(OF_VALUES)?;
-            parser.by_value()?;
+            by_address |= Function::param_bit(params.len(), parser.by_value()?.is_some());
+            let leaves = parser.leaves(ty)?.into_iter();
+            params.extend(leaves.map(|(ty, _)| Param { ty, name: Name::Unnamed, extension }));
             Ok(Some((parser.cursor.definition(Kind::Local), ty)))
         })?;
         let listed: Vec<_> = listed.into_iter().flatten().collect();
-
-        let (result, is_stored) = self.passed_back(written)?;
-        let mut types = Vec::from_iter(is_stored.then_some(Type::PTR));
-        for &(_, ty) in &listed {
-            types.extend(self.leaves(ty)?.iter().map(|&(ty, _)| ty));
-        }
-        let params = types.into_iter().map(|ty| Param { ty, name: Name::Unnamed }).collect();
         let function = Function {
-            name: name.into(),
+            name: link_name.into(),
+            by_address,
             params,
             result,
             is_variadic,

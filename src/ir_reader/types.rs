@@ -130,6 +130,7 @@ impl<'a> Parser<'a> {
         let word = self.cursor.advance();
         Ok(match (word, word.strip_prefix('i').and_then(|bits| bits.parse::<u32>().ok())) {
             (_, Some(bits @ 1..=64)) => Type::int(bits),
+            (_, Some(bits @ 65..=128)) => self.wide_type(bits),
             ("void", _) => Type::VOID,
             ("float", _) => Type::FLOAT,
             ("double", _) => Type::DOUBLE,
@@ -167,6 +168,9 @@ impl<'a> Parser<'a> {
             return Err(unsupported(self.cursor.span(), "a scalable vector"));
         }
         let ((len, lane), types) = (self.length_and_element(">")?, &self.module.types);
+        if self.high_half(lane).is_some() {
+            return Err(unsupported(self.cursor.since(start), "a lane of more than 64 bits"));
+        }
         if len == 0 || types.is_aggregate(lane) || types.lane(lane).is_some() {
             return Err(Diagnostic::at(self.cursor.since(start), "there is no such vector"));
         }
@@ -181,7 +185,12 @@ impl<'a> Parser<'a> {
     /// `{ TYPE, ... }`, and whether it is packed.
     fn fields(&mut self) -> Result<(Vec<Type>, bool)> {
         let is_packed = self.cursor.eat("<");
+        let start = self.cursor.span();
         let fields = self.list("{", "}", Self::member_type)?;
+        // Its alignment differs between versions of LLVM.
+        if fields.iter().any(|&ty| self.high_half(self.module.types.innermost(ty)).is_some()) {
+            return Err(unsupported(self.cursor.since(start), "a field of more than 64 bits"));
+        }
         if is_packed {
             self.cursor.expect(">")?;
         }

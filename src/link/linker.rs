@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 
 use crate::diagnostic::{Code, Result};
 use crate::ir::{
-    Callee, CastOp, FuncId, Global, InstKind, Linkage, MemoryOp, Module, Replacements, Type,
-    TypeKind, Value,
+    Callee, CastOp, FuncId, Function, Global, InstKind, Linkage, MemoryOp, Module, Replacements,
+    Type, TypeKind, Value,
 };
 use crate::support::source::Span;
 
@@ -40,10 +40,29 @@ pub(crate) fn link(modules: &[Module]) -> Result<Module> {
                     format!("`{name}` is a function in one file, and a variable in another");
                 return Err(Code::Redefinition.at(span, message).with_label(there, "defined here"));
             }
+            if let (Value::Function(own), (other, Value::Function(id))) = (value, definition) {
+                check_convention(&module.functions[own], &modules[other].functions[id])?;
+            }
             linker.bindings.insert((unit, value), definition);
         }
     }
     Ok(linker.run(modules.len()))
+}
+
+/// toyc passes every structure by address, and clang passes a small one in registers.
+fn check_convention(declaration: &Function, definition: &Function) -> Result<()> {
+    let has_prototype = !(declaration.is_variadic && declaration.params.len() <= 1);
+    if declaration.by_address == definition.by_address || !has_prototype {
+        return Ok(());
+    }
+    let message = format!("two files disagree on how `{}` passes a structure", declaration.name);
+    Err(Code::Redefinition
+        .at(declaration.span, message)
+        .with_label(definition.span, "defined here")
+        .with_note(
+            "toyc passes a structure by its address, and clang passes a small one in registers",
+        )
+        .with_help("pass a pointer instead, or give both files to the same compiler"))
 }
 
 /// `provider` names the library's definition for a declaration of either module, if it is to have one.

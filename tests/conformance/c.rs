@@ -94,6 +94,7 @@ pub fn check_generated(seed: u64, runtimes: &Runtimes) -> Result<(), String> {
     machine_ir::check_stages(&case)?;
     machine_ir::check_waits(&case)?;
     assembler::check_assembly(&case, runtimes)?;
+    foreign_ir::check_after_opt(&case, runtimes)?;
     foreign_ir::check_clang(&case)
 }
 

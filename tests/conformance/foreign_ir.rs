@@ -1,8 +1,8 @@
-//! Gives toyc the IR that clang writes.
+//! Gives toyc the IR that clang writes, and its own after LLVM's optimiser.
 
 use toyc::{Dialect, Emit, OptLevel, Source};
 
-use crate::native::C_FLAGS;
+use crate::native::{C_FLAGS, Runtimes, check_ir_built_by_clang};
 use crate::support::case::Case;
 use crate::support::tools::Workspace;
 use crate::support::{emitting, options, try_compile};
@@ -42,4 +42,15 @@ pub fn check_clang(case: &Case) -> Result<(), String> {
         read.check_on_engines(&options).map_err(|error| format!("clang {clangs}: {error}"))?;
     }
     Ok(())
+}
+
+/// toyc's IR must mean the same to LLVM: after `opt -O2` it runs rightly on the host and on both engines.
+pub fn check_after_opt(case: &Case, runtimes: &Runtimes) -> Result<(), String> {
+    let (workspace, options) = (Workspace::new(), options(OptLevel::O0, 256, case.dialect));
+    workspace.write("prog.ll", try_compile(&case.source, &emitting(Emit::Ir, &options))?);
+    let ir = workspace.run("opt-22 -O2 -S prog.ll")?;
+    check_ir_built_by_clang(case, &ir, runtimes)?;
+    let (name, input, expected) = (case.name.clone(), case.input.clone(), case.expected.clone());
+    Case { source: Source::new("opt.ll", ir), name, input, expected, ..*case }
+        .check_on_engines(&options)
 }

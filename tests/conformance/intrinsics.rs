@@ -32,6 +32,18 @@ const ON_INTEGERS: &[&str] = &[
     "call T @llvm.ssub.sat.T(T %a, T %b)",
     "call T @llvm.scmp.T.T(T %a, T %b)",
 ];
+/// `#` starts a name that each width has for itself.
+const WIDE_OPERANDS: &str = "#a = sext i64 %p to T\n#q = zext i64 %q to T\n\
+    #b = mul T #q, 18446744073709551621\n#m = urem i64 %q, 65\n#n = zext i64 #m to T\n";
+const ON_WIDE_INTEGERS: &[&str] = &[
+    "add T #a, #b",
+    "sub T #a, #b",
+    "mul T #a, #b",
+    "xor T #b, -2",
+    "shl T #b, #n",
+    "lshr T #b, #n",
+    "ashr T #b, #n",
+];
 const ON_DOUBLES: &[&str] = &[
     "call double @llvm.copysign.f64(double %x, double %y)",
     "call double @llvm.fabs.f64(double %x)",
@@ -72,6 +84,20 @@ fn program() -> String {
             body +=
                 &own(&format!("%o.{op} = call {{T, i1}} @llvm.{op}.with.overflow.T(T %a, T %b)\n"));
             mix(&mut body, "i1", own(&format!("extractvalue {{T, i1}} %o.{op}, 1")));
+        }
+    }
+    for bits in [65, 100, 128] {
+        let own =
+            |text: &str| text.replace('T', &format!("i{bits}")).replace('#', &format!("%w{bits}."));
+        body += &own(WIDE_OPERANDS);
+        for (index, operation) in ON_WIDE_INTEGERS.iter().enumerate() {
+            body += &own(&format!("#r{index} = {operation}\n#h{index} = ashr T #r{index}, 64\n"));
+            for half in ["r", "h"] {
+                mix(&mut body, "i64", own(&format!("trunc T #{half}{index} to i64")));
+            }
+        }
+        for predicate in ["eq", "ne", "slt", "sge", "ugt", "ule"] {
+            mix(&mut body, "i1", own(&format!("icmp {predicate} T #a, #b")));
         }
     }
     body += "%x = sitofp i64 %p to double\n%y = bitcast i64 %q to double\n%v = bitcast i64 %p to <4 x i16>\n";

@@ -88,6 +88,7 @@ fn main() {
             // The other folders have programs that mean something else in C++, or nothing.
             if case.dialect == Dialect::C {
                 add("gcc", |case, _| c::check_with_gcc(case));
+                add("after opt", foreign_ir::check_after_opt);
             }
             if case.name.starts_with("sysy2022/") || case.dialect == Dialect::C {
                 add("clang's IR", |case, _| foreign_ir::check_clang(case));
@@ -100,6 +101,14 @@ fn main() {
 
     let corpora = variable("CORPORA");
     trials.extend(c_trials(&corpora.join("c"), &runtimes));
+    for case in find_cases(&corpora.join("clang-c"), |_| Dialect::C) {
+        let name = format!("clang's IR clang-c/{}", case.name);
+        trials.push(Trial::test(name, move || Ok(foreign_ir::check_clang(&case)?)));
+    }
+    for case in find_cases(&corpora.join("plain-c"), |_| Dialect::C) {
+        let (name, runtimes) = (format!("after opt plain-c/{}", case.name), runtimes.clone());
+        trials.push(Trial::test(name, move || Ok(foreign_ir::check_after_opt(&case, &runtimes)?)));
+    }
     trials.extend(courses::trials(&suites, &corpora));
     for way in grading::WAYS {
         let folder = corpora.join("ir");

@@ -53,9 +53,13 @@ pub fn check_built_by_clang(
     level: OptLevel,
     runtimes: &Runtimes,
 ) -> Result<(), String> {
-    let workspace = Workspace::new();
     let options = emitting(Emit::Ir, &options(level, 256, case.dialect));
-    workspace.write("prog.ll", try_compile(&case.source, &options)?);
+    check_ir_built_by_clang(case, &try_compile(&case.source, &options)?, runtimes)
+}
+
+pub fn check_ir_built_by_clang(case: &Case, ir: &str, runtimes: &Runtimes) -> Result<(), String> {
+    let workspace = Workspace::new();
+    workspace.write("prog.ll", ir);
     succeed(
         workspace.command("clang-22 -w -O1 prog.ll -lm -o prog").arg(runtimes.host(case.dialect)),
     )?;

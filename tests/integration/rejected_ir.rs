@@ -30,7 +30,12 @@ fn in_function(body: &str) -> String {
 fn what_is_outside_the_subset_is_named() {
     for (body, what) in [
         ("»fence seq_cst", "`fence`"),
-        ("%y = add »i128 1, 2", "the type `i128`"),
+        ("%y = add »i129 1, 2", "the type `i129`"),
+        ("»%y = udiv i65 1, 2", "`udiv` on more than 64 bits"),
+        ("»%y = call i128 @llvm.ctpop.i128(i128 1)", "`llvm.ctpop` on more than 64 bits"),
+        ("%y = alloca »{ i8, i128 }", "a field of more than 64 bits"),
+        ("»%y = call double @llvm.pow.f64(double 1.0, i32 2)", "`llvm.pow`"),
+        ("»%y = call { float, float } @llvm.sincospi.f32(float 1.0)", "`llvm.sincospi`"),
         ("%y = add <»vscale x 2 x i32> undef, undef", "a scalable vector"),
         ("»%y = load <32 x i1>, ptr %p", "this vector in memory"),
         ("%y = load »atomic i32, i32* %p", "`atomic`"),

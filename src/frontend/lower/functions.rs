@@ -6,7 +6,7 @@ use crate::dialect::{Dialect, Rule};
 use crate::frontend::ast::{DeclId, StmtId};
 use crate::frontend::facts::SpecialCall;
 use crate::frontend::format_string::Piece;
-use crate::ir::{FuncId, Function, InstKind, Name, Param, Signature, Type, Value};
+use crate::ir::{FuncId, Function, InstKind, Param, Signature, Type, Value};
 use crate::runtime::{Builtin, Kind};
 use crate::support::source::{Source, Span};
 
@@ -68,7 +68,7 @@ impl<'a> Lowering<'a> {
         span: Span,
     ) -> FuncId {
         let &Signature { result, ref params, is_variadic } = signature;
-        let params = params.iter().map(|&ty| Param { ty, name: Name::Unnamed }).collect();
+        let params = params.iter().copied().map(Param::new).collect();
         self.module.add_function(Function {
             name,
             params,

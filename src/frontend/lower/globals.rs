@@ -33,8 +33,9 @@ impl<'a> Lowering<'a> {
             _ => link_name(name.text, self.facts.imports.contains(name.text)),
         };
         if let Some(signature) = self.facts.types.signature(ty) {
-            let signature = self.signature(signature);
-            let function = self.new_function(link_name, &signature, name.span);
+            let lowered = self.signature(signature);
+            let function = self.new_function(link_name, &lowered, name.span);
+            self.describe_passing(Value::Function(function), signature);
             self.module.functions[function].is_internal = is_internal;
             return Value::Function(function);
         }
@@ -54,8 +55,10 @@ impl<'a> Lowering<'a> {
 
     pub(super) fn import(&mut self, name: &'a str, ty: Ty, span: Span) -> Value {
         if let Some(signature) = self.facts.types.signature(ty) {
-            let signature = self.signature(signature);
-            return self.import_function(name, &signature, span);
+            let lowered = self.signature(signature);
+            let function = self.import_function(name, &lowered, span);
+            self.describe_passing(function, signature);
+            return function;
         }
         self.imports.get(name).copied().unwrap_or_else(|| {
             let global = self.new_global(

@@ -3,7 +3,7 @@
 use super::Lowering;
 use crate::frontend::ast::Ty;
 use crate::frontend::types::{self, Kind};
-use crate::ir::{Signature, Type};
+use crate::ir::{CastOp, Function, Signature, Type, Value};
 
 impl Lowering<'_> {
     #[inline]
@@ -55,6 +55,23 @@ impl Lowering<'_> {
             result: if place.is_some() { Type::VOID } else { self.ty(signature.result) },
             params: place.iter().chain(&signature.params).map(|&ty| self.value_type(ty)).collect(),
             is_variadic: signature.is_variadic || !signature.has_prototype,
+        }
+    }
+
+    /// Notes what code from another compiler must know, and the IR's types do not say.
+    pub(super) fn describe_passing(&mut self, function: Value, signature: &types::Signature) {
+        /// x86-64 too returns a larger record through an address.
+        const MAX_BYTES_IN_REGISTERS: u64 = 16;
+        let Value::Function(id) = function else { return };
+        let (types, function) = (&self.facts.types, &mut self.module.functions[id]);
+        let has_place = types.record(signature.result).is_some();
+        let is_small = types.size(signature.result) <= Some(MAX_BYTES_IN_REGISTERS);
+        function.by_address |= u64::from(has_place && is_small);
+        let params = function.params.iter_mut().enumerate().skip(has_place.into());
+        for ((index, param), &ty) in params.zip(&signature.params) {
+            function.by_address |= Function::param_bit(index, types.record(ty).is_some());
+            let extension = || if ty.is_signed() { CastOp::SExt } else { CastOp::ZExt };
+            param.extension = matches!(param.ty, Type::I8 | Type::I16).then(extension);
         }
     }
 

@@ -120,10 +120,12 @@ impl Module {
     }
 
     /// The name and the pointer type of a global or a function.
-    fn symbol(&self, value: Value) -> Option<(&str, Type)> {
+    fn symbol(&self, value: Value) -> Option<(String, Type)> {
         match value {
-            Value::Global(id) => Some((&self.globals[id].name, self.globals[id].pointer_ty)),
-            Value::Function(id) => Some((&self.functions[id].name, self.functions[id].pointer_ty)),
+            Value::Global(id) => Some((self.globals[id].name.clone(), self.globals[id].pointer_ty)),
+            Value::Function(id) => {
+                Some((self.functions[id].printed_name().to_string(), self.functions[id].pointer_ty))
+            }
             _ => None,
         }
     }

@@ -1,5 +1,6 @@
 //! Prints IR as LLVM assembly, in the lab's style: typed pointers, `%opN` and `labelN`.
 
+mod for_llvm;
 mod globals;
 
 use std::fmt::{self, Display, Formatter, from_fn};
@@ -9,7 +10,7 @@ use indexmap::IndexSet;
 use super::types::ellipsis;
 use super::vectors::intrinsics::IntrinsicCall;
 use super::{
-    BlockId, Callee, Function, InstId, InstKind, Module, Name, Type, Value, VectorConstant,
+    BlockId, Callee, CastOp, Function, InstId, InstKind, Module, Name, Type, Value, VectorConstant,
 };
 use crate::support::text::separated;
 
@@ -17,12 +18,16 @@ const COMMENT_GAP: &str = "                                                ";
 
 impl Display for Module {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        if self.types.has_structs() {
+            writeln!(f, "{}", for_llvm::DATA_LAYOUT)?;
+        }
         self.types.definitions().try_for_each(|line| writeln!(f, "{line}"))?;
         for global in self.globals.values() {
             writeln!(f, "{}", self.display_global(global))?;
         }
+        let attributes = self.no_builtins();
         for function in self.functions.values() {
-            FunctionPrinter { module: self, function }.fmt(f)?;
+            FunctionPrinter { module: self, function }.write(f, &attributes)?;
         }
         self.intrinsic_declarations().iter().try_for_each(|line| writeln!(f, "{line}"))
     }
@@ -65,15 +70,30 @@ pub(crate) struct FunctionPrinter<'a> {
 
 impl Display for FunctionPrinter<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let Function { name, params, result, .. } = self.function;
+        self.write(f, "")
+    }
+}
+
+impl FunctionPrinter<'_> {
+    fn write(&self, f: &mut Formatter<'_>, attributes: &str) -> fmt::Result {
+        let (name, Function { params, result, .. }) = (self.function.printed_name(), self.function);
         let (result, rest) = (self.ty(*result), ellipsis(self.function.is_variadic, params.len()));
         if self.function.is_declaration() {
-            let params = separated(params.iter().map(|param| self.ty(param.ty)), ", ");
+            let params = params.iter().map(|param| {
+                let extension = match param.extension {
+                    None => "",
+                    Some(CastOp::SExt) => " signext",
+                    Some(_) => " zeroext",
+                };
+                from_fn(move |f| write!(f, "{}{extension}", self.ty(param.ty)))
+            });
+            let params = separated(params, ", ");
             return writeln!(f, "declare {result} @{name}({params}{rest})\n");
         }
         let params = (0..params.len() as u32).map(|index| self.typed(Value::Param(index)));
         let linkage = if self.function.is_internal { "internal " } else { "" };
-        writeln!(f, "define {linkage}{result} @{name}({}{rest}) {{", separated(params, ", "))?;
+        let params = separated(params, ", ");
+        writeln!(f, "define {linkage}{result} @{name}({params}{rest}){attributes} {{")?;
         for (block, predecessors) in &self.function.cfg().predecessors {
             write!(f, "{}:", self.name("", "label", self.function.blocks[block].name))?;
             if !predecessors.is_empty() {
@@ -89,9 +109,7 @@ impl Display for FunctionPrinter<'_> {
         }
         f.write_str("}\n")
     }
-}
 
-impl FunctionPrinter<'_> {
     pub fn write_inst(self, f: &mut Formatter<'_>, id: InstId) -> fmt::Result {
         let inst = &self.function.insts[id];
         if inst.ty != Type::VOID {
@@ -213,7 +231,7 @@ impl FunctionPrinter<'_> {
                 self.name("%", "arg", self.function.params[index as usize].name).fmt(f)
             }
             Value::Global(id) => write!(f, "@{}", self.module.globals[id].name),
-            Value::Function(id) => write!(f, "@{}", self.module.functions[id].name),
+            Value::Function(id) => write!(f, "@{}", self.module.functions[id].printed_name()),
             Value::Vector(id) => self.write_vector(f, &self.module.vectors[id]),
             Value::Null(_) => f.write_str("null"),
             Value::Undef(_) => f.write_str("undef"),

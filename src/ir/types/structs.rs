@@ -100,6 +100,10 @@ impl Types {
         self.structure(ty).and_then(|it| it.fields.as_deref()).unwrap_or_default()
     }
 
+    pub fn has_structs(&self) -> bool {
+        !self.structs.is_empty()
+    }
+
     /// The lines that define the named structures.
     pub fn definitions(&self) -> impl Iterator<Item = impl Display> {
         let named = self.structs.values().filter_map(|it| Some((it.name.as_ref()?, it)));

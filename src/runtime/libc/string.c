@@ -77,6 +77,27 @@ char *strncpy(char *to, const char *from, size_t size) {
   return memmove(to, from, length);
 }
 
+/* LLVM's optimiser turns other calls, and loops, into calls of these four. */
+char *stpncpy(char *to, const char *from, size_t size) {
+  return strncpy(to, from, size) + strnlen(from, size);
+}
+
+void *mempcpy(void *to, const void *from, size_t size) {
+  return (char *)memmove(to, from, size) + size;
+}
+
+void *memrchr(const void *bytes, int byte, size_t size) {
+  for (const char *at = (const char *)bytes + size; size; size--)
+    if (*--at == (char)byte) return (void *)at;
+  return NULL;
+}
+
+size_t wcslen(const int *text) {
+  int length = 0;
+  while (text[length]) length++;
+  return length;
+}
+
 char *strcat(char *to, const char *from) {
   stpcpy(to + strlen(to), from);
   return to;
