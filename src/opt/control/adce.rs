@@ -16,7 +16,7 @@ use crate::analysis::frontier_search::FrontierSearch;
 use crate::ir::{BlockId, FuncId, Function, Inst, InstId, InstKind, Module, Value};
 use crate::opt::support::alias::Aliases;
 use crate::opt::support::each_function;
-use crate::opt::support::termination::{doubtful_latches, turning_blocks};
+use crate::opt::support::evolution::termination::{doubtful_latches, turning_blocks};
 use crate::support::id::{PrimaryMap, SecondaryMap, table_for};
 
 pub(crate) fn run(module: &mut Module) {

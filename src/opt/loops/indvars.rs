@@ -6,19 +6,19 @@
 //!                                         s += i * t + t * (t - 1) / 2;
 //! ```
 //!
-//! The formulas come from [`recurrence`](super::recurrence). If the loop may never end, an empty
+//! The formulas come from [`recurrence`](crate::opt::support::evolution::recurrence). If the loop may never end, an empty
 //! loop stays, which goes round in just that case.
 
 use rustc_hash::FxHashMap;
 
 use super::licm;
-use super::recurrence::Solver;
 use crate::ir::BinaryOp::{Add, And, LShr, Or, Sub};
 use crate::ir::{BlockId, Function, InstId, InstKind, Module, Predicate, Type, Value};
 use crate::opt::control::{adce, if_convert, simplifycfg};
 use crate::opt::support::each_function;
+use crate::opt::support::evolution::recurrence::Solver;
+use crate::opt::support::evolution::termination::{doubtful_latches, spacing};
 use crate::opt::support::nest::{Counter, Loop, Nest};
-use crate::opt::support::termination::{doubtful_latches, spacing};
 use crate::support::id::SecondaryMap;
 
 /// Of a nest that can go.

@@ -15,9 +15,9 @@
 use crate::ir::{BlockId, FuncId, Function, InstId, InstKind, Module, Type, Value};
 use crate::opt::support::alias::{Aliases, Effects, Location, Regions};
 use crate::opt::support::demote::{Variables, with_variables};
+use crate::opt::support::evolution::termination::doubtful_latches;
 use crate::opt::support::is_harmless;
 use crate::opt::support::nest::{Loop, Nest};
-use crate::opt::support::termination::doubtful_latches;
 use crate::support::id::SecondaryMap;
 
 /// Bounds on the work for each loop, and on its new registers.

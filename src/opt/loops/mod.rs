@@ -8,4 +8,3 @@ pub(crate) mod loop_simplify;
 pub(crate) mod loop_unroll;
 pub(crate) mod loop_unroll_full;
 pub(crate) mod loop_unswitch;
-mod recurrence;

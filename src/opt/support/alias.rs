@@ -11,7 +11,7 @@ use std::ops::{BitOr, BitOrAssign};
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::termination::{doubtful_latches, turning_blocks};
+use super::evolution::termination::{doubtful_latches, turning_blocks};
 use crate::analysis::call_graph::CallGraph;
 use crate::analysis::dominators::Dominators;
 use crate::ir::{

@@ -2,10 +2,10 @@
 
 pub(super) mod alias;
 pub(super) mod demote;
+pub(super) mod evolution;
 pub(super) mod fold;
 pub(super) mod fragment;
 pub(super) mod nest;
-pub(super) mod termination;
 
 use crate::ir::{BinaryOp, FuncId, Function, InstKind, Module};
 

@@ -24,7 +24,7 @@ struct Recurrence {
 }
 
 /// Computes in the loop's preheader. What a failed attempt leaves there is dead.
-pub(super) struct Solver<'a> {
+pub(in crate::opt) struct Solver<'a> {
     function: &'a mut Function,
     nest: &'a Nest,
     it: &'a Loop,
