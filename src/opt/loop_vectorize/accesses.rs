@@ -1,9 +1,9 @@
 //! The loads and stores of a loop, with each index as a polynomial.
 
-use super::body::{Position, TOP};
+use super::body::{Body, Position, TOP};
 use super::decision::{Obstacle, Touch};
 use super::evolution::Evolution;
-use super::polynomial::{Atom, Poly};
+use super::polynomial::Poly;
 use crate::ir::{InstId, InstKind, Module, Type, Value};
 use crate::ir_analysis::linear::Linear;
 use crate::opt::support::alias::Regions;
@@ -31,16 +31,17 @@ pub(super) struct Affine {
 }
 
 impl Affine {
-    fn of(index: &Poly) -> Option<Affine> {
-        let (stride, mut offset) = index.divide(Atom::Trip(TOP));
-        let mut inner = Vec::new();
-        while let Some(Atom::Trip(header)) = { offset.atoms().find(|atom| !atom.is_invariant()) } {
-            let (step, rest) = offset.divide(Atom::Trip(header));
-            inner.push((header, step));
+    fn of(body: &Body<'_>, index: &Poly) -> Option<Affine> {
+        let (mut offset, mut stride, mut inner) = (index.clone(), Poly::default(), Vec::new());
+        while let Some(trip) = { offset.atoms().find(|atom| !atom.is_invariant()) } {
+            let (step, rest) = offset.divide(trip);
+            match body.counted_by(trip)? {
+                TOP => stride = step,
+                header => inner.push((header, step)),
+            }
             offset = rest;
         }
-        let is_affine =
-            inner.iter().map(|(_, step)| step).chain([&offset, &stride]).all(Poly::is_invariant);
+        let is_affine = inner.iter().map(|(_, step)| step).chain([&stride]).all(Poly::is_invariant);
         is_affine.then_some(Affine { offset, stride, inner })
     }
 }
@@ -48,10 +49,11 @@ impl Affine {
 /// In the order in which they will run.
 pub(super) fn accesses(
     evolution: &mut Evolution<'_>,
+    body: &Body<'_>,
     module: &Module,
     regions_of: impl Fn(Value) -> Regions,
 ) -> Result<Vec<Access>, Obstacle> {
-    let Evolution { function, body, .. } = *evolution;
+    let function = evolution.function;
     let type_of = |value| module.type_of(function, value);
     let mut accesses = Vec::new();
     for (node, inst, kind) in body.insts(function) {
@@ -72,7 +74,7 @@ pub(super) fn accesses(
         let sum = sum.ok_or(Obstacle::Unsupported(touch.span))?;
         let terms = sum.terms.iter().map(|&(value, factor)| evolution.of(value) * factor);
         let index = terms.fold(Poly::from(sum.offset), |all, term| all + term);
-        let affine = Affine::of(&index);
+        let affine = Affine::of(body, &index);
         accesses.push(Access { inst, node, touch, ty, regions, sum, index, affine });
     }
     Ok(accesses)

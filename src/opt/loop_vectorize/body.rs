@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::decision::Obstacle;
+use super::polynomial::Atom;
 use crate::ir::{BlockId, Function, InstId, InstKind, Value};
 use crate::opt::support::nest::{Loop, Nest};
 use crate::support::source::Span;
@@ -127,6 +128,12 @@ impl<'a> Body<'a> {
         self.nodes[header].heads.expect("this is a header")
     }
 
+    /// The header of the loop whose trips `atom` counts.
+    pub fn counted_by(&self, atom: Atom) -> Option<Position> {
+        let Atom::Trip(number) = atom else { return None };
+        Some(self.position(self.nest.loops[number].header))
+    }
+
     /// The inner loops that `node` is in, from the inside out.
     pub fn inner_loops(&self, node: Position) -> impl Iterator<Item = Position> {
         let outer = |&header: &Position| Some(self.nodes[self.nodes[header].parent].header);
@@ -200,6 +207,6 @@ impl<'a> Body<'a> {
 /// Where a loop is in the source: at its test.
 pub(super) fn test_span(function: &Function, nest: &Nest, it: &Loop) -> Span {
     let first_exit = || nest.exits(function, it).first().map(|&(from, _)| from);
-    let block = nest.bottom_test(function, it).map(|test| test.0).or_else(first_exit);
+    let block = nest.bottom_test(it).map(|test| test.0).or_else(first_exit);
     function.insts[function.terminator(block.unwrap_or(it.header))].span
 }

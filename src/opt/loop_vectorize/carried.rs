@@ -12,10 +12,12 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::body::Body;
 use super::decision::{Fold, Obstacle};
-use super::evolution::{Evolution, Induction};
+use super::evolution::Evolution;
 use super::in_order::InOrder;
 use crate::ir::{BinaryOp, Function, InstId, InstKind, Outcomes, ReduceOp, Value};
+use crate::opt::support::evolution::Induction;
 
 #[derive(Default)]
 pub(super) struct Carried {
@@ -44,13 +46,13 @@ pub(super) struct Leader {
 
 type Users = FxHashMap<InstId, Vec<InstId>>;
 
-pub(super) fn classify(evolution: &Evolution<'_>) -> Result<Carried, Obstacle> {
-    let Evolution { function, body, .. } = *evolution;
+pub(super) fn classify(evolution: &Evolution<'_>, body: &Body<'_>) -> Result<Carried, Obstacle> {
+    let function = evolution.function;
     let phis = function.phis(body.shared_loop().header).iter().copied();
     let inductions = phis.clone().filter_map(|phi| evolution.induction(phi)).collect();
     let others: Vec<InstId> = phis.filter(|&phi| evolution.induction(phi).is_none()).collect();
     let mut carried = Carried { inductions, ..Carried::default() };
-    if let Err(reason) = find_reductions(evolution, &others, &mut carried) {
+    if let Err(reason) = find_reductions(function, body, &others, &mut carried) {
         carried.reductions.clear();
         carried.in_order = Some(InOrder::new(function, body, others, reason)?);
     }
@@ -58,11 +60,11 @@ pub(super) fn classify(evolution: &Evolution<'_>) -> Result<Carried, Obstacle> {
 }
 
 fn find_reductions(
-    evolution: &Evolution<'_>,
+    function: &Function,
+    body: &Body<'_>,
     phis: &[InstId],
     carried: &mut Carried,
 ) -> Result<(), Obstacle> {
-    let Evolution { function, body, .. } = *evolution;
     let mut users = Users::default();
     for (_, user, kind) in body.insts(function) {
         kind.for_each_operand(|value| {
@@ -75,7 +77,7 @@ fn find_reductions(
         let (_, next) = body.start_and_next(function, phi);
         let mut walk =
             Walk { function, users: &users, chain: FxHashSet::default(), tests: Vec::new() };
-        let fold = walk.follow(phi, next, evolution)?;
+        let fold = walk.follow(phi, next, body)?;
         followers.extend(walk.followers(phi)?);
         carried.reductions.push(Reduction { phi, fold, chain: walk.chain, leader: None });
     }
@@ -126,12 +128,7 @@ struct Walk<'a> {
 }
 
 impl Walk<'_> {
-    fn follow(
-        &mut self,
-        phi: InstId,
-        next: Value,
-        evolution: &Evolution<'_>,
-    ) -> Result<Fold, Obstacle> {
+    fn follow(&mut self, phi: InstId, next: Value, body: &Body<'_>) -> Result<Fold, Obstacle> {
         let span = self.function.insts[phi].span;
         let mut pending = vec![phi];
         while let Some(id) = pending.pop() {
@@ -143,13 +140,13 @@ impl Walk<'_> {
                 _ => {}
             }
         }
-        let others = self.function.phis(evolution.body.shared_loop().header).iter();
+        let others = self.function.phis(body.shared_loop().header).iter();
         if others.filter(|id| self.chain.contains(id)).count() > 1 {
             return Err(Obstacle::Carried(span));
         }
         // A variable that is assigned afresh in each trip may have no chain at all.
         let mut folds = vec![Fold::Latest; usize::from(!self.holds(next))];
-        for (_, id, kind) in evolution.body.insts(self.function) {
+        for (_, id, kind) in body.insts(self.function) {
             if id != phi && self.chain.contains(&id) {
                 folds.extend(self.link(kind).ok_or(match kind {
                     InstKind::Binary { op: BinaryOp::FAdd | BinaryOp::FSub, .. } => {

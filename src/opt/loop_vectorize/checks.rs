@@ -1,7 +1,7 @@
 //! Conditions under which trips are independent. What can be decided now is; the rest is left for
 //! the program to test before the loop.
 
-use super::body::{Position, TOP};
+use super::body::{Body, Position, TOP};
 use super::evolution::{Evolution, MAX_TRIPS};
 use super::polynomial::{Atom, Poly};
 use crate::ir::{Function, InstKind, LANES, Type, Value};
@@ -73,6 +73,7 @@ impl Checks {
 /// Each method gives `None` if its condition is false, or is unlikely to hold.
 pub(super) struct Prover<'a, 'b> {
     pub evolution: &'b mut Evolution<'a>,
+    pub body: &'a Body<'a>,
     pub last_trip: Poly,
     pub checks: Checks,
 }
@@ -168,7 +169,7 @@ impl Prover<'_, '_> {
         if header == TOP {
             return Some(self.last_trip.clone());
         }
-        let count = self.evolution.count(header)?;
+        let count = self.evolution.count(self.body.loop_at(header))?;
         if count.may_wrap {
             let bound = self.greatest(&count.bound)?;
             self.at_most(bound + MAX_BOUND, i32::MAX.into())?;
@@ -180,14 +181,14 @@ impl Prover<'_, '_> {
     fn greatest(&mut self, poly: &Poly) -> Option<Poly> {
         match poly.atoms().find(|atom| !atom.is_invariant()) {
             None => Some(poly.clone()),
-            Some(trip @ Atom::Trip(header)) => {
+            Some(trip) => {
+                let header = self.body.counted_by(trip)?;
                 let (step, rest) = poly.divide(trip);
                 let step = step.constant()?;
                 let last_trip = self.last_trip(header)?;
                 let span = self.span(&step.wrapping_abs().into(), &last_trip)?;
                 Some(self.greatest(&rest)? + span * i32::from(step > 0))
             }
-            Some(_) => None,
         }
     }
 }

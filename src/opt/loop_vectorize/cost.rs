@@ -63,9 +63,9 @@ pub(super) struct Gain {
 
 impl<'a> Estimate<'a> {
     pub fn new(function: &'a Function, body: &'a Body<'a>, best: &BestCosts) -> Estimate<'a> {
-        let mut evolution = Evolution::new(function, body);
+        let mut evolution = Evolution::new(function, body.nest, body.shared_loop());
         let guesses: Vec<_> =
-            (0..body.nodes.len()).map(|node| guess_trips(&mut evolution, node)).collect();
+            (0..body.nodes.len()).map(|node| guess_trips(&mut evolution, body, node)).collect();
         let shares = shares(body, |_| false);
         let cost_of = |(position, block): (Position, BlockId)| match body
             .inner_loops(position)
@@ -146,10 +146,10 @@ impl<'a> Estimate<'a> {
     }
 }
 
-fn guess_trips(evolution: &mut Evolution<'_>, header: Position) -> Guess {
-    let Evolution { function, body, .. } = *evolution;
+fn guess_trips(evolution: &mut Evolution<'_>, body: &Body<'_>, header: Position) -> Guess {
+    let function = evolution.function;
     let Some(it) = body.nodes[header].heads else { return Guess { trips: 1.0, long: 1.0 } };
-    let count = evolution.count(header);
+    let count = evolution.count(it);
     let known = count.as_ref().and_then(Count::last_trip).map(|last| last as f32 + 1.0);
     let long = known.unwrap_or(COUNTED_TRIPS);
     let is_element = |value| matches!(function.definition(value), Some(InstKind::Load { address }) if !address.is_constant());

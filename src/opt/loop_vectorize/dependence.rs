@@ -72,7 +72,7 @@ impl Tester<'_, '_, '_> {
         if !may_share_an_array(self.prover.evolution.function, first, second) {
             return Ok(());
         }
-        let body = self.prover.evolution.body;
+        let body = self.prover.body;
         let take_turns = body.inner_loops(first.node).any(|it| body.is_below(it, second.node));
         let is_settled = match (&first.affine, &second.affine) {
             (Some(a), Some(b)) if first.sum.root != second.sum.root => {
@@ -150,7 +150,7 @@ impl Tester<'_, '_, '_> {
             return Some(());
         }
         // In an outer loop such a check would mostly fail, and an inner loop is the better choice.
-        let is_innermost = self.prover.evolution.body.shared_loop().is_innermost;
+        let is_innermost = self.prover.body.shared_loop().is_innermost;
         (self.prover.attempt_now(apart))
             .or_else(|| (!take_turns).then(|| self.crossing(pair, [a, b]))?)
             .or_else(|| is_innermost.then(|| self.prover.attempt(apart))?)

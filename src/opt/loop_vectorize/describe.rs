@@ -4,6 +4,7 @@ use super::Choice;
 use super::body::{Position, TOP, test_span};
 use super::decision::{Decision, Obstacle, Role, Sharing, ValueShape};
 use crate::ir::{Function, InstKind, Value};
+use crate::opt::support::evolution::counter::Counter;
 use crate::opt::support::nest::{Loop, Nest};
 
 pub(super) fn decisions(
@@ -31,11 +32,7 @@ pub(super) fn decisions(
                 }
                 (None, Err(obstacle)) => Err(obstacle.clone()),
             };
-        let counter = nest.counter(function, it).and_then(|counter| {
-            let mut phis = function.phis(it.header).iter();
-            phis.find(|&&phi| function.incoming_from(phi, counter.latch) == counter.next)
-        });
-        let counter = counter.map(|&phi| function.insts[phi].span);
+        let counter = Counter::of(function, nest, it).map(|it| function.insts[it.phi].span);
         Decision {
             function: function.name.clone(),
             span: test_span(function, nest, it),

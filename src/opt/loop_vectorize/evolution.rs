@@ -1,35 +1,37 @@
-//! How integers change from trip to trip, and how many trips a loop makes.
+//! An integer as a polynomial in the trip numbers of a nest of loops. If `t` trips of the outer loop
+//! and `u` of the inner one are over,
+//!
+//! ```text
+//! for (i = 1; ...; i++)
+//!   for (k = 0; ...; k += 2)
+//!     a[i * n + k]                    has the index n*t + 2*u + n
+//! ```
+//!
+//! Two indices can then be compared, and a trip count is a polynomial too. No instruction is made.
 
 use rustc_hash::FxHashMap;
 
-use super::body::{Body, Position};
 use super::polynomial::{Atom, Poly};
-use crate::ir::{BinaryOp, Function, InstId, InstKind, Predicate, Type, Value};
-use crate::opt::support::nest::Loop;
+use crate::ir::{BinaryOp, Function, InstId, InstKind, Predicate, Value};
+use crate::opt::support::evolution::{Approach, Cycle, Induction, Test};
+use crate::opt::support::nest::{Loop, Nest};
 
 /// A value that needs more is an atom.
 const MAX_DEPTH: u32 = 16;
 const MAX_ATOMS: usize = 16;
 
-/// No loop with more trips is shared, so that arithmetic on their number cannot wrap.
+/// A count is trusted only below this, so that arithmetic on the number of trips cannot wrap.
 pub(super) const MAX_TRIPS: i32 = 1 << 26;
 
+/// The polynomials of the values in the loop `outer`.
 pub(super) struct Evolution<'a> {
     pub function: &'a Function,
-    pub body: &'a Body<'a>,
+    nest: &'a Nest,
+    outer: &'a Loop,
     known: FxHashMap<InstId, Poly>,
 }
 
-/// A variable that each trip changes by the same amount.
-#[derive(Clone, Copy)]
-pub(super) struct Induction {
-    pub phi: InstId,
-    /// `Add` or `Sub`.
-    pub op: BinaryOp,
-    pub step: Value,
-}
-
-/// A loop whose counter is tested against a bound.
+/// The trip count of a loop that tests a steadily changing value against a bound.
 #[derive(Clone)]
 pub(super) struct Count {
     /// How far the counter is from its last allowed value at the start. The number of the last
@@ -51,8 +53,8 @@ impl Count {
 }
 
 impl<'a> Evolution<'a> {
-    pub fn new(function: &'a Function, body: &'a Body<'a>) -> Self {
-        Evolution { function, body, known: FxHashMap::default() }
+    pub fn new(function: &'a Function, nest: &'a Nest, outer: &'a Loop) -> Self {
+        Evolution { function, nest, outer, known: FxHashMap::default() }
     }
 
     pub fn of(&mut self, value: Value) -> Poly {
@@ -68,9 +70,11 @@ impl<'a> Evolution<'a> {
         if let Some(known) = self.known.get(&id) {
             return known.clone();
         }
-        let atom =
-            if self.body.home(value).is_some() { Atom::Unknown(id) } else { Atom::Invariant(id) };
-        let depth = depth.checked_sub(1).filter(|_| !self.body.stays_whole(value));
+        let is_invariant = self.nest.is_invariant(self.outer, value);
+        let atom = if is_invariant { Atom::Invariant(id) } else { Atom::Unknown(id) };
+        // A pass may replace an earlier loop, and keep its results but not what they are made of.
+        let depth =
+            depth.checked_sub(1).filter(|_| !self.nest.is_earlier_result(self.outer, value));
         let poly = depth.and_then(|depth| self.take_apart(id, depth));
         let poly = poly.filter(|poly| poly.atoms().count() <= MAX_ATOMS).unwrap_or(atom.into());
         self.known.entry(id).or_insert(poly).clone()
@@ -85,9 +89,9 @@ impl<'a> Evolution<'a> {
             } => (op, self.expand(lhs, depth), self.expand(rhs, depth)),
             _ => {
                 let Induction { op, step, .. } = self.induction(id)?;
-                let (start, _) = self.body.start_and_next(self.function, id);
-                let trip = Atom::Trip(self.body.home(Value::Inst(id))?);
-                (op, self.expand(start, depth), self.expand(step, depth) * trip)
+                let number = self.nest.loop_number(self.nest.homes[id])?;
+                let start = self.function.incoming_from(id, self.nest.loops[number].preheader);
+                (op, self.expand(start, depth), self.expand(step, depth) * Atom::Trip(number))
             }
         };
         Some(match op {
@@ -97,64 +101,34 @@ impl<'a> Evolution<'a> {
         })
     }
 
-    /// Of the shared loop, or of one inside it.
+    /// `phi`, if it is an induction variable of the outer loop or of one inside it.
     pub fn induction(&self, phi: InstId) -> Option<Induction> {
-        let (inst, own) = (&self.function.insts[phi], Value::Inst(phi));
-        let it = self.body.nodes[self.body.home(own)?].heads?;
-        (matches!(inst.kind, InstKind::Phi(_)) && inst.ty == Type::I32).then_some(())?;
-        let (op, step) = match *self
-            .function
-            .definition(self.body.start_and_next(self.function, phi).1)?
-        {
-            InstKind::Binary { op: op @ (BinaryOp::Add | BinaryOp::Sub), lhs, rhs }
-                if lhs == own =>
-            {
-                (op, rhs)
-            }
-            InstKind::Binary { op: BinaryOp::Add, lhs, rhs } if rhs == own => (BinaryOp::Add, lhs),
-            _ => return None,
-        };
-        self.body.nest.is_invariant(it, step).then_some(Induction { phi, op, step })
+        let header = Some(self.nest.homes[phi]).filter(|&it| self.nest.contains(self.outer, it))?;
+        let it = &self.nest.loops[self.nest.loop_number(header)?];
+        Cycle::of(self.function, self.nest, it)?.induction(phi)
     }
 
-    /// The test at the bottom of a loop, if it compares something that grows or shrinks steadily.
-    pub fn count(&mut self, header: Position) -> Option<Count> {
-        let it = self.body.loop_at(header);
-        let (_, condition, goes_on, _) = self.body.nest.bottom_test(self.function, it)?;
-        let InstKind::Compare { predicate, lhs, rhs } = *self.function.definition(condition)?
-        else {
-            return None;
-        };
-        let predicate = if goes_on { predicate } else { predicate.inverse() };
-        let (counter, predicate, bound) =
-            match [lhs, rhs].map(|side| self.body.nest.is_invariant(it, side)) {
-                [false, true] => (lhs, predicate, rhs),
-                [true, false] => (rhs, predicate.swapped(), lhs),
-                _ => return None,
-            };
-        let (step, first) = self.of(counter).divide(Atom::Trip(header));
+    /// The tested value need not be the counter itself: it may be `2 * i + k`, say.
+    pub fn count(&mut self, it: &Loop) -> Option<Count> {
+        let nest = self.nest;
+        let (latch, _) = nest.bottom_test(it)?;
+        let Test { value, predicate, bound } =
+            Cycle::of(self.function, nest, it)?.test(latch, it.header)?;
+        let (step, first) = self.of(value).divide(Atom::Trip(nest.loop_number(it.header)?));
         let changes = |atom| match atom {
-            Atom::Trip(other) => self.body.is_below(header, other),
-            _ => atom.value().is_some_and(|value| !self.body.nest.is_invariant(it, value)),
+            Atom::Trip(other) => nest.contains(it, nest.loops[other].header),
+            _ => atom.value().is_some_and(|value| !nest.is_invariant(it, value)),
         };
         let step = step.constant().filter(|_| !first.atoms().any(changes))?;
-        let reaches_bound = match (predicate, step) {
-            (Predicate::Slt, 1..MAX_TRIPS) | (Predicate::Ne, 1 | -1) => false,
-            (Predicate::Sle, 1..MAX_TRIPS) => true,
-            (Predicate::Sgt | Predicate::Sge, ..0) if step > -MAX_TRIPS => {
-                predicate == Predicate::Sge
-            }
-            _ => return None,
-        };
+        let Approach { sign, stride, gap } = Approach::of(predicate, step)?;
+        let stride = i32::try_from(stride).ok().filter(|&stride| stride < MAX_TRIPS)?;
         // The first test comes after a trip, so the counter starts a step before `first`.
-        let (sign, stride) = (step.signum(), step.abs());
-        let bound = self.of(bound) * sign;
-        let distance = bound.clone() - first.clone() * sign + (stride - i32::from(!reaches_bound));
+        let (start, bound) = (first - step, self.of(bound) * sign);
+        let distance = bound.clone() - start.clone() * sign - gap;
         let starts_near_zero = (bound.clone() - &distance)
             .constant()
             .is_some_and(|start| start.unsigned_abs() <= MAX_TRIPS as u32);
-        let is_exact =
-            stride == 1 && !reaches_bound && self.starts_inside(it, first - step, &bound, sign);
+        let is_exact = stride == 1 && gap == 1 && self.starts_inside(it, start, &bound, sign);
         let count = Count { distance, stride, bound, may_wrap: !starts_near_zero && !is_exact };
         // A counter that has missed the bound of a `!=` goes on and on.
         (predicate != Predicate::Ne || count.distance.is_invariant()).then_some(count)
@@ -162,18 +136,12 @@ impl<'a> Evolution<'a> {
 
     /// Whether the loop is entered only if its counter starts short of the bound, as rotation leaves it.
     fn starts_inside(&mut self, it: &Loop, start: Poly, bound: &Poly, sign: i32) -> bool {
-        let [guard] = self.body.nest.cfg.predecessors[it.preheader][..] else { return false };
-        let InstKind::Branch { condition, if_true, .. } = *self.function.exit(guard) else {
-            return false;
-        };
-        let Some(&InstKind::Compare { predicate, lhs, rhs }) = self.function.definition(condition)
-        else {
-            return false;
-        };
-        let holds = if if_true == it.preheader { predicate } else { predicate.inverse() };
+        let [guard] = self.nest.cfg.predecessors[it.preheader][..] else { return false };
         let wanted = if sign > 0 { Predicate::Slt } else { Predicate::Sgt };
-        [(lhs, holds, rhs), (rhs, holds.swapped(), lhs)].into_iter().any(|(lhs, holds, rhs)| {
-            holds == wanted && self.of(lhs) == start && self.of(rhs) * sign == *bound
+        Test::on_edge(self.function, guard, it.preheader).into_iter().flatten().any(|test| {
+            test.predicate == wanted
+                && self.of(test.value) == start
+                && self.of(test.bound) * sign == *bound
         })
     }
 }

@@ -67,7 +67,7 @@ impl LookAhead {
             return Ok(None);
         };
         if let Some(store) = conflict
-            && store.index.atoms().any(|atom| matches!(atom, Atom::Trip(header) if header != TOP))
+            && store.index.atoms().any(|atom| body.counted_by(atom).is_some_and(|it| it != TOP))
         {
             return Err(Obstacle::SamePlace(store.touch.span));
         }

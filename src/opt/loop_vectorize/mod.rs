@@ -54,6 +54,7 @@ use self::plan::{ModuleFacts, Plan, Planner};
 use self::rounds::Bypass;
 use crate::ir::{BlockId, FuncId, Function, InstKind, Module, Type};
 use crate::opt::support::demote::{Variables, demote_escaping, with_variables};
+use crate::opt::support::evolution::counter::Counter;
 use crate::opt::support::nest::{Loop, Nest};
 use crate::support::id::SecondaryMap;
 use crate::support::recorder::Recorder;
@@ -76,8 +77,9 @@ fn warm_up(module: &mut Module, facts: &ModuleFacts, id: FuncId, function: &mut 
     let Some(nest) = Nest::prepare(function) else { return false };
     let planner = Planner::new(module, facts, id, function, &nest);
     let innermost = nest.loops.iter().filter(|it| it.is_innermost);
-    let candidates = innermost
-        .filter(|it| nest.exits(function, it).len() > 1 || nest.counter(function, it).is_none());
+    let candidates = innermost.filter(|it| {
+        nest.exits(function, it).len() > 1 || Counter::of(function, &nest, it).is_none()
+    });
     let choices = candidates.flat_map(|it| {
         choose(&planner, &nest, std::slice::from_ref(it), &mut BestCosts::default())
     });

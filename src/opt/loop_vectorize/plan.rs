@@ -1,7 +1,7 @@
 //! Works out whether a loop can be shared, and all that it takes. Nothing is changed yet.
 
 use super::accesses::{Access, accesses};
-use super::body::{Body, Position, TOP};
+use super::body::{Body, Position};
 use super::carried::{self, Carried};
 use super::checks::{Checks, Prover};
 use super::decision::Obstacle;
@@ -124,12 +124,12 @@ impl<'a> Planner<'a> {
         {
             return Err(Obstacle::Carried(function.insts[phi].span));
         }
-        let evolution = &mut Evolution::new(function, body);
-        let carried = carried::classify(evolution)?;
-        let count = evolution.count(TOP);
+        let evolution = &mut Evolution::new(function, body.nest, it);
+        let carried = carried::classify(evolution, body)?;
+        let count = evolution.count(it);
         let regions_of = |pointer| self.facts.aliases.regions(self.id, function, pointer);
-        let accesses = accesses(evolution, module, regions_of)?;
-        let private = self.private_arrays(evolution, &accesses);
+        let accesses = accesses(evolution, body, module, regions_of)?;
+        let private = self.private_arrays(evolution, body, &accesses);
         let is_private =
             |access: &Access| access.sum.root.inst().is_some_and(|id| private.contains(&id));
 
@@ -138,7 +138,7 @@ impl<'a> Planner<'a> {
             Some(count) if count.stride == 1 => count.distance.clone(),
             Some(count) => count.last_trip().map_or(Atom::LastTrip.into(), Into::into),
         };
-        let mut prover = Prover { evolution, last_trip, checks: Checks::default() };
+        let mut prover = Prover { evolution, body, last_trip, checks: Checks::default() };
         let common: Vec<&Access> = accesses.iter().filter(|it| !is_private(it)).collect();
         let limits = dependence::test(&mut prover, &common)?;
 
@@ -190,8 +190,13 @@ impl<'a> Planner<'a> {
         variable_type(self.module, self.function, root).map(|ty| self.module.types.size(ty) / 4)
     }
 
-    fn private_arrays(&self, evolution: &mut Evolution<'_>, accesses: &[Access]) -> Vec<InstId> {
-        let (nest, it) = (evolution.body.nest, evolution.body.shared_loop());
+    fn private_arrays(
+        &self,
+        evolution: &mut Evolution<'_>,
+        body: &Body<'_>,
+        accesses: &[Access],
+    ) -> Vec<InstId> {
+        let (nest, it) = (body.nest, body.shared_loop());
         // The copies would cost a recursion much of its depth.
         let is_recursive = self.facts.is_recursive[self.id];
         let stores = accesses.iter().filter(|it| it.touch.is_store && !is_recursive);
@@ -206,7 +211,7 @@ impl<'a> Planner<'a> {
                 .map(|ty| self.module.types.innermost(ty));
             self.uses.is_confined(nest, it, alloca)
                 && own.iter().all(|access| Some(access.ty) == element)
-                && length.is_some_and(|len| is_private(evolution, &own, len as i32))
+                && length.is_some_and(|len| is_private(evolution, body, &own, len as i32))
         });
         arrays
     }

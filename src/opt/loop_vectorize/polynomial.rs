@@ -7,7 +7,6 @@ use std::ops::{Add, Mul, Sub};
 
 use smallvec::{SmallVec, smallvec};
 
-use super::body::Position;
 use crate::ir::{InstId, Value};
 
 /// What is not taken apart any further.
@@ -16,11 +15,12 @@ pub(super) enum Atom {
     Param(u32),
     /// A value from before the loop.
     Invariant(InstId),
-    /// The number of the last trip that may be shared, and of the last lane that gets a trip.
+    /// What the vectoriser computes before a loop: the number of the last trip that may be shared,
+    /// and of the last lane that gets a trip.
     LastTrip,
     LastLane,
-    /// How many trips a loop has finished.
-    Trip(Position),
+    /// How many trips a loop has finished. It is known by its index in the nest's `loops`.
+    Trip(usize),
     /// A value that changes in the loop in some other way.
     Unknown(InstId),
 }

@@ -16,7 +16,7 @@
 use std::ops::RangeInclusive;
 
 use super::accesses::Access;
-use super::body::Position;
+use super::body::{Body, Position};
 use super::evolution::Evolution;
 use crate::ir::BlockId;
 
@@ -30,13 +30,17 @@ struct Written {
 }
 
 /// `accesses` are all those of an array with `len` scalars.
-pub(super) fn is_private(evolution: &mut Evolution<'_>, accesses: &[&Access], len: i32) -> bool {
-    let body = evolution.body;
+pub(super) fn is_private(
+    evolution: &mut Evolution<'_>,
+    body: &Body<'_>,
+    accesses: &[&Access],
+    len: i32,
+) -> bool {
     let block_of = |access: &Access| body.nest.homes[access.inst];
     let mut written: Vec<Written> = Vec::new();
     for &access in accesses {
         if access.touch.is_store {
-            written.extend(surely_written(evolution, access));
+            written.extend(surely_written(evolution, body, access));
             continue;
         }
         let is_before = |it: &&Written| {
@@ -53,7 +57,7 @@ pub(super) fn is_private(evolution: &mut Evolution<'_>, accesses: &[&Access], le
             is_set.get_mut(element as usize).into_iter().for_each(|flag| *flag = true);
         }
         let needed =
-            from_before_its_loop(evolution, access, accesses).or_else(|| read(evolution, access));
+            from_before_its_loop(body, access, accesses).or_else(|| read(evolution, body, access));
         let needed = needed.unwrap_or(0..=len - 1);
         if !(0..len).all(|element| is_set[element as usize] || !needed.contains(&element)) {
             return false;
@@ -74,17 +78,20 @@ fn pattern(access: &Access) -> Option<(i32, Option<(Position, i32)>)> {
     Some((affine.offset.constant()?, walk))
 }
 
-fn surely_written(evolution: &mut Evolution<'_>, store: &Access) -> Option<Written> {
-    let body = evolution.body;
+fn surely_written(
+    evolution: &mut Evolution<'_>,
+    body: &Body<'_>,
+    store: &Access,
+) -> Option<Written> {
     let (first, walk) = pattern(store)?;
     let Some((header, step)) = walk else {
         return Some(Written { block: body.nest.homes[store.inst], elements: vec![first] });
     };
     let it = body.loop_at(header);
-    let runs_each_trip = is_in_each_trip(evolution, store, header)
-        && body.nest.exits(evolution.function, it).len() == 1;
+    let runs_each_trip =
+        is_in_each_trip(body, store, header) && body.nest.exits(evolution.function, it).len() == 1;
     let last_trip = evolution
-        .count(header)?
+        .count(it)?
         .last_trip()
         .filter(|&last| runs_each_trip && last < MAX_PRIVATE as i32)?;
     let elements =
@@ -92,28 +99,32 @@ fn surely_written(evolution: &mut Evolution<'_>, store: &Access) -> Option<Writt
     Some(Written { block: it.latch?, elements })
 }
 
-fn is_in_each_trip(evolution: &Evolution<'_>, store: &Access, header: Position) -> bool {
-    evolution.body.nodes[store.node].header == header
-        && evolution.body.runs_in_each_trip_of(header, store.node)
+fn is_in_each_trip(body: &Body<'_>, store: &Access, header: Position) -> bool {
+    body.nodes[store.node].header == header && body.runs_in_each_trip_of(header, store.node)
 }
 
 /// In `t[k] = t[k - 2] + 1`, only the first two trips read what the loop has not written itself.
 fn from_before_its_loop(
-    evolution: &Evolution<'_>,
+    body: &Body<'_>,
     load: &Access,
     accesses: &[&Access],
 ) -> Option<RangeInclusive<i32>> {
     let (first, Some((header, step @ (1 | -1)))) = pattern(load)? else { return None };
     let stores =
-        accesses.iter().filter(|it| it.touch.is_store && is_in_each_trip(evolution, it, header));
+        accesses.iter().filter(|it| it.touch.is_store && is_in_each_trip(body, it, header));
     let mut starts = stores.filter_map(|it| pattern(it).filter(|it| it.1 == Some((header, step))));
     let (start, _) = starts.find(|&(start, _)| start.cmp(&first) == step.cmp(&0))?;
     Some(first.min(start.saturating_sub(step))..=first.max(start.saturating_sub(step)))
 }
 
-fn read(evolution: &mut Evolution<'_>, load: &Access) -> Option<RangeInclusive<i32>> {
+fn read(
+    evolution: &mut Evolution<'_>,
+    body: &Body<'_>,
+    load: &Access,
+) -> Option<RangeInclusive<i32>> {
     let (first, walk) = pattern(load)?;
     let Some((header, step)) = walk else { return Some(first..=first) };
-    let last = first.checked_add(step.checked_mul(evolution.count(header)?.last_trip()?)?)?;
+    let last_trip = evolution.count(body.loop_at(header))?.last_trip()?;
+    let last = first.checked_add(step.checked_mul(last_trip)?)?;
     Some(first.min(last)..=first.max(last))
 }

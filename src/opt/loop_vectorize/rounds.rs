@@ -19,7 +19,7 @@ use super::body::{Body, TOP};
 use super::builder::{Builder, Variable};
 use super::checks::{MAX_BOUND, Section};
 use super::dependence::Crossing;
-use super::evolution::{Induction, MAX_TRIPS};
+use super::evolution::MAX_TRIPS;
 use super::linearize::{Round, linearize};
 use super::plan::Plan;
 use super::polynomial::{Atom, Poly};
@@ -28,6 +28,7 @@ use super::track::Track;
 use crate::ir::BinaryOp::{Add, And, Mul, Or, SDiv, Sub, UDiv};
 use crate::ir::Predicate::{Eq, Ne, Sge, Sgt, Slt, Ugt, Ule, Ult};
 use crate::ir::{BlockId, InstId, LANES, Type, Value};
+use crate::opt::support::evolution::Induction;
 use Value::{Bool, Int};
 
 /// Rounds that conflicts have cut short must average this many trips, or the rest is not shared.
@@ -309,8 +310,7 @@ impl<'a> Rounds<'a> {
         let is_all_done = out.compare(Eq, left, Int(0));
         out.unless_go_to(is_all_done, original);
 
-        let (latch, .., exit) =
-            self.body.nest.bottom_test(out.function, it).expect("the loop is counted");
+        let (latch, exit) = self.body.nest.bottom_test(it).expect("the loop is counted");
         out.jump(exit);
         for phi in out.function.phis(exit).to_vec() {
             let value = out.function.incoming_from(phi, latch);

@@ -12,13 +12,13 @@
 use rustc_hash::FxHashMap;
 
 use super::licm;
-use crate::ir::BinaryOp::{Add, And, LShr, Or, Sub};
-use crate::ir::{BlockId, Function, InstId, InstKind, Module, Predicate, Type, Value};
+use crate::ir::{BlockId, Function, InstId, InstKind, Module, Value};
 use crate::opt::control::{adce, if_convert, simplifycfg};
 use crate::opt::support::each_function;
+use crate::opt::support::evolution::counter::Counter;
 use crate::opt::support::evolution::recurrence::Solver;
-use crate::opt::support::evolution::termination::{doubtful_latches, spacing};
-use crate::opt::support::nest::{Counter, Loop, Nest};
+use crate::opt::support::evolution::termination::{append_is_endless, doubtful_latches};
+use crate::opt::support::nest::{Loop, Nest};
 use crate::support::id::SecondaryMap;
 
 /// Of a nest that can go.
@@ -46,8 +46,11 @@ fn replace_loops(function: &mut Function) -> bool {
             && nest.insts(function, it).all(|(_, kind)| kind.is_terminator() || !kind.has_effect())
             && nest.exits(function, it).len() == 1
     };
-    let counted =
-        nest.loops.iter().filter(is_quiet).filter_map(|it| Some((it, nest.counter(function, it)?)));
+    let counted = nest
+        .loops
+        .iter()
+        .filter(is_quiet)
+        .filter_map(|it| Some((it, Counter::of(function, &nest, it)?)));
     let loops: Vec<(&Loop, Counter)> = counted.collect();
     if loops.is_empty() {
         return false;
@@ -76,7 +79,7 @@ fn replace_loops(function: &mut Function) -> bool {
         results.sort_unstable();
         results.dedup();
         if nest.blocks(it).iter().all(|&block| !is_doubtful[block] || block == counter.latch)
-            && (!is_doubtful[counter.latch] || counter.step != 0 && counter.predicate.is_signed())
+            && (!is_doubtful[counter.latch] || counter.predicate.is_signed())
             && let Some(values) = final_values(function, &nest, it, &counter, results)
         {
             function.remark_on_exit(
@@ -117,42 +120,16 @@ fn final_values(
     if results.is_empty() {
         return Some(Vec::new());
     }
-    let repeats = repeats(function, it.preheader, counter)?;
+    let repeats = counter.append_repeats(function, it.preheader)?;
     let mut solver = Solver::new(function, nest, it);
     results.iter().map(|&result| Some((result, solver.value_at(result, repeats)?))).collect()
-}
-
-/// How often the back edge is taken, if the loop ends. With a step that is a power of two, a
-/// counter that wraps past the bound never fails the test.
-fn repeats(
-    function: &mut Function,
-    block: BlockId,
-    &Counter { start, step, predicate, bound, .. }: &Counter,
-) -> Option<Value> {
-    let (high, low, extra) = match (step, predicate) {
-        _ if !step.unsigned_abs().is_power_of_two() => return None,
-        (1.., Predicate::Slt) | (1, Predicate::Ne) => (bound, start, -1),
-        (1.., Predicate::Sle) => (bound, start, 0),
-        (..=-1, Predicate::Sgt) | (-1, Predicate::Ne) => (start, bound, -1),
-        (..=-1, Predicate::Sge) => (start, bound, 0),
-        _ => return None,
-    };
-    let distance = function.append_binary(block, Sub, high, low);
-    let distance = function.append_binary(block, Add, distance, Value::Int(extra));
-    let if_true =
-        function.append_binary(block, LShr, distance, Value::Int(step.trailing_zeros() as i32));
-    let second = function.append_binary(block, Add, start, Value::Int(step));
-    let condition =
-        function.append(block, InstKind::Compare { predicate, lhs: second, rhs: bound }, Type::I1);
-    let select = InstKind::Select { condition, if_true, if_false: Value::Int(0) };
-    Some(function.append(block, select, Type::I32))
 }
 
 /// Leads from the preheader to the exit. The latch stays on the way, for the exit's phis.
 fn bypass(function: &mut Function, it: &Loop, counter: &Counter, may_be_endless: bool) {
     let exit = match may_be_endless {
         true => InstKind::Branch {
-            condition: is_endless(function, it.preheader, counter),
+            condition: append_is_endless(function, it.preheader, counter),
             if_true: counter.latch,
             if_false: counter.exit,
         },
@@ -161,15 +138,4 @@ fn bypass(function: &mut Function, it: &Loop, counter: &Counter, may_be_endless:
     function.blocks[counter.latch].insts = vec![function.terminator(counter.latch)];
     *function.exit_mut(counter.latch) = exit;
     function.retarget(it.preheader, it.header, counter.latch);
-}
-
-/// Whether even the last integer that the counter can come to passes the test.
-fn is_endless(function: &mut Function, block: BlockId, counter: &Counter) -> Value {
-    let Counter { start, step, predicate, bound, .. } = *counter;
-    let kept = spacing(step).wrapping_sub(1) as i32;
-    let is_rising = matches!(predicate, Predicate::Slt | Predicate::Sle);
-    let end = if is_rising { i32::MAX & !kept } else { i32::MIN };
-    let offset = function.append_binary(block, And, start, Value::Int(kept));
-    let last = function.append_binary(block, Or, offset, Value::Int(end));
-    function.append(block, InstKind::Compare { predicate, lhs: last, rhs: bound }, Type::I1)
 }

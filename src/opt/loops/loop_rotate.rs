@@ -22,7 +22,7 @@ pub(crate) fn run(module: &mut Module) {
         let Some(nest) = Nest::prepare(function) else { return false };
         let tests_at_top = |it: &&Loop| {
             nest.cfg.successors[it.header].iter().any(|&block| !nest.contains(it, block))
-                && nest.bottom_test(function, it).is_none()
+                && nest.bottom_test(it).is_none()
                 && function.insts_of(it.header).map(|(_, inst)| cost(&inst.kind)).sum::<usize>()
                     <= MAX_COST
         };

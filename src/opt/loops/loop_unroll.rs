@@ -13,12 +13,13 @@
 //! Implementation", 17.4.3).
 
 use crate::ir::BinaryOp::{Add, Sub};
-use crate::ir::Predicate::{self, Ne, Sge, Sgt, Sle, Slt, Ugt};
+use crate::ir::Predicate::{self, Ne, Sgt, Slt, Ugt};
 use crate::ir::{BlockId, Function, InstKind, Module, Type, Value};
 use crate::opt::support::cost;
 use crate::opt::support::demote::{isolate, with_variables};
+use crate::opt::support::evolution::counter::Counter;
 use crate::opt::support::fragment::Fragment;
-use crate::opt::support::nest::{Counter, Loop, Nest};
+use crate::opt::support::nest::{Loop, Nest};
 
 /// The most trips in a round, and the most that it may cost. A round waits for memory only once,
 /// so loads are worth long ones, but not in a loop that runs just once.
@@ -48,11 +49,10 @@ pub(crate) fn run(module: &mut Module) {
             if factor >= 3
                 && size <= budget
                 && kinds().all(|kind| !kind.is_call())
-                && let Some(counter) = nest.counter(function, it).filter(approaches_its_bound)
-                && let Some((phi, _)) = function.with_constant(Add, counter.next)
+                && let Some(counter) = Counter::of(function, &nest, it).filter(suits_rounds)
             {
                 budget -= size;
-                chosen.push((it, counter, phi, factor));
+                chosen.push((it, counter, factor));
             }
         }
         for (it, counter, ..) in &mut chosen {
@@ -65,34 +65,25 @@ pub(crate) fn run(module: &mut Module) {
         }
         let regions: Vec<_> = chosen.iter().map(|(it, ..)| nest.blocks(it)).collect();
         isolate(module, function, &regions);
-        for &(it, ref counter, phi, factor) in &chosen {
+        for &(it, ref counter, factor) in &chosen {
             function.remark_on_exit(
                 counter.latch,
                 "The loop is small and counts, so several trips share a test.",
             );
             let body = Fragment::of(function, nest.blocks(it));
             let mut unroller = Unroller { function, it, counter, body };
-            match known_trips(counter) {
+            match counter.constant_trips() {
                 Some(trips) => unroller.unroll_known(trips, factor),
-                None => unroller.unroll(phi, factor.min(MAX_UNKNOWN_TRIPS)),
+                None => unroller.unroll(factor.min(MAX_UNKNOWN_TRIPS)),
             }
         }
         !chosen.is_empty()
     });
 }
 
-fn approaches_its_bound(counter: &Counter) -> bool {
-    matches!((counter.predicate, counter.step), (Slt | Sle, 1..) | (Sgt | Sge, ..0))
-        && counter.step.unsigned_abs() < MAX_STEP
-}
-
-fn known_trips(&Counter { start, step, predicate, bound, .. }: &Counter) -> Option<usize> {
-    let (Value::Int(start), Value::Int(bound)) = (start, bound) else { return None };
-    let distance = (i64::from(bound) - i64::from(start)) * i64::from(step.signum());
-    let distance = u64::try_from(distance - i64::from(matches!(predicate, Slt | Sgt))).ok()?;
-    // The counter must not wrap past the bound.
-    bound.checked_add(step)?;
-    usize::try_from(distance / u64::from(step.unsigned_abs()) + 1).ok()
+/// A round may start only if the counter is far enough from its bound, which `!=` does not tell.
+fn suits_rounds(counter: &Counter) -> bool {
+    counter.predicate != Ne && counter.approach().is_some_and(|it| it.stride < MAX_STEP)
 }
 
 struct Unroller<'a> {
@@ -123,11 +114,11 @@ impl Unroller<'_> {
         self.function.retarget(self.it.preheader, self.it.header, first);
     }
 
-    /// `phi` is the counter, which has become a load from its variable.
-    fn unroll(&mut self, phi: Value, most: usize) {
-        let Counter { start, step, predicate, bound, latch, exit, .. } = *self.counter;
+    fn unroll(&mut self, most: usize) {
+        let Counter { phi, start, step, predicate, bound, latch, exit, .. } = *self.counter;
         let (preheader, strict) = (self.it.preheader, if step > 0 { Slt } else { Sgt });
-        let load = self.function.definition(phi).expect("a counter is a result").clone();
+        // Isolating the loop has turned the counter's phi into a load from a variable.
+        let load = self.function.insts[phi].kind.clone();
         let span = self.function.insts[self.function.terminator(latch)].span;
         // The counter is never beyond `end` when a trip starts, so their distance cannot wrap.
         let condition = self.compare(preheader, strict, start, bound);

@@ -6,15 +6,15 @@
 //!   s += x / p;
 //! ```
 //!
-//! The trips are counted by running the test on constants, so the counter may step in any way.
+//! The counter may step in any way, as long as [`few_trips`] can count the trips.
 //! (Dongarra and Hinds, "Unrolling Loops in FORTRAN", 1979.)
 
 use super::loop_unroll::Copies;
-use crate::ir::{FuncId, Function, InstId, InstKind, Module, Value};
+use crate::ir::{FuncId, Function, InstKind, Module, Value};
 use crate::opt::memory::sroa;
 use crate::opt::support::cost;
 use crate::opt::support::demote::{isolate, with_variables};
-use crate::opt::support::fold::fold;
+use crate::opt::support::evolution::counter::few_trips;
 use crate::opt::support::fragment::Fragment;
 use crate::opt::support::nest::{Loop, Nest};
 use crate::support::id::SecondaryMap;
@@ -27,9 +27,6 @@ const MAX_SIZE_IN_MAIN: usize = 48;
 const BUDGET: usize = 3000;
 /// Of a nest that can go.
 const MAX_LEVELS: usize = 3;
-/// Of the expressions that are evaluated.
-const MAX_DEPTH: usize = 4;
-const MAX_COUNTERS: usize = 8;
 
 pub(crate) fn run(module: &mut Module) {
     let mut budget = BUDGET + module.definitions().map(Function::size).sum::<usize>();
@@ -43,7 +40,7 @@ pub(crate) fn run(module: &mut Module) {
             };
             let mut chosen = Vec::new();
             for it in nest.loops.iter().filter(|it| it.is_innermost) {
-                let Some((latch, condition, goes_on, exit)) = nest.bottom_test(function, it) else {
+                let Some((latch, exit)) = nest.bottom_test(it) else {
                     continue;
                 };
                 let (max_trips, max_size) = match largest_local_array(module, function, &nest, it) {
@@ -53,7 +50,7 @@ pub(crate) fn run(module: &mut Module) {
                 };
                 let size = nest.insts(function, it).filter(|(_, kind)| cost(kind) > 0).count();
                 let most = max_trips.min(max_size.min(budget) / size);
-                if let Some(trips) = count_trips(function, it, condition, goes_on, most) {
+                if let Some(trips) = few_trips(function, &nest, it, most) {
                     budget -= trips * size;
                     is_done[id] &= it.is_outermost;
                     chosen.push((it, latch, exit, trips));
@@ -93,43 +90,4 @@ fn largest_local_array(
     };
     let largest = nest.insts(function, it).filter_map(length).max()?;
     (largest <= sroa::MAX_SCALARS).then_some(largest as usize)
-}
-
-fn count_trips(
-    function: &Function,
-    it: &Loop,
-    condition: Value,
-    goes_on: bool,
-    most: usize,
-) -> Option<usize> {
-    let starts = function
-        .phis(it.header)
-        .iter()
-        .map(|&phi| (phi, function.incoming_from(phi, it.preheader)));
-    let mut known: Vec<(InstId, Value)> =
-        starts.filter(|(_, start)| start.is_constant()).take(MAX_COUNTERS).collect();
-    for trips in 1..=most {
-        let Value::Bool(holds) = evaluate(function, condition, &known, MAX_DEPTH) else {
-            return None;
-        };
-        if holds != goes_on {
-            return Some(trips);
-        }
-        let latch = it.latch?;
-        let next = known.iter().map(|&(phi, _)| {
-            (phi, evaluate(function, function.incoming_from(phi, latch), &known, MAX_DEPTH))
-        });
-        known = next.filter(|(_, value)| value.is_constant()).collect();
-    }
-    None
-}
-
-/// A constant, or else `value` itself.
-fn evaluate(function: &Function, value: Value, known: &[(InstId, Value)], depth: usize) -> Value {
-    let Value::Inst(id) = value else { return value };
-    let inst = &function.insts[id];
-    let computed =
-        || fold(&inst.kind, inst.ty, |operand| evaluate(function, operand, known, depth - 1));
-    let given = known.iter().find(|&&(phi, _)| phi == id).map(|&(_, constant)| constant);
-    given.or_else(|| (depth > 0).then(computed)?).unwrap_or(value)
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::analysis::cfg::Cfg;
 use crate::analysis::dominators::Dominators;
 use crate::analysis::loops::Loops;
-use crate::ir::{BinaryOp, BlockId, Function, Inst, InstId, InstKind, Predicate, Value};
+use crate::ir::{BlockId, Function, Inst, InstId, InstKind, Value};
 use crate::support::id::{SecondaryMap, table_for};
 
 /// A loop with more levels of loops than this inside it is left alone, so that no block is looked
@@ -34,17 +34,6 @@ pub(in crate::opt) struct Loop {
     pub is_innermost: bool,
     pub is_outermost: bool,
     positions: Range<usize>,
-}
-
-/// The test at a loop's end, if it is `(next = phi + step) predicate bound` to go on.
-pub(in crate::opt) struct Counter {
-    pub latch: BlockId,
-    pub exit: BlockId,
-    pub start: Value,
-    pub next: Value,
-    pub step: i32,
-    pub predicate: Predicate,
-    pub bound: Value,
 }
 
 impl Nest {
@@ -155,35 +144,16 @@ impl Nest {
         edges.filter(|&(_, to)| !self.contains(of, to)).collect()
     }
 
-    /// The latch, its condition, the value on which the loop goes on, and the block after it.
-    pub fn bottom_test(
-        &self,
-        function: &Function,
-        of: &Loop,
-    ) -> Option<(BlockId, Value, bool, BlockId)> {
+    /// If the loop tests at its bottom: the latch, and the block after the loop that it leads to.
+    pub fn bottom_test(&self, of: &Loop) -> Option<(BlockId, BlockId)> {
         let latch = of.latch?;
-        let InstKind::Branch { condition, if_true, if_false } = *function.exit(latch) else {
-            return None;
-        };
-        let exit = if if_true == of.header { if_false } else { if_true };
-        (!self.contains(of, exit)).then_some((latch, condition, if_true == of.header, exit))
+        let exit = self.cfg.successors[latch].iter().find(|&&to| !self.contains(of, to))?;
+        Some((latch, *exit))
     }
 
-    pub fn counter(&self, function: &Function, of: &Loop) -> Option<Counter> {
-        let (latch, condition, goes_on, exit) = self.bottom_test(function, of)?;
-        let InstKind::Compare { predicate, lhs, rhs } = *function.definition(condition)? else {
-            return None;
-        };
-        let predicate = if goes_on { predicate } else { predicate.inverse() };
-        [(lhs, predicate, rhs), (rhs, predicate.swapped(), lhs)].into_iter().find_map(
-            |(next, predicate, bound)| {
-                let (phi, step) = function.with_constant(BinaryOp::Add, next)?;
-                let phi = phi.inst().filter(|phi| function.phis(of.header).contains(phi))?;
-                let start = function.incoming_from(phi, of.preheader);
-                (function.incoming_from(phi, latch) == next && self.is_invariant(of, bound))
-                    .then_some(Counter { latch, exit, start, next, step, predicate, bound })
-            },
-        )
+    /// The index in `loops` of the one that `header` heads.
+    pub fn loop_number(&self, header: BlockId) -> Option<usize> {
+        self.loops.binary_search_by_key(&self.positions[header], |it| it.positions.start).ok()
     }
 }
 

@@ -1,11 +1,12 @@
-//! An integer as a function of the number of trips before this one, `k`:
+//! Writes the instructions that compute what a value is after `k` earlier trips:
 //!
 //! ```text
 //! c0 + c1 * k + c2 * k * (k - 1) / 2
 //! ```
 //!
-//! A counter has no `c2`, and a sum of counters has one. In this form, summing over the trips just
-//! moves each coefficient one place up (Bachmann, Wang and Zima, "Chains of Recurrences", 1994).
+//! An induction variable has its start as `c0`, its step as `c1`, and no `c2`. A sum of such a
+//! variable, as `s` is in `s += i`, has all three. In this form, summing over the trips just moves
+//! each coefficient one place up (Bachmann, Wang and Zima, "Chains of Recurrences", 1994).
 
 use crate::ir::BinaryOp::{self, Add, LShr, Mul, Or, Sub};
 use crate::ir::{Function, InstId, InstKind, Type, Value};

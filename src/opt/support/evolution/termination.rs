@@ -4,9 +4,11 @@
 //! A loop ends if each trip tests a counter that must come to a value that fails the test. Counters
 //! wrap, so `i < n` fails at last if `i` steps by one, but `i <= n` never does for the greatest `n`.
 
+use super::counter::Counter;
+use super::{Cycle, Test};
 use crate::analysis::cfg::Cfg;
 use crate::analysis::dominators::Dominators;
-use crate::ir::{BinaryOp, BlockId, Function, InstId, InstKind, Predicate, Value};
+use crate::ir::{BinaryOp, BlockId, Function, InstKind, Predicate, Type, Value};
 use crate::support::id::SecondaryMap;
 
 /// The blocks with an edge to an earlier block of the layout. Every cycle has one.
@@ -15,80 +17,55 @@ pub(in crate::opt) fn turning_blocks(function: &Function) -> impl Iterator<Item 
     function.blocks.keys().filter(turns)
 }
 
-/// A block of each cycle that may be gone round for ever.
+/// The latch of each loop that may never end. A cycle with two ways in counts as such a loop.
 pub(in crate::opt) fn doubtful_latches(
     function: &Function,
     cfg: &Cfg,
     dominators: &Dominators,
 ) -> Vec<BlockId> {
-    let prover = Prover { function, cfg, dominators, homes: function.homes() };
+    let homes = &function.homes();
     let mut is_passed: SecondaryMap<BlockId, bool> = SecondaryMap::new();
     let mut order = cfg.reverse_postorder();
     order.retain(|&latch| {
         is_passed[latch] = true;
-        cfg.successors[latch].iter().any(|&header| is_passed[header] && !prover.ends(header, latch))
+        let mut headers = cfg.successors[latch].iter().filter(|&&header| is_passed[header]);
+        headers.any(|&header| !ends(cfg, &Cycle { function, dominators, homes, header, latch }))
     });
     order
 }
 
-struct Prover<'a> {
-    function: &'a Function,
-    cfg: &'a Cfg,
-    dominators: &'a Dominators,
-    homes: SecondaryMap<InstId, BlockId>,
+/// Looks at the tests at the top and at the bottom, since every trip passes those.
+fn ends(cfg: &Cfg, cycle: &Cycle<'_>) -> bool {
+    let Cycle { dominators, header, latch, .. } = *cycle;
+    let latches = cfg.predecessors[header].iter().filter(|&&it| dominators.dominates(header, it));
+    let body = cfg.successors[header]
+        .iter()
+        .find(|&&it| cfg.predecessors[it].len() == 1 && dominators.dominates(it, latch));
+    let edges = body.map(|&body| (header, body)).into_iter().chain([(latch, header)]);
+    let must_fail = |Test { value, predicate, bound }| {
+        let counter = cycle.stepping_phi(value);
+        counter.is_some_and(|(_, step)| failing_run(predicate, bound) >= spacing(step).into())
+    };
+    latches.eq([&latch]) && edges.filter_map(|(from, to)| cycle.test(from, to)).any(must_fail)
 }
 
-impl Prover<'_> {
-    /// Looks at the tests at the top and at the bottom.
-    fn ends(&self, header: BlockId, latch: BlockId) -> bool {
-        let Prover { cfg, dominators, .. } = self;
-        let latches =
-            cfg.predecessors[header].iter().filter(|&&it| dominators.dominates(header, it));
-        let body = cfg.successors[header]
-            .iter()
-            .find(|&&it| cfg.predecessors[it].len() == 1 && dominators.dominates(it, latch));
-        let mut edges = body.map(|&body| (header, body)).into_iter().chain([(latch, header)]);
-        latches.eq([&latch])
-            && edges.any(|edge| self.is_left_at_last(header, latch, edge).is_some())
-    }
-
-    /// Whether a counter keeps the edge, which every trip takes, from being taken for ever.
-    fn is_left_at_last(
-        &self,
-        header: BlockId,
-        latch: BlockId,
-        (from, to): (BlockId, BlockId),
-    ) -> Option<()> {
-        let function = self.function;
-        let InstKind::Branch { condition, if_true, if_false } = *function.exit(from) else {
-            return None;
-        };
-        let InstKind::Compare { predicate, lhs, rhs } = *function.definition(condition)? else {
-            return None;
-        };
-        let predicate = if if_true == to { predicate } else { predicate.inverse() };
-        let step_of = |tested: Value| {
-            let phi = function.with_constant(BinaryOp::Add, tested).map_or(tested, |(phi, _)| phi);
-            let id = phi.inst().filter(|id| function.phis(header).contains(id))?;
-            let (old, step) =
-                function.with_constant(BinaryOp::Add, function.incoming_from(id, latch))?;
-            (old == phi && step != 0).then_some(step)
-        };
-        let is_invariant = |value: Value| {
-            value.inst().is_none_or(|id| !self.dominators.dominates(header, self.homes[id]))
-        };
-        let must_fail = |&(tested, predicate, bound): &(Value, Predicate, Value)| {
-            is_invariant(bound)
-                && step_of(tested)
-                    .is_some_and(|step| failing_run(predicate, bound) >= spacing(step).into())
-        };
-        let sides = [(lhs, predicate, rhs), (rhs, predicate.swapped(), lhs)];
-        (if_true != if_false && sides.iter().any(must_fail)).then_some(())
-    }
+/// Appends to `block` the test of whether the loop goes round for ever: whether even the last
+/// integer that its counter can come to passes the loop's test, which must be signed.
+pub(in crate::opt) fn append_is_endless(
+    function: &mut Function,
+    block: BlockId,
+    &Counter { start, step, predicate, bound, .. }: &Counter,
+) -> Value {
+    let kept = spacing(step).wrapping_sub(1) as i32;
+    let is_rising = matches!(predicate, Predicate::Slt | Predicate::Sle);
+    let end = if is_rising { i32::MAX & !kept } else { i32::MIN };
+    let offset = function.append_binary(block, BinaryOp::And, start, Value::Int(kept));
+    let last = function.append_binary(block, BinaryOp::Or, offset, Value::Int(end));
+    function.append(block, InstKind::Compare { predicate, lhs: last, rhs: bound }, Type::I1)
 }
 
 /// A counter that wraps often enough visits all the integers that lie this far apart.
-pub(in crate::opt) fn spacing(step: i32) -> u32 {
+fn spacing(step: i32) -> u32 {
     1 << step.trailing_zeros()
 }
 
