@@ -2,11 +2,11 @@
 
 use super::body::{Body, Position, TOP};
 use super::decision::{Obstacle, Touch};
-use super::evolution::Evolution;
-use super::polynomial::Poly;
 use crate::ir::{InstId, InstKind, Module, Type, Value};
 use crate::ir_analysis::linear::Linear;
 use crate::opt::support::alias::Regions;
+use crate::opt::support::evolution::polynomial::Poly;
+use crate::opt::support::evolution::symbolic::Evolution;
 
 #[derive(Clone)]
 pub(super) struct Access {

@@ -4,8 +4,8 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::decision::Obstacle;
-use super::polynomial::Atom;
 use crate::ir::{BlockId, Function, InstId, InstKind, Value};
+use crate::opt::support::evolution::polynomial::Atom;
 use crate::opt::support::nest::{Loop, Nest};
 use crate::support::source::Span;
 

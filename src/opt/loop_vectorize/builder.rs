@@ -3,13 +3,13 @@
 
 use smallvec::SmallVec;
 
-use super::polynomial::{Atom, Poly};
 use crate::ir::{
     BinaryOp, BlockId, CastOp, Function, Inst, InstId, InstKind, LANES, Module, Predicate, Type,
     Value,
 };
 use crate::ir_analysis::linear::Linear;
 use crate::opt::support::demote::Variables;
+use crate::opt::support::evolution::polynomial::{Atom, Poly};
 use crate::support::source::Span;
 
 pub(super) struct Builder<'a> {

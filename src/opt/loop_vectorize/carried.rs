@@ -14,10 +14,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::body::Body;
 use super::decision::{Fold, Obstacle};
-use super::evolution::Evolution;
 use super::in_order::InOrder;
 use crate::ir::{BinaryOp, Function, InstId, InstKind, Outcomes, ReduceOp, Value};
 use crate::opt::support::evolution::Induction;
+use crate::opt::support::evolution::symbolic::Evolution;
 
 #[derive(Default)]
 pub(super) struct Carried {

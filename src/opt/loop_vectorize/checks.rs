@@ -2,9 +2,9 @@
 //! the program to test before the loop.
 
 use super::body::{Body, Position, TOP};
-use super::evolution::{Evolution, MAX_TRIPS};
-use super::polynomial::{Atom, Poly};
 use crate::ir::{Function, InstKind, LANES, Type, Value};
+use crate::opt::support::evolution::polynomial::{Atom, Poly};
+use crate::opt::support::evolution::symbolic::{Evolution, MAX_TRIPS};
 
 /// No term of an index may move further than this, so that a sum of them cannot wrap.
 const MAX_SPAN: i32 = 1 << 26;

@@ -8,11 +8,11 @@ use rustc_hash::FxHashMap;
 use super::accesses::Access;
 use super::body::{Body, Position, TOP};
 use super::decision::Obstacle;
-use super::evolution::{Count, Evolution};
 use super::plan::Plan;
-use super::polynomial::Atom;
 use crate::ir::{BlockId, Function, InstKind, LANES};
 use crate::opt::support::cost;
+use crate::opt::support::evolution::polynomial::Atom;
+use crate::opt::support::evolution::symbolic::{Count, Evolution};
 
 /// Guesses for a loop whose bound is not a constant, and for one that may end at any time.
 const COUNTED_TRIPS: f32 = 64.0;

@@ -20,8 +20,8 @@ use super::accesses::{Access, Affine};
 use super::body::{Position, TOP};
 use super::checks::{LARGE_SAMPLE, Prover, Range, Section};
 use super::decision::Obstacle;
-use super::polynomial::{Atom, Poly};
 use crate::ir::{Function, InstKind, LANES, Value};
+use crate::opt::support::evolution::polynomial::{Atom, Poly};
 use crate::support::source::Span;
 
 /// Narrower rounds are not worth it.

@@ -19,11 +19,11 @@ use super::accesses::Access;
 use super::body::{Body, Position, TOP, test_span};
 use super::builder::Builder;
 use super::decision::Obstacle;
-use super::polynomial::{Atom, Poly};
 use crate::ir::{
     BinaryOp, Function, Global, Inst, InstId, InstKind, Module, Predicate, Type, Value,
 };
 use crate::ir_analysis::linear::Linear;
+use crate::opt::support::evolution::polynomial::{Atom, Poly};
 use crate::opt::support::is_harmless;
 use crate::support::source::Span;
 

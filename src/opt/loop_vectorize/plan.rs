@@ -7,13 +7,13 @@ use super::checks::{Checks, Prover};
 use super::decision::Obstacle;
 use super::dependence::{self, Limits, may_share_an_array};
 use super::divergence::Divergence;
-use super::evolution::{Count, Evolution, MAX_TRIPS};
 use super::look_ahead::LookAhead;
-use super::polynomial::Atom;
 use super::private::{MAX_PRIVATE, is_private};
 use super::uses::Uses;
 use crate::ir::{CastOp, FuncId, Function, InstId, InstKind, Module, Type, Value};
 use crate::opt::support::alias::{Aliases, variable_type};
+use crate::opt::support::evolution::polynomial::Atom;
+use crate::opt::support::evolution::symbolic::{Count, Evolution, MAX_TRIPS};
 use crate::opt::support::nest::{Loop, Nest};
 use crate::support::id::SecondaryMap;
 

@@ -17,8 +17,8 @@ use std::ops::RangeInclusive;
 
 use super::accesses::Access;
 use super::body::{Body, Position};
-use super::evolution::Evolution;
 use crate::ir::BlockId;
+use crate::opt::support::evolution::symbolic::Evolution;
 
 /// In scalars.
 pub(super) const MAX_PRIVATE: u64 = 256;

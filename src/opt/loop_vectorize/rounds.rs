@@ -19,16 +19,16 @@ use super::body::{Body, TOP};
 use super::builder::{Builder, Variable};
 use super::checks::{MAX_BOUND, Section};
 use super::dependence::Crossing;
-use super::evolution::MAX_TRIPS;
 use super::linearize::{Round, linearize};
 use super::plan::Plan;
-use super::polynomial::{Atom, Poly};
 use super::reductions::Accumulators;
 use super::track::Track;
 use crate::ir::BinaryOp::{Add, And, Mul, Or, SDiv, Sub, UDiv};
 use crate::ir::Predicate::{Eq, Ne, Sge, Sgt, Slt, Ugt, Ule, Ult};
 use crate::ir::{BlockId, InstId, LANES, Type, Value};
 use crate::opt::support::evolution::Induction;
+use crate::opt::support::evolution::polynomial::{Atom, Poly};
+use crate::opt::support::evolution::symbolic::MAX_TRIPS;
 use Value::{Bool, Int};
 
 /// Rounds that conflicts have cut short must average this many trips, or the rest is not shared.

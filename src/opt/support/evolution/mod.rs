@@ -27,7 +27,9 @@
 //! See Aho et al., "Compilers", 9.1.8, and Wolfe, "Beyond Induction Variables", 1992.
 
 pub(in crate::opt) mod counter;
+pub(in crate::opt) mod polynomial;
 pub(in crate::opt) mod recurrence;
+pub(in crate::opt) mod symbolic;
 pub(in crate::opt) mod termination;
 
 use super::nest::{Loop, Nest};
@@ -47,15 +49,15 @@ pub(in crate::opt) struct Induction {
 
 /// The comparison `value predicate bound`.
 #[derive(Clone, Copy)]
-pub(in crate::opt) struct Test {
-    pub value: Value,
-    pub predicate: Predicate,
-    pub bound: Value,
+struct Test {
+    value: Value,
+    predicate: Predicate,
+    bound: Value,
 }
 
 impl Test {
     /// What holds if the branch at the end of `from` goes to `to`, written both ways round.
-    pub fn on_edge(function: &Function, from: BlockId, to: BlockId) -> Option<[Test; 2]> {
+    fn on_edge(function: &Function, from: BlockId, to: BlockId) -> Option<[Test; 2]> {
         let InstKind::Branch { condition, if_true, if_false } = *function.exit(from) else {
             return None;
         };
@@ -82,7 +84,7 @@ pub(in crate::opt) struct Approach {
 
 impl Approach {
     /// `None` if the counter moves away from its bound, or could jump over it.
-    pub fn of(predicate: Predicate, step: i32) -> Option<Approach> {
+    fn of(predicate: Predicate, step: i32) -> Option<Approach> {
         let gap = match (predicate, step) {
             (Predicate::Slt, 1..) | (Predicate::Sgt, ..0) | (Predicate::Ne, 1 | -1) => 1,
             (Predicate::Sle, 1..) | (Predicate::Sge, ..0) => 0,
@@ -94,7 +96,7 @@ impl Approach {
 
 /// A loop with one back edge. It needs no preheader, so an analysis can make one without changing
 /// the function.
-pub(in crate::opt) struct Cycle<'a> {
+struct Cycle<'a> {
     function: &'a Function,
     dominators: &'a Dominators,
     homes: &'a SecondaryMap<InstId, BlockId>,
@@ -103,17 +105,17 @@ pub(in crate::opt) struct Cycle<'a> {
 }
 
 impl<'a> Cycle<'a> {
-    pub fn of(function: &'a Function, nest: &'a Nest, it: &Loop) -> Option<Self> {
+    fn of(function: &'a Function, nest: &'a Nest, it: &Loop) -> Option<Self> {
         let Nest { dominators, homes, .. } = nest;
         Some(Cycle { function, dominators, homes, header: it.header, latch: it.latch? })
     }
 
     /// Whether a value that the loop uses comes from before it.
-    pub fn is_invariant(&self, value: Value) -> bool {
+    fn is_invariant(&self, value: Value) -> bool {
         value.inst().is_none_or(|id| !self.dominators.dominates(self.header, self.homes[id]))
     }
 
-    pub fn induction(&self, phi: InstId) -> Option<Induction> {
+    fn induction(&self, phi: InstId) -> Option<Induction> {
         let (inst, own) = (&self.function.insts[phi], Value::Inst(phi));
         let is_header_phi = matches!(inst.kind, InstKind::Phi(_)) && self.homes[phi] == self.header;
         if !is_header_phi || inst.ty != Type::I32 {
@@ -130,7 +132,7 @@ impl<'a> Cycle<'a> {
 
     /// The phi and its step, if `value` is an induction variable with a constant step, or is a
     /// constant away from one.
-    pub fn stepping_phi(&self, value: Value) -> Option<(InstId, i32)> {
+    fn stepping_phi(&self, value: Value) -> Option<(InstId, i32)> {
         let phi = self.function.with_constant(Add, value).map_or(value, |(phi, _)| phi);
         match self.induction(phi.inst()?)? {
             Induction { phi, op: Add, step: Value::Int(step) } if step != 0 => Some((phi, step)),
@@ -139,7 +141,7 @@ impl<'a> Cycle<'a> {
     }
 
     /// What holds on an edge of the loop, if that compares a changing value with an invariant bound.
-    pub fn test(&self, from: BlockId, to: BlockId) -> Option<Test> {
+    fn test(&self, from: BlockId, to: BlockId) -> Option<Test> {
         let mut ways = Test::on_edge(self.function, from, to)?.into_iter();
         ways.find(|test| !self.is_invariant(test.value) && self.is_invariant(test.bound))
     }

@@ -12,8 +12,8 @@
 use rustc_hash::FxHashMap;
 
 use super::polynomial::{Atom, Poly};
+use super::{Approach, Cycle, Induction, Test};
 use crate::ir::{BinaryOp, Function, InstId, InstKind, Predicate, Value};
-use crate::opt::support::evolution::{Approach, Cycle, Induction, Test};
 use crate::opt::support::nest::{Loop, Nest};
 
 /// A value that needs more is an atom.
@@ -21,10 +21,10 @@ const MAX_DEPTH: u32 = 16;
 const MAX_ATOMS: usize = 16;
 
 /// A count is trusted only below this, so that arithmetic on the number of trips cannot wrap.
-pub(super) const MAX_TRIPS: i32 = 1 << 26;
+pub(in crate::opt) const MAX_TRIPS: i32 = 1 << 26;
 
 /// The polynomials of the values in the loop `outer`.
-pub(super) struct Evolution<'a> {
+pub(in crate::opt) struct Evolution<'a> {
     pub function: &'a Function,
     nest: &'a Nest,
     outer: &'a Loop,
@@ -33,7 +33,7 @@ pub(super) struct Evolution<'a> {
 
 /// The trip count of a loop that tests a steadily changing value against a bound.
 #[derive(Clone)]
-pub(super) struct Count {
+pub(in crate::opt) struct Count {
     /// How far the counter is from its last allowed value at the start. The number of the last
     /// trip is this divided by `stride`, as long as it is not negative and nothing wraps.
     pub distance: Poly,

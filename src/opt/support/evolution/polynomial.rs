@@ -11,7 +11,7 @@ use crate::ir::{InstId, Value};
 
 /// What is not taken apart any further.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Atom {
+pub(in crate::opt) enum Atom {
     Param(u32),
     /// A value from before the loop.
     Invariant(InstId),
@@ -41,11 +41,11 @@ impl Atom {
 }
 
 /// Atoms in order, to be multiplied.
-pub(super) type Product = SmallVec<[Atom; 2]>;
+pub(in crate::opt) type Product = SmallVec<[Atom; 2]>;
 
 /// The coefficient of each product. None is zero.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(super) struct Poly(BTreeMap<Product, i32>);
+pub(in crate::opt) struct Poly(BTreeMap<Product, i32>);
 
 impl Poly {
     pub fn terms(&self) -> impl Iterator<Item = (&Product, i32)> {
