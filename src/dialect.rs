@@ -14,7 +14,6 @@ use self::Rule::*;
 #[non_exhaustive]
 pub enum Dialect {
     /// SysYF, the language of the USTC compiler lab.
-    #[default]
     SysYF,
     /// SysY 2022, the language of the national compiler contest.
     SysY,
@@ -24,6 +23,14 @@ pub enum Dialect {
     C,
     /// cminus-f, the language of USTC's other compiler course.
     CMinus,
+    /// SysYF, unless a file is plainly C: it includes one of C's standard headers, or uses `double`,
+    /// `long` or `unsigned` as a type. Such a file means what it does in C, and may still use SysYF's
+    /// library.
+    #[default]
+    Auto,
+    /// What `Auto` becomes for a file that is plainly C.
+    #[doc(hidden)]
+    PlainC,
 }
 
 struct Row {
@@ -84,8 +91,21 @@ const CMINUS: Row = Row {
 };
 
 /// It has every feature.
-const C: Row =
-    Row { name: "c", extension: "c", rules: &[JoinsLines, LiteralsOfC, DeclarationsOfC], ..SYSY };
+const C: Row = Row {
+    name: "c",
+    extension: "c",
+    rules: &[JoinsLines, LiteralsOfC, DeclarationsOfC, WarnsAsGcc],
+    ..SYSY
+};
+
+const AUTO: Row = Row {
+    name: "auto",
+    rules: &[TakesAllOfSysY, DeclaresLibrary, BracesStartRows, MayBePlainC],
+    ..SYSYF
+};
+
+const PLAIN_C: Row =
+    Row { rules: &[TakesAllOfSysY, JoinsLines, LiteralsOfC, DeclarationsOfC, WarnsAsGcc], ..AUTO };
 
 /// A way to read a program, on which the dialects disagree.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -97,6 +117,8 @@ pub(crate) enum Rule {
     DeclaresLibrary,
     /// An inner brace of an initialiser moves on to the next row, and may run over its end.
     BracesStartRows,
+    /// A file that turns out to be plainly C is read again, as [`Dialect::PlainC`].
+    MayBePlainC,
 
     /// The initialiser of a global may read the initial value of an earlier one.
     GlobalsReadGlobals,
@@ -117,6 +139,8 @@ pub(crate) enum Rule {
     /// A file is one part of a program: what it declares may be defined in another. `f()` says
     /// nothing of the parameters, a global may be declared twice, and `printf` is a function.
     DeclarationsOfC,
+    /// What C forbids but gcc 12 lets pass is only a warning, except under `--strict`.
+    WarnsAsGcc,
 }
 
 macro_rules! features {
@@ -216,7 +240,7 @@ impl Feature {
 impl Dialect {
     /// Those that `--dialect` offers.
     pub(crate) const NAMED: &[Dialect] =
-        &[Dialect::SysYF, Dialect::SysY, Dialect::Buaa, Dialect::CMinus, Dialect::C];
+        &[Dialect::Auto, Dialect::SysYF, Dialect::SysY, Dialect::Buaa, Dialect::CMinus, Dialect::C];
 
     fn row(self) -> &'static Row {
         match self {
@@ -225,6 +249,8 @@ impl Dialect {
             Dialect::Buaa => &BUAA,
             Dialect::CMinus => &CMINUS,
             Dialect::C => &C,
+            Dialect::Auto => &AUTO,
+            Dialect::PlainC => &PLAIN_C,
         }
     }
 

@@ -17,7 +17,7 @@ export const BLANK = {
   text: "",
   input: "",
   language: "source",
-  dialect: "sysyf",
+  dialect: "auto",
   level: "o1",
   lastUse: "all",
   maxVgprs: 256,

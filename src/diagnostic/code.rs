@@ -74,6 +74,7 @@ codes! {
     AssignmentAsCondition = "W0005",
     DiffersFromC = "W0006",
     FormatMismatch = "W0007",
+    Tolerated = "W0008",
 }
 
 impl Code {

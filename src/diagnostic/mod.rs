@@ -91,6 +91,10 @@ impl Diagnostic {
         self.edit(|message| message.code = message.code.or(Some(code)))
     }
 
+    pub(crate) fn with_code(self, code: Code) -> Diagnostic {
+        self.edit(|message| message.code = Some(code))
+    }
+
     pub(crate) fn map_spans(self, change: impl Fn(Span) -> Span) -> Diagnostic {
         self.edit(|message| {
             let labels = message.labels.iter_mut().map(|label| &mut label.0);

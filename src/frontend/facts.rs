@@ -8,7 +8,7 @@ use super::ast::*;
 use super::format_string::Piece;
 use super::per_variable::PerVariable;
 use super::types::Types;
-use crate::diagnostic::Diagnostic;
+
 use crate::ir::Value;
 use crate::runtime::Builtin;
 use crate::support::id::SecondaryMap;
@@ -38,7 +38,6 @@ pub(super) struct Facts<'s> {
     pub chosen: FxHashMap<ExprId, ExprId>,
     /// Each `++` or `--` that is only two signs.
     pub sign_pairs: FxHashSet<ExprId>,
-    pub warnings: Vec<Diagnostic>,
 }
 
 #[derive(Clone, Copy, Default)]

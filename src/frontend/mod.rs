@@ -26,7 +26,7 @@ pub(crate) use self::format_string::printed_integers;
 pub(crate) use self::lower::lower;
 use self::reporter::Reporter;
 pub(crate) use self::warnings::find_warnings;
-use crate::diagnostic::Result;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::dialect::Dialect;
 use crate::support::source::{File, Source};
 
@@ -35,6 +35,8 @@ pub(crate) struct Checked<'s> {
     pub ast: Ast<'s>,
     facts: Facts<'s>,
     dialect: Dialect,
+    /// Those that reading and checking have come across.
+    warnings: Vec<Diagnostic>,
 }
 
 /// With `strict`, whatever the definition of a SysY `dialect` lacks is an error.
@@ -46,15 +48,18 @@ pub(crate) fn analyze<'s>(
 ) -> Result<Checked<'s>> {
     let reporter = Reporter::new(dialect, strict);
     let is_alone = source.units().len() == 1;
-    let checked = syntax::parse(source, unit, dialect, &reporter).map(|ast| Checked {
-        facts: check(&ast, dialect, is_alone, &reporter),
-        ast,
-        dialect,
-    });
-    if let Some(checked) = checked.as_ref().filter(|_| reporter.is_strict()) {
-        subsets::report_features(checked, &reporter);
+    let ast = syntax::parse(source, unit, dialect, &reporter);
+    if reporter.must_restart() {
+        return analyze(source, unit, Dialect::PlainC, strict);
     }
-    reporter.finish().map(|()| checked.expect("the parser says why it has no tree"))
+    let Some(ast) = ast else {
+        return Err(reporter.finish().expect_err("the parser says why it has no tree"));
+    };
+    let facts = check(&ast, dialect, is_alone, &reporter);
+    if reporter.is_strict() {
+        subsets::report_features(&ast, &facts, dialect, &reporter);
+    }
+    Ok(Checked { ast, facts, dialect, warnings: reporter.finish()? })
 }
 
 /// The IR of a correct program, for the unit tests of later stages.

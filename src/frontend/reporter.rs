@@ -1,11 +1,11 @@
 //! Collects the mistakes of one program, from all steps of the front end.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
 use rustc_hash::FxHashSet;
 
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::dialect::{Dialect, Feature};
+use crate::dialect::{Dialect, Feature, Rule};
 use crate::support::source::Span;
 
 /// Nobody reads more, and finding them takes time.
@@ -44,6 +44,9 @@ pub(super) struct Reporter {
     dialect: Dialect,
     strict: bool,
     errors: RefCell<Vec<Diagnostic>>,
+    warnings: RefCell<Vec<Diagnostic>>,
+    /// The file has turned out to be plainly C, so this reading of it is abandoned.
+    must_restart: Cell<bool>,
     /// Each extension is refused once.
     refused: RefCell<FxHashSet<String>>,
     /// Names that may have been declared in code that was skipped, or have been reported already.
@@ -63,6 +66,27 @@ impl Reporter {
         }
     }
 
+    pub fn warn(&self, warning: Diagnostic) {
+        let mut warnings = self.warnings.borrow_mut();
+        if warnings.len() < MAX_MESSAGES {
+            warnings.push(warning);
+        }
+    }
+
+    /// For a mistake of which gcc only warns. Fails with it, unless the dialect does as gcc does.
+    pub fn allow(&self, mistake: Diagnostic) -> Result<()> {
+        if self.strict || !self.dialect.follows(Rule::WarnsAsGcc) {
+            return Err(mistake);
+        }
+        self.warn(mistake.with_code(Code::Tolerated));
+        Ok(())
+    }
+
+    /// The same, for a caller that goes on either way.
+    pub fn tolerate(&self, mistake: Diagnostic) {
+        self.note(self.allow(mistake));
+    }
+
     /// Reports the error, if it is one.
     pub fn note<T>(&self, result: Result<T>) -> Option<T> {
         result.map_err(|error| self.error(error)).ok()
@@ -73,8 +97,18 @@ impl Reporter {
         self.strict && self.dialect != Dialect::C
     }
 
+    /// Whether there is no use in reading on.
     pub fn is_full(&self) -> bool {
-        self.errors.borrow().len() == MAX_MESSAGES
+        self.errors.borrow().len() == MAX_MESSAGES || self.must_restart()
+    }
+
+    /// The file includes one of C's standard headers, or uses `double`, `long` or `unsigned` as a type.
+    pub fn found_plain_c(&self) {
+        self.must_restart.set(!self.strict && self.dialect.follows(Rule::MayBePlainC));
+    }
+
+    pub fn must_restart(&self) -> bool {
+        self.must_restart.get()
     }
 
     pub fn has(&self, is_wanted: impl Fn(&Diagnostic) -> bool) -> bool {
@@ -110,14 +144,15 @@ impl Reporter {
         self.excused.borrow_mut().insert(name.into())
     }
 
-    pub fn finish(self) -> Result<()> {
+    /// Returns the warnings.
+    pub fn finish(self) -> Result<Vec<Diagnostic>> {
         let is_full = self.is_full();
         match Diagnostic::join(self.errors.into_inner()) {
             Some(errors) if is_full => {
                 Err(errors.with_note(format!("toyc stops after {MAX_MESSAGES} errors")))
             }
             Some(errors) => Err(errors),
-            None => Ok(()),
+            None => Ok(self.warnings.into_inner()),
         }
     }
 }

@@ -1,13 +1,17 @@
 //! For `--strict`: finds the parts of SysY that a smaller language, such as cminus-f, lacks.
 
-use super::Checked;
 use super::ast::*;
-use super::facts::SpecialCall;
+use super::facts::{Facts, SpecialCall};
 use super::reporter::Reporter;
-use crate::dialect::Feature;
+use crate::dialect::{Dialect, Feature};
 use crate::runtime::Builtin;
 
-pub(super) fn report_features(Checked { ast, facts, dialect }: &Checked<'_>, reporter: &Reporter) {
+pub(super) fn report_features(
+    ast: &Ast<'_>,
+    facts: &Facts<'_>,
+    dialect: Dialect,
+    reporter: &Reporter,
+) {
     for decl in ast.decls.values() {
         let uses = |feature| reporter.extension(decl.name.span, feature);
         if matches!(decl.specifiers.base, Base::Basic(Ty::FLOAT)) {
@@ -54,7 +58,7 @@ pub(super) fn report_features(Checked { ast, facts, dialect }: &Checked<'_>, rep
                 reporter.extension(span, Feature::Getint)
             }
             (_, Some(SpecialCall::Builtin(builtin))) => {
-                uses(Feature::LibraryFunction, builtin.source_name(*dialect))
+                uses(Feature::LibraryFunction, builtin.source_name(dialect))
             }
             _ => {}
         }

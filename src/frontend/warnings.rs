@@ -10,11 +10,11 @@ use super::reporter::MAX_MESSAGES;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::support::source::Span;
 
-pub(crate) fn find_warnings(Checked { ast, facts, .. }: &Checked<'_>) -> Vec<Diagnostic> {
+pub(crate) fn find_warnings(Checked { ast, facts, warnings, .. }: &Checked<'_>) -> Vec<Diagnostic> {
     let mut walk = Walk {
         ast,
         facts,
-        warnings: facts.warnings.clone(),
+        warnings: warnings.clone(),
         unset: BTreeMap::new(),
         open: Vec::new(),
         clock: 0,

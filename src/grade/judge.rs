@@ -208,7 +208,12 @@ impl<'a> Judge<'a> {
                 && self.check(&other, trial, answer, &trial.limits).is_ok()
         };
 
-        let help = Dialect::NAMED.iter().copied().filter(|_| may_be_dialect).find(passes_as);
+        let help = Dialect::NAMED
+            .iter()
+            .copied()
+            .filter(|&it| it != Dialect::Auto)
+            .filter(|_| may_be_dialect)
+            .find(passes_as);
         let help = help.map(|it| format!("help: the case passes with `--dialect {}`", it.name()));
         (failure.with(&help.unwrap_or_default()), None)
     }

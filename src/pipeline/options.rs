@@ -102,7 +102,7 @@ pub struct Options {
     pub level: OptLevel,
     /// The default is assembly.
     pub emit: Emit,
-    /// The default is SysYF.
+    /// The default is [`Dialect::Auto`]: SysYF, or C for a file that is plainly C.
     pub dialect: Dialect,
     /// Whether to refuse what the dialect's own definition lacks. The default is not to.
     pub strict: bool,

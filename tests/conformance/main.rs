@@ -54,7 +54,7 @@ fn main() {
                 "c" => "c",
                 "sysyf" => "sysyf",
                 _ if name == "sysy" || *root == suites => "sysy",
-                _ => "sysyf",
+                _ => "auto",
             };
             trials.push(Trial::test(format!("toyc test {way} {name}"), move || {
                 Ok(grading::check_folder(&folder, dialect, way)?)

@@ -18,7 +18,7 @@ pub struct Runtimes(Workspace);
 impl Runtimes {
     pub fn build() -> Runtimes {
         let workspace = Workspace::new();
-        for dialect in [Dialect::SysY, Dialect::SysYF, Dialect::C, Dialect::CMinus] {
+        for dialect in [Dialect::SysY, Dialect::SysYF, Dialect::Auto, Dialect::C, Dialect::CMinus] {
             workspace.write(&format!("{dialect:?}.c"), toyc::runtime_library(dialect));
             workspace.run(&format!("clang-22 -Wall -Wextra -Werror -O1 -c {dialect:?}.c")).unwrap();
         }

@@ -53,13 +53,14 @@ pub fn find_cases(root: &Path, dialect_of: impl Fn(&str) -> Dialect) -> Vec<Case
     cases
 }
 
-/// The project's own cases. Those in the folders `sysy` and `c` are in those dialects.
+/// The project's own cases. Those in the folders `sysy` and `c` are in those dialects, and
+/// the others have no option.
 pub fn own_cases() -> Vec<Case> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("testcases");
     find_cases(&root, |folder| match folder {
         "sysy" => Dialect::SysY,
         "c" => Dialect::C,
-        _ => Dialect::SysYF,
+        _ => Dialect::Auto,
     })
 }
 

@@ -18,7 +18,7 @@ pub struct CodeArgs {
     /// -O0 [default]: no IR pass; -O1 or -O: Mem2Reg; -O2: optimise; -O3: use all 32 lanes too
     #[arg(short = 'O', value_name = "LEVEL", value_delimiter = ',', hide_possible_values = true)]
     levels: Vec<Level>,
-    /// The variant of the language [default: sysyf, or cminus for a .cminus file]
+    /// The language [default: cminus for a .cminus file, or auto: sysyf unless a file is plainly C]
     #[arg(long)]
     dialect: Option<Dialect>,
     /// Refuse what the dialect's own definition lacks

@@ -40,11 +40,13 @@ impl<'s> Checker<'_, 's> {
         let is_own = declared.is_some_and(|decl| {
             let is_defined =
                 self.linked.get(text) == Some(&decl) && self.definitions.contains_key(text);
-            self.is_c() || is_defined || self.role(decl) != Role::Function
+            let may_be_elsewhere =
+                self.is_c() && !(self.is_alone && self.follows(Rule::TakesAllOfSysY));
+            may_be_elsewhere || is_defined || self.role(decl) != Role::Function
         });
         if !is_own && let Some(builtin) = self.builtin(name) {
             return self.builtin_call(id, builtin, name, args);
-        } else if !is_own && !self.is_c() && PRINTERS.contains(&text) {
+        } else if !is_own && self.is_printer(text) {
             return self.print(id, callee, name, args);
         }
         self.facts.type_of[callee] = match declared {
@@ -54,6 +56,11 @@ impl<'s> Checker<'_, 's> {
             }
         };
         self.ordinary_call(callee, args)
+    }
+
+    /// In C `printf` is an ordinary function.
+    fn is_printer(&self, name: &str) -> bool {
+        name == "putf" && self.follows(Rule::TakesAllOfSysY) || name == "printf" && !self.is_c()
     }
 
     /// In SysY functions have a name space of their own: `int f; f(f);` is fine in a block.
@@ -254,7 +261,7 @@ impl<'s> Checker<'_, 's> {
         for &value in values {
             are_narrow &= check(self, value)?.promoted().as_number().width() == 32;
         }
-        if let Some(pieces) = pieces.filter(|_| is_unused && are_narrow) {
+        if let Some(pieces) = pieces.filter(|_| is_unused && are_narrow && !self.is_c()) {
             self.facts.special_calls.insert(id, SpecialCall::Putf(pieces));
             return Ok(Ty::VOID);
         }

@@ -5,7 +5,7 @@ use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::dialect::{Feature, Rule};
 use crate::frontend::arithmetic::{convert, number};
 use crate::frontend::ast::*;
-use crate::frontend::reporter::MAX_MESSAGES;
+
 use crate::support::source::Span;
 
 #[derive(Clone, Copy)]
@@ -135,10 +135,7 @@ impl Checker<'_, '_> {
             return;
         }
         let is_narrow = from == Ty::INT || (from, to.unqualified()) == (Ty::FLOAT, Ty::DOUBLE);
-        if is_narrow
-            && self.facts.warnings.len() < MAX_MESSAGES
-            && let Some(literal) = self.narrow_literal(id, from)
-        {
+        if is_narrow && let Some(literal) = self.narrow_literal(id, from) {
             let (own, in_c) = if from == Ty::INT {
                 ("wraps to an `int`", "stays positive")
             } else {
@@ -153,7 +150,7 @@ impl Checker<'_, '_> {
                     ),
                 )
                 .with_help(format!("that is SysY's rule; with `--dialect c` it {in_c}"));
-            self.facts.warnings.push(warning);
+            self.reporter.warn(warning);
         }
     }
 

@@ -5,7 +5,7 @@ use super::Checker;
 use crate::diagnostic::Code;
 use crate::frontend::ast::{ExprId, ExprKind, Ty};
 use crate::frontend::format_string::{self, Wanted};
-use crate::frontend::reporter::MAX_MESSAGES;
+
 use crate::runtime::library_function;
 use crate::support::text::counted;
 
@@ -14,14 +14,14 @@ impl Checker<'_, '_> {
     pub(super) fn check_format(&mut self, callee: &str, args: &[ExprId]) {
         let (format, values) = (args[0], &args[1..]);
         let ExprKind::String(text) = self.ast.exprs[format].kind else { return };
-        if library_function(callee).is_none() || self.facts.warnings.len() >= MAX_MESSAGES {
+        if library_function(callee).is_none() {
             return;
         }
         let all = format_string::arguments(&self.ast.strings[text].units, callee.contains("scanf"));
         if all.len() > values.len() {
             let (needed, given) = (counted(all.len(), "value"), values.len());
             let message = format!("this format needs {needed}, but is given {given}");
-            return self.facts.warnings.push(Code::FormatMismatch.at(self.span(format), message));
+            return self.reporter.warn(Code::FormatMismatch.at(self.span(format), message));
         }
         let misfit =
             all.into_iter().zip(values).find(|&(wanted, &value)| !self.fits(wanted, value));
@@ -40,7 +40,7 @@ impl Checker<'_, '_> {
         if lacks_address && callee.contains("scanf") {
             warning = warning.with_help("give the variable's address, with `&`");
         }
-        self.facts.warnings.push(warning);
+        self.reporter.warn(warning);
     }
 
     /// Signs do not matter, nor does the width of an integer that is printed.

@@ -117,7 +117,9 @@ impl Checker<'_, '_> {
         match self.string_for(part.ty, value) {
             // The zero at the end is left out if there is no room for it.
             Some(units) if len.is_none_or(|len| units <= len.into()) => Ok(units + 1),
-            Some(_) => Err(self.no_room(filling, self.span(value))),
+            Some(units) => {
+                self.reporter.allow(self.no_room(filling, self.span(value))).map(|()| units)
+            }
             None => Err(Code::Initializer.at(
                 self.span(value),
                 format!(
@@ -169,9 +171,9 @@ impl Checker<'_, '_> {
             Init::Value(value) => {
                 let found = self.expression(value)?;
                 let part = loop {
-                    let part = self
-                        .next_part(cursor)
-                        .ok_or_else(|| self.no_room(filling, self.span(value)))?;
+                    let Some(part) = self.next_part(cursor) else {
+                        return self.excess(filling, cursor, self.span(value));
+                    };
                     let fits = part.ty.unqualified() == found.unqualified()
                         && self.facts.types.record(found).is_some();
                     if fits
@@ -193,7 +195,9 @@ impl Checker<'_, '_> {
                     cursor.pop();
                     step_over(cursor);
                 }
-                let part = self.next_part(cursor).ok_or_else(|| self.no_room(filling, span))?;
+                let Some(part) = self.next_part(cursor) else {
+                    return self.excess(filling, cursor, span);
+                };
                 let reached = self.brace(filling, part, init)?;
                 step_over(cursor);
                 let room = self.level(part).count;
@@ -312,6 +316,17 @@ impl Checker<'_, '_> {
 
     fn bytes(&self, ty: Ty) -> u64 {
         self.facts.types.size(ty).unwrap_or(0)
+    }
+
+    /// A value beyond the end of its brace is dropped. One for a member without a length is an error:
+    /// gcc would make room for it.
+    fn excess(&self, filling: &Filling, cursor: &Cursor, span: Span) -> Result<()> {
+        let (types, error) = (&self.facts.types, self.no_room(filling, span));
+        let last = types.record(cursor[0].whole.ty).and_then(|record| record.members.last());
+        match cursor.len() > 1 || last.is_some_and(|last| types.size(last.ty).is_none()) {
+            true => Err(error),
+            false => self.reporter.allow(error),
+        }
     }
 
     fn no_room(&self, filling: &Filling, span: Span) -> Diagnostic {

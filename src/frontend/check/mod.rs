@@ -43,6 +43,7 @@ pub(super) fn check<'s>(
     let mut checker = Checker {
         ast,
         dialect,
+        is_alone,
         is_whole_sysy: is_alone && !dialect.follows(Rule::DeclarationsOfC),
         reporter,
         facts: Facts {
@@ -77,6 +78,8 @@ pub(super) fn check<'s>(
 struct Checker<'a, 's> {
     ast: &'a Ast<'s>,
     dialect: Dialect,
+    /// No other file is part of the program.
+    is_alone: bool,
     /// It is a SysY program in one file, so it must define all that it uses.
     is_whole_sysy: bool,
     reporter: &'a Reporter,

@@ -133,7 +133,7 @@ impl<'a> Lowering<'a> {
         let ExprKind::String(text) = self.ast.exprs[self.facts.bare(self.ast, value)].kind else {
             return None;
         };
-        let offsets = (0..).step_by(self.size_of(element) as usize);
+        let offsets = (0..self.size_of(ty) as u32).step_by(self.size_of(element) as usize);
         Some(offsets.zip(
             self.ast.strings[text].units.iter().map(move |&unit| number(element, unit.into())),
         ))

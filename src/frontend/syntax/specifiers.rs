@@ -136,6 +136,9 @@ impl<'s> Parser<'s, '_> {
     ) -> Result<()> {
         let span = self.advance();
         self.reporter.keyword(span, word.text());
+        if matches!(word, Keyword::Double | Keyword::Long | Keyword::Unsigned) {
+            self.reporter.found_plain_c();
+        }
         let mut store = |storage| match specifiers.storage.replace(storage) {
             Some(_) => Err(Code::Storage.at(span, "a declaration can have only one storage class")),
             None => Ok(()),

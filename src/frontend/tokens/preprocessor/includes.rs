@@ -37,8 +37,14 @@ impl<'s> Preprocessor<'s, '_> {
             return Err(Code::Directive.at(span, "`#include` needs a \"file\" or a <header>"));
         };
         let is_quoted = written.starts_with('"');
+
         match self.find(name, is_quoted) {
-            Ok(file) => self.enter(file, span),
+            Ok(file) => {
+                if file.is_built_in() && !name.ends_with("sylib.h") {
+                    self.reporter.found_plain_c();
+                }
+                self.enter(file, span)
+            }
             Err(ErrorKind::NotFound) if !is_quoted => {
                 let instead = "a file of the program's own is named in double quotes";
                 return Err(not_in_language(span, format_args!("the header `{name}`"), instead));

@@ -33,7 +33,7 @@ fn output(text: &str, dialect: Dialect) -> String {
     let texts = std::iter::from_fn(|| Some(pieces.next_expanded()?.text));
     let texts = Vec::from_iter(texts.filter(|text| !text.is_empty()));
     match reporter.finish() {
-        Ok(()) => texts.join(" "),
+        Ok(_) => texts.join(" "),
         Err(error) => error.code().unwrap().text().into(),
     }
 }
