@@ -132,6 +132,7 @@ pub(super) struct Decl<'s> {
 pub(super) struct Specifiers {
     pub base: Base,
     pub is_const: bool,
+    pub is_volatile: bool,
     pub storage: Option<Storage>,
 }
 
@@ -175,6 +176,7 @@ pub(super) enum Storage {
 pub(super) enum Derivation {
     Pointer {
         is_const: bool,
+        is_volatile: bool,
     },
     Array(Option<ExprId>),
     /// `is_empty` is for `()`, as opposed to `(void)`.

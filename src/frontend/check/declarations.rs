@@ -173,8 +173,9 @@ impl Checker<'_, '_> {
         }
         let is_unseen =
             self.is_whole_sysy || self.is_in_library || role == Role::Local && !self.is_c();
+        // After an earlier declaration, code may already have been told to read it from memory.
         self.facts.declared[first].is_only_a_value =
-            is_unseen && ty.is_const() && self.constant_at(first, 0, ty).is_some();
+            is_unseen && first == id && ty.is_const() && self.constant_at(first, 0, ty).is_some();
         Ok(())
     }
 

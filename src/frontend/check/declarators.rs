@@ -31,9 +31,10 @@ impl Checker<'_, '_> {
                 format!("a declarator may have at most {MAX_DIMENSIONS} dimensions and pointers");
             return Err(Code::DataTooLarge.at(name.span, message));
         }
-        derivations.iter().try_rfold(base.const_if(specifiers.is_const), |ty, &derivation| {
-            self.derive(ty, self.ast.derivations[derivation], name)
-        })
+        derivations.iter().try_rfold(
+            base.const_if(specifiers.is_const).volatile_if(specifiers.is_volatile),
+            |ty, &derivation| self.derive(ty, self.ast.derivations[derivation], name),
+        )
     }
 
     /// Fails in silence if the declaration had a mistake.
@@ -48,7 +49,9 @@ impl Checker<'_, '_> {
                 .at(name.span, format!("this type has more than {MAX_PARTS} parts")));
         }
         match derivation {
-            Derivation::Pointer { is_const } => Ok(types.pointer_to(ty).const_if(is_const)),
+            Derivation::Pointer { is_const, is_volatile } => {
+                Ok(types.pointer_to(ty).const_if(is_const).volatile_if(is_volatile))
+            }
             Derivation::Array(len) => {
                 let size = self.size_of(ty, name.span, "an array's element")?;
                 let len = len.map(|len| self.length(len)).transpose()?;

@@ -12,6 +12,7 @@
 
 use std::collections::BTreeMap;
 
+use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
 use super::Checker;
@@ -20,7 +21,7 @@ use super::declarators::MAX_OBJECT_BYTES;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::dialect::{Feature, Rule};
 use crate::frontend::ast::*;
-use crate::frontend::facts::Initial;
+use crate::frontend::facts::{Initial, Role};
 use crate::support::source::Span;
 
 #[derive(Clone, Copy)]
@@ -56,6 +57,8 @@ struct Filling {
     /// In the order of the source. A part without a value has lost its earlier ones to a brace.
     parts: SmallVec<[(Part, Option<ExprId>); 1]>,
     has_designators: bool,
+    /// Which member each union has been given, by the union's offset and type. If none, the first.
+    union_members: FxHashMap<(u64, usize), u64>,
     /// Under SysYF's rule: the end of the whole array.
     run_over_limit: Option<u64>,
 }
@@ -78,6 +81,7 @@ impl Checker<'_, '_> {
             var,
             parts: SmallVec::new(),
             has_designators: false,
+            union_members: FxHashMap::default(),
             run_over_limit: is_sysyf.then_some(size),
         };
         let whole = Part { ty, offset: 0 };
@@ -109,6 +113,20 @@ impl Checker<'_, '_> {
 
     /// Gives all of `part` the `value`, which has been checked. Returns the length of a string.
     fn fill(&mut self, filling: &mut Filling, part: Part, value: ExprId) -> Result<u64> {
+        // A literal is not constant, but its values may be.
+        if let ExprKind::Compound(literal) = self.ast.exprs[self.facts.bare(self.ast, value)].kind
+            && self.role(filling.var) == Role::Static
+            && self.facts.type_of[value].index() == part.ty.index()
+        {
+            filling.parts.push((part, None));
+            for &Initial { offset, ty, value } in &self.facts.initial[literal] {
+                filling
+                    .parts
+                    .push((Part { ty, offset: part.offset + u64::from(offset) }, Some(value)));
+            }
+
+            return Ok(1);
+        }
         filling.parts.push((part, Some(value)));
         let Some((_, len)) = self.facts.types.array(part.ty) else {
             let from = self.as_value(value, self.facts.type_of[value])?;
@@ -184,6 +202,7 @@ impl Checker<'_, '_> {
                     }
                     cursor.push(self.level(part));
                 };
+                self.choose_union_members(filling, cursor);
                 self.fill(filling, part, value)?;
                 step_over(cursor);
             }
@@ -198,15 +217,29 @@ impl Checker<'_, '_> {
                 let Some(part) = self.next_part(cursor) else {
                     return self.excess(filling, cursor, span);
                 };
+                self.choose_union_members(filling, cursor);
                 let reached = self.brace(filling, part, init)?;
                 step_over(cursor);
-                let room = self.level(part).count;
-                (1..reached.div_ceil(room.max(1)))
-                    .for_each(|_| self.skip_run_over(cursor, part.ty));
+                if filling.run_over_limit.is_some() {
+                    let room = self.level(part).count.max(1);
+                    (1..reached.div_ceil(room)).for_each(|_| self.skip_run_over(cursor, part.ty));
+                }
             }
             _ => unreachable!("the designators have been followed"),
         }
         Ok(())
+    }
+
+    /// A union on the way to the next part loses what it had, if that was in another member.
+    fn choose_union_members(&self, filling: &mut Filling, cursor: &Cursor) {
+        for &Level { whole, next, .. } in cursor.iter().filter(|_| filling.has_designators) {
+            if self.facts.types.record(whole.ty).is_some_and(|record| record.is_union) {
+                let earlier = filling.union_members.insert((whole.offset, whole.ty.index()), next);
+                if earlier.unwrap_or(0) != next {
+                    filling.parts.push((whole, None));
+                }
+            }
+        }
     }
 
     /// Steps over one more part of type `ty`, into which a brace of SysYF has run.
@@ -297,17 +330,24 @@ impl Checker<'_, '_> {
         self.facts.types.size(ty).map(|_| Part { ty, offset: whole.offset + offset })
     }
 
-    /// Sorts the parts, and drops those that lie within a later one.
+    /// Sorts the parts, and drops those that lie within a later one. As with gcc, the value of a
+    /// whole structure is dropped too if a later value is for one of its members.
     fn without_overridden<T: FromIterator<(Part, Option<ExprId>)>>(
         &self,
         parts: &[(Part, Option<ExprId>)],
     ) -> T {
-        let mut kept = BTreeMap::new();
+        let mut kept: BTreeMap<_, (Part, _)> = BTreeMap::new();
         for (order, &(part, value)) in parts.iter().enumerate() {
             let end = part.offset + self.facts.types.size(part.ty).unwrap_or(MAX_OBJECT_BYTES);
             let is_covered = |_: &_, (earlier, _): &mut (Part, _)| {
                 earlier.offset + self.bytes(earlier.ty) <= end
             };
+            if let Some((&key, &(around, _))) = kept.range(..(part.offset, usize::MAX)).next_back()
+                && self.facts.types.record(around.ty).is_some()
+                && around.offset + self.bytes(around.ty) > part.offset
+            {
+                kept.remove(&key);
+            }
             kept.extract_if((part.offset, 0)..(end, 0), is_covered).for_each(drop);
             kept.extend(value.map(|_| ((part.offset, order), (part, value))));
         }

@@ -85,11 +85,12 @@ impl Checker<'_, '_> {
         let [(lhs, a), (rhs, b)] = operands;
         let targets = [a, b].map(|ty| self.facts.types.target(ty));
         let agree = matches!(targets, [Some(a), Some(b)] if self.are_same_targets(a, b));
+        let can_meet = self.common_pointer(operands).is_some();
         let (pointer, result) = match (op, targets) {
             (BinaryOp::Add | BinaryOp::Sub, [Some(_), None]) if b.is_integer() => (operands[0], a),
             (BinaryOp::Add, [None, Some(_)]) if a.is_integer() => (operands[1], b),
             (BinaryOp::Sub, _) if agree => (operands[0], Ty::LONG),
-            (BinaryOp::Eq | BinaryOp::Ne, _) if self.common_pointer(operands).is_some() => {
+            (BinaryOp::Eq | BinaryOp::Ne, _) if can_meet => {
                 return Ok(Ty::INT);
             }
             _ if op.is_comparison() && agree => return Ok(Ty::INT),
@@ -110,14 +111,16 @@ impl Checker<'_, '_> {
     }
 
     /// The type in which two pointers meet, one of which may be a null constant.
-    fn common_pointer(&self, [(lhs, a), (rhs, b)]: [Operand; 2]) -> Option<Ty> {
-        match [a, b].map(|ty| self.facts.types.target(ty)) {
-            [Some(_), _] if self.is_null(rhs) => Some(a),
-            [_, Some(_)] if self.is_null(lhs) => Some(b),
-            [Some(_), Some(y)] if y.is_void() => Some(b),
-            [Some(x), Some(y)] if x.is_void() || self.are_same_targets(x, y) => Some(a),
-            _ => None,
-        }
+    fn common_pointer(&mut self, [(lhs, a), (rhs, b)]: [Operand; 2]) -> Option<Ty> {
+        let targets = [a, b].map(|ty| self.facts.types.target(ty));
+        let (target, other) = match targets {
+            [Some(_), _] if self.is_null(rhs) => return Some(a),
+            [_, Some(_)] if self.is_null(lhs) => return Some(b),
+            [Some(x), Some(y)] if y.is_void() => (y, x),
+            [Some(x), Some(y)] if x.is_void() || self.are_same_targets(x, y) => (x, y),
+            _ => return None,
+        };
+        Some(self.facts.types.pointer_to(target.qualified_as(other)))
     }
 
     fn clash(&self, id: ExprId, what: impl std::fmt::Display, operands: [ExprId; 2]) -> Diagnostic {

@@ -160,10 +160,7 @@ impl<'a> Lowering<'a> {
             (ExprKind::Name("putf"), _) => self.import("printf", self.facts.type_of[id], span),
             (ExprKind::Name(name), _) => self.import(name, self.facts.type_of[id], span),
             (ExprKind::String(text), _) => self.string(id, text),
-            (ExprKind::Compound(decl), _) => {
-                self.variable(decl);
-                self.address_of(decl)
-            }
+            (ExprKind::Compound(decl), _) => self.compound_literal(decl),
             _ => unreachable!("this has no address of its own"),
         }
     }

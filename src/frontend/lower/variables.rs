@@ -40,6 +40,20 @@ impl Lowering<'_> {
         }
     }
 
+    /// In a loop, its values may read what it held on the last trip. So they are gathered elsewhere.
+    pub(super) fn compound_literal(&mut self, id: DeclId) -> Value {
+        let (declared, span) = (self.facts.declared[id], self.ast.decls[id].name.span);
+        self.variable(id);
+        let address = self.address_of(id);
+        let is_constant = |part: &Initial| self.facts.constants[part.value].is_some();
+        if declared.role == Role::Static || self.facts.initial[id].iter().all(is_constant) {
+            return address;
+        }
+        let home = self.allocate(id);
+        self.memory_op(MemoryOp::Move, home, address, self.size_of(declared.ty), span);
+        home
+    }
+
     pub(super) fn allocate(&mut self, id: DeclId) -> Value {
         let ty = self.ty(self.facts.declared[id].ty);
         let address = self.alloca(ty, self.ast.decls[id].name.span);

@@ -99,7 +99,8 @@ impl<'s> Parser<'s, '_> {
         let (mut pointers, mut found) = (Vec::new(), Ids::new());
         while self.eat(Token::Star) {
             self.reporter.extension(self.previous, Feature::Pointer);
-            pointers.push(Derivation::Pointer { is_const: self.qualifiers() });
+            let (is_const, is_volatile) = self.qualifiers();
+            pointers.push(Derivation::Pointer { is_const, is_volatile });
         }
         match self.current() {
             Token::Keyword(word)
@@ -133,17 +134,18 @@ impl<'s> Parser<'s, '_> {
         !self.type_follows() && self.peek().token != Token::Name
     }
 
-    /// Returns whether `const` is among them.
-    fn qualifiers(&mut self) -> bool {
-        let mut is_const = false;
+    /// Returns whether `const` and `volatile` are among them.
+    fn qualifiers(&mut self) -> (bool, bool) {
+        let (mut is_const, mut is_volatile) = (false, false);
         while matches!(
             self.token,
             Token::Const | Token::Keyword(Keyword::Volatile | Keyword::Restrict)
         ) {
             is_const |= self.token == Token::Const;
+            is_volatile |= self.token == Token::Keyword(Keyword::Volatile);
             self.advance();
         }
-        is_const
+        (is_const, is_volatile)
     }
 
     fn starts_parameters(&mut self) -> bool {

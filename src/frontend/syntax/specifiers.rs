@@ -160,7 +160,8 @@ impl<'s> Parser<'s, '_> {
             Keyword::Extern => store(Storage::Extern)?,
             Keyword::Auto | Keyword::Register => store(Storage::Auto)?,
             // A program has no signals and one thread, so it cannot tell.
-            Keyword::Volatile | Keyword::Restrict | Keyword::ThreadLocal => {}
+            Keyword::Restrict | Keyword::ThreadLocal => {}
+            Keyword::Volatile => specifiers.is_volatile = true,
             Keyword::Inline | Keyword::Noreturn => {}
             _ => {
                 return Err(not_in_language(

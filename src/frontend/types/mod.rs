@@ -8,17 +8,17 @@ use rustc_hash::FxHashMap;
 
 pub(super) use self::records::Record;
 
-/// An index into [`Types`], and in the lowest bit whether it is `const`.
+/// An index into [`Types`], and in the two lowest bits whether it is `const` and `volatile`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) struct Ty(u32);
 
 impl Ty {
     const fn at(index: usize) -> Ty {
-        Ty((index as u32) << 1)
+        Ty((index as u32) << 2)
     }
 
     pub fn index(self) -> usize {
-        (self.0 >> 1) as usize
+        (self.0 >> 2) as usize
     }
 
     pub fn is_const(self) -> bool {
@@ -29,8 +29,18 @@ impl Ty {
         Ty(self.0 | u32::from(is_const))
     }
 
+    /// A program has no signals and one thread, so only `_Generic` can tell.
+    pub fn volatile_if(self, is_volatile: bool) -> Ty {
+        Ty(self.0 | u32::from(is_volatile) << 1)
+    }
+
+    /// With the qualifiers of `whole` too, as an element or a member has them.
+    pub fn qualified_as(self, whole: Ty) -> Ty {
+        Ty(self.0 | whole.0 & 3)
+    }
+
     pub fn unqualified(self) -> Ty {
-        Ty(self.0 & !1)
+        Ty(self.0 & !3)
     }
 }
 
@@ -116,7 +126,7 @@ impl Types<'_> {
     }
 
     pub fn array_of(&mut self, element: Ty, len: Option<u32>) -> Ty {
-        self.intern(Kind::Array(element.unqualified(), len)).const_if(element.is_const())
+        self.intern(Kind::Array(element.unqualified(), len)).qualified_as(element)
     }
 
     pub fn function(&mut self, signature: Signature) -> Ty {
@@ -150,7 +160,7 @@ impl Types<'_> {
     /// The element and the length.
     pub fn array(&self, ty: Ty) -> Option<(Ty, Option<u32>)> {
         match *self.kind(ty) {
-            Kind::Array(element, len) => Some((element.const_if(ty.is_const()), len)),
+            Kind::Array(element, len) => Some((element.qualified_as(ty), len)),
             _ => None,
         }
     }

@@ -83,7 +83,7 @@ impl<'s> Types<'s> {
             let record = self.record(ty)?;
             let index = *record.by_name.get(name)?;
             let member = record.members[index];
-            Some((ty, index, Member { ty: member.ty.const_if(ty.is_const()), ..member }))
+            Some((ty, index, Member { ty: member.ty.qualified_as(ty), ..member }))
         };
         let go_on = move |&(_, _, member): &(_, _, Member<'s>)| {
             step(member.ty).filter(|_| member.name.is_empty())

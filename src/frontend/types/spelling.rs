@@ -20,7 +20,7 @@ impl Types<'_> {
                 Kind::Pointer(target) => (around, ty) = (format!("*{around}"), target),
                 Kind::Array(element, len) => {
                     around += &len.map_or("[]".into(), |len| format!("[{len}]"));
-                    ty = element.const_if(ty.is_const());
+                    ty = element.qualified_as(ty);
                 }
                 Kind::Function(ref signature) => {
                     let params = signature.params.iter().map(|&param| self.spell(param));
