@@ -151,16 +151,16 @@ impl Caller for Arguments<'_> {
 
     fn argument(&mut self, ty: CType) -> Result<u64, Cause> {
         if self.fixed.is_empty() {
-            let address = self.regs.pair(0, self.fixed.end).wrapping_add(self.further);
+            let (start, offset) = (self.regs.pair(0, self.fixed.end), self.further);
             self.further += u64::from(4 * ty.words());
-            return self.load(address, 4 * ty.words() as u8);
+            return self.load(start, offset, 4 * ty.words() as u8);
         }
         let words = self.fixed.by_ref().take(ty.words() as usize).zip([0, 32]);
         Ok(words.map(|(reg, shift)| u64::from(self.regs.get(0, reg)) << shift).sum())
     }
 
-    fn load(&mut self, address: u64, size: u8) -> Result<u64, Cause> {
-        (0..u64::from(size)).rev().map(|index| address.wrapping_add(index)).try_fold(
+    fn load(&mut self, start: u64, offset: u64, size: u8) -> Result<u64, Cause> {
+        (0..u64::from(size)).rev().map(|index| start.wrapping_add(offset + index)).try_fold(
             0,
             |bits, at| {
                 Ok(bits << 8 | u64::from(self.word_around(at)?.to_le_bytes()[at as usize % 4]))
@@ -168,9 +168,9 @@ impl Caller for Arguments<'_> {
         )
     }
 
-    fn store(&mut self, address: u64, size: u8, bits: u64) -> Result<(), Cause> {
+    fn store(&mut self, start: u64, offset: u64, size: u8, bits: u64) -> Result<(), Cause> {
         for (index, byte) in (0..size.into()).zip(bits.to_le_bytes()) {
-            let at = address.wrapping_add(index);
+            let at = start.wrapping_add(offset + index);
             let mut bytes = self.word_around(at)?.to_le_bytes();
             bytes[at as usize % 4] = byte;
             match self.scratch_word(at) {

@@ -74,10 +74,10 @@ impl Machine<'_> {
                 })?
             }
         };
-        match self.call_library(external, call)? {
-            Outcome::Returned(bits) => self.registers[self.base + to as usize] = Cell::number(bits),
+        self.registers[self.base + to as usize] = match self.call_library(external, call)? {
+            Outcome::Returned(result) => result,
             Outcome::Exited(status) => return Ok(Some(status)),
-        }
+        };
         self.pc += 1;
         Ok(None)
     }

@@ -10,7 +10,9 @@ const MAX_ORIGIN: u32 = (1 << MASK_SHIFT) - 1;
 pub(super) struct Cell {
     /// Extended with zeros.
     pub bits: u64,
-    /// 0 if all is initialised. Its lower bytes say where the uninitialised ones come from.
+    /// If any byte is uninitialised, the lower bytes of the tag say where that comes from.
+    /// Otherwise the tag is the number of the object that a pointer points into, or 0 if that is
+    /// not known.
     pub tag: u32,
 }
 
@@ -34,7 +36,7 @@ impl Cell {
 
     #[inline(always)]
     pub fn is_unset(self) -> bool {
-        self.tag != 0
+        self.tag > MAX_ORIGIN
     }
 
     pub fn origin(self) -> usize {
@@ -59,7 +61,14 @@ impl Cell {
         Cell { bits, tag: self.tag.max(other.tag) }
     }
 
-    /// The same byte by byte. clang moves a small structure as one integer, padding and all, and
+    /// The pointer that lies `bytes` further on, which `index` has decided.
+    #[inline(always)]
+    pub fn advanced(self, index: Cell, bytes: i64) -> Cell {
+        let tag = if index.is_unset() { index.tag } else { self.tag };
+        Cell { bits: self.bits.wrapping_add_signed(bytes), tag }
+    }
+
+    /// A result whose bytes are uninitialised one by one. clang moves a small structure as one integer, padding and all, and
     /// takes the fields out with shifts and masks.
     #[cold]
     pub fn of_partly_unset(op: BinaryOp, ty: Type, a: Cell, b: Cell, bits: u64) -> Cell {
@@ -94,6 +103,7 @@ impl Cell {
     pub fn cast(self, op: CastOp, from: Type, to: Type) -> Cell {
         let bits = op.apply(from, to, self.bits);
         match op {
+            CastOp::BitCast if !self.is_unset() => Cell { bits, ..self },
             _ if !self.is_unset() => Cell::number(bits),
             CastOp::Trunc | CastOp::ZExt | CastOp::BitCast => self.tainting(
                 bits,

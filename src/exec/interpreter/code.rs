@@ -189,11 +189,19 @@ pub(super) struct Object {
     pub origin: u32,
     /// The size of its elements.
     pub unit: u8,
+    /// It starts at a multiple of 2 to this power.
+    pub alignment_bits: u8,
     pub storage: Storage,
 }
 
 impl Object {
-    /// Each starts at a whole word.
+    /// The first place from `address` on where it may start.
+    pub fn aligned(&self, address: u64) -> u64 {
+        let mask = (1 << self.alignment_bits) - 1;
+        (address + mask) & !mask
+    }
+
+    /// Each has whole words to itself.
     pub fn room(&self) -> u64 {
         u64::from(self.len).next_multiple_of(4)
     }

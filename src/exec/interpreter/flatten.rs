@@ -158,14 +158,14 @@ impl Flattener<'_> {
         let (lane_count, lane_type) = module.types.lanes(inst.ty);
         let op = match inst.kind {
             InstKind::Phi(_) => return Ok(()),
-            InstKind::Alloca(ty, _) => {
+            InstKind::Alloca(ty, align) => {
                 let origin = self.origin(inst.span);
                 match self.is_variable[self.site.inst] {
                     true => Op::Move(to, self.constant(Cell::unset(origin))),
                     false => {
                         self.program.locals.push(variable(
                             &module.types,
-                            ty,
+                            (ty, align),
                             origin,
                             Storage::Local,
                         ));
@@ -388,7 +388,7 @@ impl Flattener<'_> {
             Value::Vector(id) => return self.reg(self.module.vectors[id].lanes[lane as usize]),
             Value::Inst(id) => return self.registers.of[id] + lane % self.width(value),
             Value::Param(index) => return index,
-            _ => constant(value),
+            _ => constant(value, &self.program.objects),
         })
     }
 

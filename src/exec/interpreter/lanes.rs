@@ -33,7 +33,8 @@ pub(super) fn run(op: &LaneOp, regs: &mut [Cell], memory: &mut Memory) -> Result
             get(a).with(get(b), combine(op, get(a).bits as i32, get(b).bits as i32) as u32 as u64),
         ),
         LaneOp::CheckDivisor(reg) => return Use::Divisor.check(get(reg), memory.checks).map(drop),
-        LaneOp::Freeze(to, from) => (to, Cell::number(get(from).bits)),
+        LaneOp::Freeze(to, from) if get(from).is_unset() => (to, Cell::number(get(from).bits)),
+        LaneOp::Freeze(to, from) => (to, get(from)),
         LaneOp::TrailingZeros(to, from) => {
             (to, Cell { bits: (get(from).bits as u32).trailing_zeros().into(), ..get(from) })
         }

@@ -27,7 +27,11 @@ impl External {
 }
 
 impl Machine<'_> {
-    pub fn call_library(&mut self, callee: External, call: &OpenCall) -> Result<Outcome, Trap> {
+    pub fn call_library(
+        &mut self,
+        callee: External,
+        call: &OpenCall,
+    ) -> Result<Outcome<Cell>, Trap> {
         let (registers, memory) = (&self.registers[self.base..], &mut self.memory);
         let cell = |index: usize| registers[call.args[index].0 as usize];
         let checks = memory.checks;
@@ -35,41 +39,38 @@ impl Machine<'_> {
         let unset = Cell::unset(call.origin as usize);
         Ok(Outcome::Returned(match callee {
             External::Native(native) => {
-                return self
-                    .library
-                    .call(native, &mut Arguments { memory, registers, rest: &call.args });
+                let (args, recent) = (&call.args[..], Cell::ZERO);
+                let caller = &mut Arguments { memory, registers, args, rest: args, recent };
+                match self.library.call(native, caller)? {
+                    Outcome::Returned(bits) => Cell::number(bits),
+                    Outcome::Exited(status) => return Ok(Outcome::Exited(status)),
+                }
             }
-            External::Move | External::Set if number(2)? == 0 => cell(0).bits,
+            External::Move | External::Set if number(2)? == 0 => cell(0),
             External::Move => {
                 let from = memory.address(cell(1), number(2)?, false)?;
                 let to = memory.address(cell(0), number(2)?, true)?;
-                memory.pages.copy(to, from, number(2)?).map(|()| cell(0).bits)?
+                memory.pages.copy(to, from, number(2)?).map(|()| cell(0))?
             }
             External::Set => {
                 let to = memory.address(cell(0), number(2)?, true)?;
-                memory.pages.fill(to, number(2)?, cell(1)).map(|()| cell(0).bits)?
+                memory.pages.fill(to, number(2)?, cell(1)).map(|()| cell(0))?
             }
-            External::Malloc => memory.malloc(number(0)?, call.origin, unset)?,
-            External::AlignedAlloc => memory.malloc(number(1)?, call.origin, unset)?,
+            External::Malloc => memory.malloc(number(0)?, 1, call.origin, unset)?,
+            External::AlignedAlloc => memory.malloc(number(1)?, number(0)?, call.origin, unset)?,
             External::Calloc => {
-                memory.malloc(number(0)?.saturating_mul(number(1)?), call.origin, Cell::ZERO)?
+                memory.malloc(number(0)?.saturating_mul(number(1)?), 1, call.origin, Cell::ZERO)?
             }
             External::Realloc if number(0)? == 0 => {
-                memory.malloc(number(1)?, call.origin, unset)?
+                memory.malloc(number(1)?, 1, call.origin, unset)?
             }
             External::Realloc if number(1)? != 0 => {
-                let (old, new) =
-                    (memory.block(number(0)?)?, memory.malloc(number(1)?, call.origin, unset)?);
-                if let Ok(block) = memory.block(new) {
-                    memory.pages.copy(block.start, old.start, block.len.min(old.len).into())?;
-                    memory.free(old.base)?;
-                }
-                new
+                memory.realloc(cell(0), number(1)?, call.origin)?
             }
-            External::Free if number(0)? == 0 => 0,
-            External::Free | External::Realloc => match memory.free(number(0)?) {
+            External::Free if number(0)? == 0 => Cell::ZERO,
+            External::Free | External::Realloc => match memory.free(cell(0)) {
                 Err(trap) if checks => return Err(trap),
-                _ => 0,
+                _ => Cell::ZERO,
             },
         }))
     }
@@ -78,7 +79,23 @@ impl Machine<'_> {
 struct Arguments<'a> {
     memory: &'a mut Memory,
     registers: &'a [Cell],
+    args: &'a [Argument],
+    /// Those that are yet to be read.
     rest: &'a [Argument],
+    /// The pointer that was last used.
+    recent: Cell,
+}
+
+impl Arguments<'_> {
+    /// The library knows only the bits of a pointer. The argument has the number of its object too.
+    fn pointer(&mut self, start: u64, offset: u64) -> Cell {
+        if self.recent.bits != start {
+            let mut cells = self.args.iter().map(|&(reg, _)| self.registers[reg as usize]);
+            let given = cells.find(|cell| cell.bits == start && !cell.is_unset());
+            self.recent = self.memory.traced(given.unwrap_or(Cell::number(start)));
+        }
+        self.recent.advanced(Cell::ZERO, offset as i64)
+    }
 }
 
 impl Caller for Arguments<'_> {
@@ -103,11 +120,13 @@ impl Caller for Arguments<'_> {
         Err(Cause::Program(complaint.into()).into())
     }
 
-    fn load(&mut self, address: u64, size: u8) -> Result<u64, Trap> {
-        Use::Output.check(self.memory.load(Cell::number(address), size)?, self.memory.checks)
+    fn load(&mut self, start: u64, offset: u64, size: u8) -> Result<u64, Trap> {
+        let pointer = self.pointer(start, offset);
+        Use::Output.check(self.memory.load(pointer, size)?, self.memory.checks)
     }
 
-    fn store(&mut self, address: u64, size: u8, bits: u64) -> Result<(), Trap> {
-        self.memory.store(Cell::number(address), size, Cell::number(bits))
+    fn store(&mut self, start: u64, offset: u64, size: u8, bits: u64) -> Result<(), Trap> {
+        let pointer = self.pointer(start, offset);
+        self.memory.store(pointer, size, Cell::number(bits))
     }
 }

@@ -3,8 +3,7 @@
 use super::cell::Cell;
 use super::code::{Op, Pc, Program, Reg};
 use super::lanes;
-use super::memory::constant;
-use super::memory::{Memory, advanced};
+use super::memory::{Memory, constant};
 use super::trap::{NATIVE_STACK_BYTES, Trap, Use};
 use crate::exec::library::Library;
 use crate::exec::limits::Meter;
@@ -72,9 +71,9 @@ impl<'a> Machine<'a> {
         let module = &self.program.module;
         for (global, object) in module.globals.values().zip(&self.program.objects[1..]) {
             for piece in &global.initial {
-                let value = Cell::number(
-                    constant(piece.value).bits.wrapping_add_signed(piece.addend.into()),
-                );
+                let value = constant(piece.value, &self.program.objects);
+                let value =
+                    Cell { bits: value.bits.wrapping_add_signed(piece.addend.into()), ..value };
                 self.memory.pages.write(
                     object.start + u64::from(piece.offset),
                     piece.size(&module.types) as u32,
@@ -165,10 +164,10 @@ impl<'a> Machine<'a> {
                 Op::Index { is_long, to, base, index, stride } => {
                     let (base, index) = (get(base), get(index));
                     let bytes = match is_long {
-                        true => (index.bits as i64).saturating_mul(stride.into()),
+                        true => (index.bits as i64).wrapping_mul(stride.into()),
                         false => i64::from(index.bits as i32) * i64::from(stride),
                     };
-                    (to, base.with(index, advanced(base.bits, bytes)))
+                    (to, base.advanced(index, bytes))
                 }
                 Op::Load(size, to, address) => (to, memory.load(get(address), size)?),
                 Op::Store { size, value, address } => {

@@ -1,12 +1,17 @@
 //! The program's *objects*: its globals, its locals whose addresses are used, and its blocks of the
-//! heap. A pointer is a number that names its object, so every access can be checked, whatever way
-//! the pointer has come:
+//! heap.
+//!
+//! The bits of a pointer are an address, so a program may compute with them as it likes. Beside the
+//! bits, its [`Cell`] has the number of the object that it was derived from, and every access is
+//! checked against that object's bounds. A pointer that is made from an integer has no such number,
+//! and belongs to the object that lies at its address. (Memarian and others, "Exploring C Semantics
+//! and Pointer Provenance", 2019.)
 //!
 //! ```text
-//! | generation: 7 bits | object: 24 bits | offset in bytes: 32 bits |
+//! | zero: 17 bits, as on x86-64 | generation: 7 bits | place in the pages: 40 bits |
 //! ```
 //!
-//! The object's number is used again once it has ended, in the next generation. A pointer that has
+//! An object's number is used again once it has ended, in the next generation. A pointer that has
 //! outlived its object is therefore found out, but for one time in 128.
 
 use std::collections::VecDeque;
@@ -18,67 +23,64 @@ use super::code::{Object, Program, Storage};
 use super::pages::Pages;
 use super::trap::{Trap, Use};
 use crate::exec::Limits;
-use crate::ir::{Type, Types, Value};
+use crate::ir::{Align, Type, Types, Value};
 use crate::support::id::EntityRef;
 
 /// As in toyc's own code, unchecked programs may stray a little from their arrays.
-pub(super) const MARGIN: u64 = 4096;
-/// The address of the first function. It is in no object.
-pub(super) const FIRST_FUNCTION: u64 = 1 << 29;
-pub(super) const MAX_OBJECTS: usize = 1 << 24;
-const GENERATION: u64 = 1 << 56;
-/// An offset reaches from this far below its object.
-const BELOW: i64 = 1 << 30;
-/// A `malloc` beyond this gives a null pointer.
+const MARGIN: u64 = 4096;
+/// No object is so low that a member or element of a null pointer is likely to reach it.
+pub(super) const FIRST_OBJECT: u64 = 4 << 20;
+const GENERATION: u64 = 1 << 40;
+const GENERATIONS: u64 = 128;
+/// The address of the first function. It is beyond all objects.
+pub(super) const FIRST_FUNCTION: u64 = GENERATION / 2;
+const MAX_OBJECTS: usize = 1 << 24;
+/// A `malloc` gives a null pointer if the blocks in use would have more bytes than this.
 const HEAP_BYTES: u64 = 1 << 31;
+/// Each block has room for the next power of two, and that room serves only blocks of its size.
+const HEAP_ROOM: u64 = 8 * HEAP_BYTES;
 /// How many freed blocks keep their numbers, so that a message can say where they came from.
 const QUARANTINE: usize = 1 << 16;
 
-pub(super) fn pointer_to(object: usize) -> u64 {
-    (object as u64) << 32
-}
-
-/// The value of any constant but a vector.
-pub(super) fn constant(value: Value) -> Cell {
+/// The value of any constant but a vector. `objects` are those of the [`Program`].
+pub(super) fn constant(value: Value, objects: &[Object]) -> Cell {
     match value {
-        Value::Global(id) => Cell::number(pointer_to(1 + id.index())),
+        Value::Global(id) => {
+            Cell { bits: objects[1 + id.index()].base, tag: 1 + id.index() as u32 }
+        }
         Value::Function(id) => Cell::number(FIRST_FUNCTION + id.index() as u64),
         _ => value.all_bits().map_or(Cell::unset(0), Cell::number),
     }
 }
 
-pub(super) fn variable(types: &Types, ty: Type, origin: usize, storage: Storage) -> Object {
+pub(super) fn variable(
+    types: &Types,
+    (ty, align): (Type, Option<Align>),
+    origin: usize,
+    storage: Storage,
+) -> Object {
     let (len, element) = (types.size(ty) as u32, types.innermost(ty));
     let unit = if types.is_aggregate(element) { 1 } else { types.size(element) as u8 };
-    Object { len, live_len: len, origin: origin as u32, unit, storage, ..Object::default() }
+    let (origin, alignment_bits) = (origin as u32, types.variable_align(ty, align).ilog2() as u8);
+    Object { len, live_len: len, origin, unit, alignment_bits, storage, ..Object::default() }
 }
 
-/// A pointer to offset 0 of what `pointer` points into, and its own offset.
-#[inline(always)]
-pub(super) fn split(pointer: u64) -> (u64, i64) {
-    let base = pointer.wrapping_add_signed(BELOW) >> 32 << 32;
-    (base, pointer.wrapping_sub(base) as i64)
-}
-
-/// The result names the same object, however far out of it it is.
-#[inline(always)]
-pub(super) fn advanced(pointer: u64, bytes: i64) -> u64 {
-    let (base, offset) = split(pointer);
-    base.wrapping_add_signed(offset.saturating_add(bytes).clamp(-BELOW, 3 * BELOW - 1))
-}
-
-pub(super) fn is_far(offset: i64) -> bool {
-    offset == -BELOW || offset == 3 * BELOW - 1
+fn room_in_heap(len: u64) -> u64 {
+    len.next_power_of_two().max(16)
 }
 
 pub(super) struct Memory {
     pub pages: Pages,
     /// Number 0 has no bytes. The null pointer points there.
     objects: Vec<Object>,
+    global_count: usize,
     /// The numbers of the locals, and how many of them belong to calls in progress.
     locals: Vec<u32>,
     pub local_count: usize,
     stack: std::ops::Range<u64>,
+    /// Each start of a room in the heap, in order, with the last block that has been there.
+    blocks: Vec<(u64, u32)>,
+    heap_end: u64,
     heap_used: u64,
     freed_objects: VecDeque<u32>,
     /// Where there is room, by its size.
@@ -91,9 +93,12 @@ impl Memory {
         Memory {
             pages: Pages::new(limits),
             objects: program.objects.clone(),
+            global_count: program.objects.len(),
             locals: Vec::new(),
             local_count: 0,
             stack: program.stack.clone(),
+            blocks: Vec::new(),
+            heap_end: program.stack.end,
             heap_used: 0,
             freed_objects: VecDeque::new(),
             freed_bytes: FxHashMap::default(),
@@ -101,36 +106,37 @@ impl Memory {
         }
     }
 
-    /// Gives `object` the number of one that has ended, or a new one.
-    fn install(&mut self, number: Option<u32>, object: Object) -> Option<u32> {
+    /// Gives `object` the number of one that has ended, or a new one. Returns a pointer to it.
+    fn install(&mut self, number: Option<u32>, object: Object) -> Option<Cell> {
         let number = match number {
             Some(number) => number as usize,
             None if self.objects.len() == MAX_OBJECTS => return None,
             None => {
-                self.objects.push(Object { base: pointer_to(self.objects.len()), ..object });
+                self.objects.push(Object::default());
                 self.objects.len() - 1
             }
         };
-        let base = (self.objects[number].base + GENERATION) % (128 * GENERATION);
+        let generation = (self.objects[number].base / GENERATION + 1) % GENERATIONS;
+        let base = generation * GENERATION + object.start;
         self.objects[number] = Object { base, live_len: object.len, ..object };
-        Some(number as u32)
+        Some(Cell { bits: base, tag: number as u32 })
     }
 
     /// Makes a local of uninitialised bytes, and returns a pointer to it.
     pub fn allocate(&mut self, local: &Object) -> Result<Cell, Trap> {
         let last =
             self.locals[..self.local_count].last().map(|&number| self.objects[number as usize]);
-        let start = last.map_or(self.stack.start, |last| last.start + last.room());
-        if local.room() > self.stack.end - start {
+        let start = local.aligned(last.map_or(self.stack.start, |last| last.start + last.room()));
+        if start + local.room() > self.stack.end {
             return Err(Trap::OutOfArrayStack);
         }
         self.pages.fill(start, local.room(), Cell::unset(local.origin as usize))?;
-        let number =
+        let pointer =
             self.install(self.locals.get(self.local_count).copied(), Object { start, ..*local });
-        let number = number.ok_or(Trap::OutOfArrayStack)?;
-        self.locals.extend((self.local_count == self.locals.len()).then_some(number));
+        let pointer = pointer.ok_or(Trap::OutOfArrayStack)?;
+        self.locals.extend((self.local_count == self.locals.len()).then_some(pointer.tag));
         self.local_count += 1;
-        Ok(Cell::number(self.objects[number as usize].base))
+        Ok(pointer)
     }
 
     /// Ends all locals but the first `count`.
@@ -142,56 +148,114 @@ impl Memory {
         self.local_count = count;
     }
 
-    /// Gives 0 if there is no room. All bytes are the lowest of `contents`.
-    pub fn malloc(&mut self, len: u64, origin: u32, contents: Cell) -> Result<u64, Trap> {
-        if len > HEAP_BYTES {
-            return Ok(0);
+    /// Gives a null pointer if there is no room. All bytes are the lowest of `contents`.
+    pub fn malloc(
+        &mut self,
+        len: u64,
+        alignment: u64,
+        origin: u32,
+        contents: Cell,
+    ) -> Result<Cell, Trap> {
+        if len.max(alignment) > HEAP_BYTES - self.heap_used {
+            return Ok(Cell::ZERO);
         }
-        let room = len.next_power_of_two().max(4);
+        let room = room_in_heap(len.max(alignment));
         let start = match self.freed_bytes.get_mut(&room).and_then(Vec::pop) {
             Some(start) => start,
-            None if room > HEAP_BYTES - self.heap_used => return Ok(0),
+            None if self.heap_end - self.stack.end > HEAP_ROOM => return Ok(Cell::ZERO),
             None => {
-                self.heap_used += room;
-                self.stack.end + self.heap_used - room
+                let start = self.heap_end.next_multiple_of(room);
+                self.blocks.push((start, 0));
+                self.heap_end = start + room;
+                start
             }
         };
-        let block = Object {
-            start,
-            len: len as u32,
-            origin,
-            unit: 1,
-            storage: Storage::Heap,
-            ..Object::default()
-        };
-        self.pages.fill(start, block.room(), contents)?;
+        self.pages.fill(start, len.next_multiple_of(4), contents)?;
+        Ok(self.install_block(start, len, origin))
+    }
+
+    fn install_block(&mut self, start: u64, len: u64, origin: u32) -> Cell {
+        let storage = Storage::Heap;
+        let block =
+            Object { start, len: len as u32, origin, unit: 1, storage, ..Object::default() };
         let is_due = self.freed_objects.len() > QUARANTINE;
         let number = self.freed_objects.pop_front_if(|_| is_due);
-        Ok(self.install(number, block).map_or(0, |number| self.objects[number as usize].base))
+        let Some(pointer) = self.install(number, block) else { return Cell::ZERO };
+        let index = self.blocks.partition_point(|&(other, _)| other < start);
+        self.blocks[index].1 = pointer.tag;
+        self.heap_used += len;
+        pointer
     }
 
-    /// What `free` may be given.
-    pub fn block(&self, pointer: u64) -> Result<Object, Trap> {
-        let object =
-            self.object(pointer).filter(|it| it.base == pointer && it.storage == Storage::Heap);
-        object.filter(|block| !block.has_ended).copied().ok_or(Trap::BadFree(pointer))
+    /// The old pointer is dead even if the bytes stay where they are. They do while they fit their
+    /// room, so that a block which grows a little at a time is seldom copied.
+    pub fn realloc(&mut self, pointer: Cell, len: u64, origin: u32) -> Result<Cell, Trap> {
+        let (number, unset) = (self.block(pointer)?, Cell::unset(origin as usize));
+        let (start, old_len) = (self.objects[number].start, u64::from(self.objects[number].len));
+        if len <= HEAP_BYTES - self.heap_used && room_in_heap(len) == room_in_heap(old_len) {
+            self.pages.fill(start + old_len, len.saturating_sub(old_len), unset)?;
+            self.end_block(number);
+            return Ok(self.install_block(start, len, origin));
+        }
+        let new = self.malloc(len, 1, origin, unset)?;
+        if new != Cell::ZERO {
+            self.pages.copy(new.bits % GENERATION, start, len.min(old_len))?;
+            self.free(pointer)?;
+        }
+        Ok(new)
     }
 
-    pub fn free(&mut self, pointer: u64) -> Result<(), Trap> {
-        let (block, number) = (self.block(pointer)?, number_of(pointer));
-        self.objects[number].end();
-        self.freed_objects.push_back(number as u32);
-        self.freed_bytes
-            .entry(u64::from(block.len).next_power_of_two().max(4))
-            .or_default()
-            .push(block.start);
+    pub fn free(&mut self, pointer: Cell) -> Result<(), Trap> {
+        let number = self.block(pointer)?;
+        let Object { start, len, .. } = self.objects[number];
+        self.end_block(number);
+        self.freed_bytes.entry(room_in_heap(len.into())).or_default().push(start);
         Ok(())
     }
 
-    /// What has the pointer's number now. That may be a later generation.
-    #[inline(always)]
-    pub fn object(&self, pointer: u64) -> Option<&Object> {
-        self.objects.get(number_of(split(pointer).0))
+    /// The number of a block that `free` may be given.
+    fn block(&self, pointer: Cell) -> Result<usize, Trap> {
+        let number = self.traced(pointer).tag as usize;
+        let is_block = |it: &Object| it.base == pointer.bits && it.storage == Storage::Heap;
+        let is_live = self.objects.get(number).is_some_and(|it| is_block(it) && !it.has_ended);
+        if is_live { Ok(number) } else { Err(Trap::BadFree(pointer)) }
+    }
+
+    fn end_block(&mut self, number: usize) {
+        self.objects[number].end();
+        self.freed_objects.push_back(number as u32);
+        self.heap_used -= u64::from(self.objects[number].len);
+    }
+
+    /// Gives a pointer that was made from an integer the number of the last object that starts at
+    /// or below its address.
+    pub fn traced(&self, pointer: Cell) -> Cell {
+        let (place, objects) = (pointer.bits % GENERATION, &self.objects);
+        let tag = if pointer.tag != 0 || place >= self.heap_end {
+            pointer.tag
+        } else if place < self.stack.start {
+            objects[..self.global_count].partition_point(|it| it.start <= place) as u32 - 1
+        } else if place < self.stack.end {
+            let live = &self.locals[..self.local_count];
+            let below = live.partition_point(|&it| objects[it as usize].start <= place);
+            self.locals.get(below.saturating_sub(1)).copied().unwrap_or(0)
+        } else {
+            let below = self.blocks.partition_point(|&(start, _)| start <= place);
+            self.blocks[..below].last().map_or(0, |&(_, number)| number)
+        };
+        Cell { tag, ..pointer }
+    }
+
+    /// What has the pointer's number now, and how far into it the pointer is. There is no offset
+    /// if the pointer is of an earlier generation.
+    pub fn object(&self, pointer: Cell) -> Option<(&Object, Option<i64>)> {
+        let number = Some(self.traced(pointer).tag).filter(|&number| number != 0)?;
+        let object = self.objects.get(number as usize)?;
+        let offset = pointer.bits.wrapping_sub(object.base) as i64;
+        let is_stale = matches!(object.storage, Storage::Local | Storage::Heap)
+            && offset.unsigned_abs() > GENERATION / 2
+            && pointer.bits < GENERATIONS * GENERATION;
+        Some((object, (!is_stale).then_some(offset)))
     }
 
     #[inline(always)]
@@ -207,12 +271,11 @@ impl Memory {
     /// Where in the pages an access is.
     #[inline(always)]
     pub fn address(&self, pointer: Cell, size: u64, is_store: bool) -> Result<u64, Trap> {
-        if let Some(object) = self.objects.get(number_of(pointer.bits)) {
+        if let Some(object) = self.objects.get(pointer.tag as usize) {
             let (offset, len) =
                 (pointer.bits.wrapping_sub(object.base), u64::from(object.live_len));
             if offset < len
                 && size <= len - offset
-                && !pointer.is_unset()
                 && !(is_store && object.storage == Storage::Constant)
             {
                 return Ok(object.start + offset);
@@ -224,21 +287,13 @@ impl Memory {
     #[cold]
     fn stray_address(&self, pointer: Cell, size: u64, is_store: bool) -> Result<u64, Trap> {
         Use::Address.check(pointer, self.checks)?;
-        let address = self
-            .object(pointer.bits)
-            .and_then(|object| object.start.checked_add_signed(split(pointer.bits).1));
-        let end = self.stack.end + self.heap_used + MARGIN;
-        let allowed =
-            address.filter(|&address| !self.checks && address.saturating_add(size) <= end);
-        allowed.ok_or(Trap::BadAccess {
-            pointer: pointer.bits,
-            size: size.min(u32::MAX.into()) as u32,
-            is_store,
-        })
+        let (traced, place) = (self.traced(pointer), pointer.bits % GENERATION);
+        if traced != pointer {
+            self.address(traced, size, is_store)
+        } else if !self.checks && place.saturating_add(size) <= self.heap_end + MARGIN {
+            Ok(place)
+        } else {
+            Err(Trap::BadAccess { pointer, size: size.min(u32::MAX.into()) as u32, is_store })
+        }
     }
-}
-
-#[inline(always)]
-fn number_of(pointer: u64) -> usize {
-    (pointer >> 32) as usize % MAX_OBJECTS
 }

@@ -3,7 +3,7 @@
 //! [`translate`] turns each function into [`code`] for a register machine, and [`machine`] runs
 //! that.
 //!
-//! - A pointer names the object that it points into, so that [`memory`] can check every access.
+//! - A pointer remembers the object that it points into, so that [`memory`] can check every access.
 //! - Every value is a [`cell`], with a tag that says which of its bytes are uninitialised, and where
 //!   they come from. The tag spreads to whatever is computed from the value, and stops the program
 //!   only when that decides a branch, an address or an output. (Seward and Nethercote, "Using

@@ -17,8 +17,8 @@ struct Word {
 impl From<Cell> for Word {
     #[inline(always)]
     fn from(cell: Cell) -> Word {
-        let tag = if cell.is_unset() { cell.tainting(0, cell.unset_bytes() & 0xf).tag } else { 0 };
-        Word { bits: cell.bits as u32, tag }
+        let low = if cell.is_unset() { cell.tainting(0, cell.unset_bytes() & 0xf) } else { cell };
+        Word { bits: cell.bits as u32, tag: low.tag }
     }
 }
 
@@ -95,6 +95,13 @@ impl Pages {
 
     #[inline(never)]
     fn read_pieces(&self, address: u64, size: u32) -> Cell {
+        if size == 8 && address.is_multiple_of(4) {
+            // The two words of a pointer name the same object.
+            let (low, high) = (self.word(address), self.word(address + 4));
+            if low.tag == high.tag && !low.is_unset() {
+                return Cell { bits: high.bits << 32 | low.bits, ..low };
+            }
+        }
         pieces(address, size).fold(Cell::ZERO, |value, (start, len)| {
             let at = address + u64::from(start);
             spliced(value, start, self.word(at), at as u32 % 4, len)
@@ -103,6 +110,10 @@ impl Pages {
 
     #[inline(never)]
     fn write_pieces(&mut self, address: u64, size: u32, value: Cell) -> Result<(), Trap> {
+        if size == 8 && address.is_multiple_of(4) && !value.is_unset() {
+            self.set_word(address, value)?;
+            return self.set_word(address + 4, Cell { bits: value.bits >> 32, ..value });
+        }
         pieces(address, size).try_for_each(|(start, len)| {
             let at = address + u64::from(start);
             self.set_word(at, spliced(self.word(at), at as u32 % 4, value, start, len))

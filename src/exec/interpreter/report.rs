@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
+use super::cell::Cell;
 use super::code::{Object, Site, Storage};
 use super::machine::Machine;
-use super::memory::{is_far, split};
+use super::memory::FIRST_OBJECT;
 use super::trap::{NATIVE_STACK_BYTES, Trap, Use};
 use crate::exec::Fault;
 use crate::exec::fault::Cause;
@@ -16,6 +17,8 @@ use crate::support::text::{counted, printable};
 
 /// Of a longer call stack, only this many calls at each end are shown.
 const CALLS_SHOWN: usize = 6;
+/// An offset of this many bytes is more likely garbage than a miscounted index.
+const FAR: u64 = 1 << 30;
 
 impl Machine<'_> {
     pub fn describe(&self, trap: Trap) -> Fault {
@@ -100,19 +103,17 @@ impl Machine<'_> {
     }
 
     /// Unless its number has gone to another since.
-    fn object_of(&self, pointer: u64) -> Option<&Object> {
-        self.memory
-            .object(pointer)
-            .filter(|object| object.base == split(pointer).0 && object.base != 0)
+    fn object_of(&self, pointer: Cell) -> Option<&Object> {
+        self.memory.object(pointer).and_then(|(object, offset)| offset.and(Some(object)))
     }
 
-    fn bad_access(&self, pointer: u64, size: u32, is_store: bool) -> String {
-        let (access, (base, offset)) = (if is_store { "store" } else { "load" }, split(pointer));
-        let Some(object) = self.object_of(pointer) else {
-            return match self.memory.object(pointer).map(|object| object.storage) {
-                _ if base == 0 && offset.abs() < 1 << 20 => {
-                    format!("a {access} through a null pointer")
-                }
+    fn bad_access(&self, pointer: Cell, size: u32, is_store: bool) -> String {
+        let (access, found) =
+            (if is_store { "store" } else { "load" }, self.memory.object(pointer));
+        let is_null = pointer.tag == 0 && (pointer.bits as i64).unsigned_abs() < FIRST_OBJECT;
+        let Some((object, Some(offset))) = found else {
+            return match found.map(|(object, _)| object.storage) {
+                _ if is_null => format!("a {access} through a null pointer"),
                 Some(Storage::Local) => format!(
                     "a {access} through a dangling pointer, to a local of a function that has returned"
                 ),
@@ -133,14 +134,15 @@ impl Machine<'_> {
                     "a {access} through a dangling pointer to {name}, whose function has returned"
                 );
             }
-            _ if offset >= 0 && offset + i64::from(size) <= len => {
+            _ if offset >= 0 && offset <= len - i64::from(size) => {
                 return format!("a store to {name}, which is constant");
             }
             _ => {}
         }
+        let is_far = offset.unsigned_abs() >= FAR;
         let is_element = object.storage != Storage::Heap
             && i64::from(size) == unit
-            && (offset % unit == 0 || is_far(offset));
+            && (offset % unit == 0 || is_far);
         let (position, whole, extent) = match is_element {
             true => (
                 format!("at index {}", offset / unit),
@@ -153,7 +155,7 @@ impl Machine<'_> {
                 counted(len as usize, "byte"),
             ),
         };
-        let position = if is_far(offset) { "far out of range" } else { &position };
+        let position = if is_far { "far out of range" } else { &position };
         format!("out of bounds: a {access} {position} is outside {whole}{name}, which has {extent}")
     }
 

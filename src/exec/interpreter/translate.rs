@@ -2,7 +2,7 @@
 
 use super::code::{Object, Program, Routine, Storage};
 use super::flatten::flatten;
-use super::memory::{MARGIN, pointer_to, variable};
+use super::memory::{FIRST_OBJECT, variable};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::ir::{FuncId, Inst, InstKind, Module};
 use crate::support::id::PrimaryMap;
@@ -46,22 +46,23 @@ pub(super) fn translate(module: Module, source: &Source) -> Result<Program> {
 }
 
 fn lay_out_memory(module: &Module, program: &mut Program) -> Result<()> {
-    let mut next = MARGIN;
+    let mut next = FIRST_OBJECT;
     for global in module.globals.values() {
         let storage = if global.is_constant { Storage::Constant } else { Storage::Global };
-        let object = variable(&module.types, global.ty, program.origins.len(), storage);
+        let layout = (global.ty, global.align);
+        let object = variable(&module.types, layout, program.origins.len(), storage);
+        let start = object.aligned(next);
         program.origins.push(global.span);
-        program.objects.push(Object {
-            base: pointer_to(program.objects.len()),
-            start: next,
-            ..object
-        });
-        next += object.room();
+        program.objects.push(Object { base: start, start, ..object });
+        next = start + object.room();
     }
     let graph = module.call_graph();
     let locals = graph.deepest_stack(|id| {
         let bytes = |(_, inst): (_, &Inst)| match inst.kind {
-            InstKind::Alloca(ty, _) => module.types.size(ty).next_multiple_of(4),
+            InstKind::Alloca(ty, align) => {
+                let padding = module.types.variable_align(ty, align).saturating_sub(4);
+                padding + module.types.size(ty).next_multiple_of(4)
+            }
             _ => 0,
         };
         module.functions[id].all_insts().map(bytes).sum()

@@ -9,8 +9,8 @@ pub(super) const NATIVE_STACK_BYTES: u32 = 8 << 20;
 /// Why the machine stops. It has no text yet, which keeps the loop small.
 pub(super) enum Trap {
     Unset(Cell, Use),
-    BadAccess { pointer: u64, size: u32, is_store: bool },
-    BadFree(u64),
+    BadAccess { pointer: Cell, size: u32, is_store: bool },
+    BadFree(Cell),
     DivisionByZero,
     OutOfStack,
     OutOfArrayStack,

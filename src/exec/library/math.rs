@@ -63,8 +63,10 @@ pub(super) fn call<C: Caller>(function: &LibraryFunction, caller: &mut C) -> Res
         "isinf" => return Ok((if x.is_infinite() { x.signum() as i32 } else { 0 } as u32).into()),
         "__finite" => return Ok(x.is_finite().into()),
         "__signbit" => return Ok(x.is_sign_negative().into()),
-        "frexp" => caller.store(args[1], 4, libm::frexp(x).1 as u64).map(|()| libm::frexp(x).0)?,
-        "modf" => caller.store(args[1], 8, x.trunc().to_bits()).map(|()| libm::modf(x).0)?,
+        "frexp" => {
+            caller.store(args[1], 0, 4, libm::frexp(x).1 as u64).map(|()| libm::frexp(x).0)?
+        }
+        "modf" => caller.store(args[1], 0, 8, x.trunc().to_bits()).map(|()| libm::modf(x).0)?,
         "ldexp" | "scalbn" => libm::ldexp(x, args[1] as i32),
         "asinh" => libm::asinh(x),
         "acosh" => libm::acosh(x),

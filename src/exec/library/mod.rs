@@ -32,13 +32,14 @@ pub(super) trait Caller {
 
     /// The bits of the next argument.
     fn argument(&mut self, ty: CType) -> Result<u64, Self::Error>;
-    fn load(&mut self, address: u64, size: u8) -> Result<u64, Self::Error>;
-    fn store(&mut self, address: u64, size: u8, bits: u64) -> Result<(), Self::Error>;
+    /// Accesses the `size` bytes that lie `offset` bytes after the pointer `start`.
+    fn load(&mut self, start: u64, offset: u64, size: u8) -> Result<u64, Self::Error>;
+    fn store(&mut self, start: u64, offset: u64, size: u8, bits: u64) -> Result<(), Self::Error>;
 
     /// The bytes before the first zero, but no more than `limit`.
     fn string(&mut self, address: u64, limit: usize) -> Result<Vec<u8>, Self::Error> {
-        let bytes = (0..limit as u64)
-            .map(|index| self.load(address.wrapping_add(index), 1).map(|byte| byte as u8));
+        let bytes =
+            (0..limit as u64).map(|index| self.load(address, index, 1).map(|byte| byte as u8));
         bytes.take_while(|byte| !matches!(byte, Ok(0))).collect()
     }
 
@@ -48,9 +49,7 @@ pub(super) trait Caller {
     }
 
     fn store_bytes(&mut self, address: u64, bytes: &[u8]) -> Result<(), Self::Error> {
-        (0..)
-            .zip(bytes)
-            .try_for_each(|(index, &byte)| self.store(address.wrapping_add(index), 1, byte.into()))
+        (0..).zip(bytes).try_for_each(|(index, &byte)| self.store(address, index, 1, byte.into()))
     }
 }
 
@@ -68,8 +67,8 @@ impl Native {
     }
 }
 
-pub(super) enum Outcome {
-    Returned(u64),
+pub(super) enum Outcome<T = u64> {
+    Returned(T),
     Exited(i32),
 }
 
@@ -137,7 +136,7 @@ impl<'a> Library<'a> {
                 let (place, seconds) =
                     (caller.argument(CType::Pointer)?, self.start.elapsed().as_secs());
                 if place != 0 {
-                    caller.store(place, 8, seconds)?;
+                    caller.store(place, 0, 8, seconds)?;
                 }
                 seconds
             }

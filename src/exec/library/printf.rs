@@ -84,7 +84,7 @@ fn convert<C: Caller>(
         },
         b'n' => {
             let place = caller.argument(CType::Pointer)?;
-            caller.store(place, it.size.unwrap_or(4), written as u64).map(|()| Vec::new())?
+            caller.store(place, 0, it.size.unwrap_or(4), written as u64).map(|()| Vec::new())?
         }
         _ => return Err(it.unknown().into()),
     })

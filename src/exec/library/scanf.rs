@@ -42,7 +42,7 @@ pub(super) fn scan<C: Caller>(scanner: &mut Scanner<'_>, caller: &mut C) -> Resu
         if !it.has(b'*') {
             let place = caller.argument(CType::Pointer)?;
             match item {
-                Item::Number(size, bits) => caller.store(place, size, bits)?,
+                Item::Number(size, bits) => caller.store(place, 0, size, bits)?,
                 Item::Bytes(bytes) => caller.store_bytes(place, &bytes)?,
             }
             filled += u64::from(it.letter != b'n');

@@ -26,20 +26,18 @@ impl Library<'_> {
             _ => return Ok(self.call_on_number(builtin, dialect, number)?),
         };
         let start = caller.argument(CType::Pointer)?;
-        let addresses = |length: u64| {
-            (0..(length as i32).max(0) as u64).map(move |index| start.wrapping_add(4 * index))
-        };
+        let offsets = |length: u64| (0..(length as i32).max(0) as u64).map(|index| 4 * index);
         if builtin.result().is_some() {
             let length = self.call_on_number(Builtin::GetInt, dialect, 0)?;
-            for address in addresses(length) {
-                caller.store(address, 4, self.call_on_number(element, dialect, 0)?)?;
+            for offset in offsets(length) {
+                caller.store(start, offset, 4, self.call_on_number(element, dialect, 0)?)?;
             }
             return Ok(length);
         }
         self.print(format!("{}:", number as i32).as_bytes())?;
-        for address in addresses(number) {
+        for offset in offsets(number) {
             self.print(b" ")?;
-            self.call_on_number(element, dialect, caller.load(address, 4)?)?;
+            self.call_on_number(element, dialect, caller.load(start, offset, 4)?)?;
         }
         self.print(b"\n")?;
         Ok(0)
