@@ -34,7 +34,7 @@ pub struct RunArgs {
     /// What runs the program
     #[arg(long, default_value = "gfx")]
     engine: EngineName,
-    /// Let the interpreter run on after undefined behaviour, as native code would
+    /// Run on after undefined behaviour, such as a division by zero
     #[arg(long)]
     no_checks: bool,
     /// Print counts of the executed instructions to standard error

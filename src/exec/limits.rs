@@ -17,7 +17,7 @@ pub struct Limits {
     pub max_memory: Option<u64>,
     /// The bytes that it may print.
     pub max_output: Option<u64>,
-    /// Whether the interpreter lets undefined behaviour pass, as native code would.
+    /// Whether the engines let undefined behaviour pass, as a GPU would.
     pub skips_checks: bool,
     /// What measures [`Limits::max_time`], and the program's own timers.
     pub clock: Clock,

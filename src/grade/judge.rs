@@ -184,11 +184,17 @@ impl<'a> Judge<'a> {
             return (reference.explain_time_out(&self.runners, trial, failure), None);
         }
         // Some cases of these two courses overrun an array or read an unset value, harmlessly.
-        let is_lenient =
-            program.is_output || matches!(trial.options.dialect, Dialect::Buaa | Dialect::CMinus);
+        let is_lenient = match self.settings.runner {
+            Runner::Own(Engine::Ir) => {
+                program.is_output
+                    || matches!(trial.options.dialect, Dialect::Buaa | Dialect::CMinus)
+            }
+            // Others were written for ARM or RISC-V, where a division by zero does not trap.
+            Runner::Own(Engine::Gfx) => true,
+            _ => false,
+        };
         if is_lenient
             && failure.verdict == Verdict::RunTimeFault
-            && matches!(self.settings.runner, Runner::Own(Engine::Ir))
             && let Some(report) = reference.undefined_behaviour(&self.runners, trial)
         {
             let remark = format!(

@@ -166,6 +166,8 @@ pub(crate) const ARRAY_STACK_SYMBOL: &str = "__toyc_array_stack";
 pub(crate) const DATA_SYMBOL: &str = "__toyc_data";
 /// The label of the table from which the kernel sets the globals.
 pub(crate) const INITIAL_VALUES_SYMBOL: &str = "__toyc_initial_values";
+/// What a division of 64 bits divides by its divisor, to estimate the reciprocal from below.
+pub(crate) const LONG_DIVISION_NUMERATOR: f64 = 1.0 - 4.0 * f64::EPSILON;
 pub(crate) const OWN_SYMBOLS: [&str; 5] =
     [KERNEL_SYMBOL, EXIT_SYMBOL, ARRAY_STACK_SYMBOL, DATA_SYMBOL, INITIAL_VALUES_SYMBOL];
 

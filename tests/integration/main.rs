@@ -7,6 +7,7 @@ mod clock;
 mod command_line;
 mod compare;
 mod courses;
+mod crashes;
 mod diagnostics;
 mod division;
 #[cfg(unix)]

@@ -4,6 +4,7 @@ use super::builder::{Builder, Words, ZERO, constant};
 use crate::ir::BinaryOp::{self, *};
 use crate::ir::Predicate::{self, *};
 use crate::ir::{CastOp, Outcomes, Type, Value};
+use crate::runtime::LONG_DIVISION_NUMERATOR;
 
 impl Builder<'_> {
     pub fn long_op(&mut self, op: BinaryOp, a: Words, b: Words) -> Words {
@@ -93,7 +94,7 @@ impl Builder<'_> {
             _ => {}
         }
         let divisor = self.long_to_double(d, false);
-        let reciprocal = self.op(FDiv, Value::double(1.0 - 4.0 * f64::EPSILON), divisor);
+        let reciprocal = self.op(FDiv, Value::double(LONG_DIVISION_NUMERATOR), divisor);
         let (mut quotient, mut rest) = ([ZERO; 2], n);
         for _ in 0..2 {
             let dividend = self.long_to_double(rest, false);

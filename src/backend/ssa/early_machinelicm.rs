@@ -9,12 +9,13 @@
 //!
 //! Each value that moves holds a register for the whole loop. So their number is limited, and none
 //! leaves a loop with a call that would make it spill. No vector instruction moves across a write
-//! to EXEC.
+//! to EXEC. The last step of a division stays too, since that is where the simulator stops if the
+//! divisor is zero.
 
 use super::Values;
 use crate::analysis::loops::Loops;
 use crate::backend::regalloc::edges::split_critical_edges;
-use crate::mir::{Bank, BlockId, Function, Inst, Module, Reg, VirtReg};
+use crate::mir::{Bank, BlockId, Function, Inst, Module, Opcode, Reg, VirtReg};
 use crate::support::id::SecondaryMap;
 
 /// Registers that are left for the loop's own values. Half of the rest may be taken.
@@ -53,6 +54,7 @@ fn hoist(function: &mut Function, budget: usize, spills: impl Fn(&Inst) -> bool)
     let uses = &values.use_counts;
     let mut homes: SecondaryMap<VirtReg, BlockId> = function.register_table();
     let mut has_moved: SecondaryMap<VirtReg, bool> = SecondaryMap::new();
+    let mut is_of_reciprocal: SecondaryMap<VirtReg, bool> = SecondaryMap::new();
     let mut counts: SecondaryMap<BlockId, [usize; 2]> = SecondaryMap::new();
     let mut arrivals: SecondaryMap<BlockId, Vec<Inst>> = SecondaryMap::new();
     for block in loops.contiguous_order() {
@@ -65,6 +67,9 @@ fn hoist(function: &mut Function, budget: usize, spills: impl Fn(&Inst) -> bool)
         for inst in std::mem::take(&mut function.blocks[block].insts) {
             epoch.step(block, &inst);
             let mut home = block;
+            let divides = inst.opcode == Opcode::V_RCP_IFLAG_F32_e32
+                || inst.virt_uses().any(|(reg, _)| is_of_reciprocal[reg] && has_moved[reg]);
+            inst.virt_defs().for_each(|(reg, _)| is_of_reciprocal[reg] = divides);
             for result in values.pure_result(&inst).into_iter().cycle().take(MAX_LEVELS) {
                 let bank = function.classes[result].bank;
                 let budget = if bank == Bank::Vector { budget } else { SGPR_BUDGET };
@@ -78,6 +83,7 @@ fn hoist(function: &mut Function, budget: usize, spills: impl Fn(&Inst) -> bool)
                 let is_invariant =
                     inst.virt_uses().all(|(reg, _)| loops.dominators.dominates(homes[reg], before));
                 if !is_invariant
+                    || divides && matches!(inst.opcode, Opcode::V_MIN_U32_e32 | Opcode::S_MIN_U32)
                     || epochs.on_exit[before] != epoch && inst.reads(Reg::Exec)
                     || keeps_scc[before] && inst.writes(Reg::Scc)
                     || is_closed[header]

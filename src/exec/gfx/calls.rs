@@ -30,6 +30,8 @@ impl Machine<'_> {
             self.regs.set_scalar_pair(inst.dst, self.program.origins[self.pc].address + 4);
         }
         if inst.op == Op::SCall {
+            let line = self.program.origins[self.pc].source_line;
+            self.calling_line = if line == 0 { self.calling_line } else { line };
             self.check_array_stack(|stack| stack.end)?;
             return Ok(inst.imm as usize);
         }

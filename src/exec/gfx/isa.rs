@@ -73,7 +73,7 @@ pub(super) enum ScalarOp {
 pub(super) enum VectorOp {
     Mov, Add, Sub, SubRev, MinI32, MaxI32, And, Or, Xor, Shl, Lshr, Ashr, MulLo, MulHiU32,
     MulHiI32, ShlAdd, AddCarry, CndMask, MbcntLo, CmpI32, CmpU32, AddF32, SubF32, SubRevF32,
-    MulF32, Fma, Rcp, DivScale, DivFmas, DivFixup, CvtF32I32, CvtF32U32, CvtI32F32, CvtU32F32,
+    MulF32, Fma, Rcp, RcpOfInteger, DivScale, DivFmas, DivFixup, CvtF32I32, CvtF32U32, CvtI32F32, CvtU32F32,
     CmpF32, MinU32, MaxU32, Not, Reverse, Add3, AddShl, XorAdd, ShlOr, AndOr, Or3, Xor3, BfeU32,
     BfeI32, MadI24, MadU24, SubBorrow, SubRevBorrow, Min3, Max3, Median, Trunc, Floor, Ceil,
     RoundEven, MinF32, MaxF32, Xnor, Ctz, Clz, CountOnes, Bfm, Bfi, MbcntHi, Min3U32,

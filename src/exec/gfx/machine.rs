@@ -1,5 +1,7 @@
 //! The state of the wave, and the ways in which a run ends.
 
+use rustc_hash::FxHashSet;
+
 use super::memory::GlobalMemory;
 use super::pending_loads::PendingLoads;
 use super::program::Program;
@@ -44,6 +46,11 @@ pub(super) struct Machine<'a> {
     pub counter: Counter,
     pub timing: Option<Box<Timing>>,
     pub cache: Option<ScratchCache>,
+    /// Whether a division by zero stops the program.
+    pub checks: bool,
+    pub lines_with_zero_divisor: FxHashSet<u32>,
+    /// The source line of the latest call that has one. The C library's code has no lines.
+    pub calling_line: u32,
 }
 
 impl<'a> Machine<'a> {
@@ -51,7 +58,7 @@ impl<'a> Machine<'a> {
         Machine {
             program,
             regs: Registers::new(&program.constants),
-            memory: GlobalMemory::new(&program.sections, limits),
+            memory: GlobalMemory::new(&program.sections, program.near_null.clone(), limits),
             scratch: Scratch::new(program.scratch_size),
             loads: PendingLoads::default(),
             library,
@@ -59,6 +66,9 @@ impl<'a> Machine<'a> {
             counter: Counter::new(program),
             timing: None,
             cache: None,
+            checks: !limits.skips_checks,
+            lines_with_zero_divisor: FxHashSet::default(),
+            calling_line: 0,
         }
     }
 }

@@ -1,6 +1,8 @@
 //! Global memory: the file's sections. They are read and written in aligned 32-bit words, and take
 //! up host memory only once they are written.
 
+use std::ops::Range;
+
 use super::registers::{LANES, Row};
 use crate::exec::fault::Cause;
 use crate::exec::limits::{Limits, PAGE_WORDS, PageBudget};
@@ -136,13 +138,23 @@ impl Section {
 
 pub(super) struct GlobalMemory {
     sections: Vec<Section>,
+    near_null: Range<u64>,
     budget: PageBudget,
 }
 
 impl GlobalMemory {
-    /// Leaves out the code, whose encoding the simulator does not have.
-    pub fn new(sections: &[Section], limits: &Limits) -> GlobalMemory {
-        GlobalMemory { sections: sections[1..].to_vec(), budget: PageBudget::new(limits) }
+    /// Leaves out the code, whose encoding the simulator does not have. It also leaves out what is
+    /// `near_null`, so that a null pointer is found by the check that every address has anyway.
+    pub fn new(sections: &[Section], near_null: Range<u64>, limits: &Limits) -> GlobalMemory {
+        let mut sections = sections[1..].to_vec();
+        for section in sections.iter_mut().filter(|it| !limits.skips_checks && it.pages.is_empty())
+        {
+            if section.base == near_null.start && section.contains(near_null.end) {
+                section.size -= near_null.end - near_null.start;
+                section.base = near_null.end;
+            }
+        }
+        GlobalMemory { sections, near_null, budget: PageBudget::new(limits) }
     }
 
     #[inline(always)]
@@ -182,6 +194,9 @@ impl GlobalMemory {
     /// What is wrong with an address that a load or store refused.
     pub fn explain(&self, address: u64) -> String {
         match self.section(address) {
+            None if address < 1 << 20 || self.near_null.contains(&address) => {
+                "comes from a null pointer, or from an index far below its array".into()
+            }
             None => "is outside the program's memory; is an array index out of range?".into(),
             Some(_) if !address.is_multiple_of(4) => "is not a multiple of 4".into(),
             Some(section) => format!("is in `{}`, which is read-only", section.name),

@@ -5,6 +5,7 @@
 
 mod assembler;
 mod calls;
+mod division;
 mod double;
 mod float;
 mod isa;

@@ -103,7 +103,9 @@ impl Machine<'_> {
     pub fn locate(&self, cause: Cause) -> Fault {
         let (instruction, line) = self.program.instruction(self.pc);
         let mut place = vec![format!("at `{instruction}`, line {line} of the assembly")];
-        let source_line = Some(self.program.origins[self.pc].source_line).filter(|&line| line > 0);
+        let source_line = [self.program.origins[self.pc].source_line, self.calling_line]
+            .into_iter()
+            .find(|&line| line > 0);
         place.extend(
             source_line.map(|line| format!("from {}:{line}", printable(&self.program.source_name))),
         );

@@ -10,6 +10,7 @@ impl Machine<'_> {
     /// Returns where the instruction jumps to, if it does.
     #[inline(never)]
     pub fn step(&mut self, inst: &Inst) -> Result<Option<usize>, Stop> {
+        self.check_division(inst)?;
         let get = |reg| self.regs.get(0, reg);
         match inst.op {
             Op::Branch(condition) => return Ok(condition.holds(get).then_some(inst.imm as usize)),

@@ -85,7 +85,7 @@ fn latency(inst: &Inst) -> u64 {
         Op::ScalarLoad => 20,
         Op::GlobalLoad | Op::ScratchLoad => LOAD,
         Op::Vector(V::MulLo | V::MulHiU32 | V::MulHiI32) => 8,
-        Op::Vector(V::Rcp) => 10,
+        Op::Vector(V::Rcp | V::RcpOfInteger) => 10,
         _ => 5,
     }
 }

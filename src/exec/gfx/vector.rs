@@ -155,7 +155,7 @@ pub(super) fn compute(
         VectorOp::SubRevF32 => (f(1) - f(0)).to_bits(),
         VectorOp::MulF32 => (f(0) * f(1)).to_bits(),
         VectorOp::Fma => f(0).mul_add(f(1), f(2)).to_bits(),
-        VectorOp::Rcp => float::reciprocal(f(0)).to_bits(),
+        VectorOp::Rcp | VectorOp::RcpOfInteger => float::reciprocal(f(0)).to_bits(),
         VectorOp::DivScale => {
             let (scaled, must_rescale) = float::div_scale(f(0), f(1), f(2));
             return (scaled.to_bits(), must_rescale);

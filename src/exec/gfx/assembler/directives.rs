@@ -20,7 +20,6 @@ const IGNORED: &[&str] = &[
     ".addrsig",
     ".addrsig_sym",
     ".size",
-    ".type",
 ];
 /// What may follow `.amdhsa_` in a kernel's descriptor on gfx1200.
 const DESCRIPTOR_FIELDS: &str = "group_segment_fixed_size private_segment_fixed_size kernarg_size \
@@ -74,6 +73,8 @@ impl<'s> Assembler<'s> {
                     self.advance(4, name)?;
                 }
             }
+            // A function's lines do not run on into the next one, which may have none.
+            ".type" => self.source_line = 0,
             ".file" => self.program.source_name = unescape(arguments),
             ".loc" => {
                 let line = arguments.split_whitespace().nth(1).unwrap_or(arguments);

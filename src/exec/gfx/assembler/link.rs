@@ -8,9 +8,11 @@ use crate::exec::gfx::isa::{Encoding, Inst, Op};
 use crate::exec::gfx::program::{Import, LIBRARY_BASE, Origin, Program, TEXT_BASE};
 use crate::exec::gfx::registers::VGPR_COUNT;
 use crate::exec::library::Native;
-use crate::runtime::{ARRAY_STACK_SYMBOL, EXIT_SYMBOL};
+use crate::runtime::{ARRAY_STACK_SYMBOL, DATA_SYMBOL, EXIT_SYMBOL};
 
 const MAX_SCRATCH: i64 = 2_097_144;
+/// So many bytes below the first variable are left to programs that stray a little from an array.
+const TOLERATED_BYTES: u64 = 2048;
 const KEEP_DENORMALS: i64 = 3;
 
 impl<'s> Assembler<'s> {
@@ -31,6 +33,12 @@ impl<'s> Assembler<'s> {
             let section = program.sections.iter().find(|section| section.contains(start))?;
             Some(start - section.base..section.size)
         });
+        if let Some(&null) = self.labels.get(DATA_SYMBOL) {
+            let others = self.labels.iter().filter(|(name, _)| **name != DATA_SYMBOL);
+            let first =
+                others.map(|(_, &address)| address).filter(|&address| address >= null).min();
+            program.near_null = null..first.map_or(null, |first| first - TOLERATED_BYTES);
+        }
         let last = program.origins[program.origins.len() - 1];
         program.origins.push(Origin {
             address: TEXT_BASE + text_size,

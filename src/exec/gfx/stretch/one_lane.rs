@@ -1,6 +1,7 @@
 //! Runs steps while lane 0 alone is on. It does the common case, and hands back the rest.
 
 use super::steps::{self, Exit, Runner, Step, global_base, near, perform_scalar};
+use crate::exec::gfx::division::is_suspect;
 use crate::exec::gfx::isa::{Inst, Op, VectorOp};
 use crate::exec::gfx::memory::GlobalMemory;
 use crate::exec::gfx::registers::{LANES, NearWords};
@@ -30,6 +31,11 @@ impl Runner for OneLane<'_> {
     fn perform_in_lanes(&mut self, op: Op, step: &Step) -> Option<()> {
         let (words, inst) = (&mut *self.words, &step.inst);
         match op {
+            Op::Vector(op)
+                if is_suspect(op, words[near(inst.src[0])], words[near(inst.src[1])]) =>
+            {
+                return None;
+            }
             Op::Vector(op) => vector(words, op, inst),
             Op::ScratchLoad | Op::ScratchStore => access_scratch(words, self.scratch, op, step, 1)?,
             Op::GlobalLoad => {

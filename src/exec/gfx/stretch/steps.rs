@@ -107,7 +107,7 @@ entries! {
         LoadTwo = GlobalLoad, GlobalLoad;
         StoreAndLoad = GlobalStore, GlobalLoad;
         Magnitude = V(Sub), V(MaxI32);
-        Reciprocal = V(Rcp), V(MulF32), V(CvtU32F32);
+        Reciprocal = V(RcpOfInteger), V(MulF32), V(CvtU32F32);
         Remainder = V(MulHiU32), V(MulLo), V(Sub), V(Sub);
         LoadElement = V(ShlAdd), GlobalLoad;
         StoreElement = V(ShlAdd), GlobalStore;
@@ -139,7 +139,8 @@ entries! {
         MinI32 = V(MinI32); MaxI32 = V(MaxI32); BfeU32 = V(BfeU32); BfeI32 = V(BfeI32);
         AddCarry = V(AddCarry); MbcntLo = V(MbcntLo);
         AddF32 = V(AddF32); SubF32 = V(SubF32); SubRevF32 = V(SubRevF32); MulF32 = V(MulF32);
-        Fma = V(Fma); Rcp = V(Rcp); DivScale = V(DivScale); DivFmas = V(DivFmas);
+        Fma = V(Fma); Rcp = V(Rcp); RcpOfInteger = V(RcpOfInteger);
+        DivScale = V(DivScale); DivFmas = V(DivFmas);
         DivFixup = V(DivFixup); CvtF32U32 = V(CvtF32U32); CvtF32I32 = V(CvtF32I32);
         CvtU32F32 = V(CvtU32F32); CvtI32F32 = V(CvtI32F32);
 
@@ -176,6 +177,8 @@ fn perform(runner: &mut impl Runner, op: Op, step: &Step, index: usize) -> Resul
     match op {
         Branch(condition) if condition.holds(get) => return Err(Exit::Jump(index)),
         Branch(_) => {}
+        // This may be the end of a division by zero.
+        Scalar(S::MinU32) if get(inst.src[0]) == get(inst.src[1]) => return Err(Exit::Slow(index)),
         Scalar(op) => perform_scalar(words, op, inst),
         SaveExec => {
             let (old, new) = (get(EXEC), scalar::new_exec(inst, get));

@@ -8,6 +8,7 @@ use multiversion::multiversion;
 
 use super::rows::{blend, gather, row, row_mut, scatter};
 use super::steps::{self, Exit, Runner, Step, global_base, near, perform_scalar};
+use crate::exec::gfx::division::is_suspect;
 use crate::exec::gfx::isa::{Inst, Op, VectorOp};
 use crate::exec::gfx::memory::GlobalMemory;
 use crate::exec::gfx::registers::{EXEC, LANES, NULL, NearWords, Reg, SHUFFLED_ROW, VCC};
@@ -95,6 +96,7 @@ impl Runner for Wave<'_> {
                 vector(words, VectorOp::Fma, step, exec)
             }
             Op::Vector(VectorOp::DivFmas) => return None,
+            Op::Vector(op) if may_divide_by_zero(words, op, step) => return None,
             Op::Vector(op) => vector(words, op, step, exec),
             Op::GlobalLoad => {
                 gather(words, self.memory, global_base(words, inst), inst.src[0], inst.dst)?
@@ -137,6 +139,14 @@ fn rare(words: &mut NearWords, memory: &mut GlobalMemory, inst: &Inst) -> Option
         _ => return None,
     }
     Some(())
+}
+
+#[inline(always)]
+fn may_divide_by_zero(words: &NearWords, op: VectorOp, step: &Step) -> bool {
+    let source = |index: usize, lane: usize| {
+        row(words, step.rows[index].into())[lane] | words[usize::from(step.scalars[index])]
+    };
+    (0..LANES).fold(false, |any, lane| any | is_suspect(op, source(0, lane), source(1, lane)))
 }
 
 #[inline(always)]
