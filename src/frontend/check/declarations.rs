@@ -1,68 +1,16 @@
-//! Checks declarations: what they declare, for how long, and for whom.
+//! The finer points of declarations: a name that is declared more than once, what a variable needs
+//! to be complete, and the form of `main`.
 
 use super::{Checker, redefinition};
-use crate::diagnostic::{Code, Result};
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::dialect::{Feature, Rule};
 use crate::frontend::ast::*;
 use crate::frontend::facts::{Declared, Linkage, Role};
+use crate::frontend::not_in_language::not_in_language;
+use crate::frontend::types::Signature;
+use crate::runtime::STREAMS;
 
-impl Checker<'_, '_> {
-    pub(super) fn declaration(&mut self, id: DeclId) {
-        let Decl { name, specifiers, body, .. } = self.ast.decls[id];
-        if name.text.is_empty() {
-            self.reporter.note(self.tag_alone(id));
-            return;
-        }
-        let ty = self.reporter.note(self.declared_type(id));
-        let is_function = ty.map_or(body.is_some(), |ty| self.facts.types.signature(ty).is_some());
-        let role = match specifiers.storage {
-            Some(Storage::Typedef) => Role::Typedef,
-            _ if is_function => Role::Function,
-            None | Some(Storage::Auto) if self.body.function.is_some() => Role::Local,
-            _ => Role::Static,
-        };
-        self.facts.declared[id] = Declared {
-            ty: ty.unwrap_or_default(),
-            role,
-            first: id,
-            is_broken: ty.is_none(),
-            ..Declared::default()
-        };
-        if role != Role::Local && self.reporter.note(self.link(id)).is_none() {
-            (self.facts.declared[id].first, self.facts.declared[id].is_broken) = (id, true);
-        }
-        self.enter_name(id);
-        match role {
-            Role::Function => self.function(id),
-            _ if self.facts.declared[id].is_broken => {}
-            Role::Typedef => _ = self.reporter.note(self.refuse_value(id, "a `typedef`")),
-            _ => {
-                let has_failed = self.reporter.note(self.variable(id)).is_none();
-                let own = &mut self.facts.declared[id];
-                own.is_broken |=
-                    has_failed && (own.ty.is_const() || self.facts.types.size(own.ty).is_none());
-            }
-        }
-    }
-
-    /// `struct s;` makes a new type, whatever the outer scopes have.
-    fn tag_alone(&mut self, id: DeclId) -> Result<()> {
-        match self.ast.decls[id].specifiers.base {
-            Base::Tagged(kind, tag) if !self.ast.listed.contains_key(&tag) => {
-                self.find_tag(kind, tag, true).map(drop)
-            }
-            _ => self.declared_type(id).map(drop),
-        }
-    }
-
-    pub(super) fn refuse_value(&self, id: DeclId, what: &str) -> Result<()> {
-        match self.ast.decls[id] {
-            Decl { init: None, body: None, .. } => Ok(()),
-            Decl { name, .. } => {
-                Err(Code::Initializer.at(name.span, format!("{what} cannot be given a value here")))
-            }
-        }
-    }
-
+impl<'s> Checker<'_, 's> {
     /// Puts the name in the innermost scope, where only a declaration of the same thing may have it.
     pub(super) fn enter_name(&mut self, id: DeclId) {
         let name = self.ast.decls[id].name;
@@ -78,7 +26,7 @@ impl Checker<'_, '_> {
     }
 
     /// Joins `id` to the earlier declarations of the same function or variable.
-    fn link(&mut self, id: DeclId) -> Result<()> {
+    pub(super) fn link(&mut self, id: DeclId) -> Result<()> {
         let (name, new) = (self.ast.decls[id].name, self.facts.declared[id]);
         let linkage = self.linkage(id)?;
         self.facts.declared[id].linkage = linkage;
@@ -136,34 +84,69 @@ impl Checker<'_, '_> {
         })
     }
 
-    fn variable(&mut self, id: DeclId) -> Result<()> {
-        let Decl { name, specifiers, init, .. } = self.ast.decls[id];
-        let Declared { first, role, linkage, .. } = self.facts.declared[id];
-        let Declared { ty, is_defined, has_value, .. } = self.facts.declared[first];
+    /// In C, or among several files, the linker has the last word.
+    pub(super) fn require_definition(
+        &mut self,
+        id: ExprId,
+        name: &'s str,
+        decl: DeclId,
+    ) -> Result<()> {
+        let is_own = self.linked.get(name) == Some(&decl);
+        if is_own && self.definitions.contains_key(name) {
+            return Ok(());
+        }
+        let is_external = self.facts.declared[decl].linkage == Linkage::External;
+        if is_external && (self.is_in_a_library(name) || STREAMS.contains(&name)) {
+            self.facts.imports.insert(name);
+        } else if self.role(decl) == Role::Function && (self.is_whole_sysy || !is_external) {
+            let error = Code::NeverDefined
+                .at(self.span(id), format!("`{name}` is called, but never defined"));
+            let error =
+                error.with_label(self.ast.decls[decl].name.span, "this is only a prototype");
+            return Err(if self.reporter.excuse(name) { error } else { Diagnostic::follow_on() });
+        }
+        Ok(())
+    }
+
+    /// Whether the declaration of a global or `static` variable also gives it its memory.
+    pub(super) fn is_definition(&self, id: DeclId) -> Result<bool> {
+        let (Decl { name, specifiers, init, .. }, first) =
+            (self.ast.decls[id], self.facts.declared[id].first);
+        let Declared { is_defined, has_value, .. } = self.facts.declared[first];
         if specifiers.storage == Some(Storage::Extern)
             && (init.is_none() || self.body.function.is_some())
         {
-            return self.refuse_value(id, "an `extern` variable");
+            return self.refuse_value(id, "an `extern` variable").map(|()| false);
         }
         // C lets a global be defined many times, if only one has a value.
         if is_defined && (!self.is_c() || has_value && init.is_some()) {
             return Err(redefinition(name, self.ast.decls[first].name));
         }
-        self.facts.declared[first].is_defined = true;
-        let is_open = matches!(self.facts.types.array(ty), Some((_, None)));
-        match init {
-            Some(init) => self.initializer(first, init)?,
-            None if ty.is_const() && !self.is_c() => {
-                return Err(Code::MissingValue
-                    .at(name.span, format!("the constant `{}` needs a value", name.text)));
-            }
-            None if linkage == Linkage::External && self.is_c() && !ty.is_void() => return Ok(()),
-            None if is_open => {
-                let message = format!("the array `{}` needs a size or an initialiser", name.text);
-                return Err(Code::ArraySize.at(name.span, message));
-            }
-            None => return self.size_of(ty, name.span, "a variable").map(drop),
+        Ok(true)
+    }
+
+    pub(super) fn without_initializer(&self, id: DeclId, ty: Ty) -> Result<()> {
+        let name = self.ast.decls[id].name;
+        if ty.is_const() && !self.is_c() {
+            Err(Code::MissingValue
+                .at(name.span, format!("the constant `{}` needs a value", name.text)))
+        } else if self.facts.declared[id].linkage == Linkage::External
+            && self.is_c()
+            && !ty.is_void()
+        {
+            Ok(())
+        } else if let Some((_, None)) = self.facts.types.array(ty) {
+            let message = format!("the array `{}` needs a size or an initialiser", name.text);
+            Err(Code::ArraySize.at(name.span, message))
+        } else {
+            self.size_of(ty, name.span, "a variable").map(drop)
         }
+    }
+
+    /// Sees to it that the initial value is constant where it must be. A constant of SysY is then
+    /// only a value, and needs no memory.
+    pub(super) fn note_constant(&mut self, id: DeclId, ty: Ty) -> Result<()> {
+        let Declared { first, role, linkage, .. } = self.facts.declared[id];
         if role == Role::Static {
             let what =
                 if linkage == Linkage::None { "a `static` variable" } else { "a global variable" };
@@ -193,6 +176,97 @@ impl Checker<'_, '_> {
                 }
                 _ => _ = self.reporter.note(self.size_of(ty, name.span, "a variable")),
             }
+        }
+    }
+
+    pub(super) fn refuse_value(&self, id: DeclId, what: &str) -> Result<()> {
+        match self.ast.decls[id] {
+            Decl { init: None, body: None, .. } => Ok(()),
+            Decl { name, .. } => {
+                Err(Code::Initializer.at(name.span, format!("{what} cannot be given a value here")))
+            }
+        }
+    }
+
+    pub(super) fn prototype(&self, id: DeclId) {
+        self.reporter.extension(self.ast.decls[id].name.span, Feature::Prototype);
+        self.reporter.note(self.refuse_value(id, "a function"));
+    }
+
+    pub(super) fn define(&mut self, id: DeclId) -> Result<()> {
+        let (name, own) = (self.ast.decls[id].name, self.sound(id)?);
+        let first = &mut self.facts.declared[own.first];
+        if std::mem::replace(&mut first.is_defined, true) {
+            return Err(redefinition(name, self.ast.decls[self.definitions[name.text]].name));
+        }
+        let signature = self.facts.types.signature(own.ty).expect("this is a function").clone();
+        if signature.is_variadic {
+            return Err(not_in_language(
+                name.span,
+                "defining a variadic function",
+                "pass an array and its length",
+            ));
+        } else if !signature.result.is_void() {
+            self.size_of(signature.result, name.span, "a function's result")?;
+        }
+        // Here `()` does mean that there are no parameters.
+        let ty = self.facts.types.function(Signature { has_prototype: true, ..signature });
+        let declared = std::mem::replace(&mut self.facts.declared[own.first].ty, ty);
+        match self.facts.types.are_compatible(declared, ty) {
+            true => Ok(()),
+            false => Err(Code::PrototypeMismatch
+                .at(name.span, format!("`{}` has no parameters here", name.text))
+                .with_label(self.ast.decls[own.first].name.span, "but it has here")),
+        }
+    }
+
+    pub(super) fn named_parameter(&mut self, param: DeclId) -> Result<()> {
+        let name = self.ast.decls[param].name;
+        if name.text.is_empty() {
+            return Err(Code::Unexpected.at(name.span, "expected a name for this parameter"));
+        }
+        // The parameter list has reported the names that it has twice.
+        _ = self.scopes.declare(param);
+        let size = self.size_of(self.sound(param)?.ty, name.span, "a parameter");
+        self.facts.declared[param].is_broken = size.is_err();
+        size.map(drop)
+    }
+
+    /// cminus-f writes `void main(void)` for a `main` that returns 0.
+    pub(super) fn is_void_main(&self, id: DeclId) -> bool {
+        let decl = &self.ast.decls[id];
+        self.follows(Rule::VoidMain)
+            && decl.name.text == "main"
+            && matches!(decl.specifiers.base, Base::Basic(Ty::VOID))
+    }
+
+    /// Only running needs a `main`. But SysY's definition requires one, and a file without any
+    /// function is surely not the one that was meant.
+    pub(super) fn main(&mut self) -> Result<()> {
+        let Some(&main) = self.definitions.get("main") else {
+            return match self.is_whole_sysy
+                && (self.reporter.is_strict() || self.definitions.is_empty())
+            {
+                true => Err(Diagnostic::no_main(self.definitions.keys().copied())),
+                false => Ok(()),
+            };
+        };
+        let (ty, types) = (self.sound(main)?.ty, &mut self.facts.types);
+        let text = types.pointer_to(Ty::CHAR);
+        let texts = types.pointer_to(text);
+        let is_right =
+            types.signature(ty).is_some_and(|Signature { result, params, .. }| match params[..] {
+                _ if *result != Ty::INT => false,
+                [Ty::INT, arguments] => types.are_compatible(arguments, texts),
+                _ => params.is_empty(),
+            });
+        let error = || {
+            Code::Main.at(self.ast.decls[main].name.span, "`main` must be declared as `int main()`")
+        };
+        if is_right {
+            Ok(())
+        } else {
+            Err(error().with_note("or as `int main(int argc, char **argv)`"))
         }
     }
 }

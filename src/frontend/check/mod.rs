@@ -1,32 +1,44 @@
-//! Semantic checking: resolves names, gives each expression its type, and evaluates what is
-//! constant. What it finds goes into [`Facts`].
+//! Semantic checking: finds what each name stands for, gives each expression its type, and
+//! evaluates what is constant. It finds every mistake, so that lowering cannot fail.
+//!
+//! The tree stays as it is. What the checker learns goes into the side tables of [`Facts`]:
+//!
+//! ```text
+//! int rest = a % 2;    declared[rest]  = a local variable of type int
+//!                      initial[rest]   = the expression a % 2
+//!                      bindings[a]     = the declaration of the parameter a
+//!                      type_of[a % 2]  = int
+//!                      constants[2]    = 2
+//! ```
+//!
+//! This file checks declarations and statements, and [`expressions`] checks expressions. That is
+//! all that a program with functions and `int` variables needs. The other files have arrays,
+//! constants, the library and the wording of errors, and [`c`] has what SysY lacks.
 
-mod assignments;
-mod calls;
+mod c;
 mod constants;
 mod conversions;
 mod declarations;
 mod declarators;
 mod expressions;
-mod formats;
-mod functions;
 mod initializers;
-mod operators;
+mod library;
+mod mistakes;
 mod places;
 mod scopes;
-mod statements;
-mod tags;
 
 use rustc_hash::FxHashMap;
 
+use self::c::Jumps;
+use self::conversions::Purpose;
 use self::scopes::{Names, Scopes};
-use self::statements::Body;
-use super::ast::*;
-use super::facts::{Facts, Role};
-use super::per_variable::PerVariable;
-use super::reporter::{Nesting, Reporter};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::dialect::{Dialect, Rule};
+use crate::frontend::ast::*;
+use crate::frontend::facts::{Declared, Facts, Initial, Role};
+use crate::frontend::per_variable::PerVariable;
+use crate::frontend::reporter::{Nesting, Reporter};
+use crate::frontend::types::Signature;
 use crate::support::id::table_for;
 use crate::support::source::Span;
 
@@ -97,10 +109,20 @@ struct Checker<'a, 's> {
     definitions: FxHashMap<&'s str, DeclId>,
 
     body: Body<'s>,
+    /// SysY has comparisons only in the condition of an `if` or a loop.
     in_condition: bool,
     /// The expression whose value nothing takes.
     unused: Option<ExprId>,
     depth: Nesting,
+}
+
+/// Where in its function the checker is.
+#[derive(Default)]
+struct Body<'s> {
+    function: Option<DeclId>,
+    in_loop: bool,
+    depth: Nesting,
+    jumps: Jumps<'s>,
 }
 
 fn redefinition(name: Ident<'_>, earlier: Ident<'_>) -> Diagnostic {
@@ -109,13 +131,155 @@ fn redefinition(name: Ident<'_>, earlier: Ident<'_>) -> Diagnostic {
         .with_label(earlier.span, "first defined here")
 }
 
+/// An operand, with the type of its value.
+type Operand = (ExprId, Ty);
+
 impl Checker<'_, '_> {
-    /// Runs `check` one level of nesting deeper.
-    fn nested<T>(&mut self, span: Span, check: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        self.depth.enter(span)?;
-        let result = check(self);
-        self.depth.leave();
-        result
+    /// Works out the type of a new name and what it stands for, and puts it in scope.
+    fn declaration(&mut self, id: DeclId) {
+        let Decl { name, specifiers, body, .. } = self.ast.decls[id];
+        if name.text.is_empty() {
+            self.reporter.note(self.tag_alone(id));
+            return;
+        }
+        let ty = self.reporter.note(self.declared_type(id));
+        let is_function = ty.map_or(body.is_some(), |ty| self.facts.types.signature(ty).is_some());
+        let role = match specifiers.storage {
+            Some(Storage::Typedef) => Role::Typedef,
+            _ if is_function => Role::Function,
+            None | Some(Storage::Auto) if self.body.function.is_some() => Role::Local,
+            _ => Role::Static,
+        };
+        self.facts.declared[id] = Declared {
+            ty: ty.unwrap_or_default(),
+            role,
+            first: id,
+            is_broken: ty.is_none(),
+            ..Declared::default()
+        };
+        // A function or a global may have been declared before.
+        if role != Role::Local && self.reporter.note(self.link(id)).is_none() {
+            (self.facts.declared[id].first, self.facts.declared[id].is_broken) = (id, true);
+        }
+        self.enter_name(id);
+        match role {
+            Role::Function if let Some(body) = body => self.function(id, body),
+            Role::Function => self.prototype(id),
+            _ if self.facts.declared[id].is_broken => {}
+            Role::Typedef => _ = self.reporter.note(self.refuse_value(id, "a `typedef`")),
+            _ => {
+                // If its size or its constant value is unknown, its uses would only give more errors.
+                let has_failed = self.reporter.note(self.variable(id)).is_none();
+                let own = &mut self.facts.declared[id];
+                own.is_broken |=
+                    has_failed && (own.ty.is_const() || self.facts.types.size(own.ty).is_none());
+            }
+        }
+    }
+
+    fn variable(&mut self, id: DeclId) -> Result<()> {
+        if self.role(id) == Role::Static && !self.is_definition(id)? {
+            return Ok(());
+        }
+        let first = self.facts.declared[id].first;
+        self.facts.declared[first].is_defined = true;
+        let ty = self.facts.declared[first].ty;
+        let Some(init) = self.ast.decls[id].init else { return self.without_initializer(id, ty) };
+        match self.ast.inits[init] {
+            Init::Value(value) if ty.is_number() => {
+                self.value_for(value, ty, Purpose::Other)?;
+                self.facts.initial.push(first, Initial { offset: 0, ty, value });
+                self.facts.declared[first].has_value = true;
+            }
+            _ => self.initializer(first, init)?,
+        }
+        self.note_constant(id, ty)
+    }
+
+    /// Checks the definition of a function.
+    fn function(&mut self, id: DeclId, body: StmtId) {
+        self.reporter.note(self.define(id));
+        self.body = Body { function: Some(id), depth: Nesting::in_function(), ..Body::default() };
+        // As in C, the parameters and the body's own variables share a scope.
+        self.in_scope(|checker| {
+            for &param in checker.ast.params(id).unwrap_or_default() {
+                checker.reporter.note(checker.named_parameter(param));
+            }
+            checker.statements_of(body);
+        });
+        self.check_gotos();
+        self.body = Body::default();
+    }
+
+    /// Checks one statement. A mistake in it does not keep the next from being checked.
+    fn statement(&mut self, id: StmtId) {
+        let (Stmt { kind, span }, reporter) = (&self.ast.stmts[id], self.reporter);
+        match *kind {
+            _ if reporter.is_full() => {}
+            StmtKind::Empty => {}
+            StmtKind::Declare(decls) => {
+                self.ast[decls].iter().for_each(|&decl| self.declaration(decl))
+            }
+            StmtKind::Block(_) => self.part(id),
+            StmtKind::Expr(value) => _ = reporter.note(self.effect(value)),
+            StmtKind::If { .. } => {
+                let (arms, otherwise) = self.ast.if_chain(id);
+                for (condition, then) in arms {
+                    self.condition(condition);
+                    self.part(then);
+                }
+                if let Some(otherwise) = otherwise {
+                    self.part(otherwise);
+                }
+            }
+            StmtKind::While { condition, body } => {
+                self.condition(condition);
+                self.loop_body(body);
+            }
+            StmtKind::Break | StmtKind::Continue if self.body.in_loop => {}
+            StmtKind::Return(value) => _ = reporter.note(self.return_statement(value, *span)),
+            _ => self.statement_of_c(id),
+        }
+    }
+
+    /// Checks a block's statements in the current scope, or the one statement `id`.
+    fn statements_of(&mut self, id: StmtId) {
+        match self.ast.stmts[id].kind {
+            StmtKind::Block(stmts) => self.ast[stmts].iter().for_each(|&stmt| self.statement(stmt)),
+            _ => self.statement(id),
+        }
+    }
+
+    /// Checks a block, or the body of an `if` or a loop, in a scope of its own.
+    fn part(&mut self, id: StmtId) {
+        if self.reporter.note(self.body.depth.enter(self.ast.stmts[id].span)).is_some() {
+            self.in_scope(|checker| checker.statements_of(id));
+            self.body.depth.leave();
+        }
+    }
+
+    fn loop_body(&mut self, id: StmtId) {
+        let was_in_loop = std::mem::replace(&mut self.body.in_loop, true);
+        self.part(id);
+        self.body.in_loop = was_in_loop;
+    }
+
+    fn condition(&mut self, id: ExprId) {
+        self.in_condition = true;
+        self.reporter.note(self.scalar(id));
+        self.in_condition = false;
+    }
+
+    fn return_statement(&mut self, value: Option<ExprId>, span: Span) -> Result<()> {
+        let function = self.body.function.expect("a statement is in a function");
+        let signature = self.facts.types.signature(self.facts.declared[function].ty);
+        // The function has no type if its header had a mistake.
+        let Some(&Signature { result, .. }) = signature else { return Ok(()) };
+        match (value, result.is_void() || self.is_void_main(function)) {
+            (None, true) => Ok(()),
+            (Some(value), false) => self.value_for(value, result, Purpose::Other),
+            _ => self.unsuited_return(function, result, value, span),
+        }
     }
 
     fn in_scope<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
@@ -127,22 +291,8 @@ impl Checker<'_, '_> {
         result
     }
 
-    /// Goes on to `second` even if `first` has failed, since its mistakes are its own.
-    fn both<A, B>(
-        &mut self,
-        first: Result<A>,
-        second: impl FnOnce(&mut Self) -> Result<B>,
-    ) -> Result<(A, B)> {
-        let (first, second) = (self.reporter.note(first), second(self)?);
-        first.map(|first| (first, second)).ok_or_else(Diagnostic::follow_on)
-    }
-
     fn span(&self, id: ExprId) -> Span {
         self.ast.exprs[id].span
-    }
-
-    fn spell(&self, ty: Ty) -> String {
-        self.facts.types.spell(ty)
     }
 
     fn role(&self, id: DeclId) -> Role {

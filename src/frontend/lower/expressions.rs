@@ -4,8 +4,9 @@ use smallvec::smallvec;
 
 use super::{Lowering, Typed};
 use crate::frontend::arithmetic::{Instruction, instruction, number, operand_type};
-use crate::frontend::ast::{BinaryOp, Expr, ExprId, ExprKind, Link, Ty, UnaryOp};
-use crate::ir::{CastOp, InstKind, Type, Value};
+use crate::frontend::ast::*;
+use crate::frontend::facts::Role;
+use crate::ir::{CastOp, InstKind, MemoryOp, Type, Value};
 use crate::support::source::Span;
 
 impl Lowering<'_> {
@@ -13,62 +14,59 @@ impl Lowering<'_> {
         (self.expression(id), self.facts.type_of[id])
     }
 
+    /// Emits the instructions that compute `id`, and returns the result. A constant needs none.
     pub(super) fn expression(&mut self, id: ExprId) -> Value {
         let id = self.facts.bare(self.ast, id);
-        let (&Expr { kind, span }, ty) = (&self.ast.exprs[id], self.facts.type_of[id]);
-        if let Some(constant) = self.facts.constants[id] {
-            return if ty.is_number() {
-                constant
-            } else {
-                self.convert((constant, Ty::LONG), ty, span)
-            };
-        }
-        match kind {
-            ExprKind::Call { callee, args } => self.call(id, callee, &self.ast[args]),
-            ExprKind::AddressOf(place) => self.address(place),
-            ExprKind::Unary { op, operand } => {
+        let (Expr { kind, span }, ty) = (&self.ast.exprs[id], self.facts.type_of[id]);
+        match (self.facts.constants[id], *kind) {
+            (Some(constant), _) if ty.is_number() => constant,
+            (Some(address), _) => self.convert((address, Ty::LONG), ty, *span),
+            (_, ExprKind::Name(_) | ExprKind::Index { .. }) => self.read(id),
+            (_, ExprKind::Unary { op, operand }) => {
                 let value = self.typed(operand);
-                self.unary(op, value, span)
+                self.unary(op, value, *span)
             }
-            ExprKind::Cast { operand, .. } => {
-                let value = self.typed(operand);
-                self.convert(value, ty, span)
+            (_, ExprKind::Binary { op, .. }) if op.is_logical() => self.condition_as_value(id),
+            (_, ExprKind::Binary { .. }) => self.chain(id),
+            (_, ExprKind::Assign { op: None, target, value }) => {
+                self.assignment(target, value, *span)
             }
-            ExprKind::Assign { op, target, value } => self.assignment(op, target, value, span),
-            ExprKind::Step { op, target, .. } if self.facts.sign_pairs.contains(&id) => {
-                let sign = if op == BinaryOp::Add { UnaryOp::Plus } else { UnaryOp::Minus };
-                (0..2).fold(self.expression(target), |value, _| self.unary(sign, (value, ty), span))
-            }
-            ExprKind::Step { op, is_prefix, target } => self.step(op, is_prefix, target, span),
-            ExprKind::Conditional { condition, if_true, if_false } => {
-                self.choice(id, condition, [if_true, if_false])
-            }
-            ExprKind::Binary { op, .. } if op.is_logical() => self.condition_as_value(id),
-            ExprKind::Binary { .. } => {
-                let is_computed =
-                    |link: Link| !link.op.is_logical() && self.facts.constants[link.id].is_none();
-                let (first, links) = self.ast.chain(id, is_computed);
-                let join = |lowering: &mut Self, lhs, Link { id, op, rhs }| {
-                    let rhs = lowering.typed(rhs);
-                    (
-                        lowering.binary(op, [lhs, rhs], lowering.ast.exprs[id].span).0,
-                        lowering.facts.type_of[id],
-                    )
-                };
-                links.into_iter().fold(self.typed(first), |lhs, link| join(self, lhs, link)).0
-            }
-            _ => {
-                let address = self.address(id);
-                match self.facts.types.array(ty) {
-                    Some(_) => self.gep(address, smallvec![Value::Int(0); 2], span),
-                    None if self.facts.types.is_scalar(ty) => self.load(address, span),
-                    None => address,
-                }
-            }
+            (_, ExprKind::Call { callee, args }) => match self.facts.special_calls.get(&id) {
+                Some(call) => self.library_call(call, &self.ast[args], *span),
+                None => self.call(callee, &self.ast[args], *span),
+            },
+            _ => self.expression_of_c(id),
         }
     }
 
-    fn unary(&mut self, op: UnaryOp, operand: Typed, span: Span) -> Value {
+    /// The value of a variable or an element. That of a whole array is the address of its start.
+    pub(super) fn read(&mut self, id: ExprId) -> Value {
+        let (address, ty, span) =
+            (self.address(id), self.facts.type_of[id], self.ast.exprs[id].span);
+        match self.facts.types.array(ty) {
+            Some(_) => self.gep(address, smallvec![Value::Int(0); 2], span),
+            None if self.facts.types.is_scalar(ty) => self.load(address, span),
+            None => address,
+        }
+    }
+
+    /// Where `id` is in memory. The address of a local variable is its `alloca`.
+    pub(super) fn address(&mut self, id: ExprId) -> Value {
+        let id = self.facts.bare(self.ast, id);
+        match (self.ast.exprs[id].kind, self.facts.bindings[id]) {
+            (_, Some(var)) if self.facts.declared[var].role == Role::Local => {
+                self.addresses[var].expect("a variable is declared before it is used")
+            }
+            (ExprKind::Index { base, index }, _) => self.element(id, base, index),
+            (ExprKind::Deref(pointer), _) => self.expression(pointer),
+            (ExprKind::Member { base, name }, _) => {
+                self.member(base, name, self.ast.exprs[id].span)
+            }
+            _ => self.global_address(id),
+        }
+    }
+
+    pub(super) fn unary(&mut self, op: UnaryOp, operand: Typed, span: Span) -> Value {
         if op == UnaryOp::Not {
             let is_zero = self.test(BinaryOp::Eq, operand, span);
             return self.cast(CastOp::ZExt, is_zero, Type::I32, span);
@@ -93,26 +91,33 @@ impl Lowering<'_> {
         self.arithmetic(op, ty, [value, Value::zero(self.type_of(value))], span)
     }
 
+    /// `a + b - c` is walked in a loop, so that a very long sum needs no deep recursion.
+    pub(super) fn chain(&mut self, id: ExprId) -> Value {
+        let is_computed =
+            |link: Link| !link.op.is_logical() && self.facts.constants[link.id].is_none();
+        let (first, links) = self.ast.chain(id, is_computed);
+        let mut lhs = self.typed(first);
+        for Link { id, op, rhs } in links {
+            let rhs = self.typed(rhs);
+            let (result, _) = self.binary(op, [lhs, rhs], self.ast.exprs[id].span);
+            lhs = (result, self.facts.type_of[id]);
+        }
+        lhs.0
+    }
+
+    /// As in the lab, the `i1` of a comparison becomes an `int` at once, with the value 0 or 1.
     pub(super) fn binary(&mut self, op: BinaryOp, operands: [Typed; 2], span: Span) -> Typed {
-        let [(lhs, a), (rhs, b)] = operands;
-        let (ty, values) = match (a.is_number(), b.is_number()) {
-            _ if op == BinaryOp::Comma => return operands[1],
-            (true, true) => {
-                let ty = operand_type(op, a, b);
-                (ty, operands.map(|operand| self.convert(operand, ty, span)))
-            }
-            (false, false) if op == BinaryOp::Sub => {
-                return (self.pointer_difference(operands, span), Ty::LONG);
-            }
-            (is_swapped, _) if !op.is_comparison() => {
-                return (self.pointer_sum(op, operands, span), if is_swapped { b } else { a });
-            }
-            // A number that is compared with a pointer is 0.
-            (true, false) => (b, [Value::zero(self.type_of(rhs)), rhs]),
-            (false, true) => (a, [lhs, Value::zero(self.type_of(lhs))]),
-            (false, false) => (a, [lhs, self.cast_pointer(rhs, self.type_of(lhs), span)]),
+        let [(_, a), (_, b)] = operands;
+        if op == BinaryOp::Comma {
+            return operands[1];
+        }
+        let (result, ty) = if a.is_number() && b.is_number() {
+            let ty = operand_type(op, a, b);
+            let values = operands.map(|operand| self.convert(operand, ty, span));
+            (self.arithmetic(op, ty, values, span), ty)
+        } else {
+            self.pointer_operation(op, operands, span)
         };
-        let result = self.arithmetic(op, ty, values, span);
         if op.is_comparison() {
             (self.cast(CastOp::ZExt, result, Type::I32, span), Ty::INT)
         } else {
@@ -136,5 +141,47 @@ impl Lowering<'_> {
                 self.builder.emit(InstKind::Compare { predicate, lhs, rhs }, Type::I1, span)
             }
         }
+    }
+
+    /// As in C++17, the value is computed before the subscripts of the target.
+    fn assignment(&mut self, target: ExprId, value: ExprId, span: Span) -> Value {
+        let value = self.typed(value);
+        let address = self.address(target);
+        self.assign(value, (address, self.facts.type_of[target]), span)
+    }
+
+    /// Stores `value`, converted to the type of the place, and returns that.
+    pub(super) fn assign(&mut self, value: Typed, (address, ty): Typed, span: Span) -> Value {
+        if self.is_record(ty) {
+            self.memory_op(MemoryOp::Move, address, value.0, self.size_of(ty), span);
+            return address;
+        }
+        let value = self.convert(value, ty, span);
+        self.builder.store(value, address, span);
+        value
+    }
+
+    /// The arguments are computed from left to right, and then converted to the parameters' types.
+    fn call(&mut self, callee: ExprId, args: &[ExprId], span: Span) -> Value {
+        let (ty, types) = (self.facts.type_of[callee], &self.facts.types);
+        let written = types
+            .target(ty)
+            .and_then(|target| types.signature(target))
+            .expect("this is a function");
+        let pointer = match self.ast.exprs[callee].kind {
+            ExprKind::Name(_) if !types.is_pointer(ty) => self.root(callee),
+            _ => self.expression(callee),
+        };
+        let args = self.arguments(args);
+        // In C the result may be a structure, for which the caller gives a place.
+        let place = self.is_record(written.result).then(|| self.temporary(written.result, span));
+        let converted = args.into_iter().enumerate().map(|(index, arg)| {
+            let wanted = written.params.get(index).copied();
+            self.convert(arg, wanted.unwrap_or(arg.1.as_extra_argument()), span)
+        });
+        let args: Vec<Value> = place.into_iter().chain(converted).collect();
+        let signature = self.signature_of_call(written, pointer, &args);
+        let result = self.emit_call(pointer, signature, args, span);
+        place.unwrap_or(result)
     }
 }

@@ -3,10 +3,11 @@
 
 use super::Lowering;
 use super::link_names::link_name;
+use crate::dialect::Rule;
 use crate::frontend::arithmetic::{bits, convert, number};
 use crate::frontend::ast::{DeclId, Expr, ExprId, ExprKind, Ty};
 use crate::frontend::facts::{self, Address, Declared, Initial};
-use crate::ir::{Global, Linkage, Piece, Value};
+use crate::ir::{Align, FuncId, Function, Global, Linkage, Param, Piece, Signature, Type, Value};
 use crate::support::source::Span;
 
 impl<'a> Lowering<'a> {
@@ -163,5 +164,61 @@ impl<'a> Lowering<'a> {
             (ExprKind::Compound(decl), _) => self.compound_literal(decl),
             _ => unreachable!("this has no address of its own"),
         }
+    }
+
+    pub(super) fn import_function(
+        &mut self,
+        name: &'a str,
+        signature: &Signature,
+        span: Span,
+    ) -> Value {
+        self.imports.get(name).copied().unwrap_or_else(|| {
+            let function = Value::Function(self.new_function(name.into(), signature, span));
+            self.imports.insert(name, function);
+            function
+        })
+    }
+
+    pub(super) fn new_function(
+        &mut self,
+        name: String,
+        signature: &Signature,
+        span: Span,
+    ) -> FuncId {
+        let &Signature { result, ref params, is_variadic } = signature;
+        let params = params.iter().copied().map(Param::new).collect();
+        self.module.add_function(Function {
+            name,
+            params,
+            result,
+            is_variadic,
+            span,
+            ..Function::default()
+        })
+    }
+
+    /// On x86-64, an array variable of 16 bytes or more is aligned to 16. SysY cannot tell.
+    pub(super) fn variable_align(&self, ty: Type) -> Option<Align> {
+        let types = &self.module.types;
+        let is_large_array = || types.element(ty).is_some() && types.size(ty) >= 16;
+        (self.dialect.follows(Rule::DeclarationsOfC) && is_large_array())
+            .then(|| Align::beyond(types, ty, 16))?
+    }
+
+    pub(super) fn global_variable(&mut self, id: DeclId) {
+        let first = self.facts.declared[id].first;
+        let Declared { is_defined, is_only_a_value, .. } = self.facts.declared[first];
+        if is_defined && !is_only_a_value {
+            let address = self.address_of(first);
+            if self.ast.decls[id].init.is_some() {
+                self.set_initial(address, &self.facts.initial[first]);
+            }
+        }
+    }
+
+    /// A later declaration may have said more about the type than the expression `id` knows.
+    pub(super) fn global_address(&mut self, id: ExprId) -> Value {
+        let address = self.root(id);
+        self.pointing_to(address, self.facts.type_of[id], self.ast.exprs[id].span)
     }
 }

@@ -1,31 +1,46 @@
 //! Lowers a checked tree to IR, in the simplest way that works: every variable is an `alloca`,
 //! every use of it a `load`, every assignment a `store`. Mem2Reg makes SSA values of them later.
 //!
-//! The shape is the lab's. A function keeps its result in a slot, and every `return` jumps to one
-//! block, `label_ret`. Only constant expressions are folded.
+//! ```text
+//! int next(int n) {        label_entry:
+//!                            %result = alloca i32
+//!                            %n = alloca i32
+//!                            store i32 %arg0, i32* %n
+//!   return n + 1;            %1 = load i32, i32* %n
+//!                            %2 = add i32 %1, 1
+//!                            store i32 %2, i32* %result
+//!                            br label %label_ret
+//! }                        label_ret:
+//!                            %3 = load i32, i32* %result
+//!                            ret i32 %3
+//! ```
+//!
+//! This shape is the lab's, though there the values have names such as `%op1`. Only
+//! constant expressions are folded.
+//!
+//! This file lowers functions and local variables, and [`statements`] and [`expressions`] lower
+//! what is in them. That is all that a program with `int` variables needs. The other files have
+//! arrays, globals and the library, and [`c`] has what SysY lacks.
 
-mod assignments;
+mod arrays;
 mod builder;
-mod calls;
-mod conditions;
+mod c;
 mod conversions;
 mod expressions;
-mod functions;
 mod globals;
+mod library;
 mod link_names;
-mod places;
 mod statements;
 mod types;
-mod variables;
 
 use rustc_hash::FxHashMap;
 
 use self::builder::Builder;
-use super::Checked;
-use super::ast::{Ast, DeclId, StmtId, Ty};
-use super::facts::Facts;
-use crate::dialect::{Dialect, Rule};
-use crate::ir::{Align, BlockId, FuncId, InstKind, Module, Type, Value};
+use crate::dialect::Dialect;
+use crate::frontend::Checked;
+use crate::frontend::ast::*;
+use crate::frontend::facts::{Declared, Facts, Role};
+use crate::ir::{BlockId, FuncId, Function, InstKind, Module, Type, Value};
 use crate::support::id::{SecondaryMap, table_for};
 use crate::support::source::{Source, Span};
 
@@ -97,12 +112,99 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    fn type_of(&self, value: Value) -> Type {
-        self.module.type_of(&self.builder.function, value)
+    fn declaration(&mut self, id: DeclId) {
+        match (self.facts.declared[id].role, self.ast.decls[id].body) {
+            (_, Some(body)) => self.function(id, body),
+            (Role::Local | Role::Static, _) if !self.ast.decls[id].name.text.is_empty() => {
+                self.variable(id)
+            }
+            _ => {}
+        }
     }
 
-    fn pointee_of(&self, address: Value) -> Type {
-        self.module.types.pointee(self.type_of(address)).expect("an address has a pointer type")
+    fn function(&mut self, id: DeclId, body: StmtId) {
+        let (name, declared) = (self.ast.decls[id].name, self.facts.declared[id]);
+        let Value::Function(own) = self.address_of(declared.first) else {
+            unreachable!("this is a function")
+        };
+        self.builder =
+            Builder::new(Function { span: name.span, ..self.module.functions[own].clone() });
+        self.builder.function.insts.reserve(self.likely_size(body));
+
+        // Every `return` stores its value in one slot, and jumps to one block that returns it.
+        let exit = self.builder.new_block();
+        self.builder.place(exit);
+        self.builder.name(exit, "label_ret");
+        let result = self.facts.types.signature(declared.ty).expect("this is a function").result;
+        let returned = self.builder.function.result;
+        let mut params = (0..).map(Value::Param);
+        let slot = match returned {
+            Type::VOID => self.is_record(result).then(|| params.next()).flatten(),
+            _ => Some(self.alloca(returned, name.span)),
+        };
+        self.body = Body { exit, slot, result, ..Body::default() };
+        // A parameter may be assigned to, so it gets an `alloca` like any variable.
+        for (&param, value) in self.ast.params(id).unwrap_or_default().iter().zip(params) {
+            if self.is_record(self.facts.declared[param].ty) {
+                self.addresses[param] = Some(value);
+            } else {
+                let address = self.allocate(param);
+                self.builder.store(value, address, self.ast.decls[param].name.span);
+            }
+        }
+        self.statement(body);
+
+        let end = self.ast.stmts[body].span.end;
+        let closing_brace = Span { start: end - 1, end };
+        // Falling off the end is like a `return` without a value.
+        self.leave_function(None, closing_brace);
+        self.builder.switch_to(exit);
+        let slot = slot.filter(|_| returned != Type::VOID);
+        let value = slot.map(|slot| self.load(slot, closing_brace));
+        self.builder.emit(InstKind::Return(value), Type::VOID, closing_brace);
+        self.module.functions[own] = std::mem::take(&mut self.builder).finish();
+    }
+
+    /// In instructions. An arena that has to grow is copied.
+    fn likely_size(&self, body: StmtId) -> usize {
+        const BYTES_PER_INST: usize = 6;
+        let by_text = self.ast.stmts[body].span.range().len() / BYTES_PER_INST;
+        by_text.min(2 * (self.ast.exprs.len() + self.ast.decls.len()))
+    }
+
+    /// Without a value, a function that has a result returns 0.
+    fn leave_function(&mut self, value: Option<Typed>, span: Span) {
+        let returned = self.builder.function.result;
+        let zero = || (returned != Type::VOID).then(|| (Value::zero(returned), self.body.result));
+        if let (Some(value), Some(slot)) = (value.or_else(zero), self.body.slot) {
+            self.assign(value, (slot, self.body.result), span);
+        }
+        self.builder.jump(self.body.exit, span);
+    }
+
+    fn variable(&mut self, id: DeclId) {
+        let (decl, Declared { ty, role, is_only_a_value, .. }) =
+            (&self.ast.decls[id], self.facts.declared[id]);
+        if role != Role::Local {
+            return self.global_variable(id);
+        } else if is_only_a_value {
+            return;
+        }
+        let address = self.allocate(id);
+        match self.facts.initial[id] {
+            _ if decl.init.is_none() => {}
+            [only] if only.ty == ty && self.facts.types.array(ty).is_none() => {
+                let value = self.typed(only.value);
+                self.assign(value, (address, ty), decl.name.span);
+            }
+            ref parts => self.initialize_parts(address, ty, parts, decl.name.span),
+        }
+    }
+
+    fn allocate(&mut self, id: DeclId) -> Value {
+        let ty = self.ty(self.facts.declared[id].ty);
+        let address = self.alloca(ty, self.ast.decls[id].name.span);
+        *self.addresses[id].insert(address)
     }
 
     fn alloca(&mut self, contents: Type, span: Span) -> Value {
@@ -110,16 +212,16 @@ impl<'a> Lowering<'a> {
         self.builder.emit(InstKind::Alloca(contents, self.variable_align(contents)), ty, span)
     }
 
-    /// On x86-64, an array variable of 16 bytes or more is aligned to 16. SysY cannot tell.
-    fn variable_align(&self, ty: Type) -> Option<Align> {
-        let types = &self.module.types;
-        let is_large_array = || types.element(ty).is_some() && types.size(ty) >= 16;
-        (self.dialect.follows(Rule::DeclarationsOfC) && is_large_array())
-            .then(|| Align::beyond(types, ty, 16))?
-    }
-
     fn load(&mut self, address: Value, span: Span) -> Value {
         self.builder.emit(InstKind::Load { address }, self.pointee_of(address), span)
+    }
+
+    fn type_of(&self, value: Value) -> Type {
+        self.module.type_of(&self.builder.function, value)
+    }
+
+    fn pointee_of(&self, address: Value) -> Type {
+        self.module.types.pointee(self.type_of(address)).expect("an address has a pointer type")
     }
 
     fn is_record(&self, ty: Ty) -> bool {

@@ -1,16 +1,19 @@
-//! Lowers statements.
+//! Lowers statements and conditions to basic blocks and branches.
+//!
+//! The builder always has a current block, to which it appends. A block is made before it is
+//! filled, so that a branch can name a block that lies ahead.
 
 use super::Lowering;
-use crate::frontend::arithmetic::number;
-use crate::frontend::ast::{ExprId, Stmt, StmtId, StmtKind};
-use crate::ir::BlockId;
+use crate::frontend::arithmetic::is_true;
+use crate::frontend::ast::*;
+use crate::ir::{BlockId, Type, Value};
 use crate::support::source::Span;
 
-impl<'a> Lowering<'a> {
+impl Lowering<'_> {
     pub(super) fn statement(&mut self, id: StmtId) {
-        let Stmt { ref kind, span } = self.ast.stmts[id];
-        match *kind {
-            StmtKind::Empty | StmtKind::Assert { .. } => {}
+        let Stmt { kind, span } = self.ast.stmts[id];
+        match kind {
+            StmtKind::Empty => {}
             StmtKind::Declare(decls) => {
                 self.ast[decls].iter().for_each(|&decl| self.declaration(decl))
             }
@@ -20,28 +23,14 @@ impl<'a> Lowering<'a> {
             StmtKind::While { condition, body } => {
                 self.loop_statement(Some(condition), None, body, span)
             }
-            StmtKind::For { init, condition, step, body } => {
-                self.statement(init);
-                self.loop_statement(condition, step, body, span);
-            }
-            StmtKind::DoWhile { body, condition } => self.do_statement(body, condition, span),
-            StmtKind::Switch { value, body } => self.switch(id, value, body, span),
             StmtKind::Break => self.leave(self.body.on_break, span),
             StmtKind::Continue => self.leave(self.body.on_continue, span),
-            StmtKind::Goto(name) => {
-                let target = self.label(name);
-                self.leave(target, span);
-            }
-            StmtKind::Label(name) => {
-                let block = self.label(name);
-                self.fall_into(block, span);
-            }
-            StmtKind::Case(_) => self.fall_into(self.body.cases[&id], span),
             StmtKind::Return(value) => {
                 let value = value.map(|value| self.typed(value));
                 self.leave_function(value, span);
                 self.builder.start_unreachable();
             }
+            _ => self.statement_of_c(id),
         }
     }
 
@@ -73,8 +62,15 @@ impl<'a> Lowering<'a> {
         self.builder.switch_to(join);
     }
 
-    /// `while`, or `for` after its first part.
-    fn loop_statement(
+    /// A `while` loop. C's `for` is the same with a `step`, and perhaps without a condition.
+    ///
+    /// ```text
+    ///        br test
+    /// test:  br condition, start, exit
+    /// start: body; br test
+    /// exit:
+    /// ```
+    pub(super) fn loop_statement(
         &mut self,
         condition: Option<ExprId>,
         step: Option<ExprId>,
@@ -101,65 +97,70 @@ impl<'a> Lowering<'a> {
         self.builder.switch_to(exit);
     }
 
-    fn do_statement(&mut self, body: StmtId, condition: ExprId, span: Span) {
-        let [start, test, exit] = [(); 3].map(|()| self.builder.new_block());
-        self.builder.jump(start, span);
-        self.builder.start(start);
-        self.builder.place(test);
-        self.builder.place(exit);
-        self.loop_body(body, test, exit);
-        self.builder.switch_to(test);
-        self.condition(condition, start, exit);
-        self.builder.switch_to(exit);
-    }
-
-    fn loop_body(&mut self, body: StmtId, on_continue: BlockId, on_break: BlockId) {
+    pub(super) fn loop_body(&mut self, body: StmtId, on_continue: BlockId, on_break: BlockId) {
         let outer = (self.body.on_continue, self.body.on_break);
         (self.body.on_continue, self.body.on_break) = (on_continue, on_break);
         self.statement_then_jump(body, on_continue);
         (self.body.on_continue, self.body.on_break) = outer;
     }
 
-    fn switch(&mut self, id: StmtId, value: ExprId, body: StmtId, span: Span) {
-        let (value, exit) = (self.typed(value), self.builder.new_block());
-        let (ty, mut cases, mut default) = (value.1.promoted(), Vec::new(), exit);
-        for &label in self.facts.cases.get(&id).into_iter().flatten() {
-            let block = self.builder.new_block();
-            self.body.cases.insert(label, block);
-            match self.ast.stmts[label].kind {
-                StmtKind::Case(Some(constant)) => {
-                    let constant =
-                        self.facts.integer(constant).expect("the checker requires a constant");
-                    cases.push((number(ty, constant as u64), block));
-                }
-                _ => default = block,
-            }
-        }
-        let value = self.convert(value, ty, span);
-        self.builder.switch(value, &mut cases, default, span);
-        let outer = std::mem::replace(&mut self.body.on_break, exit);
-        self.statement_then_jump(body, exit);
-        self.body.on_break = outer;
-        self.builder.start(exit);
-    }
-
-    fn statement_then_jump(&mut self, id: StmtId, target: BlockId) {
+    pub(super) fn statement_then_jump(&mut self, id: StmtId, target: BlockId) {
         self.statement(id);
         let end = self.ast.stmts[id].span.end;
         self.builder.jump(target, Span { start: end - 1, end });
     }
 
-    fn leave(&mut self, target: BlockId, span: Span) {
+    /// `break` or `continue`. What follows it in its block can never run.
+    pub(super) fn leave(&mut self, target: BlockId, span: Span) {
         self.builder.jump(target, span);
         self.builder.start_unreachable();
     }
 
-    fn fall_into(&mut self, block: BlockId, span: Span) {
-        self.builder.jump(block, span);
-        self.builder.start(block);
+    /// Ends the current block, and goes on at `if_true` or `if_false`. `&&`, `||` and `!` compute
+    /// nothing: they only decide where the branches of their operands go.
+    pub(super) fn condition(&mut self, id: ExprId, if_true: BlockId, if_false: BlockId) {
+        let Expr { ref kind, span } = self.ast.exprs[id];
+        if let Some(constant) = self.facts.constants[id] {
+            return self.builder.jump(if is_true(constant) { if_true } else { if_false }, span);
+        }
+        match *kind {
+            ExprKind::Paren(inner) => self.condition(inner, if_true, if_false),
+            ExprKind::Unary { op: UnaryOp::Not, operand } => {
+                self.condition(operand, if_false, if_true)
+            }
+            ExprKind::Binary { op, .. } if op.is_logical() => {
+                let (mut operand, links) = self.ast.chain(id, |link| link.op == op);
+                for link in links {
+                    let undecided = self.builder.new_block();
+                    match op {
+                        BinaryOp::And => self.condition(operand, undecided, if_false),
+                        _ => self.condition(operand, if_true, undecided),
+                    }
+                    self.builder.start(undecided);
+                    operand = link.rhs;
+                }
+                self.condition(operand, if_true, if_false);
+            }
+            _ => {
+                let value = self.typed(id);
+                let holds = self.test(BinaryOp::Ne, value, span);
+                self.builder.branch(holds, if_true, if_false, span);
+            }
+        }
     }
 
-    fn label(&mut self, name: &'a str) -> BlockId {
-        *self.body.labels.entry(name).or_insert_with(|| self.builder.new_block())
+    /// The value of `&&` or `||`. It goes through a slot, since the front end writes no phis.
+    pub(super) fn condition_as_value(&mut self, id: ExprId) -> Value {
+        let span = self.ast.exprs[id].span;
+        let slot = self.alloca(Type::I32, span);
+        let [if_true, if_false, join] = [(); 3].map(|()| self.builder.new_block());
+        self.condition(id, if_true, if_false);
+        for (block, value) in [(if_true, 1), (if_false, 0)] {
+            self.builder.start(block);
+            self.builder.store(Value::Int(value), slot, span);
+            self.builder.jump(join, span);
+        }
+        self.builder.start(join);
+        self.load(slot, span)
     }
 }

@@ -1,9 +1,9 @@
 //! Warns where the arguments of `printf`, `scanf` and their kin do not fit the format. C lets
 //! `scanf("%d", n)` through, since nothing gives the type of an argument for `...`.
 
-use super::Checker;
 use crate::diagnostic::Code;
 use crate::frontend::ast::{ExprId, ExprKind, Ty};
+use crate::frontend::check::Checker;
 use crate::frontend::format_string::{self, Wanted};
 
 use crate::runtime::library_function;
@@ -11,7 +11,7 @@ use crate::support::text::counted;
 
 impl Checker<'_, '_> {
     /// `args` begins with the format.
-    pub(super) fn check_format(&mut self, callee: &str, args: &[ExprId]) {
+    pub fn check_format(&mut self, callee: &str, args: &[ExprId]) {
         let (format, values) = (args[0], &args[1..]);
         let ExprKind::String(text) = self.ast.exprs[format].kind else { return };
         if library_function(callee).is_none() {

@@ -1,14 +1,24 @@
 //! Checks `struct`, `union` and `enum`.
 
-use super::declarators::MAX_OBJECT_BYTES;
-use super::{Checker, redefinition};
 use crate::diagnostic::{Code, Result};
 use crate::frontend::ast::*;
+use crate::frontend::check::declarators::MAX_OBJECT_BYTES;
+use crate::frontend::check::{Checker, redefinition};
 use crate::frontend::facts::{Declared, Role};
 
 impl Checker<'_, '_> {
+    /// `struct s;` makes a new type, whatever the outer scopes have.
+    pub fn tag_alone(&mut self, id: DeclId) -> Result<()> {
+        match self.ast.decls[id].specifiers.base {
+            Base::Tagged(kind, tag) if !self.ast.listed.contains_key(&tag) => {
+                self.find_tag(kind, tag, true).map(drop)
+            }
+            _ => self.declared_type(id).map(drop),
+        }
+    }
+
     /// All names in one declaration share their `tag`, and the first works out its type.
-    pub(super) fn tagged(&mut self, kind: TagKind, tag: DeclId) -> Result<Ty> {
+    pub fn tagged(&mut self, kind: TagKind, tag: DeclId) -> Result<Ty> {
         if self.role(tag) != Role::Tag(kind) {
             let listed = self.ast.listed.get(&tag).copied();
             let first = self.find_tag(kind, tag, listed.is_some());
@@ -27,7 +37,7 @@ impl Checker<'_, '_> {
 
     /// The first declaration of the tag, which is `tag` itself if it is new. With `is_own`, one of
     /// an outer scope does not count.
-    pub(super) fn find_tag(&mut self, kind: TagKind, tag: DeclId, is_own: bool) -> Result<DeclId> {
+    pub fn find_tag(&mut self, kind: TagKind, tag: DeclId, is_own: bool) -> Result<DeclId> {
         let name = self.ast.decls[tag].name;
         let known =
             self.tags.lookup(name.text).filter(|&known| !is_own || self.tags.is_innermost(known));

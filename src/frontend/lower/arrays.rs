@@ -1,66 +1,95 @@
-//! Gives variables their memory and their initial values.
+//! Lowers subscripts, and the initialisers of local arrays and structures.
 
 use smallvec::{SmallVec, smallvec};
 
-use super::Lowering;
-use crate::frontend::ast::{BinaryOp, DeclId, Ty};
-use crate::frontend::facts::{Declared, Initial, Role};
-use crate::ir::{MemoryOp, Type, Value};
+use super::{Lowering, Typed};
+use crate::dialect::Rule;
+use crate::frontend::ast::*;
+use crate::frontend::facts::Initial;
+use crate::ir::{InstKind, MemoryOp, Signature, Type, Value};
+use crate::runtime::NEGATIVE_INDEX_SYMBOL;
 use crate::support::source::Span;
 
 /// An initialiser that leaves more scalars than this to be zero clears its array with a loop.
 const MAX_ZERO_STORES: u64 = 16;
 
 impl Lowering<'_> {
-    pub(super) fn declaration(&mut self, id: DeclId) {
-        match (self.facts.declared[id].role, self.ast.decls[id].body) {
-            (_, Some(body)) => self.function(id, body),
-            (Role::Local | Role::Static, _) if !self.ast.decls[id].name.text.is_empty() => {
-                self.variable(id)
-            }
-            _ => {}
+    /// All subscripts of one array go into one `getelementptr`.
+    pub(super) fn element(&mut self, id: ExprId, mut base: ExprId, index: ExprId) -> Value {
+        let (span, facts) = (self.ast.exprs[id].span, self.facts);
+        if facts.type_of[base].is_integer() {
+            let operands = [self.typed(base), self.typed(index)];
+            return self.pointer_sum(BinaryOp::Add, operands, span);
         }
+        let is_array = |id| facts.types.array(facts.type_of[id]).is_some();
+        let mut subscripts: SmallVec<[ExprId; 4]> = smallvec![index];
+        while let ExprKind::Index { base: outer, index } = self.ast.exprs[base].kind
+            && is_array(base)
+            && !facts.type_of[outer].is_integer()
+        {
+            subscripts.push(index);
+            base = outer;
+        }
+        // A pointer points at its first element. An array needs an index 0 to get there.
+        let (base, mut indices) = match is_array(base) {
+            true => (self.address(base), smallvec![Value::Int(0)]),
+            false => (self.expression(base), SmallVec::new()),
+        };
+        for &subscript in subscripts.iter().rev() {
+            let value = self.typed(subscript);
+            let index = self.index(value, span);
+            if self.dialect.follows(Rule::CheckedSubscripts) {
+                self.check_sign(index, span);
+            }
+            indices.push(index.0);
+        }
+        self.gep(base, indices, span)
     }
 
-    pub(super) fn variable(&mut self, id: DeclId) {
-        let (decl, first) = (&self.ast.decls[id], self.facts.declared[id].first);
-        let Declared { ty, role, is_defined, is_only_a_value, .. } = self.facts.declared[first];
-        if is_only_a_value || !is_defined {
+    /// In cminus-f a negative subscript ends the program.
+    fn check_sign(&mut self, index: Typed, span: Span) {
+        if index.0.integer().is_some_and(|constant| constant >= 0) {
             return;
         }
-        let address = if role == Role::Local { self.allocate(id) } else { self.address_of(first) };
-        match (role, &self.facts.initial[first]) {
-            _ if decl.init.is_none() => {}
-            (Role::Static, initial) => self.set_initial(address, initial),
-            (_, &[only]) if only.ty == ty && self.facts.types.array(ty).is_none() => {
-                let value = self.typed(only.value);
-                self.assign(value, (address, ty), decl.name.span);
-            }
-            (_, initial) => self.initialize_parts(address, ty, initial, decl.name.span),
-        }
+        let [negative, rest] = [(); 2].map(|()| self.builder.new_block());
+        let is_negative = self.test(BinaryOp::Lt, index, span);
+        self.builder.branch(is_negative, negative, rest, span);
+        self.builder.start(negative);
+        let signature = Signature { result: Type::VOID, params: Vec::new(), is_variadic: false };
+        let handler = self.import_function(NEGATIVE_INDEX_SYMBOL, &signature, Span::default());
+        self.emit_call(handler, signature, Vec::new(), span);
+        self.builder.emit(InstKind::Unreachable, Type::VOID, span);
+        self.builder.start(rest);
     }
 
-    /// In a loop, its values may read what it held on the last trip. So they are gathered elsewhere.
-    pub(super) fn compound_literal(&mut self, id: DeclId) -> Value {
-        let (declared, span) = (self.facts.declared[id], self.ast.decls[id].name.span);
-        self.variable(id);
-        let address = self.address_of(id);
-        let is_constant = |part: &Initial| self.facts.constants[part.value].is_some();
-        if declared.role == Role::Static || self.facts.initial[id].iter().all(is_constant) {
-            return address;
-        }
-        let home = self.allocate(id);
-        self.memory_op(MemoryOp::Move, home, address, self.size_of(declared.ty), span);
-        home
+    /// The IR takes an index as signed.
+    pub(super) fn index(&mut self, value: Typed, span: Span) -> Typed {
+        let ty = if matches!(value.1.promoted(), Ty::INT | Ty::FLOAT) { Ty::INT } else { Ty::LONG };
+        (self.convert(value, ty, span), ty)
     }
 
-    pub(super) fn allocate(&mut self, id: DeclId) -> Value {
-        let ty = self.ty(self.facts.declared[id].ty);
-        let address = self.alloca(ty, self.ast.decls[id].name.span);
-        *self.addresses[id].insert(address)
+    pub(super) fn first_scalar(&mut self, array: Value, span: Span) -> Value {
+        let levels = std::iter::successors(Some(self.pointee_of(array)), |&ty| {
+            self.module.types.element(ty)
+        });
+        self.gep(array, levels.map(|_| Value::Int(0)).collect(), span)
     }
 
-    fn initialize_parts(&mut self, address: Value, ty: Ty, initial: &[Initial], span: Span) {
+    pub(super) fn gep(&mut self, base: Value, indices: SmallVec<[Value; 2]>, span: Span) -> Value {
+        let (pointee, types) = (self.pointee_of(base), &mut self.module.types);
+        let ty = types.pointer_to(
+            types.gep_target(pointee, &indices).expect("the checker has seen the types"),
+        );
+        self.builder.emit(InstKind::Gep { pointee, base, indices }, ty, span)
+    }
+
+    pub(super) fn initialize_parts(
+        &mut self,
+        address: Value,
+        ty: Ty,
+        initial: &[Initial],
+        span: Span,
+    ) {
         let scalar = self.facts.types.innermost(ty);
         // The scalars to which this has still to give a zero, by their offsets.
         let mut zeros = (0..0).step_by(1).peekable();

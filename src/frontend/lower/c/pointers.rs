@@ -1,0 +1,55 @@
+//! Lowers arithmetic on pointers.
+
+use smallvec::smallvec;
+
+use crate::frontend::ast::*;
+use crate::frontend::lower::{Lowering, Typed};
+use crate::ir::Value;
+use crate::support::source::Span;
+
+impl Lowering<'_> {
+    /// A comparison gives an `i1`.
+    pub fn pointer_operation(&mut self, op: BinaryOp, operands: [Typed; 2], span: Span) -> Typed {
+        let [(lhs, a), (rhs, b)] = operands;
+        let values = match (a.is_number(), b.is_number()) {
+            (false, false) if op == BinaryOp::Sub => {
+                return (self.pointer_difference(operands, span), Ty::LONG);
+            }
+            (is_swapped, _) if !op.is_comparison() => {
+                return (self.pointer_sum(op, operands, span), if is_swapped { b } else { a });
+            }
+            // A number that is compared with a pointer is 0.
+            (true, _) => [Value::zero(self.type_of(rhs)), rhs],
+            (_, true) => [lhs, Value::zero(self.type_of(lhs))],
+            _ => [lhs, self.cast_pointer(rhs, self.type_of(lhs), span)],
+        };
+        (self.arithmetic(op, Ty::ULONG, values, span), Ty::INT)
+    }
+
+    /// A pointer plus or minus an integer.
+    pub fn pointer_sum(&mut self, op: BinaryOp, [a, b]: [Typed; 2], span: Span) -> Value {
+        let (pointer, index) = if a.1.is_integer() { (b.0, a) } else { (a.0, b) };
+        let (mut index, ty) = self.index(index, span);
+        if op == BinaryOp::Sub {
+            index = match index.integer() {
+                Some(constant) => Value::int_of(ty.as_number(), constant.wrapping_neg()),
+                None => self.arithmetic(op, ty, [Value::zero(ty.as_number()), index], span),
+            };
+        }
+        self.gep(pointer, smallvec![index], span)
+    }
+
+    /// In elements.
+    fn pointer_difference(&mut self, pointers: [Typed; 2], span: Span) -> Value {
+        let stride =
+            self.size_of(self.facts.types.target(pointers[0].1).expect("this is a pointer"));
+        let addresses = pointers.map(|pointer| self.convert(pointer, Ty::LONG, span));
+        let bytes = self.arithmetic(BinaryOp::Sub, Ty::LONG, addresses, span);
+        let divisor = Value::int_of(Ty::LONG.as_number(), stride as i64);
+        if stride <= 1 {
+            bytes
+        } else {
+            self.arithmetic(BinaryOp::Div, Ty::LONG, [bytes, divisor], span)
+        }
+    }
+}
