@@ -2,8 +2,8 @@
 //! another defines, and on a real machine small differences do no harm.
 
 use super::{
-    BlockId, Callee, CastOp, FuncId, Function, InstId, InstKind, Module, Param, Signature, Type,
-    Value,
+    Builder, Callee, CastOp, FuncId, Function, Inst, InstId, InstKind, Module, Param, Signature,
+    Type, Value,
 };
 use crate::runtime::{CType, LibraryFunction};
 use crate::support::id::EntityRef;
@@ -41,9 +41,9 @@ impl Module {
         more: &[Value],
     ) -> FuncId {
         let mut function = Function { is_internal: true, ..Function::declared(name, signature) };
-        let block = function.new_block(InstKind::Return(None), Span::default());
+        let block = function.new_block(InstKind::Unreachable, Span::default());
         let args = (0..signature.params.len() as u32).map(Value::Param).chain(more.iter().copied());
-        function.return_call(block, callee, args.collect());
+        Builder::before_exit(self, &mut function, block).return_call(callee, args.collect());
         function.name_new_values();
         self.add_function(function)
     }
@@ -56,17 +56,15 @@ impl Module {
     /// Also converts the integers and pointers that are passed for `...`, to the types that `further` gives.
     pub fn fit_calls_with(&mut self, further: Further) {
         let signatures: Vec<Signature> = self.functions.values().map(Function::signature).collect();
-        for id in self.definition_ids() {
-            let mut function = self.take_function(id);
+        self.each_function(|module, _, function| {
             for block in function.blocks.keys() {
-                for inst in std::mem::take(&mut function.blocks[block].insts) {
-                    Fitter { module: self, function: &mut function, block, inst }
-                        .fit(&signatures, further);
+                let mut out = Builder { module, function, block, span: Span::default() };
+                for id in out.rewrite(block) {
+                    out.fit_call(id, &signatures, further);
+                    out.keep(id);
                 }
             }
-            function.name_new_values();
-            self.functions[id] = function;
-        }
+        });
     }
 }
 
@@ -89,73 +87,45 @@ impl Function {
             ..Function::default()
         }
     }
-
-    /// Ends `block` by returning what `callee` returns. The call is yet to be fitted.
-    pub fn return_call(&mut self, block: BlockId, callee: FuncId, args: Vec<Value>) {
-        let result = self.append(
-            block,
-            InstKind::Call { callee: Callee::Direct(callee), args },
-            self.result,
-        );
-        *self.exit_mut(block) = InstKind::Return((self.result != Type::VOID).then_some(result));
-    }
 }
 
-/// Puts one instruction back in its block.
-struct Fitter<'a> {
-    module: &'a Module,
-    function: &'a mut Function,
-    block: BlockId,
-    inst: InstId,
-}
-
-impl Fitter<'_> {
-    fn fit(mut self, signatures: &[Signature], further: Further) {
-        let ty = self.function.insts[self.inst].ty;
-        if let InstKind::Call {
+impl Builder<'_> {
+    fn fit_call(&mut self, call: InstId, signatures: &[Signature], further: Further) {
+        let Inst { ref kind, ty, span, .. } = self.function.insts[call];
+        let InstKind::Call {
             callee: Callee::Direct(id) | Callee::Indirect(Value::Function(id)),
             ref args,
-        } = self.function.insts[self.inst].kind
-        {
-            let (Signature { result, params, is_variadic }, mut args) =
-                (&signatures[id.index()], args.clone());
-            args.resize(
-                if *is_variadic { args.len().max(params.len()) } else { params.len() },
-                Value::Int(0),
-            );
-            for (arg, &param) in args.iter_mut().zip(params) {
-                *arg = self.converted(*arg, param);
-            }
-            let (fixed, rest) = args.split_at_mut(params.len());
-            for (arg, wanted) in rest.iter_mut().zip(further(self.module, self.function, id, fixed))
-            {
-                let is_integer = !self.module.type_of(self.function, *arg).is_float();
-                *arg = wanted.filter(|_| is_integer).map_or(*arg, |ty| self.converted(*arg, ty));
-            }
-            let call = InstKind::Call { callee: Callee::Direct(id), args };
-            if ty == Type::VOID || ty == *result {
-                self.function.insts[self.inst].ty = *result;
-                self.function.insts[self.inst].kind = call;
-            } else {
-                // The old instruction keeps its users, and becomes a copy of the converted result.
-                let returned = self.push(call, *result);
-                let copy = InstKind::Freeze(self.converted(returned, ty));
-                self.function.insts[self.inst].kind = copy;
-            }
+        } = *kind
+        else {
+            return;
+        };
+        let (Signature { result, params, is_variadic }, mut args) =
+            (&signatures[id.index()], args.clone());
+        self.span = span;
+        let count = if *is_variadic { args.len().max(params.len()) } else { params.len() };
+        args.resize(count, Value::Int(0));
+        for (arg, &param) in args.iter_mut().zip(params) {
+            *arg = self.fitted(*arg, param);
         }
-        self.function.blocks[self.block].insts.push(self.inst);
-    }
-
-    fn push(&mut self, kind: InstKind, ty: Type) -> Value {
-        let id = self.function.new_inst(kind, ty, self.function.insts[self.inst].span);
-        self.function.blocks[self.block].insts.push(id);
-        Value::Inst(id)
+        let (fixed, rest) = args.split_at_mut(params.len());
+        for (arg, wanted) in rest.iter_mut().zip(further(self.module, self.function, id, fixed)) {
+            let is_integer = self.type_of(*arg).is_int();
+            *arg = wanted.filter(|_| is_integer).map_or(*arg, |ty| self.fitted(*arg, ty));
+        }
+        if ty == Type::VOID || ty == *result {
+            self.function.insts[call].ty = *result;
+            self.function.insts[call].kind = InstKind::Call { callee: Callee::Direct(id), args };
+        } else {
+            // The old instruction keeps its users, and becomes a copy of the converted result.
+            let returned = self.call(id, args, *result);
+            self.function.insts[call].kind = InstKind::Freeze(self.fitted(returned, ty));
+        }
     }
 
     /// Integers and pointers share registers, and floats have their own. Across that line, and from
     /// `void`, nothing arrives.
-    fn converted(&mut self, value: Value, to: Type) -> Value {
-        let (types, from) = (&self.module.types, self.module.type_of(self.function, value));
+    fn fitted(&mut self, value: Value, to: Type) -> Value {
+        let (types, from) = (&self.module.types, self.type_of(value));
         let op = match () {
             () if from == to => return value,
             () if from.is_int() && to.is_int() && from.width() > to.width() => CastOp::Trunc,
@@ -168,6 +138,6 @@ impl Fitter<'_> {
             () if (from, to) == (Type::DOUBLE, Type::FLOAT) => CastOp::FPTrunc,
             () => return Value::Undef(to),
         };
-        self.push(InstKind::Cast { op, value }, to)
+        self.cast(op, value, to)
     }
 }

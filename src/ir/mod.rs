@@ -5,16 +5,15 @@
 //! replacements in a table and applies them in one sweep.
 
 mod arithmetic;
+mod builder;
 mod calls;
 mod edit;
 mod function;
 mod gep;
 mod global;
 mod inst;
-mod memory_ops;
 mod predicate;
 mod print;
-mod switch;
 mod symbols;
 mod types;
 mod value;
@@ -23,12 +22,12 @@ pub(crate) mod verify;
 
 use rustc_hash::FxHashMap;
 
+pub(crate) use self::builder::{Builder, MemoryOp};
 pub(crate) use self::edit::Replacements;
 pub(crate) use self::function::{Block, Function, Param, Remark};
 pub(crate) use self::gep::Step;
 pub(crate) use self::global::{Global, Linkage, Piece};
 pub(crate) use self::inst::{BinaryOp, Callee, CastOp, Inst, InstKind, Name, Predicate, ReduceOp};
-pub(crate) use self::memory_ops::MemoryOp;
 pub(crate) use self::predicate::Outcomes;
 pub(crate) use self::print::FunctionPrinter;
 pub(crate) use self::symbols::never_defined;
@@ -106,6 +105,16 @@ impl Module {
         let stand_in =
             Function { pointer_ty: self.functions[id].pointer_ty, ..Function::default() };
         std::mem::replace(&mut self.functions[id], stand_in)
+    }
+
+    /// Runs `pass` on each definition, which is out of the module for that time.
+    pub fn each_function(&mut self, mut pass: impl FnMut(&mut Module, FuncId, &mut Function)) {
+        for id in self.definition_ids() {
+            let mut function = self.take_function(id);
+            pass(self, id, &mut function);
+            function.name_new_values();
+            self.functions[id] = function;
+        }
     }
 
     pub fn main(&self) -> Option<FuncId> {

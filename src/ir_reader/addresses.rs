@@ -7,7 +7,7 @@ use super::names::Operand;
 use super::parser::Parser;
 use super::tokens::Kind;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::ir::{Align, Callee, CastOp, InstKind, MemoryOp, Type, Value};
+use crate::ir::{Align, CastOp, InstKind, MemoryOp, Type, Value};
 
 impl Parser<'_> {
     pub(super) fn alloca(&mut self) -> Result<Operand> {
@@ -28,16 +28,15 @@ impl Parser<'_> {
         let contents = self.in_memory(contents)?;
         let align =
             Align::beyond(&self.module.types, contents, self.cursor.alignment().unwrap_or(natural));
-        let ty = self.module.types.pointer_to(contents);
-        let alloca = self.emit(InstKind::Alloca(contents, align), ty);
+        let alloca = self.out().alloca(contents, align);
         self.body.note_alloca(alloca);
-        Ok(Operand::whole(ty, alloca))
+        Ok(Operand::whole(self.type_of(alloca), alloca))
     }
 
     /// Memory that the file does not have.
     pub(super) fn temporary(&mut self, ty: Type) -> Result<Value> {
         let contents = self.in_memory(ty)?;
-        Ok(self.emit(InstKind::Alloca(contents, None), self.opaque_pointer()?))
+        self.opaque_pointer().map(|_| self.out().alloca(contents, None))
     }
 
     /// A variable holds an array where the file has a vector.
@@ -79,7 +78,7 @@ impl Parser<'_> {
         }
         self.build(ty, |parser, _, (part, offset)| {
             let address = if part == ty { address } else { parser.byte_at(address, offset)? };
-            Ok(parser.emit(InstKind::Load { address }, part))
+            Ok(parser.out().load(address, part))
         })
     }
 
@@ -91,10 +90,11 @@ impl Parser<'_> {
         }
         // A constant may be huge, and is mostly zeros.
         let (contents, start) = (self.contents(ty)?, self.next_scalar()?);
-        self.memory_call(MemoryOp::Set, start, Value::zero(Type::I8), self.size_of(ty))?;
+        let size = self.size_of(ty);
+        self.out().memory_op(MemoryOp::Set, start, Value::zero(Type::I8), size);
         for (offset, value) in contents {
             let address = self.byte_at(start, offset)?;
-            self.emit(InstKind::Store { value, address }, Type::VOID);
+            self.out().store(value, address);
         }
         Ok(())
     }
@@ -107,36 +107,13 @@ impl Parser<'_> {
         }
         for (&value, (part, offset)) in whole.parts.iter().zip(self.leaves(whole.ty)?) {
             let address = if part == whole.ty { address } else { self.byte_at(address, offset)? };
-            self.emit(InstKind::Store { value, address }, Type::VOID);
+            self.out().store(value, address);
         }
         Ok(())
     }
 
     pub(super) fn size_of(&self, ty: Type) -> Value {
         Value::int_of(Type::I64, self.module.types.size(ty) as i64)
-    }
-
-    pub(super) fn memory_call(
-        &mut self,
-        op: MemoryOp,
-        to: Value,
-        what: Value,
-        len: Value,
-    ) -> Result<()> {
-        let callee = self.module.memory_intrinsic(op);
-        let params = self.module.functions[callee].params.clone();
-        let mut args = vec![to, what, len, Value::Bool(false)];
-        for (arg, param) in args.iter_mut().zip(params) {
-            *arg = match self.type_of(*arg) {
-                own if own == param.ty => *arg,
-                own if own.is_int() && param.ty.is_int() => {
-                    self.resized(*arg, param.ty, CastOp::ZExt)
-                }
-                _ => self.cast_of(CastOp::BitCast, *arg, param.ty),
-            };
-        }
-        self.emit(InstKind::Call { callee: Callee::Direct(callee), args }, Type::VOID);
-        Ok(())
     }
 
     pub(super) fn gep(&mut self) -> Result<Operand> {
@@ -160,7 +137,9 @@ impl Parser<'_> {
         let pointer = self.module.types.pointer_to(reached);
         let ty = self.shaped_like(&operands, pointer);
         self.map(ty, &operands, |parser, it, ty| {
-            Ok(parser.emit(InstKind::Gep { pointee, base: it[0], indices: it[1..].into() }, ty))
+            Ok(parser
+                .out()
+                .emit(InstKind::Gep { pointee, base: it[0], indices: it[1..].into() }, ty))
         })
     }
 
@@ -176,17 +155,15 @@ impl Parser<'_> {
             return value;
         }
         match self.type_of(index).int_bits() {
-            Some(bits) => self.resized(index, Type::int(bits.next_multiple_of(32)), CastOp::SExt),
+            Some(bits) => {
+                self.out().resized(index, Type::int(bits.next_multiple_of(32)), CastOp::SExt)
+            }
             None => index,
         }
     }
 
     pub(super) fn byte_at(&mut self, base: Value, offset: u64) -> Result<Value> {
-        let (ty, indices) = (self.opaque_pointer()?, smallvec![Value::Int(offset as i32)]);
-        Ok(if offset == 0 {
-            base
-        } else {
-            self.emit(InstKind::Gep { pointee: Type::I8, base, indices }, ty)
-        })
+        let indices = self.opaque_pointer().map(|_| smallvec![Value::Int(offset as i32)])?;
+        Ok(if offset == 0 { base } else { self.out().gep(Type::I8, base, indices) })
     }
 }

@@ -10,7 +10,7 @@ use super::symbols::Definition;
 use super::tokens::{Kind, NewName};
 use crate::analysis::loops::Loops;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::ir::{Block, BlockId, Function, InstKind, Type, Value};
+use crate::ir::{Block, BlockId, Builder, Function, InstKind, Type, Value};
 use crate::support::source::Span;
 
 impl<'a> Parser<'a> {
@@ -97,7 +97,7 @@ impl<'a> Parser<'a> {
         // One early name must not stand for another: they could form a circle.
         for part in &mut operand.parts {
             if self.body.function.definition(*part) == Some(&InstKind::Unreachable) {
-                *part = self.select_of(Value::Bool(true), *part, *part);
+                *part = self.out().select(Value::Bool(true), *part, *part);
             }
         }
         let key = self.body.names.claim(name)?;
@@ -122,16 +122,12 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// Appends an instruction that spans the text read so far.
-    pub(super) fn emit(&mut self, kind: InstKind, ty: Type) -> Value {
-        let body = &mut self.body;
-        let is_alloca = matches!(kind, InstKind::Alloca(..));
-        let id = body.function.new_inst(kind, ty, self.cursor.since(body.start));
-        match body.layout[..] {
-            [_, _, ..] if is_alloca || body.is_in_phi => body.hoisted.push(id),
-            _ => body.function.blocks[body.layout[body.layout.len() - 1]].insts.push(id),
-        }
-        Value::Inst(id)
+    /// Writes instructions that span the text read so far. Nothing may stand before a phi, so its
+    /// constant expressions go to the entry block.
+    pub(super) fn out(&mut self) -> Builder<'_> {
+        let (span, Body { function, layout, is_in_phi, .. }) = (self.so_far(), &mut self.body);
+        let block = layout[if *is_in_phi { 0 } else { layout.len() - 1 }];
+        Builder { module: &mut self.module, function, block, span }
     }
 
     pub(super) fn type_of(&self, value: Value) -> Type {
@@ -222,15 +218,9 @@ impl Body<'_> {
         }
     }
 
-    pub(super) fn switch(
-        &mut self,
-        value: Value,
-        cases: &mut [(Value, BlockId)],
-        default: BlockId,
-        span: Span,
-    ) {
+    /// The last block has ended in a `switch`, whose search has `added` blocks.
+    pub(super) fn note_switch(&mut self, added: Vec<BlockId>) {
         let block = self.layout[self.layout.len() - 1];
-        let added = self.function.switch(block, value, cases, default, span);
         for &from in [block].iter().chain(&added) {
             for to in self.function.exit(from).successors() {
                 self.switch_edges.entry((block, to)).or_default().push(from);
@@ -261,9 +251,6 @@ impl Body<'_> {
             return Err(Diagnostic::at(span, "this name is not defined in the function"));
         }
         self.note_looping_allocas();
-        let entry = &mut self.function.blocks[BlockId::ENTRY].insts;
-        let terminator = entry.len() - 1;
-        entry.splice(terminator..terminator, std::mem::take(&mut self.hoisted));
         for inst in self.function.insts.values_mut() {
             inst.kind.for_each_operand_mut(|value| {
                 if let Value::Inst(id) = *value {

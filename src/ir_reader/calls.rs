@@ -122,7 +122,7 @@ impl Parser<'_> {
         let parts = written.iter().flat_map(|arg| arg.parts.iter().copied());
         let args: Vec<Value> = place.into_iter().chain(parts).collect();
         let callee = find_callee(self, &args, result)?;
-        let value = self.emit(InstKind::Call { callee, args }, result);
+        let value = self.out().emit(InstKind::Call { callee, args }, result);
         match place {
             Some(place) => self.load_from(place, ty),
             None => self.build(ty, |_, _, _| Ok(value)),
@@ -137,7 +137,8 @@ impl Parser<'_> {
             let arg = parser.value(ty)?;
             let (Some(contents), &[original]) = (copied, &arg.parts[..]) else { return Ok(arg) };
             let copy = parser.temporary(contents)?;
-            parser.memory_call(MemoryOp::Move, copy, original, parser.size_of(contents))?;
+            let size = parser.size_of(contents);
+            parser.out().memory_op(MemoryOp::Move, copy, original, size);
             Ok(Operand::whole(ty, copy))
         })
     }

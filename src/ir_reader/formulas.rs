@@ -1,54 +1,17 @@
 //! Intrinsics on one lane, written in the IR's own instructions.
 //! (Warren, *Hacker's Delight*, chapters 2, 5 and 7.)
 
-use super::parser::Parser;
 use crate::ir::BinaryOp::{self, *};
-use crate::ir::Predicate::{self, *};
-use crate::ir::{CastOp, InstKind, Type, Value};
+use crate::ir::Predicate::*;
+use crate::ir::{Builder, CastOp, InstKind, Type, Value};
 
-impl Parser<'_> {
-    pub(super) fn binary_of(&mut self, op: BinaryOp, lhs: Value, rhs: Value) -> Value {
-        self.emit(InstKind::Binary { op, lhs, rhs }, self.type_of(lhs))
-    }
-
-    pub(super) fn compare_of(&mut self, predicate: Predicate, lhs: Value, rhs: Value) -> Value {
-        self.emit(InstKind::Compare { predicate, lhs, rhs }, Type::I1)
-    }
-
-    pub(super) fn select_of(&mut self, condition: Value, if_true: Value, if_false: Value) -> Value {
-        self.emit(InstKind::Select { condition, if_true, if_false }, self.type_of(if_true))
-    }
-
-    pub(super) fn cast_of(&mut self, op: CastOp, value: Value, ty: Type) -> Value {
-        let changes_nothing = op == CastOp::BitCast && self.type_of(value) == ty;
-        if changes_nothing { value } else { self.emit(InstKind::Cast { op, value }, ty) }
-    }
-
-    /// An integer, cut or extended to `ty`.
-    pub(super) fn resized(&mut self, value: Value, ty: Type, extension: CastOp) -> Value {
-        let own = self.type_of(value);
-        let op = if own.width() > ty.width() { CastOp::Trunc } else { extension };
-        match value.all_bits() {
-            _ if own == ty => value,
-            Some(bits) => Value::int_of(ty, op.apply(own, ty, bits) as i64),
-            None => self.cast_of(op, value, ty),
-        }
-    }
-
+impl Builder<'_> {
     pub(super) fn bits_of(&mut self, value: Value) -> Value {
-        self.cast_of(CastOp::BitCast, value, Type::int(self.type_of(value).width()))
+        self.cast(CastOp::BitCast, value, Type::int(self.type_of(value).width()))
     }
 
     pub(super) fn shifted(&mut self, op: BinaryOp, value: Value, distance: usize) -> Value {
-        if distance == 0 { value } else { self.with(op, value, distance as i64) }
-    }
-
-    pub(super) fn with(&mut self, op: BinaryOp, value: Value, number: i64) -> Value {
-        self.binary_of(op, value, Value::int_of(self.type_of(value), number))
-    }
-
-    fn test(&mut self, predicate: Predicate, value: Value, number: i64) -> Value {
-        self.compare_of(predicate, value, Value::int_of(self.type_of(value), number))
+        if distance == 0 { value } else { self.binary_with(op, value, distance as i64) }
     }
 
     pub(super) fn on_integers(
@@ -62,34 +25,34 @@ impl Parser<'_> {
         let extremes = [("smax", Sgt), ("smin", Slt), ("umax", Ugt), ("umin", Ult)];
         Some(match (stem, args) {
             (_, &[a, b]) if let Some(&(_, wins)) = extremes.iter().find(|it| it.0 == stem) => {
-                let is_first = self.compare_of(wins, a, b);
-                self.select_of(is_first, a, b)
+                let is_first = self.compare(wins, a, b);
+                self.select(is_first, a, b)
             }
             ("scmp" | "ucmp", &[a, b]) => {
                 let [more, less] = if stem == "scmp" { [Sgt, Slt] } else { [Ugt, Ult] }.map(|it| {
-                    let holds = self.compare_of(it, a, b);
+                    let holds = self.compare(it, a, b);
                     self.resized(holds, result, CastOp::ZExt)
                 });
-                self.binary_of(Sub, more, less)
+                self.binary(Sub, more, less)
             }
             ("abs", &[a, _]) => {
                 let (is_negative, negated) =
-                    (self.test(Slt, a, 0), self.binary_of(Sub, number(0), a));
-                self.select_of(is_negative, negated, a)
+                    (self.compare_with(Slt, a, 0), self.binary(Sub, number(0), a));
+                self.select(is_negative, negated, a)
             }
             ("ctpop", &[a]) => self.count_ones(a),
             ("cttz", &[a, _]) if ty == Type::I32 => self.emit(InstKind::TrailingZeros(a), ty),
             ("cttz", &[a, _]) => {
-                let (inverted, less) = (self.with(Xor, a, -1), self.with(Sub, a, 1));
-                let below_lowest = self.binary_of(And, inverted, less);
+                let (inverted, less) = (self.binary_with(Xor, a, -1), self.binary_with(Sub, a, 1));
+                let below_lowest = self.binary(And, inverted, less);
                 self.count_ones(below_lowest)
             }
             ("ctlz", &[mut a, _]) => {
                 for distance in (0..6).map(|step| 1 << step).filter(|&distance| distance < width) {
                     let lower = self.shifted(LShr, a, distance);
-                    a = self.binary_of(Or, a, lower);
+                    a = self.binary(Or, a, lower);
                 }
-                let above_highest = self.with(Xor, a, -1);
+                let above_highest = self.binary_with(Xor, a, -1);
                 self.count_ones(above_highest)
             }
             ("bswap", &[a]) => self.reversed(a, 8),
@@ -97,14 +60,14 @@ impl Parser<'_> {
             ("fshl" | "fshr", &[high, low, distance])
                 if self.type_of(distance) == ty && width > 1 =>
             {
-                let near = self.with(URem, distance, width as i64);
-                let far = self.binary_of(Sub, number(width as i64), near);
+                let near = self.binary_with(URem, distance, width as i64);
+                let far = self.binary(Sub, number(width as i64), near);
                 let (left, right, unmoved) =
                     if stem == "fshl" { (near, far, high) } else { (far, near, low) };
-                let (high, low) =
-                    (self.binary_of(Shl, high, left), self.binary_of(LShr, low, right));
-                let (is_unmoved, joined) = (self.test(Eq, near, 0), self.binary_of(Or, high, low));
-                self.select_of(is_unmoved, unmoved, joined)
+                let (high, low) = (self.binary(Shl, high, left), self.binary(LShr, low, right));
+                let (is_unmoved, joined) =
+                    (self.compare_with(Eq, near, 0), self.binary(Or, high, low));
+                self.select(is_unmoved, unmoved, joined)
             }
             ("uadd.sat" | "usub.sat" | "sadd.sat" | "ssub.sat", &[a, b]) => {
                 let [wrapped, overflows] = self.with_overflow(&stem[..4], a, b)?;
@@ -113,10 +76,10 @@ impl Parser<'_> {
                     "usub" => number(0),
                     _ => {
                         let sign = self.shifted(AShr, a, width - 1);
-                        self.with(Xor, sign, i64::MAX >> (64 - width))
+                        self.binary_with(Xor, sign, i64::MAX >> (64 - width))
                     }
                 };
-                self.select_of(overflows, bound, wrapped)
+                self.select(overflows, bound, wrapped)
             }
             _ => return None,
         })
@@ -128,8 +91,8 @@ impl Parser<'_> {
         for field in (0..6).map(|step| 1 << step).filter(|&field| field < width) {
             let mask = (u64::MAX / ((1 << field) + 1)) as i64;
             let upper = self.shifted(LShr, sums, field);
-            let [upper, lower] = [upper, sums].map(|it| self.with(And, it, mask));
-            sums = self.binary_of(Add, upper, lower);
+            let [upper, lower] = [upper, sums].map(|it| self.binary_with(And, it, mask));
+            sums = self.binary(Add, upper, lower);
         }
         sums
     }
@@ -139,9 +102,9 @@ impl Parser<'_> {
         let width = ty.width() as usize;
         (0..width / unit).fold(Value::zero(ty), |sum, index| {
             let low = self.shifted(LShr, value, index * unit);
-            let alone = self.with(And, low, (1 << unit) - 1);
+            let alone = self.binary_with(And, low, (1 << unit) - 1);
             let placed = self.shifted(Shl, alone, width - (index + 1) * unit);
-            self.binary_of(Or, sum, placed)
+            self.binary(Or, sum, placed)
         })
     }
 
@@ -149,27 +112,30 @@ impl Parser<'_> {
     pub(super) fn with_overflow(&mut self, op: &str, a: Value, b: Value) -> Option<[Value; 2]> {
         let ty = Some(self.type_of(a)).filter(|&ty| ty.is_int() && ty == self.type_of(b))?;
         let plain = [Add, Sub, Mul].into_iter().find(|it| Some(it.keyword()) == op.get(1..))?;
-        let wrapped = self.binary_of(plain, a, b);
+        let wrapped = self.binary(plain, a, b);
         let overflows = match op {
-            "uadd" => self.compare_of(Ult, wrapped, a),
-            "usub" => self.compare_of(Ult, a, b),
+            "uadd" => self.compare(Ult, wrapped, a),
+            "usub" => self.compare(Ult, a, b),
             "sadd" | "ssub" => {
-                let fell = self.compare_of(Slt, wrapped, a);
-                let should_fall = self.test(if plain == Add { Slt } else { Sgt }, b, 0);
-                self.binary_of(Xor, fell, should_fall)
+                let fell = self.compare(Slt, wrapped, a);
+                let should_fall = self.compare_with(if plain == Add { Slt } else { Sgt }, b, 0);
+                self.binary(Xor, fell, should_fall)
             }
             // Dividing undoes a product that did not overflow. 0 and -1 are no safe divisors.
             "umul" | "smul" => {
-                let is_zero = self.test(Eq, a, 0);
-                let negates = if op == "smul" { self.test(Eq, a, -1) } else { Value::Bool(false) };
-                let is_unsafe = self.binary_of(Or, is_zero, negates);
-                let divisor = self.select_of(is_unsafe, Value::int_of(ty, 1), a);
+                let is_zero = self.compare_with(Eq, a, 0);
+                let negates =
+                    if op == "smul" { self.compare_with(Eq, a, -1) } else { Value::Bool(false) };
+                let is_unsafe = self.binary(Or, is_zero, negates);
+                let divisor = self.select(is_unsafe, Value::int_of(ty, 1), a);
                 let quotient =
-                    self.binary_of(if op == "smul" { SDiv } else { UDiv }, wrapped, divisor);
-                let (differs, is_least) =
-                    (self.compare_of(Ne, quotient, b), self.test(Eq, b, 1 << (ty.width() - 1)));
-                let negates_least = self.binary_of(And, negates, is_least);
-                self.select_of(is_unsafe, negates_least, differs)
+                    self.binary(if op == "smul" { SDiv } else { UDiv }, wrapped, divisor);
+                let (differs, is_least) = (
+                    self.compare(Ne, quotient, b),
+                    self.compare_with(Eq, b, 1 << (ty.width() - 1)),
+                );
+                let negates_least = self.binary(And, negates, is_least);
+                self.select(is_unsafe, negates_least, differs)
             }
             _ => return None,
         };
@@ -181,23 +147,23 @@ impl Parser<'_> {
         let bits = match (stem, args) {
             // It may be rounded twice, and here is.
             ("fmuladd", &[a, b, c]) => {
-                let product = self.binary_of(FMul, a, b);
-                return Some(self.binary_of(FAdd, product, c));
+                let product = self.binary(FMul, a, b);
+                return Some(self.binary(FAdd, product, c));
             }
-            ("fabs", &[a]) => self.masked(a, !sign),
+            ("fabs", &[a]) => self.masked_bits(a, !sign),
             ("copysign", &[a, b]) => {
-                let (size, sign) = (self.masked(a, !sign), self.masked(b, sign));
-                self.binary_of(Or, size, sign)
+                let (size, sign) = (self.masked_bits(a, !sign), self.masked_bits(b, sign));
+                self.binary(Or, size, sign)
             }
             ("is.fpclass", &[a, Value::Int(classes)]) => return Some(self.is_in_class(a, classes)),
             _ => return None,
         };
-        Some(self.cast_of(CastOp::BitCast, bits, ty))
+        Some(self.cast(CastOp::BitCast, bits, ty))
     }
 
-    fn masked(&mut self, float: Value, mask: i64) -> Value {
+    fn masked_bits(&mut self, float: Value, mask: i64) -> Value {
         let bits = self.bits_of(float);
-        self.with(And, bits, mask)
+        self.binary_with(And, bits, mask)
     }
 
     /// Each class is a range of bit patterns: two kinds of NaN, and then -infinity up to +infinity.
@@ -212,10 +178,10 @@ impl Parser<'_> {
         ranges.filter(|(class, _)| classes >> class & 1 == 1).fold(
             Value::Bool(false),
             |any, (class, (first, count))| {
-                let bits = self.masked(float, if class < nans.len() { !sign } else { -1 });
-                let distance = self.with(Sub, bits, first);
-                let is_inside = self.test(Ult, distance, count);
-                self.binary_of(Or, any, is_inside)
+                let bits = self.masked_bits(float, if class < nans.len() { !sign } else { -1 });
+                let distance = self.binary_with(Sub, bits, first);
+                let is_inside = self.compare_with(Ult, distance, count);
+                self.binary(Or, any, is_inside)
             },
         )
     }

@@ -8,7 +8,7 @@ use super::names::Operand;
 use super::parser::Parser;
 use super::tokens::Kind;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::ir::{BinaryOp, BlockId, CastOp, InstKind, Predicate, Type, Value};
+use crate::ir::{BinaryOp, BlockId, Builder, CastOp, InstKind, Predicate, Type, Value};
 use crate::support::source::Span;
 
 const OTHER_OPCODES: &str =
@@ -88,7 +88,7 @@ impl Parser<'_> {
 
     fn unary(&mut self, kind: fn(Value) -> InstKind) -> Result<Operand> {
         let operand = self.typed_value()?;
-        self.map(operand.ty, &[operand], |parser, it, ty| Ok(parser.emit(kind(it[0]), ty)))
+        self.map(operand.ty, &[operand], |parser, it, ty| Ok(parser.out().emit(kind(it[0]), ty)))
     }
 
     /// `TYPE VALUE, VALUE`. A constant expression repeats the type.
@@ -113,7 +113,7 @@ impl Parser<'_> {
         if !op.is_bitwise() {
             self.not_on_mask(pair[0].ty)?;
         }
-        self.map(pair[0].ty, &pair, |parser, it, _| Ok(parser.binary_of(op, it[0], it[1])))
+        self.map(pair[0].ty, &pair, |parser, it, _| Ok(parser.out().binary(op, it[0], it[1])))
     }
 
     fn predicate(&mut self, opcode: &str) -> Result<Predicate> {
@@ -135,7 +135,7 @@ impl Parser<'_> {
         }
         let ty = self.shaped_like(&pair, Type::I1);
         self.map(ty, &pair, |parser, it, ty| {
-            Ok(parser.emit(InstKind::Compare { predicate, lhs: it[0], rhs: it[1] }, ty))
+            Ok(parser.out().emit(InstKind::Compare { predicate, lhs: it[0], rhs: it[1] }, ty))
         })
     }
 
@@ -161,7 +161,7 @@ impl Parser<'_> {
             }
             _ => {}
         }
-        self.map(to, &[from], |parser, it, ty| Ok(parser.cast_of(op, it[0], ty)))
+        self.map(to, &[from], |parser, it, ty| Ok(parser.out().cast(op, it[0], ty)))
     }
 
     fn select(&mut self) -> Result<Operand> {
@@ -170,7 +170,7 @@ impl Parser<'_> {
             return Err(misfit(self.so_far()));
         }
         self.map(operands[1].ty, &operands, |parser, it, _| {
-            Ok(parser.select_of(it[0], it[1], it[2]))
+            Ok(parser.out().select(it[0], it[1], it[2]))
         })
     }
 
@@ -189,7 +189,7 @@ impl Parser<'_> {
         self.body.is_in_phi = false;
         self.build(ty, |parser, index, (ty, _)| {
             let incoming = incoming.iter().map(|(value, from)| (value.parts[index], *from));
-            Ok(parser.emit(InstKind::Phi(incoming.collect()), ty))
+            Ok(parser.out().emit(InstKind::Phi(incoming.collect()), ty))
         })
     }
 
@@ -206,7 +206,7 @@ impl Parser<'_> {
             }
             _ => InstKind::Unreachable,
         };
-        self.emit(kind, Type::VOID);
+        self.out().end_with(kind);
         Ok(())
     }
 
@@ -224,7 +224,8 @@ impl Parser<'_> {
             }
             cases.push((case, self.target()?));
         }
-        self.body.switch(value, &mut cases, default, span);
+        let added = Builder { span, ..self.out() }.switch(value, &mut cases, default);
+        self.body.note_switch(added);
         Ok(())
     }
 

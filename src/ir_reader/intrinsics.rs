@@ -5,7 +5,7 @@ use super::errors::unsupported;
 use super::names::Operand;
 use super::parser::{Parser, Symbol};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::ir::{BinaryOp, Callee, CastOp, InstKind, MemoryOp, ReduceOp, Type, Value};
+use crate::ir::{BinaryOp, CastOp, InstKind, MemoryOp, ReduceOp, Type, Value};
 use crate::runtime::library_function;
 
 /// These change nothing that a program computes.
@@ -47,7 +47,7 @@ impl Parser<'_> {
                 [to, what, len, ..],
             ) => {
                 let op = if stem.starts_with("memset") { MemoryOp::Set } else { MemoryOp::Move };
-                self.memory_call(op, to.parts[0], what.parts[0], len.parts[0])?;
+                self.out().memory_op(op, to.parts[0], what.parts[0], len.parts[0]);
             }
             ("trap" | "debugtrap" | "ubsantrap", _) => _ = self.library_call("abort", &[]),
             ("modf" | "frexp" | "sincos", [x]) if x.ty.is_float() => {
@@ -72,16 +72,18 @@ impl Parser<'_> {
             ("load.relative", [table, offset]) => {
                 // The reader has made the table's entries twice as wide.
                 let (base, indices) = (table.parts[0], offset.parts[..].into());
-                let entry = InstKind::Gep { pointee: Type::I16, base, indices };
-                let entry = self.emit(entry, self.opaque_pointer()?);
+                let entry =
+                    self.opaque_pointer().map(|_| self.out().gep(Type::I16, base, indices))?;
                 return self.load_from(entry, ty);
             }
             (_, [.., vector]) if let Some(op) = stem.strip_prefix("vector.reduce.") => {
                 return self.reduce(op, &args, vector, ty);
             }
             (_, [a, b]) if let Some(op) = stem.strip_suffix(".with.overflow") => {
-                let results =
-                    self.with_overflow(op, a.parts[0], b.parts[0]).ok_or_else(|| self.misuse())?;
+                let results = self
+                    .out()
+                    .with_overflow(op, a.parts[0], b.parts[0])
+                    .ok_or_else(|| self.misuse())?;
                 return self.pair_of(results, ty);
             }
             _ => return self.expand(stem, &args, ty),
@@ -113,7 +115,7 @@ impl Parser<'_> {
                 ReduceOp::ALL.iter().find(|op| op.keyword() == word).filter(|_| ty == Type::I32);
             let kind =
                 InstKind::Reduce { op: *op.ok_or_else(|| self.reread())?, vector: vector.parts[0] };
-            return Ok(Operand::whole(ty, self.emit(kind, ty)));
+            return Ok(Operand::whole(ty, self.out().emit(kind, ty)));
         }
         let lanes: Vec<Value> = args.iter().flat_map(|arg| arg.parts.iter().copied()).collect();
         if lanes.iter().any(|&lane| self.type_of(lane) != ty) {
@@ -121,7 +123,7 @@ impl Parser<'_> {
         }
         let total = lanes[1..].iter().try_fold(lanes[0], |total, &lane| {
             match BinaryOp::ALL.iter().find(|op| op.keyword() == word) {
-                Some(&op) => Ok(self.binary_of(op, total, lane)),
+                Some(&op) => Ok(self.out().binary(op, total, lane)),
                 None => self.on_scalars(word, &[total, lane], ty),
             }
         });
@@ -145,8 +147,8 @@ impl Parser<'_> {
                 Some(first)
             }
             Some(_) if stem == "is.constant" => Some(Value::Bool(false)),
-            Some((_, own)) if own.is_int() && ty.is_int() => self.on_integers(stem, args, ty),
-            Some((_, own)) if own.is_float() => self.on_floats(stem, args, ty),
+            Some((_, own)) if own.is_int() && ty.is_int() => self.out().on_integers(stem, args, ty),
+            Some((_, own)) if own.is_float() => self.out().on_floats(stem, args, ty),
             _ => None,
         };
         let value = formula.or_else(|| self.of_math(stem, args, ty));
@@ -172,7 +174,7 @@ impl Parser<'_> {
             ("lround" | "llround" | "lrint" | "llrint", &[x]) if result.is_int() => {
                 let x = self.as_float(x, Type::DOUBLE);
                 let rounded = self.library_call(stem, &[x])?;
-                return Some(self.resized(rounded, result, CastOp::SExt));
+                return Some(self.out().resized(rounded, result, CastOp::SExt));
             }
             _ => stem,
         };
@@ -189,14 +191,14 @@ impl Parser<'_> {
         let stored = if stem == "modf" { Type::DOUBLE } else { Type::I32 };
         let args = [self.as_float(x, Type::DOUBLE), self.temporary(stored)?];
         let first = self.library_call(stem, &args).expect("the library has both");
-        let second = self.emit(InstKind::Load { address: args[1] }, stored);
+        let second = self.out().load(args[1], stored);
         let second = if stored.is_float() { self.as_float(second, ty) } else { second };
         Ok([self.as_float(first, ty), second])
     }
 
     fn as_float(&mut self, value: Value, ty: Type) -> Value {
         let op = if ty == Type::DOUBLE { CastOp::FPExt } else { CastOp::FPTrunc };
-        if self.type_of(value) == ty { value } else { self.cast_of(op, value, ty) }
+        if self.type_of(value) == ty { value } else { self.out().cast(op, value, ty) }
     }
 
     /// `None` unless the library has a function of this name that takes these arguments.
@@ -216,7 +218,6 @@ impl Parser<'_> {
                 .entry(known.name)
                 .or_insert_with(|| self.module.add_function(declaration)),
         };
-        let call = InstKind::Call { callee: Callee::Direct(callee), args: args.into() };
-        self.takes(callee, args, result).then(|| self.emit(call, result))
+        self.takes(callee, args, result).then(|| self.out().call(callee, args.into(), result))
     }
 }

@@ -57,9 +57,7 @@ pub(super) struct Body<'a> {
     /// The names to keep: all but those of instructions that the IR has not as one.
     pub definitions: Vec<(Key<'a>, Meaning)>,
     pub layout: Vec<BlockId>,
-    /// What goes to the end of the entry block, wherever it was written.
-    pub hoisted: Vec<InstId>,
-    /// The allocas among those, each with the block that it was written in.
+    /// The allocas that have moved to the entry block, each with the block that it was written in.
     pub late_allocas: Vec<(InstId, BlockId)>,
     /// Whether the function gives stack back by `llvm.stackrestore`.
     pub restores_stack: bool,

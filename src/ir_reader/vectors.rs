@@ -20,7 +20,7 @@ impl Parser<'_> {
         if !self.type_of(index).is_int() {
             return Err(misfit(self.so_far()));
         }
-        Ok(self.resized(index, Type::I32, CastOp::ZExt))
+        Ok(self.out().resized(index, Type::I32, CastOp::ZExt))
     }
 
     /// `chosen` if `index` is `lane`.
@@ -29,8 +29,8 @@ impl Parser<'_> {
         if index.is_constant() {
             return if index == lane { chosen } else { otherwise };
         }
-        let is_chosen = self.compare_of(Predicate::Eq, index, lane);
-        self.select_of(is_chosen, chosen, otherwise)
+        let is_chosen = self.out().compare(Predicate::Eq, index, lane);
+        self.out().select(is_chosen, chosen, otherwise)
     }
 
     pub(super) fn insert_element(&mut self) -> Result<Operand> {
@@ -42,7 +42,7 @@ impl Parser<'_> {
         self.build(vector.ty, |parser, lane, (ty, _)| {
             let vector = vector.parts[lane];
             Ok(match parser.keeps_vectors {
-                true => parser.emit(InstKind::InsertElement { vector, element, index }, ty),
+                true => parser.out().emit(InstKind::InsertElement { vector, element, index }, ty),
                 false => parser.pick(index, lane, element, vector),
             })
         })
@@ -54,7 +54,7 @@ impl Parser<'_> {
         if self.keeps_vectors {
             return Ok(Operand::whole(
                 ty,
-                self.emit(InstKind::ExtractElement { vector: first, index }, ty),
+                self.out().emit(InstKind::ExtractElement { vector: first, index }, ty),
             ));
         }
         let others = vector.parts.iter().enumerate().skip(1);
@@ -77,7 +77,7 @@ impl Parser<'_> {
         );
         self.map(ty, &[order], |parser, index, ty| match index[0] {
             Value::Vector(order) if parser.module.vectors[order].splat() == Some(Value::Int(0)) => {
-                Ok(parser.emit(InstKind::Broadcast(lanes[0]), ty))
+                Ok(parser.out().emit(InstKind::Broadcast(lanes[0]), ty))
             }
             _ if parser.keeps_vectors => Err(parser.reread()),
             Value::Undef(_) => Ok(Value::Undef(ty)),
@@ -91,8 +91,9 @@ impl Parser<'_> {
         let types = &self.module.types;
         let [source, target] = [from.ty, to].map(|ty| types.lanes(ty).1);
         if self.keeps_vectors {
-            return self
-                .map(to, &[from], |parser, it, ty| Ok(parser.cast_of(CastOp::BitCast, it[0], ty)));
+            return self.map(to, &[from], |parser, it, ty| {
+                Ok(parser.out().cast(CastOp::BitCast, it[0], ty))
+            });
         }
         let (own, width) = (source.width() as usize, target.width() as usize);
         if own * from.parts.len() != width * self.leaves(to)?.len()
@@ -100,18 +101,20 @@ impl Parser<'_> {
         {
             return Err(misfit(self.so_far()));
         }
-        let lanes: Vec<Value> = from.parts.iter().map(|&part| self.bits_of(part)).collect();
+        let lanes: Vec<Value> = from.parts.iter().map(|&part| self.out().bits_of(part)).collect();
         self.build(to, |parser, index, _| {
             let (first, mut sum) = (index * width, None);
             let overlapping = first / own..(first + width).div_ceil(own);
             for (lane, &bits) in overlapping.clone().zip(&lanes[overlapping]) {
-                let low = parser.shifted(BinaryOp::LShr, bits, first.saturating_sub(lane * own));
-                let sized = parser.resized(low, Type::int(width as u32), CastOp::ZExt);
+                let low =
+                    parser.out().shifted(BinaryOp::LShr, bits, first.saturating_sub(lane * own));
+                let sized = parser.out().resized(low, Type::int(width as u32), CastOp::ZExt);
                 let placed =
-                    parser.shifted(BinaryOp::Shl, sized, (lane * own).saturating_sub(first));
-                sum = Some(sum.map_or(placed, |sum| parser.binary_of(BinaryOp::Or, sum, placed)));
+                    parser.out().shifted(BinaryOp::Shl, sized, (lane * own).saturating_sub(first));
+                sum =
+                    Some(sum.map_or(placed, |sum| parser.out().binary(BinaryOp::Or, sum, placed)));
             }
-            Ok(parser.cast_of(CastOp::BitCast, sum.expect("a lane has bits"), target))
+            Ok(parser.out().cast(CastOp::BitCast, sum.expect("a lane has bits"), target))
         })
     }
 
@@ -125,7 +128,7 @@ impl Parser<'_> {
                 true => parser.module.vector_constant(Type::I32, (0..LANES as i32).map(Value::Int)),
                 false => Value::Int(lane as i32),
             };
-            Ok(parser.emit(InstKind::Gep { pointee, base, indices: smallvec![index] }, ty))
+            Ok(parser.out().emit(InstKind::Gep { pointee, base, indices: smallvec![index] }, ty))
         })
     }
 
@@ -152,14 +155,14 @@ impl Parser<'_> {
         let spare = self.spare_place(otherwise)?;
         self.map(otherwise.ty, &[addresses, mask, otherwise].map(Clone::clone), |parser, it, ty| {
             let Some(spare) = spare else {
-                return Ok(parser.emit(
+                return Ok(parser.out().emit(
                     InstKind::Gather { addresses: it[0], mask: it[1], otherwise: it[2] },
                     ty,
                 ));
             };
-            let address = parser.select_of(it[1], it[0], spare);
-            let loaded = parser.emit(InstKind::Load { address }, ty);
-            Ok(parser.select_of(it[1], loaded, it[2]))
+            let address = parser.out().select(it[1], it[0], spare);
+            let loaded = parser.out().load(address, ty);
+            Ok(parser.out().select(it[1], loaded, it[2]))
         })
     }
 
@@ -176,10 +179,10 @@ impl Parser<'_> {
                     None => InstKind::Scatter { values: it[0], addresses: it[1], mask: it[2] },
                     Some(spare) => InstKind::Store {
                         value: it[0],
-                        address: parser.select_of(it[2], it[1], spare),
+                        address: parser.out().select(it[2], it[1], spare),
                     },
                 };
-                Ok(parser.emit(kind, Type::VOID))
+                Ok(parser.out().emit(kind, Type::VOID))
             });
         stores.map(drop)
     }

@@ -12,7 +12,7 @@ use super::parser::Parser;
 use crate::diagnostic::Result;
 use crate::ir::BinaryOp::{self, *};
 use crate::ir::Predicate::{self, *};
-use crate::ir::{CastOp, Type, Value};
+use crate::ir::{Builder, CastOp, Type, Value};
 
 type Halves = [Value; 2];
 
@@ -32,10 +32,10 @@ impl Parser<'_> {
 
     /// An integer of any width, extended to 128 bits.
     fn halves(&mut self, integer: &Operand, extension: CastOp) -> Halves {
-        let first = self.resized(integer.parts[0], Type::I64, extension);
+        let first = self.out().resized(integer.parts[0], Type::I64, extension);
         match integer.parts[..] {
-            [_, high] => [first, self.resized(high, Type::I64, extension)],
-            _ if extension == CastOp::SExt => [first, self.with(AShr, first, 63)],
+            [_, high] => [first, self.out().resized(high, Type::I64, extension)],
+            _ if extension == CastOp::SExt => [first, self.out().binary_with(AShr, first, 63)],
             _ => [first, Value::zero(Type::I64)],
         }
     }
@@ -44,9 +44,9 @@ impl Parser<'_> {
     fn truncated(&mut self, [low, high]: Halves, ty: Type) -> Operand {
         match self.high_half(ty) {
             Some(half) => {
-                Operand { ty, parts: smallvec![low, self.resized(high, half, CastOp::ZExt)] }
+                Operand { ty, parts: smallvec![low, self.out().resized(high, half, CastOp::ZExt)] }
             }
-            None => Operand::whole(ty, self.resized(low, ty, CastOp::ZExt)),
+            None => Operand::whole(ty, self.out().resized(low, ty, CastOp::ZExt)),
         }
     }
 
@@ -74,69 +74,78 @@ impl Parser<'_> {
             Sge => Uge,
             other => other,
         };
-        let by_low = self.compare_of(without_sign, a.parts[0], b.parts[0]);
-        let by_high = self.compare_of(predicate, a.parts[1], b.parts[1]);
-        let is_tie = self.compare_of(Eq, a.parts[1], b.parts[1]);
-        Operand::whole(Type::I1, self.select_of(is_tie, by_low, by_high))
+        let by_low = self.out().compare(without_sign, a.parts[0], b.parts[0]);
+        let by_high = self.out().compare(predicate, a.parts[1], b.parts[1]);
+        let is_tie = self.out().compare(Eq, a.parts[1], b.parts[1]);
+        Operand::whole(Type::I1, self.out().select(is_tie, by_low, by_high))
     }
 
     pub(super) fn wide_binary(&mut self, op: BinaryOp, pair: &[Operand; 2]) -> Result<Operand> {
         let a = self.halves(&pair[0], if op == AShr { CastOp::SExt } else { CastOp::ZExt });
         let b = self.halves(&pair[1], CastOp::ZExt);
-        let result = match op {
-            And | Or | Xor => [0, 1].map(|half| self.binary_of(op, a[half], b[half])),
-            Add | Sub => {
-                let [low, high] = [0, 1].map(|half| self.binary_of(op, a[half], b[half]));
-                let carry = self.compare_of(if op == Add { Ult } else { Ugt }, low, a[0]);
-                let carry = self.resized(carry, Type::I64, CastOp::ZExt);
-                [low, self.binary_of(op, high, carry)]
-            }
-            Mul => {
-                let crossed = [0, 1].map(|half| self.binary_of(Mul, a[half], b[1 - half]));
-                let crossed = self.binary_of(Add, crossed[0], crossed[1]);
-                let carried = self.high_product(a[0], b[0]);
-                [self.binary_of(Mul, a[0], b[0]), self.binary_of(Add, carried, crossed)]
-            }
-            Shl | LShr | AShr => self.wide_shift(op, a, b[0]),
-            _ => return self.refuse_wide(op.keyword()),
+        let Some(result) = self.out().on_halves(op, a, b) else {
+            return self.refuse_wide(op.keyword());
         };
         Ok(self.truncated(result, pair[0].ty))
+    }
+}
+
+impl Builder<'_> {
+    fn on_halves(&mut self, op: BinaryOp, a: Halves, b: Halves) -> Option<Halves> {
+        Some(match op {
+            And | Or | Xor => [0, 1].map(|half| self.binary(op, a[half], b[half])),
+            Add | Sub => {
+                let [low, high] = [0, 1].map(|half| self.binary(op, a[half], b[half]));
+                let carry = self.compare(if op == Add { Ult } else { Ugt }, low, a[0]);
+                let carry = self.resized(carry, Type::I64, CastOp::ZExt);
+                [low, self.binary(op, high, carry)]
+            }
+            Mul => {
+                let crossed = [0, 1].map(|half| self.binary(Mul, a[half], b[1 - half]));
+                let crossed = self.binary(Add, crossed[0], crossed[1]);
+                let carried = self.high_product(a[0], b[0]);
+                [self.binary(Mul, a[0], b[0]), self.binary(Add, carried, crossed)]
+            }
+            Shl | LShr | AShr => self.wide_shift(op, a, b[0]),
+            _ => return None,
+        })
     }
 
     /// Bits 64 to 127 of a product, by long multiplication with digits of 32 bits.
     fn high_product(&mut self, a: Value, b: Value) -> Value {
-        let digits =
-            |parser: &mut Self, it| [parser.with(And, it, 0xffff_ffff), parser.with(LShr, it, 32)];
-        let multiply_add = |parser: &mut Self, x, y, addend| {
-            let product = parser.binary_of(Mul, x, y);
-            parser.binary_of(Add, product, addend)
+        let digits = |out: &mut Self, it| {
+            [out.binary_with(And, it, 0xffff_ffff), out.binary_with(LShr, it, 32)]
+        };
+        let multiply_add = |out: &mut Self, x, y, addend| {
+            let product = out.binary(Mul, x, y);
+            out.binary(Add, product, addend)
         };
         let ([a0, a1], [b0, b1]) = (digits(self, a), digits(self, b));
-        let lowest = self.binary_of(Mul, a0, b0);
-        let carry = self.with(LShr, lowest, 32);
+        let lowest = self.binary(Mul, a0, b0);
+        let carry = self.binary_with(LShr, lowest, 32);
         let first_row = multiply_add(self, a1, b0, carry);
         let [middle, upper] = digits(self, first_row);
         let second_row = multiply_add(self, a0, b1, middle);
-        let carry = self.with(LShr, second_row, 32);
+        let carry = self.binary_with(LShr, second_row, 32);
         let top = multiply_add(self, a1, b1, upper);
-        self.binary_of(Add, top, carry)
+        self.binary(Add, top, carry)
     }
 
     /// Bits move out of the `source` half into the `target` half.
     fn wide_shift(&mut self, op: BinaryOp, [low, high]: Halves, distance: Value) -> Halves {
         let (source, target, forward, back) =
             if op == Shl { (low, high, Shl, LShr) } else { (high, low, LShr, Shl) };
-        let near = self.with(And, distance, 63);
+        let near = self.binary_with(And, distance, 63);
         // A shift by `64 - near` takes two steps, since one by 64 is not defined.
-        let (stepped, rest) = (self.with(back, source, 1), self.with(Xor, near, 63));
+        let (stepped, rest) = (self.binary_with(back, source, 1), self.binary_with(Xor, near, 63));
         let (crossing, staying) =
-            (self.binary_of(back, stepped, rest), self.binary_of(forward, target, near));
-        let (shifted, joined) =
-            (self.binary_of(op, source, near), self.binary_of(Or, staying, crossing));
-        let fill = if op == AShr { self.with(AShr, high, 63) } else { Value::zero(Type::I64) };
-        let is_far = self.compare_of(Ne, near, distance);
+            (self.binary(back, stepped, rest), self.binary(forward, target, near));
+        let (shifted, joined) = (self.binary(op, source, near), self.binary(Or, staying, crossing));
+        let fill =
+            if op == AShr { self.binary_with(AShr, high, 63) } else { Value::zero(Type::I64) };
+        let is_far = self.compare(Ne, near, distance);
         let (source, target) =
-            (self.select_of(is_far, fill, shifted), self.select_of(is_far, shifted, joined));
+            (self.select(is_far, fill, shifted), self.select(is_far, shifted, joined));
         if op == Shl { [source, target] } else { [target, source] }
     }
 }

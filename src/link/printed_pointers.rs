@@ -8,7 +8,10 @@
 //! So `%s` needs a pointer translated, while `%p` must print it as it is. `__toyc_printed`, in
 //! `runtime/libc`, reads the format to decide.
 
-use crate::ir::{Callee, FuncId, Function, InstKind, Module, Signature, Type, Value};
+use crate::ir::{
+    Builder, Callee, FuncId, Function, Inst, InstKind, Module, Signature, Type, Value,
+};
+use crate::support::source::Span;
 
 pub(super) const HELPER: &str = "__toyc_printed";
 
@@ -18,36 +21,32 @@ pub(super) fn wrap(
     needs_help: fn(&Module, &Function, FuncId, &[Value]) -> bool,
 ) {
     let mut helper = None;
-    for id in module.definition_ids() {
-        let mut function = module.take_function(id);
+    module.each_function(|module, _, function| {
         for block in function.blocks.keys() {
-            for call in std::mem::take(&mut function.blocks[block].insts) {
-                if let InstKind::Call { callee: Callee::Direct(callee), args } =
-                    &function.insts[call].kind
-                    && needs_help(module, &function, *callee, args)
+            let mut out = Builder { module, function, block, span: Span::default() };
+            for call in out.rewrite(block) {
+                let Inst { ref kind, span, .. } = out.function.insts[call];
+                if let InstKind::Call { callee: Callee::Direct(callee), ref args } = *kind
+                    && needs_help(out.module, out.function, callee, args)
                 {
-                    let (callee, mut args, span) =
-                        (*callee, args.clone(), function.insts[call].span);
-                    let (fixed, further) = args.split_at_mut(module.functions[callee].params.len());
+                    let (mut args, count) =
+                        (args.clone(), out.module.functions[callee].params.len());
+                    let (fixed, further) = args.split_at_mut(count);
+                    out.span = span;
                     for (position, arg) in (0..).zip(further) {
-                        if module.types.is_pointer(module.type_of(&function, *arg)) {
-                            let callee =
-                                Callee::Direct(*helper.get_or_insert_with(|| declare(module)));
-                            let args = vec![fixed[fixed.len() - 1], Value::Int(position), *arg];
-                            let bits =
-                                function.new_inst(InstKind::Call { callee, args }, Type::I64, span);
-                            *arg = Value::Inst(*function.blocks[block].insts.push_mut(bits));
+                        if out.module.types.is_pointer(out.type_of(*arg)) {
+                            let helper = *helper.get_or_insert_with(|| declare(out.module));
+                            let args = vec![fixed[count - 1], Value::Int(position), *arg];
+                            *arg = out.call(helper, args, Type::I64);
                         }
                     }
-                    function.insts[call].kind =
+                    out.function.insts[call].kind =
                         InstKind::Call { callee: Callee::Direct(callee), args };
                 }
-                function.blocks[block].insts.push(call);
+                out.keep(call);
             }
         }
-        function.name_new_values();
-        module.functions[id] = function;
-    }
+    });
 }
 
 fn declare(module: &mut Module) -> FuncId {

@@ -5,7 +5,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::ir::{
-    BlockId, Callee, CastOp, FuncId, Function, InstKind, Module, Signature, Type, Value,
+    BlockId, Builder, Callee, CastOp, FuncId, Function, InstKind, Module, Signature, Type, Value,
 };
 use crate::support::id::EntityRef;
 use crate::support::source::Span;
@@ -49,23 +49,24 @@ pub(super) fn replace(module: &mut Module) {
 fn dispatcher(module: &mut Module, signature: &Signature, targets: &[FuncId]) -> FuncId {
     let (span, count) = (Span::default(), signature.params.len() - 1);
     let mut function = Function { is_internal: true, ..Function::declared("dispatch", signature) };
-    let [entry, nowhere] = [(); 2].map(|()| function.new_block(InstKind::Unreachable, span));
-    let pointer = InstKind::Cast { op: CastOp::PtrToInt, value: Value::Param(count as u32) };
-    let pointer = function.append(entry, pointer, Type::I32);
-    function.blocks[entry].insts.pop();
-
     let could_be = |target: &Function| {
         let agree =
             |(own, given): (&crate::ir::Param, &Type)| own.ty.is_float() == given.is_float();
         target.params.len() <= count && target.params.iter().zip(&signature.params).all(agree)
     };
+    let targets = Vec::from_iter(targets.iter().filter(|&&it| could_be(&module.functions[it])));
+
+    let [entry, nowhere] = [(); 2].map(|()| function.new_block(InstKind::Unreachable, span));
+    let mut out = Builder::before_exit(module, &mut function, entry);
+    let pointer = out.cast(CastOp::PtrToInt, Value::Param(count as u32), Type::I32);
     let mut cases = Vec::new();
-    for &target in targets.iter().filter(|&&target| could_be(&module.functions[target])) {
-        let block = function.new_block(InstKind::Unreachable, span);
-        function.return_call(block, target, (0..count as u32).map(Value::Param).collect());
-        cases.push((number(target), block));
+    for &target in targets {
+        out.block = out.new_block();
+        out.return_call(target, (0..count as u32).map(Value::Param).collect());
+        cases.push((number(target), out.block));
     }
-    function.switch(entry, pointer, &mut cases, nowhere, span);
+    out.block = entry;
+    out.switch(pointer, &mut cases, nowhere);
     module.add_function(function)
 }
 

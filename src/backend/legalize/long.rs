@@ -1,22 +1,23 @@
 //! Arithmetic on 64 bits, made of that on 32. (Warren, *Hacker's Delight*, 2-16 and 2-17.)
 
-use super::builder::{Builder, Words, ZERO, constant};
+use super::words::{Words, ZERO, constant};
 use crate::ir::BinaryOp::{self, *};
+use crate::ir::Builder;
 use crate::ir::Predicate::{self, *};
 use crate::ir::{CastOp, Outcomes, Type, Value};
 use crate::runtime::LONG_DIVISION_NUMERATOR;
 
 impl Builder<'_> {
-    pub fn long_op(&mut self, op: BinaryOp, a: Words, b: Words) -> Words {
+    pub(super) fn long_op(&mut self, op: BinaryOp, a: Words, b: Words) -> Words {
         match op {
             Add | Sub => {
                 let [low, high] = [0, 1].map(|half| self.op(op, a[half], b[half]));
                 let carry = if op == Add {
-                    self.compare(Ult, low, b[0])
+                    self.holds(Ult, low, b[0])
                 } else {
-                    self.compare(Ult, a[0], b[0])
+                    self.holds(Ult, a[0], b[0])
                 };
-                let carry = self.cast(CastOp::ZExt, carry, Type::I32);
+                let carry = self.convert(CastOp::ZExt, carry, Type::I32);
                 [low, self.op(op, high, carry)]
             }
             Mul => self.product(a, b),
@@ -38,14 +39,14 @@ impl Builder<'_> {
     }
 
     /// `sign` is 0 or -1.
-    pub fn negated_if(&mut self, words: Words, sign: Value) -> Words {
+    pub(super) fn negated_if(&mut self, words: Words, sign: Value) -> Words {
         let flipped = self.long_op(Xor, words, [sign; 2]);
         self.long_op(Sub, flipped, [sign; 2])
     }
 
     /// The machine has the whole product of two words.
     fn product(&mut self, a: Words, b: Words) -> Words {
-        let [x, y] = [a, b].map(|words| self.cast(CastOp::ZExt, words[0], Type::I64));
+        let [x, y] = [a, b].map(|words| self.convert(CastOp::ZExt, words[0], Type::I64));
         let whole = self.op(Mul, x, y);
         let [low, high] = self.split(whole);
         let crossed = [self.op(Mul, a[0], b[1]), self.op(Mul, a[1], b[0])];
@@ -70,7 +71,7 @@ impl Builder<'_> {
         let kept = self.op(forward, other, near);
         let mixed = self.op(Or, kept, crossing);
         let emptied = if op == AShr { self.with(AShr, source, 31) } else { ZERO };
-        let is_far = self.compare(Ne, far, ZERO);
+        let is_far = self.holds(Ne, far, ZERO);
         let [source, other] = self.select_words(is_far, [emptied, shifted], [shifted, mixed]);
         if op == Shl { [source, other] } else { [other, source] }
     }
@@ -109,11 +110,11 @@ impl Builder<'_> {
         [self.long_op(Add, quotient, one), self.long_op(Sub, rest, divisor)]
     }
 
-    pub fn long_compare(&mut self, predicate: Predicate, a: Words, b: Words) -> Value {
+    pub(super) fn long_compare(&mut self, predicate: Predicate, a: Words, b: Words) -> Value {
         if matches!(predicate, Eq | Ne) {
             let [low, high] = self.long_op(Xor, a, b);
             let differences = self.op(Or, low, high);
-            return self.compare(predicate, differences, ZERO);
+            return self.holds(predicate, differences, ZERO);
         }
         let outcomes = predicate.outcomes();
         let unsigned = [Ult, Ule, Ugt, Uge]
@@ -124,11 +125,11 @@ impl Builder<'_> {
             && predicate.is_signed()
             && outcomes.contains(Outcomes::EQUAL) == outcomes.contains(Outcomes::GREATER)
         {
-            return self.compare(predicate, a[1], ZERO);
+            return self.holds(predicate, a[1], ZERO);
         }
-        let is_tied = self.compare(Eq, a[1], b[1]);
+        let is_tied = self.holds(Eq, a[1], b[1]);
         let [by_low, by_high] =
-            [self.compare(unsigned, a[0], b[0]), self.compare(predicate, a[1], b[1])];
-        self.select(is_tied, by_low, by_high)
+            [self.holds(unsigned, a[0], b[0]), self.holds(predicate, a[1], b[1])];
+        self.choose(is_tied, by_low, by_high)
     }
 }

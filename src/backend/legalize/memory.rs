@@ -2,9 +2,10 @@
 
 use smallvec::smallvec;
 
-use super::builder::{Builder, Words, ZERO};
+use super::words::{Words, ZERO};
 use crate::ir::BinaryOp::{And, LShr, Or, Shl};
-use crate::ir::{CastOp, InstKind, Type, Value};
+use crate::ir::Builder;
+use crate::ir::{CastOp, Type, Value};
 
 /// The offset and type of each access that a value of `bytes` takes.
 fn pieces(bytes: u32) -> impl Iterator<Item = (u32, Type)> {
@@ -16,22 +17,17 @@ fn pieces(bytes: u32) -> impl Iterator<Item = (u32, Type)> {
 
 impl Builder<'_> {
     /// A pointer to a `ty` that lies `offset` bytes after `base`. That is a multiple of its size.
-    pub fn piece_at(&mut self, base: Value, offset: u32, ty: Type) -> Value {
+    pub(super) fn piece_at(&mut self, base: Value, offset: u32, ty: Type) -> Value {
         let pointer = self.module.types.pointer_to(ty);
-        let (base, index) = (self.cast(CastOp::BitCast, base, pointer), 8 * offset / ty.width());
-        let indices = smallvec![Value::Int(index as i32)];
-        if offset == 0 {
-            base
-        } else {
-            self.emit(InstKind::Gep { pointee: ty, base, indices }, pointer)
-        }
+        let (base, index) = (self.convert(CastOp::BitCast, base, pointer), 8 * offset / ty.width());
+        if offset == 0 { base } else { self.gep(ty, base, smallvec![Value::Int(index as i32)]) }
     }
 
-    pub fn load_words(&mut self, base: Value, ty: Type) -> Words {
+    pub(super) fn load_words(&mut self, base: Value, ty: Type) -> Words {
         let mut words = [ZERO; 2];
         for (offset, piece) in pieces(ty.width().div_ceil(8)) {
             let address = self.piece_at(base, offset, piece);
-            let loaded = self.emit(InstKind::Load { address }, piece);
+            let loaded = self.load(address, piece);
             let (word, half) = (self.split(loaded)[0], offset as usize / 4);
             let placed = self.with(Shl, word, 8 * (offset % 4));
             words[half] = self.op(Or, words[half], placed);
@@ -39,7 +35,7 @@ impl Builder<'_> {
         if ty.width().is_multiple_of(8) { words } else { self.wrapped(words, ty) }
     }
 
-    pub fn store_words(&mut self, base: Value, words: Words, ty: Type) {
+    pub(super) fn store_words(&mut self, base: Value, words: Words, ty: Type) {
         for (offset, piece) in pieces(ty.width().div_ceil(8)) {
             let word = self.with(LShr, words[offset as usize / 4], 8 * (offset % 4));
             // The store drops the upper bits anyway.
@@ -49,7 +45,7 @@ impl Builder<'_> {
                 .filter(|&(_, mask)| mask as u32 == piece.wrap(u64::MAX) as u32);
             let value = self.joined([masked.map_or(word, |(unmasked, _)| unmasked), ZERO], piece);
             let address = self.piece_at(base, offset, piece);
-            self.emit(InstKind::Store { value, address }, Type::VOID);
+            self.store(value, address);
         }
     }
 }

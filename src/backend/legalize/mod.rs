@@ -21,13 +21,13 @@
 //! return or a `bitcast`, and taken apart just after the opposite.
 //! The two methods are those of LLVM's `DAGTypeLegalizer`. A SysY program needs none of this.
 
-mod builder;
 mod conversions;
 mod function_pointers;
 mod long;
 mod memory;
 mod pointers;
 mod rewrite;
+mod words;
 
 use crate::ir::Module;
 

@@ -2,8 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::builder::{Builder, Words, ZERO, constant};
+use super::words::{Words, ZERO, constant};
 use crate::ir::BinaryOp::{self, *};
+use crate::ir::Builder;
 use crate::ir::{
     BlockId, CastOp, Function, Inst, InstId, InstKind, Module, Replacements, Type, Value,
 };
@@ -50,9 +51,8 @@ pub(super) fn run(module: &mut Module, function: &mut Function) {
     let order = function.prune().reverse_postorder();
     let (is_variable, span) = (function.local_variables(module), function.span);
     let (words, replacements, phis) = Default::default();
-    let out = Builder { module, function, insts: Vec::new(), span };
+    let out = Builder { module, function, block: BlockId::ENTRY, span };
     let mut rewriter = Rewriter { out, is_variable, words, replacements, phis };
-    rewriter.split_params();
     order.into_iter().for_each(|block| rewriter.block(block));
     rewriter.fill_phis();
     rewriter.replacements.apply(function);
@@ -79,16 +79,19 @@ impl Rewriter<'_> {
     }
 
     fn block(&mut self, block: BlockId) {
-        for id in std::mem::take(&mut self.out.function.blocks[block].insts) {
+        let old = self.out.rewrite(block);
+        if block == BlockId::ENTRY {
+            self.split_params();
+        }
+        for id in old {
             let inst = &self.out.function.insts[id];
             if is_legal(self.out.module, self.out.function, &self.is_variable, inst) {
-                self.out.insts.push(id);
+                self.out.keep(id);
             } else {
                 self.out.span = inst.span;
                 self.rewrite(id, inst.clone());
             }
         }
-        self.out.function.blocks[block].insts = std::mem::take(&mut self.out.insts);
     }
 
     fn words(&mut self, value: Value) -> Words {
@@ -122,17 +125,14 @@ impl Rewriter<'_> {
     fn rewrite(&mut self, id: InstId, Inst { kind, ty, .. }: Inst) {
         let words = match kind {
             InstKind::Alloca(contents, _) if self.is_variable[id] => {
-                let pointer = self.out.module.types.pointer_to(Type::I32);
-                let variables = self.for_each_word(contents, |out, _| {
-                    out.emit(InstKind::Alloca(Type::I32, None), pointer)
-                });
+                let variables = self.for_each_word(contents, |out, _| out.alloca(Type::I32, None));
                 self.words.insert(Value::Inst(id), variables);
                 return;
             }
             InstKind::Load { address } => match self.variable(address) {
-                Some(variables) => self.for_each_word(ty, |out, half| {
-                    out.emit(InstKind::Load { address: variables[half] }, Type::I32)
-                }),
+                Some(variables) => {
+                    self.for_each_word(ty, |out, half| out.load(variables[half], Type::I32))
+                }
                 None => self.out.load_words(address, ty),
             },
             InstKind::Store { value, address } => return self.store(id, value, address),
@@ -149,7 +149,7 @@ impl Rewriter<'_> {
                 let result = if is_long {
                     self.out.long_compare(predicate, a, b)
                 } else {
-                    self.out.compare(predicate, a[0], b[0])
+                    self.out.holds(predicate, a[0], b[0])
                 };
                 return self.replacements.insert(id, result);
             }
@@ -187,7 +187,7 @@ impl Rewriter<'_> {
             }
         });
         self.out.function.insts[id].kind = kind;
-        self.out.insts.push(id);
+        self.out.keep(id);
         if is_illegal(ty) {
             self.words.insert(Value::Inst(id), self.out.split(Value::Inst(id)));
         }
@@ -196,9 +196,9 @@ impl Rewriter<'_> {
     fn store(&mut self, id: InstId, value: Value, address: Value) {
         let ty = self.out.type_of(value);
         if !ty.is_int() {
-            self.out.insts.push(id);
+            self.out.keep(id);
             let address = self.out.piece_at(address, 4, Type::I32);
-            self.out.emit(InstKind::Store { value: ZERO, address }, Type::VOID);
+            self.out.store(ZERO, address);
             return;
         }
         let words = self.words(value);
@@ -231,7 +231,7 @@ impl Rewriter<'_> {
             CastOp::ZExt => return self.words(value),
             CastOp::SExt => self.signed_words(value),
             CastOp::FPToSI | CastOp::FPToUI if ty.width() > 32 => {
-                let value = self.out.cast(CastOp::FPExt, value, Type::DOUBLE);
+                let value = self.out.convert(CastOp::FPExt, value, Type::DOUBLE);
                 if op == CastOp::FPToSI {
                     self.out.double_to_signed(value)
                 } else {
@@ -239,7 +239,7 @@ impl Rewriter<'_> {
                 }
             }
             CastOp::FPToSI | CastOp::FPToUI | CastOp::PtrToInt => {
-                [self.out.cast(op, value, Type::I32), ZERO]
+                [self.out.convert(op, value, Type::I32), ZERO]
             }
             _ => self.words(value),
         };
@@ -253,7 +253,7 @@ impl Rewriter<'_> {
             CastOp::BitCast => self.out.joined(words, ty),
             _ if is_long && ty == Type::DOUBLE => self.out.long_to_double(words, is_signed),
             _ if is_long && ty == Type::FLOAT => self.out.long_to_float(words, is_signed),
-            _ => self.out.cast(op, words[0], ty),
+            _ => self.out.convert(op, words[0], ty),
         }
     }
 

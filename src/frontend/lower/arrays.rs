@@ -51,15 +51,15 @@ impl Lowering<'_> {
         if index.0.integer().is_some_and(|constant| constant >= 0) {
             return;
         }
-        let [negative, rest] = [(); 2].map(|()| self.builder.new_block());
+        let [negative, rest] = [(); 2].map(|()| self.layout.new_block());
         let is_negative = self.test(BinaryOp::Lt, index, span);
-        self.builder.branch(is_negative, negative, rest, span);
-        self.builder.start(negative);
+        self.at(span).branch(is_negative, negative, rest);
+        self.layout.start(negative);
         let signature = Signature { result: Type::VOID, params: Vec::new(), is_variadic: false };
         let handler = self.import_function(NEGATIVE_INDEX_SYMBOL, &signature, Span::default());
         self.emit_call(handler, signature, Vec::new(), span);
-        self.builder.emit(InstKind::Unreachable, Type::VOID, span);
-        self.builder.start(rest);
+        self.at(span).end_with(InstKind::Unreachable);
+        self.layout.start(rest);
     }
 
     /// The IR takes an index as signed.
@@ -76,11 +76,8 @@ impl Lowering<'_> {
     }
 
     pub(super) fn gep(&mut self, base: Value, indices: SmallVec<[Value; 2]>, span: Span) -> Value {
-        let (pointee, types) = (self.pointee_of(base), &mut self.module.types);
-        let ty = types.pointer_to(
-            types.gep_target(pointee, &indices).expect("the checker has seen the types"),
-        );
-        self.builder.emit(InstKind::Gep { pointee, base, indices }, ty, span)
+        let pointee = self.pointee_of(base);
+        self.at(span).gep(pointee, base, indices)
     }
 
     pub(super) fn initialize_parts(
@@ -108,7 +105,8 @@ impl Lowering<'_> {
                 zeros.next_if(|&offset| offset <= end).filter(|&offset| offset < end)
             {
                 let place = self.part_at((address, ty), offset, scalar, span);
-                self.builder.store(Value::zero(self.pointee_of(place)), place, span);
+                let zero = Value::zero(self.pointee_of(place));
+                self.at(span).store(zero, place);
             }
             part.into_iter().for_each(|&part| self.initialize_part(address, ty, part, span));
         }
@@ -140,19 +138,20 @@ impl Lowering<'_> {
     fn clear_array(&mut self, array: Value, count: i32, span: Span) {
         let first = self.first_scalar(array, span);
         let counter = self.alloca(Type::I32, span);
-        self.builder.store(Value::Int(0), counter, span);
-        let [body, done] = [(); 2].map(|()| self.builder.new_block());
-        self.builder.jump(body, span);
+        self.at(span).store(Value::Int(0), counter);
+        let [body, done] = [(); 2].map(|()| self.layout.new_block());
+        self.at(span).jump(body);
 
-        self.builder.start(body);
+        self.layout.start(body);
         let index = self.load(counter, span);
         let element = self.gep(first, smallvec![index], span);
-        self.builder.store(Value::zero(self.pointee_of(element)), element, span);
+        let zero = Value::zero(self.pointee_of(element));
+        self.at(span).store(zero, element);
         let next = self.arithmetic(BinaryOp::Add, Ty::INT, [index, Value::Int(1)], span);
-        self.builder.store(next, counter, span);
+        self.at(span).store(next, counter);
         let has_more = self.arithmetic(BinaryOp::Lt, Ty::INT, [next, Value::Int(count)], span);
-        self.builder.branch(has_more, body, done, span);
-        self.builder.start(done);
+        self.at(span).branch(has_more, body, done);
+        self.layout.start(done);
     }
 
     /// The address of the part of type `wanted` that lies at `offset` in the variable.

@@ -3,7 +3,7 @@
 use super::{Lowering, Typed};
 use crate::frontend::arithmetic::{self, cast};
 use crate::frontend::ast::{BinaryOp, Ty};
-use crate::ir::{CastOp, InstKind, Type, Value};
+use crate::ir::{CastOp, Type, Value};
 use crate::support::source::Span;
 
 impl Lowering<'_> {
@@ -32,7 +32,7 @@ impl Lowering<'_> {
     }
 
     pub(super) fn cast(&mut self, op: CastOp, value: Value, to: Type, span: Span) -> Value {
-        self.builder.emit(InstKind::Cast { op, value }, to, span)
+        self.at(span).cast(op, value, to)
     }
 
     pub(super) fn cast_pointer(&mut self, pointer: Value, to: Type, span: Span) -> Value {

@@ -76,7 +76,7 @@ impl Lowering<'_> {
         match op {
             // 0.0 - x would turn 0.0 into 0.0, not -0.0.
             UnaryOp::Minus if ty.is_floating() => {
-                self.builder.emit(InstKind::FNeg(value), ty.as_number(), span)
+                self.at(span).emit(InstKind::FNeg(value), ty.as_number())
             }
             UnaryOp::Minus => self.arithmetic(BinaryOp::Sub, ty, [number(ty, 0), value], span),
             UnaryOp::BitNot => {
@@ -134,12 +134,8 @@ impl Lowering<'_> {
         span: Span,
     ) -> Value {
         match instruction(op, ty) {
-            Instruction::Binary(op) => {
-                self.builder.emit(InstKind::Binary { op, lhs, rhs }, ty.as_number(), span)
-            }
-            Instruction::Compare(predicate) => {
-                self.builder.emit(InstKind::Compare { predicate, lhs, rhs }, Type::I1, span)
-            }
+            Instruction::Binary(op) => self.at(span).binary(op, lhs, rhs),
+            Instruction::Compare(predicate) => self.at(span).compare(predicate, lhs, rhs),
         }
     }
 
@@ -157,7 +153,7 @@ impl Lowering<'_> {
             return address;
         }
         let value = self.convert(value, ty, span);
-        self.builder.store(value, address, span);
+        self.at(span).store(value, address);
         value
     }
 

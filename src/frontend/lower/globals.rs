@@ -50,7 +50,7 @@ impl<'a> Lowering<'a> {
 
     /// With two dots, it can be no other name.
     fn private_name(&self, name: &str) -> String {
-        let owner = Some(&*self.builder.function.name).filter(|owner| !owner.is_empty());
+        let owner = Some(&*self.layout.function.name).filter(|owner| !owner.is_empty());
         format!("{}.{name}.{}", owner.unwrap_or("toyc"), self.module.globals.len())
     }
 

@@ -5,7 +5,7 @@ use crate::dialect::{Dialect, Rule};
 use crate::frontend::ast::*;
 use crate::frontend::facts::SpecialCall;
 use crate::frontend::format_string::Piece;
-use crate::ir::{Callee, InstKind, Signature, Type, Value};
+use crate::ir::{Signature, Type, Value};
 use crate::runtime::{Builtin, Kind};
 use crate::support::source::{Source, Span};
 
@@ -94,11 +94,7 @@ impl Lowering<'_> {
             match self.print_decimal.filter(|_| builtin == Builtin::PutFloat) {
                 Some(printer) => {
                     let args = vec![self.convert(value, Ty::FLOAT, span)];
-                    self.builder.emit(
-                        InstKind::Call { callee: Callee::Direct(printer), args },
-                        Type::VOID,
-                        span,
-                    )
+                    self.at(span).call(printer, args, Type::VOID)
                 }
                 None => self.call_builtin(builtin, &[value], span),
             };

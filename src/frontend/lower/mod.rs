@@ -23,11 +23,11 @@
 //! arrays, globals and the library, and [`c`] has what SysY lacks.
 
 mod arrays;
-mod builder;
 mod c;
 mod conversions;
 mod expressions;
 mod globals;
+mod layout;
 mod library;
 mod link_names;
 mod statements;
@@ -35,12 +35,12 @@ mod types;
 
 use rustc_hash::FxHashMap;
 
-use self::builder::Builder;
+use self::layout::Layout;
 use crate::dialect::Dialect;
 use crate::frontend::Checked;
 use crate::frontend::ast::*;
 use crate::frontend::facts::{Declared, Facts, Role};
-use crate::ir::{BlockId, FuncId, Function, InstKind, Module, Type, Value};
+use crate::ir::{BlockId, Builder, FuncId, Function, InstKind, Module, Type, Value};
 use crate::support::id::{SecondaryMap, table_for};
 use crate::support::source::{Source, Span};
 
@@ -69,7 +69,7 @@ struct Lowering<'a> {
     print_decimal: Option<FuncId>,
     /// Where each variable and function is.
     addresses: SecondaryMap<DeclId, Option<Value>>,
-    builder: Builder,
+    layout: Layout,
     body: Body<'a>,
 }
 
@@ -107,7 +107,7 @@ impl<'a> Lowering<'a> {
             strings: FxHashMap::default(),
             print_decimal: None,
             addresses: table_for(&ast.decls),
-            builder: Builder::default(),
+            layout: Layout::default(),
             body: Body::default(),
         }
     }
@@ -127,16 +127,16 @@ impl<'a> Lowering<'a> {
         let Value::Function(own) = self.address_of(declared.first) else {
             unreachable!("this is a function")
         };
-        self.builder =
-            Builder::new(Function { span: name.span, ..self.module.functions[own].clone() });
-        self.builder.function.insts.reserve(self.likely_size(body));
+        self.layout =
+            Layout::new(Function { span: name.span, ..self.module.functions[own].clone() });
+        self.layout.function.insts.reserve(self.likely_size(body));
 
         // Every `return` stores its value in one slot, and jumps to one block that returns it.
-        let exit = self.builder.new_block();
-        self.builder.place(exit);
-        self.builder.name(exit, "label_ret");
+        let exit = self.layout.new_block();
+        self.layout.place(exit);
+        self.layout.name(exit, "label_ret");
         let result = self.facts.types.signature(declared.ty).expect("this is a function").result;
-        let returned = self.builder.function.result;
+        let returned = self.layout.function.result;
         let mut params = (0..).map(Value::Param);
         let slot = match returned {
             Type::VOID => self.is_record(result).then(|| params.next()).flatten(),
@@ -149,7 +149,7 @@ impl<'a> Lowering<'a> {
                 self.addresses[param] = Some(value);
             } else {
                 let address = self.allocate(param);
-                self.builder.store(value, address, self.ast.decls[param].name.span);
+                self.at(self.ast.decls[param].name.span).store(value, address);
             }
         }
         self.statement(body);
@@ -158,11 +158,11 @@ impl<'a> Lowering<'a> {
         let closing_brace = Span { start: end - 1, end };
         // Falling off the end is like a `return` without a value.
         self.leave_function(None, closing_brace);
-        self.builder.switch_to(exit);
+        self.layout.switch_to(exit);
         let slot = slot.filter(|_| returned != Type::VOID);
         let value = slot.map(|slot| self.load(slot, closing_brace));
-        self.builder.emit(InstKind::Return(value), Type::VOID, closing_brace);
-        self.module.functions[own] = std::mem::take(&mut self.builder).finish();
+        self.at(closing_brace).end_with(InstKind::Return(value));
+        self.module.functions[own] = std::mem::take(&mut self.layout).finish();
     }
 
     /// In instructions. An arena that has to grow is copied.
@@ -174,12 +174,13 @@ impl<'a> Lowering<'a> {
 
     /// Without a value, a function that has a result returns 0.
     fn leave_function(&mut self, value: Option<Typed>, span: Span) {
-        let returned = self.builder.function.result;
+        let returned = self.layout.function.result;
         let zero = || (returned != Type::VOID).then(|| (Value::zero(returned), self.body.result));
         if let (Some(value), Some(slot)) = (value.or_else(zero), self.body.slot) {
             self.assign(value, (slot, self.body.result), span);
         }
-        self.builder.jump(self.body.exit, span);
+        let exit = self.body.exit;
+        self.at(span).jump(exit);
     }
 
     fn variable(&mut self, id: DeclId) {
@@ -208,16 +209,24 @@ impl<'a> Lowering<'a> {
     }
 
     fn alloca(&mut self, contents: Type, span: Span) -> Value {
-        let ty = self.module.types.pointer_to(contents);
-        self.builder.emit(InstKind::Alloca(contents, self.variable_align(contents)), ty, span)
+        let align = self.variable_align(contents);
+        self.at(span).alloca(contents, align)
     }
 
     fn load(&mut self, address: Value, span: Span) -> Value {
-        self.builder.emit(InstKind::Load { address }, self.pointee_of(address), span)
+        let ty = self.pointee_of(address);
+        self.at(span).load(address, ty)
+    }
+
+    /// Writes at the end of the current block, for the source text at `span`.
+    #[inline(always)]
+    fn at(&mut self, span: Span) -> Builder<'_> {
+        let Layout { function, current, .. } = &mut self.layout;
+        Builder { module: &mut self.module, function, block: *current, span }
     }
 
     fn type_of(&self, value: Value) -> Type {
-        self.module.type_of(&self.builder.function, value)
+        self.module.type_of(&self.layout.function, value)
     }
 
     fn pointee_of(&self, address: Value) -> Type {

@@ -28,7 +28,7 @@ impl Lowering<'_> {
             StmtKind::Return(value) => {
                 let value = value.map(|value| self.typed(value));
                 self.leave_function(value, span);
-                self.builder.start_unreachable();
+                self.layout.start_unreachable();
             }
             _ => self.statement_of_c(id),
         }
@@ -37,29 +37,29 @@ impl Lowering<'_> {
     /// All arms of an `else if` chain meet in one block.
     fn if_statement(&mut self, id: StmtId) {
         let (arms, otherwise) = self.ast.if_chain(id);
-        let join = self.builder.new_block();
+        let join = self.layout.new_block();
         for (index, &(condition, then)) in arms.iter().enumerate() {
             let is_last = index + 1 == arms.len();
-            let if_true = self.builder.new_block();
+            let if_true = self.layout.new_block();
             let if_false =
-                if is_last && otherwise.is_none() { join } else { self.builder.new_block() };
+                if is_last && otherwise.is_none() { join } else { self.layout.new_block() };
             self.condition(condition, if_true, if_false);
             // As in the lab, a statement's own blocks come before those of the statements in it.
-            self.builder.place(if_true);
+            self.layout.place(if_true);
             if if_false != join {
-                self.builder.place(if_false);
+                self.layout.place(if_false);
             }
             if is_last {
-                self.builder.place(join);
+                self.layout.place(join);
             }
-            self.builder.switch_to(if_true);
+            self.layout.switch_to(if_true);
             self.statement_then_jump(then, join);
-            self.builder.switch_to(if_false);
+            self.layout.switch_to(if_false);
         }
         if let Some(otherwise) = otherwise {
             self.statement_then_jump(otherwise, join);
         }
-        self.builder.switch_to(join);
+        self.layout.switch_to(join);
     }
 
     /// A `while` loop. C's `for` is the same with a `step`, and perhaps without a condition.
@@ -77,24 +77,24 @@ impl Lowering<'_> {
         body: StmtId,
         span: Span,
     ) {
-        let [test, start, exit] = [(); 3].map(|()| self.builder.new_block());
-        self.builder.jump(test, condition.map_or(span, |condition| self.ast.exprs[condition].span));
-        self.builder.start(test);
+        let [test, start, exit] = [(); 3].map(|()| self.layout.new_block());
+        self.at(condition.map_or(span, |condition| self.ast.exprs[condition].span)).jump(test);
+        self.layout.start(test);
         match condition {
             Some(condition) => self.condition(condition, start, exit),
-            None => self.builder.jump(start, span),
+            None => self.at(span).jump(start),
         }
-        self.builder.start(start);
-        let next = step.map_or(test, |_| self.builder.new_block());
-        step.into_iter().for_each(|_| self.builder.place(next));
-        self.builder.place(exit);
+        self.layout.start(start);
+        let next = step.map_or(test, |_| self.layout.new_block());
+        step.into_iter().for_each(|_| self.layout.place(next));
+        self.layout.place(exit);
         self.loop_body(body, next, exit);
         if let Some(step) = step {
-            self.builder.switch_to(next);
+            self.layout.switch_to(next);
             self.expression(step);
-            self.builder.jump(test, self.ast.exprs[step].span);
+            self.at(self.ast.exprs[step].span).jump(test);
         }
-        self.builder.switch_to(exit);
+        self.layout.switch_to(exit);
     }
 
     pub(super) fn loop_body(&mut self, body: StmtId, on_continue: BlockId, on_break: BlockId) {
@@ -107,13 +107,13 @@ impl Lowering<'_> {
     pub(super) fn statement_then_jump(&mut self, id: StmtId, target: BlockId) {
         self.statement(id);
         let end = self.ast.stmts[id].span.end;
-        self.builder.jump(target, Span { start: end - 1, end });
+        self.at(Span { start: end - 1, end }).jump(target);
     }
 
     /// `break` or `continue`. What follows it in its block can never run.
     pub(super) fn leave(&mut self, target: BlockId, span: Span) {
-        self.builder.jump(target, span);
-        self.builder.start_unreachable();
+        self.at(span).jump(target);
+        self.layout.start_unreachable();
     }
 
     /// Ends the current block, and goes on at `if_true` or `if_false`. `&&`, `||` and `!` compute
@@ -121,7 +121,7 @@ impl Lowering<'_> {
     pub(super) fn condition(&mut self, id: ExprId, if_true: BlockId, if_false: BlockId) {
         let Expr { ref kind, span } = self.ast.exprs[id];
         if let Some(constant) = self.facts.constants[id] {
-            return self.builder.jump(if is_true(constant) { if_true } else { if_false }, span);
+            return self.at(span).jump(if is_true(constant) { if_true } else { if_false });
         }
         match *kind {
             ExprKind::Paren(inner) => self.condition(inner, if_true, if_false),
@@ -131,12 +131,12 @@ impl Lowering<'_> {
             ExprKind::Binary { op, .. } if op.is_logical() => {
                 let (mut operand, links) = self.ast.chain(id, |link| link.op == op);
                 for link in links {
-                    let undecided = self.builder.new_block();
+                    let undecided = self.layout.new_block();
                     match op {
                         BinaryOp::And => self.condition(operand, undecided, if_false),
                         _ => self.condition(operand, if_true, undecided),
                     }
-                    self.builder.start(undecided);
+                    self.layout.start(undecided);
                     operand = link.rhs;
                 }
                 self.condition(operand, if_true, if_false);
@@ -144,7 +144,7 @@ impl Lowering<'_> {
             _ => {
                 let value = self.typed(id);
                 let holds = self.test(BinaryOp::Ne, value, span);
-                self.builder.branch(holds, if_true, if_false, span);
+                self.at(span).branch(holds, if_true, if_false);
             }
         }
     }
@@ -153,14 +153,14 @@ impl Lowering<'_> {
     pub(super) fn condition_as_value(&mut self, id: ExprId) -> Value {
         let span = self.ast.exprs[id].span;
         let slot = self.alloca(Type::I32, span);
-        let [if_true, if_false, join] = [(); 3].map(|()| self.builder.new_block());
+        let [if_true, if_false, join] = [(); 3].map(|()| self.layout.new_block());
         self.condition(id, if_true, if_false);
         for (block, value) in [(if_true, 1), (if_false, 0)] {
-            self.builder.start(block);
-            self.builder.store(Value::Int(value), slot, span);
-            self.builder.jump(join, span);
+            self.layout.start(block);
+            self.at(span).store(Value::Int(value), slot);
+            self.at(span).jump(join);
         }
-        self.builder.start(join);
+        self.layout.start(join);
         self.load(slot, span)
     }
 }

@@ -2,7 +2,9 @@
 
 use smallvec::smallvec;
 
-use crate::ir::{CastOp, Function, InstId, InstKind, MemoryOp, Module, Type, Types, Value};
+use crate::ir::{
+    Builder, CastOp, Function, InstId, InstKind, MemoryOp, Module, Type, Types, Value,
+};
 use crate::ir_analysis::linear::Linear;
 use crate::opt::support::alias::variable_type;
 use crate::support::source::Span;
@@ -13,33 +15,26 @@ const MAX_BYTES: u64 = 8 * MAX_PARTS as u64;
 
 pub(super) fn split(module: &mut Module, function: &mut Function) {
     for block in function.blocks.keys() {
-        let mut insts = Vec::new();
-        for id in std::mem::take(&mut function.blocks[block].insts) {
-            let span = function.insts[id].span;
-            if (Splitter { module, function, insts: &mut insts, span }).split(id).is_none() {
-                insts.push(id);
+        let mut out = Builder { module, function, block, span: Span::default() };
+        for id in out.rewrite(block) {
+            out.span = out.function.insts[id].span;
+            if out.split_copy(id).is_none() {
+                out.keep(id);
             }
         }
-        function.blocks[block].insts = insts;
     }
 }
 
-struct Splitter<'a> {
-    module: &'a mut Module,
-    function: &'a mut Function,
-    insts: &'a mut Vec<InstId>,
-    span: Span,
-}
-
-impl Splitter<'_> {
-    fn split(&mut self, call: InstId) -> Option<()> {
+impl Builder<'_> {
+    fn split_copy(&mut self, call: InstId) -> Option<()> {
         let kind = &self.function.insts[call].kind;
         let op = MemoryOp::of(&self.module.functions[kind.callee()?].name)?;
         let InstKind::Call { args, .. } = kind else { return None };
         let (to, what, len) =
             (args[0], args[1], args[2].all_bits().filter(|&len| len <= MAX_BYTES)?);
         let byte = if op == MemoryOp::Set { Some(what.all_bits()?) } else { None };
-        let parts = Some(self.parts([to, what], len)).filter(|parts| parts.len() <= MAX_PARTS)?;
+        let parts =
+            Some(self.parts_of_copy([to, what], len)).filter(|parts| parts.len() <= MAX_PARTS)?;
 
         let value = |&(offset, ty): &(u64, Type)| match byte {
             Some(0) => (offset, Value::zero(ty)),
@@ -51,19 +46,19 @@ impl Splitter<'_> {
                 )
             }
             None => {
-                let address = self.address(what, offset, ty);
-                (offset, self.emit(InstKind::Load { address }, ty))
+                let address = self.part_at(what, offset, ty);
+                (offset, self.load(address, ty))
             }
         };
         for (offset, value) in parts.iter().map(value).collect::<Vec<_>>() {
-            let address = self.address(to, offset, self.module.type_of(self.function, value));
-            self.emit(InstKind::Store { value, address }, Type::VOID);
+            let address = self.part_at(to, offset, self.type_of(value));
+            self.store(value, address);
         }
         Some(())
     }
 
     /// The scalars of a variable at either end, with plain integers for the bytes between them.
-    fn parts(&self, ends: [Value; 2], len: u64) -> Vec<(u64, Type)> {
+    fn parts_of_copy(&self, ends: [Value; 2], len: u64) -> Vec<(u64, Type)> {
         let types = &self.module.types;
         let variable = ends.iter().find_map(|&end| {
             let sum =
@@ -88,26 +83,10 @@ impl Splitter<'_> {
         parts
     }
 
-    fn address(&mut self, base: Value, offset: u64, ty: Type) -> Value {
-        let (bytes, pointer) =
-            (self.module.types.pointer_to(Type::I8), self.module.types.pointer_to(ty));
-        let value = self.emit(
-            InstKind::Gep {
-                pointee: Type::I8,
-                base,
-                indices: smallvec![Value::Int(offset as i32)],
-            },
-            bytes,
-        );
-        if pointer == bytes {
-            value
-        } else {
-            self.emit(InstKind::Cast { op: CastOp::BitCast, value }, pointer)
-        }
-    }
-
-    fn emit(&mut self, kind: InstKind, ty: Type) -> Value {
-        Value::Inst(*self.insts.push_mut(self.function.new_inst(kind, ty, self.span)))
+    fn part_at(&mut self, base: Value, offset: u64, ty: Type) -> Value {
+        let byte = self.gep(Type::I8, base, smallvec![Value::Int(offset as i32)]);
+        let pointer = self.module.types.pointer_to(ty);
+        self.cast(CastOp::BitCast, byte, pointer)
     }
 }
 

@@ -19,7 +19,7 @@ mod classes;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::classes::{Holder, wide_pointers};
-use super::builder::Builder;
+use crate::ir::Builder;
 use crate::ir::{
     BinaryOp, BlockId, CastOp, FuncId, Function, Inst, InstId, InstKind, Module, Step, Type, Value,
 };
@@ -37,10 +37,9 @@ pub(super) fn widen(module: &mut Module) {
         let mut function = module.take_function(id);
         let order = function.prune().reverse_postorder();
         let (is_variable, span) = (function.local_variables(module), function.span);
-        let out = Builder { module, function: &mut function, insts: Vec::new(), span };
+        let out = Builder { module, function: &mut function, block: BlockId::ENTRY, span };
         let (bits, params, phis) = Default::default();
         let mut widener = Widener { out, id, wide: &wide, is_variable, bits, params, phis };
-        widener.change_signature();
         order.into_iter().for_each(|block| widener.block(block));
         widener.fill_phis();
         function.name_new_values();
@@ -88,7 +87,7 @@ impl Widener<'_> {
             let param = Value::Param(index as u32);
             if self.is_wide(param) {
                 let ty = std::mem::replace(&mut self.out.function.params[index].ty, Type::I64);
-                let pointer = self.out.cast(CastOp::IntToPtr, param, ty);
+                let pointer = self.out.convert(CastOp::IntToPtr, param, ty);
                 self.params.insert(param, pointer);
                 self.bits.insert(pointer, param);
             }
@@ -102,18 +101,21 @@ impl Widener<'_> {
 
     fn block(&mut self, block: BlockId) {
         let phi_count = self.out.function.phis(block).len();
-        for id in std::mem::take(&mut self.out.function.blocks[block].insts) {
+        let old = self.out.rewrite(block);
+        if block == BlockId::ENTRY {
+            self.change_signature();
+        }
+        for id in old {
             let Inst { mut kind, ty, span, .. } = self.out.function.insts[id].clone();
             kind.for_each_operand_mut(|value| *value = *self.params.get(value).unwrap_or(value));
             self.out.span = span;
             self.out.function.insts[id].kind = self.rewritten(Value::Inst(id), kind, ty);
-            self.out.insts.push(id);
+            self.out.keep(id);
         }
-        let mut insts = std::mem::take(&mut self.out.insts);
         if phi_count > 0 {
-            insts.sort_by_key(|&id| !matches!(self.out.function.insts[id].kind, InstKind::Phi(_)));
+            let Function { blocks, insts, .. } = self.out.function;
+            blocks[block].insts.sort_by_key(|&id| !matches!(insts[id].kind, InstKind::Phi(_)));
         }
-        self.out.function.blocks[block].insts = insts;
     }
 
     /// What the instruction `own` becomes.
@@ -128,7 +130,7 @@ impl Widener<'_> {
                 InstKind::Compare { predicate, lhs: self.bits(lhs), rhs: self.bits(rhs) }
             }
             InstKind::Cast { op: CastOp::PtrToInt, value } if has_bits(value) => {
-                InstKind::Freeze(self.out.cast(CastOp::Trunc, self.bits[&value], ty))
+                InstKind::Freeze(self.out.convert(CastOp::Trunc, self.bits[&value], ty))
             }
             InstKind::Return(Some(value)) if self.wide.contains(&Holder::Result(self.id)) => {
                 InstKind::Return(Some(self.bits(value)))
@@ -146,7 +148,7 @@ impl Widener<'_> {
             }
             InstKind::Cast { op, value } => {
                 let bits = match op {
-                    CastOp::IntToPtr => self.out.cast(CastOp::ZExt, value, Type::I64),
+                    CastOp::IntToPtr => self.out.convert(CastOp::ZExt, value, Type::I64),
                     _ => self.bits(value),
                 };
                 self.bits.insert(own, bits);
@@ -195,7 +197,7 @@ impl Widener<'_> {
     fn bits(&mut self, pointer: Value) -> Value {
         match self.bits.get(&pointer) {
             Some(&bits) => bits,
-            None => self.out.cast(CastOp::PtrToInt, pointer, Type::I64),
+            None => self.out.convert(CastOp::PtrToInt, pointer, Type::I64),
         }
     }
 
@@ -206,7 +208,7 @@ impl Widener<'_> {
             let variable = &mut self.out.function.insts[id];
             (variable.kind, variable.ty) = (InstKind::Alloca(Type::I64, None), ty);
         }
-        self.out.cast(CastOp::BitCast, address, ty)
+        self.out.convert(CastOp::BitCast, address, ty)
     }
 
     fn advanced(&mut self, bits: Value, step: Step) -> Value {
@@ -214,7 +216,7 @@ impl Widener<'_> {
         let bytes = match step {
             Step::Field { offset } => long(offset),
             Step::Element { index, stride } => {
-                let index = self.out.cast(CastOp::SExt, index, Type::I64);
+                let index = self.out.convert(CastOp::SExt, index, Type::I64);
                 self.out.op(BinaryOp::Mul, index, long(stride))
             }
         };
@@ -227,9 +229,8 @@ impl Widener<'_> {
             let mut incoming = std::mem::take(self.out.function.incoming_mut(phi));
             let mut given = FxHashMap::default();
             for (value, from) in &mut incoming {
+                self.out.block = *from;
                 *value = *given.entry(*from).or_insert_with(|| self.bits(*value));
-                let insts = &mut self.out.function.blocks[*from].insts;
-                insts.splice(insts.len() - 1..insts.len() - 1, self.out.insts.drain(..));
             }
             *self.out.function.incoming_mut(phi) = incoming;
         }

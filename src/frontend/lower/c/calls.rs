@@ -57,6 +57,6 @@ impl Lowering<'_> {
             Value::Function(id) => Callee::Direct(id),
             pointer => Callee::Indirect(pointer),
         };
-        self.builder.emit(InstKind::Call { callee, args }, result, span)
+        self.at(span).emit(InstKind::Call { callee, args }, result)
     }
 }

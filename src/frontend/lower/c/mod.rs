@@ -60,18 +60,18 @@ impl Lowering<'_> {
         let ty = self.facts.type_of[id];
         let lowered = self.value_type(ty);
         let slot = (!ty.is_void()).then(|| self.alloca(lowered, span));
-        let [if_true, if_false, join] = [(); 3].map(|()| self.builder.new_block());
+        let [if_true, if_false, join] = [(); 3].map(|()| self.layout.new_block());
         self.condition(condition, if_true, if_false);
         for (block, arm) in [if_true, if_false].into_iter().zip(arms) {
-            self.builder.start(block);
+            self.layout.start(block);
             let value = self.typed(arm);
             if let Some(slot) = slot {
                 let value = self.convert(value, ty, span);
-                self.builder.store(value, slot, span);
+                self.at(span).store(value, slot);
             }
-            self.builder.jump(join, span);
+            self.at(span).jump(join);
         }
-        self.builder.start(join);
+        self.layout.start(join);
         slot.map_or(Value::Undef(Type::VOID), |slot| self.load(slot, span))
     }
 }

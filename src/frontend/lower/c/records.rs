@@ -5,7 +5,7 @@ use smallvec::smallvec;
 use crate::frontend::ast::*;
 use crate::frontend::facts::{Initial, Role};
 use crate::frontend::lower::Lowering;
-use crate::ir::{Callee, InstKind, MemoryOp, Type, Value};
+use crate::ir::{MemoryOp, Type, Value};
 use crate::support::source::Span;
 
 impl Lowering<'_> {
@@ -51,8 +51,6 @@ impl Lowering<'_> {
         let target = self.pointing_to(target, Ty::CHAR, span);
         let source =
             if op == MemoryOp::Move { self.pointing_to(source, Ty::CHAR, span) } else { source };
-        let args = vec![target, source, Value::int_of(Type::I64, bytes as i64), Value::Bool(false)];
-        let callee = Callee::Direct(self.module.memory_intrinsic(op));
-        self.builder.emit(InstKind::Call { callee, args }, Type::VOID, span);
+        self.at(span).memory_op(op, target, source, Value::int_of(Type::I64, bytes as i64));
     }
 }

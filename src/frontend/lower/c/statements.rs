@@ -31,22 +31,22 @@ impl<'a> Lowering<'a> {
     }
 
     fn do_statement(&mut self, body: StmtId, condition: ExprId, span: Span) {
-        let [start, test, exit] = [(); 3].map(|()| self.builder.new_block());
-        self.builder.jump(start, span);
-        self.builder.start(start);
-        self.builder.place(test);
-        self.builder.place(exit);
+        let [start, test, exit] = [(); 3].map(|()| self.layout.new_block());
+        self.at(span).jump(start);
+        self.layout.start(start);
+        self.layout.place(test);
+        self.layout.place(exit);
         self.loop_body(body, test, exit);
-        self.builder.switch_to(test);
+        self.layout.switch_to(test);
         self.condition(condition, start, exit);
-        self.builder.switch_to(exit);
+        self.layout.switch_to(exit);
     }
 
     pub fn switch(&mut self, id: StmtId, value: ExprId, body: StmtId, span: Span) {
-        let (value, exit) = (self.typed(value), self.builder.new_block());
+        let (value, exit) = (self.typed(value), self.layout.new_block());
         let (ty, mut cases, mut default) = (value.1.promoted(), Vec::new(), exit);
         for &label in self.facts.cases.get(&id).into_iter().flatten() {
-            let block = self.builder.new_block();
+            let block = self.layout.new_block();
             self.body.cases.insert(label, block);
             match self.ast.stmts[label].kind {
                 StmtKind::Case(Some(constant)) => {
@@ -58,19 +58,22 @@ impl<'a> Lowering<'a> {
             }
         }
         let value = self.convert(value, ty, span);
-        self.builder.switch(value, &mut cases, default, span);
+        for block in self.at(span).switch(value, &mut cases, default) {
+            self.layout.place(block);
+        }
+        self.layout.start_unreachable();
         let outer = std::mem::replace(&mut self.body.on_break, exit);
         self.statement_then_jump(body, exit);
         self.body.on_break = outer;
-        self.builder.start(exit);
+        self.layout.start(exit);
     }
 
     fn fall_into(&mut self, block: BlockId, span: Span) {
-        self.builder.jump(block, span);
-        self.builder.start(block);
+        self.at(span).jump(block);
+        self.layout.start(block);
     }
 
     fn label(&mut self, name: &'a str) -> BlockId {
-        *self.body.labels.entry(name).or_insert_with(|| self.builder.new_block())
+        *self.body.labels.entry(name).or_insert_with(|| self.layout.new_block())
     }
 }

@@ -1,6 +1,7 @@
 //! The two calls that handle a whole array or structure. LLVM knows them by name.
 
-use super::{FuncId, Function, Module, Param, Type};
+use super::Builder;
+use crate::ir::{CastOp, FuncId, Function, Module, Param, Type, Value};
 
 /// The arguments are the target, the source or the byte, an `i64` length, and `i1 false`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,6 +17,22 @@ impl MemoryOp {
             "memset" => Some(MemoryOp::Set),
             _ => None,
         }
+    }
+}
+
+impl Builder<'_> {
+    /// `what` is the address to copy from, or the byte to set.
+    pub fn memory_op(&mut self, op: MemoryOp, to: Value, what: Value, len: Value) {
+        let callee = self.module.memory_intrinsic(op);
+        let mut args = vec![to, what, len, Value::Bool(false)];
+        for (index, arg) in args.iter_mut().enumerate() {
+            let ty = self.module.functions[callee].params[index].ty;
+            *arg = match self.type_of(*arg).is_int() && ty.is_int() {
+                true => self.resized(*arg, ty, CastOp::ZExt),
+                false => self.cast(CastOp::BitCast, *arg, ty),
+            };
+        }
+        self.call(callee, args, Type::VOID);
     }
 }
 
