@@ -11,6 +11,7 @@ mod lower;
 mod not_in_language;
 mod operators;
 mod per_variable;
+mod preprocessor;
 mod print_ast;
 mod reporter;
 mod subsets;

@@ -10,7 +10,7 @@ use crate::dialect::{Dialect, Rule};
 use crate::support::source::{File, Source, Span};
 
 #[derive(Clone, Copy)]
-pub(super) struct Piece<'s> {
+pub(in crate::frontend) struct Piece<'s> {
     pub token: Token,
     pub text: &'s str,
     pub span: Span,
@@ -38,7 +38,7 @@ impl<'s> Piece<'s> {
     }
 }
 
-pub(super) struct Lexer<'s> {
+pub(in crate::frontend) struct Lexer<'s> {
     tokens: logos::Lexer<'s, Token>,
     /// The offset of the file in its source.
     start: usize,

@@ -2,16 +2,15 @@
 //! mistakes: [`lexer`] splits the text, [`preprocessor`] carries out directives and expands macros,
 //! and then [`numbers`] and [`strays`] find what the literals and the unknown characters mean.
 
-mod lexer;
-mod numbers;
-mod preprocessor;
-mod strays;
+pub(super) mod lexer;
+pub(super) mod numbers;
+pub(super) mod strays;
 mod token;
 
-use self::preprocessor::Preprocessor;
 pub(super) use self::token::{
     FloatSuffix, FloatingLiteral, IntegerLiteral, Keyword, Literal, Token,
 };
+use super::preprocessor::Preprocessor;
 use super::reporter::Reporter;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::dialect::Dialect;

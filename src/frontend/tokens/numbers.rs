@@ -11,7 +11,7 @@ use crate::support::hex_float;
 use crate::support::source::Span;
 
 /// cminus-f has no octal numbers.
-pub(super) fn number(
+pub(in crate::frontend) fn number(
     text: &str,
     span: Span,
     dialect: Dialect,
@@ -93,7 +93,7 @@ fn malformed(span: Span) -> Diagnostic {
 }
 
 /// `text` has its prefix and its quotes. As on x86, a byte is signed.
-pub(super) fn character(
+pub(in crate::frontend) fn character(
     text: &str,
     span: Span,
     dialect: Dialect,

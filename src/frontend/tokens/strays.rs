@@ -9,7 +9,7 @@ use crate::frontend::reporter::Reporter;
 use crate::support::source::Span;
 
 /// How many bytes at the start of `rest` make one mistake.
-pub(super) fn length(rest: &str) -> usize {
+pub(in crate::frontend) fn length(rest: &str) -> usize {
     let stray = rest.chars().next().unwrap_or_default();
     let run = |belongs: &dyn Fn(char) -> bool| rest.find(|c| !belongs(c)).unwrap_or(rest.len());
     match (stray, LookAlike::of(stray).map(|like| like.meant)) {
@@ -24,7 +24,7 @@ pub(super) fn length(rest: &str) -> usize {
 
 /// Reports `text`, and returns a token to take instead, with its text.
 #[cold]
-pub(super) fn explain<'s>(
+pub(in crate::frontend) fn explain<'s>(
     text: &'s str,
     span: Span,
     reporter: &Reporter,

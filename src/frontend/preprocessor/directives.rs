@@ -7,8 +7,8 @@ use super::macros::Macro;
 use super::{Conditional, Preprocessor, condition};
 use crate::diagnostic::{Code, Result};
 use crate::dialect::{Feature, Rule};
+use crate::frontend::tokens::Token;
 use crate::frontend::tokens::lexer::Piece;
-use crate::frontend::tokens::token::Token;
 use crate::support::source::Span;
 
 const DIRECTIVES: &str =

@@ -7,8 +7,8 @@ use super::expand::spell;
 use super::{Preprocessor, Reading};
 use crate::diagnostic::{Code, Result};
 use crate::frontend::not_in_language::not_in_language;
+use crate::frontend::tokens::Token;
 use crate::frontend::tokens::lexer::Piece;
-use crate::frontend::tokens::token::Token;
 use crate::runtime;
 use crate::support::source::{File, Span};
 

@@ -17,8 +17,8 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::macros::{Macro, Macros};
-use super::lexer::{Lexer, Piece};
-use super::token::Token;
+use super::tokens::Token;
+use super::tokens::lexer::{Lexer, Piece};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::dialect::{Dialect, Rule};
 use crate::frontend::reporter::Reporter;

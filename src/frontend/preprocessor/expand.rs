@@ -14,8 +14,8 @@ use super::macros::Macro;
 use super::{Expansion, Origin, Preprocessor};
 use crate::diagnostic::Code;
 use crate::dialect::Rule;
+use crate::frontend::tokens::Token;
 use crate::frontend::tokens::lexer::Piece;
-use crate::frontend::tokens::token::Token;
 use crate::support::source::Span;
 use crate::support::text::counted;
 

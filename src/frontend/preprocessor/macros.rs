@@ -6,8 +6,8 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use crate::diagnostic::{Code, Result};
+use crate::frontend::tokens::Token;
 use crate::frontend::tokens::lexer::Piece;
-use crate::frontend::tokens::token::Token;
 use crate::support::source::Span;
 
 #[derive(Default)]

@@ -6,7 +6,7 @@ use crate::dialect::Dialect;
 use crate::frontend::reporter::Reporter;
 use crate::frontend::tokens::lexer::Piece;
 use crate::frontend::tokens::numbers;
-use crate::frontend::tokens::token::{Literal, Token};
+use crate::frontend::tokens::{Literal, Token};
 use crate::support::source::Span;
 
 const MAX_DEPTH: usize = 200;
