@@ -34,6 +34,10 @@ define_id! {
     /// A [`Derivation`].
     DerivationId
 }
+define_id! {
+    /// An [`Attribute`].
+    AttributeId
+}
 
 /// A list of nodes, which is itself an id: `ast[list]` is the slice.
 pub(super) type Ids<T> = EntityList<T>;
@@ -50,6 +54,9 @@ pub(crate) struct Ast<'s> {
     pub(super) strings: Vec<Text>,
     /// The members or enumerators of each tag that lists them.
     pub(super) listed: FxHashMap<DeclId, Ids<DeclId>>,
+    /// How many bits each bit-field has.
+    pub(super) widths: FxHashMap<DeclId, ExprId>,
+    pub(super) attributes: PrimaryMap<AttributeId, Attribute>,
     lists: Lists,
 }
 
@@ -60,6 +67,7 @@ pub(super) struct Lists {
     inits: ListPool<InitId>,
     stmts: ListPool<StmtId>,
     exprs: ListPool<ExprId>,
+    attributes: ListPool<AttributeId>,
 }
 
 /// An id that can be in [`Ids`].
@@ -92,7 +100,7 @@ macro_rules! listed {
     )*};
 }
 
-listed!(DeclId in decls, DerivationId in derivations, InitId in inits, StmtId in stmts, ExprId in exprs);
+listed!(DeclId in decls, DerivationId in derivations, InitId in inits, StmtId in stmts, ExprId in exprs, AttributeId in attributes);
 
 impl<T: Listed> Index<Ids<T>> for Ast<'_> {
     type Output = [T];
@@ -133,7 +141,20 @@ pub(super) struct Specifiers {
     pub base: Base,
     pub is_const: bool,
     pub is_volatile: bool,
+    pub is_inline: bool,
     pub storage: Option<Storage>,
+    /// With those after the declarator. A structure's or an enumeration's own are on its tag.
+    pub attributes: Ids<AttributeId>,
+}
+
+/// What changes where an object lies.
+#[derive(Clone, Copy)]
+pub(super) enum Attribute {
+    Packed,
+    /// From `#pragma pack`: no member is aligned to more bytes than this.
+    Pack(u8),
+    Aligned(ExprId),
+    AlignAs(ExprId),
 }
 
 #[derive(Clone, Copy)]
@@ -321,6 +342,11 @@ pub(super) enum ExprKind<'s> {
         operand: ExprId,
         choices: Ids<DeclId>,
     },
+    /// `va_arg(list, ty)`.
+    VaArg {
+        list: ExprId,
+        ty: DeclId,
+    },
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -383,6 +409,15 @@ impl<'s> Ast<'s> {
     pub(super) fn append<T: Listed>(&mut self, mut list: Ids<T>, item: T) -> Ids<T> {
         list.push(item, T::pool_mut(&mut self.lists));
         list
+    }
+
+    /// This uses up `list`, as [`Ast::append`] does, but not `more`.
+    pub(super) fn concat<T: Listed>(&mut self, list: Ids<T>, more: Ids<T>) -> Ids<T> {
+        (0..self[more].len()).fold(list, |list, at| self.append(list, self[more][at]))
+    }
+
+    pub(super) fn stmt(&mut self, kind: StmtKind<'s>, span: Span) -> StmtId {
+        self.stmts.push(Stmt { kind, span })
     }
 
     pub(super) fn expr(&mut self, kind: ExprKind<'s>, span: Span) -> ExprId {

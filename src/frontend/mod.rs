@@ -25,6 +25,7 @@ use self::check::check;
 use self::facts::Facts;
 pub(crate) use self::format_string::printed_integers;
 pub(crate) use self::lower::lower;
+use self::preprocessor::Preprocessor;
 use self::reporter::Reporter;
 pub(crate) use self::warnings::find_warnings;
 use crate::diagnostic::{Diagnostic, Result};
@@ -49,7 +50,8 @@ pub(crate) fn analyze<'s>(
 ) -> Result<Checked<'s>> {
     let reporter = Reporter::new(dialect, strict);
     let is_alone = source.units().len() == 1;
-    let ast = syntax::parse(source, unit, dialect, &reporter);
+    let tokens = || Preprocessor::new(source, unit, dialect, &reporter);
+    let ast = syntax::parse(tokens, syntax::Context { source, dialect, reporter: &reporter });
     if reporter.must_restart() {
         return analyze(source, unit, Dialect::PlainC, strict);
     }

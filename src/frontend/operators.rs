@@ -29,6 +29,23 @@ operators! {
 use BinaryOp::*;
 
 impl BinaryOp {
+    /// An operator with a higher number binds more tightly. All group to the left.
+    pub fn precedence(self) -> u8 {
+        match self {
+            Mul | Div | Rem => 10,
+            Add | Sub => 9,
+            Shl | Shr => 8,
+            Lt | Le | Gt | Ge => 7,
+            Eq | Ne => 6,
+            BitAnd => 5,
+            BitXor => 4,
+            BitOr => 3,
+            And => 2,
+            Or => 1,
+            Comma => 0,
+        }
+    }
+
     pub fn is_comparison(self) -> bool {
         matches!(self, Eq | Ne | Lt | Le | Gt | Ge)
     }

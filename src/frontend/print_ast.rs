@@ -13,6 +13,7 @@ enum Node {
     /// With what to call it, if it is a variable.
     Decl(DeclId, &'static str),
     Derivation(DerivationId),
+    Attribute(AttributeId),
     Init(InitId),
     Stmt(StmtId),
     Expr(ExprId),
@@ -55,6 +56,13 @@ impl Ast<'_> {
                     ("Parameters".into(), self.decl_nodes(params, "Param"))
                 }
             },
+            Node::Attribute(id) => match self.attributes[id] {
+                Attribute::Packed => ("Packed".into(), vec![]),
+                Attribute::Pack(bytes) => (format!("Pack {bytes}"), vec![]),
+                Attribute::Aligned(bytes) | Attribute::AlignAs(bytes) => {
+                    ("Aligned".into(), vec![Node::Expr(bytes)])
+                }
+            },
             Node::Init(id) => match &self.inits[id] {
                 Init::Value(value) => self.describe_expr(*value),
                 Init::List { items, .. } => ("List".into(), nodes(&self[*items], Node::Init)),
@@ -80,7 +88,9 @@ impl Ast<'_> {
             Base::Typedef(typedef) => (self.decls[typedef].name.text.to_owned(), vec![]),
             Base::Tagged(kind, tag) => {
                 let listed = self.listed.get(&tag).copied();
-                let members = self.decl_nodes(listed.unwrap_or_default(), "Member");
+                let mut members = self.decl_nodes(listed.unwrap_or_default(), "Member");
+                members
+                    .extend(nodes(&self[self.decls[tag].specifiers.attributes], Node::Attribute));
                 (format!("{} {}", kind.keyword(), self.decls[tag].name.text), members)
             }
         };
@@ -88,6 +98,8 @@ impl Ast<'_> {
         children.extend(params.into_iter().flatten().map(|&param| Node::Decl(param, "Param")));
         children
             .extend(nodes(&self[derivations][usize::from(params.is_some())..], Node::Derivation));
+        children.extend(self.widths.get(&id).copied().map(Node::Expr));
+        children.extend(nodes(&self[specifiers.attributes], Node::Attribute));
         children.extend(init.map(Node::Init).or(body.map(Node::Stmt)));
         let role = match specifiers.storage {
             Some(Storage::Typedef) => "Typedef",
@@ -171,6 +183,7 @@ impl Ast<'_> {
             ExprKind::SizeOf(operand) => ("SizeOf".into(), vec![*operand]),
             ExprKind::SizeOfType(ty) => return self.describe_type(*ty, "SizeOf", None),
             ExprKind::AlignOf(ty) => return self.describe_type(*ty, "AlignOf", None),
+            ExprKind::VaArg { list, ty } => return self.describe_type(*ty, "VaArg", Some(*list)),
             ExprKind::Compound(ty) => return self.describe_type(*ty, "Literal", None),
             ExprKind::Generic { operand, choices } => {
                 return (

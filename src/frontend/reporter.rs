@@ -87,6 +87,18 @@ impl Reporter {
         self.note(self.allow(mistake));
     }
 
+    /// For a mistake that only `--strict` minds in C: gcc takes it in silence, and C23 allows it.
+    pub fn pedantic(&self, find: impl FnOnce() -> Option<Diagnostic>) {
+        if self.strict && !self.is_strict() {
+            find().into_iter().for_each(|mistake| self.error(mistake));
+        }
+    }
+
+    /// Forgets all that has been reported.
+    pub fn start_again(&self) {
+        _ = (self.errors.take(), self.warnings.take(), self.refused.take(), self.excused.take());
+    }
+
     /// Reports the error, if it is one.
     pub fn note<T>(&self, result: Result<T>) -> Option<T> {
         result.map_err(|error| self.error(error)).ok()

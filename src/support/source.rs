@@ -28,6 +28,16 @@ impl Span {
         Span { start: start as u32, end: end as u32 }
     }
 
+    /// A construct may start in one file and end in another, whose offsets are lower.
+    pub fn between(start: u32, end: u32) -> Span {
+        Span { start, end: end.max(start) }
+    }
+
+    /// From the start of this one to the end of `last`.
+    pub fn to(self, last: Span) -> Span {
+        Span::between(self.start, last.end)
+    }
+
     pub fn range(self) -> Range<usize> {
         self.start as usize..self.end as usize
     }

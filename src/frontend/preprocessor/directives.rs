@@ -4,9 +4,12 @@ use std::rc::Rc;
 
 use super::expand::spell;
 use super::macros::Macro;
-use super::{Conditional, Preprocessor, condition};
+use super::{Conditional, Preprocessor};
 use crate::diagnostic::{Code, Result};
 use crate::dialect::{Feature, Rule};
+use crate::frontend::not_in_language::not_in_language;
+use crate::frontend::syntax;
+use crate::frontend::tokens::Lexeme;
 use crate::frontend::tokens::Token;
 use crate::frontend::tokens::lexer::Piece;
 use crate::support::source::Span;
@@ -36,11 +39,8 @@ impl<'s> Preprocessor<'s, '_> {
             }
             "line" => self.set_line(span, line),
             // As in the output of `cc -E`.
-            _ if name.token == Token::Digits => self.set_line(span, [vec![name], line].concat()),
-            "pragma" => {
-                self.pragma(&line);
-                Ok(())
-            }
+            _ if name.token == Token::Number => self.set_line(span, [vec![name], line].concat()),
+            "pragma" => self.pragma(&line, span),
             "warning" => Ok(()),
             "error" => {
                 let message = spell(&line, |piece, text| *text += piece.text);
@@ -113,7 +113,9 @@ impl<'s> Preprocessor<'s, '_> {
             _ if open.has_chosen => Ok(false),
             "if" => {
                 let line = self.expand_alone(line, Self::next_of_condition);
-                condition::holds(&line, span, self.dialect)
+                let line = Vec::from_iter(line.into_iter().map(Lexeme::from));
+                let Preprocessor { source, dialect, reporter, .. } = *self;
+                syntax::holds(&line, span, syntax::Context { source, dialect, reporter })
             }
             test @ ("ifdef" | "ifndef") => macro_name(span, &line)
                 .map(|name| self.macros.get(name.text).is_some() == (test == "ifdef")),
@@ -187,8 +189,22 @@ impl<'s> Preprocessor<'s, '_> {
         Ok(())
     }
 
-    fn pragma(&mut self, line: &[Piece<'s>]) {
+    /// The others are hints, or ask for warnings. gcc too ignores those that it does not know.
+    pub(super) fn pragma(&mut self, line: &[Piece<'s>], span: Span) -> Result<()> {
         match *line {
+            [Piece { text: "pack", .. }, ..] => return self.pack(&line[1..], span),
+            [
+                Piece {
+                    text: name @ ("scalar_storage_order" | "weak" | "redefine_extname"), ..
+                },
+                ..,
+            ] => {
+                return Err(not_in_language(
+                    span,
+                    format_args!("`#pragma {name}`"),
+                    "leave it out",
+                ));
+            }
             [Piece { text: "once", .. }] => _ = self.read_once.insert(self.reading.file.index()),
             [
                 Piece { text: "push_macro", .. },
@@ -212,6 +228,7 @@ impl<'s> Preprocessor<'s, '_> {
             }
             _ => {}
         }
+        Ok(())
     }
 }
 

@@ -65,7 +65,7 @@ impl<'s> Preprocessor<'s, '_> {
             }
         }
         let mut pieces = match used.is_computed {
-            true => Vec::from_iter(self.computed(name)),
+            true => self.computed(name, arguments.concat(), span),
             false => self.substitute(&used, &arguments, span),
         };
         pieces.iter_mut().for_each(|piece| piece.span = span);
@@ -226,7 +226,7 @@ impl<'s> Preprocessor<'s, '_> {
     fn quote(&mut self, argument: &[Piece<'s>], span: Span) -> Option<Piece<'s>> {
         self.spend(argument.iter().map(|piece| piece.text.len()).sum(), span)?;
         let inside = spell(argument, |piece, text| match piece.token {
-            Token::String | Token::Quoted => *text += &escaped(piece.text),
+            Token::String | Token::Number => *text += &escaped(piece.text),
             _ => *text += piece.text,
         });
         let quoted = Piece::of(self.source.keep(format!("\"{inside}\"")), span);
@@ -248,9 +248,21 @@ impl<'s> Preprocessor<'s, '_> {
         Some(Piece { follows_space: left.follows_space, ..joined? })
     }
 
-    fn computed(&mut self, name: Piece<'s>) -> Option<Piece<'s>> {
-        let reading = &self.reading;
+    fn computed(
+        &mut self,
+        name: Piece<'s>,
+        argument: Vec<Piece<'s>>,
+        span: Span,
+    ) -> Vec<Piece<'s>> {
+        let (argument, reading) = (self.expand_argument(&argument, span), &self.reading);
         let text = match (name.text, reading.quoted_name) {
+            ("__attribute__" | "__attribute", _) => return self.attributes(&argument, span),
+            ("_Pragma", _) => {
+                let quoted = argument.first().map_or("", |string| string.text);
+                let line = Piece::all_of(quoted.trim_matches('"'), span);
+                self.pragma(&line, span).unwrap_or_else(|error| self.error(error));
+                return Vec::new();
+            }
             ("__FILE__", Some(quoted)) => quoted.into(),
             ("__FILE__", None) => format!("\"{}\"", escaped(reading.file.name())),
             ("__LINE__", _) => {
@@ -261,7 +273,7 @@ impl<'s> Preprocessor<'s, '_> {
                 (self.counter - 1).to_string()
             }
         };
-        Piece::of(self.source.keep(text), name.span)
+        Piece::all_of(self.source.keep(text), name.span)
     }
 
     /// Counts tokens, or the characters of a new token. `None` if the preprocessor has stopped.

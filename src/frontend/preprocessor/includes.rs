@@ -7,7 +7,6 @@ use super::expand::spell;
 use super::{Preprocessor, Reading};
 use crate::diagnostic::{Code, Result};
 use crate::frontend::not_in_language::not_in_language;
-use crate::frontend::tokens::Token;
 use crate::frontend::tokens::lexer::Piece;
 use crate::runtime;
 use crate::support::source::{File, Span};
@@ -38,7 +37,7 @@ impl<'s> Preprocessor<'s, '_> {
         };
         let is_quoted = written.starts_with('"');
 
-        match self.find(name, is_quoted) {
+        match self.locate(name, is_quoted) {
             Ok(file) => {
                 if file.is_built_in() && !name.ends_with("sylib.h") {
                     self.reporter.found_plain_c();
@@ -59,7 +58,7 @@ impl<'s> Preprocessor<'s, '_> {
         Ok(())
     }
 
-    fn find(&self, name: &str, is_quoted: bool) -> std::result::Result<&'s File, ErrorKind> {
+    fn locate(&self, name: &str, is_quoted: bool) -> std::result::Result<&'s File, ErrorKind> {
         let source = self.source;
         let built_in = |name: &str, text| source.built_in(&format!("<{name}>"), text);
         // The courses' own copies of these describe a library that is not toyc's.
@@ -94,13 +93,8 @@ impl<'s> Preprocessor<'s, '_> {
         } else if self.spent.included_bytes > MAX_BYTES {
             format!("the included text is larger than {} MiB", MAX_BYTES >> 20)
         } else {
-            let is_entry_to_library = file.is_built_in() && !self.reading.file.is_built_in();
-            let new =
-                Reading { is_entry_to_library, ..Reading::new(self.source, file, self.dialect) };
+            let new = Reading::new(self.source, file, self.dialect);
             self.waiting.push(std::mem::replace(&mut self.reading, new));
-            if is_entry_to_library {
-                self.put_back(Piece::new(Token::Library(true), "", span));
-            }
             return;
         };
         let help = "if a file includes itself, begin it with `#pragma once`";

@@ -114,9 +114,12 @@ pub(super) struct Macros<'s> {
 impl<'s> Macros<'s> {
     pub fn new() -> Self {
         let mut macros = Macros { by_name: FxHashMap::default(), initials: [false; 256] };
-        let computed = Rc::new(Macro { is_computed: true, is_built_in: true, ..Macro::default() });
-        for name in ["__LINE__", "__FILE__", "__COUNTER__"] {
-            macros.set(name, Some(computed.clone()));
+        let without_argument = ["__LINE__", "__FILE__", "__COUNTER__"].map(|name| (name, None));
+        let with_argument = ["_Pragma", "__attribute__", "__attribute"].map(|name| (name, Some(1)));
+        for (name, parameter_count) in without_argument.into_iter().chain(with_argument) {
+            let computed =
+                Macro { parameter_count, is_computed: true, is_built_in: true, ..Macro::default() };
+            macros.set(name, Some(Rc::new(computed)));
         }
         macros
     }

@@ -2,9 +2,9 @@
 //! directives before it have been carried out and any macro that it names has been replaced.
 //!
 //! This file reads the files. [`directives`] and [`includes`] act on the lines that start with `#`,
-//! [`condition`] computes what follows `#if`, [`macros`] reads a definition, and [`expand`] uses it.
+//! [`macros`] reads a definition, [`expand`] uses it, and [`attributes`] sifts GNU's attributes.
 
-mod condition;
+mod attributes;
 mod directives;
 mod expand;
 mod includes;
@@ -17,8 +17,8 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::macros::{Macro, Macros};
-use super::tokens::Token;
 use super::tokens::lexer::{Lexer, Piece};
+use super::tokens::{Lexeme, Token, strays};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::dialect::{Dialect, Rule};
 use crate::frontend::reporter::Reporter;
@@ -40,6 +40,8 @@ pub(super) struct Preprocessor<'s, 'r> {
     expansions: Vec<Expansion<'s>>,
     /// What `#pragma push_macro` has put aside.
     saved_macros: FxHashMap<&'s str, Vec<Option<Rc<Macro<'s>>>>>,
+    /// What `#pragma pack` says now, last, and what it has put aside. 0 is no limit.
+    packings: Vec<u8>,
     /// The next value of `__COUNTER__`.
     counter: u32,
 
@@ -51,8 +53,6 @@ struct Reading<'s> {
     file: &'s File,
     lexer: Lexer<'s>,
     is_at_line_start: bool,
-    /// The file is a built-in header, and the one that includes it is not.
-    is_entry_to_library: bool,
     conditionals: Vec<Conditional>,
     /// What `#line` has said: how much to add to a line's number, and the file's name in quotes.
     line_shift: i64,
@@ -93,11 +93,29 @@ impl<'s> Reading<'s> {
             file,
             lexer: Lexer::new(source, file, dialect),
             is_at_line_start: true,
-            is_entry_to_library: false,
             conditionals: Vec::new(),
             line_shift: 0,
             quoted_name: None,
         }
+    }
+}
+
+impl<'s> Iterator for Preprocessor<'s, '_> {
+    type Item = Lexeme<'s>;
+
+    /// Where the text is wrong, this gives the token that was probably meant, or the next.
+    #[inline(always)]
+    fn next(&mut self) -> Option<Lexeme<'s>> {
+        while !self.reporter.is_full() {
+            let lexeme @ Lexeme { token, text, span } = self.next_expanded()?.into();
+            if !matches!(token, Token::Stray | Token::Hash | Token::HashHash) {
+                return Some(lexeme);
+            }
+            if let Some((token, text)) = strays::explain(text, span, self.reporter) {
+                return Some(Lexeme { token, text, span });
+            }
+        }
+        None
     }
 }
 
@@ -111,26 +129,25 @@ impl<'s, 'r> Preprocessor<'s, 'r> {
         let prelude = [include_str!("predefined.h"), &source.surroundings().prelude].concat();
         // What it declares is of a library, so a program may hide it.
         let prelude = Reading::new(source, source.built_in("<command line>", &prelude), dialect);
-        let mut preprocessor = Preprocessor {
+        Preprocessor {
             source,
             dialect,
             reporter,
-            reading: Reading { is_entry_to_library: true, ..prelude },
+            reading: prelude,
             waiting: vec![Reading::new(source, unit, dialect)],
             read_once: FxHashSet::default(),
             macros: Macros::new(),
             expansions: Vec::new(),
             saved_macros: FxHashMap::default(),
+            packings: vec![0],
             counter: 0,
             spent: Spent::default(),
             is_stopped: false,
-        };
-        preprocessor.put_back(Piece::new(Token::Library(true), "", Span::default()));
-        preprocessor
+        }
     }
 
     #[inline(always)]
-    pub fn next_expanded(&mut self) -> Option<Piece<'s>> {
+    fn next_expanded(&mut self) -> Option<Piece<'s>> {
         loop {
             let piece = self.next_unexpanded()?;
             if !self.macros.may_have(piece.text) || !self.expand(piece) {
@@ -193,11 +210,7 @@ impl<'s, 'r> Preprocessor<'s, 'r> {
         for open in std::mem::take(&mut self.reading.conditionals) {
             self.error(Code::Directive.at(open.span, "this conditional has no `#endif`"));
         }
-        let ended = std::mem::replace(&mut self.reading, self.waiting.pop()?);
-        if ended.is_entry_to_library {
-            let end = ended.file.start() as usize + ended.file.text().len();
-            self.put_back(Piece::new(Token::Library(false), "", Span::new(end, end)));
-        }
+        self.reading = self.waiting.pop()?;
         Some(())
     }
 

@@ -9,6 +9,4 @@
 #define __toyc__ 1
 #define __DATE__ "??? ?? ????"
 #define __TIME__ "??:??:??"
-#define _Pragma(text)
-#define __attribute__(attributes)
 #define __builtin_expect(value, expected) (value)

@@ -138,6 +138,6 @@ fn limits_stop_it() {
         (&format!("#define F(x) x x x x\n{}", nested("F(", 40)), "E0603"),
         (&format!("#define P(x) x ## x\n#define F(x) P(x)\n{}", nested("F(", 40)), "E0603"),
         (&format!("#define S(x) #x\n#define F(x) S(x)\n{}", nested("F(", 40)), "E0603"),
-        (&format!("#if {}\n#endif", nested("(", 300)), "E0602"),
+        (&format!("#if !{}\nb\n#endif", nested("(", 30_000)), "b"),
     ]);
 }

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use logos::Logos;
 
-use super::strays;
 use super::token::Token;
+use super::{Lexeme, strays};
 use crate::dialect::{Dialect, Rule};
 use crate::support::source::{File, Source, Span};
 
@@ -31,10 +31,22 @@ impl<'s> Piece<'s> {
         (lexer.slice() == text).then(|| Piece::new(token, text, span))
     }
 
-    /// To the preprocessor, a keyword is a name like any other.
+    /// The tokens of `text`, up to its first mistake.
+    pub fn all_of(text: &'s str, span: Span) -> Vec<Self> {
+        let tokens = Token::lexer(text).spanned();
+        tokens
+            .map_while(|(token, range)| Some(Piece::new(token.ok()?, &text[range], span)))
+            .collect()
+    }
+
     pub fn is_word(&self) -> bool {
-        self.text.starts_with(|c: char| c == '_' || c.is_ascii_alphabetic())
-            && !matches!(self.token, Token::String | Token::Quoted)
+        Lexeme::from(*self).is_word()
+    }
+}
+
+impl<'s> From<Piece<'s>> for Lexeme<'s> {
+    fn from(Piece { token, text, span, .. }: Piece<'s>) -> Self {
+        Lexeme { token, text, span }
     }
 }
 

@@ -2,21 +2,67 @@
 
 use std::num::IntErrorKind;
 
-use super::token::{FloatSuffix, FloatingLiteral, IntegerLiteral, Literal};
+use super::Lexeme;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::dialect::{Dialect, Feature, Rule};
-use crate::frontend::escapes::unescape;
+use crate::frontend::escapes::{unescape, wide_element};
 use crate::frontend::reporter::Reporter;
+use crate::frontend::types::Ty;
 use crate::support::hex_float;
 use crate::support::source::Span;
 
-/// cminus-f has no octal numbers.
-pub(in crate::frontend) fn number(
-    text: &str,
-    span: Span,
+/// The value of a [`Token::Number`](super::Token::Number).
+#[derive(Clone, Copy)]
+pub(in crate::frontend) enum Literal {
+    Integer(IntegerLiteral),
+    Floating(FloatingLiteral),
+    Character(i32),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(in crate::frontend) struct IntegerLiteral {
+    pub value: u64,
+    pub is_decimal: bool,
+    pub is_unsigned: bool,
+    /// The suffix has `l` or `ll`.
+    pub is_long: bool,
+    pub is_long_long: bool,
+}
+
+impl IntegerLiteral {
+    pub const fn decimal(value: u64) -> Self {
+        let (is_unsigned, is_long, is_long_long) = (false, false, false);
+        IntegerLiteral { value, is_decimal: true, is_unsigned, is_long, is_long_long }
+    }
+}
+
+/// Each precision is rounded from the text, since rounding twice can give another result.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(in crate::frontend) struct FloatingLiteral {
+    pub double: f64,
+    pub single: f32,
+    pub suffix: FloatSuffix,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::frontend) enum FloatSuffix {
+    None,
+    F,
+    L,
+}
+
+pub(in crate::frontend) fn literal(
+    Lexeme { text, span, .. }: Lexeme<'_>,
     dialect: Dialect,
     reporter: &Reporter,
 ) -> Result<Literal> {
+    match text.ends_with('\'') {
+        true => character(text, span, dialect, reporter).map(Literal::Character),
+        false => number(text, span, dialect, reporter),
+    }
+}
+
+fn number(text: &str, span: Span, dialect: Dialect, reporter: &Reporter) -> Result<Literal> {
     match text.parse() {
         Ok(value) if value == 0 || !text.starts_with('0') || dialect.follows(Rule::NoOctal) => {
             Ok(Literal::Integer(IntegerLiteral::decimal(value)))
@@ -93,36 +139,19 @@ fn malformed(span: Span) -> Diagnostic {
 }
 
 /// `text` has its prefix and its quotes. As on x86, a byte is signed.
-pub(in crate::frontend) fn character(
-    text: &str,
-    span: Span,
-    dialect: Dialect,
-    reporter: &Reporter,
-) -> Result<i32> {
+fn character(text: &str, span: Span, dialect: Dialect, reporter: &Reporter) -> Result<i32> {
     reporter.extension(span, Feature::CharacterLiteral);
-    let quoted = text.trim_start_matches(['L', 'u', 'U']);
-    let is_wide = quoted != text;
-    if is_wide && let Some(value) = wide_character(&quoted[1..quoted.len() - 1]) {
-        return Ok(value as i32);
-    }
-    match unescape(quoted, span)?[..] {
-        [byte] if is_wide => Ok(byte.into()),
+    let wide = wide_element(text);
+    match unescape(text, wide.unwrap_or(Ty::CHAR), span)?[..] {
+        [unit] if wide.is_some() => Ok(unit as i32),
         [byte] => Ok((byte as i8).into()),
         ref bytes @ [_, ..]
             if dialect.follows(Rule::LiteralsOfC) && bytes.len() <= 4 && text.is_ascii() =>
         {
-            Ok(bytes.iter().fold(0, |value, &byte| value << 8 | i32::from(byte)))
+            Ok(bytes.iter().fold(0, |value, &byte| value << 8 | byte as i32))
         }
         _ => Err(Code::MalformedCharacter
             .at(span, "a character literal holds one ASCII character")
             .with_help("to print more, use `printf` with a string in double quotes")),
-    }
-}
-
-/// One that may need more than a byte.
-fn wide_character(inside: &str) -> Option<u32> {
-    match inside.strip_prefix('\\') {
-        Some(escape) => u32::from_str_radix(escape.strip_prefix(['x', 'u', 'U'])?, 16).ok(),
-        None => inside.parse::<char>().ok().map(u32::from),
     }
 }

@@ -38,7 +38,7 @@ pub(in crate::frontend) fn explain<'s>(
         (_, Some(look_alike)) => {
             let token = match look_alike.meant {
                 '"' => Some((Token::String, "\"\"")),
-                '\'' => Some((Token::Digits, "1")),
+                '\'' => Some((Token::Number, "1")),
                 meant => punctuation(meant),
             };
             (look_alike.diagnostic(one), token)

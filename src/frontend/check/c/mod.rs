@@ -45,6 +45,9 @@ impl Checker<'_, '_> {
                 self.declared_type(decl).and_then(|ty| self.measure(id, ty))
             }
             ExprKind::Generic { operand, choices } => self.generic(id, operand, &self.ast[choices]),
+            ExprKind::VaArg { .. } => {
+                Err(Code::NotInLanguage.at(span, "`va_arg` is not part of this language"))
+            }
             _ => unreachable!("SysY has this kind of expression"),
         }
     }
