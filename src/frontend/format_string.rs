@@ -4,6 +4,7 @@
 use super::ast::Ty;
 use crate::ir::Type;
 use crate::runtime::Builtin;
+use crate::runtime::format::{Amount, Conversion, Part, parts};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Piece {
@@ -14,21 +15,25 @@ pub(super) enum Piece {
 
 /// `None` if it takes C's `printf`: for a width, a precision or another conversion.
 pub(super) fn parse(units: &[u32]) -> Option<Vec<Piece>> {
-    let mut bytes = units.iter().map(|&unit| unit as u8).take_while(|&byte| byte != 0);
     let mut pieces = Vec::new();
-    while let Some(byte) = bytes.next() {
-        pieces.push(match byte {
-            b'%' => match bytes.next()? {
+    for part in parts(&bytes_of(units), false) {
+        match part {
+            Part::Text(bytes) => pieces.extend(bytes.iter().copied().map(Piece::Byte)),
+            Part::Conversion(it) if it != Conversion::plain(it.letter) => return None,
+            Part::Conversion(it) => pieces.push(match it.letter {
                 b'd' => Piece::Argument(Builtin::PutInt),
                 b'c' => Piece::Argument(Builtin::PutChar),
                 b'f' => Piece::Argument(Builtin::PutFloat),
                 b'%' => Piece::Byte(b'%'),
                 _ => return None,
-            },
-            _ => Piece::Byte(byte),
-        });
+            }),
+        }
     }
     Some(pieces)
+}
+
+fn bytes_of(units: &[u32]) -> Vec<u8> {
+    units.iter().map(|&unit| unit as u8).take_while(|&byte| byte != 0).collect()
 }
 
 /// What a conversion of C's library takes.
@@ -40,20 +45,16 @@ pub(super) enum Wanted {
 
 /// One for each argument, up to the first conversion that means nothing.
 pub(super) fn arguments(units: &[u32], is_scanned: bool) -> Vec<Wanted> {
-    let bytes: Vec<u8> = units.iter().map(|&unit| unit as u8).take_while(|&it| it != 0).collect();
-    let (mut rest, mut wanted) = (&bytes[..], Vec::new());
-    while let Some(percent) = rest.iter().position(|&byte| byte == b'%') {
-        rest = &rest[percent + 1..];
-        let count = rest.iter().take_while(|it| b"-+ #'.*0123456789hljztqL".contains(it)).count();
-        let Some((details, [letter, after @ ..])) = rest.split_at_checked(count) else { break };
-        rest = after;
-        let integer = match details {
-            [.., b'l' | b'j' | b'z' | b't' | b'q' | b'L'] => Ty::LONG,
-            [.., b'h', b'h'] if is_scanned || *letter == b'n' => Ty::CHAR,
-            [.., b'h'] if is_scanned || *letter == b'n' => Ty::SHORT,
+    let mut wanted = Vec::new();
+    for part in parts(&bytes_of(units), is_scanned) {
+        let Part::Conversion(it) = part else { continue };
+        let integer = match it.size {
+            Some(8) => Ty::LONG,
+            Some(1) if is_scanned || it.letter == b'n' => Ty::CHAR,
+            Some(2) if is_scanned || it.letter == b'n' => Ty::SHORT,
             _ => Ty::INT,
         };
-        let item = match (letter.to_ascii_lowercase(), is_scanned) {
+        let item = match (it.letter.to_ascii_lowercase(), is_scanned) {
             (b'%', _) => continue,
             (b'd' | b'i' | b'o' | b'u' | b'x' | b'c', false) => Wanted::Number(integer),
             (b'd' | b'i' | b'o' | b'u' | b'x', true) | (b'n', _) => Wanted::PointerTo(integer),
@@ -64,16 +65,9 @@ pub(super) fn arguments(units: &[u32], is_scanned: bool) -> Vec<Wanted> {
             (b'p', _) => Wanted::PointerTo(Ty::VOID),
             _ => break,
         };
-        if *letter == b'[' {
-            // The set's first member may be a `]`.
-            let first = 1 + usize::from(rest.starts_with(b"^"));
-            let end = rest.iter().skip(first).position(|&byte| byte == b']');
-            rest = end.map_or(&[], |end| &rest[first + end..]);
-        }
-        // A `*` takes a width in `printf`, and drops the item in `scanf`.
-        let stars = details.iter().filter(|&&byte| byte == b'*').count();
-        if !is_scanned || stars == 0 {
-            wanted.extend(std::iter::repeat_n(Wanted::Number(Ty::INT), stars).chain([item]));
+        let stars = [it.width, it.precision].into_iter().filter(|&it| it == Some(Amount::Argument));
+        if !it.has(b'*') {
+            wanted.extend(stars.map(|_| Wanted::Number(Ty::INT)).chain([item]));
         }
     }
     wanted

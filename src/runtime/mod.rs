@@ -3,6 +3,7 @@
 //! The library has two implementations: `runtime.c` for IR that is built natively, and
 //! `exec::library` for toyc's engines. Of C's library, the engines get a part from `libc/`.
 
+pub(crate) mod format;
 mod functions;
 mod headers;
 

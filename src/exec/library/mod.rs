@@ -1,7 +1,6 @@
 //! The part of the library that the engines supply: input, output and mathematics, as glibc has
 //! them. The rest is compiled with the program.
 
-mod conversion;
 mod math;
 mod printf;
 mod scanf;
@@ -18,6 +17,7 @@ use super::{Limit, Limits};
 use crate::dialect::Dialect;
 use crate::runtime::{Builtin, CType, LibraryFunction, Provider, library_function};
 use crate::support::clock::Stopwatch;
+use crate::support::text::printable;
 
 const EOF: u64 = u32::MAX as u64;
 /// What a program writes to standard error beyond this is dropped.
@@ -192,4 +192,8 @@ impl<'a> Library<'a> {
     pub fn flush(&mut self) -> Result<(), Cause> {
         Ok(self.scanner.output.flush()?)
     }
+}
+
+fn unknown_conversion(letter: u8) -> Cause {
+    Cause::Program(format!("the format has `%{}`, which is no conversion", printable([letter])))
 }

@@ -1,35 +1,40 @@
 //! `printf`. The digits of a float come from Rust's formatting, which rounds exactly, as glibc does.
 
-use super::Caller;
-use super::conversion::{Conversion, MAX_AMOUNT, take, take_number, take_while};
+use super::{Caller, unknown_conversion};
 use crate::exec::fault::Cause;
 use crate::runtime::CType;
+use crate::runtime::format::{Amount, Conversion, Part, parts};
 
+/// A width or precision may be no larger.
+const MAX_AMOUNT: u64 = 1 << 24;
 /// A `double` has no digit but 0 beyond so many places.
 const MAX_PLACES: usize = 1100;
+
+/// A conversion, with the width and precision that it has in this call.
+#[derive(Default)]
+pub(super) struct Field<'a> {
+    pub conversion: Conversion<'a>,
+    /// A negative one pads on the right.
+    pub width: i64,
+    pub precision: Option<usize>,
+}
 
 /// Takes the format and what it asks for from the arguments.
 pub(super) fn format<C: Caller>(caller: &mut C) -> Result<Vec<u8>, C::Error> {
     let (text, mut out) = (caller.string_argument()?, Vec::new());
-    let mut rest = &text[..];
-    loop {
-        out.extend(take_while(&mut rest, |&byte| byte != b'%'));
-        if !take(&mut rest, b'%') {
-            return Ok(out);
+    for part in parts(&text, false) {
+        match part {
+            Part::Text(bytes) => out.extend(bytes),
+            Part::Conversion(conversion) => {
+                let width = amount(conversion.width, caller)?.unwrap_or(0);
+                let width = if conversion.has(b'-') { -width.abs() } else { width };
+                let precision =
+                    amount(conversion.precision, caller)?.and_then(|it| it.try_into().ok());
+                out.extend(convert(&Field { conversion, width, precision }, out.len(), caller)?);
+            }
         }
-        let mut flags = take_while(&mut rest, |byte| b"-+ #0'".contains(byte)).to_vec();
-        let width = amount(&mut rest, caller)?;
-        flags.extend(width.is_some_and(i64::is_negative).then_some(b'-'));
-        let precision =
-            if take(&mut rest, b'.') { amount(&mut rest, caller)?.or(Some(0)) } else { None };
-        let (width, precision) = (
-            width.map(|it| it.unsigned_abs() as usize),
-            precision.and_then(|it| it.try_into().ok()),
-        );
-        let conversion = Conversion { flags: &flags, width, precision, ..Conversion::default() }
-            .finish(&mut rest);
-        out.extend(convert(&conversion, out.len(), caller)?);
     }
+    Ok(out)
 }
 
 /// `sprintf`, or with a limit `snprintf`.
@@ -44,30 +49,31 @@ pub(super) fn to_memory<C: Caller>(has_limit: bool, caller: &mut C) -> Result<u6
     Ok(text.len() as u64)
 }
 
-/// A number, or a `*` that stands for the next argument.
-fn amount<C: Caller>(format: &mut &[u8], caller: &mut C) -> Result<Option<i64>, C::Error> {
-    let amount = match take(format, b'*') {
-        true => Some(i64::from(caller.argument(CType::Int)? as i32)),
-        false => take_number(format).map(|number| number.min(MAX_AMOUNT + 1) as i64),
+fn amount<C: Caller>(amount: Option<Amount>, caller: &mut C) -> Result<Option<i64>, C::Error> {
+    let amount = match amount {
+        None => return Ok(None),
+        Some(Amount::Given(number)) => number.try_into().unwrap_or(i64::MAX),
+        Some(Amount::Argument) => i64::from(caller.argument(CType::Int)? as i32),
     };
-    if amount.is_some_and(|amount| amount.unsigned_abs() > MAX_AMOUNT as u64) {
+    if amount.unsigned_abs() > MAX_AMOUNT {
         return Err(
             Cause::Program(format!("a width or precision may be at most {MAX_AMOUNT}")).into()
         );
     }
-    Ok(amount)
+    Ok(Some(amount))
 }
 
-fn convert<C: Caller>(
-    it: &Conversion<'_>,
-    written: usize,
-    caller: &mut C,
-) -> Result<Vec<u8>, C::Error> {
-    Ok(match it.letter {
+fn convert<C: Caller>(it: &Field<'_>, written: usize, caller: &mut C) -> Result<Vec<u8>, C::Error> {
+    Ok(match it.conversion.letter {
         b'%' => vec![b'%'],
-        b'd' | b'i' | b'u' | b'o' | b'x' | b'X' => {
-            integer(it, caller.argument(if it.size == Some(8) { CType::Long } else { CType::Int })?)
-        }
+        b'd' | b'i' | b'u' | b'o' | b'x' | b'X' => integer(
+            it,
+            caller.argument(if it.conversion.size == Some(8) {
+                CType::Long
+            } else {
+                CType::Int
+            })?,
+        ),
         b'f' | b'F' | b'e' | b'E' | b'g' | b'G' | b'a' | b'A' => {
             float(it, f64::from_bits(caller.argument(CType::Double)?))
         }
@@ -84,40 +90,45 @@ fn convert<C: Caller>(
         },
         b'n' => {
             let place = caller.argument(CType::Pointer)?;
-            caller.store(place, 0, it.size.unwrap_or(4), written as u64).map(|()| Vec::new())?
+            caller
+                .store(place, 0, it.conversion.size.unwrap_or(4), written as u64)
+                .map(|()| Vec::new())?
         }
-        _ => return Err(it.unknown().into()),
+        _ => return Err(unknown_conversion(it.conversion.letter).into()),
     })
 }
 
 /// Zeros go between the prefix and the rest.
-fn padded(it: &Conversion<'_>, prefix: &str, rest: &[u8], takes_zeros: bool) -> Vec<u8> {
-    let missing = it.width.unwrap_or(0).saturating_sub(prefix.len() + rest.len());
+fn padded(it: &Field<'_>, prefix: &str, rest: &[u8], takes_zeros: bool) -> Vec<u8> {
+    let missing = (it.width.unsigned_abs() as usize).saturating_sub(prefix.len() + rest.len());
     let (prefix, fill) = (prefix.as_bytes(), |byte| vec![byte; missing]);
     match () {
-        () if it.has(b'-') => [prefix, rest, &fill(b' ')].concat(),
-        () if it.has(b'0') && takes_zeros => [prefix, &fill(b'0'), rest].concat(),
+        () if it.width < 0 => [prefix, rest, &fill(b' ')].concat(),
+        () if it.conversion.has(b'0') && takes_zeros => [prefix, &fill(b'0'), rest].concat(),
         () => [&fill(b' '), prefix, rest].concat(),
     }
 }
 
-fn sign(it: &Conversion<'_>, is_negative: bool) -> &'static str {
-    let signs = [(is_negative, "-"), (it.has(b'+'), "+"), (it.has(b' '), " ")];
+fn sign(it: &Field<'_>, is_negative: bool) -> &'static str {
+    let signs =
+        [(is_negative, "-"), (it.conversion.has(b'+'), "+"), (it.conversion.has(b' '), " ")];
     signs.into_iter().find(|sign| sign.0).map_or("", |sign| sign.1)
 }
 
-fn integer(it: &Conversion<'_>, bits: u64) -> Vec<u8> {
-    let unused = 64 - 8 * it.size.unwrap_or(4);
+fn integer(it: &Field<'_>, bits: u64) -> Vec<u8> {
+    let unused = 64 - 8 * it.conversion.size.unwrap_or(4);
     let (signed, unsigned) = ((bits << unused) as i64 >> unused, bits << unused >> unused);
-    let marked = |mark| if it.has(b'#') && unsigned != 0 { mark } else { "" };
-    let (prefix, digits) = match it.letter {
+    let marked = |mark| if it.conversion.has(b'#') && unsigned != 0 { mark } else { "" };
+    let (prefix, digits) = match it.conversion.letter {
         b'u' => ("", unsigned.to_string()),
         b'o' => ("", format!("{}{unsigned:o}", marked("0"))),
         b'x' => (marked("0x"), format!("{unsigned:x}")),
         b'X' => (marked("0X"), format!("{unsigned:X}")),
         _ => (sign(it, signed < 0), signed.unsigned_abs().to_string()),
     };
-    let is_blank = unsigned == 0 && it.precision == Some(0) && !(it.letter == b'o' && it.has(b'#'));
+    let is_blank = unsigned == 0
+        && it.precision == Some(0)
+        && !(it.conversion.letter == b'o' && it.conversion.has(b'#'));
     let zeros = "0".repeat(it.precision.unwrap_or(0).saturating_sub(digits.len()));
     padded(
         it,
@@ -127,23 +138,23 @@ fn integer(it: &Conversion<'_>, bits: u64) -> Vec<u8> {
     )
 }
 
-pub(super) fn float(it: &Conversion<'_>, value: f64) -> Vec<u8> {
+pub(super) fn float(it: &Field<'_>, value: f64) -> Vec<u8> {
     let (size, places, letter) =
-        (value.abs(), it.precision.unwrap_or(6), it.letter.to_ascii_lowercase());
+        (value.abs(), it.precision.unwrap_or(6), it.conversion.letter.to_ascii_lowercase());
     let (mut digits, exponent) = match letter {
         _ if !value.is_finite() => (size.to_string().to_lowercase(), String::new()),
         b'f' => fixed(size, places),
         b'e' => scientific(size, places),
-        b'g' => shortest(size, places.max(1), it.has(b'#')),
+        b'g' => shortest(size, places.max(1), it.conversion.has(b'#')),
         _ => hexadecimal(size, it.precision),
     };
-    if it.has(b'#') && value.is_finite() && !digits.contains('.') {
+    if it.conversion.has(b'#') && value.is_finite() && !digits.contains('.') {
         digits.push('.');
     }
     let base = if letter == b'a' && value.is_finite() { "0x" } else { "" };
     let prefix = format!("{}{base}", sign(it, value.is_sign_negative()));
     let text = padded(it, &prefix, (digits + &exponent).as_bytes(), value.is_finite());
-    if letter == it.letter { text } else { text.to_ascii_uppercase() }
+    if letter == it.conversion.letter { text } else { text.to_ascii_uppercase() }
 }
 
 /// Each of these gives the digits, and the exponent that follows them.

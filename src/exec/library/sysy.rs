@@ -1,9 +1,10 @@
 //! The functions of the SysY dialects: `runtime.c`, in Rust.
 
-use super::conversion::Conversion;
+use super::printf::Field;
 use super::{Caller, EOF, Library, printf};
 use crate::dialect::Dialect;
 use crate::exec::fault::Cause;
+use crate::runtime::format::Conversion;
 use crate::runtime::{Builtin, CType, Kind};
 
 impl Library<'_> {
@@ -60,7 +61,8 @@ impl Library<'_> {
                 let value = f32::from_bits(number as u32);
                 let wide =
                     f64::from(value).copysign(if value.is_sign_negative() { -1.0 } else { 1.0 });
-                self.print(&printf::float(&Conversion { letter, ..Conversion::default() }, wide))?
+                let field = Field { conversion: Conversion::plain(letter), ..Field::default() };
+                self.print(&printf::float(&field, wide))?
             }
             Builtin::PutChar => self.print(&[number as u8])?,
             Builtin::StartTime => self.timers.start(number as i32),
