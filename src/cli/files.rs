@@ -1,11 +1,12 @@
 //! Reads the input and writes the output.
 
 use std::fs;
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use super::args::code::CodeArgs;
 use super::{Failure, streams};
+use crate::grade::files::{folder_of, written_beside};
 use crate::pipeline::{check_size, max_bytes};
 use crate::run::is_assembly;
 use crate::support::text::printable;
@@ -96,10 +97,6 @@ pub fn require_folder_of(output: &Path) -> Result<(), Failure> {
     }
 }
 
-fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
-}
-
 /// Writes to `path`, or to standard output. A reader that has gone away is no error.
 pub fn write_output(path: Option<&Path>, text: &str) -> Result<(), Failure> {
     let Some(path) = path.filter(|path| !is_standard_stream(path)) else {
@@ -126,12 +123,7 @@ fn write_file(path: &Path, text: &str) -> io::Result<()> {
     // Write through a symbolic link, not over it.
     let path: PathBuf =
         if path.is_symlink() { path.canonicalize().unwrap_or(path.into()) } else { path.into() };
-    // Opened in the ordinary way, the file gets the ordinary permissions.
-    let create = |path: &Path| fs::File::create_new(path);
-    let mut temporary = tempfile::Builder::new()
-        .make_in(folder_of(&path), create)
-        .map_err(|error| io::Error::from(error.kind()))?;
-    temporary.write_all(text.as_bytes())?;
+    let temporary = written_beside(&path, text.as_bytes())?;
     if let Some(metadata) = existing {
         temporary.as_file().set_permissions(metadata.permissions())?;
     }

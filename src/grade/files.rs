@@ -5,6 +5,7 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use flate2::read::MultiGzDecoder;
+use tempfile::NamedTempFile;
 
 use super::verdict::{Finding, Verdict};
 
@@ -43,12 +44,20 @@ fn read_to_limit(file: impl Read) -> io::Result<Vec<u8>> {
 /// The file appears whole or not at all, and replaces none.
 pub(crate) fn write_new(path: &Path, contents: &[u8]) -> Result<(), String> {
     let write = || {
-        let folder =
-            path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        fs::create_dir_all(folder)?;
-        let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-        file.write_all(contents)?;
-        file.persist_noclobber(path).map(drop).map_err(|error| error.error)
+        fs::create_dir_all(folder_of(path))?;
+        written_beside(path, contents)?.persist_noclobber(path).map(drop).map_err(|it| it.error)
     };
     write().map_err(|error| format!("cannot write {}: {}", path.display(), error.kind()))
+}
+
+/// A temporary file that can take the place of `path` in one step.
+pub(crate) fn written_beside(path: &Path, contents: &[u8]) -> io::Result<NamedTempFile> {
+    // Opened in the ordinary way, the file gets the ordinary permissions.
+    let file = tempfile::Builder::new().make_in(folder_of(path), |path| File::create_new(path));
+    let mut file = file.map_err(|error| error.kind())?;
+    file.write_all(contents).map(|()| file)
+}
+
+pub(crate) fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
