@@ -69,24 +69,24 @@ pub fn run(args: &RunArgs) -> Result<u8, Failure> {
         EngineName::Gfx => (Engine::Gfx, Emit::Assembly),
         EngineName::Ir => (Engine::Ir, Emit::Ir),
     };
-    if engine == Engine::Ir && is_assembly(&args.files[0]) {
-        return Err(Failure::usage("only `--engine gfx` runs assembly"));
-    }
-    if engine == Engine::Ir && args.scratch_cache.is_some() {
-        return Err(Failure::usage("only `--engine gfx` has scratch, and a model of its cache"));
-    }
-    if engine == Engine::Ir && args.cycles {
-        return Err(Failure::usage("only `--engine gfx` has a model of time"));
+    let is_assembly = is_assembly(&args.files[0]);
+    let needs_simulator = [
+        (is_assembly, "only `--engine gfx` runs assembly"),
+        (args.scratch_cache.is_some(), "only `--engine gfx` has scratch, and a model of its cache"),
+        (args.cycles, "only `--engine gfx` has a model of time"),
+    ];
+    if let Some((_, reason)) = needs_simulator.iter().find(|it| it.0 && engine == Engine::Ir) {
+        return Err(Failure::usage(reason));
     }
     let options = checked(Options { emit, ..args.code.options(&args.files[0]) })?;
     let style = args.code.style();
-    let language = if is_assembly(&args.files[0]) { Language::Mir } else { options.language };
+    let language = if is_assembly { Language::Mir } else { options.language };
     let source = files::read_source(&args.files, language, &args.code)?;
     // A program that reads the statistics expects nothing else beside them.
     if language == Language::Source && args.stats != Some(Format::Json) {
         print_warnings(&source, &options, style)?;
     }
-    let runnable = if is_assembly(&args.files[0]) {
+    let runnable = if is_assembly {
         Runnable::assemble(&source, &options)
     } else {
         Runnable::compile(&source, &options, engine)
@@ -103,8 +103,7 @@ pub fn run(args: &RunArgs) -> Result<u8, Failure> {
         inner: Watched::input(io::stdin().lock()),
         copy: args.scratch_cache.map(|_| Vec::new()),
     };
-    let run = if args.cycles { Runnable::run_with_cycles } else { Runnable::run };
-    let run = run(&runnable, &mut input, &mut output, &limits);
+    let run = runnable.run_timed(args.cycles, &mut input, &mut output, &limits);
     input.inner.check()?;
     output.inner.finish()?;
 

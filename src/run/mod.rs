@@ -109,33 +109,26 @@ impl<'a> Runnable<'a> {
     }
 
     pub fn run(&self, input: &mut dyn Read, output: &mut dyn Write, limits: &Limits) -> Run {
-        match self {
-            Runnable::Ir(interpreter) => interpreter.run(input, output, limits),
-            Runnable::Gfx(executable, source) => {
-                with_excerpt(executable.run(input, output, limits), *source)
-            }
-        }
+        self.run_timed(false, input, output, limits)
     }
 
-    /// Only the simulator has a model of time.
-    pub fn run_with_cycles(
+    /// Only the simulator has a model of time, which `counts_cycles` turns on.
+    pub fn run_timed(
         &self,
+        counts_cycles: bool,
         input: &mut dyn Read,
         output: &mut dyn Write,
         limits: &Limits,
     ) -> Run {
-        match self {
-            Runnable::Ir(_) => self.run(input, output, limits),
-            Runnable::Gfx(executable, source) => {
-                with_excerpt(executable.run_with_cycles(input, output, limits), *source)
-            }
+        let (executable, source) = match self {
+            Runnable::Ir(interpreter) => return interpreter.run(input, output, limits),
+            Runnable::Gfx(executable, source) => (executable, source),
+        };
+        let run = if counts_cycles { Executable::run_with_cycles } else { Executable::run };
+        let mut run = run(executable, input, output, limits);
+        if let (Err(fault), Some(source)) = (&mut run.result, source) {
+            fault.add_excerpt(source);
         }
+        run
     }
-}
-
-fn with_excerpt(mut run: Run, source: Option<&Source>) -> Run {
-    if let (Err(fault), Some(source)) = (&mut run.result, source) {
-        fault.add_excerpt(source);
-    }
-    run
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use clap::builder::{PossibleValue, RangedU64ValueParser};
+use clap::builder::{PossibleValue, PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
 use clap::{Arg, Args, ValueEnum};
 
 use crate::cli::has_color;
@@ -17,7 +17,8 @@ use crate::{Cpu, Dialect, Language, LastUse, OptLevel, Options, Warnings};
 pub struct CodeArgs {
     /// -O0 [default]: no IR pass; -O1 or -O: Mem2Reg; -O2: optimise; -O3: use all 32 lanes too
     #[arg(short = 'O', value_name = "LEVEL", value_delimiter = ',', hide_possible_values = true)]
-    levels: Vec<Level>,
+    #[arg(value_parser = one_of(LEVELS))]
+    levels: Vec<OptLevel>,
     /// The language [default: cminus for a .cminus file, or auto: sysyf unless a file is plainly C]
     #[arg(long)]
     dialect: Option<Dialect>,
@@ -35,16 +36,17 @@ pub struct CodeArgs {
     max_vgprs: usize,
     /// Which loads from the stack to mark as a last use
     #[arg(long, value_name = "WHICH", default_value = "all")]
-    last_use: LastUseName,
+    #[arg(value_parser = one_of(LAST_USES))]
+    last_use: LastUse,
     /// The processor [default: what a MIR file names, or gfx1200]
-    #[arg(long, value_name = "CPU")]
-    mcpu: Option<CpuName>,
+    #[arg(long, value_name = "CPU", value_parser = one_of(CPUS))]
+    mcpu: Option<Cpu>,
     /// As in llc. There is only one target
     #[arg(long, value_name = "TRIPLE", value_parser = amdgcn_triple)]
     mtriple: Option<String>,
     /// The language of FILE, if its name does not tell
-    #[arg(short = 'x', value_name = "LANGUAGE")]
-    language: Option<LanguageName>,
+    #[arg(short = 'x', value_name = "LANGUAGE", value_parser = one_of(LANGUAGES))]
+    language: Option<Language>,
     /// Verify the input, and the program after every pass
     #[arg(long, visible_alias = "verify-machineinstrs")]
     verify_each: bool,
@@ -66,18 +68,6 @@ pub enum Format {
     Json,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Level {
-    #[value(name = "0")]
-    O0,
-    #[value(name = "1")]
-    O1,
-    #[value(name = "2")]
-    O2,
-    #[value(name = "3")]
-    O3,
-}
-
 impl ValueEnum for Dialect {
     fn value_variants<'a>() -> &'a [Dialect] {
         Dialect::NAMED
@@ -88,25 +78,22 @@ impl ValueEnum for Dialect {
     }
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum LastUseName {
-    Off,
-    Spills,
-    All,
-}
+const LEVELS: &[(&str, OptLevel)] =
+    &[("0", OptLevel::O0), ("1", OptLevel::O1), ("2", OptLevel::O2), ("3", OptLevel::O3)];
+const LAST_USES: &[(&str, LastUse)] =
+    &[("off", LastUse::Off), ("spills", LastUse::Spills), ("all", LastUse::All)];
+const CPUS: &[(&str, Cpu)] =
+    &[("gfx1100", Cpu::Gfx1100), ("gfx1200", Cpu::Gfx1200), ("gfx1201", Cpu::Gfx1201)];
+const LANGUAGES: &[(&str, Language)] =
+    &[("c", Language::Source), ("ir", Language::Ir), ("mir", Language::Mir)];
 
-#[derive(Clone, Copy, ValueEnum)]
-enum CpuName {
-    Gfx1100,
-    Gfx1200,
-    Gfx1201,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum LanguageName {
-    C,
-    Ir,
-    Mir,
+/// Reads one of the names in `choices`, and gives the value beside it.
+fn one_of<T: Copy + Send + Sync>(
+    choices: &'static [(&str, T)],
+) -> impl TypedValueParser<Value = T> {
+    let value_of =
+        |name: String| choices.iter().find(|it| it.0 == name).expect("clap has checked it").1;
+    PossibleValuesParser::new(choices.iter().map(|it| it.0)).map(value_of)
 }
 
 /// The help for `-O` in the commands that use [`CodeArgs::options_from_o1`].
@@ -153,13 +140,7 @@ impl CodeArgs {
 
     /// In the order given.
     pub fn levels(&self) -> Vec<OptLevel> {
-        let level = |level: &Level| match level {
-            Level::O0 => OptLevel::O0,
-            Level::O1 => OptLevel::O1,
-            Level::O2 => OptLevel::O2,
-            Level::O3 => OptLevel::O3,
-        };
-        self.levels.iter().map(level).collect()
+        self.levels.clone()
     }
 
     /// For the commands that have little to show at -O0, and so default to -O1.
@@ -170,11 +151,7 @@ impl CodeArgs {
     /// With the last of the levels.
     pub fn options(&self, file: &Path) -> Options {
         Options {
-            language: self.language.map_or(Language::of(file), |name| match name {
-                LanguageName::C => Language::Source,
-                LanguageName::Ir => Language::Ir,
-                LanguageName::Mir => Language::Mir,
-            }),
+            language: self.language.unwrap_or(Language::of(file)),
             level: self.levels().pop().unwrap_or_default(),
             dialect: self.given_dialect().or(Dialect::of(file)).unwrap_or_default(),
             strict: self.strict,
@@ -184,16 +161,8 @@ impl CodeArgs {
                 false => Warnings::Log,
             },
             max_vgprs: self.max_vgprs,
-            cpu: self.mcpu.map(|name| match name {
-                CpuName::Gfx1100 => Cpu::Gfx1100,
-                CpuName::Gfx1200 => Cpu::Gfx1200,
-                CpuName::Gfx1201 => Cpu::Gfx1201,
-            }),
-            last_use: match self.last_use {
-                LastUseName::Off => LastUse::Off,
-                LastUseName::Spills => LastUse::Spills,
-                LastUseName::All => LastUse::All,
-            },
+            cpu: self.mcpu,
+            last_use: self.last_use,
             verify_each: self.verify_each,
             ..Options::default()
         }

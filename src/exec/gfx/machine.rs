@@ -1,5 +1,7 @@
 //! The state of the wave, and the ways in which a run ends.
 
+use std::io::{Read, Write};
+
 use rustc_hash::FxHashSet;
 
 use super::memory::GlobalMemory;
@@ -54,14 +56,19 @@ pub(super) struct Machine<'a> {
 }
 
 impl<'a> Machine<'a> {
-    pub fn new(program: &'a Program, library: Library<'a>, limits: &Limits) -> Self {
+    pub fn new(
+        program: &'a Program,
+        input: &'a mut dyn Read,
+        output: &'a mut dyn Write,
+        limits: &Limits,
+    ) -> Self {
         Machine {
             program,
             regs: Registers::new(&program.constants),
             memory: GlobalMemory::new(&program.sections, program.near_null.clone(), limits),
             scratch: Scratch::new(program.scratch_size),
             loads: PendingLoads::default(),
-            library,
+            library: Library::new(input, output, limits, program.is_buaa),
             pc: program.entry,
             counter: Counter::new(program),
             timing: None,

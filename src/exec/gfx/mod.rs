@@ -35,7 +35,6 @@ use self::program::Program;
 pub(crate) use self::stats::Profile;
 pub use self::stats::Stats;
 pub(crate) use self::stepping::{Goal, Moment};
-use super::library::Library;
 use super::scratch_cache::ScratchCache;
 use super::{Limits, Run};
 use crate::diagnostic::look_alike;
@@ -66,9 +65,7 @@ impl Executable {
     /// Launches the kernel as one work-item. `output` is flushed before each wait for input, and
     /// at the end.
     pub fn run(&self, input: &mut dyn Read, output: &mut dyn Write, limits: &Limits) -> Run {
-        Machine::new(&self.0, Library::new(input, output, limits, self.0.is_buaa), limits)
-            .run(limits)
-            .0
+        Machine::new(&self.0, input, output, limits).run(limits).0
     }
 
     /// The same, and fills in [`Stats::cycles`]. That takes several times as long.
@@ -78,8 +75,7 @@ impl Executable {
         output: &mut dyn Write,
         limits: &Limits,
     ) -> Run {
-        let mut machine =
-            Machine::new(&self.0, Library::new(input, output, limits, self.0.is_buaa), limits);
+        let mut machine = Machine::new(&self.0, input, output, limits);
         machine.timing = Some(Box::new(timing::Timing::new()));
         machine.run(limits).0
     }
@@ -97,8 +93,7 @@ impl Executable {
         limits: &Limits,
         cache_bytes: Option<u64>,
     ) -> (Run, Profile) {
-        let mut machine =
-            Machine::new(&self.0, Library::new(input, output, limits, self.0.is_buaa), limits);
+        let mut machine = Machine::new(&self.0, input, output, limits);
         machine.cache = cache_bytes.map(ScratchCache::new);
         machine.run(limits)
     }

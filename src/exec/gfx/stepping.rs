@@ -10,7 +10,6 @@ use super::machine::{Ending, Machine, Stop};
 use super::program::Program;
 use super::registers::{EXEC, GARBAGE, LANES, Reg, Row, SCC, SGPR_COUNT, V0, VCC, active_lanes};
 use crate::exec::Limits;
-use crate::exec::library::Library;
 
 /// Of a deeper stack, only this many words at the top are shown.
 const MAX_SLOTS: usize = 64;
@@ -117,8 +116,7 @@ fn run_until(
     mut is_goal: impl FnMut(u64, usize) -> bool,
 ) -> Moment {
     let mut output = Vec::new();
-    let library = Library::new(&mut input, &mut output, limits, program.is_buaa);
-    let machine = Machine::new(program, library, limits);
+    let machine = Machine::new(program, &mut input, &mut output, limits);
     let mut stepper =
         Stepper { machine, steps: 0, calls: vec![(0, usize::MAX)], traces: Vec::new() };
     let (mut ending, mut is_at_limit) = (None, false);

@@ -1,5 +1,7 @@
 //! The state of a running program, and the loop that runs it.
 
+use std::io::{Read, Write};
+
 use super::cell::Cell;
 use super::code::{Op, Pc, Program, Reg};
 use super::lanes;
@@ -37,11 +39,16 @@ pub(super) struct Machine<'a> {
 }
 
 impl<'a> Machine<'a> {
-    pub fn new(program: &'a Program, library: Library<'a>, limits: &Limits) -> Self {
+    pub fn new(
+        program: &'a Program,
+        input: &'a mut dyn Read,
+        output: &'a mut dyn Write,
+        limits: &Limits,
+    ) -> Self {
         Machine {
             program,
             memory: Memory::new(program, limits),
-            library,
+            library: Library::new(input, output, limits, program.is_buaa),
             registers: Vec::new(),
             base: 0,
             top: 0,

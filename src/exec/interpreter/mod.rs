@@ -30,7 +30,6 @@ use std::io::{Read, Write};
 
 use self::code::Program;
 use self::machine::Machine;
-use super::library::Library;
 use super::{Limits, Run};
 use crate::diagnostic::Result;
 use crate::ir::{InstKind, Module};
@@ -48,7 +47,7 @@ impl Interpreter {
 
     /// Calls `main`. `output` is flushed before each wait for input, and at the end.
     pub fn run(&self, input: &mut dyn Read, output: &mut dyn Write, limits: &Limits) -> Run {
-        Machine::new(&self.0, Library::new(input, output, limits, self.0.is_buaa), limits).run()
+        Machine::new(&self.0, input, output, limits).run()
     }
 
     /// The same, with how often each instruction is executed. Allocas are left out, since they do
@@ -59,8 +58,7 @@ impl Interpreter {
         output: &mut dyn Write,
         limits: &Limits,
     ) -> (Run, Vec<(Span, u64)>) {
-        let mut machine =
-            Machine::new(&self.0, Library::new(&mut input, output, limits, self.0.is_buaa), limits);
+        let mut machine = Machine::new(&self.0, &mut input, output, limits);
         let run = machine.run();
         let executed = machine.executed().into_iter();
         let steps = executed.filter(|(inst, _)| !matches!(inst.kind, InstKind::Alloca(..)));
