@@ -10,7 +10,7 @@ use wasm_bindgen::prelude::wasm_bindgen;
 
 #[wasm_bindgen]
 extern "C" {
-    #[wasm_bindgen(js_namespace = performance, js_name = now)]
+    #[wasm_bindgen(js_namespace = Date, js_name = now)]
     fn milliseconds() -> f64;
     #[wasm_bindgen(js_namespace = toycHost)]
     fn echo(output: &[u8]);

@@ -8,7 +8,7 @@ use clap::{Args, ValueEnum};
 use super::args::code::{CodeArgs, Format};
 use super::args::limits::{LimitArgs, cache_size};
 use super::streams::Watched;
-use super::{Failure, Message, checked, files, print_to_stderr, print_warnings};
+use super::{BAD_INPUT, Failure, Message, checked, files, print_to_stderr, print_warnings};
 use crate::run::{Engine, Runnable, is_assembly};
 use crate::support::transcript;
 use crate::views::compare::write_backs::{Replay, WriteBacks};
@@ -98,7 +98,9 @@ pub fn run(args: &RunArgs) -> Result<u8, Failure> {
     let inner: Box<dyn Write> =
         if stdout.is_terminal() { Box::new(stdout) } else { Box::new(BufWriter::new(stdout)) };
     let mut output = Tail { inner: Watched::output(inner), last: None };
-    let limits = Limits { skips_checks: args.no_checks, ..args.limits.limits() };
+    let mut limits = Limits { skips_checks: args.no_checks, ..args.limits.limits() };
+    limits.host.start_time = Some(limits.clock.now());
+    limits.host.show_error = Some(|bytes| io::stderr().write_all(bytes));
     let mut input = Copying {
         inner: Watched::input(io::stdin().lock()),
         copy: args.scratch_cache.map(|_| Vec::new()),
@@ -118,7 +120,7 @@ pub fn run(args: &RunArgs) -> Result<u8, Failure> {
     let write_backs =
         write_backs.transpose().map_err(|refusal| Failure::refused(refusal, &source, style))?;
 
-    print_to_stderr(&(String::from_utf8_lossy(&run.standard_error) + &*run.timer_report))?;
+    print_to_stderr(&run.timer_report)?;
     let has_model = args.cycles || args.scratch_cache.is_some();
     if let Some(format) = args.stats.or(has_model.then_some(Format::Text)) {
         print_to_stderr(&statistics(&run, write_backs.as_ref(), engine, format))?;
@@ -173,10 +175,12 @@ fn failure(fault: &Fault) -> Failure {
     if fault.io_error() == Some(io::ErrorKind::BrokenPipe) {
         return Failure { message: Message::Rendered(String::new()), status: PIPE_CLOSED };
     }
-    Failure {
-        status: if fault.is_limit() { LIMIT_PASSED } else { RUN_TIME_FAULT },
-        ..Failure::new(fault)
-    }
+    let status = match fault.io_error() {
+        Some(_) => BAD_INPUT,
+        None if fault.is_limit() => LIMIT_PASSED,
+        None => RUN_TIME_FAULT,
+    };
+    Failure { status, ..Failure::new(fault) }
 }
 
 /// Passes input on, and keeps a copy if it has a place for one.

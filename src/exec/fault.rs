@@ -4,6 +4,8 @@ use std::{fmt, io};
 
 use crate::support::source::Source;
 
+pub(super) const DIVISION_BY_ZERO: &str = "division by zero";
+
 /// Why a run was stopped, and where. `Display` gives both.
 #[derive(Clone, Debug)]
 pub struct Fault {
@@ -11,6 +13,8 @@ pub struct Fault {
     /// The lines below the message: the instruction, or the call stack.
     pub(super) place: Vec<String>,
     pub(super) source_line: Option<u32>,
+    /// Whether the likely cause is that the input has run out.
+    pub(crate) lacks_input: bool,
 }
 
 /// The reason for a [`Fault`], before its place is added.
@@ -105,7 +109,13 @@ impl fmt::Display for Cause {
 impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.cause.fmt(f)?;
-        self.place.iter().try_for_each(|line| write!(f, "\n  {line}"))
+        self.place.iter().try_for_each(|line| write!(f, "\n  {line}"))?;
+        if self.lacks_input {
+            f.write_str(
+                "\n  the input ran out before this, so a value that was to be read is missing",
+            )?;
+        }
+        Ok(())
     }
 }
 

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::fault::{Cause, Limit};
+use super::host::Host;
 use crate::support::clock::{Clock, Stopwatch};
 
 /// Bounds on a run. Start from `Limits::default()`, which has none.
@@ -19,8 +20,9 @@ pub struct Limits {
     pub max_output: Option<u64>,
     /// Whether the engines let undefined behaviour pass, as a GPU would.
     pub skips_checks: bool,
-    /// What measures [`Limits::max_time`], and the program's own timers.
+    /// What measures [`Limits::max_time`], and tells the program the time.
     pub clock: Clock,
+    pub(crate) host: Host,
 }
 
 impl Limits {

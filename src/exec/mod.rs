@@ -3,6 +3,7 @@
 
 mod fault;
 mod gfx;
+pub(crate) mod host;
 mod interpreter;
 mod library;
 mod limits;

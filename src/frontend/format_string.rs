@@ -56,7 +56,9 @@ pub(super) fn arguments(units: &[u32], is_scanned: bool) -> Vec<Wanted> {
         };
         let item = match (it.letter.to_ascii_lowercase(), is_scanned) {
             (b'%', _) => continue,
-            (b'd' | b'i' | b'o' | b'u' | b'x' | b'c', false) => Wanted::Number(integer),
+            (b'c', false) => Wanted::Number(Ty::INT),
+            (b's' | b'c' | b'[', _) if it.is_wide() => Wanted::PointerTo(Ty::INT),
+            (b'd' | b'i' | b'o' | b'u' | b'x', false) => Wanted::Number(integer),
             (b'd' | b'i' | b'o' | b'u' | b'x', true) | (b'n', _) => Wanted::PointerTo(integer),
             (b'a' | b'e' | b'f' | b'g', false) => Wanted::Number(Ty::DOUBLE),
             (b'a' | b'e' | b'f' | b'g', true) if integer == Ty::INT => Wanted::PointerTo(Ty::FLOAT),

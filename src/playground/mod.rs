@@ -10,6 +10,7 @@ use serde_json::Value;
 
 use self::request::{Request, Task};
 use crate::diagnostic::{Diagnostic, Style};
+use crate::exec;
 use crate::exec::Moment;
 use crate::pipeline::compile_observed;
 use crate::run::{Engine, Refusal, Runnable};
@@ -83,7 +84,11 @@ fn perform(
         Task::Run => {
             let trial = Trial {
                 input,
-                limits: Limits { clock: host.clock, ..limits },
+                limits: Limits {
+                    clock: host.clock,
+                    host: exec::host::Host::starting_at(host.clock.now()),
+                    ..limits
+                },
                 cache_bytes: DEFAULT_CACHE_BYTES,
                 is_required: true,
                 echo: host.echo,

@@ -37,6 +37,11 @@ impl Conversion<'_> {
         Conversion { letter, ..Conversion::default() }
     }
 
+    /// For characters and strings: whether they are made of `wchar_t`.
+    pub fn is_wide(&self) -> bool {
+        self.size == Some(8)
+    }
+
     pub fn has(&self, flag: u8) -> bool {
         self.flags.contains(&flag)
     }
@@ -65,6 +70,11 @@ fn conversion<'a>(rest: &mut &'a [u8], is_scanned: bool) -> Conversion<'a> {
         _ => Some(8),
     };
     let letter = rest.split_off_first().copied().unwrap_or(b' ');
+    // POSIX has these names for `%lc` and `%ls`.
+    let (size, letter) = match letter {
+        b'C' | b'S' => (Some(8), letter.to_ascii_lowercase()),
+        _ => (size, letter),
+    };
     let mut set: &[u8] = &[];
     if is_scanned && letter == b'[' {
         // The first member may be a `]`.

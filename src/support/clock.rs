@@ -10,9 +10,13 @@ use std::time::Duration;
 pub struct Clock(fn() -> Duration);
 
 impl Clock {
-    /// `now` gives the time since any fixed moment.
+    /// `now` gives the time since a fixed moment. C's `time` takes that for the start of 1970.
     pub fn new(now: fn() -> Duration) -> Clock {
         Clock(now)
+    }
+
+    pub(crate) fn now(self) -> Duration {
+        self.0()
     }
 
     pub(crate) fn start(self) -> Stopwatch {
@@ -24,10 +28,12 @@ impl Default for Clock {
     #[cfg(feature = "cli")]
     fn default() -> Clock {
         use std::sync::LazyLock;
-        use std::time::Instant;
+        use std::time::{Instant, UNIX_EPOCH};
 
-        static FIRST_READING: LazyLock<Instant> = LazyLock::new(Instant::now);
-        Clock(|| FIRST_READING.elapsed())
+        // The date is read only once, since it may be set back while a time is being measured.
+        static FIRST_READING: LazyLock<(Duration, Instant)> =
+            LazyLock::new(|| (UNIX_EPOCH.elapsed().unwrap_or_default(), Instant::now()));
+        Clock(|| FIRST_READING.0 + FIRST_READING.1.elapsed())
     }
 
     #[cfg(not(feature = "cli"))]

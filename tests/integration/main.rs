@@ -28,6 +28,7 @@ mod labs;
 mod lanes;
 mod last_use;
 #[cfg(unix)]
+mod library;
 mod limits;
 mod mem2reg;
 mod optimiser;

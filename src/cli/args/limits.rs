@@ -5,6 +5,7 @@ use std::time::Duration;
 use clap::Args;
 
 use crate::Limits;
+use crate::exec::host::Host;
 use crate::exec::scratch_cache::LINE_BYTES;
 
 #[derive(Args)]
@@ -39,6 +40,7 @@ impl LimitArgs {
             max_time: self.timeout.or(Some(Duration::from_secs(30))),
             max_memory: self.max_memory.or(Some(1 << 30)),
             max_output: self.max_output.or(Some(64 << 20)),
+            host: Host::starting_at(Duration::ZERO),
             ..self.limits()
         }
     }

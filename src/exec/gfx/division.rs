@@ -11,6 +11,7 @@
 use super::isa::{DoubleOp, Inst, Op, ScalarOp, VectorOp};
 use super::machine::{Machine, Stop, fault};
 use super::registers::active_lanes;
+use crate::exec::fault::DIVISION_BY_ZERO;
 use crate::runtime::LONG_DIVISION_NUMERATOR;
 
 /// Whether `op` may be part of a division by zero, in a lane where its sources are `a` and `b`.
@@ -37,7 +38,7 @@ impl Machine<'_> {
         match inst.op {
             Op::Vector(VectorOp::RcpOfInteger) => _ = self.lines_with_zero_divisor.insert(line),
             Op::Vector(_) | Op::Scalar(_) if !self.lines_with_zero_divisor.contains(&line) => {}
-            _ => return Err(fault("division by zero".into())),
+            _ => return Err(fault(DIVISION_BY_ZERO.into())),
         }
         Ok(())
     }

@@ -5,7 +5,7 @@ use super::machine::{Ending, Machine, Stop};
 use super::stats::{Profile, Stats};
 use super::stretch::{Exit, OneLane, Step, Stretches, Wave};
 use crate::exec::Run;
-use crate::exec::fault::{Cause, Fault};
+use crate::exec::fault::{Cause, DIVISION_BY_ZERO, Fault};
 use crate::exec::limits::{Limits, Meter};
 use crate::support::text::printable;
 
@@ -17,13 +17,8 @@ impl Machine<'_> {
             (Ending::Exit(status), Ok(())) => Ok(status),
         };
         let (stats, counts) = self.counter.finish(self.program);
-        let run = Run {
-            result,
-            stats: Stats { cycles: self.timing.map(|timing| timing.now), ..stats },
-            opcodes: Default::default(),
-            standard_error: std::mem::take(&mut self.library.standard_error),
-            timer_report: self.library.timers.report(),
-        };
+        let stats = Stats { cycles: self.timing.map(|timing| timing.now), ..stats };
+        let run = Run { stats, ..self.library.finish(result) };
         (run, Profile { counts, cache: self.cache.map(|cache| cache.finish()) })
     }
 
@@ -109,6 +104,12 @@ impl Machine<'_> {
         place.extend(
             source_line.map(|line| format!("from {}:{line}", printable(&self.program.source_name))),
         );
-        Fault { cause, place, source_line }
+        let is_division = matches!(&cause, Cause::Program(message) if message == DIVISION_BY_ZERO);
+        Fault {
+            cause,
+            place,
+            source_line,
+            lacks_input: is_division && self.library.input_has_run_out,
+        }
     }
 }

@@ -65,13 +65,9 @@ impl<'a> Machine<'a> {
         let flushed = self.library.flush().map_err(Trap::from);
         let result = result.and_then(|status| flushed.map(|()| status));
         let opcodes = self.opcode_counts();
-        Run {
-            result: result.map_err(|trap| self.describe(trap)),
-            stats: Stats { instructions: opcodes.values().sum(), ..Stats::default() },
-            opcodes,
-            standard_error: std::mem::take(&mut self.library.standard_error),
-            timer_report: self.library.timers.report(),
-        }
+        let stats = Stats { instructions: opcodes.values().sum(), ..Stats::default() };
+        let result = result.map_err(|trap| self.describe(trap));
+        Run { stats, opcodes, ..self.library.finish(result) }
     }
 
     fn set_globals(&mut self) -> Result<(), Trap> {

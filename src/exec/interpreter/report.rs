@@ -10,7 +10,7 @@ use super::machine::Machine;
 use super::memory::FIRST_OBJECT;
 use super::trap::{NATIVE_STACK_BYTES, Trap, Use};
 use crate::exec::Fault;
-use crate::exec::fault::Cause;
+use crate::exec::fault::{Cause, DIVISION_BY_ZERO};
 use crate::ir::Inst;
 use crate::support::source::Span;
 use crate::support::text::{counted, printable};
@@ -22,6 +22,8 @@ const FAR: u64 = 1 << 30;
 
 impl Machine<'_> {
     pub fn describe(&self, trap: Trap) -> Fault {
+        let lacks_input = matches!(trap, Trap::Unset(..) | Trap::DivisionByZero)
+            && self.library.input_has_run_out;
         let (cause, origin) = match trap {
             Trap::Other(cause) => (*cause, None),
             Trap::Unset(value, _) => (Cause::Program(self.message(&trap)), Some(value.origin())),
@@ -50,7 +52,12 @@ impl Machine<'_> {
             )
         }));
         let span = stack.iter().map(|&site| self.span(site)).find(|span| !span.is_empty());
-        Fault { cause, place, source_line: span.map(|span| self.program.source.line_number(span)) }
+        Fault {
+            cause,
+            place,
+            lacks_input,
+            source_line: span.map(|span| self.program.source.line_number(span)),
+        }
     }
 
     fn message(&self, trap: &Trap) -> String {
@@ -82,7 +89,7 @@ impl Machine<'_> {
                 }
                 _ => "a pointer is freed that `malloc` has not given".into(),
             },
-            Trap::DivisionByZero => "division by zero".into(),
+            Trap::DivisionByZero => DIVISION_BY_ZERO.into(),
             Trap::OutOfStack => {
                 format!(
                     "out of stack after {} nested calls; is the recursion too deep?",

@@ -5,26 +5,24 @@ mod math;
 mod printf;
 mod scanf;
 mod scanner;
+mod stdio;
+mod streams;
 mod sysy;
 mod timers;
 
 use std::io::{Read, Write};
+use std::time::Duration;
 
-use self::scanner::Scanner;
+use self::streams::{STDIN, STDOUT, Streams};
 use self::timers::Timers;
-use super::fault::Cause;
-use super::{Limit, Limits};
+use super::fault::{Cause, Fault};
+use super::{Limits, Run};
 use crate::dialect::Dialect;
 use crate::runtime::{Builtin, CType, LibraryFunction, Provider, library_function};
 use crate::support::clock::Stopwatch;
 use crate::support::text::printable;
 
 const EOF: u64 = u32::MAX as u64;
-/// What a program writes to standard error beyond this is dropped.
-const MAX_ERROR_BYTES: usize = 1 << 20;
-/// A stream is told by the two lowest bits of its `FILE *`.
-const STANDARD_INPUT: u64 = 1;
-const STANDARD_ERROR: u64 = 3;
 
 /// The program, as a call sees it.
 pub(super) trait Caller {
@@ -36,16 +34,17 @@ pub(super) trait Caller {
     fn load(&mut self, start: u64, offset: u64, size: u8) -> Result<u64, Self::Error>;
     fn store(&mut self, start: u64, offset: u64, size: u8, bits: u64) -> Result<(), Self::Error>;
 
-    /// The bytes before the first zero, but no more than `limit`.
-    fn string(&mut self, address: u64, limit: usize) -> Result<Vec<u8>, Self::Error> {
-        let bytes =
-            (0..limit as u64).map(|index| self.load(address, index, 1).map(|byte| byte as u8));
-        bytes.take_while(|byte| !matches!(byte, Ok(0))).collect()
+    /// The characters of `size` bytes before the first zero, but no more than `limit`. One that does
+    /// not fit a byte becomes 255.
+    fn string(&mut self, start: u64, size: u8, limit: usize) -> Result<Vec<u8>, Self::Error> {
+        let load =
+            |index| self.load(start, index * u64::from(size), size).map(|it| it.min(255) as u8);
+        (0..limit as u64).map(load).take_while(|byte| !matches!(byte, Ok(0))).collect()
     }
 
     fn string_argument(&mut self) -> Result<Vec<u8>, Self::Error> {
         let address = self.argument(CType::Pointer)?;
-        self.string(address, usize::MAX)
+        self.string(address, 1, usize::MAX)
     }
 
     fn store_bytes(&mut self, address: u64, bytes: &[u8]) -> Result<(), Self::Error> {
@@ -73,14 +72,15 @@ pub(super) enum Outcome<T = u64> {
 }
 
 pub(super) struct Library<'a> {
-    scanner: Scanner<'a>,
-    pub timers: Timers,
-    pub standard_error: Vec<u8>,
+    streams: Streams<'a>,
+    timers: Timers,
+    /// Whether a read has found nothing left to read.
+    pub input_has_run_out: bool,
     /// Whether `getint` takes the end of its line too.
     is_buaa: bool,
     start: Stopwatch,
-    printed: u64,
-    max_output: u64,
+    /// Since 1970.
+    start_time: Duration,
 }
 
 impl<'a> Library<'a> {
@@ -91,13 +91,12 @@ impl<'a> Library<'a> {
         is_buaa: bool,
     ) -> Self {
         Library {
-            scanner: Scanner::new(input, output),
+            streams: Streams::new(input, output, limits),
             timers: Timers::new(limits.clock),
-            standard_error: Vec::new(),
+            input_has_run_out: false,
             is_buaa,
             start: limits.clock.start(),
-            printed: 0,
-            max_output: limits.max_output.unwrap_or(u64::MAX),
+            start_time: limits.host.start_time.unwrap_or_else(|| limits.clock.now()),
         }
     }
 
@@ -106,17 +105,12 @@ impl<'a> Library<'a> {
             return self.call_builtin(builtin, dialect, caller).map(Outcome::Returned);
         }
         Ok(Outcome::Returned(match native.function.plain_name() {
-            name @ ("printf" | "fprintf" | "puts" | "putstr" | "putchar" | "fputc") => {
-                self.write(name, caller)?
-            }
-            name @ ("sprintf" | "snprintf") => printf::to_memory(name == "snprintf", caller)?,
-            name @ ("scanf" | "fscanf" | "getchar" | "ungetc" | "feof") => {
-                self.read(name, caller)?
-            }
-            "sscanf" => {
-                let text = caller.string_argument()?;
-                scanf::scan(&mut Scanner::new(&mut &text[..], &mut std::io::sink()), caller)?
-            }
+            name @ ("printf" | "fprintf" | "sprintf" | "snprintf") => self.printf(name, caller)?,
+            name @ ("scanf" | "fscanf" | "sscanf") => self.scanf(name, caller)?,
+            name @ ("putchar" | "fputc" | "puts" | "putstr") => self.put(name, caller)?,
+            "getchar" => self.get_byte(STDIN, caller)?,
+            "ungetc" => self.ungetc(caller)?,
+            "feof" => self.streams.all[self.stream(caller)?].is_at_end.into(),
             "input" => self.call_builtin(Builtin::GetInt, Dialect::CMinus, caller)?,
             name @ ("output" | "outputFloat") => {
                 let builtin = if name == "output" { Builtin::PutInt } else { Builtin::PutFloat };
@@ -131,10 +125,11 @@ impl<'a> Library<'a> {
             "exit" => return Ok(Outcome::Exited(caller.argument(CType::Int)? as i32)),
             "abort" => return Err(Cause::Program("the program called `abort`".into()).into()),
             "clock" => self.start.elapsed().as_micros() as u64,
-            // The epoch is the start of the run, so that a program does the same each time.
             "time" => {
-                let (place, seconds) =
-                    (caller.argument(CType::Pointer)?, self.start.elapsed().as_secs());
+                let (place, seconds) = (
+                    caller.argument(CType::Pointer)?,
+                    (self.start_time + self.start.elapsed()).as_secs(),
+                );
                 if place != 0 {
                     caller.store(place, 0, 8, seconds)?;
                 }
@@ -144,53 +139,23 @@ impl<'a> Library<'a> {
         }))
     }
 
-    fn write<C: Caller>(&mut self, name: &str, caller: &mut C) -> Result<u64, C::Error> {
-        let mut stream = if name == "fprintf" { caller.argument(CType::Pointer)? } else { 0 };
-        let bytes = match name {
-            "printf" | "fprintf" => printf::format(caller)?,
-            "puts" => [&caller.string_argument()?[..], b"\n"].concat(),
-            "putstr" => caller.string_argument()?,
-            _ => vec![caller.argument(CType::Int)? as u8],
-        };
-        if name == "fputc" {
-            stream = caller.argument(CType::Pointer)?;
-        }
-        match stream & 3 {
-            STANDARD_INPUT => return Ok(EOF),
-            STANDARD_ERROR => self
-                .standard_error
-                .extend(bytes.iter().take(MAX_ERROR_BYTES - self.standard_error.len())),
-            _ => self.print(&bytes)?,
-        }
-        Ok(if matches!(name, "putchar" | "fputc") { bytes[0].into() } else { bytes.len() as u64 })
-    }
-
-    fn read<C: Caller>(&mut self, name: &str, caller: &mut C) -> Result<u64, C::Error> {
-        let given_back = if name == "ungetc" { caller.argument(CType::Int)? } else { EOF };
-        if !matches!(name, "scanf" | "getchar")
-            && caller.argument(CType::Pointer)? & 3 != STANDARD_INPUT
-        {
-            return Ok(if name == "feof" { 0 } else { EOF });
-        }
-        Ok(match name {
-            "getchar" => self.scanner.byte()?.map_or(EOF, u64::from),
-            "feof" => self.scanner.has_met_end.into(),
-            "ungetc" if given_back == EOF => EOF,
-            "ungetc" => self.scanner.give_back(given_back as u8).into(),
-            _ => scanf::scan(&mut self.scanner, caller)?,
-        })
-    }
-
     fn print(&mut self, bytes: &[u8]) -> Result<(), Cause> {
-        self.printed += bytes.len() as u64;
-        if self.printed > self.max_output {
-            return Err(Cause::Limit(Limit::Output, self.max_output));
-        }
-        Ok(self.scanner.output.write_all(bytes)?)
+        self.streams.write(STDOUT, bytes).map(drop)
     }
 
     pub fn flush(&mut self) -> Result<(), Cause> {
-        Ok(self.scanner.output.flush()?)
+        self.streams.flush_all()
+    }
+
+    /// What the library knows of a run that has ended. The engine adds what it has counted.
+    pub fn finish(&mut self, result: Result<i32, Fault>) -> Run {
+        Run {
+            result,
+            stats: Default::default(),
+            opcodes: Default::default(),
+            standard_error: std::mem::take(&mut self.streams.standard_error),
+            timer_report: self.timers.report(),
+        }
     }
 }
 

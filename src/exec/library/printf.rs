@@ -19,10 +19,10 @@ pub(super) struct Field<'a> {
     pub precision: Option<usize>,
 }
 
-/// Takes the format and what it asks for from the arguments.
-pub(super) fn format<C: Caller>(caller: &mut C) -> Result<Vec<u8>, C::Error> {
-    let (text, mut out) = (caller.string_argument()?, Vec::new());
-    for part in parts(&text, false) {
+/// Takes what the format asks for from the arguments. Also gives whether it could print all of it.
+pub(super) fn format<C: Caller>(text: &[u8], caller: &mut C) -> Result<(Vec<u8>, bool), C::Error> {
+    let mut out = Vec::new();
+    for part in parts(text, false) {
         match part {
             Part::Text(bytes) => out.extend(bytes),
             Part::Conversion(conversion) => {
@@ -30,23 +30,14 @@ pub(super) fn format<C: Caller>(caller: &mut C) -> Result<Vec<u8>, C::Error> {
                 let width = if conversion.has(b'-') { -width.abs() } else { width };
                 let precision =
                     amount(conversion.precision, caller)?.and_then(|it| it.try_into().ok());
-                out.extend(convert(&Field { conversion, width, precision }, out.len(), caller)?);
+                match convert(&Field { conversion, width, precision }, out.len(), caller)? {
+                    Some(bytes) => out.extend(bytes),
+                    None => return Ok((out, false)),
+                }
             }
         }
     }
-    Ok(out)
-}
-
-/// `sprintf`, or with a limit `snprintf`.
-pub(super) fn to_memory<C: Caller>(has_limit: bool, caller: &mut C) -> Result<u64, C::Error> {
-    let buffer = caller.argument(CType::Pointer)?;
-    let limit = if has_limit { caller.argument(CType::Long)? } else { u64::MAX };
-    let text = format(caller)?;
-    if let Some(room) = limit.checked_sub(1) {
-        caller
-            .store_bytes(buffer, &[&text[..room.min(text.len() as u64) as usize], &[0]].concat())?;
-    }
-    Ok(text.len() as u64)
+    Ok((out, true))
 }
 
 fn amount<C: Caller>(amount: Option<Amount>, caller: &mut C) -> Result<Option<i64>, C::Error> {
@@ -63,8 +54,13 @@ fn amount<C: Caller>(amount: Option<Amount>, caller: &mut C) -> Result<Option<i6
     Ok(Some(amount))
 }
 
-fn convert<C: Caller>(it: &Field<'_>, written: usize, caller: &mut C) -> Result<Vec<u8>, C::Error> {
-    Ok(match it.conversion.letter {
+/// `None` for a wide character that is not ASCII, since the C locale has no bytes for it.
+fn convert<C: Caller>(
+    it: &Field<'_>,
+    written: usize,
+    caller: &mut C,
+) -> Result<Option<Vec<u8>>, C::Error> {
+    Ok(Some(match it.conversion.letter {
         b'%' => vec![b'%'],
         b'd' | b'i' | b'u' | b'o' | b'x' | b'X' => integer(
             it,
@@ -77,14 +73,22 @@ fn convert<C: Caller>(it: &Field<'_>, written: usize, caller: &mut C) -> Result<
         b'f' | b'F' | b'e' | b'E' | b'g' | b'G' | b'a' | b'A' => {
             float(it, f64::from_bits(caller.argument(CType::Double)?))
         }
-        b'c' => padded(it, "", &[caller.argument(CType::Int)? as u8], false),
+        b'c' => match caller.argument(CType::Int)? {
+            0x80.. if it.conversion.is_wide() => return Ok(None),
+            code => padded(it, "", &[code as u8], false),
+        },
         b's' => match caller.argument(CType::Pointer)? {
             0 => padded(it, "", if it.precision.unwrap_or(6) < 6 { b"" } else { b"(null)" }, false),
-            address => {
-                padded(it, "", &caller.string(address, it.precision.unwrap_or(usize::MAX))?, false)
+            start => {
+                let unit = if it.conversion.is_wide() { 4 } else { 1 };
+                let text = caller.string(start, unit, it.precision.unwrap_or(usize::MAX))?;
+                if it.conversion.is_wide() && !text.is_ascii() {
+                    return Ok(None);
+                }
+                padded(it, "", &text, false)
             }
         },
-        b'p' => match caller.argument(CType::Pointer)? {
+        b'p' => match caller.argument(CType::Long)? {
             0 => padded(it, "", b"(nil)", false),
             address => padded(it, "0x", format!("{address:x}").as_bytes(), true),
         },
@@ -95,7 +99,7 @@ fn convert<C: Caller>(it: &Field<'_>, written: usize, caller: &mut C) -> Result<
                 .map(|()| Vec::new())?
         }
         _ => return Err(unknown_conversion(it.conversion.letter).into()),
-    })
+    }))
 }
 
 /// Zeros go between the prefix and the rest.

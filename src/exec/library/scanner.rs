@@ -1,18 +1,18 @@
 //! Reads numbers and words as `scanf` does.
 
-use std::io::{BufRead, BufReader, Read, Write};
-
-use crate::exec::fault::Cause;
+use super::Caller;
+use super::streams::Streams;
 use crate::support::hex_float;
 
-type Result<T> = std::result::Result<T, Cause>;
+pub(super) enum Input<'s, 'a> {
+    Stream(&'s mut Streams<'a>, usize),
+    /// At this address. It is read only as far as it is needed, since it may be very long.
+    String(u64),
+}
 
-pub(super) struct Scanner<'a> {
-    input: BufReader<&'a mut dyn Read>,
-    /// Flushed before waiting for input, so that a prompt appears.
-    pub output: &'a mut dyn Write,
-    given_back: Vec<u8>,
-    pub has_met_end: bool,
+pub(super) struct Scanner<'s, 'a, C> {
+    pub caller: &'s mut C,
+    input: Input<'s, 'a>,
     /// How many bytes have been read.
     pub taken: u64,
     /// The text of the number being read, in lower case, and how much longer it may get.
@@ -24,40 +24,35 @@ pub(super) fn is_space(byte: &u8) -> bool {
     matches!(byte, b' ' | b'\t'..=b'\r')
 }
 
-impl<'a> Scanner<'a> {
-    pub fn new(input: &'a mut dyn Read, output: &'a mut dyn Write) -> Self {
-        let (given_back, has_met_end, taken, token, room) = Default::default();
-        Scanner {
-            input: BufReader::new(input),
-            output,
-            given_back,
-            has_met_end,
-            taken,
-            token,
-            room,
-        }
+impl<'s, 'a, C: Caller> Scanner<'s, 'a, C> {
+    pub fn new(input: Input<'s, 'a>, caller: &'s mut C) -> Self {
+        Scanner { caller, input, taken: 0, token: String::new(), room: 0 }
     }
 
-    pub fn byte(&mut self) -> Result<Option<u8>> {
+    pub fn byte(&mut self) -> Result<Option<u8>, C::Error> {
         self.next_if(|_| true)
     }
 
-    pub fn give_back(&mut self, byte: u8) -> u8 {
-        self.has_met_end = false;
-        *self.given_back.push_mut(byte)
-    }
-
-    pub fn bytes(&mut self, limit: usize, accept: impl Fn(&u8) -> bool) -> Result<Vec<u8>> {
+    pub fn bytes(
+        &mut self,
+        limit: usize,
+        accept: impl Fn(&u8) -> bool,
+    ) -> Result<Vec<u8>, C::Error> {
         std::iter::from_fn(|| self.next_if(&accept).transpose()).take(limit).collect()
     }
 
-    pub fn skip_space(&mut self) -> Result<()> {
+    pub fn skip_space(&mut self) -> Result<(), C::Error> {
         while self.next_if(is_space)?.is_some() {}
         Ok(())
     }
 
     /// In base 0 the number's prefix decides. Too large a number is clamped to 64 bits.
-    pub fn integer(&mut self, mut base: u32, is_signed: bool, width: usize) -> Result<Option<u64>> {
+    pub fn integer(
+        &mut self,
+        mut base: u32,
+        is_signed: bool,
+        width: usize,
+    ) -> Result<Option<u64>, C::Error> {
         let is_negative = self.start_number(width)?;
         if matches!(base, 0 | 16) && self.take_one(b"0")? {
             base = if self.take_one(b"x")? { 16 } else { base.max(8) };
@@ -74,7 +69,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// The bits of a `float`, or with a `size` of 8 those of a `double`.
-    pub fn float(&mut self, size: u8, width: usize) -> Result<Option<u64>> {
+    pub fn float(&mut self, size: u8, width: usize) -> Result<Option<u64>, C::Error> {
         let is_negative = self.start_number(width)?;
         if self.take_one(b"in")? {
             self.infinity_or_nan()?
@@ -94,7 +89,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// Skips white space and a sign. Returns whether that was a minus.
-    fn start_number(&mut self, width: usize) -> Result<bool> {
+    fn start_number(&mut self, width: usize) -> Result<bool, C::Error> {
         self.skip_space()?;
         self.room = width;
         let is_negative = self.take_one(b"+-")? && self.token.ends_with('-');
@@ -102,7 +97,7 @@ impl<'a> Scanner<'a> {
         Ok(is_negative)
     }
 
-    fn infinity_or_nan(&mut self) -> Result<()> {
+    fn infinity_or_nan(&mut self) -> Result<(), C::Error> {
         let rest: &[u8] = if self.token == "i" { b"nfinity" } else { b"an" };
         for &letter in rest {
             if !self.take_one(&[letter])? {
@@ -116,7 +111,11 @@ impl<'a> Scanner<'a> {
         Ok(())
     }
 
-    fn digits_and_exponent(&mut self, is_digit: fn(&u8) -> bool, marker: u8) -> Result<()> {
+    fn digits_and_exponent(
+        &mut self,
+        is_digit: fn(&u8) -> bool,
+        marker: u8,
+    ) -> Result<(), C::Error> {
         self.take_all(is_digit)?;
         if self.take_one(b".")? {
             self.take_all(is_digit)?;
@@ -133,38 +132,36 @@ impl<'a> Scanner<'a> {
         Ok(())
     }
 
-    fn take_one(&mut self, choices: &[u8]) -> Result<bool> {
+    fn take_one(&mut self, choices: &[u8]) -> Result<bool, C::Error> {
         self.take_if(|byte| choices.contains(&byte.to_ascii_lowercase()))
     }
 
-    fn take_all(&mut self, accept: fn(&u8) -> bool) -> Result<usize> {
+    fn take_all(&mut self, accept: fn(&u8) -> bool) -> Result<usize, C::Error> {
         let start = self.token.len();
         while self.take_if(accept)? {}
         Ok(self.token.len() - start)
     }
 
-    fn take_if(&mut self, accept: impl Fn(&u8) -> bool) -> Result<bool> {
+    fn take_if(&mut self, accept: impl Fn(&u8) -> bool) -> Result<bool, C::Error> {
         let byte = if self.room > 0 { self.next_if(accept)? } else { None };
         self.token.extend(byte.map(|byte| char::from(byte.to_ascii_lowercase())));
         self.room -= usize::from(byte.is_some());
         Ok(byte.is_some())
     }
 
-    pub fn peek(&mut self) -> Result<Option<u8>> {
-        if let Some(&byte) = self.given_back.last() {
-            return Ok(Some(byte));
-        } else if self.input.buffer().is_empty() {
-            self.output.flush()?;
+    pub fn peek(&mut self) -> Result<Option<u8>, C::Error> {
+        match &mut self.input {
+            Input::Stream(streams, number) => Ok(streams.peek(*number)?),
+            Input::String(start) => {
+                Ok(Some(self.caller.load(*start, self.taken, 1)? as u8).filter(|&byte| byte != 0))
+            }
         }
-        let byte = self.input.fill_buf()?.first().copied();
-        self.has_met_end |= byte.is_none();
-        Ok(byte)
     }
 
-    pub fn next_if(&mut self, accept: impl Fn(&u8) -> bool) -> Result<Option<u8>> {
+    pub fn next_if(&mut self, accept: impl Fn(&u8) -> bool) -> Result<Option<u8>, C::Error> {
         let byte = self.peek()?.filter(accept);
-        if byte.is_some() && self.given_back.pop().is_none() {
-            self.input.consume(1);
+        if let (Some(_), Input::Stream(streams, number)) = (byte, &mut self.input) {
+            streams.advance(*number);
         }
         self.taken += u64::from(byte.is_some());
         Ok(byte)

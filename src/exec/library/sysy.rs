@@ -1,9 +1,10 @@
 //! The functions of the SysY dialects: `runtime.c`, in Rust.
 
 use super::printf::Field;
-use super::{Caller, EOF, Library, printf};
+use super::scanner::{Input, Scanner};
+use super::streams::STDIN;
+use super::{Caller, Library, printf};
 use crate::dialect::Dialect;
-use crate::exec::fault::Cause;
 use crate::runtime::format::Conversion;
 use crate::runtime::{Builtin, CType, Kind};
 
@@ -24,37 +25,38 @@ impl Library<'_> {
             Builtin::GetFloatArray => Builtin::GetFloat,
             Builtin::PutIntArray => Builtin::PutInt,
             Builtin::PutFloatArray => Builtin::PutFloat,
-            _ => return Ok(self.call_on_number(builtin, dialect, number)?),
+            _ => return self.call_on_number(builtin, dialect, number, caller),
         };
         let start = caller.argument(CType::Pointer)?;
         let offsets = |length: u64| (0..(length as i32).max(0) as u64).map(|index| 4 * index);
         if builtin.result().is_some() {
-            let length = self.call_on_number(Builtin::GetInt, dialect, 0)?;
+            let length = self.call_on_number(Builtin::GetInt, dialect, 0, caller)?;
             for offset in offsets(length) {
-                caller.store(start, offset, 4, self.call_on_number(element, dialect, 0)?)?;
+                let number = self.call_on_number(element, dialect, 0, caller)?;
+                caller.store(start, offset, 4, number)?;
             }
             return Ok(length);
         }
         self.print(format!("{}:", number as i32).as_bytes())?;
         for offset in offsets(number) {
             self.print(b" ")?;
-            self.call_on_number(element, dialect, caller.load(start, offset, 4)?)?;
+            self.call_on_number(element, dialect, caller.load(start, offset, 4)?, caller)?;
         }
         self.print(b"\n")?;
         Ok(0)
     }
 
     /// Where the input has no number, the result is zero.
-    fn call_on_number(
+    fn call_on_number<C: Caller>(
         &mut self,
         builtin: Builtin,
         dialect: Dialect,
         number: u64,
-    ) -> Result<u64, Cause> {
+        caller: &mut C,
+    ) -> Result<u64, C::Error> {
         match builtin {
-            Builtin::GetInt => return self.get_int(),
-            Builtin::GetFloat => return Ok(self.scanner.float(4, usize::MAX)?.unwrap_or(0)),
-            Builtin::GetChar => return Ok(self.scanner.byte()?.map_or(EOF, u64::from)),
+            Builtin::GetInt | Builtin::GetFloat => return self.get_number(builtin, caller),
+            Builtin::GetChar => return self.get_byte(STDIN, caller),
             Builtin::PutInt => self.print((number as i32).to_string().as_bytes())?,
             Builtin::PutFloat => {
                 let letter = if dialect == Dialect::SysYF { b'f' } else { b'a' };
@@ -72,12 +74,17 @@ impl Library<'_> {
         Ok(0)
     }
 
-    fn get_int(&mut self) -> Result<u64, Cause> {
-        let value = self.scanner.integer(10, true, usize::MAX)?.unwrap_or(0);
-        if self.is_buaa {
-            while self.scanner.next_if(|byte| b" \t\r".contains(byte))?.is_some() {}
-            self.scanner.next_if(|&byte| byte == b'\n')?;
+    fn get_number<C: Caller>(&mut self, builtin: Builtin, caller: &mut C) -> Result<u64, C::Error> {
+        let mut scanner = Scanner::new(Input::Stream(&mut self.streams, STDIN), caller);
+        let number = match builtin {
+            Builtin::GetInt => scanner.integer(10, true, usize::MAX)?,
+            _ => scanner.float(4, usize::MAX)?,
+        };
+        self.input_has_run_out |= number.is_none() && scanner.peek()?.is_none();
+        if self.is_buaa && builtin == Builtin::GetInt {
+            while scanner.next_if(|byte| b" \t\r".contains(byte))?.is_some() {}
+            scanner.next_if(|&byte| byte == b'\n')?;
         }
-        Ok((value as u32).into())
+        Ok((number.unwrap_or(0) as u32).into())
     }
 }

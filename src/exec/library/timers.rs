@@ -7,7 +7,7 @@ use crate::support::clock::{Clock, Stopwatch};
 /// Every timed stretch counts in the total; only this many get a line of their own.
 const MAX_LINES: usize = 1024;
 
-pub(in crate::exec) struct Timers {
+pub(super) struct Timers {
     start: (i32, Stopwatch),
     lines: Vec<String>,
     total: Duration,

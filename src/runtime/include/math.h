@@ -17,7 +17,9 @@
 #define INFINITY (1.0f / 0.0f)
 #define HUGE_VAL ((double)INFINITY)
 #define HUGE_VALF INFINITY
-#define NAN (0.0f / 0.0f)
+/* 0 / 0 has its sign bit set, as on x86-64. */
+static const float NAN = -(0.0f / 0.0f);
+#define NAN NAN
 
 double sqrt(double x);
 float sqrtf(float x);

@@ -43,24 +43,51 @@ long atol(const char *text) { return strtol(text, NULL, 10); }
 long long atoll(const char *text) { return atol(text); }
 int atoi(const char *text) { return atol(text); }
 
-/* `sscanf` takes the `e` of `1e+` too, which must be given back. */
-static void read_float(const char *text, char **end, const char *format, void *result) {
-  int length = 0;
-  sscanf(text, format, result, &length);
-  if (length && strchr("+-", text[length - 1])) length--;
-  if (length && strchr(memchr(text, 'x', length) ? "pPx" : "eE", text[length - 1])) length--;
-  if (end) *end = (char *)text + length;
+static const char *after_digits(const char *at, int base) {
+  while (digit_value(*at) < base) at++;
+  return at;
+}
+
+/* Where the number ends that starts at `first`, after its sign. That is `first` if there is none. */
+static const char *end_of_float(const char *first) {
+  const char *at = first;
+  if (!strncasecmp(at, "inf", 3)) return at + (strncasecmp(at, "infinity", 8) ? 3 : 8);
+  if (!strncasecmp(at, "nan", 3)) {
+    if (at[3] != '(') return at + 3;
+    for (at += 4; isalnum(*at) || *at == '_';) at++;
+    return *at == ')' ? at + 1 : first + 3;
+  }
+  int base = 10;
+  if (*at == '0' && tolower(at[1]) == 'x' && isxdigit(at[2 + (at[2] == '.')])) base = 16, at += 2;
+  if (digit_value(at[*at == '.']) >= base) return first;
+  at = after_digits(at, base);
+  if (*at == '.') at = after_digits(at + 1, base);
+  if (tolower(*at) != (base == 16 ? 'p' : 'e')) return at;
+  const char *exponent = at + 1 + (at[1] == '+' || at[1] == '-');
+  return isdigit(*exponent) ? after_digits(exponent, 10) : at;
+}
+
+/* `sscanf` cannot give back the `e+` of `1e+`, so it is told how long the number is. */
+static void read_float(const char *text, char **end, const char *conversion, void *result) {
+  const char *sign = text;
+  while (isspace(*sign)) sign++;
+  const char *first = sign + (*sign == '+' || *sign == '-'), *last = end_of_float(first);
+  if (end) *end = (char *)(last == first ? text : last);
+  if (last == first) return;
+  char format[16];
+  sprintf(format, "%%%d%s", (int)(last - sign), conversion);
+  sscanf(sign, format, result);
 }
 
 double strtod(const char *text, char **end) {
   double value = 0;
-  read_float(text, end, "%lf%n", &value);
+  read_float(text, end, "lf", &value);
   return value;
 }
 
 float strtof(const char *text, char **end) {
   float value = 0;
-  read_float(text, end, "%f%n", &value);
+  read_float(text, end, "f", &value);
   return value;
 }
 

@@ -153,9 +153,20 @@ char *strrchr(const char *text, int c) {
   return (char *)last;
 }
 
+/* Only a stretch of the text that has the part's hash is compared with it, and each hash follows from
+   the one before (Karp and Rabin, "Efficient Randomized Pattern-Matching Algorithms", 1987). */
 char *strstr(const char *text, const char *part) {
-  for (size_t length = strlen(part); strncmp(text, part, length); text++)
-    if (!*text) return NULL;
+  enum { BASE = 16777619 };
+  unsigned wanted = 0, hash = 0, power = 1, length = 0;
+  for (; part[length]; length++, power *= BASE) {
+    if (!text[length]) return NULL;
+    wanted = wanted * BASE + part[length];
+    hash = hash * BASE + text[length];
+  }
+  for (; hash != wanted || memcmp(text, part, length); text++) {
+    if (!text[length]) return NULL;
+    hash = hash * BASE + text[length] - text[0] * power;
+  }
   return (char *)text;
 }
 

@@ -50,7 +50,8 @@ impl Replay<'_> {
         // A clock would stop each replay at another place. They end where the first run did.
         let max_steps =
             self.run.result.is_err().then(|| self.run.stats.instructions.saturating_sub(1));
-        let limits = Limits { max_time: None, max_steps, ..self.limits.clone() };
+        let mut limits = Limits { max_time: None, max_steps, ..self.limits.clone() };
+        limits.host.show_error = None;
         let (_, profile) =
             program.profile(self.input, &mut std::io::sink(), &limits, Some(self.cache_bytes));
         profile.cache.expect("the simulator has run with a cache")

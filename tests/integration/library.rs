@@ -1,0 +1,53 @@
+//! What a running program gets from the world around it.
+
+use std::time::UNIX_EPOCH;
+
+use crate::folder::Folder;
+
+const RUN: [&str; 3] = ["run", "run -O2", "run --engine ir"];
+
+/// A folder whose `a.c` has `body` as that of `main`.
+fn with_main(body: &str) -> Folder {
+    let folder = Folder::new();
+    let headers =
+        ["stdio", "stdlib", "string", "time"].map(|name| format!("#include <{name}.h>\n"));
+    folder
+        .write("a.c", &format!("{}int main(int argc, char **argv) {{ {body} }}", headers.concat()));
+    folder
+}
+
+#[test]
+fn the_time_is_real_unless_runs_are_compared() {
+    let folder = with_main(r#"printf("%ld\n", time(NULL) / 1000);"#);
+    for run in RUN {
+        let told: u64 = folder.toyc(&format!("{run} a.c")).stdout.trim().parse().unwrap();
+        assert!(told.abs_diff(UNIX_EPOCH.elapsed().unwrap().as_secs() / 1000) <= 1, "{told}");
+    }
+    folder.write("a.out", "0\n0\n");
+    assert_eq!(folder.toyc("test --json - a.c").verdicts(), ["pass"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn standard_error_comes_in_its_place() {
+    let folder = with_main(r#"printf("a"); fputs("b", stderr); puts("c"); fprintf(stderr, "d");"#);
+    for run in RUN {
+        assert_eq!(folder.shell(&format!("toyc {run} a.c 2>&1")).stdout, "abc\nd");
+    }
+}
+
+/// Were each call to look at the rest of the text, the limit would stop it.
+#[test]
+fn reading_numbers_from_a_long_string_takes_linear_time() {
+    let folder = with_main(
+        r#"char *text = calloc(400000, 1), *at = text; memset(text, ' ', 399999);
+        for (int i = 0; i < 1000; i++) text[2 * i] = '7';
+        int sum = 0, value, length;
+        for (int i = 0; i < 500; i++) {
+          sum += strtod(at, &at);
+          sscanf(at, "%d%n", &value, &length), sum += value, at += length;
+        }
+        printf("%d", sum);"#,
+    );
+    assert_eq!(folder.toyc("run --timeout 20 a.c").stdout, "7000");
+}
