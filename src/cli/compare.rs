@@ -37,7 +37,7 @@ pub struct CompareArgs {
     /// Compare the assembly
     #[arg(short = 'S')]
     assembly: bool,
-    /// The program's input, or - for standard input [default: the .in file beside FILE, if any]
+    /// The program's input, or - for standard input [default: the .in file beside FILE, or a pipe]
     #[arg(long, value_name = "FILE")]
     input: Option<PathBuf>,
     /// Also count write-backs for each --last-use, in a model of a scratch cache of SIZE bytes
@@ -124,6 +124,7 @@ pub fn compare(args: &CompareArgs) -> Result<u8, Failure> {
     let input = [first.0, second.0]
         .into_iter()
         .find_map(|path| files::input_path(path, args.input.as_deref()));
+    let input = input.or_else(|| files::piped_input(&program.0, &program.1));
     let input = input.map(|path| files::read_input(&path)).transpose()?.unwrap_or_default();
 
     let (input, limits) = (decoded(&input), args.limits.unattended());

@@ -1,16 +1,16 @@
 //! Reads the input and writes the output.
 
 use std::fs;
-use std::io::{self, Read};
+use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
 use super::args::code::CodeArgs;
 use super::{Failure, streams};
 use crate::grade::files::{folder_of, written_beside};
 use crate::pipeline::{check_size, max_bytes};
-use crate::run::is_assembly;
+use crate::run::{is_assembly, reads_input};
 use crate::support::text::printable;
-use crate::{Language, Source};
+use crate::{Language, Options, Source};
 
 pub fn is_standard_stream(path: &Path) -> bool {
     path == Path::new("-")
@@ -40,6 +40,12 @@ pub fn read_source(
 pub fn input_path(program: &Path, given: Option<&Path>) -> Option<PathBuf> {
     let beside = Some(program.with_extension("in")).filter(|path| path.is_file());
     given.map(Path::to_owned).or(beside)
+}
+
+/// Standard input, if it is a pipe or a file and the program may read it. For a program that does
+/// not, toyc must not wait for a pipe to close.
+pub fn piped_input(source: &Source, options: &Options) -> Option<PathBuf> {
+    (!io::stdin().is_terminal() && reads_input(source, options)).then(|| "-".into())
 }
 
 /// The input of a program that is run more than once.

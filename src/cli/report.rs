@@ -76,6 +76,7 @@ pub fn report(args: &ReportArgs) -> Result<(), Failure> {
 
     let is_required = args.run || args.input.is_some() || args.scratch_cache.is_some();
     let runs = !args.no_run && (is_required || input.is_some());
+    let input = input.or_else(|| files::piped_input(&source, &options).filter(|_| runs));
     let input = input.map(|path| files::read_input(&path)).transpose()?.unwrap_or_default();
     let trial = Trial {
         input: &decoded(&input),

@@ -26,6 +26,16 @@ fn is_buaa<'a>(options: &Options, declared: impl Iterator<Item = &'a String>) ->
     library_for(options.dialect, names.into_iter()).follows(Rule::GetintTakesNewline)
 }
 
+/// Whether the program calls a function that can read standard input.
+pub(crate) fn reads_input(source: &Source, options: &Options) -> bool {
+    let reads = |name: &str| ["get", "scanf", "read", "input"].iter().any(|it| name.contains(it));
+    let Ok(module) = build_ir(source, options) else { return false };
+    // Even without a call, a SysY program declares its library.
+    let mut callees =
+        module.definitions().flat_map(|it| it.all_insts()).filter_map(|it| it.1.kind.callee());
+    callees.any(|id| module.functions[id].is_declaration() && reads(&module.functions[id].name))
+}
+
 impl Interpreter {
     /// Compiles SysY source, or reads IR, and runs the passes of the level on it. The options
     /// that choose the output are ignored.

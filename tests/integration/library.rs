@@ -51,3 +51,16 @@ fn reading_numbers_from_a_long_string_takes_linear_time() {
     );
     assert_eq!(folder.toyc("run --timeout 20 a.c").stdout, "7000");
 }
+
+#[test]
+fn compare_reads_a_pipe_and_says_when_the_input_runs_out() {
+    let folder = with_main(r#"int a, b; scanf("%d %d", &a, &b); printf("%d", 1000 / (a + b));"#);
+    let enough = folder.toyc_with("compare a.c", "", "1 2").stdout;
+    assert!(enough.ends_with("agree: 3 bytes of output, and exit status 0.\n"), "{enough}");
+    let short = folder.toyc_with("compare a.c", "", "1").stdout;
+    assert!(short.contains("needs more input") && !short.contains("undefined"), "{short}");
+    for run in RUN {
+        let stderr = folder.toyc_with(&format!("{run} a.c"), "", "0").stderr;
+        assert!(stderr.contains("the input ran out"), "{run}: {stderr}");
+    }
+}

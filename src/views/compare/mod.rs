@@ -129,6 +129,10 @@ impl Comparison {
                 .map_or(Ok(()), |difference| writeln!(f, "  {difference}"))?;
         }
         match (self.undefined_behaviour(), self.agrees()) {
+            (Some(fault), _) if fault.lacks_input => writeln!(
+                f,
+                "The program needs more input than it was given, by `--input` or a pipe:\n{fault}"
+            ),
             (Some(fault), Some(true)) => writeln!(
                 f,
                 "But the program has undefined behaviour, so another compiler may disagree:\n{fault}"
