@@ -123,8 +123,15 @@ impl Cfg {
     /// A graph that may be irreducible and may have unreachable blocks.
     pub fn random(rng: &mut fastrand::Rng) -> Cfg {
         let len = rng.usize(2..24);
+        Cfg::random_of_size(rng, len)
+    }
+
+    pub fn random_of_size(rng: &mut fastrand::Rng, len: usize) -> Cfg {
+        // A large graph needs more edges, or little of it would be reachable.
         Cfg::new((0..len).map(|_| {
-            (0..rng.usize(0..4).min(2)).map(|_| BlockId::new(rng.usize(1..len))).collect()
+            (0..rng.usize(0..4 + len / 24 * 8).min(2))
+                .map(|_| BlockId::new(rng.usize(1..len)))
+                .collect()
         }))
     }
 }

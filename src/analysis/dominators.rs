@@ -1,29 +1,71 @@
 //! The dominator tree.
 //!
 //! Block A *dominates* B if every path from the entry to B passes through A. The closest such
-//! block other than B is B's *immediate dominator*, its parent in the tree.
+//! block other than B is B's *immediate dominator*, its parent in the tree. For the function `gcd`
+//! of `testcases/examples/gcd.c`:
 //!
-//! The algorithm is Semi-NCA (Georgiadis, "Linear-Time Algorithms for Dominators and Related
-//! Problems", 2005). The simpler iterative one is quadratic on a long chain of early returns.
+//! ```text
+//! the control-flow graph                      the dominator tree
+//! label_entry -> label7                       label_entry
+//! label7      -> label12, label18               label7          the test of the `while`
+//! label12     -> label7                           label12       its body
+//! label18     -> label_ret                        label18       `return a`
+//!                                                   label_ret
+//! ```
+//!
+//! A [`Cfg`] lists each block's successors and predecessors. The algorithm is that of Cooper, Harvey
+//! and Kennedy, "A Simple, Fast Dominance Algorithm", 2001.
 
 use super::cfg::{BlockId, Cfg, Visit};
+use super::semi_nca;
 use crate::support::id::{SecondaryMap, table_for};
 
+/// Beyond this many blocks, [`semi_nca`] finds the same tree with less work.
+const MAX_ITERATED: usize = 48;
+
 pub(crate) struct Dominators {
+    /// `None` for a block that no path from the entry leads to.
     nodes: SecondaryMap<BlockId, Option<Node>>,
 }
 
 #[derive(Clone, Copy)]
 struct Node {
     parent: Option<BlockId>,
-    /// A preorder walk of the tree numbers this subtree `first..first + size`.
+    /// A preorder walk of the tree numbers this block and those below it `first..first + size`.
+    /// So whether one block dominates another is a comparison, and takes no climbing.
     first: usize,
     size: usize,
 }
 
+/// Starts from any tree of paths from the entry, in which a parent has a lower number than its
+/// child. A block's dominators must dominate all its predecessors too. So each block moves up to
+/// the nearest ancestor that it shares with them, until none moves any more.
+fn immediate_dominators<I: Iterator<Item = usize>>(
+    mut parents: Vec<usize>,
+    predecessors: impl Fn(usize) -> I,
+) -> Vec<usize> {
+    let mut has_changed = true;
+    while std::mem::take(&mut has_changed) {
+        for block in 1..parents.len() {
+            for mut other in predecessors(block) {
+                // The higher number climbs, until the two meet.
+                while other != parents[block] {
+                    if other > parents[block] {
+                        other = parents[other];
+                    } else {
+                        parents[block] = parents[parents[block]];
+                        has_changed = true;
+                    }
+                }
+            }
+        }
+    }
+    parents
+}
+
 impl Dominators {
     pub fn compute(cfg: &Cfg) -> Dominators {
-        // From here on a block is known by its number in a depth-first preorder.
+        // A depth-first walk numbers the blocks as it enters them, and gives the tree to start from.
         let mut numbers: SecondaryMap<BlockId, Option<usize>> = table_for(&cfg.successors);
         let (mut blocks, mut parents) =
             (Vec::with_capacity(cfg.len()), Vec::with_capacity(cfg.len()));
@@ -35,12 +77,18 @@ impl Dominators {
             }
         });
 
-        let semidominators = semidominators(&parents, |number| {
+        let predecessors = |number: usize| {
             cfg.predecessors[blocks[number]].iter().filter_map(|&block| numbers[block])
-        });
-        Dominators::from_parents(cfg, &blocks, &immediate_dominators(parents, &semidominators))
+        };
+        let parents = if blocks.len() <= MAX_ITERATED {
+            immediate_dominators(parents, predecessors)
+        } else {
+            semi_nca::immediate_dominators(parents, predecessors)
+        };
+        Dominators::from_parents(cfg, &blocks, &parents)
     }
 
+    /// Counts each subtree from the leaves up, and then hands out the numbers from the root down.
     fn from_parents(cfg: &Cfg, blocks: &[BlockId], parents: &[usize]) -> Dominators {
         let mut sizes = vec![1; blocks.len()];
         for number in (1..blocks.len()).rev() {
@@ -70,10 +118,10 @@ impl Dominators {
 
     /// How many blocks `block` dominates.
     pub fn subtree_size(&self, block: BlockId) -> usize {
-        self.nodes[block].map_or(0, |node| node.size)
+        self.subtree(block).len()
     }
 
-    /// The numbers that a preorder walk of the tree gives to those blocks. The first is its own.
+    /// The numbers that a preorder walk of the tree gives to the blocks that `block` dominates.
     pub fn subtree(&self, block: BlockId) -> std::ops::Range<usize> {
         self.nodes[block].map_or(0..0, |node| node.first..node.first + node.size)
     }
@@ -95,80 +143,24 @@ impl Dominators {
     }
 }
 
-/// The *semidominator* of block `w` is the lowest-numbered block with a path to `w` on which all
-/// blocks in between have numbers above `w`.
-fn semidominators<I>(parents: &[usize], predecessors: impl Fn(usize) -> I) -> Vec<usize>
-where
-    I: Iterator<Item = usize>,
-{
-    let mut result: Vec<usize> = (0..parents.len()).collect();
-    // For a finished block: a shortcut up the walk's tree, and the best candidate it skips.
-    let mut ancestor = parents.to_vec();
-    let mut best = result.clone();
-    let mut path = Vec::new();
-    for block in (1..parents.len()).rev() {
-        for predecessor in predecessors(block) {
-            let mut current = predecessor;
-            while current > block && ancestor[current] > block {
-                path.push(current);
-                current = ancestor[current];
-            }
-            while let Some(below) = path.pop() {
-                best[below] = best[below].min(best[ancestor[below]]);
-                ancestor[below] = ancestor[ancestor[below]];
-            }
-            result[block] = result[block].min(best[predecessor]);
-        }
-        best[block] = result[block];
-    }
-    result
-}
-
-/// The immediate dominator is the nearest common ancestor of parent and semidominator.
-///
-/// One step at a time, the way up is quadratic on a `switch` whose cases fall through. So each block
-/// also has a leap of 1, 3, 7, ... levels (Myers, "An Applicative Random-Access Stack", 1983).
-fn immediate_dominators(parents: Vec<usize>, semidominators: &[usize]) -> Vec<usize> {
-    let mut leaps = vec![(0, 0); parents.len()];
-    let mut immediate = parents;
-    for (block, &semidominator) in semidominators.iter().enumerate().skip(1) {
-        let mut above = immediate[block];
-        while above > semidominator {
-            let (far, _) = leaps[above];
-            above = if far > semidominator { far } else { immediate[above] };
-        }
-        immediate[block] = above;
-        let (middle, levels) = leaps[above];
-        let (far, further) = leaps[middle];
-        leaps[block] = if levels == further { (far, 2 * levels + 1) } else { (above, 1) };
-    }
-    immediate
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// The definition itself: without `a`, no path leads to `b`.
-    fn dominates_by_definition(cfg: &Cfg, a: BlockId, b: BlockId) -> bool {
-        let cut =
-            |(block, targets)| if block == a { Default::default() } else { Clone::clone(targets) };
-        let without_a = Cfg::new(cfg.successors.iter().map(cut));
-        cfg.reverse_postorder().contains(&b)
-            && (a == b || !without_a.reverse_postorder().contains(&b))
-    }
-
-    #[test]
-    fn agrees_with_the_definition() {
-        let mut rng = fastrand::Rng::with_seed(1);
-        for _ in 0..500 {
-            let cfg = Cfg::random(&mut rng);
-            let dominators = Dominators::compute(&cfg);
-            for a in cfg.successors.keys() {
-                for b in cfg.successors.keys() {
-                    assert_eq!(dominators.dominates(a, b), dominates_by_definition(&cfg, a, b));
-                }
+#[test]
+fn agrees_with_the_definition() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut large_graphs = 0;
+    for size in (2..100).cycle().take(200) {
+        let cfg = Cfg::random_of_size(&mut rng, size);
+        let (dominators, is_reachable) = (Dominators::compute(&cfg), cfg.reachable());
+        large_graphs += usize::from(dominators.subtree_size(BlockId::ENTRY) > MAX_ITERATED);
+        for a in cfg.successors.keys() {
+            // `a` dominates the blocks that no path leads to once its own edges are cut.
+            let mut lists = cfg.successors.clone();
+            lists[a].clear();
+            let is_still_reachable = Cfg::new(lists.values().cloned()).reachable();
+            for b in cfg.successors.keys() {
+                let expected = is_reachable[b] && (a == b || !is_still_reachable[b]);
+                assert_eq!(dominators.dominates(a, b), expected);
             }
         }
     }
+    assert!(large_graphs > 10, "both algorithms are tested");
 }

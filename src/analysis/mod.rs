@@ -8,5 +8,6 @@ pub(crate) mod frontier_search;
 pub(crate) mod frontiers;
 pub(crate) mod liveness;
 pub(crate) mod loops;
+mod semi_nca;
 mod shared_sets;
 pub(crate) mod union_find;

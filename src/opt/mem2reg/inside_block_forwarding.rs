@@ -1,8 +1,16 @@
 //! Step 1, `insideBlockForwarding`: what can be seen within one block.
 //!
 //! A load that follows a store to the same variable reads the stored value, and a store that is
-//! followed by another is never read. Afterwards a block has, for each variable, only loads of
-//! what it held on entry, and at most one store.
+//! followed by another is never read. In the body of `gcd`'s loop:
+//!
+//! ```text
+//! store %op15, %rest                      store %op15, %rest
+//! %op17 = load %rest                =>
+//! store %op17, %b                         store %op15, %b
+//! ```
+//!
+//! Afterwards a block has, for each variable, only loads of what it held on entry, and at most one
+//! store.
 
 use super::{Event, ForwardList, LocalVarOp, Variables};
 use crate::ir::{Function, InstId, Value};
@@ -15,12 +23,13 @@ pub(super) fn inside_block_forwarding(
     forward_list: &mut ForwardList,
     events: &mut Recorder<Event>,
 ) {
-    // For each lvalue: its latest store in this block.
+    // For each lvalue: its latest store in this block. `defined` lists those that have one, so
+    // that the table can be emptied quickly for the next block.
     let mut defined_list: SecondaryMap<InstId, Option<InstId>> = table_for(&function.insts);
-    let mut delete_list: SecondaryMap<InstId, bool> = table_for(&function.insts);
     let mut defined = Vec::with_capacity(function.size());
+    let mut delete_list: SecondaryMap<InstId, bool> = table_for(&function.insts);
     let op = |id| variables.local_var_op(&function.insts[id].kind);
-    // The lab keeps this in a table, `new_value`.
+    // What a store stores. If that is a load which has been deleted, it is the load's value.
     let new_value = |store, forward_list: &mut ForwardList| match op(store) {
         Some(LocalVarOp::Store { rvalue, .. }) => forward_list.resolve(rvalue),
         _ => unreachable!("this is a store"),

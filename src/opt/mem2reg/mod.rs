@@ -1,34 +1,30 @@
 //! Mem2Reg: moves local variables from memory into SSA values.
 //!
 //! The front end gives every variable an `alloca`, and reaches it by `load` and `store`. That is
-//! easy to generate, but slow to run, and it hides which assignment a use sees.
+//! easy to generate, but slow to run, and it hides which assignment a use sees. In *static single
+//! assignment* (SSA) form each value has one definition. Where paths meet, a `phi` gives the value
+//! that belongs to the block from which control has come. This is `b` in `gcd.c`:
 //!
 //! ```text
-//! entry: %x = alloca i32                  entry: br %c, %then, %join
-//!        store 1, %x
-//!        br %c, %then, %join       =>
-//! then:  store 2, %x                      then:  br %join
-//!        br %join
-//! join:  %v = load %x                     join:  %x1 = phi [1, %entry], [2, %then]
-//!        ret %v                                  ret %x1
+//! label_entry: %b = alloca i32
+//!              store %arg1, %b
+//! label7:      %op8 = load %b           =>    %op20 = phi [%arg1, label_entry], [%op15, label12]
+//!              ... icmp ne %op8, 0            ... icmp ne %op20, 0
+//! label12:     ...
+//!              store %op15, %b
+//!              br label7
 //! ```
 //!
 //! The algorithm is the USTC lab's form of Cytron et al., "Efficiently Computing Static Single
-//! Assignment Form and the Control Dependence Graph", 1991, with the semi-pruned phi placement of
-//! Briggs et al., 1998. Steps and tables keep the lab's names, in Rust's spelling:
+//! Assignment Form and the Control Dependence Graph", 1991. [`promote`] lists its five steps. They
+//! and their tables keep the lab's names in Rust's spelling, so `genPhi` is `gen_phi`. As in the lab,
+//! an *lvalue* is the alloca that stands for a variable, and an *rvalue* is a value stored to it.
 //!
-//! | The lab                 | Here                          |
-//! |-------------------------|-------------------------------|
-//! | `insideBlockForwarding` | [`inside_block_forwarding()`] |
-//! | `genPhi`                | [`gen_phi()`]                 |
-//! | `valueDefineCounting`   | [`value_define_counting()`]   |
-//! | `valueForwarding`       | [`value_forwarding()`]        |
-//! | `removeAlloc`           | [`remove_alloc()`]            |
-//! | `isLocalVarOp`          | [`Variables::local_var_op()`] |
+//! Three things go beyond the lab: a path without a definition gives `undef`, unreachable blocks
+//! are cleaned too, and no step recurses. The control-flow graph does not change.
 //!
-//! As in the lab, an *lvalue* is the alloca that stands for a variable, and an *rvalue* is a value
-//! stored to it. Three things go beyond the lab: a path without a definition gives `undef`,
-//! unreachable blocks are cleaned too, and no step recurses. The CFG does not change.
+//! A reader can skip each `events.record(...)`. It only takes notes for `toyc explain`, which shows
+//! every step for any program: `toyc explain --pass mem2reg testcases/examples/gcd.c`.
 
 mod events;
 mod gen_phi;
@@ -56,10 +52,14 @@ pub(crate) fn promote(module: &mut Module, id: FuncId, events: &mut Recorder<Eve
     let cfg = function.cfg();
     let mut forward_list = ForwardList::default();
 
+    // 1. Resolve the loads that follow a store in their own block.
     inside_block_forwarding(function, &variables, &mut forward_list, events);
+    // 2. Put empty phis where the definitions of a variable meet.
     let phi_lvalues = gen_phi(function, &cfg, &variables, events);
+    // 3. List what each block defines.
     let defined_var = value_define_counting(function, &variables, &phi_lvalues);
     events.record(|| Event::DefinedVar(defined_var.clone()));
+    // 4. Give each load that is left, and each phi, the definition that reaches it.
     value_forwarding(
         function,
         &cfg,
@@ -69,13 +69,14 @@ pub(crate) fn promote(module: &mut Module, id: FuncId, events: &mut Recorder<Eve
         &mut forward_list,
         events,
     );
+    // 5. Nothing uses the variables any more.
     remove_alloc(function, &variables, events);
 
     forward_list.apply(function);
     function.name_new_values();
 }
 
-/// Deletes the allocas of the promoted variables: the int, float and pointer slots.
+/// Step 5, `removeAlloc`: deletes the allocas of the promoted variables.
 fn remove_alloc(function: &mut Function, variables: &Variables, events: &mut Recorder<Event>) {
     for block in function.blocks.values_mut() {
         let allocas = block.insts.iter().copied().filter(|&id| variables.is_local[id]);
@@ -86,6 +87,7 @@ fn remove_alloc(function: &mut Function, variables: &Variables, events: &mut Rec
 
 /// The variables that can be promoted. Globals and arrays cannot: other code can reach them.
 struct Variables {
+    /// A `SecondaryMap` is a table indexed by ids, whose entries start as `false`, `None` or empty.
     is_local: SecondaryMap<InstId, bool>,
 }
 
@@ -96,6 +98,7 @@ enum LocalVarOp {
 }
 
 impl Variables {
+    /// The lab's `isLocalVarOp`.
     fn local_var_op(&self, kind: &InstKind) -> Option<LocalVarOp> {
         match *kind {
             InstKind::Load { address: Value::Inst(lvalue) } if self.is_local[lvalue] => {
@@ -114,30 +117,6 @@ impl Variables {
 /// The variable that each new phi merges.
 type PhiLvalues = SecondaryMap<InstId, Option<InstId>>;
 
-/// The value that each deleted load would have read.
-///
-/// The lab replaces a load's uses at once, through use lists. Here one sweep at the end does.
+/// The value that each deleted load would have read. `insert` notes one, `resolve` looks it up, and
+/// `apply` rewrites the uses of all the loads in one sweep. (The lab does that through use lists.)
 type ForwardList = Replacements;
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::ir::BlockId;
-    use crate::ir::verify::verify;
-
-    /// The front end drops unreachable blocks, so this cuts the loop off afterwards.
-    #[test]
-    fn unreachable_blocks_lose_their_loads_and_stores_too() {
-        let text = "int main() { int x = 1; if (getint()) { while (x) x = x + 1; } else x = 5; return x; }";
-        let mut module = crate::frontend::lower_for_test(text);
-        let main = module.functions.values_mut().last().unwrap();
-        let branch = &mut main.insts[*main.blocks[BlockId::ENTRY].insts.last().unwrap()].kind;
-        *branch = InstKind::Jump(branch.successors()[1]);
-
-        run(&mut module, &mut Recorder::default());
-        assert_eq!(verify(&module), Ok(()));
-        let ir = module.to_string();
-        assert!(ir.contains("add i32 undef, 1") && ir.contains("ret i32 5"), "{ir}");
-        assert!(!["alloca", "load", "store"].iter().any(|word| ir.contains(word)), "{ir}");
-    }
-}

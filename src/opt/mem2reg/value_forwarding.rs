@@ -1,13 +1,24 @@
-//! Steps 3 and 4, `valueDefineCounting` and `valueForwarding`: renaming.
+//! Steps 3 and 4, `valueDefineCounting` and `valueForwarding`, which textbooks call *renaming*.
 //!
-//! A depth-first walk keeps, for each variable, a stack of the values it was given along the
-//! current path. A load reads the top of the stack. Any path to a block will do: wherever two
-//! paths could disagree, `genPhi` has put a phi that both pass through.
+//! A depth-first walk of the control-flow graph keeps, for each variable, a stack of the values it
+//! was given along the current path. A store or a phi pushes a value. A load reads the top of the
+//! stack, and so do the phis of the block's successors. For `b` in `gcd`:
+//!
+//! ```text
+//! block         its stack               what reads the top
+//! label_entry   %arg1                   the phi in label7, for this edge
+//! label7        %arg1, %op20 (the phi)  the load for `b != 0`
+//! label12       %arg1, %op20            the loads for `a % b` and `a = b`
+//!               %arg1, %op20, %op15     the phi in label7, for this edge
+//! ```
+//!
+//! The walk enters each block once, by one path. Any path will do: wherever two paths could
+//! disagree, `genPhi` has put a phi that both pass through.
 
 use super::{Event, ForwardList, LocalVarOp, PhiLvalues, Variables};
 use crate::analysis::cfg::{Cfg, Visit};
 use crate::ir::{BlockId, Function, InstId, InstKind, Type, Value};
-use crate::support::id::{EntityRef, SecondaryMap, define_id, table_for};
+use crate::support::id::{SecondaryMap, table_for};
 use crate::support::recorder::Recorder;
 
 /// The lvalues that each block defines, once per phi or store.
@@ -43,11 +54,12 @@ pub(super) fn value_forwarding(
 ) {
     let value_status = ValueStatus {
         tops: table_for(&function.insts),
-        entries: Vec::with_capacity(function.size()),
+        below: Vec::with_capacity(function.size()),
     };
     let mut walk =
         Walk { function, cfg, variables, phi_lvalues, forward_list, value_status, events };
     let mut visited = table_for(&cfg.successors);
+    // A block is entered before all that the walk finds from it, and left after that.
     cfg.depth_first(|visit| match visit {
         Visit::Enter { block, .. } => {
             visited[block] = true;
@@ -67,29 +79,24 @@ pub(super) fn value_forwarding(
 
 /// For each lvalue, a stack of the values it was given along the current path.
 struct ValueStatus {
-    tops: SecondaryMap<InstId, Option<EntryId>>,
-    /// Each value, with the entry below it. The stacks can share one vector, since the walk pops
-    /// in the reverse of its pushes.
-    entries: Vec<(Value, Option<EntryId>)>,
-}
-
-define_id! {
-    /// An index into [`ValueStatus::entries`].
-    EntryId
+    tops: SecondaryMap<InstId, Option<Value>>,
+    /// What lies below the tops. The stacks can share one vector, since the walk pops in the
+    /// reverse order of its pushes.
+    below: Vec<Option<Value>>,
 }
 
 impl ValueStatus {
     fn push(&mut self, lvalue: InstId, value: Value) {
-        let below = self.tops[lvalue].replace(EntryId::new(self.entries.len()));
-        self.entries.push((value, below));
+        self.below.push(self.tops[lvalue].replace(value));
     }
 
     fn pop(&mut self, lvalue: InstId) {
-        (_, self.tops[lvalue]) = self.entries.pop().expect("the block has pushed a value");
+        self.tops[lvalue] = self.below.pop().expect("the block has pushed a value");
     }
 
+    /// A variable that nothing has been stored to is `undef`.
     fn latest(&self, lvalue: InstId, ty: Type) -> Value {
-        self.tops[lvalue].map_or(Value::Undef(ty), |top| self.entries[top.index()].0)
+        self.tops[lvalue].unwrap_or(Value::Undef(ty))
     }
 }
 
@@ -107,6 +114,7 @@ impl Walk<'_> {
     fn rename_block(&mut self, block: BlockId, is_reachable: bool) {
         self.events.record(|| Event::Enter { block, is_reachable });
         let Function { blocks, insts, .. } = &mut *self.function;
+        // One sweep both renames and deletes: the variables' loads and stores are not retained.
         blocks[block].insts.retain(|&id| {
             if let Some(lvalue) = self.phi_lvalues[id] {
                 self.value_status.push(lvalue, Value::Inst(id));
@@ -128,6 +136,7 @@ impl Walk<'_> {
             false
         });
 
+        // Each phi of a successor gets its operand for the edge from here. Phis come first in a block.
         for &successor in &self.cfg.successors[block] {
             for &id in &blocks[successor].insts {
                 let Some(lvalue) = self.phi_lvalues[id] else { break };

@@ -1,11 +1,14 @@
 //! Step 2, `genPhi`: puts an empty phi wherever two definitions of a variable can meet.
 //!
-//! They meet in the dominance frontier of a defining block. A phi is a definition too, so the
-//! frontier is *iterated*. The placement is *semi-pruned*: a variable that no block reads on
-//! entry gets no phis at all.
+//! They meet in the dominance frontier of a block that stores to the variable. A phi is a definition
+//! too, so the frontier of its own block gets one as well, and so on: the *iterated* frontier.
+//!
+//! In `gcd`, `label12` stores to `a`, `b` and `rest`, and its frontier is `label7`. So `a` and `b`
+//! each get a phi there. `rest` does not, because step 1 has left no load of it that could read one.
+//! Leaving out such variables is called *semi-pruned* placement (Briggs et al., 1998).
 //!
 //! [`place_phis`] is the algorithm. It can be quadratic, so [`huge`] stands in for it where a
-//! function is large enough for that to matter.
+//! function is large enough for that to matter. A first reading can skip that file.
 
 mod huge;
 
@@ -20,13 +23,13 @@ use crate::support::recorder::Recorder;
 /// The blocks that store to each variable.
 type DefinedInBlock = SecondaryMap<InstId, BlockList>;
 
-/// The phis that each block is to get.
+/// The phis that each basic block is to get.
 type BbPhiList = SecondaryMap<BlockId, Vec<Placement>>;
 
 #[derive(Clone, Copy)]
 struct Placement {
     lvalue: InstId,
-    /// The defining block in whose frontier the phi lies.
+    /// The defining block in whose frontier the phi lies. Only `toyc explain` needs it.
     cause: BlockId,
 }
 
@@ -90,11 +93,13 @@ fn place_phis(
 ) -> BbPhiList {
     let mut bb_phi_list = BbPhiList::new();
     for &lvalue in globals {
+        // The defining blocks whose frontiers are still to be looked at.
         let mut queue = defined_in_block[lvalue].clone();
         while let Some(block) = queue.pop() {
             for &join in &frontiers[block] {
                 if !has_phi(&bb_phi_list[join], lvalue) {
                     bb_phi_list[join].push(Placement { lvalue, cause: block });
+                    // The new phi defines the variable in `join`.
                     queue.push(join);
                 }
             }
