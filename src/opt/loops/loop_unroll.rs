@@ -95,16 +95,16 @@ struct Unroller<'a> {
 
 impl Unroller<'_> {
     fn unroll_known(&mut self, trips: usize, most: usize) {
-        let Counter { start, step, mut exit, .. } = *self.counter;
+        let Counter { start, step, latch, mut exit, .. } = *self.counter;
         let even = (most / 2 + 1..=most).rev().find(|&factor| trips.is_multiple_of(factor));
         let factor = even.unwrap_or(most);
         let (rounds, rest) = (trips / factor, trips % factor);
         if rest > 0 {
-            exit = self.copies(rest).leading_to(self.function, exit);
+            exit = self.body.paste_trips(self.function, latch, rest, exit).0;
         }
         let first = match rounds {
             0 => exit,
-            1 => self.copies(factor).leading_to(self.function, exit),
+            1 => self.body.paste_trips(self.function, latch, factor, exit).0,
             _ => {
                 let change = Value::Int(((trips - rest) as i32).wrapping_mul(step));
                 let end = self.function.append_binary(self.it.preheader, Add, start, change);
@@ -158,55 +158,16 @@ impl Unroller<'_> {
         limit: Value,
         exit: BlockId,
     ) -> BlockId {
-        let Copies { first, last, last_value } = self.copies(factor);
-        let condition = self.compare(last, predicate, last_value, limit);
+        let Counter { latch, next, .. } = *self.counter;
+        let (first, copy) = self.body.paste_trips(self.function, latch, factor, exit);
+        let (last, next) = (copy.block(latch), copy.value(next));
+        let condition = self.compare(last, predicate, next, limit);
         *self.function.exit_mut(last) =
             InstKind::Branch { condition, if_true: first, if_false: exit };
         first
     }
 
-    fn copies(&mut self, count: usize) -> Copies {
-        let Counter { latch, next, .. } = *self.counter;
-        Copies::chain(self.function, &self.body, [self.it.header, latch], count, next)
-    }
-
     fn compare(&mut self, block: BlockId, predicate: Predicate, lhs: Value, rhs: Value) -> Value {
         self.function.append(block, InstKind::Compare { predicate, lhs, rhs }, Type::I1)
-    }
-}
-
-pub(super) struct Copies {
-    first: BlockId,
-    /// The last copy's latch, whose branch is still to be mended.
-    last: BlockId,
-    last_value: Value,
-}
-
-impl Copies {
-    /// Pastes an isolated loop `count` times, each copy running into the next. Also follows `value`
-    /// into the last.
-    pub fn chain(
-        function: &mut Function,
-        body: &Fragment,
-        [header, latch]: [BlockId; 2],
-        count: usize,
-        value: Value,
-    ) -> Copies {
-        let copies: Vec<_> = (0..count).map(|_| body.paste(function, &[])).collect();
-        for pair in copies.windows(2) {
-            *function.exit_mut(pair[0].block(latch)) = InstKind::Jump(pair[1].block(header));
-        }
-        let last = copies[count - 1];
-        Copies {
-            first: copies[0].block(header),
-            last: last.block(latch),
-            last_value: last.value(value),
-        }
-    }
-
-    /// Returns where the copies begin.
-    pub fn leading_to(self, function: &mut Function, exit: BlockId) -> BlockId {
-        *function.exit_mut(self.last) = InstKind::Jump(exit);
-        self.first
     }
 }

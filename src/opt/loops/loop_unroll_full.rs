@@ -9,8 +9,7 @@
 //! The counter may step in any way, as long as [`few_trips`] can count the trips.
 //! (Dongarra and Hinds, "Unrolling Loops in FORTRAN", 1979.)
 
-use super::loop_unroll::Copies;
-use crate::ir::{FuncId, Function, InstKind, Module, Value};
+use crate::ir::{FuncId, Function, InstKind, Module};
 use crate::opt::memory::sroa;
 use crate::opt::support::cost;
 use crate::opt::support::demote::{isolate, with_variables};
@@ -64,9 +63,7 @@ pub(crate) fn run(module: &mut Module) {
                     format_args!("The number of trips is {trips}, so each gets a copy."),
                 );
                 let body = Fragment::of(function, nest.blocks(it));
-                let copies =
-                    Copies::chain(function, &body, [it.header, latch], trips, Value::Bool(false));
-                let first = copies.leading_to(function, exit);
+                let (first, _) = body.paste_trips(function, latch, trips, exit);
                 function.retarget(it.preheader, it.header, first);
             }
             !chosen.is_empty()

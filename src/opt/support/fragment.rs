@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::ir::{Block, BlockId, Function, Inst, InstId, Name, Value};
+use crate::ir::{Block, BlockId, Function, Inst, InstId, InstKind, Name, Value};
 use crate::support::id::EntityRef;
 
 /// Blocks as they were when they were cut out.
@@ -55,6 +55,23 @@ impl Fragment {
             function.blocks.push(Block { insts: insts.collect(), ..Block::default() });
         }
         copy
+    }
+
+    /// Adds `count` copies of a loop's body. Each one's latch leads to the next, and the last one's
+    /// to `exit`. Returns where they begin, and the last copy.
+    pub fn paste_trips(
+        &self,
+        function: &mut Function,
+        latch: BlockId,
+        count: usize,
+        exit: BlockId,
+    ) -> (BlockId, Pasted<'_>) {
+        let copies: Vec<_> = (0..count).map(|_| self.paste(function, &[])).collect();
+        let first = copies.iter().rfold(exit, |next, copy| {
+            *function.exit_mut(copy.block(latch)) = InstKind::Jump(next);
+            BlockId::new(copy.first_block)
+        });
+        (first, copies[count - 1])
     }
 }
 
