@@ -1,8 +1,8 @@
 //! Passes from IR to IR. `-O1` is [`mem2reg`] alone, `-O3` is all of them, and `-O2` all but
 //! [`loop_vectorize`].
 //!
-//! Each of the others makes one sweep and leaves its litter to the next, so the pass table runs
-//! some several times.
+//! A pass does one job, and may leave unused instructions or empty blocks behind. Other passes
+//! remove those, which is why the pass table runs some of them several times.
 
 pub(crate) mod calls;
 pub(crate) mod control;

@@ -1,4 +1,8 @@
-//! One trip of a loop as a graph without cycles, in the order in which the wave will run it.
+//! One trip of a loop, as a list of blocks in the order in which the wave will run them.
+//!
+//! Lanes may take different branches, so the wave has to run both arms of an `if`, one after the
+//! other. That needs an order in which every edge leads forward. Each back edge is therefore taken
+//! to lead to an extra node, the *end* of its loop.
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;

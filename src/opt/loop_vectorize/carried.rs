@@ -1,5 +1,6 @@
-//! The variables that one trip hands to the next. Lanes cannot wait for each other, so each should
-//! be an induction, whose value in any trip is known, or a *reduction*:
+//! The *loop-carried* variables, which one trip hands to the next. All lanes run at once, so a trip
+//! cannot wait for the one before. That is no obstacle for an induction variable, whose value in any
+//! trip is known. Nor is it for a *reduction*, which combines values in an order that does not matter:
 //!
 //! ```text
 //! s = s + a[i];                           each lane sums its own trips; the sums are added at the end
@@ -7,8 +8,8 @@
 //! if (a[i] == x) last = i;                the lane that assigned latest has the result
 //! ```
 //!
-//! That is right as long as nothing else in the loop looks at the variable. Any other must
-//! be done [in order](super::in_order).
+//! That is right as long as nothing else in the loop reads the variable. Any other loop-carried
+//! variable must be updated [in order](super::in_order).
 
 use rustc_hash::{FxHashMap, FxHashSet};
 

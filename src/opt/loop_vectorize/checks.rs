@@ -1,5 +1,6 @@
-//! Conditions under which trips are independent. What can be decided now is; the rest is left for
-//! the program to test before the loop.
+//! Conditions under which trips are independent. A condition on constants is decided here. Any other
+//! becomes a *run-time check* before the loop: `a[i + d] = a[i]` is shared only if the program finds
+//! that `d` is not a small positive number, and otherwise the original loop runs.
 
 use super::body::{Body, Position, TOP};
 use crate::ir::{Function, InstKind, LANES, Type, Value};

@@ -12,9 +12,10 @@
 //! h[a[i]] += 1;           a *conflict*: each round looks ahead for two lanes with the same index
 //! ```
 //!
-//! In an inner loop the two take turns, so either order counts. The tests are those for strong SIV,
-//! weak-zero SIV and GCD in Goff, Kennedy and Tseng, "Practical Dependence Testing", 1991. They
-//! work on the flat index, since SysY programs write `a[i * n + j]` and run over the ends of rows.
+//! If both accesses are in one inner loop, each runs before and after the other, so both orders are
+//! tested. The tests are the strong SIV, weak-zero SIV and GCD tests of Goff, Kennedy and Tseng,
+//! "Practical Dependence Testing", 1991. They work on the flat index, since SysY programs write
+//! `a[i * n + j]` and run over the ends of rows.
 
 use super::accesses::{Access, Affine};
 use super::body::{Position, TOP};

@@ -1,5 +1,9 @@
-//! Recurrences that are no reductions, such as a float sum. If the rest of the trip does not look at
-//! them, the lanes can still do that rest, and the recurrence follows one lane at a time:
+//! Variables that must be updated in the order of the trips, such as a float sum, which would round
+//! differently in another order.
+//!
+//! Such a loop can still be split in two, if no branch and no store in it depends on the variable.
+//! First all lanes compute side by side what does not depend on it. Then a small scalar loop takes
+//! each lane's result in turn, and updates the variable:
 //!
 //! ```text
 //! do                                      x = f(i + lane);

@@ -9,7 +9,8 @@
 //!
 //! A wave has one program counter, so at a divergent branch it runs one side and then the other,
 //! each with a mask of the lanes that chose it. A phi becomes an assignment on each edge, for the
-//! lanes that take that edge. An uneven loop goes round while any lane does.
+//! lanes that take that edge. An inner loop whose lanes need different numbers of trips goes round
+//! until the last lane has left it.
 //!
 //! Uniform branches stay. Each node has a set of later nodes at which lanes may be waiting, and
 //! the wave always goes on to the first place where there may be work (Moll and Hack, "Partial

@@ -10,8 +10,10 @@
 //! Lanes beyond an exit compute for trips that never happen. So a lane also stops at an index that
 //! is outside its array, and at a division that could fault.
 //!
-//! To find a conflict, each lane writes its number into a table at its index, and reads it back.
-//! Whichever lane wins a place, those before the first loser all have places of their own.
+//! In `h[a[i]] += 1`, two lanes with the same index would lose an update: a *conflict*. To find one,
+//! each lane writes its own number into a table at its index, and reads it back. A lane that reads
+//! another number shares its index. The round ends before the first such lane, so the lanes that
+//! run all have different indices.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 

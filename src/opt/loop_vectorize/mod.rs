@@ -8,9 +8,10 @@
 //! while (++i < n);                        } while (any((i += 32) < n));
 //! ```
 //!
-//! Up to 32 neighbouring trips make a *round*. Each lane runs one whole trip, with its branches and
-//! inner loops, so an outer loop is shared just as an innermost one is (Karrenberg and Hack,
-//! "Whole-Function Vectorization", 2011). The results stay the same to the bit.
+//! A *trip* is one iteration, and up to 32 neighbouring trips make a *round*. `docs/lanes.md` has
+//! an example of each idea. Each lane runs one whole trip, with its branches and inner loops, so an
+//! outer loop is shared just as an innermost one is (Karrenberg and Hack, "Whole-Function
+//! Vectorization", 2011). The results stay the same to the bit.
 //!
 //! | Question                                      | Module                               |
 //! |-----------------------------------------------|--------------------------------------|

@@ -1,4 +1,5 @@
-//! Gives each lane its own copy of a reduction's variable, and folds the copies after the loop.
+//! Gives each lane its own copy of a reduction's variable, and combines the copies after the loop.
+//! For `s += a[i]`, each of the 32 copies starts at 0, and at the end their sum is added to `s`.
 
 use super::body::Body;
 use super::builder::{Builder, Variable};

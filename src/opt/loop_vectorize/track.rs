@@ -1,4 +1,6 @@
-//! What the lanes compute for an instruction: its value, and for a few a second number.
+//! The vectors that can be asked for about one instruction. Most have only their value in each lane.
+//! Some need a second vector beside it: in `if (c) last = x;`, each lane must also remember in which
+//! trip it assigned, so that the latest assignment can be found after the loop.
 
 use crate::ir::InstId;
 

@@ -1,6 +1,8 @@
-//! A loop that may leave at any time often leaves at once, and starting the lanes is then a waste.
-//! So copies of its first trips run before it, for about as long as the start would take. Then no
-//! run is much slower than it had to be, however short or long it is.
+//! Peels the first trips off a loop that has an early exit: copies of them run before it, on one lane.
+//!
+//! A search such as `while (a[i] != x) i++;` often ends after a few trips, and setting up the lanes
+//! would then cost more than the whole loop. The peeled trips take about as long as that set-up. So
+//! a short search never pays for it, and a long one loses little.
 
 use crate::ir::{Function, Module};
 use crate::opt::support::demote::isolate;

@@ -6,8 +6,9 @@
 //!                                         s += i * t + t * (t - 1) / 2;
 //! ```
 //!
-//! The formulas come from [`recurrence`](crate::opt::support::evolution::recurrence). If the loop may never end, an empty
-//! loop stays, which goes round in just that case.
+//! The formulas come from [`recurrence`](crate::opt::support::evolution::recurrence). A loop such as
+//! `do ... while (++i <= n)` never ends if `n` is the greatest `int`. A test for that case stays,
+//! and leads into an empty endless loop.
 
 use rustc_hash::FxHashMap;
 

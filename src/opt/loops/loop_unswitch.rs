@@ -1,4 +1,5 @@
-//! Unswitching: makes a test that a loop does not change just once, and has a loop for each result.
+//! Unswitching: moves a test whose result never changes out of a loop, and makes a copy of the loop
+//! for each of its two results.
 //!
 //! ```text
 //! do {                                    if (c) do a[i] = 0; while (++i < n);

@@ -1,4 +1,5 @@
-//! Takes a short `memmove` or `memset` apart, so that a structure is only ever touched field by field.
+//! Replaces a short `memmove` or `memset` by loads and stores of the fields. For example, `a = b`
+//! becomes `a.x = b.x; a.y = b.y`, and [`sroa`](super::sroa) can then make each field a variable.
 
 use smallvec::smallvec;
 

@@ -1,4 +1,5 @@
-//! How each variable is used.
+//! Lists the loads and stores of each global and each alloca. A variable *escapes* if its address is
+//! used for anything else, as in `f(&x)`. The lists are then incomplete, and it must stay in memory.
 
 use rustc_hash::FxHashMap;
 

@@ -1,4 +1,5 @@
-//! The values that memory is known to hold at a point.
+//! The values that memory is known to hold at one point of a function. After `a[i] = 7`, a load of
+//! `a[i]` gives 7, until a store or a call may have changed that element.
 
 use crate::ir::{Type, Value};
 use crate::opt::support::alias::{Location, Regions};

@@ -1,4 +1,13 @@
-//! A function's loops, in the form that the loop passes want.
+//! A function's loops, with the blocks that the loop passes need to find.
+//!
+//! ```text
+//! preheader: br %header                     runs once, just before the loop
+//! header:    %i = phi ...                   starts each trip (each iteration)
+//!            ...
+//! latch:     br %c, %header, %exit          ends each trip; its edge to the header is the back edge
+//! ```
+//!
+//! A value is *invariant* in a loop if it is defined outside it, and so is the same in every trip.
 
 use std::ops::Range;
 

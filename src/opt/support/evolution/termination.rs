@@ -1,8 +1,9 @@
-//! Which loops are sure to end. The others must stay even if they do nothing, and what follows them
-//! may never run.
+//! Which loops are sure to end. A loop that may not end must stay even if it computes nothing, and
+//! code after it must not be moved before it, since that code may never run.
 //!
 //! A loop ends if each trip tests a counter that must come to a value that fails the test. Counters
-//! wrap, so `i < n` fails at last if `i` steps by one, but `i <= n` never does for the greatest `n`.
+//! wrap. So if `i` steps by one, `i < n` fails in the end for any `n`, but `i <= n` always holds if
+//! `n` is the greatest `int`.
 
 use super::counter::Counter;
 use super::{Cycle, Test};
