@@ -76,6 +76,27 @@ pub(crate) fn build(
     on_large_stack(|| translate(source, options, observer))
 }
 
+/// The first half of [`build`]: the program before any pass. A view that shows it at several levels
+/// reads it only once.
+pub(crate) fn read(
+    source: &Source,
+    options: &Options,
+    observer: &mut impl Observer,
+) -> Result<Code> {
+    let options = options.for_whole_pipeline(Emit::Ir);
+    let code = on_large_stack(|| read_units(source, &options, observer, &mut String::new()))?;
+    Ok(code.expect("the options ask for code"))
+}
+
+/// The second half.
+pub(crate) fn build_from(
+    code: Code,
+    options: &Options,
+    observer: &mut impl Observer,
+) -> Result<Outcome> {
+    on_large_stack(|| follow(&Plan::new(options)?, code, options, observer))
+}
+
 /// The IR after the passes of the level. The options that choose the output are ignored.
 pub(crate) fn build_ir(source: &Source, options: &Options) -> Result<ir::Module> {
     match build(source, &options.for_whole_pipeline(Emit::Ir), &mut Unobserved)? {
@@ -106,25 +127,44 @@ fn on_large_stack<T>(work: impl FnOnce() -> T) -> T {
 }
 
 fn translate(source: &Source, options: &Options, observer: &mut impl Observer) -> Result<Outcome> {
-    let plan = Plan::new(options)?;
-    source.units().try_for_each(|unit| check_size(unit.text().len(), options.language))?;
+    let (plan, mut text) = (Plan::new(options)?, String::new());
+    match read_units(source, options, observer, &mut text)? {
+        Some(code) => follow(&plan, code, options, observer),
+        None => Ok(Outcome::Text(text)),
+    }
+}
 
-    let code = if options.language == Language::Mir {
-        Code::Mir(observer.step("parsing", || mir::parse(source.text()))?)
-    } else {
-        let (mut modules, mut text) = (Vec::new(), String::new());
-        for unit in source.units() {
-            modules.extend(read_unit(source, unit, options, observer, &mut text)?);
-        }
-        Code::Ir(match modules.len() {
-            count if count < source.units().len() => return Ok(Outcome::Text(text)),
-            1 => modules.remove(0),
-            _ => observer.step("linking", || link::link(&modules))?,
-        })
-    };
+/// Gives no code if the options stop before that. What they ask for is then added to `text`.
+fn read_units(
+    source: &Source,
+    options: &Options,
+    observer: &mut impl Observer,
+    text: &mut String,
+) -> Result<Option<Code>> {
+    source.units().try_for_each(|unit| check_size(unit.text().len(), options.language))?;
+    if options.language == Language::Mir {
+        return Ok(Some(Code::Mir(observer.step("parsing", || mir::parse(source.text()))?)));
+    }
+    let mut modules = Vec::new();
+    for unit in source.units() {
+        modules.extend(read_unit(source, unit, options, observer, text)?);
+    }
+    Ok(Some(Code::Ir(match modules.len() {
+        count if count < source.units().len() => return Ok(None),
+        1 => modules.remove(0),
+        _ => observer.step("linking", || link::link(&modules))?,
+    })))
+}
+
+fn follow(
+    plan: &Plan,
+    code: Code,
+    options: &Options,
+    observer: &mut impl Observer,
+) -> Result<Outcome> {
     let mut program = Program::new(code, options)?;
     plan.check_cpu(program.target.cpu, options)?;
-    run_passes(&plan, &mut program, observer)?;
+    run_passes(plan, &mut program, observer)?;
 
     Ok(match options.emit {
         Emit::Nothing => Outcome::Text(String::new()),
@@ -133,7 +173,6 @@ fn translate(source: &Source, options: &Options, observer: &mut impl Observer) -
     })
 }
 
-/// Gives no IR if the options stop before that. What they ask for is then added to `text`.
 fn read_unit(
     source: &Source,
     unit: &File,

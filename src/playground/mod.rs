@@ -12,11 +12,11 @@ use self::request::{Request, Task};
 use crate::diagnostic::{Diagnostic, Style};
 use crate::exec;
 use crate::exec::Moment;
-use crate::pipeline::compile_observed;
+use crate::pipeline::{compile_observed, read};
 use crate::run::{Engine, Refusal, Runnable};
 use crate::views::log::Log;
 use crate::views::report::{Contents, DEFAULT_CACHE_BYTES, Trial};
-use crate::{Clock, Emit, Language, Limits, Options, Source};
+use crate::{Clock, Emit, Limits, Options, Source};
 
 const MAX_MEMORY: u64 = 256 << 20;
 const MAX_OUTPUT: u64 = 16 << 20;
@@ -73,14 +73,14 @@ fn perform(
 ) -> Result<(), Refusal> {
     let (options, input) = (program.options()?, program.input.as_bytes());
     let emitting = |emit| Options { emit, ..options.clone() };
-    if options.language == Language::Source {
-        let check = emitting(Emit::Nothing);
-        compile_observed(source, &check, &mut Log::new(warnings, source, &check, Style::Json))?;
-    }
+    let log = &mut Log::new(warnings, source, &options, Style::Json);
     let limits =
         Limits { max_memory: Some(MAX_MEMORY), max_output: Some(MAX_OUTPUT), ..Limits::default() };
     match task {
-        Task::Show(parts) => reply.contents = Some(Contents::new(source, &options, parts, None)?),
+        Task::Show(parts) => {
+            let code = read(source, &options, log)?;
+            reply.contents = Some(Contents::new(source, &code, &options, parts, None)?);
+        }
         Task::Run => {
             let trial = Trial {
                 input,
@@ -93,9 +93,11 @@ fn perform(
                 is_required: true,
                 echo: host.echo,
             };
-            reply.contents = Some(Contents::new(source, &options, &[], Some(&trial))?);
+            let code = read(source, &options, log)?;
+            reply.contents = Some(Contents::new(source, &code, &options, &[], Some(&trial))?);
         }
         Task::Step(goal) => {
+            read(source, &options, log)?;
             // Time stands still, so that each run takes the same path.
             let clock = Clock::new(|| std::time::Duration::ZERO);
             let limits = Limits { max_steps: Some(MAX_STEPS), clock, ..limits };
@@ -104,8 +106,10 @@ fn perform(
                 reply.moment = Some(executable.moment(input, &limits, goal));
             }
         }
-        Task::Ir => reply.text = Some(crate::compile(source, &emitting(Emit::Ir))?),
-        Task::Assembly => reply.text = Some(crate::compile(source, &emitting(Emit::Assembly))?),
+        Task::Ir => reply.text = Some(compile_observed(source, &emitting(Emit::Ir), log)?),
+        Task::Assembly => {
+            reply.text = Some(compile_observed(source, &emitting(Emit::Assembly), log)?)
+        }
     }
     Ok(())
 }

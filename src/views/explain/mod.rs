@@ -27,7 +27,7 @@ use self::words::{Writer, listed};
 use crate::backend::events::{Coalescing, Coloring};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::mir::{FuncId, Function, FunctionPrinter};
-use crate::pipeline::{Emit, MARKING, OptLevel, Options};
+use crate::pipeline::{Emit, MARKING, OptLevel, Options, Unobserved, read};
 use crate::support::source::Source;
 use crate::support::text::{counted, printable};
 use crate::{LastUse, ir};
@@ -69,20 +69,21 @@ pub(crate) struct Backend<'a> {
 }
 
 pub(crate) fn explain(source: &Source, options: &Options, request: &Request<'_>) -> Result<String> {
-    let mut text = String::new();
-    if request.topics.contains(&Topic::Mem2Reg) {
-        let options = Options { level: OptLevel::O1, ..options.for_whole_pipeline(Emit::Ir) };
-        let recording = Recording::new(source, &options, |_| {})?;
+    let (code, mut text) = (&read(source, options, &mut Unobserved)?, String::new());
+    let record_ir_passes = |level| -> Result<_> {
+        let options = Options { level, ..options.for_whole_pipeline(Emit::Ir) };
+        let recording = Recording::new(source, code, &options, |_| {})?;
         let functions = recording.first_ir.iter().flat_map(ir::Module::definitions);
         request.check_function(functions.map(|function| &function.name))?;
+        Ok((options, recording))
+    };
+    if request.topics.contains(&Topic::Mem2Reg) {
+        let (options, recording) = record_ir_passes(OptLevel::O1)?;
         let names = Names::new(source, &options, &recording);
         text += &request.render(|out| request.write_mem2reg(out, &recording, &names));
     }
     if request.topics.contains(&Topic::Lanes) {
-        let options = Options { level: OptLevel::O3, ..options.for_whole_pipeline(Emit::Ir) };
-        let recording = Recording::new(source, &options, |_| {})?;
-        let functions = recording.first_ir.iter().flat_map(ir::Module::definitions);
-        request.check_function(functions.map(|function| &function.name))?;
+        let (options, recording) = record_ir_passes(OptLevel::O3)?;
         let mut stories = lanes::stories(&recording, &Names::new(source, &options, &recording));
         stories.retain(|story| request.wants(&story.function));
         text += &request.render(|out| lanes::write(out, &stories));
@@ -90,7 +91,8 @@ pub(crate) fn explain(source: &Source, options: &Options, request: &Request<'_>)
     for &topic in &request.topics {
         let Topic::Line(line) = topic else { continue };
         let (options, mut snapshots) = (options.for_whole_pipeline(Emit::Ir), Vec::new());
-        let recording = Recording::new(source, &options, |stage| snapshots.push(stage.snapshot()))?;
+        let recording =
+            Recording::new(source, code, &options, |stage| snapshots.push(stage.snapshot()))?;
         let count = source.text().lines().count();
         if !(1..=count).contains(&(line as usize)) {
             let message =
@@ -103,7 +105,7 @@ pub(crate) fn explain(source: &Source, options: &Options, request: &Request<'_>)
     if request.topics.iter().any(|topic| Topic::OF_THE_BACK_END.contains(topic)) {
         let options =
             Options { stop_after: Some(MARKING.into()), ..options.for_whole_pipeline(Emit::Mir) };
-        let recording = Recording::new(source, &options, |_| {})?;
+        let recording = Recording::new(source, code, &options, |_| {})?;
         let names = Names::new(source, &options, &recording);
         let mut functions = backends(&recording, &names, options.last_use);
         request.check_function(functions.iter().map(|backend| &backend.printer.function.name))?;

@@ -5,7 +5,9 @@ use crate::backend::events::{Coalescing, Coloring, Marking, Selection, Spilling}
 use crate::diagnostic::Result;
 use crate::opt::loop_vectorize::decision::Decision;
 use crate::opt::mem2reg::Event;
-use crate::pipeline::{Code, MARKING, Observer, Options, Outcome, Pass, Program, Trace, build};
+use crate::pipeline::{
+    Code, MARKING, Observer, Options, Outcome, Pass, Program, Trace, build_from,
+};
 use crate::support::source::Source;
 use crate::{ir, mir};
 
@@ -77,9 +79,10 @@ impl<F: FnMut(Stage<'_>)> Observer for EachStage<F> {
 }
 
 impl Recording {
-    /// Compiles `source`. `visit` sees each stage too.
+    /// Runs the passes on `code`, which has been read from `source`. `visit` sees each stage too.
     pub fn new(
         source: &Source,
+        code: &Code,
         options: &Options,
         mut visit: impl FnMut(&mut Stage<'_>),
     ) -> Result<Recording> {
@@ -88,7 +91,7 @@ impl Recording {
             visit(&mut stage);
             recording.add(stage);
         });
-        if let Outcome::Assembly(module) = build(source, options, observer)? {
+        if let Outcome::Assembly(module) = build_from(code.clone(), options, observer)? {
             recording.assembly = emit::assembly(&module, source).to_string();
             recording.emitted = Some(module);
         }

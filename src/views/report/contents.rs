@@ -15,7 +15,7 @@ use super::rows::{Alignment, RowId, Rows};
 use super::stages::{Stage, outline, stages};
 use super::values::Values;
 use crate::diagnostic::Diagnostic;
-use crate::pipeline::{Language, OptLevel, Options};
+use crate::pipeline::{Code, Language, OptLevel, Options};
 use crate::run::Refusal;
 use crate::support::source::Source;
 use crate::views::compare::measures::{Measures, in_code};
@@ -87,8 +87,10 @@ struct Function {
 }
 
 impl Contents {
+    /// `code` is what has been read from `source`.
     pub fn new(
         source: &Source,
+        code: &Code,
         options: &Options,
         parts: &[Part],
         trial: Option<&Trial<'_>>,
@@ -111,7 +113,7 @@ impl Contents {
             [OptLevel::O0, OptLevel::O1, OptLevel::O2, OptLevel::O3].into_iter().filter(is_needed)
         {
             let is_shown = level == options.level;
-            let level = Level::new(source, options, level, is_shown && has(Part::Passes))?;
+            let level = Level::new(source, code, options, level, is_shown && has(Part::Passes))?;
             if level.first_ir().definitions().next().is_none() {
                 return Err(Diagnostic::error("the program defines no function").into());
             }

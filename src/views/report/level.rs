@@ -22,13 +22,14 @@ pub(super) struct Level {
 impl Level {
     pub fn new(
         source: &Source,
+        code: &Code,
         options: &Options,
         level: OptLevel,
         keeps_all: bool,
     ) -> Result<Level> {
         let options = Options { level, ..options.for_whole_pipeline(Emit::Assembly) };
         let (mut passes, mut snapshots) = (Vec::new(), Vec::new());
-        let recording = Recording::new(source, &options, |stage| {
+        let recording = Recording::new(source, code, &options, |stage| {
             let is_ir = matches!(stage.code, Code::Ir(_));
             passes.push((stage.name, stage.summary, is_ir));
             if keeps_all || !is_ir && snapshots.is_empty() {

@@ -19,7 +19,7 @@ mod values;
 
 pub(crate) use self::contents::{Contents, Part};
 pub(crate) use self::execution::{DEFAULT_CACHE_BYTES, Trial};
-use crate::pipeline::Options;
+use crate::pipeline::{Options, Unobserved, read};
 use crate::run::Refusal;
 use crate::support::source::Source;
 
@@ -59,7 +59,8 @@ pub(crate) fn report(
     options: &Options,
     trial: Option<&Trial<'_>>,
 ) -> Result<Report, Refusal> {
-    let contents = Contents::new(source, options, &Part::ALL, trial)?;
+    let code = read(source, options, &mut Unobserved)?;
+    let contents = Contents::new(source, &code, options, &Part::ALL, trial)?;
     let json = serde_json::to_string(&contents).expect("all keys are strings");
     let page = format!(
         include_str!("page/page.html"),
