@@ -7,12 +7,10 @@ use serde_json::{Value, json};
 
 use crate::diagnostic::{Diagnostic, Result};
 use crate::exec::Goal;
-use crate::views::report::Part;
-use crate::{Dialect, Language, LastUse, OptLevel, Options, Source, Warnings};
+use crate::views::report::{LEVELS, Part};
+use crate::{Dialect, Language, LastUse, Options, Source, Warnings};
 
 const LANGUAGES: [Language; 2] = [Language::Source, Language::Ir];
-
-const LEVELS: [OptLevel; 4] = [OptLevel::O0, OptLevel::O1, OptLevel::O2, OptLevel::O3];
 const MARKINGS: [LastUse; 3] = [LastUse::Off, LastUse::Spills, LastUse::All];
 
 #[derive(Deserialize)]

@@ -23,9 +23,8 @@ pub(crate) fn dot(code: &Code, graph: Graph) -> impl Display {
             Code::Ir(module) => module.definitions().enumerate().try_for_each(|(id, function)| {
                 let printer = ir::FunctionPrinter { module, function };
                 let lines = |block| {
-                    let insts = function.insts_of(block);
                     let insts =
-                        insts.map(|(id, _)| from_fn(|f| printer.write_inst(f, id)).to_string());
+                        function.insts_of(block).map(|(id, _)| printer.inst(id).to_string());
                     [printer.label(block).to_string()].into_iter().chain(insts).collect()
                 };
                 Cluster { id, name: &function.name, cfg: function.cfg(), lines: &lines }
@@ -77,8 +76,7 @@ impl Cluster<'_> {
         for (block, successors) in &self.cfg.successors {
             match graph {
                 Graph::Cfg => successors.iter().try_for_each(|&next| {
-                    let is_back =
-                        dominators.is_reachable(block) && dominators.dominates(next, block);
+                    let is_back = dominators.dominates(next, block);
                     let style = if is_back { " [style=dashed]" } else { "" };
                     writeln!(f, "    {} -> {}{style}", node(block), node(next))
                 })?,

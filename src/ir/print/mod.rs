@@ -110,7 +110,11 @@ impl FunctionPrinter<'_> {
         f.write_str("}\n")
     }
 
-    pub fn write_inst(self, f: &mut Formatter<'_>, id: InstId) -> fmt::Result {
+    pub fn inst(self, id: InstId) -> impl Display {
+        from_fn(move |f| self.write_inst(f, id))
+    }
+
+    fn write_inst(self, f: &mut Formatter<'_>, id: InstId) -> fmt::Result {
         let inst = &self.function.insts[id];
         if inst.ty != Type::VOID {
             write!(f, "{} = ", self.name("%", "op", inst.name))?;

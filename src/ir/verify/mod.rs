@@ -10,8 +10,6 @@
 mod flaw;
 mod type_rules;
 
-use std::fmt::from_fn;
-
 use self::flaw::Flaw;
 use self::type_rules::types_fit;
 use super::print::FunctionPrinter;
@@ -30,7 +28,7 @@ pub(crate) fn verify(module: &Module) -> Result<(), Violation> {
         let (place, span) = match culprit {
             Culprit::Block(block) => (format!("in {} of", printer.label(block)), function.span),
             Culprit::Inst(id) => {
-                let text = from_fn(|f| printer.write_inst(f, id));
+                let text = printer.inst(id);
                 (format!("at `{text}` in"), function.insts[id].span)
             }
         };

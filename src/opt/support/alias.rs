@@ -405,7 +405,7 @@ impl Module {
 
 impl InstKind {
     /// The operands, less the address of a load or store.
-    pub(in crate::opt) fn for_each_escaping_operand(&self, mut visit: impl FnMut(Value)) {
+    pub fn for_each_escaping_operand(&self, mut visit: impl FnMut(Value)) {
         match *self {
             InstKind::Load { .. } => {}
             InstKind::Store { value, .. } => visit(value),

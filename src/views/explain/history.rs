@@ -4,7 +4,7 @@
 //! and after: a value keeps its name, and an instruction without one keeps its span.
 
 use std::cell::LazyCell;
-use std::fmt::{self, from_fn};
+use std::fmt;
 
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -128,7 +128,7 @@ impl<'a> Side<'a> {
     }
 
     fn text(&self, id: InstId) -> String {
-        from_fn(|f| self.printer.write_inst(f, id)).to_string()
+        self.printer.inst(id).to_string()
     }
 
     fn span(&self, id: InstId) -> Span {
@@ -254,7 +254,7 @@ fn write_code(
     for function in module.definitions() {
         let printer = FunctionPrinter { module, function };
         let own = function.all_insts().filter(|(_, inst)| names.line(inst.span) == line);
-        texts.extend(own.map(|(id, _)| from_fn(|f| printer.write_inst(f, id)).to_string()));
+        texts.extend(own.map(|(id, _)| printer.inst(id).to_string()));
     }
     out.section(format_args!("{title}{}", if texts.is_empty() { ": no instruction" } else { "" }))?;
     texts.iter().try_for_each(|text| out.line(1, text))

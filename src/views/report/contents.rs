@@ -25,6 +25,8 @@ use crate::views::explain::mem2reg::{PHASES, Step, stories};
 use crate::views::explain::names::Names;
 use crate::{ir, mir};
 
+pub(crate) const LEVELS: [OptLevel; 4] = [OptLevel::O0, OptLevel::O1, OptLevel::O2, OptLevel::O3];
+
 #[derive(Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Contents {
@@ -109,9 +111,7 @@ impl Contents {
                 || level == OptLevel::O1 && has(Part::Mem2Reg)
                 || level <= options.level.max(OptLevel::O1) && has(Part::Levels)
         };
-        for level in
-            [OptLevel::O0, OptLevel::O1, OptLevel::O2, OptLevel::O3].into_iter().filter(is_needed)
-        {
+        for level in LEVELS.into_iter().filter(is_needed) {
             let is_shown = level == options.level;
             let level = Level::new(source, code, options, level, is_shown && has(Part::Passes))?;
             if level.first_ir().definitions().next().is_none() {

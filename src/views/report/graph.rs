@@ -5,7 +5,6 @@ use serde::Serialize;
 use super::layout::{Drawing, draw_cfg, draw_dominator_tree};
 use super::listings::Lister;
 use super::rows::RowId;
-use crate::analysis::dominators::Dominators;
 use crate::analysis::loops::Loops;
 use crate::ir::{BlockId, FunctionPrinter, InstKind};
 use crate::support::id::EntityRef;
@@ -34,7 +33,7 @@ struct Block {
 pub(super) fn graph(printer: FunctionPrinter<'_>, lister: &mut Lister<'_>) -> Graph {
     let function = printer.function;
     let cfg = function.cfg();
-    let (dominators, loops) = (Dominators::compute(&cfg), Loops::compute(&cfg));
+    let loops = Loops::compute(&cfg);
     let block = |block: BlockId| {
         // These have the position of a declaration, or of the statement around the block.
         let is_elsewhere =
@@ -47,14 +46,14 @@ pub(super) fn graph(printer: FunctionPrinter<'_>, lister: &mut Lister<'_>) -> Gr
             label: printer.label(block).to_string().split_off(1),
             lines: lines.iter().copied().min().zip(lines.iter().copied().max()),
             insts: insts.map(|&id| (id.index(), lister.ir_inst(printer, id))).collect(),
-            dominator: dominators.immediate(block).map(BlockId::index),
+            dominator: loops.dominators.immediate(block).map(BlockId::index),
             header: loops.innermost(block).map(BlockId::index),
             depth: loops.depth(block),
         }
     };
     Graph {
         blocks: function.blocks.keys().map(block).collect(),
-        cfg: draw_cfg(&cfg, &dominators, &loops),
-        tree: draw_dominator_tree(&cfg, &dominators),
+        cfg: draw_cfg(&cfg, &loops),
+        tree: draw_dominator_tree(&cfg, &loops.dominators),
     }
 }

@@ -1,6 +1,6 @@
 //! Turns source, IR, MIR and assembly into rows that know their source line and their values.
 
-use std::fmt::{Display, Write, from_fn};
+use std::fmt::{Display, Write};
 
 use super::holders::{Held, held_values};
 use super::rows::{Mentions, Piece, Row, RowId, Rows};
@@ -53,9 +53,8 @@ impl Lister<'_> {
         for function in module.definitions() {
             for (id, inst) in function.all_insts() {
                 let address = match inst.kind {
-                    InstKind::Load { address } | InstKind::Store { address, .. } => address,
                     InstKind::Gep { base, .. } => base,
-                    _ => Value::Inst(id),
+                    ref other => other.address().unwrap_or(Value::Inst(id)),
                 };
                 candidates.push((
                     inst.span,
@@ -127,7 +126,7 @@ impl Lister<'_> {
     }
 
     pub fn ir_inst(&mut self, printer: ir::FunctionPrinter<'_>, id: ir::InstId) -> RowId {
-        self.ir_row(printer, id, &format!("  {}", from_fn(|f| printer.write_inst(f, id))))
+        self.ir_row(printer, id, &format!("  {}", printer.inst(id)))
     }
 
     fn ir_row(&mut self, printer: ir::FunctionPrinter<'_>, id: ir::InstId, text: &str) -> RowId {

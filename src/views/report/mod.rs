@@ -17,7 +17,7 @@ mod rows;
 mod stages;
 mod values;
 
-pub(crate) use self::contents::{Contents, Part};
+pub(crate) use self::contents::{Contents, LEVELS, Part};
 pub(crate) use self::execution::{DEFAULT_CACHE_BYTES, Trial};
 use crate::pipeline::{Options, Unobserved, read};
 use crate::run::Refusal;

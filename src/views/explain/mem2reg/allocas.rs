@@ -13,14 +13,9 @@ pub(super) fn obstacles(
     // The first use of each address that is no plain load or store.
     let mut escapes: SecondaryMap<InstId, Option<InstId>> = SecondaryMap::new();
     for (user, inst) in function.all_insts() {
-        let mut escape = |value: Value| {
+        inst.kind.for_each_escaping_operand(|value| {
             value.inst().into_iter().for_each(|id| _ = escapes[id].get_or_insert(user))
-        };
-        match inst.kind {
-            InstKind::Load { .. } => {}
-            InstKind::Store { value, .. } => escape(value),
-            ref other => other.for_each_operand(&mut escape),
-        }
+        });
     }
 
     let reason = |alloca, contents| {

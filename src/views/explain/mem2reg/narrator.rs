@@ -1,7 +1,5 @@
 //! Puts each event into words. It decides nothing: every fact here is one that the pass recorded.
 
-use std::fmt::from_fn;
-
 use super::allocas::obstacles;
 use super::{Change, Role, Step};
 use crate::ir::{BlockId, FuncId, Function, FunctionPrinter, InstId, InstKind, Module, Value};
@@ -29,15 +27,11 @@ impl<'a> Narrator<'a> {
         for phi in promotion.after.functions[id].insts.values().skip(function.insts.len()) {
             function.insts.push(crate::ir::Inst { kind: InstKind::Phi(Vec::new()), ..*phi });
         }
-        let mut block_of = SecondaryMap::new();
-        for (block, data) in &function.blocks {
-            data.insts.iter().for_each(|&inst| block_of[inst] = block);
-        }
         Narrator {
             module: &promotion.before,
             names,
+            block_of: function.homes(),
             function,
-            block_of,
             replacements: SecondaryMap::new(),
             defined_var: SecondaryMap::new(),
             steps: Vec::new(),
@@ -143,7 +137,7 @@ impl<'a> Narrator<'a> {
     }
 
     pub fn text(&self, inst: InstId) -> String {
-        from_fn(|f| self.printer().write_inst(f, inst)).to_string().trim_end().to_owned()
+        self.printer().inst(inst).to_string().trim_end().to_owned()
     }
 
     pub fn value(&self, value: Value) -> String {

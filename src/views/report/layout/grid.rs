@@ -12,7 +12,6 @@
 //! ```
 
 use crate::analysis::cfg::{BlockId, Cfg};
-use crate::analysis::dominators::Dominators;
 use crate::analysis::loops::Loops;
 use crate::support::id::SecondaryMap;
 
@@ -37,10 +36,10 @@ struct Region {
     exits: Vec<BlockId>,
 }
 
-pub(super) fn place(cfg: &Cfg, dominators: &Dominators, loops: &Loops) -> Grid {
-    let order = cfg.reverse_postorder();
+pub(super) fn place(cfg: &Cfg, loops: &Loops) -> Grid {
+    let Loops { dominators, reverse_postorder: order, .. } = loops;
     let mut regions: SecondaryMap<BlockId, Region> = SecondaryMap::new();
-    for &block in &order {
+    for &block in order {
         let Some(parent) = dominators.immediate(block) else { continue };
         let mut entrances = cfg.predecessors[block]
             .iter()

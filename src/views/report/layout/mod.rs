@@ -49,7 +49,6 @@ struct Edge {
 mod tests {
     use super::*;
     use crate::analysis::cfg::Cfg;
-    use crate::analysis::dominators::Dominators;
     use crate::analysis::loops::Loops;
     use crate::support::id::EntityRef;
 
@@ -100,9 +99,9 @@ mod tests {
         let mut rng = fastrand::Rng::with_seed(7);
         for _ in 0..500 {
             let cfg = Cfg::random(&mut rng);
-            let (dominators, loops) = (Dominators::compute(&cfg), Loops::compute(&cfg));
-            check_nodes_are_clear(&draw_dominator_tree(&cfg, &dominators));
-            let drawing = draw_cfg(&cfg, &dominators, &loops);
+            let loops = Loops::compute(&cfg);
+            check_nodes_are_clear(&draw_dominator_tree(&cfg, &loops.dominators));
+            let drawing = draw_cfg(&cfg, &loops);
             check_nodes_are_clear(&drawing);
             check_edges_are_apart(&drawing);
             assert_eq!(drawing.edges.len(), cfg.successors.values().flatten().count());

@@ -10,7 +10,6 @@ use std::collections::{BTreeMap, BinaryHeap};
 use super::grid::{Cell, Grid, place};
 use super::{Drawing, Edge, Point, Rectangle};
 use crate::analysis::cfg::{BlockId, Cfg};
-use crate::analysis::dominators::Dominators;
 use crate::analysis::loops::Loops;
 use crate::support::id::{EntityRef, SecondaryMap};
 
@@ -47,12 +46,8 @@ struct Route {
 /// Edges that have the same target and direction share a track.
 type Bundle = (BlockId, bool);
 
-pub(in crate::views::report) fn draw_cfg(
-    cfg: &Cfg,
-    dominators: &Dominators,
-    loops: &Loops,
-) -> Drawing {
-    let grid = place(cfg, dominators, loops);
+pub(in crate::views::report) fn draw_cfg(cfg: &Cfg, loops: &Loops) -> Drawing {
+    let grid = place(cfg, loops);
     let routes = choose_routes(cfg, &grid);
     let [mut columns, mut rows] = [Channels::default(), Channels::default()];
     for route in &routes {
@@ -77,7 +72,7 @@ pub(in crate::views::report) fn draw_cfg(
     let edge = |route: &Route| Edge {
         from: route.from.index(),
         to: route.to.index(),
-        is_back: dominators.is_reachable(route.from) && dominators.dominates(route.to, route.from),
+        is_back: loops.dominators.dominates(route.to, route.from),
         label: if cfg.successors[route.from].len() == 2 { ["T", "F"][route.number] } else { "" },
         points: route.points(&grid, &xs, &ys),
     };
