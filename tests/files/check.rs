@@ -50,8 +50,8 @@ impl<'a> Check<'a> {
 }
 
 pub fn matches(checks: &[Check<'_>], output: &str) -> Result<(), String> {
-    if checks.is_empty() {
-        return Err("a RUN line needs a check".into());
+    if checks.iter().all(|check| check.kind == Kind::Not) {
+        return Err("a RUN line needs a CHECK, or it would pass if nothing were printed".into());
     }
     let lines: Vec<&str> = output.lines().filter(|line| !line.trim().is_empty()).collect();
     let mut rest = &lines[..];
@@ -81,8 +81,9 @@ pub fn self_test() -> Result<(), String> {
             .and_then(|checks| matches(&checks, "a  1\n\nb\nc\n"))
             .is_ok()
     };
-    let must_fail: [&[_]; 6] = [
+    let must_fail: [&[_]; 7] = [
         &[],
+        &[("CHECK-NOT", "d")],
         &[("CHECK", "b"), ("CHECK", "a")],
         &[("CHECK", "a"), ("CHECK-NEXT", "c")],
         &[("CHECK", "a"), ("CHECK-NOT", "b"), ("CHECK", "c")],
