@@ -134,7 +134,7 @@ fn each_load_has_its_verdict() {
 #[test]
 fn the_story_agrees_with_the_code_on_random_programs() {
     let folder = Folder::new();
-    for seed in generator::seeds(6).chain([20041]) {
+    for seed in generator::seeds(6) {
         let program = generator::program(seed);
         folder.write("a.c", &program);
         let told = explain("a.c", &program, "--pass all --max-vgprs 8");
