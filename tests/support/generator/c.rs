@@ -1,9 +1,12 @@
 //! Writes random C that is well defined if integers wrap and types may be punned: mixed widths,
-//! pointers, structures, unions, `switch` and `goto`. Only statements have side effects.
+//! pointers, integers kept in pointers, structures, unions, designated initialisers, `switch` and
+//! `goto`. Only statements have side effects.
 
 use std::fmt::Write;
 
 use fastrand::Rng;
+
+use super::initializers;
 
 const INTEGERS: [&str; 10] = [
     "char",
@@ -53,7 +56,10 @@ static long divisor(long d) { return (int)d == 0 || (int)d == -1 ? 7 : d; }
 static double tame(double x) { return x > -1e15 && x < 1e15 ? x : 1.5; }
 static unsigned long hash;
 static void mix(unsigned long x) { hash = (hash ^ x) * 1099511628211uL + (hash >> 29); }
-typedef union { unsigned long whole; unsigned words[2]; short halves[4]; signed char bytes[8]; } Pun;
+static void mix_bytes(const void *p, int n) { while (n--) mix(((const unsigned char *)p)[n]); }
+typedef union { unsigned long whole; unsigned words[2]; short halves[4]; signed char bytes[8]; void *pointer; } Pun;
+static void *box = (void *)0x123456789abcL;
+static void *exchange(void *in) { void *out = box; box = in; return out; }
 ";
 
 pub fn program(seed: u64) -> String {
@@ -121,6 +127,7 @@ impl Generator {
         put!(self, "int words[70] = {{ {} }};", self.constants(4));
         put!(self, "const {} table[] = {{ {} }};", self.pick(&INTEGERS), self.constants(6));
         put!(self, "Pun pun = {{ .halves = {{ {} }} }};", self.constants(3));
+        put!(self, "{}", initializers::table("nested", &CONSTANTS, &mut self.rng));
     }
 
     fn function(&mut self) {
@@ -145,6 +152,7 @@ impl Generator {
         for index in 0..self.functions {
             self.call(&format!("f{index}"));
         }
+        put!(self, "mix_bytes(nested, sizeof nested), mix((unsigned long)box);");
         put!(self, "for (int i = 0; i < 70; i++) mix(wide[i]), mix(words[i]), mix(AT(ring, i).n);");
         put!(
             self,
@@ -164,6 +172,7 @@ impl Generator {
             self,
             "Record s = {{ .n = {integer}, .next = q }};\nPun u = {{ {integer} }};\nint fuel = 6;"
         );
+        put!(self, "void *held = (void *)({integer} - 4294967297L);");
         let count = self.rng.usize(4..10);
         self.statements(count, 3);
         let variables = (0..self.variables.len()).map(|index| format!("v{index}"));
@@ -171,7 +180,7 @@ impl Generator {
         for name in variables.chain(fields) {
             put!(self, "mix((long)tame({name} * 8.0));");
         }
-        put!(self, "mix(u.whole + local[1] + s.n + s.row[2]);");
+        put!(self, "mix(u.whole + local[1] + s.n + s.row[2] + (unsigned long)held);");
     }
 
     /// With whether it holds a float.
@@ -244,7 +253,15 @@ impl Generator {
             ),
             14 => format!("(long)tame({})", self.float(depth - 1)),
             _ => self
-                .pick(&["(cursor - wide)", "(p == cursor)", "(q->next != 0)", "AT(table, s.n)"])
+                .pick(&[
+                    "(cursor - wide)",
+                    "(p == cursor)",
+                    "(q->next != 0)",
+                    "AT(table, s.n)",
+                    "(long)held",
+                    "(held == box)",
+                    "(!held)",
+                ])
                 .into(),
         }
     }
@@ -282,8 +299,9 @@ impl Generator {
     }
 
     fn statement(&mut self, depth: u32) {
-        match self.rng.u8(..if depth == 0 { 12 } else { 20 }) {
-            0..8 => self.assignment(),
+        match self.rng.u8(..if depth == 0 { 12 } else { 21 }) {
+            0..6 => self.assignment(),
+            6 | 7 => self.integer_in_pointer(),
             8 => put!(self, "mix({});", self.integer(3)),
             9 => match self.rng.u8(..3) {
                 0 => put!(self, "cursor = &AT(wide, {});", self.integer(1)),
@@ -329,6 +347,10 @@ impl Generator {
                 let callee = format!("({} ? f{a} : f{b})", self.condition(0));
                 self.call(&callee);
             }
+            20 => {
+                let table = initializers::table("t", &["s.n", "fuel", "-1", "77"], &mut self.rng);
+                put!(self, "{{ {table} mix_bytes(t, sizeof t); }}");
+            }
             _ => self.array_loop(),
         }
     }
@@ -344,6 +366,22 @@ impl Generator {
                 "{place} {} {};",
                 self.pick(&["=", "=", "+=", "-=", "^=", "*="]),
                 self.integer(3)
+            ),
+        }
+    }
+
+    /// All 64 bits of a pointer count. No result depends on the address of an object.
+    fn integer_in_pointer(&mut self) {
+        let (holder, number) = (self.pick(&["held", "box", "u.pointer"]), self.integer(1));
+        let source = self.pick(&["held", "box", "pun.pointer", "u.pointer"]);
+        match self.rng.u8(..5) {
+            0 => put!(self, "{holder} = (void *)(long){number};"),
+            1 => put!(self, "{holder} = {number} ? {source} : (void *)-1L;"),
+            2 => put!(self, "{{ void *old = exchange({source}); {holder} = old; }}"),
+            3 => put!(self, "memcpy(&{holder}, words + 1, sizeof held);"),
+            _ => put!(
+                self,
+                "{{ long key = {number}; void *tagged = (void *)((long)cursor ^ key); p = (void *)((long)tagged ^ key); }}"
             ),
         }
     }

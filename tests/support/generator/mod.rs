@@ -3,6 +3,7 @@
 
 pub mod c;
 mod idioms;
+mod initializers;
 pub mod loops;
 
 use std::ops::Range;
