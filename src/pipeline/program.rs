@@ -33,7 +33,6 @@ pub(crate) struct Program<'a> {
     pub target: Target,
     pub trace: Trace,
     options: &'a Options,
-    verifies: bool,
     /// Passes leave `killed`, `dead` and the live-in lists to whoever is going to read them.
     has_stale_flags: bool,
     /// What the allocation checker compares with, for as long as only slots change after that.
@@ -50,13 +49,11 @@ impl<'a> Program<'a> {
             module.target = target;
         }
         let is_source = options.language == Language::Source;
-        let verifies = options.verify_each || cfg!(debug_assertions) && is_source;
         let program = Program {
             code,
             target,
             trace: Trace::default(),
             options,
-            verifies,
             has_stale_flags: false,
             before_allocation: None,
         };
@@ -74,7 +71,7 @@ impl<'a> Program<'a> {
             if needs != Needs::Slots {
                 self.has_stale_flags = true;
                 self.before_allocation =
-                    (self.verifies && pass.name == ALLOCATION).then(|| module.clone());
+                    (self.options.verify_each && pass.name == ALLOCATION).then(|| module.clone());
             }
         }
         let (options, trace) = (self.options, &mut self.trace);
@@ -106,7 +103,7 @@ impl<'a> Program<'a> {
 
     fn verify(&self) -> std::result::Result<(), Violation> {
         let module = match &self.code {
-            _ if !self.verifies => return Ok(()),
+            _ if !self.options.verify_each => return Ok(()),
             Code::Ir(module) => return ir::verify::verify(module),
             Code::Mir(module) => module,
         };

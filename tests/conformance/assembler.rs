@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashSet};
 use crate::native::Runtimes;
 use crate::support::case::Case;
 use crate::support::tools::{Workspace, succeed};
-use crate::support::{configurations, llvm, simulated_transcript, try_compile};
+use crate::support::{configurations, llvm, simulated_transcript, try_compile, unverified};
 
 const ASSEMBLE: &str = "llvm-mc-22 -triple=amdgcn-amd-amdhsa -mcpu=gfx1200 -filetype=obj";
 
@@ -27,8 +27,8 @@ pub fn build_stubs(workspace: &Workspace) -> Result<String, String> {
 /// The assembly must assemble and link, and its computed addresses must come out right.
 pub fn check_assembly(case: &Case, runtimes: &Runtimes) -> Result<(), String> {
     let workspace = Workspace::new();
-    let assemblies =
-        configurations(case.dialect).map(|options| try_compile(&case.source, &options));
+    let assemblies = configurations(case.dialect)
+        .map(|options| try_compile(&case.source, &unverified(&options)));
     for assembly in assemblies.into_iter().collect::<Result<BTreeSet<_>, _>>()? {
         workspace.write("prog.s", &assembly);
         workspace

@@ -6,7 +6,7 @@ use toyc::{Emit, OptLevel};
 
 use crate::support::case::Case;
 use crate::support::tools::{LLC, Workspace};
-use crate::support::{describe, emitting, options, try_compile};
+use crate::support::{describe, emitting, options, try_compile, unverified};
 
 /// LLVM's verifier must accept the MIR between the passes. [`check_waits`] has it verify the last.
 pub fn check_stages(case: &Case) -> Result<(), String> {
@@ -20,7 +20,8 @@ pub fn check_stages(case: &Case) -> Result<(), String> {
         (OptLevel::O3, 256, &STAGES[..1]),
         (OptLevel::O3, 8, &STAGES[2..]),
     ] {
-        let mut options = emitting(Emit::Mir, &options(level, max_vgprs, case.dialect));
+        let mut options =
+            emitting(Emit::Mir, &unverified(&options(level, max_vgprs, case.dialect)));
         for &pass in stages {
             options.stop_after = Some(pass.into());
             judge.run_if_new("none", &try_compile(&case.source, &options)?)?;
@@ -59,7 +60,7 @@ pub fn check_waits(case: &Case) -> Result<(), String> {
         (OptLevel::O3, 256),
         (OptLevel::O3, 8),
     ] {
-        let options = emitting(Emit::Mir, &options(level, max_vgprs, case.dialect));
+        let options = emitting(Emit::Mir, &unverified(&options(level, max_vgprs, case.dialect)));
         let mir = try_compile(&case.source, &options)?;
         let passes = "si-insert-waitcnts,post-RA-hazard-rec,amdgpu-wait-sgpr-hazards";
         let Some(checked) = judge.run_if_new(passes, &mir)? else { continue };

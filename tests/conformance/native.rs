@@ -1,5 +1,6 @@
 //! Builds and runs programs on the host.
 
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::path::PathBuf;
 
@@ -7,7 +8,7 @@ use toyc::{Dialect, Emit, OptLevel, Source};
 
 use crate::support::case::Case;
 use crate::support::tools::{Workspace, succeed};
-use crate::support::{emitting, options, transcript, try_compile};
+use crate::support::{emitting, options, transcript, try_compile, unverified};
 
 /// What toyc defines, and C does not.
 pub const C_FLAGS: &str = "-std=gnu17 -w -fwrapv -fno-strict-aliasing -ffp-contract=off";
@@ -38,11 +39,12 @@ impl Runtimes {
 /// The oldest LLVM that courses use must accept the IR.
 pub fn check_with_llvm_14(case: &Case) -> Result<(), String> {
     let workspace = Workspace::new();
-    for level in [OptLevel::O0, OptLevel::O1, OptLevel::O2, OptLevel::O3] {
-        workspace.write(
-            "prog.ll",
-            try_compile(&case.source, &emitting(Emit::Ir, &options(level, 256, case.dialect)))?,
-        );
+    let listings = [OptLevel::O0, OptLevel::O1, OptLevel::O2, OptLevel::O3].map(|level| {
+        let options = unverified(&options(level, 256, case.dialect));
+        try_compile(&case.source, &emitting(Emit::Ir, &options))
+    });
+    for ir in listings.into_iter().collect::<Result<BTreeSet<_>, _>>()? {
+        workspace.write("prog.ll", ir);
         workspace.run("llvm-as-14 prog.ll -o /dev/null")?;
     }
     Ok(())

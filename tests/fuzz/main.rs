@@ -77,7 +77,8 @@ fn try_input(source: &Source, rng: &mut Rng) -> Result<(), String> {
         *rng.choice(&[8, 256]).unwrap(),
         *rng.choice(&[Dialect::SysY, Dialect::SysYF, Dialect::C]).unwrap(),
     );
-    (options.verify_each, options.strict) = (rng.bool(), rng.u8(..8) == 0);
+    options.verify_each = source.name().ends_with(".c") || rng.bool();
+    options.strict = rng.u8(..8) == 0;
     if source.name().ends_with(".mir") && rng.bool() {
         let passes = toyc::pass_names().skip_while(|&name| name != "isel").skip(1);
         options.run_passes = Some(rng.choose_multiple(passes.map(String::from), 2));

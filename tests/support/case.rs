@@ -7,7 +7,7 @@ use toyc::{Dialect, Emit, OptLevel, Options, Source};
 
 use super::{
     configurations, describe, emitting, interpreted_transcript, options, simulated_transcript,
-    try_compile,
+    try_compile, unverified,
 };
 
 pub struct Case {
@@ -87,8 +87,8 @@ impl Case {
     /// MIR the same assembly.
     pub fn check_resuming(&self, ways: &[(OptLevel, usize)]) -> Result<(), String> {
         for &(level, max_vgprs) in ways {
-            let mut options = emitting(Emit::Mir, &options(level, max_vgprs, self.dialect));
-            options.verify_each = false;
+            let options =
+                emitting(Emit::Mir, &unverified(&options(level, max_vgprs, self.dialect)));
             let whole = try_compile(&self.source, &options)?;
             let mut previous = String::new();
             for pass in toyc::pass_names() {

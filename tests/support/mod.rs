@@ -36,6 +36,13 @@ pub fn options(level: OptLevel, max_vgprs: usize, dialect: Dialect) -> Options {
     options
 }
 
+/// For a way of compiling that another test verifies. The verifiers take most of a compilation.
+pub fn unverified(options: &Options) -> Options {
+    let mut options = options.clone();
+    options.verify_each = false;
+    options
+}
+
 pub fn emitting(emit: Emit, options: &Options) -> Options {
     let mut options = options.clone();
     options.emit = emit;

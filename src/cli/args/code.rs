@@ -150,8 +150,9 @@ impl CodeArgs {
 
     /// With the last of the levels.
     pub fn options(&self, file: &Path) -> Options {
+        let language = self.language.unwrap_or(Language::of(file));
         Options {
-            language: self.language.unwrap_or(Language::of(file)),
+            language,
             level: self.levels().pop().unwrap_or_default(),
             dialect: self.given_dialect().or(Dialect::of(file)).unwrap_or_default(),
             strict: self.strict,
@@ -163,7 +164,8 @@ impl CodeArgs {
             max_vgprs: self.max_vgprs,
             cpu: self.mcpu,
             last_use: self.last_use,
-            verify_each: self.verify_each,
+            // A debug build always verifies what toyc itself makes of source.
+            verify_each: self.verify_each || cfg!(debug_assertions) && language == Language::Source,
             ..Options::default()
         }
     }
