@@ -1,19 +1,19 @@
-//! Runs each program in `testcases/`, and the stress programs, on both engines, and stops and
-//! resumes its compilation after every pass.
+//! Runs each program in `testcases/` on both engines, and stops and resumes its compilation after
+//! every pass.
 
 mod support;
 
 use libtest_mimic::{Arguments, Trial};
-use support::case::{Case, own_cases};
-use toyc::OptLevel::{O0, O1, O2, O3};
+use support::case::{Case, WAYS_TO_RESUME, own_cases};
 
 fn main() {
     let trial = |case: Case| {
         Trial::test(case.name.clone(), move || {
             case.check_on_both_engines()?;
-            Ok(case.check_resuming(&[(O0, 256), (O1, 12), (O2, 256), (O3, 12)])?)
+            // Resuming compiles a case a hundred times. `make conformance` tries the other ways.
+            Ok(case.check_resuming(&[WAYS_TO_RESUME[case.name.len() % WAYS_TO_RESUME.len()]])?)
         })
     };
-    let trials = own_cases().into_iter().chain(support::stress::cases()).map(trial).collect();
-    libtest_mimic::run(&Arguments::from_args(), trials).exit();
+    libtest_mimic::run(&Arguments::from_args(), own_cases().into_iter().map(trial).collect())
+        .exit();
 }

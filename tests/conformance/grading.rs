@@ -10,8 +10,9 @@ pub const WAYS: [&str; 4] = [
     "--engine gfx -O0 -O1 -O2 -O3",
     "--engine gfx -O1 -O2 -O3 --max-vgprs 8",
     "--engine ir -O0 -O1 -O2 -O3",
-    "--engine clang -O0 -O1 -O2 -O3",
+    WITH_CLANG,
 ];
+pub const WITH_CLANG: &str = "--engine clang -O0 -O1 -O2 -O3";
 
 pub fn check_folder(folder: &Path, dialect: &str, way: &str) -> Result<(), String> {
     let mut toyc = Command::new(env!("CARGO_BIN_EXE_toyc"));

@@ -22,15 +22,17 @@ use std::path::Path;
 use std::sync::Arc;
 
 use libtest_mimic::{Arguments, Trial};
-use support::case::{Case, find_cases, own_cases};
+use support::case::{Case, WAYS_TO_RESUME, find_cases, own_cases};
+use support::shapes::{FLAT, NESTED};
 use support::{emitting, generator, options, try_compile};
-use toyc::{Dialect, Emit, OptLevel, Source};
+use toyc::{Dialect, Emit, OptLevel, Options, Source};
 
 use self::native::Runtimes;
 
-const DEFAULT_SEEDS: u64 = 100;
-const LOOP_SEEDS: u64 = 20;
-const C_SEEDS: u64 = 40;
+/// For each generator.
+const SEEDS: u64 = 100;
+/// The loops of the seeds below this go through LLVM too.
+const THOROUGH_LOOP_SEEDS: u64 = 20;
 
 fn main() {
     // Absolute, as the checks run their programs in folders of their own.
@@ -43,11 +45,13 @@ fn main() {
 
     let mut trials =
         vec![Trial::test("lab listings", move || Ok(check_lab_listings(&lab_example)?))];
-    for root in [&suites, &Path::new(env!("CARGO_MANIFEST_DIR")).join("testcases")] {
+    let own = Path::new(env!("CARGO_MANIFEST_DIR")).join("testcases");
+    // `make test` runs the project's own cases on the engines.
+    for (root, ways) in [(&suites, &grading::WAYS[..]), (&own, &[grading::WITH_CLANG])] {
         let entries = fs::read_dir(root).unwrap().map(|entry| entry.unwrap().path());
-        for (folder, way) in entries
+        for (folder, &way) in entries
             .filter(|path| path.is_dir())
-            .flat_map(|folder| grading::WAYS.map(|way| (folder.clone(), way)))
+            .flat_map(|folder| ways.iter().map(move |way| (folder.clone(), way)))
         {
             let name = folder.file_name().unwrap().to_string_lossy().into_owned();
             let dialect = match &*name {
@@ -61,13 +65,19 @@ fn main() {
             }));
         }
     }
+    for shape in FLAT.iter().chain(NESTED) {
+        for level in ["-O0", "-O1", "-O2"] {
+            let name = format!("full size {level} {}", shape.name);
+            trials.push(Trial::test(name, move || Ok(shape.check(shape.size, level)?)));
+        }
+    }
     let outside =
         find_cases(
             &suites,
             |folder| if folder == "sysyf" { Dialect::SysYF } else { Dialect::SysY },
         );
     for (origin, cases) in
-        [("suites", outside), ("own", own_cases()), ("own", support::stress::cases())]
+        [("suites", outside), ("own", own_cases()), ("stress", support::stress::cases())]
     {
         for case in cases.into_iter().map(Arc::new) {
             let mut add = |check: &str, run: fn(&Case, &Runtimes) -> Result<(), String>| {
@@ -80,10 +90,16 @@ fn main() {
             add("assembler", assembler::check_assembly);
             add("stages", |case, _| machine_ir::check_stages(case));
             add("waits", |case, _| machine_ir::check_waits(case));
-            if origin == "suites" && !case.name.starts_with("large/") {
-                add("resume", |case, _| {
+            match origin {
+                "own" => add("resume", |case, _| case.check_resuming(&WAYS_TO_RESUME)),
+                "stress" => {
+                    add("engines", |case, _| case.check_on_both_engines());
+                    add("resume", |case, _| case.check_resuming(&[(OptLevel::O1, 12)]));
+                }
+                _ if case.name.starts_with("large/") => {}
+                _ => add("resume", |case, _| {
                     case.check_resuming(&[(OptLevel::O1, 256), (OptLevel::O1, 12)])
-                });
+                }),
             }
             // The other folders have programs that mean something else in C++, or nothing.
             if case.dialect == Dialect::C {
@@ -127,29 +143,45 @@ fn main() {
         }));
     }
 
-    for seed in generator::seeds(DEFAULT_SEEDS) {
-        let runtimes = runtimes.clone();
-        trials.push(Trial::test(format!("generated {seed}"), move || {
-            Ok(native::case_from_cpp(&generator::program(seed), &runtimes)?
-                .check_on_both_engines()?)
+    for seed in generator::seeds(SEEDS) {
+        let (own, runtimes) = (runtimes.clone(), runtimes.clone());
+        trials.push(Trial::test(format!("generated SysY {seed}"), move || {
+            Ok(check_generated(seed, &own)?)
         }));
-    }
-
-    for seed in generator::seeds(LOOP_SEEDS) {
-        let runtimes = runtimes.clone();
         trials.push(Trial::test(format!("generated loops {seed}"), move || {
-            let case = native::case_from_cpp(&generator::loops::program(seed), &runtimes)?;
-            native::check_built_by_clang(&case, OptLevel::O3, &runtimes)?;
-            native::check_with_llvm_14(&case)?;
-            machine_ir::check_stages(&case)?;
-            machine_ir::check_waits(&case)?;
-            Ok(assembler::check_assembly(&case, &runtimes)?)
+            Ok(check_generated_loops(seed, &runtimes)?)
         }));
     }
 
     let conclusion = libtest_mimic::run(&Arguments::from_args(), trials);
     drop(runtimes);
     conclusion.exit();
+}
+
+/// Together, the seeds try every limit on the registers.
+fn check_generated(seed: u64, runtimes: &Runtimes) -> Result<(), String> {
+    let case = native::case_from_cpp(&generator::program(seed), runtimes)?;
+    case.check_on_both_engines()?;
+    let level = [OptLevel::O1, OptLevel::O2][seed as usize % 2];
+    let mut limits = Options::VGPR_LIMITS.skip((seed % SEEDS) as usize).step_by(SEEDS as usize);
+    limits.try_for_each(|limit| case.check_on_engines(&options(level, limit, case.dialect)))
+}
+
+fn check_generated_loops(seed: u64, runtimes: &Runtimes) -> Result<(), String> {
+    let case = native::case_from_cpp(&generator::loops::program(seed), runtimes)?;
+    for max_vgprs in [8, 256] {
+        let mut options = options(OptLevel::O3, max_vgprs, case.dialect);
+        options.verify_each = seed < THOROUGH_LOOP_SEEDS;
+        case.check_on_engines(&options)?;
+    }
+    if seed >= THOROUGH_LOOP_SEEDS {
+        return Ok(());
+    }
+    native::check_built_by_clang(&case, OptLevel::O3, runtimes)?;
+    native::check_with_llvm_14(&case)?;
+    machine_ir::check_stages(&case)?;
+    machine_ir::check_waits(&case)?;
+    assembler::check_assembly(&case, runtimes)
 }
 
 fn c_trials(folder: &Path, runtimes: &Arc<Runtimes>) -> Vec<Trial> {
@@ -159,7 +191,7 @@ fn c_trials(folder: &Path, runtimes: &Arc<Runtimes>) -> Vec<Trial> {
         let (name, folder) = (format!("valid C {}", program.files[0]), folder.to_owned());
         trials.push(Trial::test(name, move || Ok(c::check_valid(&folder, &program)?)));
     }
-    for seed in generator::seeds(C_SEEDS) {
+    for seed in generator::seeds(SEEDS) {
         let runtimes = runtimes.clone();
         trials.push(Trial::test(format!("generated C {seed}"), move || {
             Ok(c::check_generated(seed, &runtimes)?)

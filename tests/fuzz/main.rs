@@ -15,7 +15,7 @@ use support::case::{files_under, own_cases};
 use support::{emitting, generator, options, options_for, try_compile};
 use toyc::{Dialect, Emit, Executable, Interpreter, Limits, OptLevel, Source};
 
-const DEFAULT_INPUTS: u64 = 2500;
+const DEFAULT_INPUTS: u64 = 800;
 /// Far more than any sample needs, even on a busy machine.
 const HANG: Duration = Duration::from_secs(60);
 

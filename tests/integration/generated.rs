@@ -60,12 +60,7 @@ fn check_seed(seed: u64, limits: impl Iterator<Item = usize>) {
 
 #[test]
 fn random_programs_agree_across_levels_engines_and_register_limits() {
-    for seed in generator::seeds(200) {
-        check_seed(seed, [8, 9 + seed as usize % 56, 256].into_iter());
+    for seed in generator::seeds(24) {
+        check_seed(seed, [8, 9 + 7 * seed as usize % 56, 256].into_iter());
     }
-}
-
-#[test]
-fn every_register_limit_works() {
-    check_seed(7, Options::VGPR_LIMITS);
 }

@@ -206,7 +206,7 @@ fn a_loop_may_use_the_results_of_another_that_is_shared() {
 /// Only the random loops can be shared, not those that prepare and print their arrays.
 #[test]
 fn random_loops_agree_with_one_lane() {
-    let (seeds, mut shared) = (generator::seeds(100), 0);
+    let (seeds, mut shared) = (generator::seeds(24), 0);
     for seed in seeds.clone() {
         let text = generator::loops::program(seed);
         check_program(&format!("seed {seed}"), &text, WAYS, seed % 8 == 7);

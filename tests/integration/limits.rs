@@ -1,9 +1,10 @@
-//! Input that is very long or very deep.
+//! Input that is long or deep. `make conformance` has the shapes at their full size.
 
 use toyc::{Dialect, Emit, OptLevel, Options, Source};
 
 use crate::folder::{Folder, Outcome};
-use crate::support::shapes::{FLAT, NESTED, Shape};
+use crate::support::shapes::{FLAT, NESTED};
+use crate::support::tools::run_with_caps;
 use crate::support::{compile, emitting, options, simulate, try_compile};
 
 fn result_of(body: &str) -> i32 {
@@ -11,31 +12,9 @@ fn result_of(body: &str) -> i32 {
     simulate(&compile(&text, &options(OptLevel::O1, 256, Dialect::SysY)), b"1").0.result.unwrap()
 }
 
-/// The caps are far above what a debug build needs, and far below what a quadratic step would.
-fn run_under_caps(text: &str, level: &str) -> Outcome {
-    const CAPS: &str = "ulimit -t 60; ulimit -v 4000000";
-    let folder = Folder::new();
-    folder.write("a.c", text);
-    let script = format!("{CAPS}; echo 1 | toyc run {level} a.c");
-    folder.command("sh").args(["-c", &script]).output().unwrap().into()
-}
-
-fn assert_run(shapes: &[Shape], level: &str) {
-    for shape in shapes {
-        let outcome = run_under_caps(&(shape.program)(shape.size), level);
-        assert_eq!(
-            outcome.stdout,
-            shape.size.to_string(),
-            "{} {level}: {}",
-            shape.name,
-            outcome.stderr
-        );
-    }
-}
-
 #[track_caller]
 fn assert_refused(text: &str, code: &str) {
-    let outcome = run_under_caps(text, "-O1");
+    let outcome = Outcome::from(run_with_caps(text, "-O1"));
     assert!(
         outcome.status == 1 && outcome.stderr.len() < 2000 && outcome.stderr.contains(code),
         "{:.2000}",
@@ -43,27 +22,17 @@ fn assert_refused(text: &str, code: &str) {
     );
 }
 
-// One test for each level, since these are the slowest and can then share the cores.
 #[test]
-fn long_flat_input_is_not_nesting_at_o0() {
-    assert_run(FLAT, "-O0");
-}
-
-#[test]
-fn long_flat_input_is_not_nesting_at_o1() {
-    assert_run(FLAT, "-O1");
-}
-
-#[test]
-fn long_flat_input_is_not_nesting_at_o2() {
-    assert_run(FLAT, "-O2");
-}
-
-#[test]
-fn nesting_is_accepted_up_to_the_limit() {
-    for level in ["-O0", "-O1", "-O2"] {
-        assert_run(NESTED, level);
+fn each_shape_runs_at_a_hundredth_of_its_size() {
+    for shape in FLAT.iter().chain(NESTED) {
+        for level in ["-O0", "-O1", "-O2"] {
+            shape.check(shape.size / 100, level).unwrap();
+        }
     }
+}
+
+#[test]
+fn nesting_beyond_the_limit_is_refused() {
     for shape in NESTED {
         assert_refused(&(shape.program)(shape.size + 1), "E0602");
         assert_refused(&(shape.program)(shape.size * 30), "E0602");

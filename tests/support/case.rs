@@ -10,6 +10,10 @@ use super::{
     try_compile, unverified,
 };
 
+/// The levels and register limits at which the project's own cases are stopped and resumed.
+pub const WAYS_TO_RESUME: [(OptLevel, usize); 4] =
+    [(OptLevel::O0, 256), (OptLevel::O1, 12), (OptLevel::O2, 256), (OptLevel::O3, 12)];
+
 pub struct Case {
     pub name: String,
     pub source: Source,

@@ -1,12 +1,21 @@
 //! Programs that grow in one direction. Given the input 1, each prints its size.
 
 use super::stress::repeat;
+use super::tools::run_with_caps;
 
 pub struct Shape {
     pub name: &'static str,
     /// The size that toyc promises to take, or else a large one.
     pub size: usize,
     pub program: fn(usize) -> String,
+}
+
+impl Shape {
+    pub fn check(&self, size: usize, level: &str) -> Result<(), String> {
+        let output = run_with_caps(&(self.program)(size), level);
+        let is_right = output.status.success() && output.stdout == size.to_string().as_bytes();
+        is_right.then_some(()).ok_or_else(|| format!("{} {level}: {output:?}", self.name))
+    }
 }
 
 fn in_main(body: String) -> String {

@@ -42,6 +42,15 @@ impl Workspace {
     }
 }
 
+/// Runs `text` on the input 1. The caps on time and memory are far above what a debug build needs,
+/// and far below what a quadratic step would.
+pub fn run_with_caps(text: &str, level: &str) -> Output {
+    let workspace = Workspace::new();
+    workspace.write("a.c", text);
+    let script = format!("ulimit -t 60; ulimit -v 4000000; echo 1 | toyc run {level} a.c");
+    workspace.command("sh -c").arg(script).env("PATH", super::path_with_toyc()).output().unwrap()
+}
+
 pub fn succeed(command: &mut Command) -> Result<String, String> {
     let Output { status, stdout, stderr } =
         command.output().map_err(|error| format!("{command:?}: {error}"))?;
