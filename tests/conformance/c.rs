@@ -64,6 +64,28 @@ pub fn check_valid(folder: &Path, program: &Program) -> Result<(), String> {
     Ok(())
 }
 
+/// C as students write it must pass with no option that names its language.
+pub fn check_plain(case: &Path) -> Result<(), String> {
+    let workspace = Workspace::new();
+    for way in ["--engine gfx", "--engine gfx --max-vgprs 8", "--engine ir"] {
+        let mut toyc = workspace.toyc();
+        toyc.args([
+            "test",
+            "-O0",
+            "-O1",
+            "-O2",
+            "-O3",
+            "--exact",
+            "--timeout",
+            "300",
+            "--jobs",
+            "1",
+        ]);
+        succeed(toyc.args(way.split(' ')).arg(case))?;
+    }
+    Ok(())
+}
+
 pub fn check_invalid(folder: &Path, files: &[String]) -> Result<(), String> {
     const NOT_IN_THE_LANGUAGE: &str = "[E0204]";
     files.iter().try_for_each(|file| {

@@ -125,6 +125,12 @@ fn main() {
         let (name, runtimes) = (format!("after opt plain-c/{}", case.name), runtimes.clone());
         trials.push(Trial::test(name, move || Ok(foreign_ir::check_after_opt(&case, &runtimes)?)));
     }
+    for case in find_cases(&corpora.join("plain-c"), |_| Dialect::default()) {
+        let path = corpora.join("plain-c").join(&case.name);
+        trials.push(Trial::test(format!("plain C {}", case.name), move || {
+            Ok(c::check_plain(&path)?)
+        }));
+    }
     trials.extend(courses::trials(&suites, &corpora));
     for way in grading::WAYS {
         let folder = corpora.join("ir");
