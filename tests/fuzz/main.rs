@@ -1,5 +1,5 @@
 //! Damages source, IR, MIR and assembly at random. Whatever then happens, it is no panic, no hang
-//! and no broken pass. `FUZZ_SECONDS=600` gives each of the four that long.
+//! and no broken pass. `FUZZ_SECONDS=600` gives each kind of input that long.
 
 mod mutate;
 #[path = "../support/mod.rs"]
@@ -16,24 +16,38 @@ use support::{emitting, generator, options, options_for, try_compile};
 use toyc::{Dialect, Emit, Executable, Interpreter, Limits, OptLevel, Source};
 
 const DEFAULT_INPUTS: u64 = 800;
+const COURSE_SAMPLES: u64 = 10;
 /// Far more than any sample needs, even on a busy machine.
 const HANG: Duration = Duration::from_secs(60);
 
 fn main() {
-    let trial = |(name, extension)| Trial::test(name, move || Ok(fuzz(extension)?));
-    let trials =
-        [("source", "c"), ("llvm-ir", "ll"), ("machine-ir", "mir"), ("assembly", "s")].map(trial);
+    let kinds = [
+        ("source", "c", None),
+        ("buaa", "c", Some(Dialect::Buaa)),
+        ("cminus", "c", Some(Dialect::CMinus)),
+        ("llvm-ir", "ll", None),
+        ("machine-ir", "mir", None),
+        ("assembly", "s", None),
+    ];
+    let trials = kinds.map(|(name, extension, course)| {
+        Trial::test(name, move || Ok(fuzz(name, extension, course)?))
+    });
     libtest_mimic::run(&Arguments::from_args(), trials.into()).exit();
 }
 
-fn fuzz(extension: &'static str) -> Result<(), String> {
-    let samples = samples(extension);
+/// With `course`, the samples are that course's programs, and `name` is its dialect's.
+fn fuzz(name: &str, extension: &str, course: Option<Dialect>) -> Result<(), String> {
+    let samples = match course {
+        Some(_) => (0..COURSE_SAMPLES).map(|seed| generator::course_program(seed, name)).collect(),
+        None => samples(extension),
+    };
     let time = std::env::var("FUZZ_SECONDS")
         .ok()
         .map(|seconds| Duration::from_secs(seconds.parse().unwrap()));
     let ((inputs, jobs), (outcomes, results)) = (mpsc::channel::<(Source, Rng)>(), mpsc::channel());
     std::thread::spawn(move || {
-        jobs.iter().try_for_each(|(source, mut rng)| outcomes.send(try_input(&source, &mut rng)))
+        jobs.iter()
+            .try_for_each(|(source, mut rng)| outcomes.send(try_input(&source, course, &mut rng)))
     });
 
     let (start, mut seed, mut accepted) = (Instant::now(), 0, 0);
@@ -52,12 +66,12 @@ fn fuzz(extension: &'static str) -> Result<(), String> {
         };
         return Err(format!("seed {seed}: {failure}\n{text}"));
     }
-    println!("{extension}: {seed} inputs, {accepted} accepted");
+    println!("{name}: {seed} inputs, {accepted} accepted");
     (accepted > seed / 50).then_some(()).ok_or("too few inputs get past the parser".into())
 }
 
 /// Compiles the input in a random way, and runs the result for a moment.
-fn try_input(source: &Source, rng: &mut Rng) -> Result<(), String> {
+fn try_input(source: &Source, course: Option<Dialect>, rng: &mut Rng) -> Result<(), String> {
     let mut limits = Limits::default();
     (limits.max_steps, limits.max_memory, limits.max_output) =
         (Some(2000), Some(1 << 20), Some(1 << 16));
@@ -72,11 +86,16 @@ fn try_input(source: &Source, rng: &mut Rng) -> Result<(), String> {
     }
 
     let level = *rng.choice(&[OptLevel::O0, OptLevel::O1, OptLevel::O2, OptLevel::O3]).unwrap();
-    let mut options = options(
-        level,
-        *rng.choice(&[8, 256]).unwrap(),
-        *rng.choice(&[Dialect::SysY, Dialect::SysYF, Dialect::C]).unwrap(),
-    );
+    let dialects = [
+        Dialect::default(),
+        Dialect::SysY,
+        Dialect::SysYF,
+        Dialect::C,
+        Dialect::Buaa,
+        Dialect::CMinus,
+    ];
+    let dialect = course.or(rng.choice(dialects)).unwrap();
+    let mut options = options(level, *rng.choice(&[8, 256]).unwrap(), dialect);
     options.verify_each = source.name().ends_with(".c") || rng.bool();
     options.strict = rng.u8(..8) == 0;
     if source.name().ends_with(".mir") && rng.bool() {
