@@ -1,5 +1,7 @@
 //! A bar chart of work and cycles as fractions of LLVM's.
 
+use crate::text::escaped;
+
 const LEFT: f64 = 150.0;
 const TOP: f64 = 46.0;
 const ROW: f64 = 48.0;
@@ -45,7 +47,7 @@ pub fn draw(rows: &[(&str, [f64; SERIES.len()])]) -> String {
         }
     }
     for (row, (name, _)) in rows.iter().enumerate() {
-        let name = name.replace('&', "&amp;").replace('<', "&lt;");
+        let name = escaped(name);
         parts.push(format!(
             r#"<text x="{}" y="{}" text-anchor="end">{name}</text>"#,
             LEFT - 6.0,

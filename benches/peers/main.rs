@@ -11,6 +11,9 @@ mod lanes;
 mod speed;
 #[path = "../../tests/support/mod.rs"]
 mod support;
+#[path = "../../src/support/text.rs"]
+#[allow(dead_code, reason = "only the chart uses it")]
+mod text;
 
 use std::path::PathBuf;
 use std::process::ExitCode;

@@ -1,5 +1,6 @@
 //! Takes one case from its files to its verdict.
 
+use std::cell::LazyCell;
 use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
@@ -104,16 +105,22 @@ impl<'a> Judge<'a> {
         reference: &Reference,
         home: &Path,
     ) -> Result<Outcome, Finding> {
-        let (answer, note) = self.answer(trial)?;
+        let (answer, note, own_run) = match read(&trial.case.answer)? {
+            Some(answer) => (answer, String::new(), None),
+            None => self.bless(trial)?,
+        };
         let program = self.compile(trial, home).map_err(|failure| failure.with(&note))?;
-        let (finding, ending) = match self.check(&program, trial, &answer, &trial.limits) {
+        let checked =
+            own_run.map_or_else(|| self.check(&program, trial, &answer, &trial.limits), Ok);
+        let (finding, ending) = match checked {
             Ok(ending) => (passed(), Some(ending)),
             Err(failure) => self.reconsider(failure, &program, trial, &answer, reference),
         };
+        let ir = LazyCell::new(|| self.runners.ir(&program));
         let finding = match (self.settings.goal, finding.verdict) {
-            (Goal::Promotion, Verdict::Pass) => match self.runners.ir(&program) {
+            (Goal::Promotion, Verdict::Pass) => match &*ir {
                 Ok(ir) => {
-                    reference.allowance(&self.runners, trial).check(&ir).with(&finding.message)
+                    reference.allowance(&self.runners, trial).check(ir).with(&finding.message)
                 }
                 Err(unread) => {
                     Finding::new(Verdict::Error, "`--require` needs IR that toyc can read")
@@ -127,8 +134,7 @@ impl<'a> Judge<'a> {
             let opcodes = |ending: Ending| {
                 ending.opcodes.or_else(|| executed(&self.runners, &program, trial))
             };
-            let counts =
-                self.runners.ir(&program).ok().map(|ir| Counts::new(&ir, ending.and_then(opcodes)));
+            let counts = ir.as_ref().ok().map(|ir| Counts::new(ir, ending.and_then(opcodes)));
             let own =
                 if program.is_output { reference.counts(&self.runners, trial) } else { counts };
             outcome.counts = [counts, own];
@@ -136,28 +142,26 @@ impl<'a> Judge<'a> {
         Ok(outcome)
     }
 
-    /// With what to tell the user, if it has just been written.
-    fn answer(&self, trial: &Trial<'_>) -> Result<(Vec<u8>, String), Finding> {
-        let (case, own) = (trial.case, || trial.own_at(trial.options.level));
+    /// Writes the missing answer, which is toyc's even if another compiler is being graded.
+    /// Returns it, a note for the user, and the run if it is the very one to be graded.
+    fn bless(&self, trial: &Trial<'_>) -> Result<(Vec<u8>, String, Option<Ending>), Finding> {
+        let (case, own) = (trial.case, trial.own_at(trial.options.level));
         let name = printable(case.answer.as_os_str().as_encoded_bytes());
-        if let Some(answer) = read(&case.answer)? {
-            return Ok((answer, String::new()));
-        } else if !self.settings.blesses {
+        if !self.settings.blesses {
             let help = format!(
                 "there is no {name}; `--bless` writes one from what the program does with toyc"
             );
             return Err(Finding::new(Verdict::MissingOut, help));
         }
-        // The answer is toyc's, even if another compiler is being graded.
-        let ending = match self.settings.runner {
-            Runner::Command { .. } => {
-                self.runners.on_engine(Engine::Ir, &own(), &trial.input, &trial.limits)
-            }
-            _ => self.runners.run(&own(), &trial.input, &trial.limits),
+        let runs_by_command = matches!(self.settings.runner, Runner::Command { .. });
+        let ending = match runs_by_command {
+            true => self.runners.on_engine(Engine::Ir, &own, &trial.input, &trial.limits)?,
+            false => self.runners.run(&own, &trial.input, &trial.limits)?,
         };
-        let answer = ending?.answer(case.has_status);
+        let answer = ending.answer(case.has_status);
         write_new(&case.answer, &answer).map_err(|error| Finding::new(Verdict::Error, error))?;
-        Ok((answer, format!("wrote {name} from toyc's result")))
+        let is_graded = self.settings.compiler.is_none() && !runs_by_command;
+        Ok((answer, format!("wrote {name} from toyc's result"), is_graded.then_some(ending)))
     }
 
     fn check(
