@@ -54,11 +54,6 @@ impl Template {
 /// The command runs in another folder, so a word that names something in `home` becomes absolute:
 /// as a whole, after a `=`, or after an option such as `-I`.
 fn resolve(word: &str, is_program: bool, home: &Path) -> Option<OsString> {
-    let is_on_path = || {
-        std::env::var_os("PATH").is_some_and(|path| {
-            std::env::split_paths(&path).any(|folder| folder.join(word).is_file())
-        })
-    };
     let starts = [Some(0), word.find('=').map(|at| at + 1), word.starts_with('-').then_some(2)];
     starts.into_iter().flatten().find_map(|at| {
         let (option, rest) = word.split_at_checked(at)?;
@@ -66,10 +61,15 @@ fn resolve(word: &str, is_program: bool, home: &Path) -> Option<OsString> {
         // A bare word such as `build` may be a folder's name by chance.
         let is_path = match () {
             () if rest.contains(['/', '.']) => path.exists(),
-            () if is_program => path.is_file() && !is_on_path(),
+            () if is_program => path.is_file() && !is_on_path(word),
             () => path.is_file() && (option.is_empty() || option.ends_with('=')),
         };
         let path = std::path::absolute(path).ok().filter(|_| is_path)?;
         Some([OsStr::new(option), path.as_os_str()].into_iter().collect())
     })
+}
+
+pub(super) fn is_on_path(program: &str) -> bool {
+    let path = std::env::var_os("PATH").unwrap_or_default();
+    std::env::split_paths(&path).any(|folder| folder.join(program).is_file())
 }

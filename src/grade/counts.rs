@@ -19,7 +19,7 @@ pub(crate) struct Counts {
     pub surplus_phis: usize,
 }
 
-#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Tally {
     allocas: u64,
     loads: u64,
@@ -30,29 +30,23 @@ pub(crate) struct Tally {
 
 impl Counts {
     pub(super) fn new(module: &Module, executed: Option<Opcodes>) -> Counts {
-        let insts = module.definitions().flat_map(Function::all_insts);
+        let mut in_code = Opcodes::new();
+        for (_, inst) in module.definitions().flat_map(Function::all_insts) {
+            *in_code.entry(inst.kind.opcode()).or_default() += 1;
+        }
         Counts {
-            in_code: Tally::of(insts.map(|(_, inst)| (inst.kind.opcode(), 1))),
-            executed: executed.map(Tally::of),
+            in_code: Tally::of(&in_code),
+            executed: executed.as_ref().map(Tally::of),
             surplus_phis: module.definitions().map(|function| surplus_phis(function).len()).sum(),
         }
     }
 }
 
 impl Tally {
-    fn of(opcodes: impl IntoIterator<Item = (&'static str, u64)>) -> Tally {
-        let mut tally = Tally::default();
-        for (opcode, count) in opcodes {
-            tally.instructions += count;
-            match opcode {
-                "alloca" => tally.allocas += count,
-                "load" => tally.loads += count,
-                "store" => tally.stores += count,
-                "phi" => tally.phis += count,
-                _ => {}
-            }
-        }
-        tally
+    fn of(opcodes: &Opcodes) -> Tally {
+        let [allocas, loads, stores, phis] =
+            ["alloca", "load", "store", "phi"].map(|name| opcodes.get(name).copied().unwrap_or(0));
+        Tally { allocas, loads, stores, phis, instructions: opcodes.values().sum() }
     }
 
     pub fn rows(self) -> [(&'static str, u64); 5] {

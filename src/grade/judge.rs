@@ -185,7 +185,8 @@ impl<'a> Judge<'a> {
         reference: &Reference,
     ) -> (Finding, Option<Ending>) {
         if failure.limit == Some(Limit::Time) {
-            return (reference.explain_time_out(&self.runners, trial, failure), None);
+            let (verdict, reason) = reference.time_out(&self.runners, trial);
+            return (Finding { verdict: *verdict, ..failure }.with(reason), None);
         }
         // Some cases of these two courses overrun an array or read an unset value, harmlessly.
         let is_lenient = match self.settings.runner {

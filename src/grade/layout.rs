@@ -1,7 +1,8 @@
 //! Where a course keeps the input and the answer of a program.
 
-use crate::dialect::Dialect;
 use std::path::{Path, PathBuf};
+
+use crate::dialect::Dialect;
 
 pub(super) const SOURCE_EXTENSIONS: [&str; 3] = ["sy", "c", "cminus"];
 

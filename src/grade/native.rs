@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{fs, io};
 
+use super::command::is_on_path;
 use super::process::Workspace;
 use super::verdict::Finding;
 use crate::dialect::Dialect;
@@ -82,13 +83,9 @@ pub(super) fn has_void_main(ir: &str) -> bool {
 
 /// Versions before 15 cannot read `ptr`, and a plain `clang` is often the oldest.
 fn newest_clang() -> Option<PathBuf> {
-    let folders: Vec<PathBuf> = std::env::split_paths(&std::env::var_os("PATH")?).collect();
     let names = (15..100).rev().map(|version| format!("clang-{version}")).chain(["clang".into()]);
-    let file = |name: String| name + std::env::consts::EXE_SUFFIX;
-    names
-        .map(file)
-        .find(|name| folders.iter().any(|folder| folder.join(name).is_file()))
-        .map(PathBuf::from)
+    let mut files = names.map(|name| name + std::env::consts::EXE_SUFFIX);
+    files.find(|file| is_on_path(file)).map(PathBuf::from)
 }
 
 /// The dialect whose library the IR declares.

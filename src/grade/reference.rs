@@ -8,7 +8,7 @@ use super::promotion::Allowance;
 use super::runners::Runners;
 use super::settings::Runner;
 use super::trial::{Program, Trial};
-use super::verdict::{Finding, Verdict};
+use super::verdict::Verdict;
 use crate::diagnostic::Code;
 use crate::exec::Limits;
 use crate::pipeline::OptLevel;
@@ -81,14 +81,8 @@ impl Reference {
     }
 
     /// An engine has run out of time. Does the program hang, or is the case long?
-    pub fn explain_time_out(
-        &self,
-        runners: &Runners<'_>,
-        trial: &Trial<'_>,
-        failure: Finding,
-    ) -> Finding {
-        let (verdict, reason) = self.time_out.get_or_init(|| why_so_long(runners, trial));
-        Finding { verdict: *verdict, ..failure }.with(reason)
+    pub fn time_out(&self, runners: &Runners<'_>, trial: &Trial<'_>) -> &(Verdict, String) {
+        self.time_out.get_or_init(|| why_so_long(runners, trial))
     }
 }
 

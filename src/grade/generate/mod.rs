@@ -15,8 +15,9 @@ mod declarations;
 mod expressions;
 mod statements;
 
-use crate::dialect::Dialect;
 use fastrand::Rng;
+
+use crate::dialect::Dialect;
 
 /// No variable is ever larger, so the product of two fits an `int`.
 const VARIABLE_BOUND: i64 = 10_007;

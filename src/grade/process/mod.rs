@@ -173,11 +173,8 @@ impl Finished {
     pub fn into_ending(self) -> Result<Ending, Finding> {
         match self.status.code() {
             Some(status) => Ok(Ending { output: self.stdout, status: status as u8, opcodes: None }),
-            None => Err(Finding::new(
-                Verdict::RunTimeFault,
-                [format!("the program ended with {}\n", self.status).as_bytes(), &self.stderr]
-                    .concat(),
-            )),
+            None => Err(Finished { stdout: Vec::new(), ..self }
+                .blamed("the program", Verdict::RunTimeFault)),
         }
     }
 }
