@@ -17,6 +17,13 @@ const FIB = `int fib(int n) {
 }
 int main() { putint(fib(getint())); return 3; }`;
 
+/** A link's program and a stored one, as the second release wrote them. They must keep opening. */
+const RELEASED_LINK =
+  "eJwdy0EKgzAQBdCrDH-lEBC7a3qOdtVNsEMIjWPITIoi3r3o_r0dxqvBYxjoy8XeksRoDkm6nnaqbK0KRbYk1vUPOuCQpLSz3OGQg8QWIsNDl1YnhsMnhczTKXTT7UT84wyP5XYNtadeoaScFQ5zWF-xVIUfx-MPmzIvMw";
+const RELEASED_STORED =
+  '{"text":"// kept\\nint main() { return getint(); }","input":"9","language":"source","dialect":"sysy","level":"o2","lastUse":"spills","maxVgprs":11}';
+const CONTROLS = "[...document.querySelectorAll('#bar label > *, #input')].map((own) => own.value)";
+
 const server = await serve(FILES);
 after(server.close);
 
@@ -254,8 +261,6 @@ inEachBrowser("the playground", {
     await tab.click("#share");
     await tab.sees("#link");
     const link = await tab.evaluate("document.querySelector('#link').value");
-    const controls =
-      "[...document.querySelectorAll('#bar label > *, #input')].map((own) => own.value)";
 
     await tab.reset();
     await open(tab);
@@ -263,12 +268,27 @@ inEachBrowser("the playground", {
     await tab.evaluate(`location.href = ${JSON.stringify(link)}`);
     await tab.sees(".cm-line", "// 汉字");
     await tab.sees(".cfg .node");
-    assert.deepEqual(await tab.evaluate(controls), ["source", "sysy", "-O2", "spills", "11", "9"]);
+    assert.deepEqual(await tab.evaluate(CONTROLS), ["source", "sysy", "-O2", "spills", "11", "9"]);
     await tab.press("Control+z");
     await tab.has(".cm-line", ["int main() { return 7654; }"]);
     await tab.evaluate(`location.href = ${JSON.stringify(link.slice(0, -20))}`);
     await tab.sees("#notice", "The link is damaged");
     await tab.has(".cm-line", ["int main() { return 7654; }"]);
+  },
+
+  async "opens the link and the stored program of an earlier release"(tab) {
+    const controls = ["source", "sysy", "-O2", "spills", "11", "9"];
+    await tab.load(`${server.url}#view=code&program=${RELEASED_LINK}`);
+    await tab.sees(".cm-line", "// kept");
+    assert.deepEqual(await tab.evaluate(CONTROLS), controls);
+
+    await tab.reset();
+    await open(tab);
+    await tab.evaluate("sessionStorage.clear()");
+    await tab.evaluate(`localStorage.setItem("toyc.program", ${JSON.stringify(RELEASED_STORED)})`);
+    await tab.load();
+    await tab.sees(".cm-line", "// kept");
+    assert.deepEqual(await tab.evaluate(CONTROLS), controls);
   },
 
   async "keeps text as text, in a link too"(tab) {

@@ -1,8 +1,9 @@
-//! What version 0.1.0 wrote still opens, and its reports still have their fields. The files in
-//! `tests/released/` are its own output for `tally.c`, and are never written again.
+//! What the releases wrote still opens, and their reports still have their fields. The files in
+//! `tests/released/` are the first release's own output, and those in its folder `2` the second's.
+//! They are never written again.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
@@ -27,20 +28,34 @@ fn the_case_passes() {
     assert_eq!(outcome.stdout, "3 passed, 0 failed\n");
 }
 
+/// `case` names the `.in` and the `.out` file.
+fn assert_runs(path: &Path, case: &str) {
+    let (folder, name) = (Folder::new(), path.file_name().unwrap().to_str().unwrap());
+    let [input, expected] =
+        ["in", "out"].map(|kind| fs::read_to_string(released(case).with_extension(kind)).unwrap());
+    fs::copy(path, folder.path(name)).unwrap();
+    let engines = if name.ends_with(".ll") { &["gfx", "ir"][..] } else { &["gfx"] };
+    for engine in engines {
+        let command = format!("run --verify-each --out-format --engine {engine} {name}");
+        let outcome = folder.toyc_with(&command, "", &input);
+        assert_eq!(outcome.stdout, expected, "{command}: {}", outcome.stderr);
+    }
+}
+
 #[test]
 fn ir_mir_and_assembly_run() {
-    let folder = folder_with_case();
     let outputs = files_under(&released("outputs"));
     assert_eq!(outputs.len(), 9);
+    outputs.iter().for_each(|path| assert_runs(path, "tally"));
+}
+
+#[test]
+fn code_with_the_c_library_and_with_vectors_runs() {
+    let outputs = files_under(&released("2/outputs"));
+    assert_eq!(outputs.len(), 10);
     for path in outputs {
-        let name = path.file_name().unwrap().to_str().unwrap();
-        fs::copy(&path, folder.path(name)).unwrap();
-        let engines = if name.ends_with(".ll") { &["gfx", "ir"][..] } else { &["gfx"] };
-        for engine in engines {
-            let command = format!("run --verify-each --out-format --engine {engine} {name}");
-            let outcome = folder.toyc_with(&command, "", &folder.read("tally.in"));
-            assert_eq!(outcome.stdout, folder.read("tally.out"), "{command}: {}", outcome.stderr);
-        }
+        let (case, _) = path.file_name().unwrap().to_str().unwrap().split_once('-').unwrap();
+        assert_runs(&path, &format!("2/{case}"));
     }
 }
 
@@ -92,8 +107,34 @@ fn reports_keep_their_fields() {
         ("ir-stats", toyc("run --engine ir --stats=json tally.c").stderr),
         ("diagnostic", toyc("--diagnostics json twice.c").stderr),
     ] {
-        let old = fs::read_to_string(released(&format!("reports/{name}.json"))).unwrap();
-        let [old, new] = [old, new].map(|text| serde_json::from_str(&text).expect(name));
-        assert_eq!(lost_fields(&old, &new, name), [""; 0]);
+        for reports in ["reports", "2/reports"] {
+            assert_keeps_fields(&format!("{reports}/{name}.json"), &new);
+        }
     }
+}
+
+#[track_caller]
+fn assert_keeps_fields(released_report: &str, new: &str) {
+    let old = fs::read_to_string(released(released_report)).unwrap();
+    let [old, new] = [&old, new].map(|text| serde_json::from_str(text).expect(released_report));
+    assert_eq!(lost_fields(&old, &new, released_report), [""; 0]);
+}
+
+/// The journal holds hashes of the command and of the files' times, which depend on the system.
+#[test]
+#[cfg(target_os = "linux")]
+fn an_interrupted_class_goes_on_and_gets_the_same_marks() {
+    let (folder, class) = (Folder::new(), released("2/class"));
+    let read = |path: &Path| fs::read_to_string(path).unwrap();
+    for path in files_under(&class) {
+        folder.write(path.strip_prefix(&class).unwrap().to_str().unwrap(), &read(&path));
+    }
+    folder.write("marks/unfinished.jsonl", &read(&released("2/marks/unfinished.jsonl")));
+    let outcome = folder.shell(
+        "touch -d @1000000000 cases/* students/*/*
+         GOES_ON=1 toyc grade students cases --compiler 'sh cc {src}' --counts -j 1",
+    );
+    assert!(outcome.stderr.starts_with("going on after 2 results"), "{}", outcome.stderr);
+    assert_eq!(folder.read("marks/marks.csv"), read(&released("2/marks/marks.csv")));
+    assert_keeps_fields("2/marks/ada.json", &folder.read("marks/reports/ada.json"));
 }
