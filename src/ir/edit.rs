@@ -112,19 +112,6 @@ impl Function {
         self.blocks.values().map(|block| block.insts.len()).sum()
     }
 
-    /// Adds an instruction just before the terminator.
-    pub fn append(&mut self, block: BlockId, kind: InstKind, ty: Type) -> Value {
-        let id = self.new_inst(kind, ty, self.insts[self.terminator(block)].span);
-        let insts = &mut self.blocks[block].insts;
-        insts.insert(insts.len() - 1, id);
-        Value::Inst(id)
-    }
-
-    pub fn append_binary(&mut self, block: BlockId, op: BinaryOp, lhs: Value, rhs: Value) -> Value {
-        let ty = [lhs, rhs].iter().find_map(|&it| self.local_type(it));
-        self.append(block, InstKind::Binary { op, lhs, rhs }, ty.unwrap_or(Type::I32))
-    }
-
     /// Makes a block that holds only `exit`.
     pub fn new_block(&mut self, exit: InstKind, span: Span) -> BlockId {
         let insts = vec![self.new_inst(exit, Type::VOID, span)];

@@ -11,7 +11,6 @@
 //! Constant Propagation", 1986.
 
 use crate::ir::{BlockId, Callee, FuncId, Function, Inst, InstKind, Module, Value};
-use crate::opt::support::each_function;
 use crate::support::id::SecondaryMap;
 
 #[derive(Clone, Default)]
@@ -61,7 +60,7 @@ pub(crate) fn run(module: &mut Module) {
         index >= given[id].len()
             || is_read[id][index] && matches!(given[id][index], Given::Nothing | Given::Varying)
     };
-    each_function(module, |_, id, function| {
+    module.each_function(|_, id, function| {
         let (mut params, mut values) = (Vec::new(), Vec::new());
         for (index, param) in std::mem::take(&mut function.params).into_iter().enumerate() {
             values.push(match &given[id][index] {

@@ -12,18 +12,17 @@
 //! Recursive Programs", 1977).
 
 use crate::ir::{
-    BinaryOp, Block, BlockId, Callee, CastOp, FuncId, Function, InstId, InstKind, Module, Type,
-    Value,
+    BinaryOp, Block, BlockId, Builder, Callee, CastOp, FuncId, Function, InstId, InstKind, Module,
+    Type, Value,
 };
 use crate::opt::support::alias::declared_effects;
-use crate::opt::support::each_function;
 use crate::runtime::Effects;
 
 pub(crate) fn run(module: &mut Module) {
     let hides_pointers = module.definitions().any(|function| {
         function.all_insts().any(|(_, inst)| hides_pointer(module, function, &inst.kind))
     });
-    each_function(module, |module, id, function| {
+    module.each_function(|module, id, function| {
         if function.is_variadic || !function.callees().contains(&id) {
             return;
         }
@@ -58,7 +57,7 @@ pub(crate) fn run(module: &mut Module) {
                     "The function calls itself last, so it can jump to its start.",
                 );
             }
-            make_loop(function, calls, op);
+            make_loop(module, function, calls, op);
         }
     });
 }
@@ -142,7 +141,12 @@ fn tail_call(function: &Function, id: FuncId, block: BlockId) -> Option<TailCall
     })
 }
 
-fn make_loop(function: &mut Function, calls: Vec<TailCall>, op: Option<BinaryOp>) {
+fn make_loop(
+    module: &mut Module,
+    function: &mut Function,
+    calls: Vec<TailCall>,
+    op: Option<BinaryOp>,
+) {
     let (entry, span) = (BlockId::ENTRY, function.span);
     let mut starts: Vec<(Value, Type)> = function
         .params
@@ -182,7 +186,7 @@ fn make_loop(function: &mut Function, calls: Vec<TailCall>, op: Option<BinaryOp>
         *function.exit_mut(block) = InstKind::Jump(header);
         let total = accumulator.map(|total| {
             then.map_or(total, |(op, other)| {
-                function.append_binary(block, op, total, current(other))
+                Builder::before_exit(module, function, block).binary(op, total, current(other))
             })
         });
         for (&phi, value) in phis.iter().zip(args.into_iter().map(current).chain(total)) {
@@ -193,8 +197,9 @@ fn make_loop(function: &mut Function, calls: Vec<TailCall>, op: Option<BinaryOp>
         if let (&InstKind::Return(Some(value)), Some((op, total))) =
             (function.exit(block), op.zip(accumulator))
         {
-            *function.exit_mut(block) =
-                InstKind::Return(Some(function.append_binary(block, op, total, value)));
+            let mut out = Builder::before_exit(module, function, block);
+            let result = out.binary(op, total, value);
+            out.end_with(InstKind::Return(Some(result)));
         }
     }
 }

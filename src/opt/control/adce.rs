@@ -15,13 +15,12 @@ use crate::analysis::dominators::Dominators;
 use crate::analysis::frontier_search::FrontierSearch;
 use crate::ir::{BlockId, FuncId, Function, Inst, InstId, InstKind, Module, Value};
 use crate::opt::support::alias::Aliases;
-use crate::opt::support::each_function;
 use crate::opt::support::evolution::termination::{doubtful_latches, turning_blocks};
 use crate::support::id::{PrimaryMap, SecondaryMap, table_for};
 
 pub(crate) fn run(module: &mut Module) {
     let aliases = Aliases::compute(module);
-    each_function(module, |_, id, function| {
+    module.each_function(|_, id, function| {
         let cfg = function.prune();
         let backward = Backward::new(&cfg);
         let is_live = mark(&aliases, id, function, &cfg, &backward);

@@ -11,8 +11,8 @@
 //! After Allen et al., "Conversion of Control Dependence to Data Dependence", 1983.
 
 use super::simplifycfg;
-use crate::ir::{BlockId, Function, InstKind, Module, Replacements, Type};
-use crate::opt::support::{cost, each_function, is_harmless};
+use crate::ir::{BlockId, Builder, Function, InstKind, Module, Replacements, Type};
+use crate::opt::support::{cost, is_harmless};
 use crate::support::id::{SecondaryMap, table_for};
 
 /// Of both arms and the selects.
@@ -20,14 +20,15 @@ const MAX_COST: usize = 4;
 const MAX_PREDECESSORS: usize = 8;
 
 pub(crate) fn run(module: &mut Module) {
-    each_function(module, |_, _, function| {
+    module.each_function(|module, _, function| {
         let cfg = function.prune();
         let mut entries: SecondaryMap<BlockId, usize> = table_for(&function.blocks);
         cfg.predecessors.iter().for_each(|(block, list)| entries[block] = list.len());
         // Inner ones first.
         let (mut replacements, mut has_changed) = (Replacements::default(), false);
         for block in cfg.reverse_postorder().into_iter().rev() {
-            has_changed |= convert(function, block, &mut entries, &mut replacements).is_some();
+            has_changed |=
+                convert(module, function, block, &mut entries, &mut replacements).is_some();
         }
         if has_changed {
             replacements.apply(function);
@@ -37,6 +38,7 @@ pub(crate) fn run(module: &mut Module) {
 }
 
 fn convert(
+    module: &mut Module,
     function: &mut Function,
     block: BlockId,
     entries: &mut SecondaryMap<BlockId, usize>,
@@ -84,11 +86,10 @@ fn convert(
     let insts = &mut function.blocks[block].insts;
     insts.splice(insts.len() - 1..insts.len() - 1, moved.into_iter().rev());
     for (phi, if_true, if_false) in choices {
-        let select = InstKind::Select { condition, if_true, if_false };
         let value = if if_true == if_false {
             if_true
         } else {
-            function.append(block, select, function.insts[phi].ty)
+            Builder::before_exit(module, function, block).select(condition, if_true, if_false)
         };
         let incoming = function.incoming_mut(phi);
         incoming.retain(|&(_, from)| from != true_end && from != false_end);

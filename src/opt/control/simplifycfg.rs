@@ -13,11 +13,10 @@
 use crate::analysis::cfg::Cfg;
 use crate::analysis::union_find::UnionFind;
 use crate::ir::{BlockId, Function, InstKind, Module, Replacements};
-use crate::opt::support::each_function;
 use crate::support::id::{EntityRef, SecondaryMap};
 
 pub(crate) fn run(module: &mut Module) {
-    each_function(module, |_, _, function| simplify(function));
+    module.each_function(|_, _, function| simplify(function));
 }
 
 pub(in crate::opt) fn simplify(function: &mut Function) {

@@ -13,14 +13,14 @@ use std::ops::Range;
 
 use crate::analysis::dominators::Dominators;
 use crate::ir::{BlockId, InstId, InstKind, Module, Value};
-use crate::opt::support::{each_function, is_harmless};
+use crate::opt::support::is_harmless;
 use crate::support::id::SecondaryMap;
 
 /// Of nested branches.
 const MAX_DEPTH: usize = 4;
 
 pub(crate) fn run(module: &mut Module) {
-    each_function(module, |_, _, function| {
+    module.each_function(|_, _, function| {
         let cfg = function.prune();
         if cfg.len() == 1 {
             return;

@@ -17,10 +17,10 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::body::{Body, TOP};
-use super::builder::{Builder, Variable};
 use super::decision::Obstacle;
+use super::lanewise::Variable;
 use super::track::{Key, Track};
-use crate::ir::{BinaryOp, Function, InstId, InstKind, Predicate, Type, Value};
+use crate::ir::{BinaryOp, Builder, Function, InstId, InstKind, Predicate, Type, Value};
 use crate::opt::support::is_harmless;
 
 pub(super) struct InOrder {
@@ -117,8 +117,8 @@ impl InOrder {
                 let own = incoming.iter().zip(0..).filter(|((value, _), _)| self.contains(*value));
                 own.fold(values[&(id, Track::Value)], |other, (&(value, _), way)| {
                     let took_it =
-                        out.compare(Predicate::Eq, values[&(id, Track::Way)], Value::Int(way));
-                    out.select(took_it, operand(&values, value), other)
+                        out.test(Predicate::Eq, values[&(id, Track::Way)], Value::Int(way));
+                    out.blend(took_it, operand(&values, value), other)
                 })
             } else {
                 inst.kind.for_each_operand_mut(|value| *value = operand(&values, *value));
@@ -131,9 +131,9 @@ impl InOrder {
         for (&phi, &variable) in self.phis.iter().zip(variables) {
             out.set(variable, operand(&values, body.start_and_next(out.function, phi).1));
         }
-        let next = out.binary(BinaryOp::Add, lane, Value::Int(1));
+        let next = out.apply(BinaryOp::Add, lane, Value::Int(1));
         out.set(counter, next);
-        let is_done = out.compare(Predicate::Sge, next, width);
+        let is_done = out.test(Predicate::Sge, next, width);
         out.unless_go_to(is_done, top);
     }
 }

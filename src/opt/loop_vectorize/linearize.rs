@@ -21,11 +21,11 @@ use std::collections::BTreeSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::body::{Body, Position, TOP};
-use super::builder::{Builder, Variable};
 use super::decision::Fold;
+use super::lanewise::Variable;
 use super::plan::Plan;
 use super::track::{Key, Track};
-use crate::ir::{BinaryOp, BlockId, InstId, InstKind, LANES, Type, Value};
+use crate::ir::{BinaryOp, BlockId, Builder, InstId, InstKind, LANES, Type, Value};
 use crate::ir_analysis::linear::Linear;
 use crate::opt::support::{cost, is_harmless};
 use crate::support::source::Span;
@@ -173,7 +173,7 @@ impl<'a> Writer<'a, '_> {
             let types = &mut self.out.module.types;
             let len = types.size(ty) as u32 / 4 * LANES;
             let ty = types.array_of(len, types.innermost(ty));
-            let copies = self.out.alloca(ty, self.span_of(array));
+            let copies = self.out.memory(ty, self.span_of(array));
             self.private.extend(accesses.map(|access| (access.inst, (&access.sum, copies))));
         }
     }
@@ -289,7 +289,7 @@ impl<'a> Writer<'a, '_> {
                 let condition = self.operand(condition, Track::Value, position);
                 let [if_true, if_false] =
                     [if_true, if_false].map(|arm| self.operand(arm, track, position));
-                self.out.select(condition, if_true, if_false)
+                self.out.blend(condition, if_true, if_false)
             }
             _ => {
                 inst.kind
@@ -314,10 +314,10 @@ impl<'a> Writer<'a, '_> {
             sum.terms.iter().map(|&(it, _)| (it, self.operand(it, Track::Value, user))).collect();
         let element = self.out.index(sum, |value| indices[&value]);
         let (row, lanes) = (
-            self.out.binary(BinaryOp::Mul, element, Value::Int(LANES as i32)),
+            self.out.apply(BinaryOp::Mul, element, Value::Int(LANES as i32)),
             self.out.lane_numbers(),
         );
-        let index = self.out.binary(BinaryOp::Add, lanes, row);
+        let index = self.out.apply(BinaryOp::Add, lanes, row);
         let Some(&InstKind::Alloca(ty, _)) = self.out.function.definition(copies) else {
             unreachable!("it is local")
         };
@@ -331,7 +331,7 @@ impl<'a> Writer<'a, '_> {
             return self.take_edges(position, block, &[(successors[0], mask)]);
         };
         if self.plan.divergence.nodes[position].diverges {
-            let [taken, others] = self.out.split(mask, condition);
+            let [taken, others] = self.out.partition(mask, condition);
             return self.take_edges(
                 position,
                 block,
@@ -356,7 +356,7 @@ impl<'a> Writer<'a, '_> {
             if let Some(arrivals) = self.nodes[to].arrivals {
                 let earlier = self.out.get(arrivals);
                 let all =
-                    if is_first { lanes } else { self.out.binary(BinaryOp::Or, earlier, lanes) };
+                    if is_first { lanes } else { self.out.apply(BinaryOp::Or, earlier, lanes) };
                 self.out.set(arrivals, all);
             }
             // An end stands for its header. The caller sees to the phis at the top.

@@ -19,10 +19,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::accesses::Access;
 use super::body::{Body, Position, TOP, test_span};
-use super::builder::Builder;
 use super::decision::Obstacle;
 use crate::ir::{
-    BinaryOp, Function, Global, Inst, InstId, InstKind, Module, Predicate, Type, Value,
+    BinaryOp, Builder, Function, Global, Inst, InstId, InstKind, Module, Predicate, Type, Value,
 };
 use crate::ir_analysis::linear::Linear;
 use crate::opt::support::evolution::polynomial::{Atom, Poly};
@@ -186,14 +185,14 @@ impl Scout<'_> {
                     let from = self.body.position(from);
                     let edge =
                         self.edges.iter().find(|edge| (edge.from, edge.to) == (from, position));
-                    out.select(edge.expect("predecessors come first").lanes, value, blend)
+                    out.blend(edge.expect("predecessors come first").lanes, value, blend)
                 });
             }
             InstKind::Load { address } => match &self.plan.loads[&id] {
                 (sum, Some(length)) => {
                     let index = out.index(sum, |value| self.operand(value));
                     let index = frozen(out, index);
-                    let is_inside = out.compare(Predicate::Ult, index, Value::Int(*length));
+                    let is_inside = out.test(Predicate::Ult, index, Value::Int(*length));
                     mask = self.stop_unless(out, mask, is_inside);
                     *address = out.element(sum.root, index, inst.ty);
                 }
@@ -202,9 +201,8 @@ impl Scout<'_> {
             InstKind::Binary { rhs: divisor, .. } if !is_safe => {
                 *divisor = frozen(out, *divisor);
                 if !self.plan.exits.is_empty() {
-                    let shifted = out.binary(BinaryOp::Add, *divisor, Value::Int(1));
-                    let is_neither_0_nor_minus_1 =
-                        out.compare(Predicate::Ugt, shifted, Value::Int(1));
+                    let shifted = out.apply(BinaryOp::Add, *divisor, Value::Int(1));
+                    let is_neither_0_nor_minus_1 = out.test(Predicate::Ugt, shifted, Value::Int(1));
                     mask = self.stop_unless(out, mask, is_neither_0_nor_minus_1);
                 }
             }
@@ -214,7 +212,7 @@ impl Scout<'_> {
     }
 
     fn stop_unless(&mut self, out: &mut Builder<'_>, mask: Value, condition: Value) -> Value {
-        let [going_on, stopping] = out.split(mask, condition);
+        let [going_on, stopping] = out.partition(mask, condition);
         self.stops.push(stopping);
         going_on
     }
@@ -223,7 +221,7 @@ impl Scout<'_> {
         let masks = match exit {
             InstKind::Branch { condition, .. } => {
                 let condition = frozen(out, self.operand(condition));
-                out.split(mask, condition)
+                out.partition(mask, condition)
             }
             _ => [mask; 2],
         };
@@ -243,18 +241,18 @@ fn frozen(out: &mut Builder<'_>, value: Value) -> Value {
 }
 
 fn union(out: &mut Builder<'_>, masks: impl Iterator<Item = Value>) -> Option<Value> {
-    masks.reduce(|all, mask| out.binary(BinaryOp::Or, all, mask))
+    masks.reduce(|all, mask| out.apply(BinaryOp::Or, all, mask))
 }
 
 /// The lanes of `mask` that lose their place in the table to another.
 fn compete(out: &mut Builder<'_>, index: Value, mask: Value) -> Value {
     let (index, lanes, table) = (frozen(out, index), out.lane_numbers(), table(out.module));
-    let place = out.binary(BinaryOp::And, index, Value::Int(TABLE_LEN as i32 - 1));
+    let place = out.apply(BinaryOp::And, index, Value::Int(TABLE_LEN as i32 - 1));
     let addresses = out.element(table, place, Type::I32);
     out.emit(InstKind::Scatter { values: lanes, addresses, mask }, Type::VOID);
     let ty = out.type_of(lanes);
     let winners = out.emit(InstKind::Gather { addresses, mask, otherwise: Value::Undef(ty) }, ty);
-    let has_lost = out.compare(Predicate::Ne, winners, lanes);
+    let has_lost = out.test(Predicate::Ne, winners, lanes);
     out.narrow(mask, has_lost)
 }
 

@@ -26,7 +26,6 @@
 
 mod accesses;
 mod body;
-mod builder;
 mod carried;
 mod checks;
 mod cost;
@@ -35,6 +34,7 @@ mod dependence;
 mod describe;
 mod divergence;
 mod in_order;
+mod lanewise;
 mod linearize;
 mod look_ahead;
 mod plan;
@@ -46,12 +46,11 @@ mod uses;
 mod warm_up;
 
 use self::body::{Body, test_span};
-use self::builder::Builder;
 use self::cost::{BestCosts, Estimate};
 use self::decision::{Decision, Obstacle};
 use self::plan::{ModuleFacts, Plan, Planner};
 use self::rounds::Bypass;
-use crate::ir::{BlockId, FuncId, Function, InstKind, Module, Type};
+use crate::ir::{BlockId, Builder, FuncId, Function, InstKind, Module, Type};
 use crate::opt::support::demote::{Variables, demote_escaping, with_variables};
 use crate::opt::support::evolution::counter::Counter;
 use crate::opt::support::nest::{Loop, Nest};
@@ -113,9 +112,10 @@ fn share(
     // Outer loops first: their copies are of the inner loops as they were.
     for Choice { body, plan, min_trips } in needed(&nest, &choices) {
         let span = test_span(function, &nest, body.shared_loop());
-        let mut out =
-            Builder { module, function, variables: &mut variables, block: BlockId::ENTRY, span };
+        let first_new = function.insts.next_key();
+        let mut out = Builder { module, function, block: BlockId::ENTRY, span };
         bypasses.extend(rounds::share(&mut out, body, plan, *min_trips));
+        variables.adopt(function, first_new);
     }
     pass_on_results(module, function, &nest, &bypasses, &mut variables);
     variables.declare(function)

@@ -2,11 +2,11 @@
 //! For `s += a[i]`, each of the 32 copies starts at 0, and at the end their sum is added to `s`.
 
 use super::body::Body;
-use super::builder::{Builder, Variable};
 use super::carried::Reduction;
 use super::decision::Fold;
+use super::lanewise::Variable;
 use super::track::{Key, Track};
-use crate::ir::{BinaryOp, InstId, InstKind, Predicate, ReduceOp, Type, Value};
+use crate::ir::{BinaryOp, Builder, InstId, InstKind, Predicate, ReduceOp, Type, Value};
 
 /// The stamp of a lane that has not assigned yet.
 const NEVER: Value = Value::Int(-1);
@@ -51,11 +51,11 @@ impl Accumulators {
             let (folded, (start, _)) =
                 (reduce(out, op, lanes), body.start_and_next(out.function, it.phi));
             return match op {
-                ReduceOp::Add => out.binary(BinaryOp::Add, start, folded),
-                ReduceOp::Mul => out.binary(BinaryOp::Mul, start, folded),
-                ReduceOp::And => out.binary(BinaryOp::And, start, folded),
-                ReduceOp::Or => out.binary(BinaryOp::Or, start, folded),
-                ReduceOp::Xor => out.binary(BinaryOp::Xor, start, folded),
+                ReduceOp::Add => out.apply(BinaryOp::Add, start, folded),
+                ReduceOp::Mul => out.apply(BinaryOp::Mul, start, folded),
+                ReduceOp::And => out.apply(BinaryOp::And, start, folded),
+                ReduceOp::Or => out.apply(BinaryOp::Or, start, folded),
+                ReduceOp::Xor => out.apply(BinaryOp::Xor, start, folded),
                 ReduceOp::SMin | ReduceOp::SMax => folded,
             };
         }
@@ -66,13 +66,13 @@ impl Accumulators {
                 all.iter().find(|it| it.phi == leader.phi).expect("a leader is a reduction");
             let (best, own) =
                 (self.fold(out, body, all, found), self.get(out, leader.phi, Track::Value));
-            let has_the_best = out.compare(Predicate::Eq, own, best);
+            let has_the_best = out.test(Predicate::Eq, own, best);
             let out_of_the_race = if leader.first_wins { i32::MAX } else { i32::MIN };
-            stamps = out.select(has_the_best, stamps, Value::Int(out_of_the_race));
+            stamps = out.blend(has_the_best, stamps, Value::Int(out_of_the_race));
             pick = if leader.first_wins { ReduceOp::SMin } else { ReduceOp::SMax };
         }
         let stamp = reduce(out, pick, stamps);
-        let winners = out.compare(Predicate::Eq, stamps, stamp);
+        let winners = out.test(Predicate::Eq, stamps, stamp);
         let index = out.first_lane(winners);
         out.lane_of(lanes, index)
     }

@@ -16,16 +16,16 @@
 use rustc_hash::FxHashMap;
 
 use super::body::{Body, TOP};
-use super::builder::{Builder, Variable};
 use super::checks::{MAX_BOUND, Section};
 use super::dependence::Crossing;
+use super::lanewise::Variable;
 use super::linearize::{Round, linearize};
 use super::plan::Plan;
 use super::reductions::Accumulators;
 use super::track::Track;
 use crate::ir::BinaryOp::{Add, And, Mul, Or, SDiv, Sub, UDiv};
 use crate::ir::Predicate::{Eq, Ne, Sge, Sgt, Slt, Ugt, Ule, Ult};
-use crate::ir::{BlockId, InstId, LANES, Type, Value};
+use crate::ir::{BlockId, Builder, InstId, LANES, Type, Value};
 use crate::opt::support::evolution::Induction;
 use crate::opt::support::evolution::polynomial::{Atom, Poly};
 use crate::opt::support::evolution::symbolic::MAX_TRIPS;
@@ -92,18 +92,18 @@ fn enter(out: &mut Builder<'_>, plan: &Plan, min_trips: u32, original: BlockId) 
             let least = (min_trips as i32 - 1 + i32::from(plan.leaves_last_trip))
                 .saturating_mul(count.stride);
             let surplus = out.polynomial(&(count.distance.clone() - least), invariant);
-            let is_long = out.compare(Ult, surplus, Int(MAX_TRIPS.saturating_sub(least).max(0)));
+            let is_long = out.test(Ult, surplus, Int(MAX_TRIPS.saturating_sub(least).max(0)));
             out.unless_go_to(is_long, original);
             conditions.extend(
                 count.may_wrap.then(|| (count.bound.clone() + MAX_BOUND, Poly::from(i32::MAX))),
             );
             let distance = out.polynomial(&count.distance, invariant);
-            let last_trip = out.binary(UDiv, distance, Int(count.stride));
-            out.binary(Add, last_trip, Int((!plan.leaves_last_trip).into()))
+            let last_trip = out.apply(UDiv, distance, Int(count.stride));
+            out.apply(Add, last_trip, Int((!plan.leaves_last_trip).into()))
         }
     };
 
-    let last_trip = out.binary(Add, trips, Int(-1));
+    let last_trip = out.apply(Add, trips, Int(-1));
     let last_lane = out.extremum(Slt, last_trip, Int(LANES as i32 - 1));
     let value_of = |atom: Atom| {
         atom.value().unwrap_or(if atom == Atom::LastTrip { last_trip } else { last_lane })
@@ -111,8 +111,8 @@ fn enter(out: &mut Builder<'_>, plan: &Plan, min_trips: u32, original: BlockId) 
     let mut all = Bool(true);
     for (small, large) in conditions.iter().chain(&plan.checks.at_most) {
         let (small, large) = (out.polynomial(small, value_of), out.polynomial(large, value_of));
-        let holds = out.compare(Ule, small, large);
-        all = out.binary(And, all, holds);
+        let holds = out.test(Ule, small, large);
+        all = out.apply(And, all, holds);
     }
     let mut ends = Vec::new();
     for Section { root, ty, range } in &plan.checks.sections {
@@ -120,15 +120,15 @@ fn enter(out: &mut Builder<'_>, plan: &Plan, min_trips: u32, original: BlockId) 
             let index = out.polynomial(index, value_of);
             out.element(*root, index, *ty)
         });
-        let does_not_wrap = out.compare(Ule, low, high);
-        all = out.binary(And, all, does_not_wrap);
+        let does_not_wrap = out.test(Ule, low, high);
+        all = out.apply(And, all, does_not_wrap);
         ends.push((low, high));
     }
     for &(a, b) in &plan.checks.apart {
         let [is_before, is_after] =
-            [(a, b), (b, a)].map(|(a, b)| out.compare(Ult, ends[a].1, ends[b].0));
-        let are_apart = out.binary(Or, is_before, is_after);
-        all = out.binary(And, all, are_apart);
+            [(a, b), (b, a)].map(|(a, b)| out.test(Ult, ends[a].1, ends[b].0));
+        let are_apart = out.apply(Or, is_before, is_after);
+        all = out.apply(And, all, are_apart);
     }
     out.unless_go_to(all, original);
     trips
@@ -176,8 +176,8 @@ impl<'a> Rounds<'a> {
         out.jump(top);
         out.block = top;
         let (left, lanes) = (out.get(self.left), out.lane_numbers());
-        let done = out.binary(Sub, self.trips, left);
-        let trips = out.binary(Add, lanes, done);
+        let done = out.apply(Sub, self.trips, left);
+        let trips = out.apply(Add, lanes, done);
         let mut values: FxHashMap<InstId, Value> =
             self.inductions.iter().map(|&(it, variable)| (it.phi, out.get(variable))).collect();
 
@@ -188,7 +188,7 @@ impl<'a> Rounds<'a> {
         }
         let mut goes_on = Vec::new();
         if let Some(look_ahead) = &plan.look_ahead {
-            let mask = out.compare(Ult, lanes, width);
+            let mask = out.test(Ult, lanes, width);
             let [stopping, losing] = look_ahead.emit(out, body, &mut values, mask, trips);
             out.span = span;
             (width, goes_on) = self.cut_short(out, width, stopping, losing, after);
@@ -198,7 +198,7 @@ impl<'a> Rounds<'a> {
             Int(all) if is_even && plan.limits.width == LANES && all % LANES as i32 == 0 => {
                 out.splat(Bool(true))
             }
-            _ => out.compare(
+            _ => out.test(
                 Ult,
                 lanes,
                 if is_even && plan.limits.width == LANES { left } else { width },
@@ -214,10 +214,10 @@ impl<'a> Rounds<'a> {
             let next = advanced(out, values[&induction.phi], induction, advance);
             out.set(variable, next);
         }
-        let left = out.binary(Sub, left, advance);
+        let left = out.apply(Sub, left, advance);
         out.set(self.left, left);
         for (lhs, rhs) in [(left, Int(1))].into_iter().chain(goes_on) {
-            let condition = out.compare(Sge, lhs, rhs);
+            let condition = out.test(Sge, lhs, rhs);
             out.unless_go_to(condition, after);
         }
         out.jump(top);
@@ -261,14 +261,14 @@ impl<'a> Rounds<'a> {
             let distinct = out.extremum(Sgt, first, Int(1));
             width = out.extremum(Slt, width, distinct);
             let (credit, gain) =
-                (out.get(self.credit), out.binary(Sub, width, Int(MIN_AVERAGE_WIDTH)));
-            let credit = out.binary(Add, credit, gain);
+                (out.get(self.credit), out.apply(Sub, width, Int(MIN_AVERAGE_WIDTH)));
+            let credit = out.apply(Add, credit, gain);
             out.set(self.credit, credit);
             goes_on.push((credit, Int(0)));
         }
         if let Some(stopping) = stopping {
             let first = out.first_lane(stopping);
-            let is_any_trip = out.compare(Ne, first, Int(0));
+            let is_any_trip = out.test(Ne, first, Int(0));
             out.unless_go_to(is_any_trip, after);
             goes_on.push((first, width));
             width = out.extremum(Slt, width, first);
@@ -279,7 +279,7 @@ impl<'a> Rounds<'a> {
     /// By phi: its value after the trips that were shared.
     fn finals(&self, out: &mut Builder<'_>) -> FxHashMap<InstId, Value> {
         let left = if self.plan.look_ahead.is_some() { out.get(self.left) } else { Int(0) };
-        let done = out.binary(Sub, self.trips, left);
+        let done = out.apply(Sub, self.trips, left);
         let mut finals = FxHashMap::default();
         for &(it, _) in &self.inductions {
             finals.insert(
@@ -307,7 +307,7 @@ impl<'a> Rounds<'a> {
     ) -> Bypass {
         let it = self.body.loop_at(TOP);
         let left = if self.plan.look_ahead.is_some() { out.get(self.left) } else { Int(0) };
-        let is_all_done = out.compare(Eq, left, Int(0));
+        let is_all_done = out.test(Eq, left, Int(0));
         out.unless_go_to(is_all_done, original);
 
         let (latch, exit) = self.body.nest.bottom_test(it).expect("the loop is counted");
@@ -326,18 +326,18 @@ impl<'a> Rounds<'a> {
 
 /// An induction's value, `trips` after it was `from`.
 fn advanced(out: &mut Builder<'_>, from: Value, induction: Induction, trips: Value) -> Value {
-    let change = out.binary(Mul, trips, induction.step);
-    out.binary(induction.op, from, change)
+    let change = out.apply(Mul, trips, induction.step);
+    out.apply(induction.op, from, change)
 }
 
 fn before_crossing(out: &mut Builder<'_>, crossing: &Crossing, done: Value, width: Value) -> Value {
     let distance = out
         .polynomial(&crossing.distance, |atom| atom.value().expect("an offset has no other atoms"));
-    let trip = out.binary(SDiv, distance, Int(crossing.stride));
-    let last_before = out.binary(Add, trip, Int(crossing.shift - 1));
+    let trip = out.apply(SDiv, distance, Int(crossing.stride));
+    let last_before = out.apply(Add, trip, Int(crossing.shift - 1));
     // Once that trip is past, this is negative, and so huge as an unsigned number.
-    let last_lane = out.binary(Sub, last_before, done);
-    let is_near = out.compare(Ugt, width, last_lane);
-    let room = out.binary(Add, last_lane, Int(1));
-    out.select(is_near, room, width)
+    let last_lane = out.apply(Sub, last_before, done);
+    let is_near = out.test(Ugt, width, last_lane);
+    let room = out.apply(Add, last_lane, Int(1));
+    out.blend(is_near, room, width)
 }

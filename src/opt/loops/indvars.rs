@@ -13,9 +13,8 @@
 use rustc_hash::FxHashMap;
 
 use super::licm;
-use crate::ir::{BlockId, Function, InstId, InstKind, Module, Value};
+use crate::ir::{BlockId, Builder, Function, InstId, InstKind, Module, Value};
 use crate::opt::control::{adce, if_convert, simplifycfg};
-use crate::opt::support::each_function;
 use crate::opt::support::evolution::counter::Counter;
 use crate::opt::support::evolution::recurrence::Solver;
 use crate::opt::support::evolution::termination::{append_is_endless, doubtful_latches};
@@ -28,7 +27,9 @@ const MAX_LEVELS: usize = 3;
 pub(crate) fn run(module: &mut Module) {
     for _ in 0..MAX_LEVELS {
         let mut has_opened_outer_loop = false;
-        each_function(module, |_, _, function| has_opened_outer_loop |= replace_loops(function));
+        module.each_function(|module, _, function| {
+            has_opened_outer_loop |= replace_loops(module, function)
+        });
         if !has_opened_outer_loop {
             break;
         }
@@ -40,7 +41,7 @@ pub(crate) fn run(module: &mut Module) {
 }
 
 /// Returns whether a loop inside another has gone.
-fn replace_loops(function: &mut Function) -> bool {
+fn replace_loops(module: &mut Module, function: &mut Function) -> bool {
     let Some(nest) = Nest::prepare(function) else { return false };
     let is_quiet = |it: &&Loop| {
         it.is_innermost
@@ -81,7 +82,13 @@ fn replace_loops(function: &mut Function) -> bool {
         results.dedup();
         if nest.blocks(it).iter().all(|&block| !is_doubtful[block] || block == counter.latch)
             && (!is_doubtful[counter.latch] || counter.predicate.is_signed())
-            && let Some(values) = final_values(function, &nest, it, &counter, results)
+            && let Some(values) = final_values(
+                Builder::before_exit(module, function, it.preheader),
+                &nest,
+                it,
+                &counter,
+                results,
+            )
         {
             function.remark_on_exit(
                 counter.latch,
@@ -91,7 +98,9 @@ fn replace_loops(function: &mut Function) -> bool {
             gone.push((it, counter));
         }
     }
-    gone.iter().for_each(|(it, counter)| bypass(function, it, counter, is_doubtful[counter.latch]));
+    gone.iter().for_each(|(it, counter)| {
+        bypass(module, function, it, counter, is_doubtful[counter.latch])
+    });
     for_each_use(function, |value, _| {
         // One loop's result may be just what another's was.
         while let Some(&last) = value.inst().and_then(|id| finals.get(&id)) {
@@ -112,7 +121,7 @@ fn for_each_use(function: &mut Function, mut visit: impl FnMut(&mut Value, Block
 
 /// All of `results` or none, computed in the preheader.
 fn final_values(
-    function: &mut Function,
+    mut out: Builder<'_>,
     nest: &Nest,
     it: &Loop,
     counter: &Counter,
@@ -121,16 +130,25 @@ fn final_values(
     if results.is_empty() {
         return Some(Vec::new());
     }
-    let repeats = counter.append_repeats(function, it.preheader)?;
-    let mut solver = Solver::new(function, nest, it);
+    let repeats = counter.append_repeats(&mut out)?;
+    let mut solver = Solver::new(out, nest, it);
     results.iter().map(|&result| Some((result, solver.value_at(result, repeats)?))).collect()
 }
 
 /// Leads from the preheader to the exit. The latch stays on the way, for the exit's phis.
-fn bypass(function: &mut Function, it: &Loop, counter: &Counter, may_be_endless: bool) {
+fn bypass(
+    module: &mut Module,
+    function: &mut Function,
+    it: &Loop,
+    counter: &Counter,
+    may_be_endless: bool,
+) {
     let exit = match may_be_endless {
         true => InstKind::Branch {
-            condition: append_is_endless(function, it.preheader, counter),
+            condition: append_is_endless(
+                &mut Builder::before_exit(module, function, it.preheader),
+                counter,
+            ),
             if_true: counter.latch,
             if_false: counter.exit,
         },

@@ -12,7 +12,7 @@
 //! loop cannot end without it, since the place may be constant. Otherwise just the loads go. See Aho
 //! et al., "Compilers", 9.1.7, and Cooper and Lu, "Register Promotion in C Programs", 1997.
 
-use crate::ir::{BlockId, FuncId, Function, InstId, InstKind, Module, Type, Value};
+use crate::ir::{BlockId, Builder, FuncId, Function, InstId, InstKind, Module, Type, Value};
 use crate::opt::support::alias::{Aliases, Effects, Location, Regions};
 use crate::opt::support::demote::{Variables, with_variables};
 use crate::opt::support::evolution::termination::doubtful_latches;
@@ -242,8 +242,9 @@ impl Mover<'_> {
     }
 
     fn append_copy(&mut self, block: BlockId, from: Value, to: Value, ty: Type) {
-        let value = self.function.append(block, InstKind::Load { address: from }, ty);
-        self.function.append(block, InstKind::Store { value, address: to }, Type::VOID);
+        let mut out = Builder::before_exit(self.module, self.function, block);
+        let value = out.load(from, ty);
+        out.store(value, to);
     }
 
     /// The copy goes to the end of the block, since nothing in the loop reads the place any more.

@@ -14,8 +14,8 @@
 
 use crate::ir::{BlockId, FuncId, Function, Inst, InstId, InstKind, Module};
 use crate::opt::support::alias::{Aliases, Location, Regions};
+use crate::opt::support::is_harmless;
 use crate::opt::support::nest::{Loop, Nest};
-use crate::opt::support::{each_function, is_harmless};
 use crate::support::id::SecondaryMap;
 
 /// Of a loop, in instructions.
@@ -28,7 +28,7 @@ const REGISTERS_PER_LOAD: usize = 4;
 pub(crate) fn run(module: &mut Module, registers: usize) {
     let aliases = Aliases::compute(module);
     let max_loads = MAX_LOADS.min(registers / REGISTERS_PER_LOAD);
-    each_function(module, |module, id, function| {
+    module.each_function(|module, id, function| {
         let Some(nest) = Nest::prepare(function) else { return };
         let (waves, is_moved) = Default::default();
         let mut hoister = Hoister { module, aliases: &aliases, id, nest: &nest, waves, is_moved };

@@ -11,11 +11,10 @@
 //! (Muchnick, "Advanced Compiler Design and Implementation", 18.8), for one instruction.
 
 use crate::ir::{BinaryOp, BlockId, Function, InstId, InstKind, Module, Value};
-use crate::opt::support::each_function;
 use crate::opt::support::nest::{Nest, merge_edges};
 
 pub(crate) fn run(module: &mut Module) {
-    each_function(module, |_, _, function| {
+    module.each_function(|_, _, function| {
         let Some(nest) = Nest::prepare(function) else { return };
         // Blocks come after their predecessors, so one merge makes the next possible.
         for &block in nest.order() {

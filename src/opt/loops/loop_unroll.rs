@@ -14,7 +14,7 @@
 
 use crate::ir::BinaryOp::{Add, Sub};
 use crate::ir::Predicate::{self, Ne, Sgt, Slt, Ugt};
-use crate::ir::{BlockId, Function, InstKind, Module, Type, Value};
+use crate::ir::{BlockId, Builder, Function, InstKind, Module, Type, Value};
 use crate::opt::support::cost;
 use crate::opt::support::demote::{isolate, with_variables};
 use crate::opt::support::evolution::counter::Counter;
@@ -59,7 +59,8 @@ pub(crate) fn run(module: &mut Module) {
             // These may be another loop's results, and isolating that mends only the uses it sees.
             for value in [&mut counter.start, &mut counter.bound] {
                 if value.inst().is_some() {
-                    *value = function.append_binary(it.preheader, Add, *value, Value::Int(0));
+                    *value = Builder::before_exit(module, function, it.preheader)
+                        .binary_with(Add, *value, 0);
                 }
             }
         }
@@ -71,7 +72,7 @@ pub(crate) fn run(module: &mut Module) {
                 "The loop is small and counts, so several trips share a test.",
             );
             let body = Fragment::of(function, nest.blocks(it));
-            let mut unroller = Unroller { function, it, counter, body };
+            let mut unroller = Unroller { module, function, it, counter, body };
             match counter.constant_trips() {
                 Some(trips) => unroller.unroll_known(trips, factor),
                 None => unroller.unroll(factor.min(MAX_UNKNOWN_TRIPS)),
@@ -87,6 +88,7 @@ fn suits_rounds(counter: &Counter) -> bool {
 }
 
 struct Unroller<'a> {
+    module: &'a mut Module,
     function: &'a mut Function,
     it: &'a Loop,
     counter: &'a Counter,
@@ -107,7 +109,7 @@ impl Unroller<'_> {
             1 => self.body.paste_trips(self.function, latch, factor, exit).0,
             _ => {
                 let change = Value::Int(((trips - rest) as i32).wrapping_mul(step));
-                let end = self.function.append_binary(self.it.preheader, Add, start, change);
+                let end = self.at(self.it.preheader).binary(Add, start, change);
                 self.rounds(factor, Ne, end, exit)
             }
         };
@@ -121,9 +123,8 @@ impl Unroller<'_> {
         let load = self.function.insts[phi].kind.clone();
         let span = self.function.insts[self.function.terminator(latch)].span;
         // The counter is never beyond `end` when a trip starts, so their distance cannot wrap.
-        let condition = self.compare(preheader, strict, start, bound);
-        let select = InstKind::Select { condition, if_true: bound, if_false: start };
-        let end = self.function.append(preheader, select, Type::I32);
+        let condition = self.at(preheader).compare(strict, start, bound);
+        let end = self.at(preheader).select(condition, bound, start);
 
         // From the shortest round to the longest, each in front of the last.
         let mut shorter = self.it.header;
@@ -132,19 +133,16 @@ impl Unroller<'_> {
             let [entry, after] =
                 [(); 2].map(|()| self.function.new_block(InstKind::Unreachable, span));
             let limit = Value::Int(-margin * step.signum());
-            let limit = self.function.append_binary(entry, Add, end, limit);
+            let limit = self.at(entry).binary(Add, end, limit);
             let first = self.rounds(factor, strict, limit, after);
 
-            let [before, past] =
-                [entry, after].map(|at| self.function.append(at, load.clone(), Type::I32));
+            let [before, past] = [entry, after].map(|at| self.at(at).emit(load.clone(), Type::I32));
             let (high, low) = if step > 0 { (end, before) } else { (before, end) };
-            let distance = self.function.append_binary(entry, Sub, high, low);
-            let condition = self.compare(entry, Ugt, distance, Value::Int(margin));
-            *self.function.exit_mut(entry) =
-                InstKind::Branch { condition, if_true: first, if_false: shorter };
-            let condition = self.compare(after, predicate, past, bound);
-            *self.function.exit_mut(after) =
-                InstKind::Branch { condition, if_true: shorter, if_false: exit };
+            let distance = self.at(entry).binary(Sub, high, low);
+            let condition = self.at(entry).compare(Ugt, distance, Value::Int(margin));
+            self.at(entry).branch(condition, first, shorter);
+            let condition = self.at(after).compare(predicate, past, bound);
+            self.at(after).branch(condition, shorter, exit);
             shorter = entry;
         }
         self.function.retarget(preheader, self.it.header, shorter);
@@ -161,13 +159,12 @@ impl Unroller<'_> {
         let Counter { latch, next, .. } = *self.counter;
         let (first, copy) = self.body.paste_trips(self.function, latch, factor, exit);
         let (last, next) = (copy.block(latch), copy.value(next));
-        let condition = self.compare(last, predicate, next, limit);
-        *self.function.exit_mut(last) =
-            InstKind::Branch { condition, if_true: first, if_false: exit };
+        let condition = self.at(last).compare(predicate, next, limit);
+        self.at(last).branch(condition, first, exit);
         first
     }
 
-    fn compare(&mut self, block: BlockId, predicate: Predicate, lhs: Value, rhs: Value) -> Value {
-        self.function.append(block, InstKind::Compare { predicate, lhs, rhs }, Type::I1)
+    fn at(&mut self, block: BlockId) -> Builder<'_> {
+        Builder::before_exit(self.module, self.function, block)
     }
 }

@@ -11,14 +11,13 @@
 
 use crate::ir::{InstId, InstKind, Module};
 use crate::opt::support::alias::{Aliases, Location};
-use crate::opt::support::each_function;
 use crate::support::id::SecondaryMap;
 
 const MAX_PLACES: usize = 64;
 
 pub(crate) fn run(module: &mut Module) {
     let aliases = Aliases::compute(module);
-    each_function(module, |module, id, function| {
+    module.each_function(|module, id, function| {
         let mut is_dead: SecondaryMap<InstId, bool> = SecondaryMap::new();
         let location = |access| aliases.location(module, id, function, access);
         let mut overwritten: Vec<Location> = Vec::new();

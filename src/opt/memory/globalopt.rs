@@ -14,7 +14,6 @@ use super::usage::note_usage;
 use crate::ir::{BlockId, InstKind, Linkage, Module, Type, Value};
 use crate::opt::mem2reg;
 use crate::opt::support::demote::Variables;
-use crate::opt::support::each_function;
 
 pub(crate) fn run(module: &mut Module) {
     let Some(main) = module.main_of_whole_program() else { return };
@@ -58,7 +57,7 @@ pub(crate) fn run(module: &mut Module) {
         }
     }
 
-    each_function(module, |module, id, function| {
+    module.each_function(|module, id, function| {
         function.remove_insts(|inst| dead_stores.contains(&(id, inst)));
         let (mut variables, mut stores) = (Variables::default(), Vec::new());
         for (ty, span, value, usage) in locals.iter().filter(|_| id == main) {

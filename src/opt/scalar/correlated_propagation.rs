@@ -12,10 +12,9 @@
 use crate::analysis::dominators::Dominators;
 use crate::ir::{BinaryOp, InstKind, Module, Replacements, Value};
 use crate::ir_analysis::ranges::ranges;
-use crate::opt::support::each_function;
 
 pub(crate) fn run(module: &mut Module) {
-    each_function(module, |_, _, function| {
+    module.each_function(|_, _, function| {
         let cfg = function.prune();
         let ranges = ranges(function, &cfg, &Dominators::compute(&cfg));
         let mut replacements = Replacements::default();

@@ -20,12 +20,11 @@ use super::known_memory::KnownMemory;
 use crate::analysis::loops::Loops;
 use crate::ir::{BlockId, FuncId, Function, InstId, InstKind, Module, Replacements, Type, Value};
 use crate::opt::support::alias::{Aliases, Location, Regions};
-use crate::opt::support::each_function;
 use crate::support::id::{SecondaryMap, table_for};
 
 pub(crate) fn run(module: &mut Module) {
     let aliases = Aliases::compute(module);
-    each_function(module, |module, id, function| {
+    module.each_function(|module, id, function| {
         let cfg = function.prune();
         let loops = Loops::compute(&cfg);
         let loop_writes = writes_of_loops(&aliases, id, function, &loops);

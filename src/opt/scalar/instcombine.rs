@@ -13,10 +13,9 @@
 
 use super::rules::{Rewrite, rewrite};
 use crate::ir::{BlockId, Function, InstId, InstKind, Module, Replacements, Type, Value};
-use crate::opt::support::each_function;
 
 pub(crate) fn run(module: &mut Module) {
-    each_function(module, |_, _, function| {
+    module.each_function(|_, _, function| {
         let mut replacements = Replacements::default();
         for block in function.prune().reverse_postorder() {
             simplify_block(function, block, &mut replacements, |_, _| Verdict::Keep);

@@ -11,14 +11,13 @@
 use crate::analysis::loops::Loops;
 use crate::ir::BinaryOp::{self, Add, Mul, Sub};
 use crate::ir::{Function, InstId, InstKind, Module, Replacements, Type, Value};
-use crate::opt::support::each_function;
 use crate::support::id::SecondaryMap;
 
 /// The new sum needs all its terms at once, and so a register for each.
 const MAX_TERMS: usize = 32;
 
 pub(crate) fn run(module: &mut Module) {
-    each_function(module, |_, _, function| {
+    module.each_function(|_, _, function| {
         let loops = Loops::compute(&function.prune());
         let (homes, uses) = (function.homes(), function.use_counts());
         let depth = |value: Value| value.inst().map_or(0, |id| loops.depth(homes[id]));

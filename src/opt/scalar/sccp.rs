@@ -16,12 +16,11 @@ use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use crate::ir::{BlockId, Function, InstId, InstKind, Module, Replacements, Value};
-use crate::opt::support::each_function;
 use crate::opt::support::fold::fold;
 use crate::support::id::{SecondaryMap, table_for};
 
 pub(crate) fn run(module: &mut Module) {
-    each_function(module, |_, _, function| {
+    module.each_function(|_, _, function| {
         for &id in function.blocks.values().flat_map(|block| &block.insts) {
             function.insts[id].kind.for_each_operand_mut(|value| {
                 if let Value::Undef(ty) = *value {

@@ -4,8 +4,7 @@
 //! mend SSA form by hand, a pass first puts all that crosses the border of its region into
 //! variables. Then it copies and rewires freely, and Mem2Reg works out the new phis.
 
-use super::each_function;
-use crate::ir::{BlockId, FuncId, Function, InstId, InstKind, Module, Type, Value};
+use crate::ir::{BlockId, Builder, FuncId, Function, InstId, InstKind, Module, Type, Value};
 use crate::opt::mem2reg;
 use crate::support::id::SecondaryMap;
 use crate::support::source::Span;
@@ -16,7 +15,7 @@ pub(in crate::opt) fn with_variables(
     mut pass: impl FnMut(&mut Module, FuncId, &mut Function) -> bool,
 ) {
     let mut changed = Vec::new();
-    each_function(module, |module, id, function| {
+    module.each_function(|module, id, function| {
         if pass(module, id, function) {
             function.prune();
             changed.push(id);
@@ -43,6 +42,17 @@ impl Variables {
         let id = function.new_inst(InstKind::Alloca(ty, None), module.types.pointer_to(ty), span);
         self.0.push(id);
         Value::Inst(id)
+    }
+
+    /// Takes over the allocas that a builder has put in the entry block, from `first` on.
+    pub fn adopt(&mut self, function: &mut Function, first: InstId) {
+        let Function { blocks, insts, .. } = function;
+        let entry = &mut blocks[BlockId::ENTRY].insts;
+        let older = entry.iter().rev().skip(1).position(|&id| id < first);
+        let start = older.map_or(0, |distance| entry.len() - 1 - distance);
+        self.0.extend(
+            entry.extract_if(start.., |id| matches!(insts[*id].kind, InstKind::Alloca(..))),
+        );
     }
 
     /// Returns whether there are any.
@@ -86,7 +96,7 @@ fn demote_phis(
         let address =
             variables.add(module, function, function.insts[phi].ty, function.insts[phi].span);
         for (value, from) in std::mem::take(function.incoming_mut(phi)) {
-            function.append(from, InstKind::Store { value, address }, Type::VOID);
+            Builder::before_exit(module, function, from).store(value, address);
         }
         function.insts[phi].kind = InstKind::Load { address };
     }

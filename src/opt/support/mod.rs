@@ -7,20 +7,7 @@ pub(super) mod fold;
 pub(super) mod fragment;
 pub(super) mod nest;
 
-use crate::ir::{BinaryOp, FuncId, Function, InstKind, Module};
-
-/// Runs `pass` on each definition, which is out of the module for that time.
-pub(super) fn each_function(
-    module: &mut Module,
-    mut pass: impl FnMut(&mut Module, FuncId, &mut Function),
-) {
-    for id in module.definition_ids() {
-        let mut function = module.take_function(id);
-        pass(module, id, &mut function);
-        function.name_new_values();
-        module.functions[id] = function;
-    }
-}
+use crate::ir::{BinaryOp, InstKind};
 
 /// Whether the instruction only computes, and cannot fault. It may then run where it did not.
 pub(super) fn is_harmless(kind: &InstKind) -> bool {

@@ -2,7 +2,7 @@
 
 use super::{Approach, Cycle, Test};
 use crate::ir::BinaryOp::{Add, LShr, Sub};
-use crate::ir::{BlockId, Function, InstId, InstKind, Predicate, Type, Value};
+use crate::ir::{BlockId, Builder, Function, InstId, InstKind, Predicate, Value};
 use crate::opt::support::fold::fold;
 use crate::opt::support::nest::{Loop, Nest};
 
@@ -46,24 +46,21 @@ impl Counter {
         usize::try_from(u64::try_from(distance).ok()? / u64::from(stride) + 1).ok()
     }
 
-    /// Appends to `block` the computation of how often the back edge is taken, if the loop ends.
+    /// Writes the computation of how often the back edge is taken, if the loop ends.
     /// The stride must be a power of two: a counter that wraps past its bound then comes back to
     /// the same values, and so never ends the loop.
-    pub fn append_repeats(&self, function: &mut Function, block: BlockId) -> Option<Value> {
+    pub fn append_repeats(&self, out: &mut Builder<'_>) -> Option<Value> {
         let Counter { start, step, predicate, bound, .. } = *self;
         let Approach { sign, stride, gap } =
             self.approach().filter(|it| it.stride.is_power_of_two())?;
         let (high, low) = if sign > 0 { (bound, start) } else { (start, bound) };
-        let distance = function.append_binary(block, Sub, high, low);
-        let distance = function.append_binary(block, Add, distance, Value::Int(-gap));
-        let if_true =
-            function.append_binary(block, LShr, distance, Value::Int(stride.ilog2() as i32));
+        let distance = out.binary(Sub, high, low);
+        let distance = out.binary(Add, distance, Value::Int(-gap));
+        let if_true = out.binary(LShr, distance, Value::Int(stride.ilog2() as i32));
         // The test is at the bottom, so there is one trip even if the counter starts too far.
-        let second = function.append_binary(block, Add, start, Value::Int(step));
-        let test = InstKind::Compare { predicate, lhs: second, rhs: bound };
-        let condition = function.append(block, test, Type::I1);
-        let select = InstKind::Select { condition, if_true, if_false: Value::Int(0) };
-        Some(function.append(block, select, Type::I32))
+        let second = out.binary(Add, start, Value::Int(step));
+        let goes_on = out.compare(predicate, second, bound);
+        Some(out.select(goes_on, if_true, Value::Int(0)))
     }
 }
 

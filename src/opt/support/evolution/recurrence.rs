@@ -9,7 +9,7 @@
 //! each coefficient one place up (Bachmann, Wang and Zima, "Chains of Recurrences", 1994).
 
 use crate::ir::BinaryOp::{self, Add, LShr, Mul, Or, Sub};
-use crate::ir::{Function, InstId, InstKind, Type, Value};
+use crate::ir::{Builder, InstId, InstKind, Type, Value};
 use crate::opt::support::fold;
 use crate::opt::support::nest::{Loop, Nest};
 
@@ -26,15 +26,15 @@ struct Recurrence {
 
 /// Computes in the loop's preheader. What a failed attempt leaves there is dead.
 pub(in crate::opt) struct Solver<'a> {
-    function: &'a mut Function,
+    out: Builder<'a>,
     nest: &'a Nest,
     it: &'a Loop,
     steps_left: usize,
 }
 
 impl<'a> Solver<'a> {
-    pub fn new(function: &'a mut Function, nest: &'a Nest, it: &'a Loop) -> Self {
-        Solver { function, nest, it, steps_left: 0 }
+    pub fn new(out: Builder<'a>, nest: &'a Nest, it: &'a Loop) -> Self {
+        Solver { out, nest, it, steps_left: 0 }
     }
 
     /// What `value` is after `k` earlier trips, where `k` is unsigned.
@@ -62,12 +62,12 @@ impl<'a> Solver<'a> {
             return Some(Recurrence { coefficients: [value, ZERO, ZERO], adds_phi: false });
         };
         self.steps_left = self.steps_left.checked_sub(1)?;
-        match self.function.insts[id].kind {
-            _ if self.function.insts[id].ty != Type::I32 => None,
+        match self.out.function.insts[id].kind {
+            _ if self.out.function.insts[id].ty != Type::I32 => None,
             _ if phi == Some(id) => Some(Recurrence { coefficients: [ZERO; 3], adds_phi: true }),
             InstKind::Phi(_) if nest.homes[id] == it.header => {
                 let [start, next] =
-                    [it.preheader, it.latch?].map(|from| self.function.incoming_from(id, from));
+                    [it.preheader, it.latch?].map(|from| self.out.function.incoming_from(id, from));
                 let Recurrence { coefficients: [c0, c1, ZERO], adds_phi: true } =
                     self.solve(next, Some(id))?
                 else {
@@ -108,19 +108,11 @@ impl<'a> Solver<'a> {
         match (op, lhs, rhs) {
             (Add | Sub, other, ZERO) | (Add, ZERO, other) | (Mul, Value::Int(1), other) => other,
             (Mul, ZERO, _) => ZERO,
-            _ => fold::binary(op, lhs, rhs)
-                .unwrap_or_else(|| self.function.append_binary(self.it.preheader, op, lhs, rhs)),
+            _ => fold::binary(op, lhs, rhs).unwrap_or_else(|| self.out.binary(op, lhs, rhs)),
         }
     }
 
     fn select(&mut self, condition: Value, if_true: Value, if_false: Value) -> Value {
-        if if_true == if_false {
-            return if_true;
-        }
-        self.function.append(
-            self.it.preheader,
-            InstKind::Select { condition, if_true, if_false },
-            Type::I32,
-        )
+        if if_true == if_false { if_true } else { self.out.select(condition, if_true, if_false) }
     }
 }

@@ -9,7 +9,7 @@ use super::counter::Counter;
 use super::{Cycle, Test};
 use crate::analysis::cfg::Cfg;
 use crate::analysis::dominators::Dominators;
-use crate::ir::{BinaryOp, BlockId, Function, InstKind, Predicate, Type, Value};
+use crate::ir::{BinaryOp, BlockId, Builder, Function, Predicate, Value};
 use crate::support::id::SecondaryMap;
 
 /// The blocks with an edge to an earlier block of the layout. Every cycle has one.
@@ -50,19 +50,18 @@ fn ends(cfg: &Cfg, cycle: &Cycle<'_>) -> bool {
     latches.eq([&latch]) && edges.filter_map(|(from, to)| cycle.test(from, to)).any(must_fail)
 }
 
-/// Appends to `block` the test of whether the loop goes round for ever: whether even the last
+/// Writes the test of whether the loop goes round for ever: whether even the last
 /// integer that its counter can come to passes the loop's test, which must be signed.
 pub(in crate::opt) fn append_is_endless(
-    function: &mut Function,
-    block: BlockId,
+    out: &mut Builder<'_>,
     &Counter { start, step, predicate, bound, .. }: &Counter,
 ) -> Value {
     let kept = spacing(step).wrapping_sub(1) as i32;
     let is_rising = matches!(predicate, Predicate::Slt | Predicate::Sle);
     let end = if is_rising { i32::MAX & !kept } else { i32::MIN };
-    let offset = function.append_binary(block, BinaryOp::And, start, Value::Int(kept));
-    let last = function.append_binary(block, BinaryOp::Or, offset, Value::Int(end));
-    function.append(block, InstKind::Compare { predicate, lhs: last, rhs: bound }, Type::I1)
+    let offset = out.binary(BinaryOp::And, start, Value::Int(kept));
+    let last = out.binary(BinaryOp::Or, offset, Value::Int(end));
+    out.compare(predicate, last, bound)
 }
 
 /// A counter that wraps often enough visits all the integers that lie this far apart.

@@ -1,24 +1,14 @@
-//! Appends instructions. An operation is on vectors if any operand is one, and the scalars among
-//! them are then broadcast.
+//! The builder's methods for vectors. An operation is on vectors if any operand is one, and the
+//! scalars among them are then broadcast.
 
 use smallvec::SmallVec;
 
 use crate::ir::{
-    BinaryOp, BlockId, CastOp, Function, Inst, InstId, InstKind, LANES, Module, Predicate, Type,
-    Value,
+    BinaryOp, BlockId, Builder, CastOp, Inst, InstId, InstKind, LANES, Predicate, Type, Value,
 };
 use crate::ir_analysis::linear::Linear;
-use crate::opt::support::demote::Variables;
 use crate::opt::support::evolution::polynomial::{Atom, Poly};
 use crate::support::source::Span;
-
-pub(super) struct Builder<'a> {
-    pub module: &'a mut Module,
-    pub function: &'a mut Function,
-    pub variables: &'a mut Variables,
-    pub block: BlockId,
-    pub span: Span,
-}
 
 /// What changes is kept in variables, for which Mem2Reg finds the phis afterwards.
 #[derive(Clone, Copy)]
@@ -28,80 +18,57 @@ pub(super) struct Variable {
 }
 
 impl Builder<'_> {
-    pub fn new_block(&mut self) -> BlockId {
-        self.function.new_block(InstKind::Unreachable, self.span)
-    }
-
-    pub fn end_with(&mut self, exit: InstKind) {
-        let terminator = self.function.terminator(self.block);
-        self.function.insts[terminator].kind = exit;
-        self.function.insts[terminator].span = self.span;
-    }
-
-    pub fn jump(&mut self, target: BlockId) {
-        self.end_with(InstKind::Jump(target));
-    }
-
     /// Goes on in a new block if `condition` holds.
-    pub fn unless_go_to(&mut self, condition: Value, if_false: BlockId) {
+    pub(super) fn unless_go_to(&mut self, condition: Value, if_false: BlockId) {
         let if_true = self.new_block();
-        self.end_with(InstKind::Branch { condition, if_true, if_false });
+        self.branch(condition, if_true, if_false);
         self.block = if_true;
     }
 
-    pub fn emit(&mut self, kind: InstKind, ty: Type) -> Value {
-        let id = self.function.new_inst(kind, ty, self.span);
-        let insts = &mut self.function.blocks[self.block].insts;
-        insts.insert(insts.len() - 1, id);
-        Value::Inst(id)
-    }
-
-    pub fn variable(&mut self, scalar: Type, is_varying: bool, span: Span) -> Variable {
+    pub(super) fn variable(&mut self, scalar: Type, is_varying: bool, span: Span) -> Variable {
         let ty = if is_varying { self.vector_of(scalar) } else { scalar };
-        Variable { address: self.alloca(ty, span), ty }
+        Variable { address: self.memory(ty, span), ty }
     }
 
-    pub fn alloca(&mut self, ty: Type, span: Span) -> Value {
-        self.variables.add(self.module, self.function, ty, span)
+    /// Memory whose phis will have `span`.
+    pub(super) fn memory(&mut self, ty: Type, span: Span) -> Value {
+        Builder { module: self.module, function: self.function, block: self.block, span }
+            .alloca(ty, None)
     }
 
     /// A variable for `phi`, of the same type as its first value.
-    pub fn variable_from(&mut self, value: Value, phi: InstId) -> Variable {
+    pub(super) fn variable_from(&mut self, value: Value, phi: InstId) -> Variable {
         let variable = self.variable(self.type_of(value), false, self.function.insts[phi].span);
         self.set(variable, value);
         variable
     }
 
-    pub fn get(&mut self, Variable { address, ty }: Variable) -> Value {
-        self.emit(InstKind::Load { address }, ty)
+    pub(super) fn get(&mut self, Variable { address, ty }: Variable) -> Value {
+        self.load(address, ty)
     }
 
-    pub fn set(&mut self, Variable { address, ty }: Variable, value: Value) {
+    pub(super) fn set(&mut self, Variable { address, ty }: Variable, value: Value) {
         let value = if self.type_of(value) == ty { value } else { self.splat(value) };
-        self.emit(InstKind::Store { value, address }, Type::VOID);
+        self.store(value, address);
     }
 
     /// Only the lanes of `mask` take the new value.
-    pub fn set_where(&mut self, mask: Value, variable: Variable, value: Value) {
+    pub(super) fn set_where(&mut self, mask: Value, variable: Variable, value: Value) {
         let old = self.get(variable);
-        let blend = self.select(mask, value, old);
+        let blend = self.blend(mask, value, old);
         self.set(variable, blend);
     }
 
-    pub fn type_of(&self, value: Value) -> Type {
-        self.module.type_of(self.function, value)
-    }
-
-    pub fn vector_of(&mut self, scalar: Type) -> Type {
+    pub(super) fn vector_of(&mut self, scalar: Type) -> Type {
         self.module.types.vector_of(LANES, scalar)
     }
 
-    pub fn is_vector(&self, value: Value) -> bool {
+    pub(super) fn is_vector(&self, value: Value) -> bool {
         self.module.types.lane(self.type_of(value)).is_some()
     }
 
     /// A vector stays as it is.
-    pub fn splat(&mut self, element: Value) -> Value {
+    pub(super) fn splat(&mut self, element: Value) -> Value {
         let scalar = self.type_of(element);
         if self.is_vector(element) {
             return element;
@@ -122,12 +89,12 @@ impl Builder<'_> {
         }
     }
 
-    pub fn lane_numbers(&mut self) -> Value {
+    pub(super) fn lane_numbers(&mut self) -> Value {
         self.module.vector_constant(Type::I32, (0..LANES as i32).map(Value::Int))
     }
 
     /// `scalar` is the type of a lane of the result.
-    pub fn compute(&mut self, mut kind: InstKind, scalar: Type) -> Value {
+    pub(super) fn compute(&mut self, mut kind: InstKind, scalar: Type) -> Value {
         let mut varies = false;
         kind.for_each_operand(|value| varies |= self.is_vector(value));
         match &mut kind {
@@ -144,7 +111,7 @@ impl Builder<'_> {
     }
 
     /// A copy of `inst`, whose operands have been replaced. The lanes outside `mask` do no harm.
-    pub fn widen(&mut self, inst: Inst, mask: Value) -> Value {
+    pub(super) fn widen(&mut self, inst: Inst, mask: Value) -> Value {
         match inst.kind {
             InstKind::Load { address } if self.is_vector(address) => {
                 let ty = self.vector_of(inst.ty);
@@ -162,14 +129,14 @@ impl Builder<'_> {
                     && !matches!(rhs, Value::Int(..-1 | 1..))
                     && (self.is_vector(lhs) || self.is_vector(rhs)) =>
             {
-                let divisor = self.select(mask, rhs, Value::Int(1));
-                self.binary(op, lhs, divisor)
+                let divisor = self.blend(mask, rhs, Value::Int(1));
+                self.apply(op, lhs, divisor)
             }
             kind => self.compute(kind, inst.ty),
         }
     }
 
-    pub fn binary(&mut self, op: BinaryOp, lhs: Value, rhs: Value) -> Value {
+    pub(super) fn apply(&mut self, op: BinaryOp, lhs: Value, rhs: Value) -> Value {
         match (op, lhs, rhs) {
             (BinaryOp::Add, Value::Int(0), other) | (BinaryOp::Add, other, Value::Int(0)) => other,
             (BinaryOp::Mul, Value::Int(1), other) | (BinaryOp::Mul, other, Value::Int(1)) => other,
@@ -184,11 +151,11 @@ impl Builder<'_> {
         }
     }
 
-    pub fn compare(&mut self, predicate: Predicate, lhs: Value, rhs: Value) -> Value {
+    pub(super) fn test(&mut self, predicate: Predicate, lhs: Value, rhs: Value) -> Value {
         self.compute(InstKind::Compare { predicate, lhs, rhs }, Type::I1)
     }
 
-    pub fn select(&mut self, condition: Value, if_true: Value, if_false: Value) -> Value {
+    pub(super) fn blend(&mut self, condition: Value, if_true: Value, if_false: Value) -> Value {
         if self.function.unsplat(condition) == Value::Bool(true) {
             return self.splat(if_true);
         }
@@ -197,70 +164,70 @@ impl Builder<'_> {
     }
 
     /// `a` if it stands to `b` as `predicate` says, else `b`.
-    pub fn extremum(&mut self, predicate: Predicate, a: Value, b: Value) -> Value {
-        let condition = self.compare(predicate, a, b);
-        self.select(condition, a, b)
+    pub(super) fn extremum(&mut self, predicate: Predicate, a: Value, b: Value) -> Value {
+        let condition = self.test(predicate, a, b);
+        self.blend(condition, a, b)
     }
 
     /// The lanes of `mask` where `condition` holds. Unlike `and`, this ignores what is undefined in
     /// the others.
-    pub fn narrow(&mut self, mask: Value, condition: Value) -> Value {
-        self.select(mask, condition, Value::Bool(false))
+    pub(super) fn narrow(&mut self, mask: Value, condition: Value) -> Value {
+        self.blend(mask, condition, Value::Bool(false))
     }
 
     /// Those lanes, and the others of `mask`.
-    pub fn split(&mut self, mask: Value, condition: Value) -> [Value; 2] {
+    pub(super) fn partition(&mut self, mask: Value, condition: Value) -> [Value; 2] {
         let holds = self.narrow(mask, condition);
-        [holds, self.binary(BinaryOp::Xor, mask, holds)]
+        [holds, self.apply(BinaryOp::Xor, mask, holds)]
     }
 
     /// A mask as the bits of an integer.
     fn ballot(&mut self, mask: Value) -> Value {
-        self.emit(InstKind::Cast { op: CastOp::BitCast, value: mask }, Type::I32)
+        self.cast(CastOp::BitCast, mask, Type::I32)
     }
 
-    pub fn any(&mut self, mask: Value) -> Value {
+    pub(super) fn any(&mut self, mask: Value) -> Value {
         let bits = self.ballot(mask);
-        self.compare(Predicate::Ne, bits, Value::Int(0))
+        self.test(Predicate::Ne, bits, Value::Int(0))
     }
 
     /// A scalar stays as it is.
-    pub fn lane_of(&mut self, vector: Value, index: Value) -> Value {
+    pub(super) fn lane_of(&mut self, vector: Value, index: Value) -> Value {
         let scalar = self.module.types.lane(self.type_of(vector));
         scalar.map_or(vector, |ty| self.emit(InstKind::ExtractElement { vector, index }, ty))
     }
 
     /// 32 if none is on.
-    pub fn first_lane(&mut self, mask: Value) -> Value {
+    pub(super) fn first_lane(&mut self, mask: Value) -> Value {
         let bits = self.ballot(mask);
         self.emit(InstKind::TrailingZeros(bits), Type::I32)
     }
 
-    pub fn polynomial(&mut self, poly: &Poly, value_of: impl Fn(Atom) -> Value) -> Value {
+    pub(super) fn polynomial(&mut self, poly: &Poly, value_of: impl Fn(Atom) -> Value) -> Value {
         // The constant comes first in a polynomial, and is best added last.
         let terms: SmallVec<[_; 4]> = poly.terms().collect();
         terms.into_iter().rfold(Value::Int(0), |sum, (product, coefficient)| {
             let product = product
                 .iter()
-                .fold(Value::Int(1), |all, &atom| self.binary(BinaryOp::Mul, all, value_of(atom)));
+                .fold(Value::Int(1), |all, &atom| self.apply(BinaryOp::Mul, all, value_of(atom)));
             let (op, size) =
                 if coefficient == -1 { (BinaryOp::Sub, 1) } else { (BinaryOp::Add, coefficient) };
-            let term = self.binary(BinaryOp::Mul, product, Value::Int(size));
-            self.binary(op, sum, term)
+            let term = self.apply(BinaryOp::Mul, product, Value::Int(size));
+            self.apply(op, sum, term)
         })
     }
 
     /// How many scalars an address is from its root. `value_of` gives each index.
-    pub fn index(&mut self, sum: &Linear, value_of: impl Fn(Value) -> Value) -> Value {
+    pub(super) fn index(&mut self, sum: &Linear, value_of: impl Fn(Value) -> Value) -> Value {
         let terms = sum.terms.iter().fold(Value::Int(0), |all, &(index, factor)| {
-            let term = self.binary(BinaryOp::Mul, value_of(index), Value::Int(factor));
-            self.binary(BinaryOp::Add, all, term)
+            let term = self.apply(BinaryOp::Mul, value_of(index), Value::Int(factor));
+            self.apply(BinaryOp::Add, all, term)
         });
-        self.binary(BinaryOp::Add, terms, Value::Int(sum.offset))
+        self.apply(BinaryOp::Add, terms, Value::Int(sum.offset))
     }
 
     /// The address of scalar number `index` from `base`, whatever that points to.
-    pub fn element(&mut self, base: Value, index: Value, scalar: Type) -> Value {
+    pub(super) fn element(&mut self, base: Value, index: Value, scalar: Type) -> Value {
         let pointee = self.module.types.pointee(self.type_of(base)).unwrap_or(scalar);
         let ty = self.module.types.pointer_to(scalar);
         if self.module.types.innermost(pointee) != scalar {
