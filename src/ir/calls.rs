@@ -2,8 +2,8 @@
 //! another defines, and on a real machine small differences do no harm.
 
 use super::{
-    Builder, Callee, CastOp, FuncId, Function, Inst, InstId, InstKind, Module, Param, Signature,
-    Type, Value,
+    Builder, Callee, CastOp, FuncId, Function, Inst, InstId, InstKind, Module, Name, Param,
+    Signature, Type, Value,
 };
 use crate::runtime::{CType, LibraryFunction};
 use crate::support::id::EntityRef;
@@ -65,6 +65,12 @@ impl Module {
                 }
             }
         });
+    }
+}
+
+impl Param {
+    pub fn new(ty: Type) -> Param {
+        Param { ty, name: Name::Unnamed, extension: None }
     }
 }
 

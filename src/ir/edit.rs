@@ -1,11 +1,47 @@
 //! The small questions and changes that passes are made of.
 
-use super::{BinaryOp, Block, BlockId, CastOp, Function, InstId, InstKind, Predicate, Type, Value};
+use super::{
+    BinaryOp, Block, BlockId, CastOp, FuncId, Function, InstId, InstKind, Module, Name, Predicate,
+    Signature, Type, Value,
+};
 use crate::analysis::cfg::Cfg;
 use crate::support::id::{PrimaryMap, SecondaryMap, define_id, table_for};
 use crate::support::source::Span;
 
+impl Module {
+    /// The ids of the definitions, for a pass that changes the module.
+    pub fn definition_ids(&self) -> Vec<FuncId> {
+        self.functions.keys().filter(|&id| !self.functions[id].is_declaration()).collect()
+    }
+
+    /// Takes a function out, so that it can change together with the module. Its address keeps its type.
+    pub fn take_function(&mut self, id: FuncId) -> Function {
+        let stand_in =
+            Function { pointer_ty: self.functions[id].pointer_ty, ..Function::default() };
+        std::mem::replace(&mut self.functions[id], stand_in)
+    }
+}
+
 impl Function {
+    pub fn text_name(&mut self, text: &str) -> Name {
+        self.texts.push(text.to_owned());
+        Name::Text(self.texts.len() as u32 - 1)
+    }
+
+    pub fn has_call_in(&self, block: BlockId) -> bool {
+        self.insts_of(block).any(|(_, inst)| inst.kind.is_call())
+    }
+
+    /// Those that it calls by name.
+    pub fn callees(&self) -> Vec<FuncId> {
+        self.all_insts().filter_map(|(_, inst)| inst.kind.callee()).collect()
+    }
+
+    pub fn signature(&self) -> Signature {
+        let params = self.params.iter().map(|param| param.ty).collect();
+        Signature { result: self.result, params, is_variadic: self.is_variadic }
+    }
+
     /// The instruction that gives `value`.
     pub fn definition(&self, value: Value) -> Option<&InstKind> {
         Some(&self.insts[value.inst()?].kind)
@@ -161,6 +197,31 @@ impl Function {
 
     pub fn remove_insts(&mut self, is_removed: impl Fn(InstId) -> bool) {
         self.blocks.values_mut().for_each(|block| block.insts.retain(|&id| !is_removed(id)));
+    }
+
+    /// Renumbers the blocks to follow `layout`. Those that it leaves out, which must be
+    /// unreachable, are deleted.
+    pub fn set_layout(&mut self, layout: &[BlockId]) {
+        let mut old_blocks =
+            std::mem::replace(&mut self.blocks, PrimaryMap::with_capacity(layout.len()));
+        let mut new_ids: SecondaryMap<BlockId, Option<BlockId>> = table_for(&old_blocks);
+        for &old in layout {
+            new_ids[old] = Some(self.blocks.push(std::mem::take(&mut old_blocks[old])));
+        }
+        let renumber = |block: &mut BlockId| new_ids[*block].map(|new| *block = new).is_some();
+        for block in self.blocks.values() {
+            for &id in &block.insts {
+                let InstKind::Phi(incoming) = &mut self.insts[id].kind else { break };
+                incoming.retain_mut(|(_, from)| renumber(from));
+            }
+            match block.insts.last().map(|&id| &mut self.insts[id].kind) {
+                Some(InstKind::Jump(target)) => _ = renumber(target),
+                Some(InstKind::Branch { if_true, if_false, .. }) => {
+                    _ = [if_true, if_false].map(renumber)
+                }
+                _ => {}
+            }
+        }
     }
 
     /// Tidies up after edges have gone: folds the branches that have only one way to go, and drops

@@ -1,4 +1,5 @@
-//! Instructions.
+//! The instructions. Those up to `Return` are all that lowering writes for SysY, and Mem2Reg adds
+//! `Phi`. A pass visits the operands of any of them with [`InstKind::for_each_operand`].
 
 use smallvec::{SmallVec, smallvec};
 
@@ -25,13 +26,13 @@ pub(crate) struct Inst {
     /// The type of the result; `void` if there is none.
     pub ty: Type,
     pub name: Name,
-    /// For an `alloca`, the variable's name in its declaration.
+    /// The source text that it comes from. For an `alloca`, that is the variable's name.
     pub span: Span,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum InstKind {
-    /// Reserves stack for a value of this type.
+    /// Reserves stack for a value of this type, and gives its address. Only the entry block has these.
     Alloca(Type, Option<Align>),
     Load {
         address: Value,
@@ -53,23 +54,41 @@ pub(crate) enum InstKind {
         rhs: Value,
     },
     FNeg(Value),
+    /// `icmp` or `fcmp`, which gives an `i1`.
     Compare {
         predicate: Predicate,
         lhs: Value,
         rhs: Value,
     },
+    /// Converts to the instruction's type.
     Cast {
         op: CastOp,
         value: Value,
     },
+    Call {
+        callee: Callee,
+        args: Vec<Value>,
+    },
+    /// `br label %target`. This and the next three are the *terminators*.
+    Jump(BlockId),
+    Branch {
+        condition: Value,
+        if_true: BlockId,
+        if_false: BlockId,
+    },
+    Return(Option<Value>),
+    /// Stops the program with a fault.
+    Unreachable,
+    /// Has an entry for each predecessor of its block, and gives the value of the one that control
+    /// has come from. All phis of a block choose at the same moment.
+    Phi(Vec<(Value, BlockId)>),
+
+    // The remaining instructions come from the optimiser. Most are for the vectors of -O3.
+    /// `condition ? if_true : if_false`, without a branch.
     Select {
         condition: Value,
         if_true: Value,
         if_false: Value,
-    },
-    Call {
-        callee: Callee,
-        args: Vec<Value>,
     },
     /// Its operand, with some fixed value wherever that is undefined.
     Freeze(Value),
@@ -104,16 +123,6 @@ pub(crate) enum InstKind {
         op: ReduceOp,
         vector: Value,
     },
-    Phi(Vec<(Value, BlockId)>),
-    Jump(BlockId),
-    Branch {
-        condition: Value,
-        if_true: BlockId,
-        if_false: BlockId,
-    },
-    Return(Option<Value>),
-    /// Stops the program with a fault.
-    Unreachable,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -141,191 +150,47 @@ macro_rules! keywords {
 }
 
 keywords! {
+    /// An integer has no sign of its own. An operation takes it as signed (`s`) or unsigned (`u`).
     BinaryOp {
-        Add = "add",
-        Sub = "sub",
-        Mul = "mul",
-        SDiv = "sdiv",
-        SRem = "srem",
-        UDiv = "udiv",
-        URem = "urem",
-        And = "and",
-        Or = "or",
-        Xor = "xor",
-        Shl = "shl",
-        LShr = "lshr",
-        AShr = "ashr",
-        FAdd = "fadd",
-        FSub = "fsub",
-        FMul = "fmul",
-        FDiv = "fdiv",
+        Add = "add", Sub = "sub", Mul = "mul",
+        SDiv = "sdiv", SRem = "srem", UDiv = "udiv", URem = "urem",
+        And = "and", Or = "or", Xor = "xor",
+        Shl = "shl", LShr = "lshr", AShr = "ashr",
+        FAdd = "fadd", FSub = "fsub", FMul = "fmul", FDiv = "fdiv",
     }
 }
 
 keywords! {
     /// An *ordered* float comparison is false if an operand is NaN; an *unordered* one is true.
     Predicate {
-        Eq = "icmp eq",
-        Ne = "icmp ne",
-        Slt = "icmp slt",
-        Sle = "icmp sle",
-        Sgt = "icmp sgt",
-        Sge = "icmp sge",
-        Ult = "icmp ult",
-        Ule = "icmp ule",
-        Ugt = "icmp ugt",
-        Uge = "icmp uge",
-        Oeq = "fcmp oeq",
-        Une = "fcmp une",
-        Olt = "fcmp olt",
-        Ole = "fcmp ole",
-        Ogt = "fcmp ogt",
-        Oge = "fcmp oge",
-        One = "fcmp one",
-        Ord = "fcmp ord",
-        Ueq = "fcmp ueq",
-        FUlt = "fcmp ult",
-        FUle = "fcmp ule",
-        FUgt = "fcmp ugt",
-        FUge = "fcmp uge",
+        Eq = "icmp eq", Ne = "icmp ne",
+        Slt = "icmp slt", Sle = "icmp sle", Sgt = "icmp sgt", Sge = "icmp sge",
+        Ult = "icmp ult", Ule = "icmp ule", Ugt = "icmp ugt", Uge = "icmp uge",
+        Oeq = "fcmp oeq", Une = "fcmp une",
+        Olt = "fcmp olt", Ole = "fcmp ole", Ogt = "fcmp ogt", Oge = "fcmp oge",
+        One = "fcmp one", Ord = "fcmp ord", Ueq = "fcmp ueq",
+        FUlt = "fcmp ult", FUle = "fcmp ule", FUgt = "fcmp ugt", FUge = "fcmp uge",
         Uno = "fcmp uno",
     }
 }
 
 keywords! {
+    /// `zext` widens an integer with zeros, and `sext` with its sign. `bitcast` changes only the type.
     CastOp {
-        ZExt = "zext",
-        SExt = "sext",
-        Trunc = "trunc",
-        SIToFP = "sitofp",
-        UIToFP = "uitofp",
-        FPToSI = "fptosi",
-        FPToUI = "fptoui",
-        FPExt = "fpext",
-        FPTrunc = "fptrunc",
-        PtrToInt = "ptrtoint",
-        IntToPtr = "inttoptr",
-        BitCast = "bitcast",
+        ZExt = "zext", SExt = "sext", Trunc = "trunc",
+        SIToFP = "sitofp", UIToFP = "uitofp", FPToSI = "fptosi", FPToUI = "fptoui",
+        FPExt = "fpext", FPTrunc = "fptrunc",
+        PtrToInt = "ptrtoint", IntToPtr = "inttoptr", BitCast = "bitcast",
     }
 }
 
 keywords! {
     ReduceOp {
-        Add = "add",
-        Mul = "mul",
-        And = "and",
-        Or = "or",
-        Xor = "xor",
-        SMin = "smin",
-        SMax = "smax",
+        Add = "add", Mul = "mul", And = "and", Or = "or", Xor = "xor", SMin = "smin", SMax = "smax",
     }
-}
-
-impl BinaryOp {
-    pub fn is_float(self) -> bool {
-        matches!(self, BinaryOp::FAdd | BinaryOp::FSub | BinaryOp::FMul | BinaryOp::FDiv)
-    }
-
-    pub fn is_division(self) -> bool {
-        matches!(self, BinaryOp::SDiv | BinaryOp::SRem | BinaryOp::UDiv | BinaryOp::URem)
-    }
-
-    /// These are commutative too.
-    pub fn is_associative(self) -> bool {
-        self.is_bitwise() || matches!(self, BinaryOp::Add | BinaryOp::Mul)
-    }
-
-    pub fn is_bitwise(self) -> bool {
-        matches!(self, BinaryOp::And | BinaryOp::Or | BinaryOp::Xor)
-    }
-}
-
-/// The body of both operand visitors; `$iter` is `iter` or `iter_mut`.
-macro_rules! visit_operands {
-    ($kind:expr, $iter:ident, $visit:expr) => {
-        match $kind {
-            InstKind::Alloca(..)
-            | InstKind::Jump(_)
-            | InstKind::Return(None)
-            | InstKind::Unreachable => {}
-            InstKind::Load { address: only }
-            | InstKind::FNeg(only)
-            | InstKind::Freeze(only)
-            | InstKind::TrailingZeros(only)
-            | InstKind::Broadcast(only)
-            | InstKind::Reduce { vector: only, .. }
-            | InstKind::Cast { value: only, .. }
-            | InstKind::Branch { condition: only, .. }
-            | InstKind::Return(Some(only)) => $visit(only),
-            InstKind::Store { value: first, address: second }
-            | InstKind::ExtractElement { vector: first, index: second }
-            | InstKind::Binary { lhs: first, rhs: second, .. }
-            | InstKind::Compare { lhs: first, rhs: second, .. } => {
-                $visit(first);
-                $visit(second);
-            }
-            InstKind::Select { condition: first, if_true: second, if_false: third }
-            | InstKind::InsertElement { vector: first, element: second, index: third }
-            | InstKind::Gather { addresses: first, mask: second, otherwise: third }
-            | InstKind::Scatter { values: first, addresses: second, mask: third } => {
-                $visit(first);
-                $visit(second);
-                $visit(third);
-            }
-            InstKind::Gep { base, indices, .. } => {
-                $visit(base);
-                indices.$iter().for_each($visit);
-            }
-            InstKind::Call { callee, args } => {
-                args.$iter().for_each(|arg| $visit(arg));
-                if let Callee::Indirect(pointer) = callee {
-                    $visit(pointer);
-                }
-            }
-            InstKind::Phi(incoming) => incoming.$iter().for_each(|(value, _)| $visit(value)),
-        }
-    };
 }
 
 impl InstKind {
-    pub fn for_each_operand(&self, mut visit: impl FnMut(Value)) {
-        let mut visit = |value: &Value| visit(*value);
-        visit_operands!(self, iter, visit);
-    }
-
-    pub fn for_each_operand_mut(&mut self, mut visit: impl FnMut(&mut Value)) {
-        visit_operands!(self, iter_mut, visit);
-    }
-
-    /// The word that the instruction is printed with.
-    pub fn opcode(&self) -> &'static str {
-        match self {
-            InstKind::Alloca(..) => "alloca",
-            InstKind::Load { .. } => "load",
-            InstKind::Store { .. } => "store",
-            InstKind::Gep { .. } => "getelementptr",
-            InstKind::Binary { op, .. } => op.keyword(),
-            InstKind::FNeg(_) => "fneg",
-            InstKind::Compare { predicate, .. } if predicate.is_float() => "fcmp",
-            InstKind::Compare { .. } => "icmp",
-            InstKind::Cast { op, .. } => op.keyword(),
-            InstKind::Select { .. } => "select",
-            InstKind::Freeze(_) => "freeze",
-            InstKind::InsertElement { .. } => "insertelement",
-            InstKind::ExtractElement { .. } => "extractelement",
-            InstKind::Broadcast(_) => "shufflevector",
-            InstKind::Call { .. }
-            | InstKind::TrailingZeros(_)
-            | InstKind::Gather { .. }
-            | InstKind::Scatter { .. }
-            | InstKind::Reduce { .. } => "call",
-            InstKind::Phi(_) => "phi",
-            InstKind::Jump(_) | InstKind::Branch { .. } => "br",
-            InstKind::Return(_) => "ret",
-            InstKind::Unreachable => "unreachable",
-        }
-    }
-
     pub fn is_terminator(&self) -> bool {
         matches!(
             self,
@@ -336,45 +201,7 @@ impl InstKind {
         )
     }
 
-    /// Whether the instruction matters even if nothing uses its result.
-    pub fn has_effect(&self) -> bool {
-        self.is_terminator()
-            || matches!(
-                self,
-                InstKind::Store { .. } | InstKind::Scatter { .. } | InstKind::Call { .. }
-            )
-    }
-
-    /// The address of a load or a store.
-    pub fn address(&self) -> Option<Value> {
-        match *self {
-            InstKind::Load { address } | InstKind::Store { address, .. } => Some(address),
-            _ => None,
-        }
-    }
-
-    pub fn is_call(&self) -> bool {
-        matches!(self, InstKind::Call { .. })
-    }
-
-    /// The function that a direct call names.
-    pub fn callee(&self) -> Option<FuncId> {
-        match *self {
-            InstKind::Call { callee: Callee::Direct(callee), .. } => Some(callee),
-            _ => None,
-        }
-    }
-
-    /// Visits the targets of a branch, and the predecessors that a phi names.
-    pub fn for_each_block_mut(&mut self, mut visit: impl FnMut(&mut BlockId)) {
-        match self {
-            InstKind::Phi(incoming) => incoming.iter_mut().for_each(|(_, from)| visit(from)),
-            InstKind::Jump(target) => visit(target),
-            InstKind::Branch { if_true, if_false, .. } => _ = [if_true, if_false].map(visit),
-            _ => {}
-        }
-    }
-
+    /// The blocks to which a terminator may go.
     pub fn successors(&self) -> BlockList {
         match *self {
             InstKind::Jump(target) => smallvec![target],

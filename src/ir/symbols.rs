@@ -2,8 +2,10 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Function, Linkage, Module, Value};
+use super::{FuncId, Function, Linkage, MemoryOp, Module, Value};
+use crate::analysis::call_graph::CallGraph;
 use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::runtime::{STREAMS, library_function};
 use crate::support::source::Span;
 
 pub(crate) fn never_defined(name: &str, span: Span) -> Diagnostic {
@@ -12,6 +14,64 @@ pub(crate) fn never_defined(name: &str, span: Span) -> Diagnostic {
 }
 
 impl Module {
+    pub fn main(&self) -> Option<FuncId> {
+        let is_main = |function: &Function| function.name == "main" && !function.is_declaration();
+        self.functions.keys().find(|&id| is_main(&self.functions[id]))
+    }
+
+    pub fn call_graph(&self) -> CallGraph<FuncId> {
+        CallGraph::new(self.functions.values().map(Function::callees))
+    }
+
+    /// Visits the operands of all instructions, and the initial values of all globals.
+    pub fn for_each_value(&self, mut visit: impl FnMut(Value)) {
+        self.globals
+            .values()
+            .flat_map(|global| &global.initial)
+            .for_each(|piece| visit(piece.value));
+        let insts = self.definitions().flat_map(Function::all_insts);
+        insts.for_each(|(_, inst)| inst.kind.for_each_operand(&mut visit));
+    }
+
+    pub fn for_each_value_mut(&mut self, mut visit: impl FnMut(&mut Value)) {
+        self.globals
+            .values_mut()
+            .flat_map(|global| &mut global.initial)
+            .for_each(|piece| visit(&mut piece.value));
+        for function in self.functions.values_mut() {
+            for &id in function.blocks.values().flat_map(|block| &block.insts) {
+                function.insts[id].kind.for_each_operand_mut(&mut visit);
+            }
+        }
+    }
+
+    /// The functions that a pointer may lead to, in order.
+    pub fn address_taken(&self) -> Vec<FuncId> {
+        let mut taken = std::collections::BTreeSet::new();
+        self.for_each_value(|value| {
+            if let Value::Function(id) = value {
+                taken.insert(id);
+            }
+        });
+        taken.into_iter().collect()
+    }
+
+    /// `main`, unless the module needs something that only another file can have. That file could
+    /// use anything here.
+    pub fn main_of_whole_program(&self) -> Option<FuncId> {
+        let is_supplied = |name: &str| {
+            library_function(name).is_some_and(|it| it.only_in.is_none())
+                || MemoryOp::of(name).is_some()
+        };
+        let is_whole =
+            self.functions.values().all(|it| !it.is_declaration() || is_supplied(&it.name))
+                && self
+                    .globals
+                    .values()
+                    .all(|it| it.linkage != Linkage::Imported || STREAMS.contains(&&*it.name));
+        self.main().filter(|_| is_whole)
+    }
+
     /// For a program that is to run, or to get its addresses.
     pub fn check_globals_are_defined(&self) -> Result<()> {
         let mut missing = None;

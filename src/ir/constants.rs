@@ -1,26 +1,6 @@
-//! What an instruction takes: a result, a parameter or a constant.
+//! Constant numbers: how a [`Value`] holds one of each type, and how to get at its bits.
 
-use super::{FuncId, GlobalId, InstId, Type, VectorId};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Value {
-    Inst(InstId),
-    Param(u32),
-    /// The address of a global variable.
-    Global(GlobalId),
-    /// The address of a function.
-    Function(FuncId),
-    Bool(bool),
-    Int(i32),
-    /// An integer that has neither 1 nor 32 bits.
-    OtherInt(Integer),
-    /// Held as bits, so that -0.0 and NaN compare as they print.
-    Float(u32),
-    Double(Bits),
-    Vector(VectorId),
-    Null(Type),
-    Undef(Type),
-}
+use super::{Type, Value};
 
 /// Packed, like [`Bits`], so that a [`Value`] takes three words.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -69,17 +49,6 @@ impl Value {
             Type::DOUBLE => Some(Value::Double(Bits(bits))),
             _ => ty.is_int().then(|| Value::int_of(ty, bits as i64)),
         }
-    }
-
-    pub fn inst(self) -> Option<InstId> {
-        match self {
-            Value::Inst(id) => Some(id),
-            _ => None,
-        }
-    }
-
-    pub fn is_constant(self) -> bool {
-        !matches!(self, Value::Inst(_) | Value::Param(_))
     }
 
     /// An integer constant of any width, taken as signed. So `true` is -1.
