@@ -5,9 +5,9 @@
 //! ends where the slot is dead on every path.
 //!
 //! Each lane has its own copy of a slot, and touches it only while it is on. So liveness is solved
-//! along [the paths of one lane](super::lane_paths), and a slot is live where it is live in any.
+//! along [the paths of one lane](super::lanes::paths), and a slot is live where it is live in any.
 
-use super::lane_paths::{LanePaths, Leg};
+use super::lanes::paths::{LanePaths, Leg};
 use super::live_intervals::{Access, LiveInterval, build_intervals};
 use super::slot_indexes::{SlotIndex, SlotIndexes};
 use crate::analysis::liveness::{Accesses, BackwardScan, Liveness};

@@ -3,8 +3,7 @@
 
 pub(crate) mod accesses;
 pub(crate) mod exec;
-mod lane_bits;
-mod lane_paths;
+mod lanes;
 pub(crate) mod live_intervals;
 pub(crate) mod live_registers;
 pub(crate) mod live_stacks;

@@ -30,17 +30,15 @@ mod conditions;
 mod data_layout;
 mod division;
 mod kernel;
-mod masks;
+mod lanes;
 mod memory;
 mod phis;
 mod plan;
 mod refusals;
-mod regions;
 mod return_address;
 mod save_point;
 mod scalar_unit;
 mod selector;
-mod vectors;
 mod wide;
 
 use self::data_layout::lay_out_data;

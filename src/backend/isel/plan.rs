@@ -1,6 +1,6 @@
 //! What selection works out about a function before it emits anything.
 
-use super::regions::Regions;
+use super::lanes::regions::Regions;
 use super::save_point::SavePoint;
 use super::scalar_unit;
 use crate::analysis::loops::Loops;

@@ -32,9 +32,7 @@ pub(super) mod edges;
 pub(crate) mod input;
 mod limits;
 mod parallel_copy;
-mod preferences;
 mod remat;
-mod shuffle;
 mod spill;
 mod whole_spills;
 

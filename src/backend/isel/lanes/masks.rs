@@ -1,15 +1,15 @@
 //! Selects the instructions that give a mask. A mask is an SGPR with a bit for each lane, so the
 //! scalar unit combines all 32 conditions at once.
 
-use super::conditions::comparison_opcode;
-use super::selector::{Selected, Selector};
+use crate::backend::isel::conditions::comparison_opcode;
+use crate::backend::isel::selector::{Selected, Selector};
 use crate::ir::{BinaryOp, CastOp, InstId, InstKind, Value};
 use crate::mir::ALL_LANES;
 use crate::mir::Opcode::{self, S_AND_B32, S_OR_B32, S_XOR_B32};
 use crate::mir::Operand::{self, Imm};
 
 impl Selector<'_> {
-    pub(super) fn select_mask(&mut self, id: InstId) -> Operand {
+    pub(in crate::backend::isel) fn select_mask(&mut self, id: InstId) -> Operand {
         match self.function.insts[id].kind {
             InstKind::Compare { predicate, lhs, rhs } => {
                 let (lhs, rhs) = (self.operand(lhs), self.operand(rhs));
@@ -48,7 +48,7 @@ impl Selector<'_> {
     }
 
     /// `value` as an SGPR or a constant. A scalar condition counts for every lane.
-    pub(super) fn mask(&mut self, value: Value) -> Operand {
+    pub(in crate::backend::isel) fn mask(&mut self, value: Value) -> Operand {
         let value = self.uniform(value);
         match self.lookup(value) {
             Selected::Mask(mask) => mask,

@@ -1,6 +1,6 @@
 //! Moves values between physical registers.
 
-use super::parallel_copy::{Step, rotate_through, sequentialize};
+use crate::backend::regalloc::parallel_copy::{Step, rotate_through, sequentialize};
 use crate::mir::{Bank, Inst, Opcode, Operand, Reg, RegClass, RegFlags, RegSet};
 use crate::support::source::Span;
 

@@ -1,7 +1,7 @@
 //! Selects the instructions in which lanes differ or meet. Arithmetic on vectors needs nothing
 //! here: it is that on scalars, with more lanes on.
 
-use super::selector::{Selected, Selector};
+use crate::backend::isel::selector::{Selected, Selector};
 use crate::ir::{ReduceOp, Value, VectorId};
 use crate::mir::Opcode::*;
 use crate::mir::Operand::{self, Imm};
@@ -13,7 +13,7 @@ impl Selector<'_> {
         self.out.compute(V_MBCNT_LO_U32_B32_e64, &[Imm(ALL_LANES), Imm(0)])
     }
 
-    pub(super) fn vector_constant(&mut self, id: VectorId) -> Operand {
+    pub(in crate::backend::isel) fn vector_constant(&mut self, id: VectorId) -> Operand {
         let lanes = &self.program.module.vectors[id].lanes;
         if let [Value::Int(first), Value::Int(second), ..] = lanes[..] {
             let step = second.wrapping_sub(first);
@@ -33,7 +33,12 @@ impl Selector<'_> {
         result
     }
 
-    pub(super) fn insert(&mut self, vector: Value, element: Value, index: Value) -> Operand {
+    pub(in crate::backend::isel) fn insert(
+        &mut self,
+        vector: Value,
+        element: Value,
+        index: Value,
+    ) -> Operand {
         let element = self.operand(element);
         if let Value::Undef(_) = vector {
             return element;
@@ -46,7 +51,7 @@ impl Selector<'_> {
         self.out.select(lane, element, vector)
     }
 
-    pub(super) fn extract(&mut self, vector: Value, index: Value) -> Operand {
+    pub(in crate::backend::isel) fn extract(&mut self, vector: Value, index: Value) -> Operand {
         let index = match self.first_lane(index) {
             // Any other index gives an undefined result.
             Imm(index) => Imm(index & 31),
@@ -64,7 +69,7 @@ impl Selector<'_> {
 
     /// A butterfly: in each step, every lane combines its value with that of the lane whose number
     /// differs in one bit. DPP does so within a row of 16. All lanes end up with the result.
-    pub(super) fn reduce(&mut self, op: ReduceOp, vector: Value) -> Operand {
+    pub(in crate::backend::isel) fn reduce(&mut self, op: ReduceOp, vector: Value) -> Operand {
         let opcode = match op {
             ReduceOp::Add => V_ADD_U32_e32,
             ReduceOp::Mul => V_MUL_LO_U32_e64,

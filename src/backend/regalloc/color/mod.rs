@@ -9,11 +9,14 @@
 //! A value of two words needs an even register and the next. If the free registers are all odd ones
 //! out, a value of one word moves from beside one of them into another.
 
+mod preferences;
+mod shuffle;
+
 use smallvec::SmallVec;
 
+use self::preferences::Preferences;
+use self::shuffle::{copy, shuffle, split_copy};
 use super::Limits;
-use super::preferences::Preferences;
-use super::shuffle::{copy, shuffle, split_copy};
 use crate::analysis::cfg::Cfg;
 use crate::backend::analysis::live_registers::LiveRegisters;
 use crate::backend::events::{Choice, Coloring, EdgeCopies, Motive};

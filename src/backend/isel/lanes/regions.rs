@@ -26,7 +26,7 @@ use crate::mir::{self, ALL_LANES, FIRST_LANE, Inst, Operand};
 use crate::support::id::SecondaryMap;
 
 #[derive(Default)]
-pub(super) struct Regions {
+pub(in crate::backend::isel) struct Regions {
     /// For each wide block, one that stands for its region.
     regions: SecondaryMap<BlockId, Option<BlockId>>,
     /// The wide blocks of call-free loops. Their predecessors are all wide.

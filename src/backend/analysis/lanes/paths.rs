@@ -22,7 +22,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::lane_bits::{Bit, EXEC, Effect, LANE_0, LaneBits, Scalars, VCC, scalars};
+use super::bits::{Bit, EXEC, Effect, LANE_0, LaneBits, Scalars, VCC, scalars};
 use crate::analysis::cfg::{BlockList, Cfg};
 use crate::mir::{BlockId, Function, Inst, Opcode, Operand, RegFlags, known};
 use crate::support::id::{EntityRef, PrimaryMap, SecondaryMap};
@@ -31,16 +31,16 @@ use crate::support::id::{EntityRef, PrimaryMap, SecondaryMap};
 const MAX_STATES: usize = 256;
 
 /// The graph is a [`Cfg`], so its nodes have the ids of blocks.
-pub(super) type LegId = BlockId;
+pub(in crate::backend::analysis) type LegId = BlockId;
 
 /// A part of a block that a lane goes through, either on or off.
-pub(super) struct Leg {
+pub(in crate::backend::analysis) struct Leg {
     pub block: BlockId,
     pub insts: Range<usize>,
     pub is_on: bool,
 }
 
-pub(super) struct LanePaths {
+pub(in crate::backend::analysis) struct LanePaths {
     pub legs: PrimaryMap<LegId, Leg>,
     pub cfg: Cfg,
     /// How many legs at the start stand for the caller, and not for any code.

@@ -1,0 +1,4 @@
+//! Follows a single lane through code that turns lanes on and off.
+
+mod bits;
+pub(super) mod paths;
