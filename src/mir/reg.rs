@@ -21,6 +21,7 @@ pub(crate) struct RegClass {
 
 impl RegClass {
     pub const VGPR: RegClass = RegClass::vgprs(1);
+    pub const VGPR_PAIR: RegClass = RegClass::vgprs(2);
     pub const SGPR: RegClass = RegClass { bank: Bank::Scalar, width: 1 };
     pub const SGPR_PAIR: RegClass = RegClass { bank: Bank::Scalar, width: 2 };
 

@@ -5,8 +5,8 @@
 //! as possible goes into the constant, so that `a[i]`, `a[i + 1]` and `b[i]` share one register.
 //! The rest is added in the order in which it changes, so that the first part can leave the loop.
 
+use super::Selector;
 use super::data_layout::MARGIN;
-use super::selector::{Selected, Selector};
 use crate::ir::{InstId, InstKind, Value};
 use crate::ir_analysis::linear::Linear;
 use crate::mir::Operand::{self, Imm};
@@ -29,7 +29,7 @@ impl Selector<'_> {
     fn parts(&mut self, pointer: Value) -> Parts {
         let level = |value: Value| value.inst().map_or(0, |id| self.plan.levels[id]);
         let mut sum = Linear::splitting(
-            &self.program.module.types,
+            &self.module.types,
             self.function,
             pointer,
             |a, b| level(a) != level(b),
@@ -37,23 +37,19 @@ impl Selector<'_> {
         );
         sum.terms.sort_by_key(|&(value, _)| (level(value), self.lane_type(value).is_some()));
         let (base, start) = match (sum.root, self.function.definition(sum.root)) {
-            (Value::Global(id), _) => (None, self.program.data.globals[id].address.into()),
-            (Value::Inst(id), Some(InstKind::Alloca(..))) => (
-                Some(Reg::ARRAY_POINTER.into()),
-                self.program.arrays.offsets[&(self.id, id)] as i64,
-            ),
+            (Value::Global(id), _) => (None, self.data.globals[id].address.into()),
+            (Value::Inst(id), Some(InstKind::Alloca(..))) => {
+                (Some(Reg::ARRAY_POINTER.into()), self.arrays.offsets[&(self.id, id)] as i64)
+            }
             (root, _) => (Some(self.operand(root)), 0),
         };
         Parts { base, offset: start + i64::from(sum.offset), start, sum }
     }
 
     /// Leaves `getelementptr` to its users, unless it ends a chain that is too long to take apart.
-    pub(super) fn gep(&mut self, id: InstId) -> Selected {
-        let root = Linear::of(&self.program.module.types, self.function, Value::Inst(id)).root;
-        match self.function.pointer_base(root) {
-            Some(_) => Selected::Operand(self.address_value(Value::Inst(id))),
-            None => Selected::Address,
-        }
+    pub(super) fn address(&mut self, id: InstId) -> Option<Operand> {
+        let root = Linear::of(&self.module.types, self.function, Value::Inst(id)).root;
+        self.function.pointer_base(root).map(|_| self.address_value(Value::Inst(id)))
     }
 
     /// The address as one constant or VGPR.
@@ -108,7 +104,7 @@ impl Selector<'_> {
                     [index, Imm(stride.trailing_zeros() as i32), total],
                 ),
                 _ => {
-                    self.out.on_scalar_unit = index.reg().is_some() && !self.out.is_vgpr(index);
+                    self.out.on_scalar_unit = self.out.is_sgpr(index);
                     let scaled = self.out.multiply(index, Imm(stride));
                     self.out.on_scalar_unit = false;
                     self.out.add(total, scaled)

@@ -83,6 +83,21 @@ impl Builder {
         self.function.classes.is_vgpr(operand)
     }
 
+    pub fn is_sgpr(&self, operand: Operand) -> bool {
+        operand.reg().is_some() && !self.is_vgpr(operand)
+    }
+
+    /// Sets a physical VGPR.
+    pub fn move_into(&mut self, reg: Reg, value: Operand) {
+        let opcode = if self.is_vgpr(value) { Opcode::COPY } else { Opcode::V_MOV_B32_e32 };
+        self.emit(opcode, &[reg.into(), value]);
+    }
+
+    /// Puts `operand` in a VGPR if `other` is one, and else in an SGPR.
+    pub fn in_bank_of(&mut self, other: Operand, operand: Operand) -> Operand {
+        if self.is_vgpr(other) { self.vgpr(operand) } else { self.sgpr(operand) }
+    }
+
     /// Puts `operand` in a VGPR, unless it is in one.
     pub fn vgpr(&mut self, operand: Operand) -> Operand {
         if self.is_vgpr(operand) {

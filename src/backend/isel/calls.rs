@@ -1,29 +1,152 @@
-//! The calling conventions: both sides of toyc's own, and the caller's side of LLVM's C
-//! convention, which the runtime library uses.
+//! Selects calls and returns. Caller and callee must agree on where the arguments and the result are.
+//! That agreement is the *calling convention*.
 //!
-//! Both pass arguments from v0 up and the result likewise, word by word. They differ in pointers, which are 32-bit
-//! offsets within the program and 64-bit addresses for the library, and in what a call preserves.
+//! ```text
+//! define i32 @fib(i32 %n)                 %1 = COPY $vgpr0
+//!   ...                                   ...
+//!   %a = call i32 @fib(i32 %m)            $vgpr0 = COPY %4
+//!                                   =>    $sgpr30_sgpr31 = S_CALL_B64 fib
+//!                                         %5 = COPY $vgpr0
+//!   ...                                   ...
+//!   ret i32 %sum                          $vgpr0 = COPY %0
+//!                                         SI_RETURN
+//! ```
+//!
+//! Arguments go in v0, v1 and so on, and the result comes back in v0. As in LLVM, a physical register
+//! is named only in a `COPY` next to the call, so all other code has virtual ones. The allocator
+//! tries to give both sides of a copy the same register, and then drops the copy.
+//!
+//! The call instruction puts the return address in the pair of SGPRs s30 and s31. A function that
+//! makes calls itself would so lose its own. [`return_address`](super::return_address) therefore
+//! stores the two halves in stack slots, `%stack.0` and `%stack.1` in `fib`, and loads them again
+//! before the return.
+//!
+//! The runtime library follows LLVM's C convention (the "User Guide for AMDGPU Backend"), which is the
+//! same for integers and floats. [`library_calls`](super::library_calls) has what differs: pointers,
+//! and the arguments for `...`.
 
-use super::selector::{Selected, Selector};
-use crate::ir::{FuncId, InstKind, Type, Value};
+use super::Selector;
+use crate::ir::{FuncId, InstId, Type, Value};
 use crate::mir::Operand::{self, Imm};
-use crate::mir::{
-    FIRST_LANE, FrameRole, Function, Inst, Label, Opcode, Place, Reg, RegClass, RegFlags, RegMask,
-};
+use crate::mir::{FrameRole, Function, Inst, Label, Opcode, Place, Reg, RegFlags, RegMask};
 use crate::support::source::Span;
 
-/// The C library calls this for the machine's address of what a pointer leads to.
-const ADDRESS_OF: &str = "__toyc_address";
+impl Selector<'_> {
+    /// Further arguments go on the stack. Half of the registers stay free for computing them.
+    fn argument_registers(&self) -> usize {
+        (self.max_vgprs / 2).min(32)
+    }
 
-/// Further arguments go on the stack. Half of the registers stay free for computing them.
-fn register_argument_count(max_vgprs: usize) -> usize {
-    (max_vgprs / 2).min(32)
+    /// Copies each parameter from where the caller has put it into a virtual register.
+    pub(super) fn enter_function(&mut self) {
+        self.out.span = self.function.span;
+        let params = &self.function.params;
+        let count = params.iter().map(|param| word_count(param.ty)).sum();
+        let words: Vec<Operand> = (0..count).map(|index| self.receive_argument(index)).collect();
+        let mut rest = &words[..];
+        for (index, param) in (0..).zip(params) {
+            let own = rest.split_off(..word_count(param.ty)).expect("each has its words");
+            let operand = self.joined(Value::Param(index), own);
+            self.params.push(operand);
+        }
+    }
+
+    fn receive_argument(&mut self, index: usize) -> Operand {
+        let Some(position) = index.checked_sub(self.argument_registers()) else {
+            return self.out.compute(Opcode::COPY, &[Reg::Vgpr(index as u8).into()]);
+        };
+        let slot = self.out.function.new_slot(FrameRole::Argument);
+        self.out.function.frame[slot].offset = Some(4 * position as u32);
+        self.load_slot(slot)
+    }
+
+    pub(super) fn leave_function(&mut self, value: Option<Value>) {
+        let words = self.words_of_all(value.as_slice());
+        self.return_to_one_lane();
+        // The return names what the caller will read, so that no pass takes it for dead.
+        let mut uses = Vec::from_iter(self.restore_return_address());
+        for (reg, word) in (0..).map(Reg::Vgpr).zip(words) {
+            self.out.move_into(reg, word);
+            uses.push(Operand::Reg(reg, RegFlags::IMPLICIT));
+        }
+        self.out.emit(Opcode::SI_RETURN, &uses);
+    }
+
+    /// Selects the call `id`, and returns the operand that has its result.
+    pub(super) fn call(&mut self, id: InstId, args: &[Value]) -> Option<Operand> {
+        let callee = self.function.insts[id].kind.callee().expect("calls are direct");
+        let target = &self.module.functions[callee];
+        let words = if target.is_declaration() || target.is_variadic {
+            self.call_library(callee, args)
+        } else {
+            let words = self.words_of_all(args);
+            let argument_count = self.pass_arguments(&words, false);
+            self.make_call(callee, None, argument_count)
+        };
+        self.joined(Value::Inst(id), &words)
+    }
+
+    /// Puts the arguments in their places, and returns how many registers they take.
+    pub(super) fn pass_arguments(&mut self, words: &[Operand], is_library: bool) -> usize {
+        let room = if is_library { words.len() } else { self.argument_registers() };
+        let (in_registers, on_stack) = words.split_at(room.min(words.len()));
+        for (offset, &word) in (0..).step_by(4).zip(on_stack) {
+            let word = self.spread(word);
+            let operands = [self.out.vgpr(word), Reg::STACK_POINTER.into(), Imm(offset as i32)];
+            let store = Inst::new(Opcode::SCRATCH_STORE_DWORD_SADDR, &operands, self.out.span);
+            self.out.push(store.accessing(Place::OutgoingArgument(offset)));
+        }
+        for (number, &word) in (0..).zip(in_registers) {
+            self.out.move_into(Reg::Vgpr(number), word);
+        }
+        in_registers.len()
+    }
+
+    /// Emits the call itself, and copies each word of the result into a virtual register.
+    pub(super) fn make_call(
+        &mut self,
+        callee: FuncId,
+        address: Option<Reg>,
+        argument_count: usize,
+    ) -> Vec<Operand> {
+        let result_words = word_count(self.module.functions[callee].result) as u8;
+        let (call, span) = (Call { callee, address, argument_count, result_words }, self.out.span);
+        let mut insts = call.insts(&mut self.out.function, span);
+
+        // Local arrays have a stack of their own. The callee's go above this function's.
+        let own_arrays = self.arrays.sizes[self.id] as i32;
+        if own_arrays != 0 && self.arrays.is_user[callee] {
+            insts.insert(0, Inst::advance(Reg::ARRAY_POINTER, own_arrays, span));
+            insts.push(Inst::advance(Reg::ARRAY_POINTER, own_arrays.wrapping_neg(), span));
+        }
+        insts.into_iter().for_each(|inst| self.out.push(inst));
+        let copy = |number| self.out.compute(Opcode::COPY, &[Reg::Vgpr(number).into()]);
+        let words: Vec<Operand> = (0..result_words).map(copy).collect();
+        // On one lane, `spread` gives its operand back.
+        words.into_iter().map(|word| self.spread(word)).collect()
+    }
+
+    /// One operand for each value, or two for a `long` or a `double`. `joined` does the opposite.
+    pub(super) fn words_of_all(&mut self, values: &[Value]) -> Vec<Operand> {
+        let mut words = Vec::new();
+        for &value in values {
+            match self.type_of(value).has_two_words() {
+                false => words.push(self.scalar(value)),
+                true => words.extend(self.words(value)),
+            }
+        }
+        words
+    }
+}
+
+fn word_count(ty: Type) -> usize {
+    usize::from(ty != Type::VOID) + usize::from(ty.has_two_words())
 }
 
 pub(super) struct Call {
     pub callee: FuncId,
     /// For a library function, the pair of SGPRs that is to hold its address. The linker may put it
-    /// anywhere, and `s_call_b64` reaches only 128 KiB.
+    /// anywhere, and `S_CALL_B64` reaches only 128 KiB.
     pub address: Option<Reg>,
     /// How many registers hold arguments.
     pub argument_count: usize,
@@ -31,7 +154,8 @@ pub(super) struct Call {
 }
 
 impl Call {
-    /// The instructions that make the call, once the arguments are in place.
+    /// The call names the registers of its arguments and its result as implicit operands, so that
+    /// liveness sees them. Its *register mask* lists the registers that it leaves alone.
     pub fn insts(self, caller: &mut Function, span: Span) -> Vec<Inst> {
         let Call { callee, address, argument_count, result_words } = self;
         let mut insts = Vec::new();
@@ -41,184 +165,16 @@ impl Call {
             operands.push(address.into());
             (Opcode::SI_CALL, RegMask::CSR_AMDGPU)
         } else {
-            // What the callee preserves is known only once it has its registers.
+            // The allocator fills in this mask, once the callee has its registers.
             (Opcode::S_CALL_B64, RegMask::default())
         };
+        let mask = caller.masks.push(preserved);
+        operands.extend([Operand::Function(callee), Operand::RegMask(mask)]);
+        let implicit = |number, flags| Operand::Reg(Reg::Vgpr(number), flags | RegFlags::IMPLICIT);
         operands
-            .extend([Operand::Function(callee), Operand::RegMask(caller.masks.push(preserved))]);
-        let arguments = (0..argument_count as u8).map(Reg::Vgpr);
-        operands.extend(arguments.map(|reg| Operand::Reg(reg, RegFlags::IMPLICIT)));
-        operands.extend(
-            (0..result_words)
-                .map(|number| Operand::Reg(Reg::Vgpr(number), RegFlags::IMPLICIT | RegFlags::DEF)),
-        );
+            .extend((0..argument_count as u8).map(|number| implicit(number, RegFlags::empty())));
+        operands.extend((0..result_words).map(|number| implicit(number, RegFlags::DEF)));
         insts.push(Inst::new(opcode, &operands, span));
         insts
-    }
-}
-
-impl Selector<'_> {
-    pub(super) fn enter_function(&mut self) {
-        self.out.span = self.function.span;
-        let in_registers = register_argument_count(self.program.max_vgprs);
-        let counts =
-            self.function.params.iter().map(|param| 1 + usize::from(param.ty.has_two_words()));
-        let receive = |index: usize| match index.checked_sub(in_registers) {
-            None => self.out.compute(Opcode::COPY, &[Reg::Vgpr(index as u8).into()]),
-            Some(position) => {
-                let slot = self.out.function.new_slot(FrameRole::Argument);
-                self.out.function.frame[slot].offset = Some(4 * position as u32);
-                self.load_slot(slot)
-            }
-        };
-        let words: Vec<Operand> = (0..counts.clone().sum()).map(receive).collect();
-        let mut rest = &words[..];
-        for (param, count) in self.function.params.iter().zip(counts) {
-            let value =
-                self.received(param.ty, rest.split_off(..count).expect("each has its words"));
-            self.params.push(value);
-        }
-    }
-
-    pub(super) fn leave_function(&mut self, value: Option<Value>) {
-        let words = self.words_of_all(value.as_slice(), false);
-        if self.is_wide() {
-            self.out.push(Inst::set_exec(Imm(FIRST_LANE), self.out.span));
-        }
-        let mut uses = Vec::from_iter(self.restore_return_address());
-        for (reg, word) in (0..).map(Reg::Vgpr).zip(words) {
-            self.move_into(reg, word);
-            uses.push(Operand::Reg(reg, RegFlags::IMPLICIT));
-        }
-        self.out.emit(Opcode::SI_RETURN, &uses);
-    }
-
-    pub(super) fn call(&mut self, callee: FuncId, args: &[Value]) -> Option<Selected> {
-        let target = &self.program.module.functions[callee];
-        if target.name == ADDRESS_OF {
-            return Some(Selected::Words(self.for_library(args[0])));
-        }
-        let (is_library, (fixed, further)) =
-            (target.is_declaration(), args.split_at(target.params.len()));
-        if target.is_variadic {
-            self.pass_in_memory(further);
-        }
-        let words = self.words_of_all(fixed, is_library);
-        let mut argument_count = self.pass_arguments(&words, is_library);
-        if target.is_variadic {
-            // Straight into its place, since `snprintf` leaves no other register free.
-            let [low, high] = [0, 1].map(|word| Reg::Vgpr(argument_count as u8 + word).into());
-            self.full_address_into([low, high], Imm(self.program.arrays.variadic_area as i32));
-            argument_count += 2;
-        }
-        // In a virtual register, the address can be computed once for a whole loop.
-        let address = is_library.then(|| {
-            match self.program.uses_sgprs && self.plan.loops.depth(self.out.block) > 0 {
-                true => Reg::Virtual(self.out.function.new_virt_reg_of(RegClass::SGPR_PAIR)),
-                false => Reg::JUMP_TARGET,
-            }
-        });
-        let result_words =
-            u8::from(target.result != Type::VOID) + u8::from(target.result.has_two_words());
-        let call = Call { callee, address, argument_count, result_words };
-        let span = self.out.span;
-        let mut insts = call.insts(&mut self.out.function, span);
-
-        // The callee's arrays go above this function's.
-        let own_arrays = self.program.arrays.sizes[self.id] as i32;
-        if own_arrays != 0 && self.program.arrays.is_user[callee] {
-            insts.insert(0, Inst::advance(Reg::ARRAY_POINTER, own_arrays, span));
-            insts.push(Inst::advance(Reg::ARRAY_POINTER, own_arrays.wrapping_neg(), span));
-        }
-        insts.into_iter().for_each(|inst| self.out.push(inst));
-        let copies = (0..result_words)
-            .map(|number| self.out.compute(Opcode::COPY, &[Reg::Vgpr(number).into()]));
-        let mut words: Vec<Operand> = copies.collect();
-        words.iter_mut().for_each(|word| *word = self.spread(*word));
-        if is_library && self.program.module.types.is_pointer(target.result) {
-            let offset = self.out.sub(words[0], Reg::DATA_BASE.halves()[0].into());
-            words[0] = self.unless_null(words[0], [offset])[0];
-        }
-        (result_words > 0).then(|| self.received(target.result, &words))
-    }
-
-    fn words_of_all(&mut self, values: &[Value], is_for_library: bool) -> Vec<Operand> {
-        let mut words = Vec::new();
-        for &value in values {
-            match self.type_of(value) {
-                ty if ty.has_two_words() => words.extend(self.words(value)),
-                ty if is_for_library && self.program.module.types.is_pointer(ty) => {
-                    words.extend(self.for_library(value))
-                }
-                _ => words.push(self.first_lane(value)),
-            }
-        }
-        words
-    }
-
-    /// The arguments for `...` lie in memory, each aligned to 4 bytes.
-    fn pass_in_memory(&mut self, args: &[Value]) {
-        let start = self.program.arrays.variadic_area as i32;
-        for (offset, word) in (0..).step_by(4).zip(self.words_of_all(args, true)) {
-            // All the lanes that are on store to one address.
-            let word = self.spread(word);
-            let operands = [
-                self.out.vgpr(Imm(start)),
-                self.out.vgpr(word),
-                Reg::DATA_BASE.into(),
-                Imm(offset),
-            ];
-            self.out.emit(Opcode::GLOBAL_STORE_DWORD_SADDR, &operands);
-            self.describe_access(Place::Data, None);
-        }
-    }
-
-    /// Returns how many registers the arguments take.
-    fn pass_arguments(&mut self, words: &[Operand], is_library: bool) -> usize {
-        let room =
-            if is_library { words.len() } else { register_argument_count(self.program.max_vgprs) };
-        let (in_registers, on_stack) = words.split_at(room.min(words.len()));
-        for (offset, &word) in (0..).step_by(4).zip(on_stack) {
-            let word = self.spread(word);
-            let operands = [self.out.vgpr(word), Reg::STACK_POINTER.into(), Imm(offset as i32)];
-            let store = Inst::new(Opcode::SCRATCH_STORE_DWORD_SADDR, &operands, self.out.span);
-            self.out.push(store.accessing(Place::OutgoingArgument(offset)));
-        }
-        for (number, &word) in (0..).zip(in_registers) {
-            self.move_into(Reg::Vgpr(number), word);
-        }
-        in_registers.len()
-    }
-
-    /// A null pointer stays one.
-    fn for_library(&mut self, pointer: Value) -> [Operand; 2] {
-        let (offset, root) = (self.operand(pointer), self.function.root(pointer));
-        let address = [(); 2].map(|()| self.out.function.new_virt_reg().into());
-        self.full_address_into(address, offset);
-        let is_variable = matches!(root, Value::Global(_))
-            || matches!(self.function.definition(root), Some(InstKind::Alloca(..)));
-        if is_variable { address } else { self.unless_null(offset, address) }
-    }
-
-    fn unless_null<const N: usize>(
-        &mut self,
-        pointer: Operand,
-        words: [Operand; N],
-    ) -> [Operand; N] {
-        let is_set = self.out.compare(Opcode::V_CMP_NE_U32_e32, Imm(0), pointer);
-        words.map(|word| self.out.select(is_set, word, Imm(0)))
-    }
-
-    /// Computes the two halves of the 64-bit address for `pointer`.
-    fn full_address_into(&mut self, [low, high]: [Operand; 2], pointer: Operand) {
-        let [base_low, base_high] = Reg::DATA_BASE.halves().map(Operand::from);
-        let (carry, unused) = (Reg::Vcc.into(), Reg::Null.into());
-        self.out.emit(Opcode::V_ADD_CO_U32_e64, &[low, carry, base_low, pointer]);
-        self.out.emit(Opcode::V_ADDC_U32_e64, &[high, unused, base_high, Imm(0), carry]);
-    }
-
-    pub(super) fn move_into(&mut self, reg: Reg, value: Operand) {
-        let opcode = if self.out.is_vgpr(value) { Opcode::COPY } else { Opcode::V_MOV_B32_e32 };
-        self.out.emit(opcode, &[reg.into(), value]);
     }
 }

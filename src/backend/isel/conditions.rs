@@ -1,57 +1,22 @@
-//! Selects comparisons, and the branches on them.
+//! Selects the uses of a condition other than a branch.
 
-use super::selector::{Selected, Selector};
-use crate::ir::{BlockId, InstId, InstKind, Predicate, Type, Value};
-use crate::mir::{Opcode, Operand, Reg};
+use super::{Comparison, Selector};
+use crate::ir::{InstKind, Predicate, Type, Value};
+use crate::mir::{Opcode, Operand};
 
 impl Selector<'_> {
-    /// A comparison is left to its users, unless it compares conditions: each user would then
-    /// compute a whole tree of them.
-    pub(super) fn comparison(&mut self, id: InstId, lhs: Value) -> Selected {
-        if self.program.module.type_of(self.function, lhs) != Type::I1 {
-            return Selected::Condition;
-        }
-        self.selected[id] = Some(Selected::Condition);
-        Selected::Operand(self.condition_value(Value::Inst(id)))
-    }
-
     /// Gives the register that has `condition`, and whether it has the opposite.
-    pub(super) fn test(&mut self, condition: Value, is_for_branch: bool) -> (Operand, bool) {
-        let (mut condition, mut is_inverted) = (self.uniform(condition), false);
+    pub(super) fn test(&mut self, condition: Value) -> (Operand, bool) {
+        let condition = self.module.uniform(self.function, condition);
         if self.lane_type(condition).is_some() {
             return (self.mask(condition), false);
         }
-        while let Some((inner, inverts)) = self.function.retested(condition) {
-            condition = inner;
-            is_inverted ^= inverts;
-        }
-        let (opcode, lhs, rhs, is_scalar) = if let (Value::Inst(id), Selected::Condition) =
-            (condition, self.lookup(condition))
-            && let InstKind::Compare { predicate, lhs, rhs } = self.function.insts[id].kind
-        {
-            let (opcode, gives_opposite) = comparison_opcode(predicate);
-            let opcode = opcode
-                .form()
-                .double
-                .filter(|_| self.type_of(lhs) == Type::DOUBLE)
-                .unwrap_or(opcode);
-            is_inverted ^= gives_opposite;
-            (opcode, self.operand(lhs), self.operand(rhs), self.suits_scalar_unit(id))
-        } else {
-            let value = self.operand(condition);
-            let is_scalar = value.reg().is_some() && !self.out.is_vgpr(value);
-            (Opcode::V_CMP_NE_U32_e32, Operand::Imm(0), value, is_scalar)
-        };
-        // A choice is tested on the unit that makes it. A branch can follow either.
-        if is_for_branch {
-            self.out.on_scalar_unit = is_scalar;
-            return (self.out.compare_for_branch(opcode, lhs, rhs), is_inverted);
-        }
-        (self.out.compare(opcode, lhs, rhs), is_inverted)
+        // It is tested on the unit that makes the choice, whichever has its operands.
+        let Comparison { opcode, operands: [a, b], is_inverted, .. } = self.comparison(condition);
+        (self.out.compare(opcode, a, b), is_inverted)
     }
 
-    /// `condition` as 0 or 1 in a register.
-    pub(super) fn condition_value(&mut self, condition: Value) -> Operand {
+    pub(super) fn zero_or_one(&mut self, condition: Value) -> Operand {
         self.choose(condition, Value::Int(1), Value::Int(0))
     }
 
@@ -62,7 +27,7 @@ impl Selector<'_> {
         }
         // These may need VCC or SCC themselves, so they come first.
         let (a, b) = (self.operand(if_true), self.operand(if_false));
-        match self.test(condition, false) {
+        match self.test(condition) {
             (opposite, true) => self.out.select(opposite, b, a),
             (condition, false) => self.out.select(condition, a, b),
         }
@@ -80,33 +45,18 @@ impl Selector<'_> {
             return None;
         };
         let [lhs, rhs, if_true, if_false] =
-            [lhs, rhs, if_true, if_false].map(|value| self.uniform(value));
+            [lhs, rhs, if_true, if_false].map(|value| self.module.uniform(self.function, value));
         (predicate.is_signed() && [(lhs, rhs), (rhs, lhs)].contains(&(if_true, if_false)))
             .then_some(())?;
         let takes_lesser = matches!(predicate, Predicate::Slt | Predicate::Sle) == (if_true == lhs);
         Some((if takes_lesser { Opcode::V_MIN_I32_e32 } else { Opcode::V_MAX_I32_e32 }, lhs, rhs))
     }
-
-    pub(super) fn branch(&mut self, condition: Value, if_true: BlockId, if_false: BlockId) {
-        if if_true != if_false {
-            let (flag, is_inverted) = self.test(condition, true);
-            let opcode = match (flag == Reg::Scc.into(), is_inverted) {
-                (true, false) => Opcode::S_CBRANCH_SCC1,
-                (true, true) => Opcode::S_CBRANCH_SCC0,
-                (false, false) => Opcode::S_CBRANCH_VCCNZ,
-                (false, true) => Opcode::S_CBRANCH_VCCZ,
-            };
-            self.out.emit(opcode, &[Operand::Block(if_true)]);
-            self.out.function.blocks[self.out.block].successors.push(if_true);
-        }
-        self.out.jump(if_false);
-    }
 }
 
 /// The opcode, and whether it tests for the opposite of `predicate`.
-pub(super) fn comparison_opcode(predicate: Predicate) -> (Opcode, bool) {
+pub(super) fn comparison_opcode(predicate: Predicate, ty: Type) -> (Opcode, bool) {
     use Opcode::*;
-    match predicate {
+    let (opcode, gives_opposite) = match predicate {
         Predicate::Eq => (V_CMP_EQ_U32_e32, false),
         Predicate::Ne => (V_CMP_NE_U32_e32, false),
         Predicate::Slt => (V_CMP_LT_I32_e32, false),
@@ -125,5 +75,6 @@ pub(super) fn comparison_opcode(predicate: Predicate) -> (Opcode, bool) {
         Predicate::Oge | Predicate::FUlt => (V_CMP_GE_F32_e32, predicate == Predicate::FUlt),
         Predicate::One | Predicate::Ueq => (V_CMP_LG_F32_e32, predicate == Predicate::Ueq),
         Predicate::Ord | Predicate::Uno => (V_CMP_O_F32_e32, predicate == Predicate::Uno),
-    }
+    };
+    (opcode.form().double.filter(|_| ty == Type::DOUBLE).unwrap_or(opcode), gives_opposite)
 }

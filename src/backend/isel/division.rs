@@ -14,7 +14,7 @@ const ALMOST_TWO_TO_32: i32 = 0x4f7f_fffe;
 const MAX_FACTOR: i64 = 1 << 23;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Part {
+pub(super) enum Part {
     Quotient,
     Remainder,
 }
@@ -81,14 +81,6 @@ impl Builder {
         self.short(V_MIN_U32_e32, n, less)
     }
 
-    pub fn unsigned_quotient(&mut self, n: Operand, d: Operand) -> Operand {
-        self.divide_unsigned(n, d, Part::Quotient)
-    }
-
-    pub fn unsigned_remainder(&mut self, n: Operand, d: Operand) -> Operand {
-        self.divide_unsigned(n, d, Part::Remainder)
-    }
-
     /// Granlund and Montgomery, "Division by Invariant Integers using Multiplication", 1994.
     fn quotient_by_constant(&mut self, n: Operand, range: Interval, d: u32) -> Operand {
         if d == 1 {
@@ -143,7 +135,7 @@ impl Builder {
 
     /// After Rodeheffer, "Software Integer Division", 2008. It does not depend on the last bit of
     /// the hardware's reciprocal.
-    fn divide_unsigned(&mut self, n: Operand, d: Operand, part: Part) -> Operand {
+    pub fn divide_unsigned(&mut self, n: Operand, d: Operand, part: Part) -> Operand {
         // Estimate 2^32 / d in floating point, and improve that by one Newton step.
         let float = self.compute(V_CVT_F32_U32_e32, &[d]);
         let reciprocal = self.compute(V_RCP_IFLAG_F32_e32, &[float]);

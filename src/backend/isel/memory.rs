@@ -1,7 +1,6 @@
 //! Selects loads and stores.
 
-use super::selector::{Selected, Selector};
-use super::wide::PAIR;
+use super::Selector;
 use crate::ir::{CastOp, InstId, InstKind, Type, Value};
 use crate::mir::Operand::{self, Imm};
 use crate::mir::{
@@ -9,21 +8,17 @@ use crate::mir::{
 };
 
 impl Selector<'_> {
-    pub(super) fn alloca(&mut self, id: InstId) -> Selected {
-        let InstKind::Alloca(ty, _) = self.function.insts[id].kind else {
-            unreachable!("this is no alloca")
-        };
-        if !self.plan.is_variable[id] {
-            return Selected::Address;
-        }
-        let slot = self.out.function.new_slot(FrameRole::Variable);
+    /// A scalar variable gets a stack slot. Any other address is left to its users.
+    pub(super) fn alloca(&mut self, id: InstId, ty: Type) -> Option<Operand> {
+        let slot =
+            self.plan.is_variable[id].then(|| self.out.function.new_slot(FrameRole::Variable))?;
         self.out.function.frame[slot].size = if ty == Type::DOUBLE { 8 } else { 4 };
-        Selected::Slot(slot)
+        Some(Operand::Frame(slot))
     }
 
     pub(super) fn load(&mut self, pointer: Value, ty: Type) -> Operand {
         match self.lookup(pointer) {
-            Selected::Slot(slot) => {
+            Some(Operand::Frame(slot)) => {
                 let value = self.load_slot(slot);
                 self.spread(value)
             }
@@ -33,7 +28,7 @@ impl Selector<'_> {
 
     pub(super) fn store(&mut self, value: Value, pointer: Value) {
         let ty = self.type_of(value);
-        if let Selected::Slot(slot) = self.lookup(pointer) {
+        if let Some(Operand::Frame(slot)) = self.lookup(pointer) {
             let mut store = Inst::store_slot(self.vgpr(value), slot, self.out.span);
             if ty == Type::DOUBLE {
                 store.opcode = Opcode::SCRATCH_STORE_DWORDX2_SADDR;
@@ -51,30 +46,20 @@ impl Selector<'_> {
         self.store_global(opcodes(ty)[1], value, pointer, Imm(ALL_LANES))
     }
 
-    /// The machine has an address for each lane anyway, so this is a load with a mask.
-    pub(super) fn gather(&mut self, addresses: Value, mask: Value, otherwise: Value) -> Operand {
-        let mask = self.mask(mask);
-        let loaded = self.load_global(Opcode::GLOBAL_LOAD_DWORD_SADDR, addresses, mask);
-        if matches!(otherwise, Value::Undef(_)) || mask == Imm(ALL_LANES) {
-            return loaded;
-        }
-        let otherwise = self.operand(otherwise);
-        self.out.select(mask, loaded, otherwise)
-    }
-
-    pub(super) fn scatter(&mut self, values: Value, addresses: Value, mask: Value) {
-        let (values, mask) = (self.vgpr(values), self.mask(mask));
-        self.store_global(Opcode::GLOBAL_STORE_DWORD_SADDR, values, addresses, mask);
-    }
-
-    fn load_global(&mut self, opcode: Opcode, pointer: Value, mask: Operand) -> Operand {
+    pub(super) fn load_global(&mut self, opcode: Opcode, pointer: Value, mask: Operand) -> Operand {
         let ((base, offset, place), mask) = (self.split_address(pointer), self.lane_mask(mask));
         let value = self.out.compute(opcode, &[Reg::DATA_BASE.into(), base, offset]);
         self.describe_access(place, mask);
         value
     }
 
-    fn store_global(&mut self, opcode: Opcode, value: Operand, pointer: Value, mask: Operand) {
+    pub(super) fn store_global(
+        &mut self,
+        opcode: Opcode,
+        value: Operand,
+        pointer: Value,
+        mask: Operand,
+    ) {
         let ((base, offset, place), mask) = (self.split_address(pointer), self.lane_mask(mask));
         self.out.emit(opcode, &[base, value, Reg::DATA_BASE.into(), offset]);
         self.describe_access(place, mask);
@@ -88,18 +73,6 @@ impl Selector<'_> {
         let access = self.out.last_inst();
         access.memory = Some(MemOperand { place, is_last_use: false });
         access.operands.extend(mask.map(|mask| Operand::Reg(mask, RegFlags::IMPLICIT)));
-    }
-
-    /// Makes a value that arrives in lane 0 available to all the lanes that are on.
-    pub(super) fn spread(&mut self, value: Operand) -> Operand {
-        match value.reg().and_then(|reg| self.out.function.classes.of(reg)) {
-            _ if !self.is_wide() => value,
-            Some(PAIR) => {
-                let words = self.unpack(value).map(|word| self.out.scalar(word));
-                self.pack(words)
-            }
-            _ => self.out.scalar(value),
-        }
     }
 
     pub(super) fn load_slot(&mut self, slot: FrameIndex) -> Operand {

@@ -1,19 +1,23 @@
 //! What selection works out about a function before it emits anything.
 
 use super::lanes::regions::Regions;
-use super::save_point::SavePoint;
+use super::return_address::SavePoint;
 use super::scalar_unit;
 use crate::analysis::loops::Loops;
-use crate::ir::{BlockId, Function, InstId, InstKind, Module, Value};
+use crate::ir::{BinaryOp, BlockId, Function, InstId, InstKind, Module, Type, Value};
 use crate::ir_analysis::ranges::{Ranges, ranges};
+use crate::mir::{self, RegClass};
 use crate::support::id::{SecondaryMap, table_for};
 
 pub(super) struct Plan {
+    pub uses_sgprs: bool,
     pub loops: Loops,
     /// The reachable blocks, with each definition before its uses, phis aside.
     pub order: Vec<BlockId>,
     /// The instructions with an effect, and those whose results lead to one.
     pub is_needed: SecondaryMap<InstId, bool>,
+    /// The instructions that add a constant to a phi, for that same phi.
+    is_step: SecondaryMap<InstId, bool>,
     /// The allocas that can live in scratch.
     pub is_variable: SecondaryMap<InstId, bool>,
     pub on_scalar_unit: SecondaryMap<InstId, bool>,
@@ -34,6 +38,8 @@ impl Plan {
             .all_insts()
             .any(|(_, inst)| matches!(inst.kind, InstKind::Binary { op, .. } if op.is_division()));
         Plan {
+            uses_sgprs,
+            is_step: steps(module, function, &is_needed),
             is_variable: function.local_variables(module),
             on_scalar_unit: match uses_sgprs {
                 true => scalar_unit::choose(module, function, &loops, &order),
@@ -52,6 +58,53 @@ impl Plan {
             is_needed,
         }
     }
+
+    /// What to select between a block's phis and its terminator. A counter's step comes last, unless a
+    /// user asks for it sooner. The old value is then dead, and the new one can take its register.
+    pub fn body(&self, function: &Function, block: BlockId) -> impl Iterator<Item = InstId> {
+        let insts = &function.blocks[block].insts;
+        let body = insts[function.phis(block).len()..insts.len() - 1].iter().copied();
+        let rest = body.clone().filter(|&id| self.is_needed[id] && !self.is_step[id]);
+        rest.chain(body.filter(|&id| self.is_step[id]))
+    }
+
+    pub fn class_of_phi(&self, module: &Module, function: &Function, phi: InstId) -> RegClass {
+        match function.insts[phi].ty {
+            ty if self.on_scalar_unit[phi] || module.types.lane(ty) == Some(Type::I1) => {
+                RegClass::SGPR
+            }
+            Type::DOUBLE => RegClass::VGPR_PAIR,
+            _ => RegClass::VGPR,
+        }
+    }
+
+    /// Puts the selected blocks in order, with the code that switches lanes between them.
+    pub fn lay_out(&self, mut function: mir::Function) -> mir::Function {
+        let added = self.regions.switch_at_borders(&mut function);
+        function.set_layout(&[&self.order[..], &added].concat());
+        function
+    }
+}
+
+fn steps(
+    module: &Module,
+    function: &Function,
+    is_needed: &SecondaryMap<InstId, bool>,
+) -> SecondaryMap<InstId, bool> {
+    let mut is_step = SecondaryMap::new();
+    let phis = function.blocks.keys().flat_map(|block| function.phis(block));
+    for &phi in phis.filter(|&&phi| is_needed[phi]) {
+        for &(value, _) in function.incoming(phi) {
+            if let Some((next, (old, step))) =
+                value.inst().zip(function.operands_of(BinaryOp::Add, value))
+                && old == Value::Inst(phi)
+                && matches!(module.uniform(function, step), Value::Int(_))
+            {
+                is_step[next] = true;
+            }
+        }
+    }
+    is_step
 }
 
 fn needed_insts(function: &Function, order: &[BlockId]) -> SecondaryMap<InstId, bool> {

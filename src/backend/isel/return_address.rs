@@ -2,20 +2,33 @@
 //!
 //! Where SGPRs are allocated, it is simply a value of two words. The allocator keeps it in a pair
 //! that the callees leave alone, or else spills it on the paths that need that. Otherwise it goes
-//! to the frame at the [save point](super::save_point).
+//! to the frame. That happens as late as possible, so that a path without calls, such as the base
+//! case of a recursion, need not pay for it. This is *shrink-wrapping* (Chow, "Minimizing Register
+//! Usage Penalty at Procedure Calls", 1988).
 
-use super::selector::{ReturnAddress, Selector};
-use crate::ir::BlockId;
-use crate::mir::{FrameRole, Inst, Opcode, Operand, Reg, RegClass, RegFlags};
+use super::Selector;
+use crate::analysis::cfg::Cfg;
+use crate::analysis::loops::Loops;
+use crate::ir::{BlockId, Function, InstKind};
+use crate::mir::{FrameIndex, FrameRole, Inst, Opcode, Operand, Reg, RegClass, RegFlags};
+use crate::support::id::SecondaryMap;
+
+/// Where the return address has got to.
+#[derive(Clone, Copy)]
+pub(super) enum ReturnAddress {
+    InPlace,
+    Pair(Operand),
+    Vgprs([Operand; 2]),
+    Slots([FrameIndex; 2]),
+}
 
 impl Selector<'_> {
-    /// To be called at the start of each block.
     pub(super) fn save_return_address(&mut self) {
         let Some(saved_in) = self.plan.return_address.saved_in else { return };
         let halves = Reg::RETURN_ADDRESS.halves();
         if self.out.block == BlockId::ENTRY {
             // What runs once is not worth the allocator's time.
-            self.return_address = match self.program.uses_sgprs && self.function.name != "main" {
+            self.return_address = match self.plan.uses_sgprs && self.function.name != "main" {
                 true => ReturnAddress::Pair(self.out.compute_in(
                     RegClass::SGPR_PAIR,
                     Opcode::COPY,
@@ -54,5 +67,42 @@ impl Selector<'_> {
             }
         }
         Some(Operand::Reg(Reg::RETURN_ADDRESS, RegFlags::IMPLICIT))
+    }
+}
+
+/// Where a function saves its return address.
+#[derive(Default)]
+pub(super) struct SavePoint {
+    /// `None` if the function makes no calls.
+    pub saved_in: Option<BlockId>,
+    /// That block and those after it.
+    pub is_saved: SecondaryMap<BlockId, bool>,
+}
+
+impl SavePoint {
+    pub fn find(function: &Function, cfg: &Cfg, loops: &Loops) -> SavePoint {
+        let dominators = &loops.dominators;
+        let blocks = || function.blocks.keys().filter(|&block| dominators.is_reachable(block));
+        let callers = blocks().filter(|&block| function.has_call_in(block));
+        let Some(mut start) = callers.reduce(|a, b| dominators.common(a, b)) else {
+            return SavePoint::default();
+        };
+        while let Some(outside) = dominators.immediate(start).filter(|_| loops.depth(start) > 0) {
+            start = outside;
+        }
+        // No path on which it is saved may meet one on which it is not.
+        let leaves = |block| {
+            dominators.dominates(start, block)
+                && cfg.successors[block].iter().any(|&next| !dominators.dominates(start, next))
+        };
+        let gains = |block| {
+            matches!(function.exit(block), InstKind::Return(_))
+                && !dominators.dominates(start, block)
+        };
+        let start =
+            if blocks().any(gains) && !blocks().any(leaves) { start } else { BlockId::ENTRY };
+        let mut is_saved = SecondaryMap::new();
+        blocks().for_each(|block| is_saved[block] = dominators.dominates(start, block));
+        SavePoint { saved_in: Some(start), is_saved }
     }
 }

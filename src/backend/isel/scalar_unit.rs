@@ -13,6 +13,7 @@
 //! computes from constants, from its own counters, and from values that are fixed while it runs.
 //! Candidates that feed each other form a group, which moves if it gains more than it costs.
 
+use super::Selector;
 use crate::analysis::loops::Loops;
 use crate::analysis::union_find::UnionFind;
 use crate::ir::{BinaryOp, BlockId, CastOp, Function, Inst, InstId, InstKind, Module, Type, Value};
@@ -39,6 +40,21 @@ pub(super) fn choose(
     let mut chosen = chooser.candidates();
     chooser.drop_losing_groups(&mut chosen);
     chosen
+}
+
+impl Selector<'_> {
+    /// Beyond what was chosen, an operation whose operands are all on the scalar unit stays there.
+    pub(super) fn suits_scalar_unit(&self, id: InstId) -> bool {
+        let is_there = |value: Value| match value.inst().and_then(|id| self.results[id]) {
+            Some(operand) => !self.out.is_vgpr(operand),
+            None => matches!(value, Value::Int(_)),
+        };
+        self.plan.on_scalar_unit[id]
+            || self.out.allocates_conditions
+                && matches!(self.function.insts[id].kind,
+                    InstKind::Binary { lhs, rhs, .. } | InstKind::Compare { lhs, rhs, .. }
+                    if is_there(lhs) && is_there(rhs) && self.lane_type(lhs).is_none())
+    }
 }
 
 struct Chooser<'a> {

@@ -29,7 +29,7 @@ pub(crate) fn check(at: FunctionPrinter<'_>) -> Result<(), Violation> {
             || id == BlockId::ENTRY && !block.phis().is_empty();
         require(!has_edge, "nothing may branch to the entry block")
     })?;
-    let pairs = function.classes.any(|class| class == RegClass::vgprs(2));
+    let pairs = function.classes.any(|class| class == RegClass::VGPR_PAIR);
     for (id, block) in &function.blocks {
         check_scc(at, id)?;
         let mut live = RegSet::default();

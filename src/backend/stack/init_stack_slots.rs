@@ -33,7 +33,7 @@ pub(crate) fn run(function: &mut Function) {
     for slot in slots {
         let mut store = Inst::store_slot(zero, slot, span);
         if function.frame[slot].size == 8 {
-            let pair = function.new_virt_reg_of(RegClass::vgprs(2)).into();
+            let pair = function.new_virt_reg_of(RegClass::VGPR_PAIR).into();
             insts.push(Inst::new(Opcode::V_CVT_F64_I32_e32, &[pair, zero], span));
             (store.opcode, store.operands[0]) = (Opcode::SCRATCH_STORE_DWORDX2_SADDR, pair);
         }

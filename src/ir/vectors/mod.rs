@@ -38,6 +38,14 @@ impl Module {
             *self.vector_ids.entry(vector.clone()).or_insert_with(|| self.vectors.push(vector));
         Value::Vector(id)
     }
+
+    /// The scalar in every lane of `value`, if that is known. Else `value` itself.
+    pub fn uniform(&self, function: &Function, value: Value) -> Value {
+        match value {
+            Value::Vector(id) => self.vectors[id].splat().unwrap_or(value),
+            _ => function.unsplat(value),
+        }
+    }
 }
 
 impl Function {

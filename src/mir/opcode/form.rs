@@ -266,8 +266,8 @@ pub(super) const CARRY_IN: Form =
     vector_e64(&[V_DEF, S_DEF, WORD, WORD, S, ZERO], "$0, $1, $2, $3, $4");
 
 /// A `double`.
-pub(super) const D_DEF: Slot = Slot::Def(Accepts::Class(RegClass::vgprs(2)));
-pub(super) const D: Slot = Slot::Src(Accepts::Class(RegClass::vgprs(2)));
+pub(super) const D_DEF: Slot = Slot::Def(Accepts::Class(RegClass::VGPR_PAIR));
+pub(super) const D: Slot = Slot::Src(Accepts::Class(RegClass::VGPR_PAIR));
 
 const fn on_doubles(form: Form) -> Form {
     form.float().takes(38)

@@ -1,8 +1,8 @@
 //! Selects the instructions that give a mask. A mask is an SGPR with a bit for each lane, so the
 //! scalar unit combines all 32 conditions at once.
 
+use crate::backend::isel::Selector;
 use crate::backend::isel::conditions::comparison_opcode;
-use crate::backend::isel::selector::{Selected, Selector};
 use crate::ir::{BinaryOp, CastOp, InstId, InstKind, Value};
 use crate::mir::ALL_LANES;
 use crate::mir::Opcode::{self, S_AND_B32, S_OR_B32, S_XOR_B32};
@@ -12,8 +12,8 @@ impl Selector<'_> {
     pub(in crate::backend::isel) fn select_mask(&mut self, id: InstId) -> Operand {
         match self.function.insts[id].kind {
             InstKind::Compare { predicate, lhs, rhs } => {
+                let (opcode, gives_opposite) = comparison_opcode(predicate, self.type_of(lhs));
                 let (lhs, rhs) = (self.operand(lhs), self.operand(rhs));
-                let (opcode, gives_opposite) = comparison_opcode(predicate);
                 let mask = self.out.compare(opcode, lhs, rhs);
                 if gives_opposite { self.not(mask) } else { mask }
             }
@@ -33,15 +33,13 @@ impl Selector<'_> {
                 self.blend(condition, if_true, if_false)
             }
             InstKind::Cast { op: CastOp::BitCast, value } => {
-                let bits = self.first_lane(value);
+                let bits = self.scalar(value);
                 self.out.scalar(bits)
             }
             InstKind::Freeze(value) => self.mask(value),
             // The rest are rare, and go by way of a 0 or 1 in each lane.
             _ => {
-                let Some(Selected::Operand(lanes)) = self.select_value(id) else {
-                    unreachable!("a vector has a register")
-                };
+                let lanes = self.select_vector(id).expect("a vector has a register");
                 self.out.compare(Opcode::V_CMP_NE_U32_e32, Imm(0), lanes)
             }
         }
@@ -49,15 +47,15 @@ impl Selector<'_> {
 
     /// `value` as an SGPR or a constant. A scalar condition counts for every lane.
     pub(in crate::backend::isel) fn mask(&mut self, value: Value) -> Operand {
-        let value = self.uniform(value);
-        match self.lookup(value) {
-            Selected::Mask(mask) => mask,
-            Selected::Operand(Imm(bit)) => Imm(-bit),
-            Selected::Lanes(id) => {
-                let lanes = self.program.module.vectors[id].lanes.iter().rev();
+        let value = self.module.uniform(self.function, value);
+        match (value, self.lookup(value)) {
+            (_, Some(mask)) if self.is_mask(value) => mask,
+            (_, Some(Imm(bit))) => Imm(-bit),
+            (Value::Vector(id), _) => {
+                let lanes = self.module.vectors[id].lanes.iter().rev();
                 Imm(lanes.fold(0, |bits, &lane| bits << 1 | i32::from(lane == Value::Bool(true))))
             }
-            _ => match self.test(value, false) {
+            _ => match self.test(value) {
                 (mask, true) => self.not(mask),
                 (mask, false) => mask,
             },

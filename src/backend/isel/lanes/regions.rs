@@ -8,12 +8,12 @@
 //! after:   ...                            after:   $exec_lo = 1
 //! ```
 //!
-//! A block is *wide*, with all lanes on, if it works on a vector or one lives through it. Copies
+//! A block is *full*, with all lanes on, if it works on a vector or one lives through it. Copies
 //! and spills then move whole vectors, and the allocator need not know about lanes. Masked accesses
 //! and calls have EXEC narrowed for them much later, by `si-lower-lane-masks`.
 //!
-//! A scalar that is computed in a wide block is in every lane of its VGPR. That stays so within a
-//! *region*: wide blocks that can be entered only through the first. A scalar from anywhere else is
+//! A scalar that is computed in a full block is in every lane of its VGPR. That stays so within a
+//! *region*: full blocks that can be entered only through the first. A scalar from anywhere else is
 //! sure to be in lane 0 only, and reaches the others through an SGPR. To do that seldom, a region
 //! grows over the loops around it for as long as they have no calls.
 
@@ -27,9 +27,9 @@ use crate::support::id::SecondaryMap;
 
 #[derive(Default)]
 pub(in crate::backend::isel) struct Regions {
-    /// For each wide block, one that stands for its region.
+    /// For each full block, one that stands for its region.
     regions: SecondaryMap<BlockId, Option<BlockId>>,
-    /// The wide blocks of call-free loops. Their predecessors are all wide.
+    /// The full blocks of call-free loops. Their predecessors are all full.
     is_in_nest: SecondaryMap<BlockId, bool>,
     homes: SecondaryMap<InstId, BlockId>,
 }
@@ -67,7 +67,7 @@ impl Regions {
         found
     }
 
-    /// Makes the blocks before `header` wide, so that its phis get their values in all lanes. If
+    /// Makes the blocks before `header` full, so that its phis get their values in all lanes. If
     /// there is just one, the region starts there.
     fn enter_nest(&mut self, header: BlockId, cfg: &Cfg, loops: &Loops) -> BlockId {
         let mut before = cfg.predecessors[header].clone();
@@ -79,7 +79,7 @@ impl Regions {
         }
     }
 
-    pub fn is_wide(&self, block: BlockId) -> bool {
+    pub fn has_all_lanes(&self, block: BlockId) -> bool {
         self.regions[block].is_some()
     }
 
@@ -88,7 +88,7 @@ impl Regions {
         self.is_in_nest[block]
     }
 
-    /// Whether the wide block `user` finds the scalar `value` in every lane of its VGPR.
+    /// Whether the full block `user` finds the scalar `value` in every lane of its VGPR.
     pub fn is_whole(&self, function: &Function, value: Value, user: BlockId) -> bool {
         value.inst().is_some_and(|id| {
             let (home, is_phi) =
@@ -97,7 +97,7 @@ impl Regions {
         })
     }
 
-    /// Sets EXEC on the edges between wide blocks and others. Returns the blocks that this adds.
+    /// Sets EXEC on the edges between full blocks and others. Returns the blocks that this adds.
     pub fn switch_at_borders(&self, function: &mut mir::Function) -> Vec<BlockId> {
         if self.regions.values().all(Option::is_none) {
             return Vec::new();
@@ -105,13 +105,15 @@ impl Regions {
         let old_count = function.blocks.len();
         split_critical_edges(function);
         let (cfg, added) = (function.cfg(), Vec::from_iter(function.blocks.keys().skip(old_count)));
-        let mut is_wide: SecondaryMap<BlockId, bool> =
-            function.blocks.keys().map(|block| (block, self.is_wide(block))).collect();
-        added.iter().for_each(|&block| is_wide[block] = is_wide[cfg.predecessors[block][0]]);
+        let mut has_all_lanes: SecondaryMap<BlockId, bool> =
+            function.blocks.keys().map(|block| (block, self.has_all_lanes(block))).collect();
+        added
+            .iter()
+            .for_each(|&block| has_all_lanes[block] = has_all_lanes[cfg.predecessors[block][0]]);
 
         for (from, successors) in &cfg.successors {
-            for &to in successors.iter().filter(|&&to| is_wide[to] != is_wide[from]) {
-                let mask = Operand::Imm(if is_wide[to] { ALL_LANES } else { FIRST_LANE });
+            for &to in successors.iter().filter(|&&to| has_all_lanes[to] != has_all_lanes[from]) {
+                let mask = Operand::Imm(if has_all_lanes[to] { ALL_LANES } else { FIRST_LANE });
                 let switch = Inst::set_exec(mask, function.blocks[from].end_span());
                 match successors.len() {
                     1 => function.blocks[from].insert_before_terminators([switch]),

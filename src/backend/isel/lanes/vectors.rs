@@ -1,7 +1,6 @@
-//! Selects the instructions in which lanes differ or meet. Arithmetic on vectors needs nothing
-//! here: it is that on scalars, with more lanes on.
+//! Selects the instructions in which lanes differ or meet.
 
-use crate::backend::isel::selector::{Selected, Selector};
+use crate::backend::isel::Selector;
 use crate::ir::{ReduceOp, Value, VectorId};
 use crate::mir::Opcode::*;
 use crate::mir::Operand::{self, Imm};
@@ -14,7 +13,7 @@ impl Selector<'_> {
     }
 
     pub(in crate::backend::isel) fn vector_constant(&mut self, id: VectorId) -> Operand {
-        let lanes = &self.program.module.vectors[id].lanes;
+        let lanes = &self.module.vectors[id].lanes;
         if let [Value::Int(first), Value::Int(second), ..] = lanes[..] {
             let step = second.wrapping_sub(first);
             let expected =
@@ -43,7 +42,7 @@ impl Selector<'_> {
         if let Value::Undef(_) = vector {
             return element;
         }
-        let lane = match self.first_lane(index) {
+        let lane = match self.scalar(index) {
             Imm(index) => Imm(1i32.wrapping_shl(index as u32)),
             index => self.out.salu(S_LSHL_B32, Imm(1), index),
         };
@@ -52,12 +51,15 @@ impl Selector<'_> {
     }
 
     pub(in crate::backend::isel) fn extract(&mut self, vector: Value, index: Value) -> Operand {
-        let index = match self.first_lane(index) {
+        let index = match self.scalar(index) {
             // Any other index gives an undefined result.
             Imm(index) => Imm(index & 31),
             index => self.out.scalar(index),
         };
-        if let Selected::Mask(mask) = self.lookup(self.uniform(vector)) {
+        let uniform = self.module.uniform(self.function, vector);
+        if let Some(mask) =
+            uniform.inst().and(self.lookup(uniform)).filter(|_| self.is_mask(uniform))
+        {
             let shifted = self.out.salu(S_LSHR_B32, mask, index);
             return self.out.salu(S_AND_B32, shifted, Imm(1));
         }

@@ -4,51 +4,42 @@
 //! words go in and out through v0 and v1, as those of an argument do. The allocator's preferences
 //! make most of these copies vanish.
 
-use super::selector::{Selected, Selector};
-use crate::ir::{BinaryOp, CastOp, InstKind, Type, Value};
+mod doubles;
+
+use rustc_hash::FxHashMap;
+
+use super::Selector;
+use crate::ir::{BinaryOp, InstId, InstKind, Type, Value};
 use crate::mir::Opcode::*;
 use crate::mir::Operand::{self, Imm};
 use crate::mir::{Reg, RegClass};
 
-pub(super) const PAIR: RegClass = RegClass::vgprs(2);
+/// The two operands of each carrier of two words.
+pub(super) type Words = FxHashMap<Value, [Operand; 2]>;
+
 const DOOR: Reg = Reg::VgprTuple(0, 2);
 
 impl Selector<'_> {
-    pub(super) fn pack(&mut self, words: [Operand; 2]) -> Operand {
-        DOOR.words().zip(words).for_each(|(reg, word)| self.move_into(reg, word));
-        self.out.compute_in(PAIR, COPY, &[DOOR.into()])
-    }
-
-    pub(super) fn unpack(&mut self, pair: Operand) -> [Operand; 2] {
-        self.out.emit(COPY, &[DOOR.into(), pair]);
-        [0, 1].map(|number| self.out.compute(COPY, &[Reg::Vgpr(number).into()]))
-    }
-
-    /// The words of a `double` or of any carrier.
-    pub(super) fn words(&mut self, value: Value) -> [Operand; 2] {
-        let words = match self.lookup(value) {
-            Selected::Words(words) => words,
-            Selected::Operand(pair) if self.type_of(value) == Type::DOUBLE => self.unpack(pair),
-            _ => return [self.operand(value), Imm(0)],
-        };
-        if self.is_whole(value) { words } else { words.map(|word| self.out.scalar(word)) }
-    }
-
-    /// What has arrived in `words`, as a parameter or a result.
-    pub(super) fn received(&mut self, ty: Type, words: &[Operand]) -> Selected {
-        match *words {
-            [low, high] if ty == Type::DOUBLE => Selected::Operand(self.pack([low, high])),
-            [low, high] => Selected::Words([low, high]),
-            _ => Selected::Operand(words[0]),
+    pub(super) fn works_on_two_words(&self, id: InstId) -> bool {
+        let inst = &self.function.insts[id];
+        match inst.kind {
+            InstKind::Binary { .. } => inst.ty.has_two_words(),
+            InstKind::Cast { value, .. } => {
+                inst.ty.has_two_words() || self.type_of(value).has_two_words()
+            }
+            _ => false,
         }
     }
 
-    /// `None` unless the instruction puts a carrier of two words together, or takes one apart.
-    pub(super) fn carrier(&mut self, kind: &InstKind, ty: Type) -> Option<Selected> {
-        let is_long = |ty: Type| ty.int_bits() > Some(32);
-        let [low, high] = match *kind {
+    pub(super) fn select_wide(&mut self, id: InstId) -> Option<Operand> {
+        let (ty, is_long) = (self.function.insts[id].ty, |ty: Type| ty.int_bits() > Some(32));
+        let words = match self.function.insts[id].kind {
             InstKind::Cast { value, .. } if is_long(ty) || is_long(self.type_of(value)) => {
                 self.words(value)
+            }
+            InstKind::Cast { op, value } => {
+                let value = self.operand(value);
+                return Some(self.out.compute(doubles::conversion(op), &[value]));
             }
             InstKind::Binary { op, lhs, rhs } if is_long(ty) => {
                 match (op, self.words(lhs), self.words(rhs)) {
@@ -62,56 +53,51 @@ impl Selector<'_> {
                     _ => unreachable!("legalisation leaves no other operation on a carrier"),
                 }
             }
-            _ => return None,
+            InstKind::Binary { op, lhs, rhs } => {
+                let (a, b) = (self.operand(lhs), self.operand(rhs));
+                return Some(self.double_binary(op, a, b));
+            }
+            _ => unreachable!("only casts and arithmetic work on two words"),
         };
-        Some(if ty.width() > 32 { self.received(ty, &[low, high]) } else { Selected::Operand(low) })
+        self.joined(Value::Inst(id), if ty.has_two_words() { &words } else { &words[..1] })
     }
 
-    pub(super) fn double_binary(&mut self, op: BinaryOp, a: Operand, b: Operand) -> Operand {
-        match op {
-            BinaryOp::FAdd => self.out.compute(V_ADD_F64_pseudo_e32, &[a, b]),
-            BinaryOp::FMul => self.out.compute(V_MUL_F64_pseudo_e32, &[a, b]),
-            BinaryOp::FSub => self.negating(1, V_ADD_F64_pseudo_e64, &[a, b]),
-            _ => self.double_quotient(a, b),
+    /// The words of a `double` or of any carrier.
+    pub(super) fn words(&mut self, value: Value) -> [Operand; 2] {
+        let words = match (self.words.get(&value), self.lookup(value)) {
+            (Some(&words), _) => words,
+            _ if !self.type_of(value).has_two_words() => return [self.operand(value), Imm(0)],
+            (_, Some(pair)) => self.unpack(pair),
+            (_, None) => [0, 32].map(|shift| Imm((value.all_bits().unwrap_or(0) >> shift) as i32)),
+        };
+        if self.is_in_every_lane(value) { words } else { words.map(|word| self.out.scalar(word)) }
+    }
+
+    /// Notes that `value` consists of `words`. Returns the operand that has all of it, if any has.
+    pub(super) fn joined(&mut self, value: Value, words: &[Operand]) -> Option<Operand> {
+        match *words {
+            [low, high] if self.type_of(value) == Type::DOUBLE => Some(self.pack([low, high])),
+            [low, high] => {
+                self.words.insert(value, [low, high]);
+                None
+            }
+            _ => words.first().copied(),
         }
     }
 
-    fn negating(
-        &mut self,
-        source: usize,
-        opcode: crate::mir::Opcode,
-        sources: &[Operand],
-    ) -> Operand {
-        let result = self.out.compute(opcode, sources);
-        self.out.last_inst().operands[1 + 2 * source] = Imm(1);
-        result
+    /// `value` in a new pair of VGPRs.
+    pub(super) fn pair(&mut self, value: Value) -> Operand {
+        let words = self.words(value);
+        self.pack(words)
     }
 
-    /// LLVM's sequence: as for a `float`, with one more of Newton's steps for the reciprocal.
-    fn double_quotient(&mut self, n: Operand, d: Operand) -> Operand {
-        let one = self.operand(Value::double(1.0));
-        let scaled_d = self.out.compute(V_DIV_SCALE_F64_e64, &[Reg::Null.into(), d, d, n]);
-        let mut reciprocal = self.out.compute(V_RCP_F64_e32, &[scaled_d]);
-        for _ in 0..2 {
-            let error = self.negating(0, V_FMA_F64_e64, &[scaled_d, reciprocal, one]);
-            reciprocal = self.out.compute(V_FMA_F64_e64, &[reciprocal, error, reciprocal]);
-        }
-        let scaled_n = self.out.compute(V_DIV_SCALE_F64_e64, &[Reg::Vcc.into(), n, d, n]);
-        let close = self.out.compute(V_MUL_F64_pseudo_e32, &[scaled_n, reciprocal]);
-        let error = self.negating(0, V_FMA_F64_e64, &[scaled_d, close, scaled_n]);
-        let rounded = self.out.compute(V_DIV_FMAS_F64_e64, &[error, reciprocal, close]);
-        self.out.compute(V_DIV_FIXUP_F64_e64, &[rounded, d, n])
+    pub(super) fn pack(&mut self, words: [Operand; 2]) -> Operand {
+        DOOR.words().zip(words).for_each(|(reg, word)| self.out.move_into(reg, word));
+        self.out.compute_in(RegClass::VGPR_PAIR, COPY, &[DOOR.into()])
     }
-}
 
-/// For a conversion from or to `double`.
-pub(super) fn conversion(op: CastOp) -> crate::mir::Opcode {
-    match op {
-        CastOp::SIToFP => V_CVT_F64_I32_e32,
-        CastOp::UIToFP => V_CVT_F64_U32_e32,
-        CastOp::FPToSI => V_CVT_I32_F64_e32,
-        CastOp::FPToUI => V_CVT_U32_F64_e32,
-        CastOp::FPExt => V_CVT_F64_F32_e32,
-        _ => V_CVT_F32_F64_e32,
+    pub(super) fn unpack(&mut self, pair: Operand) -> [Operand; 2] {
+        self.out.emit(COPY, &[DOOR.into(), pair]);
+        [0, 1].map(|number| self.out.compute(COPY, &[Reg::Vgpr(number).into()]))
     }
 }
