@@ -1,14 +1,29 @@
 //! Which variables are live at each block's start and end.
 //!
-//! A variable is *live* at a point if some path from there reads it before writing it. This is
-//! the classic backward data-flow problem, solved by iteration (Aho et al., "Compilers", 9.2.5):
+//! A variable is *live* at a point if some path from there reads it before writing it. The allocator
+//! needs a register only for what is live, and a stack slot that is not live can be given up. In the
+//! loop of `gcd.c`:
+//!
+//! ```text
+//!                                              live in     live out
+//! loop:  if b != 0 goto body, else done        a, b        a, b
+//! body:  rest = a % b;  a = b;  b = rest       a, b        a, b
+//!        goto loop
+//! done:  return a                              a
+//! ```
+//!
+//! This is the classic backward data-flow problem (Aho et al., "Compilers", 9.2.5). All sets start
+//! empty, and [`Liveness::solve`] applies these two equations until none changes:
 //!
 //! ```text
 //! live_out(B) = the union of live_in(S) over B's successors S
 //! live_in(B)  = what B reads before writing it, and what of live_out(B) it does not write
 //! ```
 //!
-//! The variables may be registers or stack slots: the caller only reports accesses.
+//! The variables may be registers or stack slots: the caller only reports each [`Access`].
+//!
+//! A [`Set`] is a handle to an immutable set in [`SharedSets`]. Sets share the parts in which they
+//! agree, so that a huge function does not need a bit for every variable in every block.
 
 use smallvec::SmallVec;
 
@@ -16,6 +31,23 @@ use super::backward_sweeps::update_until_settled;
 use super::cfg::{BlockId, Cfg};
 use super::shared_sets::{Change, Set, SharedSets};
 use crate::support::id::{EntityRef, SecondaryMap};
+
+/// What an instruction does to a variable.
+#[derive(Clone, Copy)]
+pub(crate) enum Access<V> {
+    Read(V),
+    Write(V),
+    /// A phi reads its operand at the end of this predecessor, and not in its own block.
+    ReadOnExit(BlockId, V),
+}
+
+impl<V> Access<V> {
+    pub fn variable(self) -> V {
+        let (Access::Read(variable) | Access::Write(variable) | Access::ReadOnExit(_, variable)) =
+            self;
+        variable
+    }
+}
 
 /// Receives the accesses of a function, block by block and in the order they happen.
 pub(crate) struct Accesses<V: EntityRef> {
@@ -36,32 +68,24 @@ impl<V: EntityRef> Accesses<V> {
         Accesses { blocks: SecondaryMap::with_default(empty), last_block: SecondaryMap::new() }
     }
 
-    pub fn read(&mut self, block: BlockId, variable: V) {
-        self.access(block, variable, true);
-    }
-
-    pub fn write(&mut self, block: BlockId, variable: V) {
-        self.access(block, variable, false);
-    }
-
-    fn access(&mut self, block: BlockId, variable: V, is_read: bool) {
-        if self.last_block[variable].replace(block) != Some(block) {
-            self.blocks[block].first.push((variable, is_read));
+    /// Within a block, only the first access to each variable matters.
+    pub fn add(&mut self, block: BlockId, access: Access<V>) {
+        let variable = access.variable();
+        if let Access::ReadOnExit(predecessor, _) = access {
+            self.blocks[predecessor].read_on_exit.push(variable);
+        } else if self.last_block[variable].replace(block) != Some(block) {
+            self.blocks[block].first.push((variable, matches!(access, Access::Read(_))));
         }
-    }
-
-    /// A read by a phi, which happens on the edge out of `predecessor`. May come in any order.
-    pub fn read_on_exit(&mut self, predecessor: BlockId, variable: V) {
-        self.blocks[predecessor].read_on_exit.push(variable);
     }
 }
 
+/// Each is the number of a variable, and whether to add it to a set or to remove it.
 type Changes = SmallVec<[Change; 2]>;
 
 /// What a block does to a set on its way up: a read adds its variable, and a write removes it.
 #[derive(Clone, Default)]
 struct Effects {
-    /// Those of the successors, which read at this block's end.
+    /// The successors' phis, which read at this block's end.
     of_phis: Changes,
     of_body: Changes,
 }
@@ -87,6 +111,8 @@ impl<V: EntityRef> Liveness<V> {
         }
         let effects = liveness.effects(accesses);
         let Liveness { live_in, live_out, sets, .. } = &mut liveness;
+        // This calls the closure for each block, from the last to the first. Whenever that returns
+        // true, because the block's `live_in` has grown, it calls it again for the predecessors.
         update_until_settled(cfg, |block| {
             let mut live = Set::default();
             for &successor in &cfg.successors[block] {

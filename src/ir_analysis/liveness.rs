@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::analysis::cfg::Cfg;
-use crate::analysis::liveness::{Accesses, Liveness};
+use crate::analysis::liveness::{Access, Accesses, Liveness};
 use crate::ir::{Function, FunctionPrinter, InstId, InstKind, Module, Value};
 use crate::support::id::{EntityRef, define_id};
 
@@ -73,14 +73,20 @@ pub(crate) fn live_values(function: &Function, cfg: &Cfg) -> Liveness<Local> {
         for (id, inst) in function.insts_of(block) {
             if let InstKind::Phi(incoming) = &inst.kind {
                 for &(value, from) in incoming {
-                    local(value).into_iter().for_each(|used| accesses.read_on_exit(from, used));
+                    local(value)
+                        .into_iter()
+                        .for_each(|used| accesses.add(from, Access::ReadOnExit(from, used)));
                 }
             } else {
                 inst.kind.for_each_operand(|value| {
-                    local(value).into_iter().for_each(|used| accesses.read(block, used))
+                    local(value)
+                        .into_iter()
+                        .for_each(|used| accesses.add(block, Access::Read(used)))
                 });
             }
-            local(Value::Inst(id)).into_iter().for_each(|result| accesses.write(block, result));
+            local(Value::Inst(id))
+                .into_iter()
+                .for_each(|result| accesses.add(block, Access::Write(result)));
         }
     }
     Liveness::solve(cfg, &accesses)

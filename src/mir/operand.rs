@@ -51,6 +51,18 @@ impl Operand {
         }
     }
 
+    /// The block that it names. A far branch names its target to compute the address.
+    pub fn block(mut self) -> Option<BlockId> {
+        self.block_mut().copied()
+    }
+
+    pub fn block_mut(&mut self) -> Option<&mut BlockId> {
+        match self {
+            Operand::Block(id) | Operand::Relative(Label::Block(id), _) => Some(id),
+            _ => None,
+        }
+    }
+
     pub fn virt_reg(self) -> Option<VirtReg> {
         self.reg()?.virt_reg()
     }

@@ -4,9 +4,9 @@
 //! of EXEC reaches both. [`Epochs`] tell that, [`KnownLanes`] tell which lanes are on, and
 //! [`exec_liveness`] tells which writes matter.
 
-use super::live_intervals::{Access, solve_liveness};
+use super::live_intervals::solve_liveness;
 use crate::analysis::cfg::Cfg;
-use crate::analysis::liveness::Liveness;
+use crate::analysis::liveness::{Access, Liveness};
 use crate::analysis::loops::Loops;
 use crate::mir::{BlockId, FIRST_LANE, Function, Inst, Opcode, Operand, Reg};
 use crate::support::id::{SecondaryMap, define_id};

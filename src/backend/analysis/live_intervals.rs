@@ -12,8 +12,8 @@ use smallvec::SmallVec;
 
 use super::slot_indexes::{SlotIndex, SlotIndexes};
 use crate::analysis::cfg::Cfg;
-use crate::analysis::liveness::{Accesses, LiveSet, Liveness};
-use crate::mir::{BlockId, Function, Inst, Opcode, VirtReg};
+use crate::analysis::liveness::{Access, Accesses, LiveSet, Liveness};
+use crate::mir::{BlockId, Function, Inst, Opcode, Reg, VirtReg};
 use crate::support::id::{EntityRef, SecondaryMap};
 
 /// The points from `start` up to, but not including, `end`.
@@ -28,15 +28,6 @@ pub(crate) type LiveInterval = SmallVec<[Segment; 2]>;
 
 pub(crate) type LiveIntervals = SecondaryMap<VirtReg, LiveInterval>;
 
-/// What an instruction does to a register or a stack slot.
-#[derive(Clone, Copy)]
-pub(super) enum Access<V> {
-    Read(V),
-    Write(V),
-    /// A phi reads its operand at the end of this predecessor.
-    ReadOnExit(BlockId, V),
-}
-
 /// The intervals of the virtual registers that `is_wanted` picks.
 pub(crate) fn live_intervals(
     function: &Function,
@@ -44,19 +35,30 @@ pub(crate) fn live_intervals(
     indexes: &SlotIndexes,
     is_wanted: impl Fn(VirtReg) -> bool,
 ) -> LiveIntervals {
-    let wanted = |(reg, _)| is_wanted(reg).then_some(reg);
     let accesses_of = |inst: &Inst, report: &mut dyn FnMut(Access<VirtReg>)| {
-        if inst.opcode == Opcode::PHI {
-            let inputs = inst.phi_inputs().filter(|&(value, _)| is_wanted(value));
-            inputs.for_each(|(value, from)| report(Access::ReadOnExit(from, value)));
-        } else {
-            let reads = inst.virt_uses().map(|(reg, _)| reg).chain(inst.partly_written());
-            reads.filter(|&reg| is_wanted(reg)).for_each(|reg| report(Access::Read(reg)));
-        }
-        inst.virt_defs().filter_map(wanted).for_each(|reg| report(Access::Write(reg)));
+        register_accesses(inst, |reg| reg.virt_reg().filter(|&reg| is_wanted(reg)), report)
     };
     let liveness = solve_liveness(function, cfg, accesses_of);
     build_intervals(function, &liveness, indexes, |inst, _, report| accesses_of(inst, report))
+}
+
+/// Reports the reads of `inst` and then its writes, for the variables that each register stands for.
+pub(super) fn register_accesses<V, I: IntoIterator<Item = V>>(
+    inst: &Inst,
+    variables: impl Fn(Reg) -> I,
+    report: &mut dyn FnMut(Access<V>),
+) {
+    if inst.opcode == Opcode::PHI {
+        for (value, from) in inst.phi_inputs() {
+            variables(Reg::Virtual(value))
+                .into_iter()
+                .for_each(|it| report(Access::ReadOnExit(from, it)));
+        }
+    } else {
+        let reads = inst.uses().map(|(reg, _)| reg).chain(inst.partly_written().map(Reg::Virtual));
+        reads.flat_map(&variables).for_each(|it| report(Access::Read(it)));
+    }
+    inst.defs().flat_map(|(reg, _)| variables(reg)).for_each(|it| report(Access::Write(it)));
 }
 
 /// Solves liveness for whatever `accesses_of` reports: an instruction's reads, then its writes.
@@ -68,11 +70,7 @@ pub(super) fn solve_liveness<V: EntityRef>(
     let mut accesses = Accesses::new();
     for (id, block) in &function.blocks {
         for inst in &block.insts {
-            accesses_of(inst, &mut |access| match access {
-                Access::Read(variable) => accesses.read(id, variable),
-                Access::Write(variable) => accesses.write(id, variable),
-                Access::ReadOnExit(from, variable) => accesses.read_on_exit(from, variable),
-            });
+            accesses_of(inst, &mut |access| accesses.add(id, access));
         }
     }
     Liveness::solve(cfg, &accesses)

@@ -1,7 +1,7 @@
 //! Which registers, virtual or physical, are live at each block's start and end; and from that,
 //! the `killed` and `dead` flags and the blocks' live-in lists.
 
-use super::live_intervals::{Access, solve_liveness};
+use super::live_intervals::{register_accesses, solve_liveness};
 use crate::analysis::cfg::Cfg;
 use crate::analysis::liveness::{BackwardScan, Liveness};
 use crate::mir::{Function, Inst, Opcode, Reg, RegFlags, VirtReg};
@@ -65,18 +65,7 @@ pub(crate) fn live_among(
     is_tracked: impl Fn(Reg) -> bool,
 ) -> LiveRegisters {
     let units = |reg| RegUnit::of(if is_tracked(reg) { reg } else { Reg::Null });
-    solve_liveness(function, cfg, |inst, report| {
-        if inst.opcode == Opcode::PHI {
-            inst.phi_inputs()
-                .filter(|&(value, _)| is_tracked(Reg::Virtual(value)))
-                .for_each(|(value, from)| report(Access::ReadOnExit(from, value.into())));
-        } else {
-            let reads =
-                inst.uses().map(|(reg, _)| reg).chain(inst.partly_written().map(Reg::Virtual));
-            reads.flat_map(units).for_each(|unit| report(Access::Read(unit)));
-        }
-        inst.defs().flat_map(|(reg, _)| units(reg)).for_each(|unit| report(Access::Write(unit)));
-    })
+    solve_liveness(function, cfg, |inst, report| register_accesses(inst, units, report))
 }
 
 /// Sets and clears the `killed` and `dead` flags of the registers that `liveness` tracks.

@@ -1,156 +1,107 @@
 //! `LiveStacks`: where each stack slot holds a value that may still be loaded.
 //!
-//! LLVM gives a slot the interval of the register that was spilled to it, which may run on after
-//! the last reload. Here the intervals come from the slot's own stores and loads, so a segment
-//! ends where the slot is dead on every path.
+//! A slot is like a variable. A store writes it and a load reads it, so ordinary
+//! [liveness](crate::analysis::liveness) tells where it is live. The result is given as *segments*,
+//! each a range of instruction numbers. These are the two spill slots of `fib.c`, as
+//! `--print=live-stacks` shows them. As in LLVM, the numbers go in steps of 16.
 //!
-//! Each lane has its own copy of a slot, and touches it only while it is on. So liveness is solved
-//! along [the paths of one lane](super::lanes::paths), and a slot is live where it is live in any.
+//! ```text
+//!                                          %stack.2    %stack.3
+//! 176r  SAVE $vgpr0, %stack.2              ┐
+//! 208r  $vgpr0 = call fib($vgpr0)          │
+//! 224r  SAVE $vgpr0, %stack.3              │           ┐
+//! 240r  $vgpr0 = RESTORE %stack.2          ┘           │
+//! 272r  $vgpr0 = call fib($vgpr0)                      │
+//! 288r  $vgpr1 = RESTORE %stack.3                      ┘
+//!                                          [176r,240r) [224r,288r)
+//! ```
+//!
+//! A segment ends either at the end of a block, if the slot is live out of it, or at a load after
+//! which no path reads the slot before storing to it. The marking pass looks for those loads.
+//!
+//! The name is that of LLVM's analysis, which gives a slot the interval of the register that was
+//! spilled to it. That may run on after the last reload. Here the segments come from the slot's own
+//! stores and loads, so they are exact.
+//!
+//! All this is for code whose lanes are never turned on or off, as up to -O2. In other code a store
+//! reaches only the lanes that are on, and [`lanes`] works out the liveness instead.
 
-use super::lanes::paths::{LanePaths, Leg};
-use super::live_intervals::{Access, LiveInterval, build_intervals};
+use super::lanes;
+use super::live_intervals::{LiveInterval, build_intervals, solve_liveness};
 use super::slot_indexes::{SlotIndex, SlotIndexes};
-use crate::analysis::liveness::{Accesses, BackwardScan, Liveness};
+use crate::analysis::liveness::{Access, Liveness};
 use crate::mir::{FrameIndex, FrameRole, Function, Inst};
-use crate::support::id::{EntityRef, SecondaryMap};
+use crate::support::id::SecondaryMap;
 
+/// For each slot, its segments in order.
 pub(crate) type LiveStacks = SecondaryMap<FrameIndex, LiveInterval>;
 
-/// The intervals of the slots whose role `is_wanted` picks. One that escapes has none.
+/// The segments of the slots whose role `is_wanted` picks. `indexes` numbers the instructions.
 pub(crate) fn live_stacks(
     function: &Function,
     indexes: &SlotIndexes,
     is_wanted: impl Fn(FrameRole) -> bool,
 ) -> LiveStacks {
-    let slots = Slots::new(function, is_wanted);
-    let in_one_lane = slots.solve();
-    let is_live_before = slots.live_before_accesses(&in_one_lane, indexes);
-    build_intervals(function, &slots.in_any_lane(in_one_lane), indexes, |inst, index, report| {
-        match (slots.access(inst), is_live_before[index.entry() as usize]) {
-            (Some((slot, _)), false) => report(Access::Write(slot)),
-            (Some((slot, Transfer::Load)), true) => report(Access::Read(slot)),
-            // The lanes that are off still need what they had, so the segment goes on.
-            (Some((_, Transfer::Store)), true) | (None, _) => {}
-        }
+    let access_of = slot_accesses(function, is_wanted);
+    if lanes::are_switched(function) {
+        return lanes::live_stacks(function, indexes, &access_of);
+    }
+    let liveness = on_one_lane(function, &access_of);
+    // This walks down the code. It starts a segment at each write and extends it to each read, and
+    // `liveness` tells it which segments go on past the end of a block.
+    build_intervals(function, &liveness, indexes, |inst, _, report| {
+        access_of(inst).into_iter().for_each(report)
     })
 }
 
-/// The same facts at block boundaries only.
+/// The same facts at the start and the end of each block only.
 pub(crate) fn slot_liveness(
     function: &Function,
     is_wanted: impl Fn(FrameRole) -> bool,
 ) -> Liveness<FrameIndex> {
-    let slots = Slots::new(function, is_wanted);
-    slots.in_any_lane(slots.solve())
+    let access_of = slot_accesses(function, is_wanted);
+    match lanes::are_switched(function) {
+        false => on_one_lane(function, &access_of),
+        true => lanes::slot_liveness(function, &access_of),
+    }
 }
 
-/// Whether some lane may read what the slot holds just after the instruction at `index`.
+/// `solve_liveness` hands each instruction's access to `Liveness::solve`.
+fn on_one_lane(
+    function: &Function,
+    access_of: impl Fn(&Inst) -> Option<Access<FrameIndex>>,
+) -> Liveness<FrameIndex> {
+    solve_liveness(function, &function.cfg(), |inst, report| {
+        access_of(inst).into_iter().for_each(report)
+    })
+}
+
+/// Gives a function that says which slot an instruction reads or writes.
+///
+/// In toyc's own code every slot is only loaded and stored, and as a whole. A file from LLVM may have
+/// slots that are reached in other ways too. Nothing is known about those, so they get no segments.
+fn slot_accesses(
+    function: &Function,
+    is_wanted: impl Fn(FrameRole) -> bool,
+) -> impl Fn(&Inst) -> Option<Access<FrameIndex>> {
+    // The callee of a tail call takes over the arguments' memory, with what is in it.
+    let has_tail_call =
+        function.insts().any(|inst| inst.text.is_some() && inst.name().starts_with("SI_TCRETURN"));
+    move |inst| {
+        let access = inst.slot_access()?;
+        let object = &function.frame[access.slot];
+        let is_passed_on = has_tail_call && object.role == FrameRole::Argument;
+        match access.is_load {
+            _ if !is_wanted(object.role) || object.escapes || is_passed_on => None,
+            true => Some(Access::Read(access.slot)),
+            // A store to a part of a slot neither needs the rest nor ends its life.
+            false => (access.bytes == object.size).then_some(Access::Write(access.slot)),
+        }
+    }
+}
+
+/// Whether some path may read what the slot holds just after the instruction at `index`.
 pub(crate) fn is_live_after(interval: &LiveInterval, index: SlotIndex) -> bool {
     let next = interval.partition_point(|segment| segment.end <= index.dead_slot());
     interval.get(next).is_some_and(|segment| segment.start <= index)
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Transfer {
-    Load,
-    Store,
-}
-
-struct Slots<'f> {
-    function: &'f Function,
-    paths: LanePaths,
-    is_followed: Vec<bool>,
-}
-
-impl<'f> Slots<'f> {
-    fn new(function: &'f Function, is_wanted: impl Fn(FrameRole) -> bool) -> Self {
-        // The callee of a tail call takes over the arguments' memory, with what is in it.
-        let has_tail_call = function
-            .insts()
-            .any(|inst| inst.text.is_some() && inst.name().starts_with("SI_TCRETURN"));
-        let is_followed = function.frame.values().map(|object| {
-            let is_passed_on = has_tail_call && object.role == FrameRole::Argument;
-            is_wanted(object.role) && !object.escapes && !is_passed_on
-        });
-        Slots { function, paths: LanePaths::compute(function), is_followed: is_followed.collect() }
-    }
-
-    /// Liveness on the lane's graph, where a load reads a slot and a store writes it.
-    fn solve(&self) -> Liveness<FrameIndex> {
-        let mut accesses = Accesses::new();
-        for (id, leg) in &self.paths.legs {
-            for (_, slot, transfer) in self.accesses_in(leg) {
-                match transfer {
-                    Some(Transfer::Load) => accesses.read(id, slot),
-                    Some(Transfer::Store) => accesses.write(id, slot),
-                    None => {}
-                }
-            }
-        }
-        Liveness::solve(&self.paths.cfg, &accesses)
-    }
-
-    /// For each load and store, by its entry: whether its slot is live before it in any lane.
-    fn live_before_accesses(
-        &self,
-        liveness: &Liveness<FrameIndex>,
-        indexes: &SlotIndexes,
-    ) -> Vec<bool> {
-        let mut is_live_before = vec![false; indexes.entry_count()];
-        let mut scan = BackwardScan::new(liveness);
-        for (id, leg) in &self.paths.legs {
-            scan.start(id);
-            for (position, slot, transfer) in self.accesses_in(leg).rev() {
-                if let Some(transfer) = transfer {
-                    scan.set_live(slot, transfer == Transfer::Load);
-                }
-                is_live_before[indexes.inst(leg.block, position).entry() as usize] |=
-                    scan.is_live(slot);
-            }
-        }
-        is_live_before
-    }
-
-    /// Turns the sets of the legs into those of the blocks.
-    fn in_any_lane(&self, mut liveness: Liveness<FrameIndex>) -> Liveness<FrameIndex> {
-        let (legs, of_legs) = (&self.paths.legs, std::mem::take(&mut liveness.live_in));
-        liveness.live_out.clear();
-        let begins_block = |leg: &Leg| leg.insts.start == 0;
-        for (id, leg) in legs.iter().skip(self.paths.first_in_code) {
-            if begins_block(leg) {
-                liveness.live_in[leg.block] =
-                    liveness.union(liveness.live_in[leg.block], of_legs[id]);
-            }
-            let exits =
-                self.paths.cfg.successors[id].iter().filter(|&&next| begins_block(&legs[next]));
-            for &next in exits {
-                liveness.live_out[leg.block] =
-                    liveness.union(liveness.live_out[leg.block], of_legs[next]);
-            }
-        }
-        liveness
-    }
-
-    /// The position and slot of each load and store, and what it does if the lane takes part.
-    fn accesses_in(
-        &self,
-        leg: &Leg,
-    ) -> impl DoubleEndedIterator<Item = (usize, FrameIndex, Option<Transfer>)> {
-        leg.insts.clone().filter_map(move |position| {
-            let inst = &self.function.blocks[leg.block].insts[position];
-            let (slot, transfer) = self.access(inst)?;
-            // LLVM turns the whole wave on round these, later.
-            let takes_part = leg.is_on || inst.name().starts_with("SI_SPILL_WWM_");
-            Some((position, slot, takes_part.then_some(transfer)))
-        })
-    }
-
-    fn access(&self, inst: &Inst) -> Option<(FrameIndex, Transfer)> {
-        let access = inst.slot_access().filter(|access| self.is_followed[access.slot.index()])?;
-        let is_whole = access.bytes == self.function.frame[access.slot].size;
-        // A store to a part neither needs the rest nor ends its life.
-        let transfer =
-            if access.is_load { Transfer::Load } else { is_whole.then_some(Transfer::Store)? };
-        Some((access.slot, transfer))
-    }
 }

@@ -1,6 +1,30 @@
-//! Prints the text section.
+//! Prints the final MIR as assembly, one line for each instruction.
+//!
+//! ```text
+//! $vgpr0 = SCRATCH_LOAD_DWORD_SADDR $sgpr32, 8, 3 :: (load from %stack.2)
+//!     =>    scratch_load_b32 v0, off, s32 offset:8 th:TH_LOAD_LU ; reload
+//! ```
+//!
+//! That is the reload of `n` in `fib.c`. The opcode table in `mir/opcode/` gives its mnemonic, and the
+//! template `$0, off, $1$2$3` for its operands, in which `$2` stands for operand 2. The table also
+//! gives each operand's role, its [`Slot`]: here a result, the stack pointer, an offset, and the cache
+//! policy. The syntax is that of LLVM's "Syntax of GFX12 Instructions".
+//!
+//! Between marking and printing, small passes have finished the code. You can see their work in the
+//! assembly of `fib`:
+//!
+//! | Pass | What it does |
+//! |---|---|
+//! | `prologepilog` | Gives the slots offsets from s32, and moves s32 past the frame around a call |
+//! | `postrapseudos` | Turns `COPY` into `v_mov_b32`, and `SI_RETURN` into `s_setpc_b64` |
+//! | `branch-folder`, `block-placement` | Remove jumps, and copy a loop's test to its end |
+//! | `gcn-create-vopd` | Pairs two instructions into one, such as `v_dual_mov_b32` |
+//! | `si-insert-waitcnts` | Adds `s_wait_loadcnt` before a loaded value is first used |
+//! | `amdgpu-wait-sgpr-hazards` | Adds `s_wait_alu` before a newly written SGPR is read |
 
 use std::fmt::{self, Display, Formatter};
+
+use rustc_hash::FxHashSet;
 
 use super::symbols::symbol;
 use crate::mir::*;
@@ -8,15 +32,11 @@ use crate::support::id::EntityRef;
 use crate::support::source::{Source, Span};
 
 pub(super) fn write_text(f: &mut Formatter<'_>, module: &Module, source: &Source) -> fmt::Result {
-    let mut is_called = vec![false; module.functions.len()];
-    module
-        .call_graph()
-        .callees
-        .values()
-        .flatten()
-        .for_each(|callee| is_called[callee.index()] = true);
+    let is_called =
+        module.call_graph().callees.values().flatten().copied().collect::<FxHashSet<_>>();
+    // The library functions that the program calls are left for the linker to find.
     for (id, function) in &module.functions {
-        if function.is_declaration() && is_called[id.index()] {
+        if function.is_declaration() && is_called.contains(&id) {
             writeln!(f, "\t.hidden {}", symbol(&function.name))?;
         }
     }
@@ -48,6 +68,7 @@ struct Printer<'a, 'f> {
     /// The previous instruction's position.
     span: Span,
     line: u32,
+    /// A library function's address is computed from the program counter that `s_getpc_b64` gives.
     bytes_since_getpc: u32,
 }
 
@@ -71,6 +92,7 @@ impl Printer<'_, '_> {
     }
 
     fn write_inst(&mut self, inst: &Inst) -> fmt::Result {
+        // A `.loc` directive tells a debugger, and the simulator, the source line of what follows.
         if !inst.span.is_empty() && std::mem::replace(&mut self.span, inst.span) != inst.span {
             let line = self.source.line_number(inst.span);
             if std::mem::replace(&mut self.line, line) != line {
@@ -106,6 +128,7 @@ impl Printer<'_, '_> {
 
     fn write_operand(&mut self, inst: &Inst, index: usize) -> fmt::Result {
         let slots = inst.opcode.form().slots;
+        // A float operand may have a modifier before it, which negates it.
         if index > 0
             && slots[index - 1] == Slot::Modifiers
             && inst.operands[index - 1] != Operand::Imm(0)
@@ -115,6 +138,7 @@ impl Printer<'_, '_> {
         match (slots[index], inst.operands[index]) {
             (Slot::Offset | Slot::CachePolicy, Operand::Imm(0)) => Ok(()),
             (Slot::Offset, Operand::Imm(offset)) => write!(self.f, " offset:{offset}"),
+            // The only policy that toyc has besides 0 is the last-use mark.
             (Slot::CachePolicy, _) => self.f.write_str(" th:TH_LOAD_LU"),
             (Slot::Exchange, Operand::Imm(pattern)) => {
                 write!(self.f, "row_xmask:{}", pattern - ROW_XMASK)

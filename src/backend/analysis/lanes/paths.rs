@@ -31,45 +31,34 @@ use crate::support::id::{EntityRef, PrimaryMap, SecondaryMap};
 const MAX_STATES: usize = 256;
 
 /// The graph is a [`Cfg`], so its nodes have the ids of blocks.
-pub(in crate::backend::analysis) type LegId = BlockId;
+pub(super) type LegId = BlockId;
 
 /// A part of a block that a lane goes through, either on or off.
-pub(in crate::backend::analysis) struct Leg {
+pub(super) struct Leg {
     pub block: BlockId,
     pub insts: Range<usize>,
     pub is_on: bool,
 }
 
-pub(in crate::backend::analysis) struct LanePaths {
+pub(super) struct LanePaths {
     pub legs: PrimaryMap<LegId, Leg>,
     pub cfg: Cfg,
-    /// How many legs at the start stand for the caller, and not for any code.
-    pub first_in_code: usize,
 }
 
 impl LanePaths {
     pub fn compute(function: &Function) -> LanePaths {
-        if function.insts().any(handles_exec) {
-            return Explorer::new(function).explore();
-        }
-        // A lane that is on stays on, and goes where the wave goes.
-        let legs = function.blocks.iter().map(|(block, data)| Leg {
-            block,
-            insts: 0..data.insts.len(),
-            is_on: true,
-        });
-        LanePaths { legs: legs.collect(), cfg: function.cfg(), first_in_code: 0 }
+        Explorer::new(function).explore()
     }
 }
 
-/// Every vector instruction reads EXEC implicitly. This asks for more than that.
-fn handles_exec(inst: &Inst) -> bool {
-    inst.operands.iter().enumerate().any(|(index, operand)| match *operand {
-        Operand::Reg(_, flags) => {
-            flags & (RegFlags::IMPLICIT | RegFlags::DEF) != RegFlags::IMPLICIT
-                && scalars(inst, index) & EXEC != 0
-        }
-        _ => false,
+/// Whether some instruction does more with EXEC than read it implicitly, as every vector one does.
+pub(crate) fn are_switched(function: &Function) -> bool {
+    function.insts().any(|inst| {
+        inst.operands.iter().enumerate().any(|(index, operand)| {
+            matches!(*operand, Operand::Reg(_, flags)
+                if flags & (RegFlags::IMPLICIT | RegFlags::DEF) != RegFlags::IMPLICIT
+                    && scalars(inst, index) & EXEC != 0)
+        })
     })
 }
 
@@ -118,7 +107,7 @@ impl<'f> Explorer<'f> {
             legs.push(Leg { block, insts: start..end, is_on: bits.is_on() });
             successors.push(next);
         }
-        LanePaths { legs, cfg: Cfg::new(successors.into_iter()), first_in_code: 1 }
+        LanePaths { legs, cfg: Cfg::new(successors.into_iter()) }
     }
 
     fn leg_at(&mut self, point: Point, bits: LaneBits) -> LegId {
@@ -170,9 +159,8 @@ impl<'f> Explorer<'f> {
 
 /// Also of the branches that toyc has no model of.
 fn target(inst: &Inst) -> Option<BlockId> {
-    let block =
-        |operand: &Operand| if let Operand::Block(block) = *operand { Some(block) } else { None };
-    inst.operands.iter().find_map(block).filter(|_| inst.opcode != Opcode::PHI)
+    let named = inst.operands.iter().find(|operand| matches!(operand, Operand::Block(_)));
+    named?.block().filter(|_| inst.opcode != Opcode::PHI)
 }
 
 /// The mask that a branch tests, and whether it is taken when some bit of that is set.

@@ -18,7 +18,7 @@
 //! grows over the loops around it for as long as they have no calls.
 
 use crate::analysis::cfg::Cfg;
-use crate::analysis::liveness::{Accesses, Liveness};
+use crate::analysis::liveness::{Access, Accesses, Liveness};
 use crate::analysis::loops::Loops;
 use crate::backend::regalloc::edges::split_critical_edges;
 use crate::ir::{BlockId, Function, InstId, InstKind, Module, Type, Value};
@@ -152,15 +152,19 @@ fn blocks_with_vectors(
                         has_vectors[from] = true;
                         in_vgpr(value)
                             .into_iter()
-                            .for_each(|used| accesses.read_on_exit(from, used));
+                            .for_each(|used| accesses.add(from, Access::ReadOnExit(from, used)));
                     }
                 }
                 kind => kind.for_each_operand(|value| {
                     has_vectors[block] |= lane(value).is_some();
-                    in_vgpr(value).into_iter().for_each(|used| accesses.read(block, used));
+                    in_vgpr(value)
+                        .into_iter()
+                        .for_each(|used| accesses.add(block, Access::Read(used)));
                 }),
             }
-            in_vgpr(Value::Inst(id)).into_iter().for_each(|result| accesses.write(block, result));
+            in_vgpr(Value::Inst(id))
+                .into_iter()
+                .for_each(|result| accesses.add(block, Access::Write(result)));
         }
     }
     let liveness = Liveness::solve(cfg, &accesses);

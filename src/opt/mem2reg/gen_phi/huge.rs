@@ -10,7 +10,7 @@ use crate::analysis::cfg::Cfg;
 use crate::analysis::dominators::Dominators;
 use crate::analysis::frontier_search::FrontierSearch;
 use crate::analysis::frontiers::{Frontiers, dominance_frontiers};
-use crate::analysis::liveness::{Accesses, Liveness};
+use crate::analysis::liveness::{Access, Accesses, Liveness};
 use crate::ir::{BlockId, Function, InstId};
 use crate::opt::mem2reg::{Event, LocalVarOp, Variables};
 use crate::support::recorder::Recorder;
@@ -103,8 +103,10 @@ fn live_variables(function: &Function, cfg: &Cfg, variables: &Variables) -> Live
     for block in function.blocks.keys() {
         for (_, inst) in function.insts_of(block) {
             match variables.local_var_op(&inst.kind) {
-                Some(LocalVarOp::Load { lvalue }) => accesses.read(block, lvalue),
-                Some(LocalVarOp::Store { lvalue, .. }) => accesses.write(block, lvalue),
+                Some(LocalVarOp::Load { lvalue }) => accesses.add(block, Access::Read(lvalue)),
+                Some(LocalVarOp::Store { lvalue, .. }) => {
+                    accesses.add(block, Access::Write(lvalue))
+                }
                 None => {}
             }
         }
