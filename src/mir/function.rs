@@ -1,6 +1,6 @@
 //! Machine functions, their blocks and their stack frames.
 
-use super::verbatim::{BlockText, FunctionText, ObjectText, Property};
+use super::verbatim::{BlockText, FunctionText, NOT_SSA, ObjectText, Property};
 use super::{
     BlockId, FrameIndex, Inst, Label, MaskId, Opcode, Operand, Reg, RegClass, RegClasses, RegMask,
     VirtReg,
@@ -22,6 +22,8 @@ pub(crate) struct Function {
     pub masks: PrimaryMap<MaskId, RegMask>,
     pub virt_reg_count: usize,
     pub classes: RegClasses,
+    /// Whether a virtual register may have several definitions, as it may after `spill`.
+    pub has_left_ssa: bool,
     pub text: FunctionText,
 }
 
@@ -156,7 +158,20 @@ impl Function {
     }
 
     pub fn forget_virtual_registers(&mut self) {
-        (self.virt_reg_count, self.classes) = Default::default();
+        (self.virt_reg_count, self.classes, self.has_left_ssa) = Default::default();
+        self.forget_text_about_registers();
+    }
+
+    /// The same function, no longer claiming to be in SSA form.
+    pub fn out_of_ssa(mut self) -> Function {
+        self.forget_text_about_registers();
+        if !self.text.properties.is_empty() {
+            self.text.properties.push(Property::AboutVirtualRegisters(NOT_SSA.into()));
+        }
+        Function { has_left_ssa: true, ..self }
+    }
+
+    fn forget_text_about_registers(&mut self) {
         self.text
             .properties
             .retain(|property| !matches!(property, Property::AboutVirtualRegisters(_)));
@@ -197,6 +212,13 @@ impl Block {
                 *target = new_target(*target);
             }
         }
+    }
+
+    /// Asks `keeps` about each instruction, from the last to the first, and deletes the others.
+    pub fn retain_backward(&mut self, keeps: impl FnMut(&Inst) -> bool) {
+        self.insts.reverse();
+        self.insts.retain(keeps);
+        self.insts.reverse();
     }
 
     /// Replaces each instruction by whatever `rewrite` pushes for it.

@@ -9,6 +9,9 @@ use rustc_hash::FxHashMap;
 
 use super::{Operand, VirtReg};
 
+/// The property of a function that [has left SSA form](super::Function::has_left_ssa).
+pub(super) const NOT_SSA: &str = "isSSA: false\n";
+
 #[derive(Clone, Default)]
 pub(crate) struct FunctionText {
     /// The place of the function's document in the file.

@@ -13,7 +13,7 @@
 //!
 //! - A block's successors are exactly where it can go, and control does not run off the end.
 //! - An instruction has its implicit operands, and a call its mask and a callee that it can reach.
-//! - A virtual register has one definition, which dominates its uses.
+//! - A virtual register has one definition, which dominates its uses, until SSA form is left.
 //! - No VGPR is beyond the limit.
 //!
 //! What needs liveness is in `backend::checks`.
@@ -296,6 +296,9 @@ fn check_call(module: &Module, inst: &Inst) -> Check {
 fn verify_ssa(at: FunctionPrinter<'_>) -> Verdict {
     if at.function.virt_reg_count == 0 {
         return Ok(());
+    } else if at.function.has_left_ssa {
+        return at
+            .check_insts(|_, _, inst| require(inst.opcode != Opcode::PHI, "a phi needs SSA form"));
     }
     let mut defs: SecondaryMap<VirtReg, Option<(BlockId, usize)>> = SecondaryMap::new();
     at.check_insts(|block, position, inst| {

@@ -12,9 +12,9 @@ pub(super) enum Needs {
     Any,
     /// The same, for a pass that touches only stack slots, and so keeps the register flags right.
     Slots,
-    /// Known code in SSA form.
+    /// Known code in SSA form. The pass skips a function that has been through `spill`.
     Ssa,
-    /// The same, with no lanes off that a copy would have to move.
+    /// The same or spilled code, with no lanes off that a copy would have to move.
     Allocatable,
     /// Known code without virtual registers.
     Allocated,

@@ -1,7 +1,7 @@
 //! Why the pass table has its order. Whoever moves a pass learns from a test what that would break.
 //! The idea is that of `passOrder` in Go's compiler.
 
-use super::passes::{ALLOCATION, MARKING, PASSES, SELECTION};
+use super::passes::{ALLOCATION, MARKING, PASSES, SELECTION, SPILLING};
 
 /// Each rule is about two passes, `a` and `b`.
 #[derive(Clone, Copy, Debug)]
@@ -51,7 +51,8 @@ const RULES: &[(&str, Order, &str, &str)] = &[
     ("early-machinelicm", IsFollowedBy, "machine-cse", "two loops may hoist the same instruction"),
     ("peephole-opt", IsFollowedBy, "dead-mi-elimination", "fusing leaves the first of a pair unused"),
     ("machine-scheduler", EndsBefore, "cluster-accesses", "scheduling would part the neighbours"),
-    ("init-stack-slots", EndsBefore, ALLOCATION, "it needs a virtual register"),
+    ("init-stack-slots", EndsBefore, SPILLING, "it needs a virtual register"),
+    (SPILLING, EndsBefore, ALLOCATION, "the values must fit before each can get a register"),
     (ALLOCATION, EndsBefore, MARKING, "the reloads must be there to be marked"),
     (ALLOCATION, EndsBefore, "si-lower-lane-masks", "copies and spills must move all lanes"),
     (MARKING, EndsBefore, "stack-slot-coloring", "each slot must still hold one variable"),

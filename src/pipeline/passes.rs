@@ -55,6 +55,8 @@ const fn optimisation(name: &'static str, summary: &'static str, run: fn(&mut ir
 /// `-emit-llvm` stops before this pass. From here on, the IR is meant for the GPU alone.
 pub(super) const LINKING: &str = "link-library";
 pub(super) const SELECTION: &str = "isel";
+/// The first half of `regalloc`, which does that itself. It runs on its own only when it is named.
+pub(super) const SPILLING: &str = "spill";
 pub(super) const ALLOCATION: &str = "regalloc";
 pub(crate) const MARKING: &str = "amdgpu-mark-last-scratch-load";
 
@@ -140,6 +142,8 @@ pub(super) const PASSES: &[Pass] = &[
         Function(Ssa, |function, target, _| ssa::splat_stores::run(function, target))),
     pass("init-stack-slots", "Zero the variables that may be read unset",
         Function(Any, |function, _, _| stack::init_stack_slots::run(function))),
+    pass(SPILLING, "Remove the phis, and spill: the first half of regalloc",
+        Module(Allocatable, |module, trace| { regalloc::spill::run(module, &mut trace.allocation); Ok(()) })),
     pass(ALLOCATION, "Allocate registers, and spill",
         Module(Allocatable, |module, trace| { regalloc::run(module, &mut trace.allocation); Ok(()) })),
     pass(MARKING, "Mark the last load of each value on the stack",

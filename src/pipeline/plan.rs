@@ -1,7 +1,7 @@
 //! Works out from the options which passes run, and what is printed at the end.
 
 use super::options::{Analysis, Emit, Language, OptLevel, Options};
-use super::passes::{ALLOCATION, LINKING, MARKING, PASSES, Pass, SELECTION};
+use super::passes::{ALLOCATION, LINKING, MARKING, PASSES, Pass, SELECTION, SPILLING};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::mir::Cpu;
 use crate::support::text::counted;
@@ -161,7 +161,12 @@ fn passes_between(
     let passes = PASSES
         .get(start..stop)
         .ok_or_else(|| Diagnostic::error("these options stop the compiler before its start"))?;
-    Ok(passes.iter().filter(|pass| pass.level <= options.level).collect())
+    // `regalloc` spills by itself, so `spill` is needed only to stop after it or to watch it.
+    let spills_apart = passes.last().is_some_and(|last| last.name == SPILLING)
+        || options.print_before.iter().chain(&options.print_after).any(|name| name == SPILLING);
+    let runs =
+        |pass: &&Pass| pass.level <= options.level && (pass.name != SPILLING || spills_apart);
+    Ok(passes.iter().filter(runs).collect())
 }
 
 /// How many passes of the table come before the start or the stop. Of two, the earlier stop counts.
@@ -172,6 +177,8 @@ fn point(
 ) -> Result<Option<usize>> {
     let find = |instance| position_of_instance(instance, level);
     let before = before.as_deref().map(find).transpose()?;
+    // Before `regalloc` means before its first half too.
+    let before = before.map(|position| position - usize::from(PASSES[position].name == ALLOCATION));
     let after = after.as_deref().map(find).transpose()?.map(|position| position + 1);
     Ok(before.into_iter().chain(after).min())
 }

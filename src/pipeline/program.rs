@@ -83,8 +83,9 @@ impl<'a> Program<'a> {
                 self.code = Code::Mir(run(module, self.target, Context { options, trace })?);
                 self.has_stale_flags = true;
             }
-            (Action::Function(_, run), Code::Mir(module)) => module
+            (Action::Function(needs, run), Code::Mir(module)) => module
                 .definitions_mut()
+                .filter(|function| *needs != Needs::Ssa || !function.has_left_ssa)
                 .for_each(|function| run(function, self.target, Context { options, trace })),
             (Action::Module(_, run), Code::Mir(module)) => run(module, trace)?,
             _ => unreachable!("the plan gives each pass its language"),

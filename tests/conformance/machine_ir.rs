@@ -10,15 +10,15 @@ use crate::support::{describe, emitting, options, try_compile, unverified};
 
 /// LLVM's verifier must accept the MIR between the passes. [`check_waits`] has it verify the last.
 pub fn check_stages(case: &Case) -> Result<(), String> {
-    const STAGES: [&str; 3] = ["isel", "regalloc", "amdgpu-mark-last-scratch-load"];
+    const STAGES: [&str; 4] = ["isel", "spill", "regalloc", "amdgpu-mark-last-scratch-load"];
     let mut judge = Judge::default();
     for (level, max_vgprs, stages) in [
         (OptLevel::O1, 256, &STAGES[..]),
         (OptLevel::O1, 12, &STAGES[..]),
         (OptLevel::O2, 256, &STAGES[..1]),
-        (OptLevel::O2, 8, &STAGES[2..]),
+        (OptLevel::O2, 8, &STAGES[3..]),
         (OptLevel::O3, 256, &STAGES[..1]),
-        (OptLevel::O3, 8, &STAGES[2..]),
+        (OptLevel::O3, 8, &STAGES[3..]),
     ] {
         let mut options =
             emitting(Emit::Mir, &unverified(&options(level, max_vgprs, case.dialect)));

@@ -1,6 +1,6 @@
 //! Checks that a virtual VGPR has a value in each lane that reads it. An instruction writes only
 //! the lanes that are on, so this is what breaks if a pass moves or merges one across a write to
-//! EXEC. The check applies wherever EXEC is a known constant.
+//! EXEC. The check applies in SSA form, wherever EXEC is a known constant.
 
 use crate::analysis::liveness::BackwardScan;
 use crate::backend::analysis::exec::{KnownLanes, ONE_LANE, changes_exec, lanes_after};
@@ -20,7 +20,7 @@ pub(crate) fn reads_each_lane(inst: &Inst) -> bool {
 pub(crate) fn check(at: FunctionPrinter<'_>) -> Result<(), Violation> {
     check_masks(at)?;
     let function = at.function;
-    if function.virt_reg_count == 0 || !changes_exec(function) {
+    if function.virt_reg_count == 0 || function.has_left_ssa || !changes_exec(function) {
         return Ok(());
     }
     let known = KnownLanes::compute(function);
@@ -47,7 +47,7 @@ fn check_masks(at: FunctionPrinter<'_>) -> Result<(), Violation> {
 /// The stronger rule that the allocator needs: those lanes also stay on while the value lives.
 pub(crate) fn check_whole_values(at: FunctionPrinter<'_>) -> Result<(), Violation> {
     let function = at.function;
-    if !changes_exec(function) {
+    if function.has_left_ssa || !changes_exec(function) {
         return Ok(());
     }
     let known = KnownLanes::compute(function);

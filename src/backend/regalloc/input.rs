@@ -1,13 +1,15 @@
-//! What the allocator takes: SSA form, with physical VGPRs only to carry arguments and results.
+//! What the allocator takes: virtual registers that are set before they are read, and physical VGPRs
+//! only to carry arguments and results.
 //!
-//! `isel` writes nothing else. MIR from a file is checked first.
+//! `isel` and `spill` write nothing else. MIR from a file is checked first.
 
 use super::limits::free_sgprs;
 use crate::backend::analysis::exec::KnownLanes;
+use crate::backend::analysis::live_registers::live_among;
 use crate::backend::checks::lanes;
 use crate::mir::{
     ALL_LANES, Bank, BlockId, FIRST_LANE, FrameRole, Function, FunctionPrinter, Inst, Opcode,
-    Operand, Reg, RegClass, RegFlags, RegMask, RegSet,
+    Operand, Reg, RegClass, RegFlags, RegMask, RegSet, VirtReg,
 };
 use crate::support::rule::{Check, Violation, require};
 
@@ -29,6 +31,9 @@ pub(crate) fn check(at: FunctionPrinter<'_>) -> Result<(), Violation> {
             || id == BlockId::ENTRY && !block.phis().is_empty();
         require(!has_edge, "nothing may branch to the entry block")
     })?;
+    if function.has_left_ssa {
+        check_values_are_set(at)?;
+    }
     let pairs = function.classes.any(|class| class == RegClass::VGPR_PAIR);
     for (id, block) in &function.blocks {
         check_scc(at, id)?;
@@ -64,11 +69,24 @@ pub(crate) fn check_lanes(at: FunctionPrinter<'_>) -> Result<(), Violation> {
             );
         }
     }
-    let has_sgprs = free_sgprs(function, RegMask::allocatable(0)).whole_pairs().len() >= MIN_SGPRS;
+    let wants_sgprs = (function.insts().flat_map(Inst::virt_defs))
+        .any(|(reg, _)| function.classes[reg].bank == Bank::Scalar);
+    let has_sgprs = !wants_sgprs
+        || free_sgprs(function, RegMask::allocatable(0)).whole_pairs().len() >= MIN_SGPRS;
     at.check_blocks(|_| {
         require(has_sgprs, "the code names too many SGPRs, and leaves too few to allocate")
     })?;
     lanes::check_whole_values(at)
+}
+
+/// In SSA form the verifier has seen to this.
+fn check_values_are_set(at: FunctionPrinter<'_>) -> Result<(), Violation> {
+    let liveness = live_among(at.function, &at.function.cfg(), |reg| reg.virt_reg().is_some());
+    let is_unset = |reg: VirtReg| liveness.contains(liveness.live_in[BlockId::ENTRY], reg.into());
+    at.check_insts(|_, _, inst| {
+        let reads_unset = inst.virt_uses().any(|(reg, _)| is_unset(reg));
+        require(!reads_unset, "on some path, a virtual register is read before it is set")
+    })
 }
 
 /// Passes put scalar arithmetic, which overwrites SCC, at the ends of blocks.

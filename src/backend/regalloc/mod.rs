@@ -24,6 +24,11 @@
 //! Functions are done callees first. A caller then knows which registers a call really overwrites,
 //! and keeps its values in the others, so no function saves registers for its caller.
 //!
+//! That is also why the pass `spill` cannot simply run before this one: a caller's spills depend on its
+//! callees' colours. So `regalloc` does all four steps, function by function. `spill` does the same, but
+//! leaves each function as it was before its VGPRs were coloured. When `regalloc` is given such code,
+//! the first three steps find nothing to do.
+//!
 //! [`input`] says what the allocator takes, and `backend::checks::allocation` checks what it makes.
 
 mod coalesce;
@@ -33,12 +38,11 @@ pub(crate) mod input;
 mod limits;
 mod parallel_copy;
 mod remat;
-mod spill;
+pub(crate) mod spill;
 mod whole_spills;
 
 use self::limits::Limits;
-use super::events::{AllocationEvents, Coloring, Spilling};
-use crate::analysis::cfg::Cfg;
+use super::events::{AllocationEvents, Spilling};
 use crate::analysis::loops::Loops;
 use crate::mir::{Bank, FuncId, Function, Inst, Module, RegMask};
 use crate::support::id::SecondaryMap;
@@ -47,7 +51,18 @@ use crate::support::recorder::Recorder;
 /// For each function, what a call to it may overwrite.
 type Clobbers = SecondaryMap<FuncId, RegMask>;
 
+/// How far a function is taken.
+#[derive(Clone, Copy, PartialEq)]
+enum Extent {
+    Spilling,
+    Coloring,
+}
+
 pub(crate) fn run(module: &mut Module, events: &mut AllocationEvents) {
+    allocate(module, Extent::Coloring, events);
+}
+
+fn allocate(module: &mut Module, extent: Extent, events: &mut AllocationEvents) {
     let registers = RegMask::allocatable(module.target.max_vgprs);
     let mut clobbers = Clobbers::with_default(registers);
     for (id, _) in module.functions.iter().filter(|(_, function)| function.is_declaration()) {
@@ -55,21 +70,27 @@ pub(crate) fn run(module: &mut Module, events: &mut AllocationEvents) {
     }
     for id in module.call_graph().bottom_up {
         let function = &mut module.functions[id];
-        if function.virt_reg_count > 0 {
-            allocate(function, registers, &clobbers, events);
-        }
+        let spilled = match function.virt_reg_count {
+            0 => None,
+            _ => allocate_function(function, registers, &clobbers, extent, events),
+        };
         if !function.is_declaration() {
             clobbers[id] = clobbered_by(function, id, &clobbers);
+        }
+        if let Some(spilled) = spilled {
+            *function = spilled;
         }
     }
 }
 
-fn allocate(
+/// If `extent` ends with spilling, also returns the function as it was then.
+fn allocate_function(
     function: &mut Function,
     registers: RegMask,
     clobbers: &Clobbers,
+    extent: Extent,
     AllocationEvents { coalescing, spilling, coloring }: &mut AllocationEvents,
-) {
+) -> Option<Function> {
     input::normalize(function);
     edges::split_critical_edges(function);
     edges::lay_out_blocks(function);
@@ -77,31 +98,27 @@ fn allocate(
     let loops = Loops::compute(&cfg);
     coalesce::eliminate_phis(function, &cfg, &loops, coalescing);
 
+    let spill = |function: &mut Function, bank, events: &mut Recorder<Spilling>| {
+        let limits = Limits::new(function, bank, registers, clobbers);
+        let liveness = remat::remove_unused(function, &cfg, &limits);
+        events.record(|| Spilling::Start(Box::new(function.clone())));
+        let changed = spill::lower_pressure(function, &cfg, &loops, &liveness, &limits, events);
+        events.record(|| Spilling::End(Box::new(function.clone())));
+        (changed.unwrap_or(liveness), limits)
+    };
     if function.classes.any(|class| class.bank == Bank::Scalar) {
         // What leaves the scalar bank shows in the story of the vector bank.
-        let limits = Limits::new(function, Bank::Scalar, registers, clobbers);
-        allocate_bank(function, &cfg, &loops, &limits, &mut Recorder::default(), coloring);
+        let (liveness, limits) = spill(function, Bank::Scalar, &mut Recorder::default());
+        color::assign_registers(function, &cfg, &liveness, &limits, coloring);
     }
-    let limits = Limits::new(function, Bank::Vector, registers, clobbers);
-    allocate_bank(function, &cfg, &loops, &limits, spilling, coloring);
+    let (liveness, limits) = spill(function, Bank::Vector, spilling);
+    let has_values = || function.insts().flat_map(Inst::virt_defs).next().is_some();
+    let spilled =
+        (extent == Extent::Spilling && has_values()).then(|| function.clone().out_of_ssa());
+    color::assign_registers(function, &cfg, &liveness, &limits, coloring);
     whole_spills::widen_stores(function);
     function.forget_virtual_registers();
-}
-
-fn allocate_bank(
-    function: &mut Function,
-    cfg: &Cfg,
-    loops: &Loops,
-    limits: &Limits,
-    events: &mut Recorder<Spilling>,
-    coloring: &mut Recorder<Coloring>,
-) {
-    let liveness = remat::remove_unused(function, cfg, limits);
-    events.record(|| Spilling::Start(Box::new(function.clone())));
-    let liveness =
-        spill::lower_pressure(function, cfg, loops, &liveness, limits, events).unwrap_or(liveness);
-    events.record(|| Spilling::End(Box::new(function.clone())));
-    color::assign_registers(function, cfg, &liveness, limits, coloring);
+    spilled
 }
 
 /// A call to itself adds nothing new.

@@ -32,10 +32,9 @@ pub(crate) fn run(module: &mut Module) {
     let spills = |inst: &Inst| {
         inst.callee().is_some_and(|callee| overwrites_all[callee] || max_vgprs < PLENTY_OF_VGPRS)
     };
-    for function in module
-        .definitions_mut()
-        .filter(|function| function.virt_reg_count > 0 && function.may_have_loops())
-    {
+    for function in module.definitions_mut().filter(|function| {
+        function.virt_reg_count > 0 && !function.has_left_ssa && function.may_have_loops()
+    }) {
         hoist(function, max_vgprs.saturating_sub(RESERVED_VGPRS) / 2, spills);
     }
 }

@@ -59,7 +59,10 @@ impl<'a> Parser<'a> {
                 }
                 Property::AboutVirtualRegisters(text)
             }
-            "liveins" | "isSSA" | "noPhis" | "noVRegs" => Property::AboutVirtualRegisters(text),
+            "liveins" | "isSSA" | "noPhis" | "noVRegs" => {
+                self.function.has_left_ssa |= key == "isSSA" && value.scalar == "false";
+                Property::AboutVirtualRegisters(text)
+            }
             "frameInfo" if let Some(size) = value.get("stackSize") => {
                 self.function.frame_size = value.number("stackSize")?.unwrap_or(0);
                 let (before, rest) = section.split_at(size.piece.start - section.start);

@@ -3,7 +3,7 @@
 use std::fmt::{self, Display, Formatter, from_fn};
 
 use super::FunctionPrinter;
-use crate::mir::verbatim::Property;
+use crate::mir::verbatim::{NOT_SSA, Property};
 use crate::mir::{FrameIndex, FrameRole};
 use crate::support::id::EntityRef;
 
@@ -17,6 +17,7 @@ impl FunctionPrinter<'_> {
 
     fn write_own_properties(self, f: &mut Formatter<'_>) -> fmt::Result {
         writeln!(f, "name: '{}'\ntracksRegLiveness: true", self.function.name)?;
+        f.write_str(if self.function.has_left_ssa { NOT_SSA } else { "" })?;
         self.write_frame_info(f)?;
         self.write_objects(f, true, "")?;
         self.write_objects(f, false, "")?;

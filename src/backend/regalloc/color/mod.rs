@@ -1,34 +1,51 @@
-//! Colouring: gives each value in a register a particular one.
+//! Colouring: gives each value a particular register. The name is from graph colouring, where the
+//! registers are the colours, but no graph is needed here.
 //!
-//! Spilling has left at most K values live at any point, so a walk down the layout that takes a
-//! free register at each definition always finds one. A value need not keep its register: it is
-//! moved when an argument needs its place or a call would overwrite it, and where two paths meet
-//! with different assignments, copies on the edge reconcile them. Preferences make such moves
-//! rare (Braun, Mallon and Hack, "Preference-Guided Register Assignment", CC 2010).
+//! [Spilling](super::spill) has left at most as many values live at any point as there are registers.
+//! So a walk down the code that takes a free register at each definition, and frees it at the last
+//! use, always finds one (Hack, "Register Allocation for Programs in SSA Form", 2007). In `fib.c`:
 //!
-//! A value of two words needs an even register and the next. If the free registers are all odd ones
-//! out, a value of one word moves from beside one of them into another.
+//! ```text
+//! SAVE %1, %stack.2                       SAVE $vgpr0, %stack.2
+//! %4 = V_SUBREV 1, killed %1              $vgpr0 = V_SUBREV 1, $vgpr0
+//! $vgpr0 = COPY killed %4
+//! $vgpr0 = call fib($vgpr0)         =>    $vgpr0 = call fib($vgpr0)
+//! %5 = COPY $vgpr0
+//! SAVE killed %5, %stack.3                SAVE $vgpr0, %stack.3
+//! %1 = RESTORE %stack.2                   $vgpr0 = RESTORE %stack.2
+//! ```
+//!
+//! Any free register would be right, but a good choice makes a copy vanish: `%4` gets v0, where the
+//! call wants it. [`preferences`] narrows the choice to such registers (Braun, Mallon and Hack,
+//! "Preference-Guided Register Assignment", CC 2010).
+//!
+//! A value need not keep its register. It is moved when an argument needs its place, or when a call
+//! would overwrite it. And where two paths meet with a value in different registers, copies at the end
+//! of the second path make it agree with the first.
 
+mod pairs;
 mod preferences;
+mod recording;
 mod shuffle;
 
 use smallvec::SmallVec;
 
-use self::preferences::Preferences;
+use self::preferences::{Hints, Preferences};
 use self::shuffle::{copy, shuffle, split_copy};
 use super::Limits;
 use crate::analysis::cfg::Cfg;
 use crate::backend::analysis::live_registers::LiveRegisters;
-use crate::backend::events::{Choice, Coloring, EdgeCopies, Motive};
-use crate::mir::{Bank, BlockId, Function, Inst, Opcode, Reg, RegClass, RegFlags, RegSet, VirtReg};
+use crate::backend::events::Coloring;
+use crate::mir::{Bank, BlockId, Function, Inst, Opcode, Reg, RegFlags, RegSet, VirtReg};
 use crate::support::id::{SecondaryMap, table_for};
 use crate::support::recorder::Recorder;
 use crate::support::source::Span;
 
-/// Which value is in which register, or starts there.
+/// Which value is in which register, by its number.
 type Assignment = Vec<(VirtReg, u8)>;
 
-/// The `killed` and `dead` flags must be up to date.
+/// The `killed` and `dead` flags must be up to date. `limits` says which registers there are. It is for
+/// one bank at a time, and below -O2 only the VGPRs have values.
 pub(super) fn assign_registers(
     function: &mut Function,
     cfg: &Cfg,
@@ -37,11 +54,18 @@ pub(super) fn assign_registers(
     events: &mut Recorder<Coloring>,
 ) {
     events.record(|| Coloring::Start(Box::new(function.clone())));
-    let mut colorer = Colorer::new(function, liveness, limits, events);
+    let mut colorer = Colorer {
+        limits,
+        preferences: Preferences::compute(function, liveness, limits),
+        free: limits.registers,
+        occupants: [None; 256],
+        locations: function.register_table(),
+        events,
+    };
     let mut entries: SecondaryMap<BlockId, Assignment> = table_for(&function.blocks);
     let mut exits: SecondaryMap<BlockId, Assignment> = table_for(&function.blocks);
     for (block, predecessors) in &cfg.predecessors {
-        // The block starts as its first predecessor ends.
+        // The block starts as its first predecessor ends. The layout has that one before it.
         let live_in = liveness.live_in[block];
         let inherited = predecessors.first().map_or(&[][..], |&first| &exits[first]);
         entries[block] = inherited
@@ -55,6 +79,7 @@ pub(super) fn assign_registers(
         exits[block] = colorer.assignment().collect();
     }
 
+    // Every other predecessor must move its values to where the block expects them.
     for (join, predecessors) in &cfg.predecessors {
         for &predecessor in predecessors.iter().skip(1) {
             colorer.start(&exits[predecessor]);
@@ -64,6 +89,7 @@ pub(super) fn assign_registers(
             };
             let copies: Vec<(u8, u8)> = entries[join].iter().flat_map(words).collect();
             let block = &mut function.blocks[predecessor];
+            // This orders the copies so that none overwrites what another has yet to read.
             let insts = shuffle(&copies, limits.bank, limits.registers, block.end_span());
             colorer.record_edge(predecessor, join, &entries[join], &insts);
             block.insert_before_terminators(insts);
@@ -79,48 +105,11 @@ struct Colorer<'a> {
     occupants: [Option<VirtReg>; 256],
     /// Valid for the values that are in registers now.
     locations: SecondaryMap<VirtReg, u8>,
-    /// A value that is defined several times should get the same register each time: its *home*.
-    /// Until its last definition, others keep out of there if they can.
-    homes: SecondaryMap<VirtReg, Option<u8>>,
-    defs_to_come: SecondaryMap<VirtReg, u32>,
-    awaited: RegSet,
+    /// What `toyc explain` will say.
     events: &'a mut Recorder<Coloring>,
 }
 
-impl<'a> Colorer<'a> {
-    fn new(
-        function: &Function,
-        liveness: &LiveRegisters,
-        limits: &'a Limits,
-        events: &'a mut Recorder<Coloring>,
-    ) -> Self {
-        Colorer {
-            limits,
-            preferences: Preferences::compute(function, liveness, limits),
-            free: limits.registers,
-            occupants: [None; 256],
-            locations: function.register_table(),
-            homes: function.register_table(),
-            defs_to_come: function.def_counts(),
-            awaited: RegSet::default(),
-            events,
-        }
-    }
-
-    fn start(&mut self, assignment: &Assignment) {
-        (self.limits.registers - self.free).iter().for_each(|number| self.release(number));
-        assignment.iter().for_each(|&(reg, number)| self.occupy(number, reg));
-    }
-
-    fn assignment(&self) -> impl Iterator<Item = (VirtReg, u8)> {
-        self.values_in(self.limits.registers - self.free)
-    }
-
-    fn values_in(&self, registers: RegSet) -> impl Iterator<Item = (VirtReg, u8)> {
-        let occupied = registers.iter().filter_map(|number| Some((self.occupant(number)?, number)));
-        occupied.filter(|&(reg, number)| self.locations[reg] == number)
-    }
-
+impl Colorer<'_> {
     fn walk(&mut self, function: &mut Function, block: BlockId) {
         let (limits, mut position) = (self.limits, 0);
         function.blocks[block].rewrite(|mut inst, out| {
@@ -129,16 +118,19 @@ impl<'a> Colorer<'a> {
                 return out.push(inst);
             }
             if let (Some(mask), Some(preserved)) = (inst.reg_mask(), limits.preserved_by(&inst)) {
+                // What lives through a call must be in a register that the callee leaves alone.
                 self.vacate(limits.registers - preserved, &inst, out);
-                // The mask now says which registers the code relies on.
                 let relied_on = &mut function.masks[mask][limits.bank];
                 *relied_on = *relied_on | (limits.registers - self.free) & preserved;
             }
-            self.clear_way_for_results(&inst, out);
+            // `$vgpr0 = COPY ...` needs that very register.
+            self.vacate(limits.fixed(inst.defs()).map(|(number, _)| number).collect(), &inst, out);
+            self.free_a_pair_for(&inst, out);
+
             self.color_uses(&mut inst);
             self.color_defs(&mut inst, (block, position - 1));
-            let is_done = || inst.regs().all(|(reg, _)| reg.virt_reg().is_none());
-            if inst.opcode == Opcode::COPY && is_done() {
+            if inst.opcode == Opcode::COPY && inst.regs().all(|(reg, _)| reg.virt_reg().is_none()) {
+                // This drops a copy from a register to itself.
                 split_copy(inst, out);
             } else {
                 out.push(inst);
@@ -146,62 +138,8 @@ impl<'a> Colorer<'a> {
         });
     }
 
-    /// Moves every value that outlives `inst` out of `registers`.
-    fn vacate(&mut self, registers: RegSet, inst: &Inst, out: &mut Vec<Inst>) {
-        let dies_here = |reg| {
-            inst.virt_uses().any(|(used, flags)| used == reg && flags.contains(RegFlags::KILLED))
-        };
-        for number in (registers - self.free).iter() {
-            if let Some(reg) = self.occupant(number).filter(|&reg| !dies_here(reg)) {
-                self.move_aside(reg, self.limits.registers - registers, inst.span, out);
-            }
-        }
-    }
-
-    fn clear_way_for_results(&mut self, inst: &Inst, out: &mut Vec<Inst>) {
-        let limits = self.limits;
-        let written: RegSet = limits.fixed(inst.defs()).map(|(number, _)| number).collect();
-        if written.lowest().is_some() {
-            self.vacate(written, inst, out);
-        }
-        if limits.has_pairs && limits.values(inst.defs()).any(|(reg, _)| limits.width(reg) == 2) {
-            self.free_a_pair(limits.registers, inst.span, out);
-        }
-    }
-
-    /// Moves `reg` to free registers among `allowed`.
-    fn move_aside(&mut self, reg: VirtReg, allowed: RegSet, span: Span, out: &mut Vec<Inst>) {
-        let RegClass { bank, width } = self.limits.class(reg);
-        if width == 2 {
-            self.free_a_pair(allowed, span, out);
-        }
-        let hints = [self.homes[reg], self.preferences.destination[reg]];
-        let (from, to) = (self.location(reg), self.choose(reg, self.free & allowed, hints));
-        for word in 0..width {
-            out.push(copy(bank, to + word, from + word, span));
-            self.release(from + word);
-        }
-        self.occupy(to, reg);
-        self.events.record(|| Coloring::MovedAside {
-            reg,
-            to: RegClass { bank, width }.reg(to),
-            span,
-        });
-    }
-
-    /// Sees to it that two of `allowed` are free and form a pair.
-    fn free_a_pair(&mut self, allowed: RegSet, span: Span, out: &mut Vec<Inst>) {
-        let free = self.free & allowed;
-        if free.whole_pairs().lowest().is_some() {
-            return;
-        }
-        let mut partners = (free & allowed.whole_pairs()).iter().map(|number| number ^ 1);
-        let (single, number) = partners
-            .find_map(|number| Some((self.occupant(number)?, number)))
-            .expect("spilling leaves room for a pair");
-        self.move_aside(single, allowed - RegSet::from_iter([number ^ 1]), span, out);
-    }
-
+    /// Gives each source the register that its value is in, and frees those that are read for the last
+    /// time. The instruction's own result may then take one of them.
     fn color_uses(&mut self, inst: &mut Inst) {
         let limits = self.limits;
         let mut dying = SmallVec::<[Reg; 4]>::new();
@@ -217,28 +155,21 @@ impl<'a> Colorer<'a> {
         dying.into_iter().for_each(|reg| self.release_all(reg));
     }
 
+    /// Gives each result a free register. One that nothing reads is free again at once.
     fn color_defs(&mut self, inst: &mut Inst, at: (BlockId, usize)) {
         let (limits, span) = (self.limits, inst.span);
-        let source = inst.operands.get(1).filter(|_| inst.opcode == Opcode::COPY);
-        let source = source.and_then(|source| source.reg()?.physical());
-        let source = source.filter(|(class, _)| class.bank == limits.bank).map(|(_, first)| first);
+        let hints = self.preferences.hints_at(inst, at, limits.bank);
         let mut dead = SmallVec::<[Reg; 2]>::new();
-        let is_wanted =
+        let is_result =
             |reg, flags: RegFlags| flags.contains(RegFlags::DEF) && limits.concerns(reg);
-        for (reg, flags) in inst.regs_mut().filter(|(reg, flags)| is_wanted(**reg, **flags)) {
+        for (reg, flags) in inst.regs_mut().filter(|(reg, flags)| is_result(**reg, **flags)) {
             if let Reg::Virtual(value) = *reg {
-                self.reserve_tuple(value);
-                let destination = self.preferences.destination_of_def.get(&at).copied();
-                let hints = [self.homes[value], source, self.preferences.destination[value]];
-                let first = destination
-                    .filter(|&number| self.free.contains(number))
-                    .unwrap_or_else(|| self.choose(value, self.free, hints));
-                if self.events.is_on() {
-                    self.record_choice(value, span, first, [destination, source]);
-                }
-                self.occupy(first, value);
-                self.note_definition(value, first);
-                *reg = limits.class(value).reg(first);
+                self.preferences.reserve_tuple(value, self.free);
+                let number = self.choose(value, self.free, hints);
+                self.record_choice(value, span, number, hints);
+                self.occupy(number, value);
+                self.preferences.note_definition(value, number);
+                *reg = limits.class(value).reg(number);
                 *flags |= RegFlags::RENAMABLE;
             } else {
                 reg.vgprs().for_each(|number| self.free.remove(number));
@@ -251,89 +182,50 @@ impl<'a> Colorer<'a> {
         }
     }
 
-    /// Picks one of `available` for `reg`: one that calls leave alone, and among those the first
-    /// hint, or else the lowest that no other value is waiting for.
-    fn choose<const N: usize>(
-        &self,
-        reg: VirtReg,
-        available: RegSet,
-        hints: [Option<u8>; N],
-    ) -> u8 {
-        let is_pair = self.limits.width(reg) == 2;
-        let starts =
-            |set: RegSet| if is_pair { set.whole_pairs().iter().step_by(2).collect() } else { set };
-        let safe = self.preferences.call_safe.get(&reg).map(|&safe| starts(safe & available));
-        let available = starts(available);
-        let good = safe.filter(|safe| safe.lowest().is_some()).unwrap_or(available);
-        let hinted = hints.into_iter().flatten().find(|&number| good.contains(number));
-        let chosen = hinted.or_else(|| (good - self.awaited).lowest()).or_else(|| good.lowest());
-        chosen.expect("spilling leaves a register free wherever one is needed")
+    /// The lowest of the `available` registers that suit `value` best.
+    fn choose(&self, value: VirtReg, available: RegSet, hints: Hints) -> u8 {
+        let best = self.preferences.best(value, self.limits.width(value), available, hints);
+        best.lowest().expect("spilling leaves a register free wherever one is needed")
     }
 
-    /// At the first value of a tuple, gives all of them homes side by side.
-    fn reserve_tuple(&mut self, reg: VirtReg) {
-        let is_homeless =
-            |members: &&SmallVec<_>| members.iter().all(|&member| self.homes[member].is_none());
-        let Some(members) = self.preferences.tuples.get(&reg).filter(is_homeless) else { return };
-        let open = self.free - self.awaited;
-        let fits = |&first: &u8| {
-            (0..members.len() as u8)
-                .all(|index| first.checked_add(index).is_some_and(|number| open.contains(number)))
+    /// Moves every value that outlives `inst` out of `registers`.
+    fn vacate(&mut self, registers: RegSet, inst: &Inst, out: &mut Vec<Inst>) {
+        let dies_here = |reg| {
+            inst.virt_uses().any(|(used, flags)| used == reg && flags.contains(RegFlags::KILLED))
         };
-        for (&member, number) in
-            members.iter().zip(open.iter().find(fits).into_iter().flat_map(|first| first..=u8::MAX))
-        {
-            self.homes[member] = Some(number);
-            self.awaited.insert(number);
+        let elsewhere = self.limits.registers - registers;
+        for number in (registers - self.free).iter() {
+            if let Some(reg) = self.occupant(number).filter(|&reg| !dies_here(reg)) {
+                self.move_aside(reg, elsewhere, inst.span, out);
+            }
         }
     }
 
-    fn note_definition(&mut self, reg: VirtReg, number: u8) {
-        self.defs_to_come[reg] -= 1;
-        match (self.homes[reg], self.defs_to_come[reg]) {
-            (Some(home), 0) => self.awaited.remove(home),
-            (None, 1..) => self.awaited.insert(number),
-            _ => {}
+    /// Copies `value` to a free register among `allowed`.
+    fn move_aside(&mut self, value: VirtReg, allowed: RegSet, span: Span, out: &mut Vec<Inst>) {
+        let class = self.limits.class(value);
+        if class.width == 2 {
+            self.free_a_pair(allowed, span, out);
         }
-        self.homes[reg].get_or_insert(number);
+        let from = self.location(value);
+        let to = self.choose(value, self.free & allowed, Hints::default());
+        for word in 0..class.width {
+            out.push(copy(class.bank, to + word, from + word, span));
+            self.release(from + word);
+        }
+        self.occupy(to, value);
+        self.events.record(|| Coloring::MovedAside { reg: value, to: class.reg(to), span });
     }
 
-    fn record_choice(
-        &mut self,
-        reg: VirtReg,
-        span: Span,
-        first: u8,
-        [destination, source]: [Option<u8>; 2],
-    ) {
-        let is_safe = self.preferences.call_safe.get(&reg).is_some_and(|safe| safe.contains(first));
-        let motives = [
-            (destination, Motive::Destination),
-            (self.homes[reg], Motive::Home),
-            (source, Motive::Source),
-            (self.preferences.destination[reg], Motive::Destination),
-            (is_safe.then_some(first), Motive::SurvivesCalls),
-        ];
-        let motive = motives.into_iter().find(|&(hint, _)| hint == Some(first));
-        let choice = Choice {
-            reg,
-            span,
-            register: self.limits.class(reg).reg(first),
-            motive: motive.map_or(Motive::Lowest, |(_, motive)| motive),
-            neighbours: self.assignment().map(|(other, _)| other).collect(),
-        };
-        self.events.record(|| Coloring::Choice(choice));
+    fn start(&mut self, assignment: &Assignment) {
+        (self.limits.registers - self.free).iter().for_each(|number| self.release(number));
+        assignment.iter().for_each(|&(reg, number)| self.occupy(number, reg));
     }
 
-    fn record_edge(&mut self, from: BlockId, join: BlockId, wanted: &Assignment, insts: &[Inst]) {
-        self.events.record_all(|| {
-            let moved = wanted.iter().filter(|&&(reg, to)| self.locations[reg] != to);
-            moved.map(|&(reg, to)| Coloring::MovedOnEdge {
-                reg,
-                to: self.limits.class(reg).reg(to),
-                join,
-            })
-        });
-        self.events.record(|| Coloring::Copies(EdgeCopies { from, insts: insts.to_vec() }));
+    fn assignment(&self) -> impl Iterator<Item = (VirtReg, u8)> {
+        let taken = (self.limits.registers - self.free).iter();
+        let occupied = taken.filter_map(|number| Some((self.occupant(number)?, number)));
+        occupied.filter(|&(reg, number)| self.locations[reg] == number)
     }
 
     fn occupant(&self, number: u8) -> Option<VirtReg> {
@@ -346,6 +238,7 @@ impl<'a> Colorer<'a> {
         first
     }
 
+    /// A value has a width of 1, except that a `double` takes two registers in a row.
     fn occupy(&mut self, first: u8, reg: VirtReg) {
         for word in 0..self.limits.class(reg).width {
             self.free.remove(first + word);

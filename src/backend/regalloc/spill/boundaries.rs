@@ -37,16 +37,16 @@ impl Spiller<'_> {
     fn choose_at_join(&self, block: BlockId) -> Vec<Resident> {
         let mut candidates = self.candidates(block);
         let words = candidates.iter().map(|candidate| usize::from(candidate.resident.width));
-        if words.sum::<usize>() > self.room() {
+        if words.sum::<usize>() > self.all_room() {
             let everyone = self.cfg.predecessors[block].len();
             candidates.sort_by_cached_key(|Candidate { resident, votes }| {
                 (*votes < everyone, self.next_uses.after(resident.reg, block, 0))
             });
         }
-        first_that_fit(candidates.iter().map(|candidate| candidate.resident), self.room())
+        first_that_fit(candidates.iter().map(|candidate| candidate.resident), self.all_room())
     }
 
-    fn room(&self) -> usize {
+    fn all_room(&self) -> usize {
         self.limits.room_in(self.limits.registers)
     }
 
@@ -73,7 +73,7 @@ impl Spiller<'_> {
         let fitting =
             self.limits.words(self.liveness, self.liveness.live_in[header]).saturating_sub(excess);
         let mut residents =
-            first_that_fit(residents.into_iter(), used_words.max(fitting).min(self.room()));
+            first_that_fit(residents.into_iter(), used_words.max(fitting).min(self.all_room()));
 
         // If the loop will evict, an invariant value is better stored once before it.
         for resident in &mut residents {

@@ -1,10 +1,11 @@
-//! By how many registers the pressure exceeds the limit.
+//! By how many registers the pressure exceeds the limit, and what arguments add to it.
 
+use super::{Point, Spiller};
 use crate::analysis::loops::Loops;
 use crate::backend::analysis::live_registers::LiveRegisters;
-use crate::backend::events::{Demand, Need, Spilling};
+use crate::backend::events::{Demand, Eviction, Need, Spilling};
 use crate::backend::regalloc::Limits;
-use crate::mir::{Bank, BlockId, Function, RegFlags};
+use crate::mir::{Bank, BlockId, Function, RegFlags, VirtReg};
 use crate::support::id::SecondaryMap;
 use crate::support::recorder::Recorder;
 
@@ -75,4 +76,42 @@ fn excess_in_block(
         pressure -= dead;
     }
     excess
+}
+
+impl Spiller<'_> {
+    /// Setting an argument may push another value aside first, so it needs a register to spare while
+    /// its source is still live. So does a pair.
+    pub(super) fn make_room_for_arguments(&mut self, point: Point<'_>) {
+        let (limits, inst) = (self.limits, point.inst);
+        let arguments = limits.fixed(inst.defs()).map(|(number, _)| number).collect();
+        let widths = limits.values(inst.defs()).map(|(reg, _)| limits.width(reg));
+        let pairs: usize = widths.filter(|&width| width == 2).sum();
+        if !inst.opcode.is_call() && (self.open & arguments).len() + pairs > 0 {
+            self.evict_down_to(
+                limits.room_in(self.open - arguments) - pairs,
+                point,
+                Need::Argument,
+            );
+        }
+        let read = limits.fixed(inst.uses()).filter(|(_, flags)| flags.contains(RegFlags::KILLED));
+        read.for_each(|(number, _)| self.open.insert(number));
+        let set = limits.fixed(inst.defs()).filter(|(_, flags)| !flags.contains(RegFlags::DEAD));
+        set.for_each(|(number, _)| self.open.remove(number));
+    }
+
+    pub(super) fn record_eviction(
+        &mut self,
+        reg: VirtReg,
+        point: Point<'_>,
+        need: Need,
+        room: usize,
+    ) {
+        let Point { block, position, .. } = point;
+        self.events.record(|| {
+            let next = self.next_uses.after(reg, block, position + 1);
+            let (loops_left, distance) =
+                (next.loops_left, self.next_uses.distance(next, block, position));
+            Spilling::Eviction(Eviction { reg, block, position, need, room, loops_left, distance })
+        });
+    }
 }

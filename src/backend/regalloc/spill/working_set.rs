@@ -1,7 +1,5 @@
 //! The values that are in registers at the current point of the spiller's walk.
 
-use smallvec::SmallVec;
-
 use super::next_use::NextUse;
 use crate::mir::VirtReg;
 use crate::support::id::SecondaryMap;
@@ -49,44 +47,30 @@ impl WorkingSet {
     }
 
     pub fn note_use(&mut self, reg: VirtReg, is_last: bool) {
-        match self.positions[reg].map(usize::from) {
-            Some(position) if is_last => _ = self.remove(position),
-            Some(position) => self.members[position].1 = None,
+        match self.positions[reg] {
+            Some(_) if is_last => self.remove(reg),
+            Some(position) => self.members[usize::from(position)].1 = None,
             None => {}
         }
     }
 
-    /// Removes and returns the values whose next uses are furthest away, until the rest fit in
-    /// `count` registers.
-    pub fn evict_down_to(
+    /// `next_use` is asked only about the values that have been used since it last was.
+    pub fn with_next_uses(
         &mut self,
-        count: usize,
         next_use: impl Fn(VirtReg) -> NextUse,
-        must_stay: impl Fn(VirtReg) -> bool,
-    ) -> SmallVec<[Resident; 4]> {
-        let mut evicted = SmallVec::new();
-        while self.words > count {
-            let mut furthest = None;
-            for (position, (resident, next)) in self.members.iter_mut().enumerate() {
-                let candidate =
-                    Some((*next.get_or_insert_with(|| next_use(resident.reg)), position));
-                if candidate > furthest && !must_stay(resident.reg) {
-                    furthest = candidate;
-                }
-            }
-            let (_, position) = furthest.expect("an instruction needs fewer than 8 registers");
-            evicted.push(self.remove(position));
-        }
-        evicted
+    ) -> impl Iterator<Item = (Resident, NextUse)> {
+        let members = self.members.iter_mut();
+        members.map(move |(resident, next)| {
+            (*resident, *next.get_or_insert_with(|| next_use(resident.reg)))
+        })
     }
 
-    fn remove(&mut self, position: usize) -> Resident {
-        let (removed, _) = self.members.swap_remove(position);
-        if let Some((moved, _)) = self.members.get(position) {
-            self.positions[moved.reg] = Some(position as u8);
+    pub fn remove(&mut self, reg: VirtReg) {
+        let position = self.positions[reg].take().expect("the value is in a register");
+        let (removed, _) = self.members.swap_remove(position.into());
+        if let Some((moved, _)) = self.members.get(usize::from(position)) {
+            self.positions[moved.reg] = Some(position);
         }
-        self.positions[removed.reg] = None;
         self.words -= usize::from(removed.width);
-        removed
     }
 }
