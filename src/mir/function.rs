@@ -1,67 +1,9 @@
-//! Machine functions, their blocks and their stack frames.
+//! What passes ask of a function or a block, and do to one.
 
-use super::verbatim::{BlockText, FunctionText, NOT_SSA, ObjectText, Property};
-use super::{
-    BlockId, FrameIndex, Inst, Label, MaskId, Opcode, Operand, Reg, RegClass, RegClasses, RegMask,
-    VirtReg,
-};
-use crate::analysis::cfg::{BlockList, Cfg};
-use crate::support::id::{EntityRef, PrimaryMap, SecondaryMap};
-use crate::support::source::Span;
-
-/// A definition or, if it has no blocks, a declaration.
-#[derive(Clone, Default)]
-pub(crate) struct Function {
-    pub name: String,
-    /// The machine starts a kernel. Nothing calls it.
-    pub is_kernel: bool,
-    pub blocks: PrimaryMap<BlockId, Block>,
-    pub frame: PrimaryMap<FrameIndex, FrameObject>,
-    /// In bytes, known once the frame is laid out.
-    pub frame_size: u32,
-    pub masks: PrimaryMap<MaskId, RegMask>,
-    pub virt_reg_count: usize,
-    pub classes: RegClasses,
-    /// Whether a virtual register may have several definitions, as it may after `spill`.
-    pub has_left_ssa: bool,
-    pub text: FunctionText,
-}
-
-/// Phis first, terminators last. Without an unconditional terminator it runs into the next block.
-#[derive(Clone, Default)]
-pub(crate) struct Block {
-    pub successors: BlockList,
-    /// The physical registers that hold a value on entry.
-    pub live_ins: Vec<Reg>,
-    pub insts: Vec<Inst>,
-    pub text: Option<Box<BlockText>>,
-}
-
-/// A piece of scratch memory.
-#[derive(Clone)]
-pub(crate) struct FrameObject {
-    pub role: FrameRole,
-    /// In bytes.
-    pub size: u32,
-    /// Whether anything but a [`slot_access`](Inst::slot_access) may reach it. Then nothing is known
-    /// about when it is live. In toyc's own code that is so only once the frame is laid out.
-    pub escapes: bool,
-    pub text: Option<Box<ObjectText>>,
-    /// From the start of the frame. Only an argument has one before the frame is laid out.
-    pub offset: Option<u32>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum FrameRole {
-    /// Stored by the caller; LLVM's "fixed stack object".
-    Argument,
-    /// For toyc, half of the return address.
-    SavedRegister(Reg),
-    /// A scalar variable at -O0.
-    Variable,
-    /// A value for which the allocator had no register.
-    SpillSlot,
-}
+use super::verbatim::{NOT_SSA, Property};
+use super::*;
+use crate::analysis::cfg::Cfg;
+use crate::support::id::{EntityRef, SecondaryMap};
 
 impl Function {
     pub fn is_declaration(&self) -> bool {

@@ -1,43 +1,7 @@
-//! Machine instructions.
+//! How passes make an instruction, and what they ask of one.
 
-use smallvec::SmallVec;
-
-use super::verbatim::{InstText, OperandText};
-use super::{
-    BlockId, Effect, FrameIndex, FuncId, GlobalId, Half, Label, MaskId, Opcode, Operand, Reg,
-    RegFlags, Slot, Unit, VirtReg,
-};
-use crate::support::source::Span;
-
-/// What a load or store touches.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct MemOperand {
-    pub place: Place,
-    /// LLVM's `MOLastUse`: nothing reads the place again before it is written.
-    pub is_last_use: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Place {
-    Frame(FrameIndex),
-    /// An argument of the next call, at this offset in the callee's frame.
-    OutgoingArgument(u32),
-    Global(GlobalId),
-    /// The function's own array that starts at this offset in its part of the array stack.
-    Array(u32),
-    /// Somewhere in addressable memory.
-    Data,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Inst {
-    pub opcode: Opcode,
-    /// The explicit operands, definitions first, and then the implicit ones.
-    pub operands: SmallVec<[Operand; 6]>,
-    pub memory: Option<MemOperand>,
-    pub span: Span,
-    pub text: Option<Box<InstText>>,
-}
+use super::verbatim::OperandText;
+use super::*;
 
 /// A load from, or a store to, a frame object that is named as an operand.
 #[derive(Clone, Copy)]

@@ -1,13 +1,41 @@
-//! Machine IR, in the shape of LLVM's: a [`Function`] of [`Block`]s of [`Inst`]s of
-//! [`Operand`]s, with LLVM's AMDGPU opcodes and their operands in LLVM's order.
+//! Machine IR, or MIR: the form that a program has between instruction selection and assembly.
 //!
-//! After instruction selection it is in SSA form over virtual registers. The later passes make
-//! it more and more concrete, until each instruction is one line of assembly.
+//! IR says what to compute, and assembly is only text. The passes in between need the machine's own
+//! instructions as data, with as many registers as they like. So a [`Function`] has [`Block`]s of
+//! [`Inst`]s, and each of those has an opcode and [`Operand`]s. Here is `n - 1` in `fib.c` on its way down:
+//!
+//! ```text
+//! IR                  %op9 = sub i32 %arg0, 1
+//! after isel          %4:vgpr_32 = V_SUBREV_U32_e32 1, %1, implicit $exec
+//! after regalloc      $vgpr0 = V_SUBREV_U32_e32 1, killed $vgpr0, implicit $exec
+//! assembly            v_subrev_nc_u32_e32 v0, 1, v0
+//! ```
+//!
+//! `%4` is a *virtual* register, and `$vgpr0` a *physical* one. Selection writes SSA form over virtual
+//! registers. The later passes make it more and more concrete, until each instruction is one line of
+//! assembly. The design, the text and the opcodes' names are LLVM's (see its "Machine IR (MIR) Format
+//! Reference Manual"), so `llc` can read what toyc prints.
+//!
+//! # The machine
+//!
+//! A GPU runs each *vector* instruction, whose name starts with `V_`, on the 32 *lanes* of a *wave* at
+//! once. A vector register, or VGPR, has a word for each lane, and the register EXEC says which lanes
+//! are on. Up to -O2 toyc has only lane 0 on, so you can read a VGPR as an ordinary register and ignore
+//! EXEC. *Scalar* instructions, `S_`, run once for the whole wave and have registers of their own, the
+//! SGPRs. They do the branches and the calls, and keep the stack pointer.
+//!
+//! The table in [`opcode`] has a row for each opcode: its mnemonic, the roles of its operands, and whether
+//! it loads, stores, calls or branches. `_e32` and `_e64` name the short and the long encoding. A *pseudo
+//! instruction*, such as `PHI`, `COPY` or `SI_SPILL_V32_SAVE`, has no encoding, and a pass replaces it.
+//!
+//! This file has the data, and the files beside it have the methods. The fields called `text` keep what a
+//! file from LLVM says beyond this model. In code that toyc has made, they are empty.
 
 mod constant_bus;
 mod function;
 mod inst;
 pub(crate) mod known;
+mod module;
 mod opcode;
 mod operand;
 mod parse;
@@ -19,25 +47,27 @@ mod target;
 mod verbatim;
 pub(crate) mod verify;
 
+use smallvec::SmallVec;
+
 pub(crate) use self::constant_bus::ConstantBus;
-pub(crate) use self::function::{Block, FrameObject, FrameRole, Function};
-pub(crate) use self::inst::{Inst, MemOperand, Place};
+pub(crate) use self::module::{Data, DataObject};
 pub(crate) use self::opcode::Opcode;
 pub(crate) use self::opcode::form::{Accepts, Effect, ROW_XMASK, Slot, Unit};
-pub(crate) use self::operand::{Half, Label, Operand};
+pub(crate) use self::operand::{Half, Label};
 pub(crate) use self::parse::parse;
 pub(crate) use self::print::{FunctionPrinter, Part};
-pub(crate) use self::reg::{Bank, Reg, RegClass, RegFlags};
+pub(crate) use self::reg::{Bank, RegClass, RegFlags};
 pub(crate) use self::reg_classes::RegClasses;
 pub(crate) use self::reg_set::{RegMask, RegSet};
 pub use self::target::Cpu;
 pub(crate) use self::target::Target;
-use crate::analysis::call_graph::CallGraph;
+use self::verbatim::{BlockText, FunctionText, InstText, ObjectText};
 pub(crate) use crate::analysis::cfg::BlockId;
+use crate::analysis::cfg::BlockList;
 pub(crate) use crate::ir::{FuncId, GlobalId};
-use crate::runtime::KERNEL_SYMBOL;
 pub(crate) use crate::runtime::{DATA_SYMBOL, INITIAL_VALUES_SYMBOL};
 use crate::support::id::{PrimaryMap, define_id};
+use crate::support::source::Span;
 
 define_id! {
     /// A virtual register. Its function knows its [`RegClass`].
@@ -63,54 +93,144 @@ pub(crate) const ALL_LANES: i32 = -1;
 #[derive(Clone, Default)]
 pub(crate) struct Module {
     pub functions: PrimaryMap<FuncId, Function>,
+    /// Where the globals are.
     pub data: Data,
     pub target: Target,
     /// The first document of the file that the module was read from; empty if it had none.
     pub ir_text: Option<String>,
 }
 
-/// The program's addressable memory. An address is a 32-bit offset into it.
+/// A definition or, if it has no blocks, a declaration.
 #[derive(Clone, Default)]
-pub(crate) struct Data {
-    pub globals: PrimaryMap<GlobalId, DataObject>,
-    /// The stack for local arrays runs from here to `size`.
-    pub array_stack: u32,
-    pub size: u32,
-    /// The (address, bits) of each word that the kernel must set before `main` runs.
-    pub initial_values: Vec<(u32, u32)>,
-}
-
-#[derive(Clone)]
-pub(crate) struct DataObject {
+pub(crate) struct Function {
     pub name: String,
-    pub address: u32,
+    /// The machine starts a kernel. Nothing calls it.
+    pub is_kernel: bool,
+    /// In the order in which they will be printed, the *layout*.
+    pub blocks: PrimaryMap<BlockId, Block>,
+    /// The stack slots. Instructions name them as `%stack.0`, `%stack.1` and so on.
+    pub frame: PrimaryMap<FrameIndex, FrameObject>,
+    /// In bytes, known once the frame is laid out.
+    pub frame_size: u32,
+    pub masks: PrimaryMap<MaskId, RegMask>,
+    pub virt_reg_count: usize,
+    /// What kind of register each virtual one needs. Up to -O1, all but `double`s need one VGPR.
+    pub classes: RegClasses,
+    /// Whether a virtual register may have several definitions, as it may after `spill`.
+    pub has_left_ssa: bool,
+    pub text: FunctionText,
 }
 
-impl Module {
-    pub fn definitions(&self) -> impl Iterator<Item = &Function> {
-        self.functions.values().filter(|function| !function.is_declaration())
-    }
+/// Phis come first, and *terminators*, which are branches and returns, come last. A block that does not
+/// end in a jump or a return runs into the next.
+#[derive(Clone, Default)]
+pub(crate) struct Block {
+    pub successors: BlockList,
+    /// The physical registers that hold a value on entry.
+    pub live_ins: Vec<Reg>,
+    pub insts: Vec<Inst>,
+    pub text: Option<Box<BlockText>>,
+}
 
-    pub fn definitions_mut(&mut self) -> impl Iterator<Item = &mut Function> {
-        self.functions.values_mut().filter(|function| !function.is_declaration())
-    }
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Inst {
+    pub opcode: Opcode,
+    /// First the results, which are its *definitions*, and then the sources, which are its *uses*. Last
+    /// come the *implicit* operands: registers that it reads or writes without naming them in assembly.
+    pub operands: SmallVec<[Operand; 6]>,
+    pub memory: Option<MemOperand>,
+    /// The source code that it comes from.
+    pub span: Span,
+    pub text: Option<Box<InstText>>,
+}
 
-    /// Whether it is a whole program, which can be launched.
-    pub fn has_kernel(&self) -> bool {
-        self.definitions().any(|function| function.is_kernel && function.name == KERNEL_SYMBOL)
-    }
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Operand {
+    /// The flags say whether the register is written (`DEF`) or read, and whether it is `IMPLICIT`.
+    /// Liveness adds `KILLED` to the last read of a value, and `DEAD` to a result that nothing reads.
+    Reg(Reg, RegFlags),
+    /// A constant. A float is given by its bits.
+    Imm(i32),
+    Block(BlockId),
+    Function(FuncId),
+    Frame(FrameIndex),
+    /// Half of the 64-bit distance from the preceding `s_getpc_b64` to a label.
+    Relative(Label, Half),
+    RegMask(MaskId),
+    /// One from a file that toyc has no model of. The instruction keeps its text.
+    Other,
+}
 
-    /// One more than the highest VGPR in use.
-    pub fn vgpr_count(&self) -> u32 {
-        let regs = self.definitions().flat_map(Function::insts).flat_map(Inst::regs);
-        u32::from(regs.flat_map(|(reg, _)| reg.vgprs()).max().unwrap_or(0)) + 1
-    }
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Reg {
+    /// `%0`, `%1` and so on.
+    Virtual(VirtReg),
+    /// `$vgpr0`, which is `v0` in assembly. There are 256, or as many as `--max-vgprs` allows.
+    Vgpr(u8),
+    /// The first of two to four consecutive vector registers, and their number.
+    VgprTuple(u8, u8),
+    Sgpr(u8),
+    /// An even-numbered scalar register and the next.
+    SgprPair(u8),
+    /// The result of a vector comparison, a bit per lane. LLVM calls it `$vcc` as an implicit
+    /// operand and `$vcc_lo` as an explicit one.
+    Vcc,
+    /// The scalar unit's condition code.
+    Scc,
+    /// The lanes that are on: `$exec` as an implicit operand, and `$exec_lo` as an explicit one.
+    Exec,
+    /// The rounding and denormal modes.
+    Mode,
+    /// The base of scratch memory.
+    FlatScratch,
+    /// Discards what is written to it.
+    Null,
+    /// One from a file that toyc has no model of, or `$noreg`. The instruction keeps its name.
+    Other,
+}
 
-    pub fn call_graph(&self) -> CallGraph<FuncId> {
-        CallGraph::new(
-            self.functions
-                .values()
-                .map(|function| function.insts().filter_map(Inst::callee).collect()),
-        )
-    }
+/// A *stack slot*: a piece of the function's frame. The stack is in a memory called *scratch*.
+#[derive(Clone)]
+pub(crate) struct FrameObject {
+    pub role: FrameRole,
+    /// In bytes.
+    pub size: u32,
+    /// From the start of the frame. Only an argument has one before the frame is laid out.
+    pub offset: Option<u32>,
+    /// Whether anything but a load or store that names it may reach it. Then nothing is known about when
+    /// it is live. In toyc's own code that is so only once the frame is laid out.
+    pub escapes: bool,
+    pub text: Option<Box<ObjectText>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum FrameRole {
+    /// Stored by the caller; LLVM's "fixed stack object".
+    Argument,
+    /// For toyc, half of the return address.
+    SavedRegister(Reg),
+    /// A scalar variable at -O0.
+    Variable,
+    /// A value for which the allocator had no register.
+    SpillSlot,
+}
+
+/// What a load or store touches. It is printed after `::`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct MemOperand {
+    pub place: Place,
+    /// The *last-use mark*, LLVM's `MOLastUse`: nothing reads the place again before it is written.
+    pub is_last_use: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Place {
+    Frame(FrameIndex),
+    /// An argument of the next call, at this offset in the callee's frame.
+    OutgoingArgument(u32),
+    Global(GlobalId),
+    /// The function's own array that starts at this offset in its part of the array stack.
+    Array(u32),
+    /// Somewhere in addressable memory.
+    Data,
 }

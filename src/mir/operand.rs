@@ -1,21 +1,6 @@
-//! What a machine instruction names: registers, constants, blocks, symbols and frame objects.
+//! The labels that an operand can name, and what passes ask of an operand.
 
-use super::{BlockId, FrameIndex, FuncId, MaskId, Reg, RegFlags, VirtReg};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Operand {
-    Reg(Reg, RegFlags),
-    /// A float is given by its bits.
-    Imm(i32),
-    Block(BlockId),
-    Function(FuncId),
-    Frame(FrameIndex),
-    /// Half of the 64-bit distance from the preceding `s_getpc_b64` to a label.
-    Relative(Label, Half),
-    RegMask(MaskId),
-    /// One from a file that toyc has no model of. The instruction keeps its text.
-    Other,
-}
+use super::{BlockId, FuncId, Operand, Reg, RegFlags, VirtReg};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Label {

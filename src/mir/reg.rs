@@ -1,6 +1,6 @@
 //! Registers, their classes, and the flags on a register operand.
 
-use super::VirtReg;
+use super::{Reg, VirtReg};
 
 /// The machine's two files of registers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -57,32 +57,6 @@ impl Default for RegClass {
     fn default() -> RegClass {
         RegClass::VGPR
     }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Reg {
-    Virtual(VirtReg),
-    Vgpr(u8),
-    /// The first of two to four consecutive vector registers, and their number.
-    VgprTuple(u8, u8),
-    Sgpr(u8),
-    /// An even-numbered scalar register and the next.
-    SgprPair(u8),
-    /// The result of a vector comparison, a bit per lane. LLVM calls it `$vcc` as an implicit
-    /// operand and `$vcc_lo` as an explicit one.
-    Vcc,
-    /// The scalar unit's condition code.
-    Scc,
-    /// The lanes that are on: `$exec` as an implicit operand, and `$exec_lo` as an explicit one.
-    Exec,
-    /// The rounding and denormal modes.
-    Mode,
-    /// The base of scratch memory.
-    FlatScratch,
-    /// Discards what is written to it.
-    Null,
-    /// One from a file that toyc has no model of, or `$noreg`. The instruction keeps its name.
-    Other,
 }
 
 impl Reg {
