@@ -86,11 +86,8 @@ impl Function {
         }
         for block in self.blocks.values_mut() {
             block.successors.iter_mut().for_each(|successor| *successor = new_ids[*successor]);
-            for operand in block.insts.iter_mut().flat_map(|inst| &mut inst.operands) {
-                if let Operand::Block(id) | Operand::Relative(Label::Block(id), _) = operand {
-                    *id = new_ids[*id];
-                }
-            }
+            let operands = block.insts.iter_mut().flat_map(|inst| &mut inst.operands);
+            operands.filter_map(Operand::block_mut).for_each(|id| *id = new_ids[*id]);
         }
     }
 
@@ -121,6 +118,23 @@ impl Function {
 }
 
 impl Block {
+    /// A block whose `insts` end by going to `target`.
+    pub fn leading_to(target: BlockId, insts: Vec<Inst>) -> Block {
+        Block { successors: [target][..].into(), insts, ..Block::default() }
+    }
+
+    /// If the block ends in a branch and a jump whose targets `should` change places, changes them.
+    pub fn reverse_branch_if(&mut self, should: impl Fn(BlockId, BlockId) -> bool) {
+        let start = self.terminators_start();
+        if let [branch, jump] = &mut self.insts[start..]
+            && let Some(opposite) = branch.opcode.opposite_branch()
+            && branch.branch_target().zip(jump.branch_target()).is_some_and(|(a, b)| should(a, b))
+        {
+            branch.opcode = opposite;
+            std::mem::swap(&mut branch.operands[0], &mut jump.operands[0]);
+        }
+    }
+
     pub fn phis(&self) -> &[Inst] {
         &self.insts[..self.insts.iter().take_while(|inst| inst.opcode == Opcode::PHI).count()]
     }
@@ -149,11 +163,8 @@ impl Block {
     pub fn retarget(&mut self, mut new_target: impl FnMut(BlockId) -> BlockId) {
         self.successors.iter_mut().for_each(|successor| *successor = new_target(*successor));
         let start = self.phis().len();
-        for operand in self.insts[start..].iter_mut().flat_map(|inst| &mut inst.operands) {
-            if let Operand::Block(target) | Operand::Relative(Label::Block(target), _) = operand {
-                *target = new_target(*target);
-            }
-        }
+        let operands = self.insts[start..].iter_mut().flat_map(|inst| &mut inst.operands);
+        operands.filter_map(Operand::block_mut).for_each(|target| *target = new_target(*target));
     }
 
     /// Asks `keeps` about each instruction, from the last to the first, and deletes the others.

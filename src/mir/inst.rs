@@ -180,10 +180,7 @@ impl Inst {
     }
 
     pub fn branch_target(&self) -> Option<BlockId> {
-        self.find(self.opcode.is_terminator(), |operand| match operand {
-            Operand::Block(target) => Some(target),
-            _ => None,
-        })
+        self.find(self.opcode.is_terminator(), Operand::block)
     }
 
     /// The frame object that the instruction loads from or stores to.
@@ -211,17 +208,6 @@ impl Inst {
     }
 
     /// Every mention of a frame object, as an operand or in the memory operand.
-    pub fn slots(&self) -> impl Iterator<Item = FrameIndex> {
-        let place = self.memory.and_then(|memory| match memory.place {
-            Place::Frame(slot) => Some(Operand::Frame(slot)),
-            _ => None,
-        });
-        self.operands.iter().copied().chain(place).filter_map(|operand| match operand {
-            Operand::Frame(slot) => Some(slot),
-            _ => None,
-        })
-    }
-
     pub fn slots_mut(&mut self) -> impl Iterator<Item = &mut FrameIndex> {
         let in_memory = self.memory.as_mut().and_then(|memory| match &mut memory.place {
             Place::Frame(slot) => Some(slot),

@@ -91,6 +91,16 @@ impl Reg {
         (0..count).map(move |index| first + index)
     }
 
+    /// A bit at the hardware's number of each SGPR that this covers, or of VCC.
+    pub const fn scalar_bits(self) -> u128 {
+        match self {
+            Reg::Sgpr(number) => 1 << number,
+            Reg::SgprPair(first) => 0b11 << first,
+            Reg::Vcc => 1 << 106,
+            _ => 0,
+        }
+    }
+
     pub fn virt_reg(self) -> Option<VirtReg> {
         match self {
             Reg::Virtual(reg) => Some(reg),

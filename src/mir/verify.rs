@@ -243,13 +243,8 @@ fn check_phi(function: &Function, inst: &Inst, predecessors: &[BlockId]) -> Chec
 
 fn check_successors(function: &Function, id: BlockId) -> Check {
     let block = &function.blocks[id];
-    let mut targets = BlockList::new();
-    for operand in block.insts[block.phis().len()..].iter().flat_map(|inst| &inst.operands) {
-        // A far branch computes its target's address.
-        if let Operand::Block(target) | Operand::Relative(Label::Block(target), _) = *operand {
-            targets.push(target);
-        }
-    }
+    let operands = block.insts[block.phis().len()..].iter().flat_map(|inst| &inst.operands);
+    let mut targets: BlockList = operands.filter_map(|operand| operand.block()).collect();
     targets.extend(block.falls_through().then_some(id.next()));
     let exists = targets.iter().all(|&target| function.blocks.is_valid(target));
     require(exists, "control must not leave the function")?;

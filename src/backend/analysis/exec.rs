@@ -104,14 +104,12 @@ impl KnownLanes {
         self.0[block]
     }
 
-    /// The instructions of `block`, each with the lanes that it runs on.
-    pub fn of_insts<'f>(
-        &self,
-        function: &'f Function,
-        block: BlockId,
-    ) -> impl Iterator<Item = (&'f Inst, Lanes)> + use<'f> {
-        function.blocks[block].insts.iter().scan(self.0[block], |lanes, inst| {
-            Some((inst, std::mem::replace(lanes, lanes_after(inst, *lanes))))
+    /// All instructions in layout order, each with the lanes that it runs on.
+    pub fn of_insts<'f>(&self, function: &'f Function) -> impl Iterator<Item = (&'f Inst, Lanes)> {
+        function.blocks.iter().flat_map(|(id, block)| {
+            block.insts.iter().scan(self.0[id], |lanes, inst| {
+                Some((inst, std::mem::replace(lanes, lanes_after(inst, *lanes))))
+            })
         })
     }
 }

@@ -13,7 +13,7 @@ use smallvec::SmallVec;
 use super::slot_indexes::{SlotIndex, SlotIndexes};
 use crate::analysis::cfg::Cfg;
 use crate::analysis::liveness::{Access, Accesses, LiveSet, Liveness};
-use crate::mir::{BlockId, Function, Inst, Opcode, Reg, VirtReg};
+use crate::mir::{Function, Inst, Opcode, Reg, VirtReg};
 use crate::support::id::{EntityRef, SecondaryMap};
 
 /// The points from `start` up to, but not including, `end`.

@@ -18,30 +18,20 @@ pub(crate) fn reads_each_lane(inst: &Inst) -> bool {
 }
 
 pub(crate) fn check(at: FunctionPrinter<'_>) -> Result<(), Violation> {
-    check_masks(at)?;
-    let function = at.function;
-    if function.virt_reg_count == 0 || function.has_left_ssa || !changes_exec(function) {
-        return Ok(());
-    }
-    let known = KnownLanes::compute(function);
-    let needed = needed_lanes(function, &known);
-    for (inst, on) in function.blocks.keys().flat_map(|block| known.of_insts(function, block)) {
+    let (function, known) = (at.function, KnownLanes::compute(at.function));
+    let is_checked =
+        function.virt_reg_count > 0 && !function.has_left_ssa && changes_exec(function);
+    let needed = if is_checked { needed_lanes(function, &known) } else { SecondaryMap::new() };
+    for (inst, on) in known.of_insts(function) {
+        // An access with a mask of its own turns lanes off, so all must be on around it.
+        if inst.lane_mask().is_some() && on != Some(ALL_LANES) {
+            return Err(at.violation("an access with a mask needs EXEC to be -1", inst));
+        }
         if on.is_some_and(|on| inst.virt_defs().any(|(reg, _)| needed[reg] & !on != 0)) {
             return Err(at.violation("the result is read in a lane that is off here", inst));
         }
     }
     Ok(())
-}
-
-/// An access with a mask of its own turns lanes off, so all must be on around it.
-fn check_masks(at: FunctionPrinter<'_>) -> Result<(), Violation> {
-    let function = at.function;
-    let known = KnownLanes::compute(function);
-    let mut insts = function.blocks.keys().flat_map(|block| known.of_insts(function, block));
-    match insts.find(|(inst, on)| inst.lane_mask().is_some() && *on != Some(ALL_LANES)) {
-        Some((inst, _)) => Err(at.violation("an access with a mask needs EXEC to be -1", inst)),
-        None => Ok(()),
-    }
 }
 
 /// The stronger rule that the allocator needs: those lanes also stay on while the value lives.
@@ -85,17 +75,14 @@ fn without_reads_of_one_lane(
     is_whole: impl Fn(VirtReg) -> bool,
 ) -> Function {
     let mut copy = function.clone();
-    for (id, block) in &mut copy.blocks {
-        for (inst, (_, on)) in block.insts.iter_mut().zip(known.of_insts(function, id)) {
-            let reads_all = match reads_each_lane(inst) {
-                true => on != ONE_LANE,
-                false => inst.virt_defs().any(|(reg, _)| is_whole(reg)),
-            };
-            if !reads_all {
-                inst.operands.retain(
-                    |it| !matches!(it, Operand::Reg(Reg::Virtual(_), flags) if flags.reads()),
-                );
-            }
+    for (inst, (_, on)) in copy.insts_mut().zip(known.of_insts(function)) {
+        let reads_all = match reads_each_lane(inst) {
+            true => on != ONE_LANE,
+            false => inst.virt_defs().any(|(reg, _)| is_whole(reg)),
+        };
+        if !reads_all {
+            inst.operands
+                .retain(|it| !matches!(it, Operand::Reg(Reg::Virtual(_), flags) if flags.reads()));
         }
     }
     copy
@@ -110,7 +97,7 @@ fn needed_lanes(function: &Function, known: &KnownLanes) -> SecondaryMap<VirtReg
     };
     let mut moves: SecondaryMap<VirtReg, Option<&Inst>> = SecondaryMap::new();
     let mut pending = Vec::new();
-    for (inst, on) in function.blocks.keys().flat_map(|block| known.of_insts(function, block)) {
+    for (inst, on) in known.of_insts(function) {
         if reads_each_lane(inst) {
             pending.extend(vgprs(inst).map(|reg| (reg, on.unwrap_or(0))));
         } else {

@@ -27,7 +27,7 @@ const VA_SDST: i32 = 0x0e00;
 
 /// A set of SGPRs, with VCC under its hardware number.
 type Sgprs = u128;
-const VCC: Sgprs = 1 << 106;
+const VCC: Sgprs = Reg::Vcc.scalar_bits();
 
 pub(crate) fn run(function: &mut Function) {
     // The call to this function has just written the return address. If there are further calls,
@@ -36,7 +36,7 @@ pub(crate) fn run(function: &mut Function) {
         !function.is_kernel && function.insts().any(|inst| inst.opcode.is_call());
     for (id, block) in &mut function.blocks {
         let is_fresh = saves_return_address && id == BlockId::ENTRY;
-        let from_scalar = if is_fresh { sgprs_of(Reg::RETURN_ADDRESS) } else { 0 };
+        let from_scalar = if is_fresh { Reg::RETURN_ADDRESS.scalar_bits() } else { 0 };
         insert_waits(block, Pending { from_scalar, from_vector: 0 });
     }
 }
@@ -108,14 +108,5 @@ fn insert_waits(block: &mut Block, mut pending: Pending) {
 }
 
 fn sgprs(regs: impl Iterator<Item = (Reg, RegFlags)>) -> Sgprs {
-    regs.fold(0, |set, (reg, _)| set | sgprs_of(reg))
-}
-
-fn sgprs_of(reg: Reg) -> Sgprs {
-    match reg {
-        Reg::Sgpr(number) => 1 << number,
-        Reg::SgprPair(first) => 0b11 << first,
-        Reg::Vcc => VCC,
-        _ => 0,
-    }
+    regs.fold(0, |set, (reg, _)| set | reg.scalar_bits())
 }

@@ -54,7 +54,8 @@ pub(crate) fn run(function: &mut Function) {
     let loops = Loops::compute(&cfg);
     let mut latches: SecondaryMap<BlockId, Option<BlockId>> = SecondaryMap::new();
     for (id, block) in &mut function.blocks {
-        branch_on_the_likelier(block, &loops);
+        // Of a branch and a jump, the branch should be the one that stays in the loop.
+        block.reverse_branch_if(|taken, other| loops.depth(other) > loops.depth(taken));
         if let (Some(header), &[from]) = (lone_jump(block), &cfg.predecessors[id][..])
             && header != BlockId::ENTRY
             && loops.innermost(id) == Some(header)
@@ -112,18 +113,5 @@ fn lone_jump(block: &Block) -> Option<BlockId> {
     match &block.insts[block.terminators_start()..] {
         [jump] if jump.opcode == Opcode::S_BRANCH => jump.branch_target(),
         _ => None,
-    }
-}
-
-/// Of a branch and a jump, the branch should be the one that stays in the loop.
-fn branch_on_the_likelier(block: &mut Block, loops: &Loops) {
-    let start = block.terminators_start();
-    if let [branch, jump] = &mut block.insts[start..]
-        && let Some(opposite) = branch.opcode.opposite_branch()
-        && let (Some(taken), Some(other)) = (branch.branch_target(), jump.branch_target())
-        && loops.depth(other) > loops.depth(taken)
-    {
-        branch.opcode = opposite;
-        std::mem::swap(&mut branch.operands[0], &mut jump.operands[0]);
     }
 }

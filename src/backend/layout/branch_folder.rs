@@ -13,7 +13,7 @@
 //! next block is dropped, after turning a conditional branch around if that helps.
 
 use crate::analysis::union_find::UnionFind;
-use crate::mir::{Block, BlockId, Function, Opcode, Operand};
+use crate::mir::{Block, BlockId, Function, Opcode};
 
 pub(crate) fn run(function: &mut Function) {
     if function.has_waits() {
@@ -48,14 +48,7 @@ pub(crate) fn run(function: &mut Function) {
 }
 
 fn fall_through(block: &mut Block, next: BlockId) {
-    let start = block.terminators_start();
-    if let [branch, jump] = &mut block.insts[start..]
-        && let Some(opposite) = branch.opcode.opposite_branch()
-        && branch.operands[0] == Operand::Block(next)
-    {
-        branch.opcode = opposite;
-        std::mem::swap(&mut branch.operands[0], &mut jump.operands[0]);
-    }
+    block.reverse_branch_if(|taken, _| taken == next);
     block
         .insts
         .pop_if(|last| last.opcode == Opcode::S_BRANCH && last.branch_target() == Some(next));

@@ -102,13 +102,7 @@ fn relax_terminators(
         } else {
             vec![Inst::jump(target, span)]
         };
-        let id = function.blocks.push(Block {
-            successors: smallvec![target],
-            insts,
-            ..Block::default()
-        });
-        layout.push(id);
-        id
+        *layout.push_mut(function.blocks.push(Block::leading_to(target, insts)))
     };
 
     let targets: Vec<BlockId> = terminators.iter().filter_map(Inst::branch_target).collect();

@@ -6,7 +6,6 @@
 //! that stay empty.
 
 use rustc_hash::FxHashMap;
-use smallvec::smallvec;
 
 use crate::analysis::cfg::Cfg;
 use crate::analysis::dominators::Dominators;
@@ -22,12 +21,7 @@ pub(crate) fn split_critical_edges(function: &mut Function) {
             if cfg.predecessors[to].len() == 1 && function.blocks[to].phis().is_empty() {
                 continue;
             }
-            let block = Block {
-                successors: smallvec![to],
-                insts: vec![Inst::jump(to, span)],
-                ..Block::default()
-            };
-            let between = function.blocks.push(block);
+            let between = function.blocks.push(Block::leading_to(to, vec![Inst::jump(to, span)]));
             function.blocks[from].retarget(|target| if target == to { between } else { target });
             edge_blocks.insert((from, to), between);
         }

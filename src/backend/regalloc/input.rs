@@ -62,7 +62,7 @@ pub(crate) fn check_lanes(at: FunctionPrinter<'_>) -> Result<(), Violation> {
         return Ok(());
     }
     let known = KnownLanes::compute(function);
-    for (inst, on) in function.blocks.keys().flat_map(|block| known.of_insts(function, block)) {
+    for (inst, on) in known.of_insts(function) {
         if !matches!(on, Some(FIRST_LANE | ALL_LANES)) {
             return Err(
                 at.violation("the allocator needs EXEC to be known, and to be 1 or -1", inst)

@@ -21,7 +21,7 @@ pub(super) fn widen_stores(function: &mut Function) {
     }
     let known = KnownLanes::compute(function);
     let mut is_read_whole: SecondaryMap<FrameIndex, bool> = SecondaryMap::new();
-    for (inst, lanes) in function.blocks.keys().flat_map(|block| known.of_insts(function, block)) {
+    for (inst, lanes) in known.of_insts(function) {
         if let Some(access) = inst.slot_access() {
             is_read_whole[access.slot] |= access.is_load && lanes != ONE_LANE;
         }

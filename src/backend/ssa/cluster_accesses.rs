@@ -10,7 +10,6 @@
 //! A load moves up to the first of its kind and a store down to the last, if nothing in between
 //! may touch its word. (Davidson and Jinturkar, "Memory Access Coalescing", 1994.)
 
-use super::Values;
 use super::machine_scheduler::{MIN_VGPRS, for_each_stretch};
 use crate::backend::analysis::accesses::{Access, may_overlap};
 use crate::backend::analysis::exec::Lanes;
@@ -21,7 +20,7 @@ const MAX_DISTANCE: usize = 40;
 
 pub(crate) fn run(function: &mut Function, target: Target) {
     let has_accesses = function.insts().filter_map(Access::of).nth(1).is_some();
-    if target.max_vgprs < MIN_VGPRS || !has_accesses || !Values::of(function).is_ssa() {
+    if target.max_vgprs < MIN_VGPRS || !has_accesses {
         return;
     }
     for_each_stretch(function, |insts, lanes| {

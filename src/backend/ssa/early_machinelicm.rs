@@ -12,7 +12,7 @@
 //! to EXEC. The last step of a division stays too, since that is where the simulator stops if the
 //! divisor is zero.
 
-use super::Values;
+use super::{Values, pure_result};
 use crate::analysis::loops::Loops;
 use crate::backend::regalloc::edges::split_critical_edges;
 use crate::mir::{Bank, BlockId, Function, Inst, Module, Opcode, Reg, VirtReg};
@@ -69,7 +69,7 @@ fn hoist(function: &mut Function, budget: usize, spills: impl Fn(&Inst) -> bool)
             let divides = inst.opcode == Opcode::V_RCP_IFLAG_F32_e32
                 || inst.virt_uses().any(|(reg, _)| is_of_reciprocal[reg] && has_moved[reg]);
             inst.virt_defs().for_each(|(reg, _)| is_of_reciprocal[reg] = divides);
-            for result in values.pure_result(&inst).into_iter().cycle().take(MAX_LEVELS) {
+            for result in pure_result(&inst).into_iter().cycle().take(MAX_LEVELS) {
                 let bank = function.classes[result].bank;
                 let budget = if bank == Bank::Vector { budget } else { SGPR_BUDGET };
                 let Some(header) = loops.innermost(home) else { break };

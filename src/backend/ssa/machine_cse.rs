@@ -14,7 +14,7 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::Values;
+use super::{Values, pure_result};
 use crate::analysis::dominators::Dominators;
 use crate::backend::analysis::exec::Epoch;
 use crate::mir::{BlockId, Function, Inst, Opcode, Operand, Reg, VirtReg};
@@ -48,7 +48,7 @@ pub(crate) fn run(function: &mut Function) {
             }
             position += if inst.opcode.is_call() { MAX_DISTANCE } else { 1 };
             rename(inst, &replacements);
-            let Some(result) = values.pure_result(inst) else { return true };
+            let Some(result) = pure_result(inst) else { return true };
             let sources = inst.operands[1..inst.opcode.form().slots.len()].iter();
             let sources = sources.map(|source| source.without_flags()).collect();
             let own = Seen { result, block, epoch, last_use: position };

@@ -13,7 +13,6 @@
 //! chain after it. It works on short windows, which bounds both its time and the registers that it
 //! can tie up.
 
-use super::Values;
 use crate::backend::analysis::accesses::may_overlap;
 use crate::backend::analysis::exec::{KnownLanes, Lanes, lanes_after};
 use crate::mir::{Effect, Function, Inst, Reg, RegFlags, Target, VirtReg};
@@ -27,7 +26,7 @@ const RESERVE: usize = 6;
 pub(super) const MIN_VGPRS: usize = 32;
 
 pub(crate) fn run(function: &mut Function, target: Target) {
-    if target.max_vgprs < MIN_VGPRS || !Values::of(function).is_ssa() {
+    if target.max_vgprs < MIN_VGPRS {
         return;
     }
     let window = MAX_WINDOW.min(target.max_vgprs / 2 - RESERVE);

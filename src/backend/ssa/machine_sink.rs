@@ -11,7 +11,7 @@
 //! enters another loop, or crosses a write to EXEC that it depends on. (Click, "Global Code Motion /
 //! Global Value Numbering", 1995.)
 
-use super::Values;
+use super::{Values, pure_result};
 use crate::analysis::loops::Loops;
 use crate::mir::{BlockId, Function, Inst, Opcode, Reg, VirtReg};
 use crate::support::id::SecondaryMap;
@@ -48,20 +48,16 @@ pub(crate) fn run(function: &mut Function) {
     // Users come before their operands, so that a whole chain can move.
     let mut arrivals: SecondaryMap<BlockId, Vec<Inst>> = SecondaryMap::new();
     for block in cfg.reverse_postorder().into_iter().rev() {
-        let (insts, mut is_last_epoch) = (&mut function.blocks[block].insts, true);
-        insts.reverse();
-        insts.retain(|inst| {
+        let mut is_last_epoch = true;
+        function.blocks[block].retain_backward(|inst| {
             is_last_epoch &= !(values.changes_exec && inst.writes(Reg::Exec));
             let keeps_lanes = |to| {
                 is_last_epoch && epochs.on_entry[to] == epochs.on_exit[block]
                     || !inst.reads(Reg::Exec)
             };
             let is_light = loops.depth(block) > 0 && inst.virt_uses().count() <= 1;
-            let home = match is_light
-                .then(|| values.pure_result(inst))
-                .flatten()
-                .map(|result| uses[result])
-            {
+            let result = is_light.then(|| pure_result(inst)).flatten();
+            let home = match result.map(|result| uses[result]) {
                 Some(Uses::From(to)) if is_better(to, block) && keeps_lanes(to) => to,
                 _ => block,
             };
@@ -73,7 +69,6 @@ pub(crate) fn run(function: &mut Function) {
             }
             home == block
         });
-        insts.reverse();
     }
     for (block, insts) in arrivals.iter_mut().filter(|(_, insts)| !insts.is_empty()) {
         let start = function.blocks[block].phis().len();

@@ -18,19 +18,15 @@ use crate::support::id::SecondaryMap;
 
 /// What the passes here need to know of a function's registers.
 struct Values {
-    /// In a file, not every virtual register needs to have just one definition.
-    def_counts: SecondaryMap<VirtReg, u32>,
     use_counts: SecondaryMap<VirtReg, u32>,
     changes_exec: bool,
 }
 
 impl Values {
     fn of(function: &Function) -> Values {
-        let (def_counts, use_counts) = (function.register_table(), function.register_table());
-        let mut values = Values { def_counts, use_counts, changes_exec: false };
+        let mut values = Values { use_counts: function.register_table(), changes_exec: false };
         for (reg, flags) in function.insts().flat_map(Inst::regs) {
             match reg {
-                Reg::Virtual(reg) if flags.contains(RegFlags::DEF) => values.def_counts[reg] += 1,
                 Reg::Virtual(reg) => values.use_counts[reg] += u32::from(flags.reads()),
                 Reg::Exec => values.changes_exec |= flags.contains(RegFlags::DEF),
                 _ => {}
@@ -39,33 +35,26 @@ impl Values {
         values
     }
 
-    fn is_ssa(&self) -> bool {
-        self.def_counts.values().all(|&count| count <= 1)
-    }
-
     fn epochs(&self, function: &Function, cfg: &Cfg) -> Epochs {
         match self.changes_exec {
             true => Epochs::compute(function, cfg, &Loops::compute(cfg)),
             false => Epochs::default(),
         }
     }
+}
 
-    /// The result of an instruction that depends on nothing but its operands and EXEC, and does
-    /// nothing else that matters.
-    fn pure_result(&self, inst: &Inst) -> Option<VirtReg> {
-        let result = inst
-            .operands
-            .first()?
-            .virt_reg()
-            .filter(|_| inst.opcode.form().effect == Effect::None)?;
-        let is_steady = |(reg, flags): (Reg, RegFlags)| match (reg, flags.contains(RegFlags::DEF)) {
-            (Reg::Virtual(reg), is_def) => self.def_counts[reg] == 1 && (!is_def || reg == result),
-            (Reg::Null, _) => true,
-            (Reg::Scc, true) => flags.contains(RegFlags::DEAD),
-            (_, true) => false,
-            (_, false) => matches!(reg, Reg::Exec | Reg::Mode) || Reg::RESERVED.contains(&reg),
-        };
-        let is_result = inst.defs().next().is_some_and(|(reg, _)| reg == Reg::Virtual(result));
-        (is_result && inst.regs().all(is_steady)).then_some(result)
-    }
+/// The result of an instruction that depends on nothing but its operands and EXEC, and does
+/// nothing else that matters.
+fn pure_result(inst: &Inst) -> Option<VirtReg> {
+    let result =
+        inst.operands.first()?.virt_reg().filter(|_| inst.opcode.form().effect == Effect::None)?;
+    let is_steady = |(reg, flags): (Reg, RegFlags)| match (reg, flags.contains(RegFlags::DEF)) {
+        (Reg::Virtual(reg), is_def) => reg == result || !is_def && flags.reads(),
+        (Reg::Null, _) => true,
+        (Reg::Scc, true) => flags.contains(RegFlags::DEAD),
+        (_, true) => false,
+        (_, false) => matches!(reg, Reg::Exec | Reg::Mode) || Reg::RESERVED.contains(&reg),
+    };
+    let is_result = inst.defs().next().is_some_and(|(reg, _)| reg == Reg::Virtual(result));
+    (is_result && inst.regs().all(is_steady)).then_some(result)
 }

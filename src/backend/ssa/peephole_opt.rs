@@ -11,7 +11,7 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::Values;
+use super::{Values, pure_result};
 use crate::mir::Opcode::{self, *};
 use crate::mir::Operand::{self, Imm};
 use crate::mir::{Block, ConstantBus, Function, Inst, Reg, RegFlags, VirtReg};
@@ -30,7 +30,7 @@ pub(crate) fn run(function: &mut Function) {
         for inst in &mut block.insts {
             stretch += u32::from(values.changes_exec && inst.writes(Reg::Exec));
             let is_binary = inst.opcode.form().slots.len() == 3;
-            let Some(result) = is_binary.then(|| values.pure_result(inst)).flatten() else {
+            let Some(result) = is_binary.then(|| pure_result(inst)).flatten() else {
                 continue;
             };
             let [a, b] = [1, 2].map(|index| inst.operands[index].without_flags());
@@ -54,13 +54,13 @@ pub(crate) fn run(function: &mut Function) {
                 None => {}
             }
         }
-        drop_test_for_zero(block, &values);
+        drop_test_for_zero(block);
     }
 }
 
 /// A scalar bit operation sets SCC if its result is not zero. So it can take the place of the
 /// comparison before a branch.
-fn drop_test_for_zero(block: &mut Block, values: &Values) -> Option<()> {
+fn drop_test_for_zero(block: &mut Block) -> Option<()> {
     let test = block.terminators_start().checked_sub(1)?;
     let branch = block.insts.get(test + 1).filter(|branch| branch.reads(Reg::Scc))?.opcode;
     let branch = match block.insts[test].opcode {
@@ -75,7 +75,7 @@ fn drop_test_for_zero(block: &mut Block, values: &Values) -> Option<()> {
     let mentions = |inst: &Inst| inst.regs().any(|(reg, _)| reg == Reg::Virtual(value));
     let source = block.insts[..test].iter().rposition(mentions)?;
     let inst = &block.insts[source];
-    if !inst.opcode.form().tests_result || values.pure_result(inst) != Some(value) {
+    if !inst.opcode.form().tests_result || pure_result(inst) != Some(value) {
         return None;
     }
     let mut inst = block.insts.remove(source);

@@ -13,8 +13,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Values;
 use super::machine_scheduler::MIN_VGPRS;
+use super::pure_result;
 use crate::backend::analysis::accesses::{Access, MAX_WORDS};
 use crate::mir::{Function, Inst, Opcode, Operand, Target, VirtReg};
 
@@ -29,10 +29,10 @@ pub(crate) fn run(function: &mut Function, target: Target) {
     if target.max_vgprs < MIN_VGPRS || groups.is_empty() {
         return;
     }
-    let (values, mut homes) = (Values::of(function), FxHashMap::default());
+    let mut homes = FxHashMap::default();
     for (id, block) in &function.blocks {
         let constants = block.insts.iter().filter(|inst| is_constant(inst));
-        homes.extend(constants.filter_map(|inst| Some((values.pure_result(inst)?, id))));
+        homes.extend(constants.filter_map(|inst| Some((pure_result(inst)?, id))));
     }
 
     let mut copies: FxHashMap<VirtReg, [VirtReg; MAX_WORDS]> = FxHashMap::default();

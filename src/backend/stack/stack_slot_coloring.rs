@@ -60,17 +60,17 @@ pub(crate) fn run(function: &mut Function) {
 
 /// The caller has placed the arguments. In a file from elsewhere there may also be objects that an
 /// interval does not describe well enough, or that its properties refer to.
-fn slots_to_keep(function: &Function) -> SecondaryMap<FrameIndex, bool> {
+fn slots_to_keep(function: &mut Function) -> SecondaryMap<FrameIndex, bool> {
     let mut is_kept = SecondaryMap::new();
     for (slot, object) in &function.frame {
         let is_foreign = object.text.is_some() && object.role != FrameRole::SpillSlot;
         is_kept[slot] = object.role == FrameRole::Argument || object.escapes || is_foreign;
     }
-    for inst in function.insts() {
+    for inst in function.blocks.values_mut().flat_map(|block| &mut block.insts) {
         let whole =
             inst.slot_access().filter(|access| access.bytes == function.frame[access.slot].size);
         if whole.is_none() {
-            inst.slots().for_each(|slot| is_kept[slot] = true);
+            inst.slots_mut().for_each(|slot| is_kept[*slot] = true);
         }
     }
     is_kept

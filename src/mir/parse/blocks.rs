@@ -4,7 +4,7 @@ use super::piece::{Piece, is_name_char};
 use super::{Parser, operands};
 use crate::diagnostic::Result;
 use crate::mir::verbatim::{BlockText, BundlePart};
-use crate::mir::{Block, BlockId, Inst, Label, Opcode, Operand};
+use crate::mir::{Block, BlockId, Inst, Opcode};
 use crate::support::id::EntityRef;
 
 impl<'a> Parser<'a> {
@@ -138,11 +138,7 @@ impl<'a> Parser<'a> {
         let block = &mut self.function.blocks[id];
         let insts =
             block.insts.iter().filter(|inst| !inst.name().ends_with("PHI") && !inst.is_debug());
-        let named =
-            insts.clone().flat_map(|inst| &inst.operands).filter_map(|operand| match *operand {
-                Operand::Block(target) | Operand::Relative(Label::Block(target), _) => Some(target),
-                _ => None,
-            });
+        let named = insts.clone().flat_map(|inst| &inst.operands).filter_map(|it| it.block());
         // In doubt there is an edge, which makes no analysis wrong.
         let stops = |last: &Inst| match last.opcode {
             Opcode::UNKNOWN => last.name().split('_').any(|word| {

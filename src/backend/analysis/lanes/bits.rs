@@ -8,7 +8,7 @@ use crate::mir::{Inst, Operand, Reg, RegFlags};
 /// A set of scalar registers, with a bit at each one's hardware number.
 pub(super) type Scalars = u128;
 
-pub(super) const VCC: Scalars = 1 << 106;
+pub(super) const VCC: Scalars = Reg::Vcc.scalar_bits();
 pub(super) const EXEC: Scalars = 1 << 126;
 /// Not a register: the mask of lane 0, which tells a lane its bit in a constant such as 1.
 pub(super) const LANE_0: Scalars = 1 << 127;
@@ -225,15 +225,12 @@ pub(super) fn scalars(inst: &Inst, index: usize) -> Scalars {
         _ => (1 as Scalars).checked_shl(name.strip_prefix("sgpr")?.parse().ok()?),
     };
     match inst.operands[index].reg() {
-        Some(Reg::Sgpr(number)) => 1 << number,
-        Some(Reg::SgprPair(first)) => 0b11 << first,
-        Some(Reg::Vcc) => VCC,
         Some(Reg::Exec) => EXEC,
         Some(Reg::Other) => foreign_name(inst, index)
             .split(['$', '_'])
             .filter_map(part)
             .fold(0, |all, one| all | one),
-        _ => 0,
+        reg => reg.map_or(0, Reg::scalar_bits),
     }
 }
 
