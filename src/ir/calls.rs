@@ -115,8 +115,8 @@ impl Builder<'_> {
         }
         let (fixed, rest) = args.split_at_mut(params.len());
         for (arg, wanted) in rest.iter_mut().zip(further(self.module, self.function, id, fixed)) {
-            let is_integer = self.type_of(*arg).is_int();
-            *arg = wanted.filter(|_| is_integer).map_or(*arg, |ty| self.fitted(*arg, ty));
+            let is_float = self.type_of(*arg).is_float();
+            *arg = wanted.filter(|_| !is_float).map_or(*arg, |ty| self.fitted(*arg, ty));
         }
         if ty == Type::VOID || ty == *result {
             self.function.insts[call].ty = *result;

@@ -16,6 +16,8 @@
 
 mod classes;
 
+use std::cell::LazyCell;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::classes::{Holder, wide_pointers};
@@ -50,12 +52,13 @@ pub(super) fn widen(module: &mut Module) {
 /// Whether an upper word could show. In SysY none can.
 fn looks_at_pointers(module: &Module, function: &Function) -> bool {
     let is_pointer = |value| module.types.is_pointer(module.type_of(function, value));
-    let is_alloca = |value| matches!(function.definition(value), Some(InstKind::Alloca(..)));
+    let variables = LazyCell::new(|| function.local_variables(module));
+    let is_variable = |address: Value| address.inst().is_some_and(|id| variables[id]);
     function.all_insts().any(|(_, inst)| match inst.kind {
         InstKind::Cast { op, .. } => matches!(op, CastOp::PtrToInt | CastOp::IntToPtr),
         InstKind::Compare { lhs, .. } => is_pointer(lhs),
-        InstKind::Load { address } => module.types.is_pointer(inst.ty) && !is_alloca(address),
-        InstKind::Store { value, address } => is_pointer(value) && !is_alloca(address),
+        InstKind::Load { address } => module.types.is_pointer(inst.ty) && !is_variable(address),
+        InstKind::Store { value, address } => is_pointer(value) && !is_variable(address),
         _ => false,
     })
 }
