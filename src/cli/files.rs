@@ -104,7 +104,8 @@ pub fn require_folder_of(output: &Path) -> Result<(), Failure> {
 }
 
 /// Writes to `path`, or to standard output. A reader that has gone away is no error.
-pub fn write_output(path: Option<&Path>, text: &str) -> Result<(), Failure> {
+pub fn write_output(path: Option<&Path>, text: impl AsRef<[u8]>) -> Result<(), Failure> {
+    let text = text.as_ref();
     let Some(path) = path.filter(|path| !is_standard_stream(path)) else {
         return streams::print(text);
     };
@@ -118,7 +119,7 @@ pub fn write_output(path: Option<&Path>, text: &str) -> Result<(), Failure> {
 }
 
 /// Replaces a regular file in one step, so that nobody sees half of it.
-fn write_file(path: &Path, text: &str) -> io::Result<()> {
+fn write_file(path: &Path, text: &[u8]) -> io::Result<()> {
     let existing = fs::metadata(path).ok();
     if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) || path.starts_with("/dev") {
         return fs::write(path, text);
@@ -129,7 +130,7 @@ fn write_file(path: &Path, text: &str) -> io::Result<()> {
     // Write through a symbolic link, not over it.
     let path: PathBuf =
         if path.is_symlink() { path.canonicalize().unwrap_or(path.into()) } else { path.into() };
-    let temporary = written_beside(&path, text.as_bytes())?;
+    let temporary = written_beside(&path, text)?;
     if let Some(metadata) = existing {
         temporary.as_file().set_permissions(metadata.permissions())?;
     }

@@ -13,6 +13,7 @@ use crate::grade;
 use crate::grade::files::stored;
 use crate::grade::shrink::Shrunk;
 use crate::run::is_assembly;
+use crate::support::encoding::encode;
 use crate::support::text::counted;
 
 const EXAMPLE: &str = "\
@@ -51,7 +52,7 @@ pub fn shrink(args: &ShrinkArgs) -> Result<(), Failure> {
     spinner.finish_and_clear();
     let Shrunk { text, failure } = shrunk.map_err(Failure::new)?;
 
-    files::write_output(args.output.as_deref(), &text)?;
+    files::write_output(args.output.as_deref(), encode(&text))?;
     let input = Some(stored(&case.input)).filter(|input| input.exists());
     let input = input.map_or(String::new(), |input| format!(" on {}", files::name_of(&input)));
     let message = String::from_iter(failure.message.lines().map(|line| format!("    {line}\n")));

@@ -41,8 +41,8 @@ impl<W: Write> Watched<W> {
         self.check()
     }
 
-    fn print(mut self, text: &str) -> Result<(), Failure> {
-        _ = self.write_all(text.as_bytes());
+    fn print(mut self, text: impl AsRef<[u8]>) -> Result<(), Failure> {
+        _ = self.write_all(text.as_ref());
         self.finish()
     }
 }
@@ -67,7 +67,7 @@ pub fn stderr() -> Watched<BufWriter<Stderr>> {
     Watched { stream: BufWriter::new(io::stderr()), action: "write standard error", failure: None }
 }
 
-pub fn print(text: &str) -> Result<(), Failure> {
+pub fn print(text: impl AsRef<[u8]>) -> Result<(), Failure> {
     Watched::output(io::stdout()).print(text)
 }
 
@@ -78,6 +78,6 @@ pub fn check_output(written: io::Result<()>) -> Result<(), Failure> {
     stdout.finish()
 }
 
-pub fn print_to_stderr(text: &str) -> Result<(), Failure> {
+pub fn print_to_stderr(text: impl AsRef<[u8]>) -> Result<(), Failure> {
     stderr().print(text)
 }

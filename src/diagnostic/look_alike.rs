@@ -1,6 +1,7 @@
 //! Characters that pass for ASCII, as input methods and word processors write them.
 
 use crate::diagnostic::{Code, Diagnostic};
+use crate::support::encoding::is_byte;
 use crate::support::source::Span;
 
 pub(crate) struct LookAlike {
@@ -49,16 +50,29 @@ impl LookAlike {
     }
 }
 
-/// For the readers of IR, MIR and assembly: a better error, if the line of this one has a look-alike.
+/// The error for a character that shows that the file is not in UTF-8.
+pub(crate) fn wrong_encoding(found: char, span: Span) -> Option<Diagnostic> {
+    let message = match found {
+        '\0' => "here is a zero byte, as in UTF-16 without a byte order mark",
+        _ if is_byte(found) => {
+            "these bytes are not UTF-8, and may stand only in a comment or a string"
+        }
+        _ => return None,
+    };
+    Some(Code::StrayCharacter.at(span, message).with_help("save the file as UTF-8"))
+}
+
+/// For the readers of IR, MIR and assembly: a better error, if the line of this one has a
+/// look-alike or is in another encoding.
 pub(crate) fn blame(error: Diagnostic, text: &str) -> Diagnostic {
     let better = || {
         let at = text.floor_char_boundary(error.span()?.start as usize);
         let start = text[..at].rfind('\n').map_or(0, |newline| newline + 1);
         let code = text[start..].split(['\n', ';']).next()?;
-        let (offset, like) = code
-            .char_indices()
-            .find_map(|(offset, c)| Some((start + offset, LookAlike::of(c)?)))?;
-        Some(like.diagnostic(Span::new(offset, offset + like.found.len_utf8())))
+        code.char_indices().find_map(|(offset, c)| {
+            let span = Span::new(start + offset, start + offset + c.len_utf8());
+            LookAlike::of(c).map(|like| like.diagnostic(span)).or_else(|| wrong_encoding(c, span))
+        })
     };
     better().unwrap_or(error)
 }

@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
 use super::{Diagnostic, Message};
+use crate::support::encoding::visible;
 use crate::support::paint::{self, BOLD, CYAN, PLAIN, RED, YELLOW};
 use crate::support::source::{Source, Span};
 use crate::support::text::printable;
@@ -34,7 +35,10 @@ impl Diagnostic {
         for file in self.0.iter().flat_map(Message::spans).map(|span| source.file_at(span)) {
             // Escape sequences in the input must not reach the terminal, and no byte may move.
             let is_unsafe = |c: char| c.is_ascii_control() && c != '\n' && c != '\t';
-            let add = || files.add(printable(file.name()), file.text().replace(is_unsafe, "?"));
+            let shown = |c| if is_unsafe(c) { '?' } else { visible(c) };
+            let add = || {
+                files.add(printable(file.name()), String::from_iter(file.text().chars().map(shown)))
+            };
             ids.entry(file.index()).or_insert_with(add);
         }
         let label = |style, span| {

@@ -2,6 +2,7 @@
 
 use super::types::Ty;
 use crate::diagnostic::{Code, Result};
+use crate::support::encoding;
 use crate::support::source::Span;
 
 /// The type of the elements of a literal such as `L"wide"`, if it has such a prefix.
@@ -17,6 +18,11 @@ pub(super) fn wide_element(literal: &str) -> Option<Ty> {
 /// The elements of `literal`, which has its prefix and its quotes, and stands at `span`.
 pub(super) fn unescape(literal: &str, element: Ty, span: Span) -> Result<Vec<u32>> {
     let mut rest = &literal[literal.find(['"', '\'']).unwrap_or(0) + 1..literal.len() - 1];
+    if element != Ty::CHAR && rest.contains(encoding::is_byte) {
+        let error =
+            Code::MalformedCharacter.at(span, "a wide literal holds bytes that are not UTF-8");
+        return Err(error.with_help("save the file as UTF-8"));
+    }
     let mut units = Vec::new();
     while let Some((plain, escape)) = rest.split_once('\\') {
         encode(plain, element, &mut units);
@@ -35,7 +41,7 @@ pub(super) fn unescape(literal: &str, element: Ty, span: Span) -> Result<Vec<u32
 /// As UTF-8, UTF-32 or UTF-16.
 fn encode(text: &str, element: Ty, units: &mut Vec<u32>) {
     match element {
-        Ty::CHAR => units.extend(text.bytes().map(u32::from)),
+        Ty::CHAR => units.extend(encoding::encode(text).into_iter().map(u32::from)),
         Ty::INT | Ty::UINT => units.extend(text.chars().map(u32::from)),
         _ => units.extend(text.encode_utf16().map(u32::from)),
     }
@@ -55,7 +61,11 @@ fn read_escape(text: &str, element: Ty, units: &mut Vec<u32>) -> Option<usize> {
         letter @ (b'u' | b'U') => {
             let digits = if letter == b'u' { 4 } else { 8 };
             let (code, length) = number(1, 16, digits).filter(|&(_, length)| length > digits)?;
-            encode(&char::from_u32(code)?.to_string(), element, units);
+            let character = char::from_u32(code)?.to_string();
+            match element {
+                Ty::CHAR => units.extend(character.bytes().map(u32::from)),
+                _ => encode(&character, element, units),
+            }
             return Some(length);
         }
         // A backslash before a newline joins the lines.

@@ -2,6 +2,7 @@
 
 pub(crate) mod clock;
 pub(crate) mod diff;
+pub(crate) mod encoding;
 pub(crate) mod hex_float;
 pub(crate) mod id;
 pub(crate) mod paint;

@@ -6,13 +6,11 @@
 use std::io;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::string::FromUtf8Error;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use rustc_hash::FxHashMap;
 
+use super::encoding::{decode, visible};
 use super::text::printable;
 
 /// A range of bytes in a [`Source`]. Every syntax node, IR instruction and machine instruction
@@ -95,8 +93,8 @@ pub(crate) struct File {
 }
 
 impl Source {
-    /// Decodes a file's contents as UTF-8, or else as UTF-16, GBK or whatever else they look like.
-    /// CRLF and lone CR become LF.
+    /// Reads a file's contents as UTF-8, or as UTF-16 if a byte order mark says so. Other bytes may
+    /// stand in comments and strings, and a string keeps them. CRLF and lone CR become LF.
     pub fn new(name: impl Into<String>, contents: impl AsRef<[u8]>) -> Source {
         let name = name.into();
         let unit = (name.clone(), name.into(), contents.as_ref().to_vec());
@@ -118,7 +116,7 @@ impl Source {
     }
 
     fn add(&self, name: String, path: Option<PathBuf>, contents: Vec<u8>) -> usize {
-        let mut text = decode(contents);
+        let mut text = decode(&contents);
         if text.contains('\r') {
             text = text.replace("\r\n", "\n").replace('\r', "\n");
         }
@@ -198,7 +196,7 @@ impl Source {
         self.first().name()
     }
 
-    /// The decoded text.
+    /// The text. A byte that is not UTF-8 is there as one of U+F780 to U+F7FF.
     pub fn text(&self) -> &str {
         self.first().text()
     }
@@ -271,7 +269,7 @@ impl File {
     /// The same, fit for one line of a message.
     pub fn excerpt(&self, number: u32) -> String {
         let line = self.line(number).unwrap_or_default().trim();
-        line.chars().take(200).map(|c| if c.is_control() { ' ' } else { c }).collect()
+        line.chars().take(200).map(|c| if c.is_control() { ' ' } else { visible(c) }).collect()
     }
 
     /// Where line `number` starts in the text.
@@ -290,28 +288,4 @@ impl File {
         let before = self.text.get(self.line_start(line)..at);
         (line, before.map_or(0, |before| before.chars().count()) + 1)
     }
-}
-
-fn decode(bytes: Vec<u8>) -> String {
-    let (encoding, bytes) = match bytes[..] {
-        // The detector leaves UTF-16 to a byte order mark, which not every editor writes.
-        [1..=255, 0, ..] => (UTF_16LE, bytes),
-        [0, 1..=255, ..] => (UTF_16BE, bytes),
-        _ => match String::from_utf8(bytes) {
-            Ok(text) if !text.starts_with('\u{feff}') => return text,
-            Ok(text) => (UTF_8, text.into_bytes()),
-            Err(error) => (guess_encoding(&error), error.into_bytes()),
-        },
-    };
-    encoding.decode(&bytes).0.into_owned()
-}
-
-/// A few letters fit many encodings, and then China's is the likeliest.
-fn guess_encoding(error: &FromUtf8Error) -> &'static Encoding {
-    const SAMPLE_BYTES: usize = 64 << 10;
-    let bytes = error.as_bytes();
-    let end = bytes.len().min(error.utf8_error().valid_up_to() + SAMPLE_BYTES);
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(&bytes[..end], end == bytes.len());
-    detector.guess(Some(b"cn"), Utf8Detection::Deny)
 }

@@ -3,6 +3,7 @@
 
 use std::borrow::Cow;
 
+use super::encoding::without_mark;
 use super::text::printable;
 
 /// How much of a long line to show on each side of a difference.
@@ -20,11 +21,7 @@ pub(crate) fn transcript(mut output: Vec<u8>, status: u8) -> Vec<u8> {
 
 /// Undoes what an editor may have done to a whole file: a byte order mark, or lines that end in CR.
 pub(crate) fn decoded(file: &[u8]) -> Cow<'_, [u8]> {
-    let text: Cow<'_, [u8]> = match encoding_rs::Encoding::for_bom(file) {
-        Some((encoding, length)) if encoding == encoding_rs::UTF_8 => file[length..].into(),
-        Some((encoding, _)) => encoding.decode(file).0.into_owned().into_bytes().into(),
-        None => file.into(),
-    };
+    let text = without_mark(file);
     match text.contains(&b'\r') && !text.contains(&b'\n') {
         true => text.iter().map(|&byte| if byte == b'\r' { b'\n' } else { byte }).collect(),
         false => text,

@@ -31,9 +31,7 @@ fn source_ir_and_mir_give_the_same_code_however_they_are_saved() {
         folder.write(name, text);
         let clean = folder.toyc(name).stdout;
         assert!(clean.contains("main:"));
-        let unmarked = [u16::to_le_bytes, u16::to_be_bytes]
-            .map(|order| text.encode_utf16().flat_map(order).collect());
-        for bytes in variants(text).into_iter().chain(unmarked) {
+        for bytes in variants(text) {
             fs::write(folder.path(name), &bytes).unwrap();
             let outcome = folder.toyc(name);
             assert_eq!(outcome.stdout, clean, "{name}: {}", outcome.stderr);
@@ -42,16 +40,40 @@ fn source_ir_and_mir_give_the_same_code_however_they_are_saved() {
 }
 
 #[test]
-fn even_one_common_character_in_gbk_is_read_as_that() {
-    for pair in (0xb0..0xd7).flat_map(|lead| (0xa1..0xff).map(move |trail| [lead, trail])) {
-        for count in [1, 2] {
-            let bytes = [b"// ", &pair.repeat(count)[..], b"\nint a;\n"].concat();
-            let text = encoding_rs::GBK.decode(&bytes).0;
-            if std::str::from_utf8(&bytes).is_err() {
-                assert_eq!(toyc::Source::new("a.c", &bytes).text(), text);
-            }
+fn a_string_keeps_its_bytes() {
+    let folder = Folder::new();
+    // GBK, Latin-1, and the UTF-8 of a character that toyc uses to carry other bytes.
+    for bytes in [&b"\xc4\xe3\xba\xc3"[..], b"caf\xe9", b"\xef\x9e\x80\x80"] {
+        let head = b"#include <stdio.h>\n#define QUOTE(x) #x\nchar s[] = \"";
+        let tail = b"); return sizeof s; }";
+        let text =
+            [&head[..], bytes, b"\"; int main() { printf(\"%s%s\", s, QUOTE(", bytes, b")", tail];
+        fs::write(folder.path("a.c"), text.concat()).unwrap();
+        let ir = [b"@s = constant [5 x i8] c\"", bytes, b"\\00\"\ndeclare i32 @printf(i8*, ...)\n\
+            define i32 @main() {\n call i32 (i8*, ...) @printf(ptr @s)\n call i32 (i8*, ...) @printf(ptr @s)\n ret i32 5\n}"];
+        fs::write(folder.path("a.ll"), ir.concat()).unwrap();
+        for name in ["a.c", "a.ll"] {
+            let output = folder.command("toyc").args(["run", name]).output().unwrap();
+            assert_eq!((output.stdout, output.status.code()), (bytes.repeat(2), Some(5)), "{name}");
         }
     }
+}
+
+#[test]
+fn another_encoding_is_named_in_every_language() {
+    let folder = Folder::new();
+    folder.write("a.c", TEXT);
+    let [ir, mir] = ["a.c -emit-llvm", "a.c -emit-mir"].map(|command| folder.toyc(command).stdout);
+    for (name, text) in [("b.c", TEXT), ("b.ll", &ir), ("b.mir", &mir)] {
+        for order in [u16::to_le_bytes, u16::to_be_bytes] {
+            fs::write(folder.path(name), Vec::from_iter(text.encode_utf16().flat_map(order)))
+                .unwrap();
+            let message = folder.toyc(name).stderr;
+            assert!(message.lines().next().unwrap().contains("UTF-16"), "{name}: {message:.300}");
+        }
+    }
+    fs::write(folder.path("b.c"), b"int main() { return 0\xa3\xbb }").unwrap();
+    assert!(folder.toyc("b.c").stderr.contains("save the file as UTF-8"));
 }
 
 #[test]

@@ -21,6 +21,8 @@ use crate::support::text::counted;
 
 /// Forty lines can define a macro of a million million tokens.
 const MAX_TOKENS: usize = 4_000_000;
+/// Few tokens can be long ones.
+const MAX_BYTES: usize = 64 << 20;
 const MAX_ARGUMENT_DEPTH: usize = 200;
 
 impl<'s> Preprocessor<'s, '_> {
@@ -172,6 +174,7 @@ impl<'s> Preprocessor<'s, '_> {
                         .iter(),
                 ),
             }
+            self.spent.bytes += result[start..].iter().map(|piece| piece.text.len()).sum::<usize>();
             if self.spend((result.len() - start).max(1), span).is_none() {
                 break;
             }
@@ -281,6 +284,9 @@ impl<'s> Preprocessor<'s, '_> {
         self.spent.tokens += tokens;
         if self.spent.tokens > MAX_TOKENS {
             let message = format!("the macros expand to more than {MAX_TOKENS} tokens");
+            self.stop(Code::MacroTooLarge.at(span, message));
+        } else if self.spent.bytes > MAX_BYTES {
+            let message = format!("the macros expand to more than {} MiB", MAX_BYTES >> 20);
             self.stop(Code::MacroTooLarge.at(span, message));
         }
         (!self.is_stopped).then_some(())

@@ -82,6 +82,7 @@ enum Origin<'s> {
 #[derive(Default)]
 struct Spent {
     tokens: usize,
+    bytes: usize,
     argument_depth: usize,
     inclusions: usize,
     included_bytes: usize,

@@ -136,6 +136,14 @@ fn limits_stop_it() {
         (&format!("#define F(x) x\n{}", nested("F(", 200)), "a"),
         (&format!("#define F(x) x\n{}", nested("F(", 201)), "E0603"),
         (&format!("#define F(x) x x x x\n{}", nested("F(", 40)), "E0603"),
+        (
+            &format!(
+                "#define a \"{}\"\n#define F(x) x x\n{}",
+                "x".repeat(100_000),
+                nested("F(", 11)
+            ),
+            "E0603",
+        ),
         (&format!("#define P(x) x ## x\n#define F(x) P(x)\n{}", nested("F(", 40)), "E0603"),
         (&format!("#define S(x) #x\n#define F(x) S(x)\n{}", nested("F(", 40)), "E0603"),
         (&format!("#if !{}\nb\n#endif", nested("(", 30_000)), "b"),

@@ -3,9 +3,10 @@
 use logos::Logos;
 
 use super::token::Token;
-use crate::diagnostic::look_alike::LookAlike;
+use crate::diagnostic::look_alike::{LookAlike, wrong_encoding};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::frontend::reporter::Reporter;
+use crate::support::encoding::is_byte;
 use crate::support::source::Span;
 
 /// How many bytes at the start of `rest` make one mistake.
@@ -16,6 +17,8 @@ pub(in crate::frontend) fn length(rest: &str) -> usize {
         (_, Some(' ')) => run(&|c| c == stray || c == ' '),
         (_, Some(quote @ ('"' | '\''))) => quoted(rest, quote),
         (_, Some(_)) => stray.len_utf8(),
+        ('\0', _) => rest.len(),
+        _ if is_byte(stray) => run(&|c| !c.is_ascii()),
         ('"' | '\'', _) => run(&|c| c != '\n'),
         _ if stray.is_alphabetic() => run(&|c| c.is_alphanumeric() || c == '_'),
         _ => run(&|c| c == stray),
@@ -43,6 +46,7 @@ pub(in crate::frontend) fn explain<'s>(
             };
             (look_alike.diagnostic(one), token)
         }
+        _ if let Some(diagnostic) = wrong_encoding(stray, one) => (diagnostic, None),
         ('"' | '\'', _) => {
             let diagnostic = Code::UnclosedQuote
                 .at(one, "this quote is never closed")
@@ -56,10 +60,6 @@ pub(in crate::frontend) fn explain<'s>(
             // Later uses of the same name are no news.
             let is_new = reporter.excuse(text);
             (if is_new { diagnostic } else { Diagnostic::follow_on() }, Some((Token::Name, text)))
-        }
-        (char::REPLACEMENT_CHARACTER, _) => {
-            let diagnostic = Code::StrayCharacter.at(one, "these bytes are not text");
-            (diagnostic.with_help("save the file as UTF-8"), None)
         }
         _ if stray.is_ascii_graphic() => {
             (Code::StrayCharacter.at(one, format!("`{stray}` has no meaning here")), None)

@@ -13,6 +13,7 @@ use crate::grade::verdict::{Finding, Verdict};
 use crate::grade::{Case, Settings};
 use crate::pipeline::OptLevel;
 use crate::run::Engine;
+use crate::support::encoding::encode;
 use crate::support::source::Source;
 
 /// A run has hung if it takes this many times the steps or the time that it should.
@@ -59,7 +60,7 @@ impl<'a> Oracle<'a> {
     }
 
     pub fn failure_of(&mut self, text: &str) -> Option<Finding> {
-        self.trial.source = text.into();
+        self.trial.source = encode(text);
         let is_sound = self.complaints().iter().all(|code| self.warnings.contains(code));
         self.check(&is_sound.then(|| self.meaning())?.ok()?).err()
     }
