@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::args::code::CodeArgs;
 use super::{Failure, streams};
-use crate::grade::files::{folder_of, written_beside};
+use crate::grade::files::{folder_of, load, written_beside};
 use crate::pipeline::{check_size, max_bytes};
 use crate::run::{is_assembly, reads_input};
 use crate::support::text::printable;
@@ -33,7 +33,8 @@ pub fn read_source(
         check_size(bytes.len(), language).map_err(refused)?;
         Ok((name_of(path), path.clone(), bytes))
     });
-    Ok(Source::of_units(units.collect::<Result<_, Failure>>()?, code.surroundings()))
+    let dialect = code.options(&paths[0]).dialect;
+    Ok(load(units.collect::<Result<_, Failure>>()?, code.surroundings(), dialect))
 }
 
 /// The file that was given, or else the `.in` file beside the program.

@@ -20,12 +20,15 @@ mod tokens;
 mod types;
 mod warnings;
 
+use bumpalo::Bump;
+
 use self::ast::Ast;
 use self::check::check;
 use self::facts::Facts;
 pub(crate) use self::format_string::printed_integers;
 pub(crate) use self::lower::lower;
 use self::preprocessor::Preprocessor;
+pub(crate) use self::preprocessor::read_headers;
 use self::reporter::Reporter;
 pub(crate) use self::warnings::find_warnings;
 use crate::diagnostic::{Diagnostic, Result};
@@ -41,19 +44,21 @@ pub(crate) struct Checked<'s> {
     warnings: Vec<Diagnostic>,
 }
 
-/// With `strict`, whatever the definition of a SysY `dialect` lacks is an error.
+/// With `strict`, whatever the definition of a SysY `dialect` lacks is an error. The `arena`
+/// holds the text that macros make.
 pub(crate) fn analyze<'s>(
     source: &'s Source,
     unit: &'s File,
+    arena: &'s Bump,
     dialect: Dialect,
     strict: bool,
 ) -> Result<Checked<'s>> {
     let reporter = Reporter::new(dialect, strict);
     let is_alone = source.units().len() == 1;
-    let tokens = || Preprocessor::new(source, unit, dialect, &reporter);
+    let tokens = || Preprocessor::new(source, unit, arena, dialect, &reporter);
     let ast = syntax::parse(tokens, syntax::Context { source, dialect, reporter: &reporter });
     if reporter.must_restart() {
-        return analyze(source, unit, Dialect::PlainC, strict);
+        return analyze(source, unit, arena, Dialect::PlainC, strict);
     }
     let Some(ast) = ast else {
         return Err(reporter.finish().expect_err("the parser says why it has no tree"));
@@ -69,5 +74,5 @@ pub(crate) fn analyze<'s>(
 #[cfg(test)]
 pub(crate) fn lower_for_test(text: &str) -> crate::ir::Module {
     let source = Source::new("test.c", text);
-    lower(&analyze(&source, source.first(), Dialect::SysY, false).unwrap(), &source)
+    lower(&analyze(&source, source.first(), &Bump::new(), Dialect::SysY, false).unwrap(), &source)
 }

@@ -4,12 +4,12 @@ use std::fmt::Write;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::files::read;
+use super::files::{load, read};
 use crate::dialect::Dialect;
 use crate::ir::{Module, Type};
 use crate::pipeline::{Language, Options, build_ir};
 use crate::runtime::library_function;
-use crate::support::source::{Source, Surroundings};
+use crate::support::source::Surroundings;
 use crate::support::text::is_plain_symbol;
 
 pub(super) struct CourseLibrary {
@@ -25,7 +25,7 @@ impl CourseLibrary {
         let name = path.display().to_string();
         let text = read(path).map_err(|finding| io::Error::other(finding.message))?;
         let text = text.ok_or_else(|| io::Error::other(format!("there is no file {name}")))?;
-        let source = Source::of_units(vec![(name, path.into(), text)], surroundings.clone());
+        let source = load(vec![(name, path.into(), text)], surroundings.clone(), Dialect::C);
         let options =
             Options { language: Language::of(path), dialect: Dialect::C, ..Options::default() };
         let module = build_ir(&source, &options).map_err(|error| {

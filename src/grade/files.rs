@@ -8,6 +8,10 @@ use flate2::read::MultiGzDecoder;
 use tempfile::NamedTempFile;
 
 use super::verdict::{Finding, Verdict};
+use crate::dialect::Dialect;
+use crate::frontend::read_headers;
+use crate::pipeline::{Language, max_bytes};
+use crate::support::source::{Source, Surroundings};
 
 const MAX_BYTES: u64 = 1 << 30;
 
@@ -60,4 +64,27 @@ pub(crate) fn written_beside(path: &Path, contents: &[u8]) -> io::Result<NamedTe
 
 pub(crate) fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// A program of the `units`, each with its name, path and contents, and of the headers that they
+/// include.
+pub(crate) fn load(
+    units: Vec<(String, PathBuf, Vec<u8>)>,
+    surroundings: Surroundings,
+    dialect: Dialect,
+) -> Source {
+    let mut source = Source::of_units(units, surroundings);
+    read_headers(&mut source, dialect, read_included);
+    source
+}
+
+/// For `#include`. A device or a pipe might never end.
+fn read_included(path: &Path) -> io::Result<(PathBuf, Vec<u8>)> {
+    match fs::metadata(path)? {
+        found if !found.is_file() => Err(io::ErrorKind::NotFound.into()),
+        found if found.len() > max_bytes(Language::Source) as u64 => {
+            Err(io::ErrorKind::FileTooLarge.into())
+        }
+        _ => Ok((path.canonicalize()?, fs::read(path)?)),
+    }
 }

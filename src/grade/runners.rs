@@ -198,7 +198,7 @@ impl<'a> Runners<'a> {
             let ir = library.ir.as_deref().ok().filter(|_| links_library).unwrap_or_default();
             units.push(("<runtime library>".into(), "runtime.ll".into(), ir.into()));
         }
-        Source::of_units(units, surroundings)
+        super::files::load(units, surroundings, program.options.dialect)
     }
 }
 

@@ -8,6 +8,7 @@ use super::parser::{Parser, Symbol};
 use super::tokens::Kind;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::{BinaryOp, CastOp, GlobalId, InstKind, Piece, Step, Type, TypeKind, Value};
+use crate::support::encoding::encode;
 
 const EXPRESSIONS: &str = "getelementptr bitcast addrspacecast ptrtoint inttoptr trunc zext sext \
     add sub mul shl and or xor icmp select";
@@ -158,7 +159,8 @@ impl Parser<'_> {
             return Err(self.cursor.expected("a string"));
         }
         let (span, text) = (self.cursor.span(), self.cursor.advance());
-        let (mut rest, mut bytes) = (&text.as_bytes()[1..text.len() - 1], Vec::new());
+        let written = encode(&text[1..text.len() - 1]);
+        let (mut rest, mut bytes) = (&written[..], Vec::new());
         let digit = |byte: u8| char::from(byte).to_digit(16);
         while let Some(&first) = rest.first() {
             let (byte, len) = match *rest {

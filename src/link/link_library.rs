@@ -25,7 +25,8 @@ static FOR_INTERPRETER: LazyLock<Module> =
 
 fn compile(is_wanted: fn(Provider) -> bool) -> Module {
     let source = Source::new("libc.c", runtime::LIBC);
-    let checked = frontend::analyze(&source, source.first(), Dialect::C, false)
+    let arena = bumpalo::Bump::new();
+    let checked = frontend::analyze(&source, source.first(), &arena, Dialect::C, false)
         .expect("the library is valid C");
     let mut module = frontend::lower(&checked, &source);
     mem2reg::run(&mut module, &mut Default::default());

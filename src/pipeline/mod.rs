@@ -185,8 +185,9 @@ fn read_unit(
     if own.unwrap_or(options.language) == Language::Ir {
         return observer.step("parsing", || ir_reader::parse(unit)).map(Some);
     }
+    let arena = bumpalo::Bump::new();
     let checked = observer.step("parsing and checking", || {
-        frontend::analyze(source, unit, options.dialect, options.strict)
+        frontend::analyze(source, unit, &arena, options.dialect, options.strict)
     })?;
     report_warnings(&checked, options.warnings, observer)?;
     match options.emit {

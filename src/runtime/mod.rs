@@ -10,7 +10,7 @@ mod headers;
 pub(crate) use self::functions::{
     CType, Effects, LibraryFunction, Provider, STREAMS, library_function,
 };
-pub(crate) use self::headers::header;
+pub(crate) use self::headers::HEADERS;
 
 use crate::dialect::{Dialect, Rule};
 

@@ -1,17 +1,20 @@
 //! Input text, and positions in it.
 //!
 //! The files of a program lie one after another in a single range of offsets, so a [`Span`] tells
-//! its file without a field for it. A file takes its place when it is first included.
+//! its file without a field for it. All are read before the program is compiled, so compiling does
+//! no input or output.
 
-use std::io;
+use std::borrow::Cow;
+use std::io::{self, ErrorKind};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
 use super::encoding::{decode, visible};
 use super::text::printable;
+use crate::runtime::HEADERS;
 
 /// A range of bytes in a [`Source`]. Every syntax node, IR instruction and machine instruction
 /// carries one. The default, empty span means "made by the compiler".
@@ -45,51 +48,58 @@ impl Span {
     }
 }
 
-/// What the preprocessor knows of the world outside. By default there is none.
+/// What the command line tells the preprocessor.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Surroundings {
-    pub read: Option<ReadFile>,
     /// Where `#include` looks.
     pub folders: Vec<PathBuf>,
     /// Directives and declarations that come before each file of the program.
     pub prelude: String,
 }
 
-/// Gives a file's canonical path and its contents.
-pub(crate) type ReadFile = fn(&Path) -> io::Result<(PathBuf, Vec<u8>)>;
-
 /// A named piece of input text.
 #[derive(Clone, Debug)]
 pub struct Source(Arc<Files>);
 
-#[derive(Debug)]
+#[derive(Clone, Debug, Default)]
 struct Files {
-    /// The first `unit_count` were given, and the others are included.
-    all: boxcar::Vec<File>,
+    /// The `unit_count` that were given, the prelude, toyc's own headers, and the program's headers.
+    all: Vec<File>,
     unit_count: usize,
-    surroundings: Surroundings,
-    /// Text that no file has, such as a name that `##` has made.
-    kept: boxcar::Vec<String>,
-    places: Mutex<Places>,
+    folders: Vec<PathBuf>,
+    /// For each path at which a header has been looked for, the index of its file.
+    headers: FxHashMap<PathBuf, Result<usize, ErrorKind>>,
 }
 
-/// So that a source does not grow when it is compiled again.
-#[derive(Debug, Default)]
-struct Places {
-    of_file: FxHashMap<PathBuf, usize>,
-    of_built_in: FxHashMap<String, usize>,
-    of_kept: FxHashMap<String, usize>,
-}
-
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct File {
-    name: String,
+    name: Cow<'static, str>,
     /// `None` if the file is part of toyc.
     path: Option<PathBuf>,
-    text: String,
+    text: Cow<'static, str>,
     index: usize,
     start: u32,
     line_starts: OnceLock<Vec<usize>>,
+}
+
+impl Files {
+    fn add(&mut self, name: Cow<'static, str>, path: Option<PathBuf>, text: Cow<'static, str>) {
+        let (index, start) = (self.all.len(), self.end() as u32);
+        self.all.push(File { name, path, text, index, start, line_starts: OnceLock::new() });
+    }
+
+    fn add_bytes(&mut self, name: String, path: PathBuf, contents: &[u8]) {
+        let mut text = decode(contents);
+        if text.contains('\r') {
+            text = text.replace("\r\n", "\n").replace('\r', "\n");
+        }
+        self.add(name.into(), Some(path), text.into());
+    }
+
+    /// The offset of the next file. One is left free between two, for a span at the very end.
+    fn end(&self) -> usize {
+        self.all.last().map_or(0, |last| last.start as usize + last.text.len() + 1)
+    }
 }
 
 impl Source {
@@ -97,75 +107,60 @@ impl Source {
     /// stand in comments and strings, and a string keeps them. CRLF and lone CR become LF.
     pub fn new(name: impl Into<String>, contents: impl AsRef<[u8]>) -> Source {
         let name = name.into();
-        let unit = (name.clone(), name.into(), contents.as_ref().to_vec());
-        Source::of_units(vec![unit], Surroundings::default())
+        Source::of_units([(name.clone(), name.into(), contents)], Surroundings::default())
     }
 
     /// A program of one or more files, each with its name, path and contents.
     pub(crate) fn of_units(
-        units: Vec<(String, PathBuf, Vec<u8>)>,
-        surroundings: Surroundings,
+        units: impl IntoIterator<Item = (String, PathBuf, impl AsRef<[u8]>)>,
+        Surroundings { folders, prelude }: Surroundings,
     ) -> Source {
-        let (all, kept, places) = Default::default();
-        let source =
-            Source(Arc::new(Files { all, unit_count: units.len(), surroundings, kept, places }));
+        let mut files = Files { folders, ..Files::default() };
         for (name, path, contents) in units {
-            source.add(name, Some(path), contents);
+            files.add_bytes(name, path, contents.as_ref());
         }
-        source
-    }
-
-    fn add(&self, name: String, path: Option<PathBuf>, contents: Vec<u8>) -> usize {
-        let mut text = decode(&contents);
-        if text.contains('\r') {
-            text = text.replace("\r\n", "\n").replace('\r', "\n");
+        files.unit_count = files.all.len();
+        files.add("<command line>".into(), None, prelude.into());
+        for &(name, text) in HEADERS {
+            files.add(name.into(), None, text.into());
         }
-        let (index, start) = (self.0.all.count(), self.end() as u32);
-        self.0.all.push(File { name, path, text, index, start, line_starts: OnceLock::new() })
+        Source(Arc::new(files))
     }
 
-    /// The offset of the next file. One is left free between two, for a span at the very end.
-    fn end(&self) -> usize {
-        let last = self.0.all.count().checked_sub(1).map(|index| &self.0.all[index]);
-        last.map_or(0, |last| last.start as usize + last.text.len() + 1)
-    }
-
-    fn places(&self) -> MutexGuard<'_, Places> {
-        self.0.places.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    /// The file at `path`, which is read at most once.
-    pub(crate) fn include(&self, path: &Path) -> io::Result<&File> {
+    /// Notes what is at `path`: a file with its canonical path and its contents, or an error.
+    pub(crate) fn add_header(&mut self, path: PathBuf, found: io::Result<(PathBuf, Vec<u8>)>) {
         const MAX_BYTES_IN_ALL: usize = 2 << 30;
-        let known = &mut self.places().of_file;
-        if !known.contains_key(path) {
-            let read = self.0.surroundings.read.ok_or(io::ErrorKind::NotFound)?;
-            let (canonical, contents) = read(path)?;
-            if self.end() + contents.len() > MAX_BYTES_IN_ALL {
-                return Err(io::ErrorKind::FileTooLarge.into());
+        let files = Arc::make_mut(&mut self.0);
+        let index = match found {
+            Err(error) => Err(error.kind()),
+            Ok((canonical, _)) if let Some(&known) = files.headers.get(&canonical) => known,
+            Ok((_, bytes)) if files.end() + 3 * bytes.len() > MAX_BYTES_IN_ALL => {
+                Err(ErrorKind::FileTooLarge)
             }
-            let name = printable(path.as_os_str().as_encoded_bytes());
-            let add = || self.add(name, Some(path.into()), contents);
-            let index = *known.entry(canonical).or_insert_with(add);
-            known.insert(path.into(), index);
-        }
-        Ok(&self.0.all[known[path]])
+            Ok((canonical, bytes)) => {
+                files.add_bytes(
+                    printable(path.as_os_str().as_encoded_bytes()),
+                    path.clone(),
+                    &bytes,
+                );
+                *files.headers.entry(canonical).or_insert(Ok(files.all.len() - 1))
+            }
+        };
+        files.headers.insert(path, index);
     }
 
-    /// A file that is part of toyc.
-    pub(crate) fn built_in(&self, name: &str, text: &str) -> &File {
-        let add = || self.add(name.into(), None, text.into());
-        &self.0.all[*self.places().of_built_in.entry(name.into()).or_insert_with(add)]
+    /// What [`Source::add_header`] has noted for `path`.
+    pub(crate) fn header(&self, path: &Path) -> Option<Result<&File, ErrorKind>> {
+        Some(self.0.headers.get(path)?.map(|index| &self.0.all[index]))
     }
 
-    /// Makes `text` live as long as the text of the files.
-    pub(crate) fn keep(&self, text: String) -> &str {
-        let add = |text: &String| self.0.kept.push(text.clone());
-        &self.0.kept[*self.places().of_kept.entry(text).or_insert_with_key(add)]
+    /// A file that is part of toyc, such as `<stdio.h>`.
+    pub(crate) fn built_in(&self, name: &str) -> Option<&File> {
+        self.0.all[self.0.unit_count..][..=HEADERS.len()].iter().find(|file| file.name == name)
     }
 
-    pub(crate) fn surroundings(&self) -> &Surroundings {
-        &self.0.surroundings
+    pub(crate) fn folders(&self) -> &[PathBuf] {
+        &self.0.folders
     }
 
     pub(crate) fn first(&self) -> &File {
@@ -174,17 +169,15 @@ impl Source {
 
     /// The files that were given, as opposed to included.
     pub(crate) fn units(&self) -> impl ExactSizeIterator<Item = &File> {
-        (0..self.0.unit_count).map(|index| &self.0.all[index])
+        self.0.all[..self.0.unit_count].iter()
     }
 
     /// The file in which `span` starts.
     pub(crate) fn file_at(&self, span: Span) -> &File {
-        let (mut low, mut high) = (0, if self.is_in_first(span) { 1 } else { self.0.all.count() });
-        while high - low > 1 {
-            let middle = low.midpoint(high);
-            *(if self.0.all[middle].start <= span.start { &mut low } else { &mut high }) = middle;
+        match self.is_in_first(span) {
+            true => self.first(),
+            false => &self.0.all[self.0.all.partition_point(|file| file.start <= span.start) - 1],
         }
-        &self.0.all[low]
     }
 
     pub(crate) fn is_in_first(&self, span: Span) -> bool {

@@ -1,14 +1,12 @@
 //! The options that decide what code is generated.
 
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 use clap::builder::{PossibleValue, PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
 use clap::{Arg, Args, ValueEnum};
 
 use crate::cli::has_color;
 use crate::diagnostic::Style;
-use crate::pipeline::max_bytes;
 use crate::support::source::Surroundings;
 use crate::{Cpu, Dialect, Language, LastUse, OptLevel, Options, Warnings};
 
@@ -131,7 +129,7 @@ impl CodeArgs {
         };
         let (folders, prelude) =
             (self.include_folders.clone(), self.definitions.iter().map(directive).collect());
-        Surroundings { read: Some(read_included), folders, prelude }
+        Surroundings { folders, prelude }
     }
 
     pub fn given_dialect(&self) -> Option<Dialect> {
@@ -168,16 +166,5 @@ impl CodeArgs {
             verify_each: self.verify_each || cfg!(debug_assertions) && language == Language::Source,
             ..Options::default()
         }
-    }
-}
-
-/// For `#include`. A device or a pipe might never end.
-fn read_included(path: &Path) -> io::Result<(PathBuf, Vec<u8>)> {
-    match fs::metadata(path)? {
-        found if !found.is_file() => Err(io::ErrorKind::NotFound.into()),
-        found if found.len() > max_bytes(Language::Source) as u64 => {
-            Err(io::ErrorKind::FileTooLarge.into())
-        }
-        _ => Ok((path.canonicalize()?, fs::read(path)?)),
     }
 }

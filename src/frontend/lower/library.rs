@@ -104,8 +104,10 @@ impl Lowering<'_> {
 
     fn add_print_decimal(&mut self) {
         let source = Source::new("", include_str!("print_decimal.sy"));
-        let helper = crate::frontend::analyze(&source, source.first(), Dialect::SysY, false)
-            .expect("the helper is correct");
+        let arena = bumpalo::Bump::new();
+        let helper =
+            crate::frontend::analyze(&source, source.first(), &arena, Dialect::SysY, false)
+                .expect("the helper is correct");
         let mut lowering =
             Lowering::new(&helper, &source, self.dialect, std::mem::take(&mut self.module));
         lowering.imports.clone_from(&self.imports);

@@ -232,7 +232,7 @@ impl<'s> Preprocessor<'s, '_> {
             Token::String | Token::Number => *text += &escaped(piece.text),
             _ => *text += piece.text,
         });
-        let quoted = Piece::of(self.source.keep(format!("\"{inside}\"")), span);
+        let quoted = Piece::of(self.arena.alloc_str(&format!("\"{inside}\"")), span);
         if quoted.is_none() {
             self.error(Code::MalformedMacro.at(span, "`#` cannot make a string of this argument"));
         }
@@ -242,7 +242,7 @@ impl<'s> Preprocessor<'s, '_> {
     /// The `##` operator.
     fn paste(&mut self, left: Piece<'s>, right: Piece<'s>, span: Span) -> Option<Piece<'s>> {
         self.spend(left.text.len() + right.text.len(), span)?;
-        let joined = Piece::of(self.source.keep([left.text, right.text].concat()), span);
+        let joined = Piece::of(self.arena.alloc_str(&[left.text, right.text].concat()), span);
         if joined.is_none() {
             let message =
                 format!("`##` cannot make one token of `{}` and `{}`", left.text, right.text);
@@ -276,7 +276,7 @@ impl<'s> Preprocessor<'s, '_> {
                 (self.counter - 1).to_string()
             }
         };
-        Piece::all_of(self.source.keep(text), name.span)
+        Piece::all_of(self.arena.alloc_str(&text), name.span)
     }
 
     /// Counts tokens, or the characters of a new token. `None` if the preprocessor has stopped.

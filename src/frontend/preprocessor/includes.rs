@@ -1,20 +1,59 @@
 //! `#include`: finds the file, and goes on reading there.
 
-use std::io::ErrorKind;
-use std::path::Path;
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+
+use bumpalo::Bump;
 
 use super::expand::spell;
 use super::{Preprocessor, Reading};
 use crate::diagnostic::{Code, Result};
+use crate::dialect::{Dialect, Rule};
 use crate::frontend::not_in_language::not_in_language;
+use crate::frontend::reporter::Reporter;
 use crate::frontend::tokens::lexer::Piece;
-use crate::runtime;
-use crate::support::source::{File, Span};
+use crate::support::source::{File, Source, Span};
 
 const MAX_DEPTH: usize = 200;
 /// These two count a file each time that it is included.
 const MAX_INCLUSIONS: usize = 10_000;
 const MAX_BYTES: usize = 64 << 20;
+
+/// Adds to `source` the program's own headers. `read` gives a file's canonical path and its contents.
+///
+/// Macros decide what is included, so this runs the preprocessor and reads all that it has missed,
+/// until it misses nothing. That is one run more than the headers are nested deep.
+pub(crate) fn read_headers(
+    source: &mut Source,
+    dialect: Dialect,
+    read: fn(&Path) -> io::Result<(PathBuf, Vec<u8>)>,
+) {
+    let dialect = if dialect.follows(Rule::MayBePlainC) { Dialect::PlainC } else { dialect };
+    // Most programs include only standard headers, and need not be read twice.
+    let may_have_own = |unit: &&File| {
+        let mut after = unit.text().split("include").skip(1);
+        after.any(|rest| !rest.trim_start().starts_with('<') || !source.folders().is_empty())
+    };
+    let units = Vec::from_iter(source.units().filter(may_have_own).map(File::index));
+    for index in units {
+        while let unread @ [_, ..] = &unread_headers(source, index, dialect)[..] {
+            for path in unread {
+                if source.header(path).is_none() {
+                    source.add_header(path.clone(), read(path));
+                }
+            }
+        }
+    }
+}
+
+fn unread_headers(source: &Source, unit: usize, dialect: Dialect) -> Vec<PathBuf> {
+    let (arena, quiet) = (Bump::new(), Reporter::new(dialect, false));
+    let unit = source.units().nth(unit).expect("it is one of them");
+    let mut preprocessor = Preprocessor::new(source, unit, &arena, dialect, &quiet);
+    preprocessor.unread = Some(Vec::new());
+    preprocessor.by_ref().for_each(drop);
+    preprocessor.unread.unwrap_or_default()
+}
 
 impl<'s> Preprocessor<'s, '_> {
     /// Without a `header` as it is written, the macros of `line` must give one.
@@ -44,6 +83,7 @@ impl<'s> Preprocessor<'s, '_> {
                 }
                 self.enter(file, span)
             }
+            Err(_) if self.unread.as_ref().is_some_and(|unread| !unread.is_empty()) => {}
             Err(ErrorKind::NotFound) if !is_quoted => {
                 let instead = "a file of the program's own is named in double quotes";
                 return Err(not_in_language(span, format_args!("the header `{name}`"), instead));
@@ -58,24 +98,27 @@ impl<'s> Preprocessor<'s, '_> {
         Ok(())
     }
 
-    fn locate(&self, name: &str, is_quoted: bool) -> std::result::Result<&'s File, ErrorKind> {
+    fn locate(&mut self, name: &str, is_quoted: bool) -> std::result::Result<&'s File, ErrorKind> {
         let source = self.source;
-        let built_in = |name: &str, text| source.built_in(&format!("<{name}>"), text);
+        let built_in =
+            |name: &str| source.built_in(&format!("<{name}>")).ok_or(ErrorKind::NotFound);
         // The courses' own copies of these describe a library that is not toyc's.
         if let Some(name @ ("sylib.h" | "stdio.h")) = name.rsplit(['/', '\\']).next() {
-            return Ok(built_in(name, runtime::header(name).unwrap_or_default()));
+            return built_in(name);
         }
         if let Some(including) = self.reading.file.path() {
             let beside = including.parent().filter(|_| is_quoted);
-            let given = source.surroundings().folders.iter().map(Path::new);
-            for folder in beside.into_iter().chain(given) {
-                match source.include(&folder.join(name)).map_err(|error| error.kind()) {
-                    Err(ErrorKind::NotFound | ErrorKind::NotADirectory) => {}
-                    outcome => return outcome,
+            for folder in beside.into_iter().chain(source.folders().iter().map(Path::new)) {
+                match source.header(&folder.join(name)) {
+                    None => {
+                        self.unread.iter_mut().for_each(|unread| unread.push(folder.join(name)))
+                    }
+                    Some(Err(ErrorKind::NotFound | ErrorKind::NotADirectory)) => {}
+                    Some(outcome) => return outcome,
                 }
             }
         }
-        runtime::header(name).map(|text| built_in(name, text)).ok_or(ErrorKind::NotFound)
+        built_in(name)
     }
 
     fn enter(&mut self, file: &'s File, span: Span) {
@@ -93,7 +136,7 @@ impl<'s> Preprocessor<'s, '_> {
         } else if self.spent.included_bytes > MAX_BYTES {
             format!("the included text is larger than {} MiB", MAX_BYTES >> 20)
         } else {
-            let new = Reading::new(self.source, file, self.dialect);
+            let new = Reading::new(self.arena, file, self.dialect);
             self.waiting.push(std::mem::replace(&mut self.reading, new));
             return;
         };

@@ -12,10 +12,13 @@ mod macros;
 #[cfg(test)]
 mod tests;
 
+use std::path::PathBuf;
 use std::rc::Rc;
 
+use bumpalo::Bump;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub(crate) use self::includes::read_headers;
 use self::macros::{Macro, Macros};
 use super::tokens::lexer::{Lexer, Piece};
 use super::tokens::{Lexeme, Token, strays};
@@ -26,6 +29,8 @@ use crate::support::source::{File, Source, Span};
 
 pub(super) struct Preprocessor<'s, 'r> {
     source: &'s Source,
+    /// Holds the text that no file has, such as a name that `##` has made.
+    arena: &'s Bump,
     dialect: Dialect,
     reporter: &'r Reporter,
 
@@ -34,6 +39,8 @@ pub(super) struct Preprocessor<'s, 'r> {
     waiting: Vec<Reading<'s>>,
     /// By index, the files that have said `#pragma once`.
     read_once: FxHashSet<usize>,
+    /// For [`read_headers`]: where `#include` has looked, though the source does not say what is there.
+    unread: Option<Vec<PathBuf>>,
 
     macros: Macros<'s>,
     /// What comes before the rest of the file, the first last.
@@ -89,10 +96,10 @@ struct Spent {
 }
 
 impl<'s> Reading<'s> {
-    fn new(source: &'s Source, file: &'s File, dialect: Dialect) -> Self {
+    fn new(arena: &'s Bump, file: &'s File, dialect: Dialect) -> Self {
         Reading {
             file,
-            lexer: Lexer::new(source, file, dialect),
+            lexer: Lexer::new(arena, file, dialect),
             is_at_line_start: true,
             conditionals: Vec::new(),
             line_shift: 0,
@@ -124,19 +131,21 @@ impl<'s, 'r> Preprocessor<'s, 'r> {
     pub fn new(
         source: &'s Source,
         unit: &'s File,
+        arena: &'s Bump,
         dialect: Dialect,
         reporter: &'r Reporter,
     ) -> Self {
-        let prelude = [include_str!("predefined.h"), &source.surroundings().prelude].concat();
-        // What it declares is of a library, so a program may hide it.
-        let prelude = Reading::new(source, source.built_in("<command line>", &prelude), dialect);
+        let built_in =
+            |name| Reading::new(arena, source.built_in(name).expect("each source has it"), dialect);
         Preprocessor {
             source,
+            arena,
             dialect,
             reporter,
-            reading: prelude,
-            waiting: vec![Reading::new(source, unit, dialect)],
+            reading: built_in("<predefined>"),
+            waiting: vec![Reading::new(arena, unit, dialect), built_in("<command line>")],
             read_once: FxHashSet::default(),
+            unread: None,
             macros: Macros::new(),
             expansions: Vec::new(),
             saved_macros: FxHashMap::default(),

@@ -1,7 +1,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::Preprocessor;
+use super::{Preprocessor, read_headers};
 use crate::dialect::Dialect;
 use crate::frontend::reporter::Reporter;
 use crate::support::source::{Source, Surroundings};
@@ -26,10 +26,11 @@ fn read(path: &Path) -> io::Result<(PathBuf, Vec<u8>)> {
 /// The pieces with a space between them, or the code of the first error.
 fn output(text: &str, dialect: Dialect) -> String {
     let (folders, prelude) = (vec!["given".into()], "#define GIVEN 7\n".into());
-    let unit = ("main.c".into(), "src/main.c".into(), text.into());
-    let source = Source::of_units(vec![unit], Surroundings { read: Some(read), folders, prelude });
-    let reporter = Reporter::default();
-    let mut pieces = Preprocessor::new(&source, source.first(), dialect, &reporter);
+    let unit = ("main.c".into(), "src/main.c".into(), text);
+    let mut source = Source::of_units([unit], Surroundings { folders, prelude });
+    read_headers(&mut source, dialect, read);
+    let (arena, reporter) = (bumpalo::Bump::new(), Reporter::default());
+    let mut pieces = Preprocessor::new(&source, source.first(), &arena, dialect, &reporter);
     let texts = std::iter::from_fn(|| Some(pieces.next_expanded()?.text));
     let texts = Vec::from_iter(texts.filter(|text| !text.is_empty()));
     match reporter.finish() {

@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
+use bumpalo::Bump;
 use logos::Logos;
 
 use super::token::Token;
 use super::{Lexeme, strays};
 use crate::dialect::{Dialect, Rule};
-use crate::support::source::{File, Source, Span};
+use crate::support::source::{File, Span};
 
 #[derive(Clone, Copy)]
 pub(in crate::frontend) struct Piece<'s> {
@@ -61,12 +62,12 @@ pub(in crate::frontend) struct Lexer<'s> {
 impl<'s> Lexer<'s> {
     /// In C, a backslash at the end of a line joins even the halves of a token or a comment. In SysY
     /// it is a space.
-    pub fn new(source: &'s Source, file: &'s File, dialect: Dialect) -> Self {
+    pub fn new(arena: &'s Bump, file: &'s File, dialect: Dialect) -> Self {
         let (mut text, mut splices) = (file.text(), Vec::new());
         if dialect.follows(Rule::JoinsLines)
             && let Some(joined) = join_lines(text, &mut splices)
         {
-            text = source.keep(joined);
+            text = arena.alloc_str(&joined);
         }
         Lexer { tokens: Token::lexer(text), start: file.start() as usize, splices }
     }
