@@ -9,6 +9,7 @@ use super::args::passes::PassArgs;
 use super::{Failure, checked, files, streams};
 use crate::ir_analysis::liveness::active_variables;
 use crate::pipeline::{Outcome, build, build_ir, compile_observed, pass_summaries};
+use crate::support::encoding::encode;
 use crate::views::dot::{Graph, dot};
 use crate::views::log::Log;
 use crate::{Emit, Language, OptLevel, Options};
@@ -32,12 +33,15 @@ pub struct CompileArgs {
     /// Write the final machine IR
     #[arg(long, group = "emit")]
     emit_mir: bool,
+    /// Write the source after the preprocessor
+    #[arg(short = 'E', group = "emit")]
+    preprocess: bool,
     /// Write the syntax tree
     #[arg(long, group = "emit")]
     emit_ast: bool,
     /// Write a graph of the IR for Graphviz; with --emit-mir or --stop-after, of that code
     #[arg(long, value_name = "GRAPH", num_args = 0..=1, require_equals = true)]
-    #[arg(default_missing_value = "cfg", conflicts_with_all = ["emit_ast", "check"])]
+    #[arg(default_missing_value = "cfg", conflicts_with_all = ["emit_ast", "check", "preprocess"])]
     emit_dot: Option<GraphName>,
     /// Only check the input
     #[arg(long, group = "emit")]
@@ -73,6 +77,7 @@ impl CompileArgs {
         let choices = [
             (self.emit_llvm, Emit::Ir),
             (self.emit_mir, Emit::Mir),
+            (self.preprocess, Emit::Preprocessed),
             (self.emit_ast, Emit::Ast),
             (self.check, Emit::Nothing),
             (self.emit_dot.is_some(), if is_mir { Emit::Mir } else { Emit::Ir }),
@@ -123,10 +128,10 @@ pub fn compile(args: &CompileArgs) -> Result<(), Failure> {
             &active_variables(&build_ir(&source, &options).map_err(refused)?),
         )?;
     }
-    if options.emit == Emit::Nothing {
-        Ok(())
-    } else {
-        files::write_output(args.output.as_deref(), &text)
+    match options.emit {
+        Emit::Nothing => Ok(()),
+        Emit::Preprocessed => files::write_bytes(args.output.as_deref(), &encode(&text)),
+        _ => files::write_output(args.output.as_deref(), &text),
     }
 }
 

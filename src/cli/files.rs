@@ -105,8 +105,11 @@ pub fn require_folder_of(output: &Path) -> Result<(), Failure> {
 }
 
 /// Writes to `path`, or to standard output. A reader that has gone away is no error.
-pub fn write_output(path: Option<&Path>, text: impl AsRef<[u8]>) -> Result<(), Failure> {
-    let text = text.as_ref();
+pub fn write_output(path: Option<&Path>, text: &str) -> Result<(), Failure> {
+    write_bytes(path, text.as_bytes())
+}
+
+pub fn write_bytes(path: Option<&Path>, text: &[u8]) -> Result<(), Failure> {
     let Some(path) = path.filter(|path| !is_standard_stream(path)) else {
         return streams::print(text);
     };

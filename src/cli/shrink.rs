@@ -52,7 +52,7 @@ pub fn shrink(args: &ShrinkArgs) -> Result<(), Failure> {
     spinner.finish_and_clear();
     let Shrunk { text, failure } = shrunk.map_err(Failure::new)?;
 
-    files::write_output(args.output.as_deref(), encode(&text))?;
+    files::write_bytes(args.output.as_deref(), &encode(&text))?;
     let input = Some(stored(&case.input)).filter(|input| input.exists());
     let input = input.map_or(String::new(), |input| format!(" on {}", files::name_of(&input)));
     let message = String::from_iter(failure.message.lines().map(|line| format!("    {line}\n")));

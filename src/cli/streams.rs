@@ -78,6 +78,6 @@ pub fn check_output(written: io::Result<()>) -> Result<(), Failure> {
     stdout.finish()
 }
 
-pub fn print_to_stderr(text: impl AsRef<[u8]>) -> Result<(), Failure> {
+pub fn print_to_stderr(text: &str) -> Result<(), Failure> {
     stderr().print(text)
 }

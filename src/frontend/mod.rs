@@ -28,7 +28,7 @@ use self::facts::Facts;
 pub(crate) use self::format_string::printed_integers;
 pub(crate) use self::lower::lower;
 use self::preprocessor::Preprocessor;
-pub(crate) use self::preprocessor::read_headers;
+pub(crate) use self::preprocessor::{preprocessed, read_headers};
 use self::reporter::Reporter;
 pub(crate) use self::warnings::find_warnings;
 use crate::diagnostic::{Diagnostic, Result};

@@ -185,6 +185,10 @@ fn read_unit(
     if own.unwrap_or(options.language) == Language::Ir {
         return observer.step("parsing", || ir_reader::parse(unit)).map(Some);
     }
+    if options.emit == Emit::Preprocessed {
+        *text += &frontend::preprocessed(source, unit, options.dialect)?;
+        return Ok(None);
+    }
     let arena = bumpalo::Bump::new();
     let checked = observer.step("parsing and checking", || {
         frontend::analyze(source, unit, &arena, options.dialect, options.strict)

@@ -61,6 +61,8 @@ pub enum Emit {
     /// Assembly for gfx1200.
     #[default]
     Assembly,
+    /// The source after the preprocessor.
+    Preprocessed,
 }
 
 /// What becomes of the warnings about SysY source.

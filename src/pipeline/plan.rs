@@ -94,8 +94,8 @@ impl Plan {
             }
         }
         match (options.emit, options.language) {
-            (Emit::Ast, Language::Ir | Language::Mir) => {
-                Err(Diagnostic::error("only SysY source has a syntax tree"))
+            (Emit::Ast | Emit::Preprocessed, Language::Ir | Language::Mir) => {
+                Err(Diagnostic::error("only source has a syntax tree, or can be preprocessed"))
             }
             (Emit::Ir, Language::Mir) => {
                 Err(Diagnostic::error("MIR cannot be turned back into IR"))
@@ -130,9 +130,9 @@ impl Plan {
         let index_of = |name| self.passes.iter().position(|pass| pass.name == name);
         let has_mir = options.language == Language::Mir || index_of(SELECTION).is_some();
         match (user, index_of(user)) {
-            _ if matches!(options.emit, Emit::Ast | Emit::Nothing) => Err(Diagnostic::error(
-                "an analysis needs IR or MIR, and these options produce neither",
-            )),
+            _ if matches!(options.emit, Emit::Ast | Emit::Preprocessed | Emit::Nothing) => Err(
+                Diagnostic::error("an analysis needs IR or MIR, and these options produce neither"),
+            ),
             (ALLOCATION | MARKING, _) if !has_mir => Err(Diagnostic::error(
                 "live intervals and live stacks are of MIR, and these options end with IR",
             )),
@@ -151,7 +151,7 @@ fn passes_between(
     let selection = position(SELECTION)?;
     let start = start.unwrap_or(if options.language == Language::Mir { selection + 1 } else { 0 });
     let stop = match (stop, options.emit) {
-        (_, Emit::Ast | Emit::Nothing) => start,
+        (_, Emit::Ast | Emit::Preprocessed | Emit::Nothing) => start,
         (Some(stop), _) => stop,
         (None, Emit::Ir) if options.language != Language::Mir => {
             position(LINKING)?.max(start).min(selection)

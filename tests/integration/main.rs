@@ -34,6 +34,7 @@ mod mem2reg;
 mod optimiser;
 mod passes;
 mod playground;
+mod preprocessed;
 mod regalloc;
 mod rejected_ir;
 mod rejected_mir;

@@ -9,6 +9,7 @@ mod directives;
 mod expand;
 mod includes;
 mod macros;
+mod print;
 #[cfg(test)]
 mod tests;
 
@@ -20,6 +21,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use self::includes::read_headers;
 use self::macros::{Macro, Macros};
+pub(crate) use self::print::preprocessed;
 use super::tokens::lexer::{Lexer, Piece};
 use super::tokens::{Lexeme, Token, strays};
 use crate::diagnostic::{Code, Diagnostic};
