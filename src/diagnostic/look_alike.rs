@@ -1,8 +1,8 @@
 //! Characters that pass for ASCII, as input methods and word processors write them.
 
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::support::encoding::is_byte;
-use crate::support::source::Span;
+use crate::support::source::{File, Span};
 
 pub(crate) struct LookAlike {
     found: char,
@@ -60,6 +60,13 @@ pub(crate) fn wrong_encoding(found: char, span: Span) -> Option<Diagnostic> {
         _ => return None,
     };
     Some(Code::StrayCharacter.at(span, message).with_help("save the file as UTF-8"))
+}
+
+/// UTF-16 without its mark would be one mistake after another, so it is refused at once.
+pub(crate) fn check_start(file: &File) -> Result<()> {
+    let zero =
+        file.text().bytes().take(2).position(|byte| byte == 0).map(|at| file.start() + at as u32);
+    zero.and_then(|at| wrong_encoding('\0', Span::between(at, at + 1))).map_or(Ok(()), Err)
 }
 
 /// For the readers of IR, MIR and assembly: a better error, if the line of this one has a

@@ -19,7 +19,7 @@ pub(crate) use self::plan::is_pass_instance;
 pub(crate) use self::program::{Code, Program};
 pub(crate) use self::trace::Trace;
 use crate::backend::emit;
-use crate::diagnostic::{self, Diagnostic, Result};
+use crate::diagnostic::{self, Diagnostic, Result, look_alike};
 use crate::support::source::{File, Source};
 use crate::{frontend, ir, ir_reader, link, mir};
 
@@ -141,7 +141,10 @@ fn read_units(
     observer: &mut impl Observer,
     text: &mut String,
 ) -> Result<Option<Code>> {
-    source.units().try_for_each(|unit| check_size(unit.text().len(), options.language))?;
+    for unit in source.units() {
+        check_size(unit.text().len(), options.language)?;
+        look_alike::check_start(unit)?;
+    }
     if options.language == Language::Mir {
         return Ok(Some(Code::Mir(observer.step("parsing", || mir::parse(source.text()))?)));
     }

@@ -71,7 +71,7 @@ fn options_that_do_not_go_together_are_a_wrong_command_line() {
         ("a.mir --start-after=regalloc --stop-before=regalloc", "before its start"),
         ("a.mir --start-after=isel --start-before=regalloc", "only one start"),
         ("a.mir -emit-llvm", "cannot be turned back"),
-        ("a.ll -emit-ast", "only SysY source"),
+        ("a.ll -emit-ast", "only source"),
         ("a.c -emit-llvm --print=live-stacks", "are of MIR"),
         ("a.c -check --print=dominators", "needs IR or MIR"),
         ("a.c -mcpu=gfx1100 -emit-mir", "no code for gfx1100"),
