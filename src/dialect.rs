@@ -94,18 +94,20 @@ const CMINUS: Row = Row {
 const C: Row = Row {
     name: "c",
     extension: "c",
-    rules: &[JoinsLines, LiteralsOfC, DeclarationsOfC, WarnsAsGcc],
+    rules: &[JoinsLines, LiteralsOfC, DeclarationsOfC, WarnsAsGcc, WarnsOfVoidMain],
     ..SYSY
 };
 
 const AUTO: Row = Row {
     name: "auto",
-    rules: &[TakesAllOfSysY, DeclaresLibrary, BracesStartRows, MayBePlainC],
+    rules: &[TakesAllOfSysY, DeclaresLibrary, BracesStartRows, MayBePlainC, WarnsOfVoidMain],
     ..SYSYF
 };
 
-const PLAIN_C: Row =
-    Row { rules: &[TakesAllOfSysY, JoinsLines, LiteralsOfC, DeclarationsOfC, WarnsAsGcc], ..AUTO };
+const PLAIN_C: Row = Row {
+    rules: &[TakesAllOfSysY, JoinsLines, LiteralsOfC, DeclarationsOfC, WarnsAsGcc, WarnsOfVoidMain],
+    ..AUTO
+};
 
 /// A way to read a program, on which the dialects disagree.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -141,6 +143,8 @@ pub(crate) enum Rule {
     DeclarationsOfC,
     /// What C forbids but gcc 12 lets pass is only a warning, except under `--strict`.
     WarnsAsGcc,
+    /// The same for `void main`, which then returns 0.
+    WarnsOfVoidMain,
 }
 
 macro_rules! features {

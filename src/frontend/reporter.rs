@@ -75,14 +75,18 @@ impl Reporter {
 
     /// For a mistake of which gcc only warns. Fails with it, unless the dialect does as gcc does.
     pub fn allow(&self, mistake: Diagnostic) -> Result<()> {
-        if self.strict || !self.dialect.follows(Rule::WarnsAsGcc) {
+        self.allow_under(Rule::WarnsAsGcc, mistake)
+    }
+
+    pub fn allow_under(&self, rule: Rule, mistake: Diagnostic) -> Result<()> {
+        if self.strict || !self.dialect.follows(rule) {
             return Err(mistake);
         }
         self.warn(mistake.with_code(Code::Tolerated));
         Ok(())
     }
 
-    /// The same, for a caller that goes on either way.
+    /// As [`Reporter::allow`], for a caller that goes on either way.
     pub fn tolerate(&self, mistake: Diagnostic) {
         self.note(self.allow(mistake));
     }

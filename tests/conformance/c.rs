@@ -91,7 +91,7 @@ pub fn check_invalid(folder: &Path, files: &[String]) -> Result<(), String> {
     files.iter().try_for_each(|file| {
         let found = Workspace::new()
             .toyc()
-            .args(["-check", "--dialect", "c"])
+            .args(["-check", "--dialect", "c", "--strict"])
             .arg(folder.join(file))
             .output()
             .unwrap();

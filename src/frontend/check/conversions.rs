@@ -62,7 +62,7 @@ impl Checker<'_, '_> {
             return Ok(());
         }
         let [expected, found] = [to.unqualified(), self.facts.type_of[id]].map(|ty| self.spell(ty));
-        Err(match purpose {
+        let mistake = match purpose {
             Purpose::Argument(param) => Code::ArgumentType
                 .at(
                     self.span(id),
@@ -72,7 +72,14 @@ impl Checker<'_, '_> {
             Purpose::Other if to.is_number() => self.not_a_number(id),
             Purpose::Other => Code::TypeMismatch
                 .at(self.span(id), format!("expected `{expected}`, found `{found}`")),
-        })
+        };
+        // Pointers and integers are converted to each other as a cast would do it.
+        let is_castable = |ty: Ty| ty.is_integer() || self.facts.types.is_pointer(ty);
+        if is_castable(from) && is_castable(to) {
+            self.reporter.allow(mistake)
+        } else {
+            Err(mistake)
+        }
     }
 
     fn is_convertible(&self, id: ExprId, from: Ty, to: Ty) -> bool {
@@ -84,7 +91,7 @@ impl Checker<'_, '_> {
         }
     }
 
-    /// Outside `--dialect c`, a pointer to `char` will do for one to `unsigned char`, as with gcc.
+    /// Outside `--dialect c`, a pointer to `char` will do for one to `unsigned char` with no warning.
     pub(super) fn are_same_targets(&self, a: Ty, b: Ty) -> bool {
         self.facts.types.are_compatible(a, b)
             || self.follows(Rule::TakesAllOfSysY) && a.is_integer() && a.unsigned() == b.unsigned()

@@ -232,12 +232,13 @@ impl<'s> Checker<'_, 's> {
         size.map(drop)
     }
 
-    /// cminus-f writes `void main(void)` for a `main` that returns 0.
+    /// Such a `main` is taken for one that returns 0.
     pub(super) fn is_void_main(&self, id: DeclId) -> bool {
         let decl = &self.ast.decls[id];
-        self.follows(Rule::VoidMain)
+        matches!(decl.specifiers.base, Base::Basic(Ty::VOID))
             && decl.name.text == "main"
-            && matches!(decl.specifiers.base, Base::Basic(Ty::VOID))
+            && self.ast[decl.derivations].len() == 1
+            && self.ast.params(id).is_some()
     }
 
     /// Only running needs a `main`. But SysY's definition requires one, and a file without any
@@ -260,13 +261,15 @@ impl<'s> Checker<'_, 's> {
                 [Ty::INT, arguments] => types.are_compatible(arguments, texts),
                 _ => params.is_empty(),
             });
-        let error = || {
-            Code::Main.at(self.ast.decls[main].name.span, "`main` must be declared as `int main()`")
-        };
-        if is_right {
-            Ok(())
+        let mistake = Code::Main
+            .at(self.ast.decls[main].name.span, "`main` must be declared as `int main()`")
+            .with_note("or as `int main(int argc, char **argv)`");
+        if !is_right {
+            Err(mistake)
+        } else if self.is_void_main(main) && !self.follows(Rule::VoidMain) {
+            self.reporter.allow_under(Rule::WarnsOfVoidMain, mistake)
         } else {
-            Err(error().with_note("or as `int main(int argc, char **argv)`"))
+            Ok(())
         }
     }
 }

@@ -105,7 +105,10 @@ impl Checker<'_, '_> {
             ..0 if self.facts.type_of[id].is_signed() => {
                 format!("an array size cannot be negative, but this is {len}")
             }
-            0 if !self.follows(Rule::TakesAllOfSysY) => "an array size cannot be zero".into(),
+            0 if !self.follows(Rule::TakesAllOfSysY) => {
+                let mistake = Code::ArraySize.at(self.span(id), "an array size cannot be zero");
+                return self.reporter.allow(mistake).map(|()| 0);
+            }
             _ => return Ok(len as u64),
         };
         Err(Code::ArraySize.at(self.span(id), message))

@@ -194,9 +194,7 @@ impl<'s> Checker<'_, 's> {
             }
             self.facts.type_of[callee] = match declared {
                 Some(decl) => self.bind(callee, text, decl)?,
-                None => self
-                    .undeclared_library_function(text)
-                    .ok_or_else(|| self.unknown_function(name))?,
+                None => self.undeclared_function(id, name)?,
             };
         } else {
             self.reporter.extension(self.span(callee), Feature::IndirectCall);

@@ -144,6 +144,12 @@ impl Checker<'_, '_> {
             Some(_) => format!("`{}` is `void`, and cannot return a value", name.text),
             None => format!("`{}` must return a value of type `{}`", name.text, self.spell(result)),
         };
-        Err(Code::WrongReturn.at(span, message).with_label(name.span, "declared here"))
+        self.reporter
+            .allow(Code::WrongReturn.at(span, message).with_label(name.span, "declared here"))?;
+        // A `void main` has a result after all.
+        match value.filter(|_| !result.is_void()) {
+            Some(value) if !self.facts.type_of[value].is_number() => Err(self.not_a_number(value)),
+            _ => Ok(()),
+        }
     }
 }

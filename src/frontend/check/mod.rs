@@ -71,6 +71,7 @@ pub(super) fn check<'s>(
         is_in_library: false,
         linked: FxHashMap::default(),
         definitions: definitions.map(|(id, decl)| (decl.name.text, id)).collect(),
+        early_calls: Vec::new(),
         body: Body::default(),
         in_condition: false,
         unused: None,
@@ -82,6 +83,7 @@ pub(super) fn check<'s>(
     }
     if checker.is_c() {
         checker.complete_globals();
+        checker.bind_early_calls();
     }
     reporter.note(checker.main());
     checker.facts
@@ -107,6 +109,8 @@ struct Checker<'a, 's> {
     linked: FxHashMap<&'s str, DeclId>,
     /// The functions that the file defines, wherever they are.
     definitions: FxHashMap<&'s str, DeclId>,
+    /// The calls of C that come before any declaration of their function.
+    early_calls: Vec<ExprId>,
 
     body: Body<'s>,
     /// SysY has comparisons only in the condition of an `if` or a loop.

@@ -22,12 +22,16 @@ impl Lowering<'_> {
                 self.cast(CastOp::ZExt, truth, lowered, span)
             }
             (true, true) => cast(from, to).map_or(value, |op| self.cast(op, value, lowered, span)),
-            (true, false) => match self.convert((value, from), Ty::LONG, span) {
-                address if address.integer() == Some(0) => Value::zero(lowered),
-                address => self.cast(CastOp::IntToPtr, address, lowered, span),
-            },
+            (true, false) => self.integer_to_pointer((value, from), lowered, span),
             (false, true) => self.cast(CastOp::PtrToInt, value, lowered, span),
             (false, false) => self.cast_pointer(value, lowered, span),
+        }
+    }
+
+    pub(super) fn integer_to_pointer(&mut self, integer: Typed, to: Type, span: Span) -> Value {
+        match self.convert(integer, Ty::LONG, span) {
+            address if address.integer() == Some(0) => Value::zero(to),
+            address => self.cast(CastOp::IntToPtr, address, to, span),
         }
     }
 

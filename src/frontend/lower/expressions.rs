@@ -178,6 +178,7 @@ impl Lowering<'_> {
         let args: Vec<Value> = place.into_iter().chain(converted).collect();
         let signature = self.signature_of_call(written, pointer, &args);
         let result = self.emit_call(pointer, signature, args, span);
-        place.unwrap_or(result)
+        // In C, a call that comes before the declaration of a `void` function gives an `int`.
+        place.unwrap_or(if written.result.is_void() { Value::Int(0) } else { result })
     }
 }

@@ -26,7 +26,7 @@ impl Lowering<'_> {
             StmtKind::Break => self.leave(self.body.on_break, span),
             StmtKind::Continue => self.leave(self.body.on_continue, span),
             StmtKind::Return(value) => {
-                let value = value.map(|value| self.typed(value));
+                let value = value.map(|value| self.typed(value)).filter(|(_, ty)| !ty.is_void());
                 self.leave_function(value, span);
                 self.layout.start_unreachable();
             }

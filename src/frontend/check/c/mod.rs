@@ -141,7 +141,19 @@ impl Checker<'_, '_> {
             {
                 return Ok(Ty::VOID);
             }
-            None => return Err(self.clash(id, "`?:`", arms)),
+            None => {
+                let clash = self.clash(id, "`?:`", arms);
+                let ty = match [a, b].map(|ty| self.facts.types.is_pointer(ty)) {
+                    _ if a.is_void() || b.is_void() => {
+                        return self.reporter.allow(clash).map(|()| Ty::VOID);
+                    }
+                    [true, true] => self.facts.types.pointer_to(Ty::VOID),
+                    [true, _] if b.is_integer() => a,
+                    [_, true] if a.is_integer() => b,
+                    _ => return Err(clash),
+                };
+                self.reporter.allow(clash).map(|()| ty)?
+            }
         };
         operands.into_iter().for_each(|(arm, own)| self.note_widening(arm, own, ty));
         let constants = &mut self.facts.constants;

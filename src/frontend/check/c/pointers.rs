@@ -47,19 +47,26 @@ impl Checker<'_, '_> {
             }
             _ if op.is_comparison() && agree => return Ok(Ty::INT),
             _ if op.is_comparison() || matches!(op, BinaryOp::Add | BinaryOp::Sub) => {
-                return Err(self.clash(id, format_args!("`{}`", op.symbol()), [lhs, rhs]));
+                let clash = self.clash(id, format_args!("`{}`", op.symbol()), [lhs, rhs]);
+                let is_allowed = op.is_comparison() && !a.is_floating() && !b.is_floating();
+                return if is_allowed {
+                    self.reporter.allow(clash).map(|()| Ty::INT)
+                } else {
+                    Err(clash)
+                };
             }
             _ => return Err(self.not_a_number(if a.is_number() { rhs } else { lhs })),
         };
         self.require_stride(pointer.0, pointer.1).map(|()| result)
     }
 
-    /// A pointer can step only over what has a size.
+    /// A pointer can step only over what has a size. With gcc, one to `void` steps over bytes.
     pub fn require_stride(&self, id: ExprId, ty: Ty) -> Result<()> {
-        let target = self.facts.types.target(ty);
-        target.map_or(Ok(()), |target| {
-            self.size_of(target, self.span(id), "what a pointer steps over").map(drop)
-        })
+        let Some(target) = self.facts.types.target(ty) else { return Ok(()) };
+        match self.size_of(target, self.span(id), "what a pointer steps over") {
+            Err(mistake) if target.is_void() => self.reporter.allow(mistake),
+            size => size.map(drop),
+        }
     }
 
     /// The type in which two pointers meet, one of which may be a null constant.

@@ -18,9 +18,9 @@ impl Lowering<'_> {
             (is_swapped, _) if !op.is_comparison() => {
                 return (self.pointer_sum(op, operands, span), if is_swapped { b } else { a });
             }
-            // A number that is compared with a pointer is 0.
-            (true, _) => [Value::zero(self.type_of(rhs)), rhs],
-            (_, true) => [lhs, Value::zero(self.type_of(lhs))],
+
+            (true, _) => [self.integer_to_pointer((lhs, a), self.type_of(rhs), span), rhs],
+            (_, true) => [lhs, self.integer_to_pointer((rhs, b), self.type_of(lhs), span)],
             _ => [lhs, self.cast_pointer(rhs, self.type_of(lhs), span)],
         };
         (self.arithmetic(op, Ty::ULONG, values, span), Ty::INT)
@@ -41,8 +41,8 @@ impl Lowering<'_> {
 
     /// In elements.
     fn pointer_difference(&mut self, pointers: [Typed; 2], span: Span) -> Value {
-        let stride =
-            self.size_of(self.facts.types.target(pointers[0].1).expect("this is a pointer"));
+        let types = &self.facts.types;
+        let stride = types.target(pointers[0].1).and_then(|target| types.size(target)).unwrap_or(1);
         let addresses = pointers.map(|pointer| self.convert(pointer, Ty::LONG, span));
         let bytes = self.arithmetic(BinaryOp::Sub, Ty::LONG, addresses, span);
         let divisor = Value::int_of(Ty::LONG.as_number(), stride as i64);
