@@ -227,6 +227,7 @@ impl<'s> Checker<'_, 's> {
         }
         // The parameter list has reported the names that it has twice.
         _ = self.scopes.declare(param);
+        self.enter_tag_again(param);
         let size = self.size_of(self.sound(param)?.ty, name.span, "a parameter");
         self.facts.declared[param].is_broken = size.is_err();
         size.map(drop)

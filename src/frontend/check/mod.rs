@@ -226,23 +226,26 @@ impl Checker<'_, '_> {
             }
             StmtKind::Block(_) => self.part(id),
             StmtKind::Expr(value) => _ = reporter.note(self.effect(value)),
-            StmtKind::If { .. } => {
-                let (arms, otherwise) = self.ast.if_chain(id);
-                for (condition, then) in arms {
-                    self.condition(condition);
-                    self.part(then);
-                }
-                if let Some(otherwise) = otherwise {
-                    self.part(otherwise);
-                }
-            }
-            StmtKind::While { condition, body } => {
-                self.condition(condition);
-                self.loop_body(body);
-            }
+            // In C even a condition can declare a name, so each of these is a scope.
+            StmtKind::If { .. } => self.in_scope(|checker| checker.if_statement(id)),
+            StmtKind::While { condition, body } => self.in_scope(|checker| {
+                checker.condition(condition);
+                checker.loop_body(body);
+            }),
             StmtKind::Break | StmtKind::Continue if self.body.in_loop => {}
             StmtKind::Return(value) => _ = reporter.note(self.return_statement(value, *span)),
             _ => self.statement_of_c(id),
+        }
+    }
+
+    fn if_statement(&mut self, id: StmtId) {
+        let (arms, otherwise) = self.ast.if_chain(id);
+        for (condition, then) in arms {
+            self.condition(condition);
+            self.part(then);
+        }
+        if let Some(otherwise) = otherwise {
+            self.part(otherwise);
         }
     }
 

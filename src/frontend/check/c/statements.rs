@@ -41,7 +41,7 @@ impl Checker<'_, '_> {
             StmtKind::DoWhile { body, condition } => {
                 keyword("do");
                 self.loop_body(body);
-                self.condition(condition);
+                self.in_scope(|checker| checker.condition(condition));
             }
             StmtKind::For { init, condition, step, body } => {
                 keyword("for");
@@ -54,12 +54,7 @@ impl Checker<'_, '_> {
             }
             StmtKind::Switch { value, body } => {
                 keyword("switch");
-                let ty =
-                    reporter.note(self.integer(value, "the value of a `switch`")).map(Ty::promoted);
-                let outer =
-                    self.body.jumps.switch.replace(Switch { id, ty, seen: FxHashMap::default() });
-                self.part(body);
-                self.body.jumps.switch = outer;
+                self.in_scope(|checker| checker.switch(id, value, body));
             }
 
             StmtKind::Break if self.body.jumps.switch.is_some() => {}
@@ -82,6 +77,14 @@ impl Checker<'_, '_> {
             StmtKind::Case(value) => _ = reporter.note(self.case(id, value, span)),
             _ => unreachable!("SysY has this kind of statement"),
         }
+    }
+
+    fn switch(&mut self, id: StmtId, value: ExprId, body: StmtId) {
+        let ty =
+            self.reporter.note(self.integer(value, "the value of a `switch`")).map(Ty::promoted);
+        let outer = self.body.jumps.switch.replace(Switch { id, ty, seen: FxHashMap::default() });
+        self.part(body);
+        self.body.jumps.switch = outer;
     }
 
     fn for_init(&mut self, id: StmtId) {

@@ -73,6 +73,21 @@ impl Checker<'_, '_> {
         Ok(self.sound(first)?.ty)
     }
 
+    /// The tags and enumerators that a parameter's type defines are in scope in the function's body.
+    pub fn enter_tag_again(&mut self, param: DeclId) {
+        let Base::Tagged(kind, tag) = self.ast.decls[param].specifiers.base else { return };
+        let Some(&listed) = self.ast.listed.get(&tag) else { return };
+        if !self.ast.decls[tag].name.text.is_empty() {
+            _ = self.tags.declare(tag);
+        }
+        for &inner in &self.ast[listed] {
+            match kind {
+                TagKind::Enum => _ = self.scopes.declare(inner),
+                _ => self.enter_tag_again(inner),
+            }
+        }
+    }
+
     /// As with gcc, the type is unsigned unless a value is negative.
     fn enumerators(&mut self, enumerators: &[DeclId]) -> Ty {
         let (mut next, mut ty) = (0, Ty::UINT);
