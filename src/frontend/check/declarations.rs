@@ -53,6 +53,11 @@ impl<'s> Checker<'_, 's> {
                     .with_label(earlier.span, format!("but `{}` here", self.spell(old.ty))),
             });
         }
+        if self.body.function.is_none() {
+            let Specifiers { is_inline, storage, .. } = self.ast.decls[id].specifiers;
+            self.facts.declared[first].is_inline =
+                (first == id || old.is_inline) && is_inline && storage.is_none();
+        }
         self.facts.declared[id].first = first;
         self.facts.declared[first].ty = self.facts.types.fuller(old.ty, new.ty);
         self.facts.declared[first].is_broken |= new.is_broken;

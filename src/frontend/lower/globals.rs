@@ -21,12 +21,12 @@ impl<'a> Lowering<'a> {
     }
 
     fn declare(&mut self, id: DeclId) -> Value {
-        let (name, Declared { ty, linkage, is_defined, .. }) =
+        let (name, Declared { ty, linkage, is_defined, is_inline, .. }) =
             (self.ast.decls[id].name, self.facts.declared[id]);
         if !is_defined {
             return self.import(name.text, ty, name.span);
         }
-        let is_internal = linkage != facts::Linkage::External;
+        let is_internal = linkage != facts::Linkage::External || is_inline && name.text != "main";
         let link_name = match linkage {
             facts::Linkage::None => {
                 self.private_name(if name.text.is_empty() { "literal" } else { name.text })
