@@ -7,7 +7,7 @@ use super::arithmetic::{self, is_true};
 use super::ast::*;
 use super::format_string::Piece;
 use super::per_variable::PerVariable;
-use super::types::Types;
+use super::types::{Bits, Types};
 
 use crate::ir::Value;
 use crate::runtime::Builtin;
@@ -36,6 +36,11 @@ pub(super) struct Facts<'s> {
     pub cases: FxHashMap<StmtId, Vec<StmtId>>,
     /// What each `_Generic` stands for.
     pub chosen: FxHashMap<ExprId, ExprId>,
+    /// The members that no single load can read, with their declared types: the bit-fields, and the
+    /// parts of packed structures, which may not be aligned.
+    pub fields: FxHashMap<ExprId, (Ty, Option<Bits>)>,
+    /// The alignments that variables ask for, in bytes, by their first declarations.
+    pub alignments: FxHashMap<DeclId, u64>,
     /// Each `++` or `--` that is only two signs.
     pub sign_pairs: FxHashSet<ExprId>,
 }
@@ -51,6 +56,8 @@ pub(super) struct Declared {
     pub is_defined: bool,
     /// It has an initialiser, or a body.
     pub has_value: bool,
+    /// Each declaration says `inline`, and none `extern`. Other files then do not see the definition.
+    pub is_inline: bool,
     /// A constant of SysY lives nowhere, unless its address is taken.
     pub is_only_a_value: bool,
     /// Its type or value is unknown after a mistake. Its uses are passed over.
@@ -87,6 +94,8 @@ pub(super) struct Initial {
     pub offset: u32,
     pub ty: Ty,
     pub value: ExprId,
+    /// For a bit-field, and for a scalar in a packed structure.
+    pub bits: Option<Bits>,
 }
 
 pub(super) enum SpecialCall {

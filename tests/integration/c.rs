@@ -254,3 +254,20 @@ fn random_c_agrees_across_levels_and_engines() {
         }
     }
 }
+
+#[test]
+fn files_share_an_inline_function_and_each_has_its_own_dialect() {
+    let folder = Folder::new();
+    folder.write("half.h", "inline int half(int x) { return x / 2; }");
+    folder.write("sysy.c", "#include \"half.h\"\nint of_sysy() { return half(1e9 + 8) % 10; }");
+    folder.write(
+        "main.c",
+        "#include <stdio.h>\n#include \"half.h\"\nextern inline int half(int);\n\
+         int main(void) { printf(\"%d %d\", of_sysy(), half(1e9 + 8) % 10); }",
+    );
+    assert_eq!(folder.toyc("run main.c sysy.c").stdout, "0 4");
+    assert_eq!(folder.toyc("run --dialect c main.c sysy.c").stdout, "4 4");
+    assert!(
+        folder.toyc("run --dialect sysyf main.c sysy.c").stderr.contains("no function `of_sysy`")
+    );
+}

@@ -86,6 +86,8 @@ impl Cell {
         };
         let either = own | b.unset_bytes();
         let mask = match op {
+            // C computes in no less than an `int`, so this sets a bit-field. The byte then counts as set.
+            BinaryOp::And | BinaryOp::Or if ty == Type::I8 && !(a.is_unset() && b.is_unset()) => 0,
             BinaryOp::And => either & !set_to(a, 0) & !set_to(b, 0),
             BinaryOp::Or => either & !set_to(a, 0xff) & !set_to(b, 0xff),
             BinaryOp::Xor => either,

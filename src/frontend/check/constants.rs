@@ -66,10 +66,11 @@ impl Checker<'_, '_> {
         var: DeclId,
         what: impl Display,
     ) -> Result<()> {
-        let varies = |&&Initial { ty, value, .. }: &&Initial| match () {
+        let varies = |&&Initial { ty, value, bits, .. }: &&Initial| match () {
             () if self.facts.constants[value].is_some() || self.facts.types.array(ty).is_some() => {
                 false
             }
+            () if bits.is_some_and(|bits| (bits.shift, bits.width) != (0, 64)) => true,
             () if !self.facts.types.is_scalar(ty) || ty.as_number() != Ty::LONG.as_number() => true,
             () => self.facts.constant_address(self.ast, value).is_none(),
         };

@@ -11,6 +11,7 @@
 //! ```
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
@@ -22,12 +23,16 @@ use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::dialect::{Feature, Rule};
 use crate::frontend::ast::*;
 use crate::frontend::facts::{Initial, Role};
+use crate::frontend::types::Bits;
 use crate::support::source::Span;
 
 #[derive(Clone, Copy)]
 struct Part {
     ty: Ty,
     offset: u64,
+    /// For a bit-field, and for a scalar in a packed structure.
+    bits: Option<Bits>,
+    is_packed: bool,
 }
 
 /// A part that is being filled, and which of its `count` own parts is next.
@@ -84,7 +89,7 @@ impl Checker<'_, '_> {
             union_members: FxHashMap::default(),
             run_over_limit: is_sysyf.then_some(size),
         };
-        let whole = Part { ty, offset: 0 };
+        let whole = Part { ty, offset: 0, bits: None, is_packed: false };
         let count = match self.ast.inits[init] {
             Init::Value(value) => {
                 self.expression(value).and_then(|_| self.fill(&mut filling, whole, value))?
@@ -100,11 +105,11 @@ impl Checker<'_, '_> {
         if filling.has_designators {
             filling.parts = self.without_overridden(&filling.parts);
         }
-        for &(Part { ty, offset }, value) in &filling.parts {
+        for &(Part { ty, offset, bits, .. }, value) in &filling.parts {
             let ty =
                 if open.is_some() && ty == whole.ty { self.facts.declared[var].ty } else { ty };
             value.into_iter().for_each(|value| {
-                self.facts.initial.push(var, Initial { offset: offset as u32, ty, value })
+                self.facts.initial.push(var, Initial { offset: offset as u32, ty, value, bits })
             });
         }
         self.facts.declared[var].has_value = true;
@@ -119,10 +124,9 @@ impl Checker<'_, '_> {
             && self.facts.type_of[value].index() == part.ty.index()
         {
             filling.parts.push((part, None));
-            for &Initial { offset, ty, value } in &self.facts.initial[literal] {
-                filling
-                    .parts
-                    .push((Part { ty, offset: part.offset + u64::from(offset) }, Some(value)));
+            for &Initial { offset, ty, value, bits } in &self.facts.initial[literal] {
+                let offset = part.offset + u64::from(offset);
+                filling.parts.push((Part { ty, offset, bits, ..part }, Some(value)));
             }
 
             return Ok(1);
@@ -309,8 +313,9 @@ impl Checker<'_, '_> {
             (_, Some(record)) if !record.is_union => {
                 let has_size = |ty| self.facts.types.size(ty).is_some();
                 record.members.len() as u64
-                    - u64::from(!record.members.last().is_some_and(|last| has_size(last.ty)))
+                    - u64::from(record.members.last().is_some_and(|last| !has_size(last.ty)))
             }
+            (_, Some(record)) => record.members.len().min(1) as u64,
             _ => 1,
         };
         Level { whole, next: 0, count }
@@ -318,16 +323,18 @@ impl Checker<'_, '_> {
 
     fn next_part(&self, cursor: &Cursor) -> Option<Part> {
         let &Level { whole, next, .. } = cursor.last().filter(|level| level.next < level.count)?;
-        let (ty, offset) =
-            match (self.facts.types.array(whole.ty), self.facts.types.record(whole.ty)) {
-                (Some((element, _)), _) => (element, next * self.bytes(element)),
-                (_, Some(record)) => {
-                    (record.members[next as usize].ty, record.members[next as usize].offset)
-                }
-                _ => (whole.ty, 0),
-            };
+        let types = &self.facts.types;
+        let (ty, offset, bits, is_packed) = match (types.array(whole.ty), types.record(whole.ty)) {
+            (Some((element, _)), _) => (element, next * self.bytes(element), None, whole.is_packed),
+            (_, Some(record)) => {
+                let member = record.members[next as usize];
+                (member.ty, member.offset, member.bits, whole.is_packed || record.is_packed)
+            }
+            _ => return Some(whole),
+        };
+        let bits = bits.or_else(|| (is_packed && types.is_scalar(ty)).then(|| Bits::all(ty)));
         // A member without a length has no room.
-        self.facts.types.size(ty).map(|_| Part { ty, offset: whole.offset + offset })
+        types.size(ty).map(|_| Part { ty, offset: whole.offset + offset, bits, is_packed })
     }
 
     /// Sorts the parts, and drops those that lie within a later one. As with gcc, the value of a
@@ -338,20 +345,26 @@ impl Checker<'_, '_> {
     ) -> T {
         let mut kept: BTreeMap<_, (Part, _)> = BTreeMap::new();
         for (order, &(part, value)) in parts.iter().enumerate() {
-            let end = part.offset + self.facts.types.size(part.ty).unwrap_or(MAX_OBJECT_BYTES);
-            let is_covered = |_: &_, (earlier, _): &mut (Part, _)| {
-                earlier.offset + self.bytes(earlier.ty) <= end
-            };
-            if let Some((&key, &(around, _))) = kept.range(..(part.offset, usize::MAX)).next_back()
+            let Range { start, end } = self.extent(part);
+            if let Some((&key, &(around, _))) = kept.range(..(start, usize::MAX)).next_back()
                 && self.facts.types.record(around.ty).is_some()
-                && around.offset + self.bytes(around.ty) > part.offset
+                && self.extent(around).end > start
             {
                 kept.remove(&key);
             }
-            kept.extract_if((part.offset, 0)..(end, 0), is_covered).for_each(drop);
-            kept.extend(value.map(|_| ((part.offset, order), (part, value))));
+            let is_covered =
+                |_: &_, &mut (earlier, _): &mut (Part, _)| self.extent(earlier).end <= end;
+            kept.extract_if((start, 0)..(end, 0), is_covered).for_each(drop);
+            kept.extend(value.map(|_| ((start, order), (part, value))));
         }
         kept.into_values().collect()
+    }
+
+    /// In bits.
+    fn extent(&self, Part { ty, offset, bits, .. }: Part) -> Range<u64> {
+        let start = 8 * offset + bits.map_or(0, |bits| bits.shift.into());
+        let size = 8 * self.facts.types.size(ty).unwrap_or(MAX_OBJECT_BYTES);
+        start..start + bits.map_or(size, |bits| bits.width.into())
     }
 
     fn bytes(&self, ty: Ty) -> u64 {

@@ -166,6 +166,9 @@ impl Checker<'_, '_> {
             (self.facts.declared[id].first, self.facts.declared[id].is_broken) = (id, true);
         }
         self.enter_name(id);
+        if !specifiers.attributes.is_empty() {
+            self.attributes(id);
+        }
         match role {
             Role::Function if let Some(body) = body => self.function(id, body),
             Role::Function => self.prototype(id),
@@ -192,7 +195,7 @@ impl Checker<'_, '_> {
         match self.ast.inits[init] {
             Init::Value(value) if ty.is_number() => {
                 self.value_for(value, ty, Purpose::Other)?;
-                self.facts.initial.push(first, Initial { offset: 0, ty, value });
+                self.facts.initial.push(first, Initial { ty, value, ..Initial::default() });
                 self.facts.declared[first].has_value = true;
             }
             _ => self.initializer(first, init)?,

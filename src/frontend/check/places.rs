@@ -35,6 +35,7 @@ impl<'s> Checker<'_, 's> {
             };
             self.size_of(target, self.span(base), "an element")?;
             self.facts.type_of[id] = target;
+            self.inherit_packing(id, base);
             (base, ty) = (id, target);
         }
         if self.has_known_value(ty) {

@@ -2,6 +2,7 @@
 
 use smallvec::{SmallVec, smallvec};
 
+use super::c::Field;
 use super::{Lowering, Typed};
 use crate::dialect::Rule;
 use crate::frontend::ast::*;
@@ -116,7 +117,7 @@ impl Lowering<'_> {
         &mut self,
         address: Value,
         whole: Ty,
-        Initial { offset, ty, value }: Initial,
+        Initial { offset, ty, value, bits }: Initial,
         span: Span,
     ) {
         let source = self.typed(value);
@@ -129,6 +130,8 @@ impl Lowering<'_> {
                 self.size_of(ty).min(self.size_of(source.1)),
                 span,
             );
+        } else if let Some(bits) = bits {
+            self.write_field(source, Field { address: place, ty, bits }, ty, span);
         } else {
             self.assign(source, (place, ty), span);
         }
@@ -169,7 +172,7 @@ impl Lowering<'_> {
                     let stride = self.size_of(element);
                     (offset / stride, offset - offset % stride, element)
                 }
-                (_, Some(record)) if !record.is_union => {
+                (_, Some(record)) if record.has_fields_in_ir() => {
                     let index =
                         record.members.partition_point(|member| member.offset <= offset) - 1;
                     (index as u64, record.members[index].offset, record.members[index].ty)
@@ -181,8 +184,7 @@ impl Lowering<'_> {
         }
         let mut place = if indices.len() > 1 { self.gep(address, indices, span) } else { address };
         if offset > 0 {
-            place = self.pointing_to(place, Ty::CHAR, span);
-            place = self.gep(place, smallvec![Value::Int(offset as i32)], span);
+            place = self.byte_at(place, offset, span);
         }
         self.pointing_to(place, wanted, span)
     }

@@ -45,6 +45,7 @@ impl Lowering<'_> {
             (self.address(id), self.facts.type_of[id], self.ast.exprs[id].span);
         match self.facts.types.array(ty) {
             Some(_) => self.gep(address, smallvec![Value::Int(0); 2], span),
+            None if let Some(field) = self.field(id, address) => self.read_field(field, ty, span),
             None if self.facts.types.is_scalar(ty) => self.load(address, span),
             None => address,
         }
@@ -142,8 +143,11 @@ impl Lowering<'_> {
     /// As in C++17, the value is computed before the subscripts of the target.
     fn assignment(&mut self, target: ExprId, value: ExprId, span: Span) -> Value {
         let value = self.typed(value);
-        let address = self.address(target);
-        self.assign(value, (address, self.facts.type_of[target]), span)
+        let (address, ty) = (self.address(target), self.facts.type_of[target]);
+        match self.field(target, address) {
+            None => self.assign(value, (address, ty), span),
+            Some(bit_field) => self.write_field(value, bit_field, ty, span),
+        }
     }
 
     /// Stores `value`, converted to the type of the place, and returns that.

@@ -7,8 +7,19 @@ use crate::dialect::Rule;
 use crate::frontend::arithmetic::{bits, convert, number};
 use crate::frontend::ast::{DeclId, Expr, ExprId, ExprKind, Ty};
 use crate::frontend::facts::{self, Address, Declared, Initial};
-use crate::ir::{Align, FuncId, Function, Global, Linkage, Param, Piece, Signature, Type, Value};
+use crate::frontend::types::Bits;
+use crate::ir::{Align, FuncId, Function, Global, Linkage, Param, Piece, Signature, Value};
 use crate::support::source::Span;
+
+/// Adds the bytes of a bit-field. It may share the first with the bit-field before it.
+fn add_bits(pieces: &mut Vec<Piece>, start: u32, field: Bits, value: Value) {
+    let bytes = (u128::from(bits(value)) << field.shift).to_le_bytes();
+    for (offset, (mask, byte)) in (start..).zip(field.masks().zip(bytes)) {
+        let earlier =
+            pieces.pop_if(|last| last.offset == offset).map_or(0, |last| bits(last.value));
+        pieces.push(Piece::number(offset, number(Ty::CHAR, earlier | u64::from(byte & mask))));
+    }
+}
 
 impl<'a> Lowering<'a> {
     /// `id` is the first declaration.
@@ -40,12 +51,12 @@ impl<'a> Lowering<'a> {
             self.module.functions[function].is_internal = is_internal;
             return Value::Function(function);
         }
-        self.new_global(
-            link_name,
-            ty,
-            if is_internal { Linkage::Internal } else { Linkage::External },
-            name.span,
-        )
+        let linkage = if is_internal { Linkage::Internal } else { Linkage::External };
+        let global = self.new_global(link_name, ty, linkage, name.span);
+        if let Value::Global(global) = global {
+            self.module.globals[global].align = self.variable_align(ty, Some(id));
+        }
+        global
     }
 
     /// With two dots, it can be no other name.
@@ -76,7 +87,7 @@ impl<'a> Lowering<'a> {
     fn new_global(&mut self, name: String, ty: Ty, linkage: Linkage, span: Span) -> Value {
         let lowered = self.ty(ty);
         let global = Global {
-            align: self.variable_align(lowered),
+            align: self.variable_align(ty, None),
             ..Global::new(&mut self.module.types, name, lowered, span)
         };
         Value::Global(self.module.globals.push(Global {
@@ -97,7 +108,7 @@ impl<'a> Lowering<'a> {
                 Linkage::Internal,
                 self.ast.exprs[id].span,
             );
-            self.set_initial(global, &[Initial { offset: 0, ty, value: id }]);
+            self.set_initial(global, &[Initial { ty, value: id, ..Initial::default() }]);
             self.strings.insert((ty, units), global);
             global
         })
@@ -105,10 +116,15 @@ impl<'a> Lowering<'a> {
 
     pub(super) fn set_initial(&mut self, global: Value, initial: &[Initial]) {
         let mut pieces = Vec::with_capacity(initial.len());
-        for &Initial { offset, ty, value } in initial {
+        for &Initial { offset, ty, value, bits } in initial {
             match self.characters(ty, value) {
                 Some(characters) => {
                     pieces.extend(characters.map(|(at, value)| Piece::number(offset + at, value)))
+                }
+                None if let Some(bits) =
+                    bits.filter(|_| ty.is_integer() && self.facts.constants[value].is_some()) =>
+                {
+                    add_bits(&mut pieces, offset, bits, self.piece(ty, value).value)
                 }
                 None => pieces.push(Piece { offset, ..self.piece(ty, value) }),
             }
@@ -197,12 +213,17 @@ impl<'a> Lowering<'a> {
         })
     }
 
-    /// On x86-64, an array variable of 16 bytes or more is aligned to 16. SysY cannot tell.
-    pub(super) fn variable_align(&self, ty: Type) -> Option<Align> {
-        let types = &self.module.types;
-        let is_large_array = || types.element(ty).is_some() && types.size(ty) >= 16;
-        (self.dialect.follows(Rule::DeclarationsOfC) && is_large_array())
-            .then(|| Align::beyond(types, ty, 16))?
+    /// `None` if the IR's type is aligned enough. On x86-64, an array variable of 16 bytes or more
+    /// is aligned to 16. SysY cannot tell.
+    pub(super) fn variable_align(&mut self, ty: Ty, var: Option<DeclId>) -> Option<Align> {
+        let (lowered, types) = (self.ty(ty), &self.facts.types);
+        let is_large_array = self.dialect.follows(Rule::DeclarationsOfC)
+            && types.array(ty).is_some()
+            && types.size(ty) >= Some(16);
+        let asked = var.and_then(|var| self.facts.alignments.get(&var).copied());
+        let bytes =
+            asked.unwrap_or(1).max(types.align(ty)).max(if is_large_array { 16 } else { 1 });
+        Align::beyond(&self.module.types, lowered, bytes)
     }
 
     pub(super) fn global_variable(&mut self, id: DeclId) {

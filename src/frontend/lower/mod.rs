@@ -203,14 +203,14 @@ impl<'a> Lowering<'a> {
     }
 
     fn allocate(&mut self, id: DeclId) -> Value {
-        let ty = self.ty(self.facts.declared[id].ty);
-        let address = self.alloca(ty, self.ast.decls[id].name.span);
+        let ty = self.facts.declared[id].ty;
+        let (contents, align) = (self.ty(ty), self.variable_align(ty, Some(id)));
+        let address = self.at(self.ast.decls[id].name.span).alloca(contents, align);
         *self.addresses[id].insert(address)
     }
 
     fn alloca(&mut self, contents: Type, span: Span) -> Value {
-        let align = self.variable_align(contents);
-        self.at(span).alloca(contents, align)
+        self.at(span).alloca(contents, None)
     }
 
     fn load(&mut self, address: Value, span: Span) -> Value {

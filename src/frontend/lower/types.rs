@@ -75,7 +75,8 @@ impl Lowering<'_> {
         }
     }
 
-    /// A union becomes its most aligned member, and bytes for the rest.
+    /// A union becomes its most aligned member, and bytes for the rest. An irregular record is only
+    /// bytes.
     pub(super) fn define_records(&mut self) {
         let types = &self.facts.types;
         for &ty in &types.completed {
@@ -86,6 +87,9 @@ impl Lowering<'_> {
                 .rev()
                 .max_by_key(|&own| (types.align(own), types.size(own)))
             {
+                _ if record.is_irregular => {
+                    vec![self.module.types.array_of(self.size_of(ty) as u32, Type::I8)]
+                }
                 Some(widest) if record.is_union => {
                     let rest = (self.size_of(ty) - types.size(widest).unwrap_or(0)) as u32;
                     let padding = (rest > 0).then(|| self.module.types.array_of(rest, Type::I8));

@@ -1,12 +1,14 @@
 //! The types of the source language. Each is stored once, so that a type is a small number.
 
 mod basic;
+mod layout;
 mod records;
 mod spelling;
 
 use rustc_hash::FxHashMap;
 
-pub(super) use self::records::Record;
+pub(super) use self::layout::{Declarator, Packing};
+pub(super) use self::records::{Bits, Record};
 
 /// An index into [`Types`], and in the two lowest bits whether it is `const` and `volatile`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

@@ -2,8 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
+use super::layout::{Declarator, Layout};
 use super::{Kind, Ty, Types};
 
+#[derive(Default)]
 pub(in crate::frontend) struct Record<'s> {
     pub is_union: bool,
     /// Empty if it has none.
@@ -12,6 +14,10 @@ pub(in crate::frontend) struct Record<'s> {
     /// The member that has each name, or that is a record without a name and has it inside.
     by_name: FxHashMap<&'s str, usize>,
     pub has_const_member: bool,
+    /// A member may lie at an address that does not suit its type.
+    pub is_packed: bool,
+    /// It has bit-fields or attributes, or a member that has. No type of the IR has such a layout.
+    pub is_irregular: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -19,11 +25,38 @@ pub(in crate::frontend) struct Member<'s> {
     pub name: &'s str,
     pub ty: Ty,
     pub offset: u64,
+    /// For a bit-field.
+    pub bits: Option<Bits>,
+}
+
+/// `width` bits, of which the lowest is bit number `shift` of the first byte.
+#[derive(Clone, Copy)]
+pub(in crate::frontend) struct Bits {
+    pub shift: u8,
+    pub width: u8,
+}
+
+impl Bits {
+    /// Those of a whole scalar.
+    pub fn all(ty: Ty) -> Bits {
+        Bits { shift: 0, width: ty.as_number().width() as u8 }
+    }
+
+    /// For each byte that they touch, in order, the mask of those that are in it.
+    pub fn masks(self) -> impl Iterator<Item = u8> {
+        let ones = ((1_u128 << self.width) - 1) << self.shift;
+        ones.to_le_bytes().into_iter().take_while(|&mask| mask != 0)
+    }
 }
 
 impl<'s> Record<'s> {
     pub fn keyword(&self) -> &'static str {
         if self.is_union { "union" } else { "struct" }
+    }
+
+    /// Whether each member is a field of the IR's type. Otherwise it is found by its offset.
+    pub fn has_fields_in_ir(&self) -> bool {
+        !self.is_union && !self.is_irregular
     }
 
     pub fn names(&self) -> impl Iterator<Item = &'s str> + use<'_, 's> {
@@ -34,8 +67,7 @@ impl<'s> Record<'s> {
 impl<'s> Types<'s> {
     /// A type of its own, as yet without members.
     pub fn new_record(&mut self, is_union: bool, tag: &'s str) -> Ty {
-        let (members, by_name) = Default::default();
-        self.records.push(Record { is_union, tag, members, by_name, has_const_member: false });
+        self.records.push(Record { is_union, tag, ..Record::default() });
         self.intern(Kind::Record(self.records.len() - 1))
     }
 
@@ -46,29 +78,53 @@ impl<'s> Types<'s> {
         }
     }
 
-    /// Each member goes at the next multiple of its alignment, or in a union at 0. Returns the
-    /// indices of the members that repeat a name.
-    pub fn complete(&mut self, ty: Ty, members: &[(&'s str, Ty)]) -> Vec<usize> {
+    /// Gives a record its members, and an alignment of `at_least` bytes. Returns the indices of the
+    /// members that repeat a name.
+    pub fn complete(
+        &mut self,
+        ty: Ty,
+        members: &[Declarator<'s>],
+        at_least: Option<u64>,
+    ) -> Vec<usize> {
         let Kind::Record(index) = *self.kind(ty) else { unreachable!("this is no record") };
-        let (mut size, mut align, mut repeated) = (0_u64, 1, Vec::new());
-        for (position, &(name, ty)) in members.iter().enumerate() {
+        let mut record = std::mem::take(&mut self.records[index]);
+        let mut layout =
+            Layout { is_union: record.is_union, bits: 0, align: at_least.unwrap_or(1) };
+        let mut repeated = Vec::new();
+        record.is_irregular = at_least.is_some();
+        for (position, member @ &Declarator { name, ty, width, packing }) in
+            members.iter().enumerate()
+        {
+            let start = layout.place(self, member);
+            let has_irregular_type =
+                self.record(self.innermost(ty)).is_some_and(|inner| inner.is_irregular);
+            record.is_packed |= packing.is_packed && self.align(ty) > 1
+                || packing.at_most.is_some_and(|most| most < self.align(ty));
+            record.is_irregular |= record.is_packed
+                || width.is_some()
+                || packing.at_least.is_some()
+                || has_irregular_type;
+            record.has_const_member |= self.is_read_only(ty);
+            if member.is_padding() {
+                continue;
+            }
             let mut names = vec![name];
             if let (Some(inner), "") = (self.record(ty), name) {
                 names = inner.names().collect();
             }
-            let is_const = self.is_read_only(ty);
-            let (own_size, own_align) = (self.size(ty).unwrap_or(0), self.align(ty));
-            let record = &mut self.records[index];
-            let offset = if record.is_union { 0 } else { size.next_multiple_of(own_align) };
-            (size, align) = (size.max(offset + own_size), align.max(own_align));
-            record.members.push(Member { name, ty, offset });
-            record.has_const_member |= is_const;
-            if names.into_iter().any(|name| record.by_name.insert(name, position).is_some()) {
+            if names
+                .into_iter()
+                .any(|name| record.by_name.insert(name, record.members.len()).is_some())
+            {
                 repeated.push(position);
             }
+            let bits = width.map(|width| Bits { shift: (start % 8) as u8, width });
+            record.members.push(Member { name, ty, offset: start / 8, bits });
         }
+        self.records[index] = record;
         let entry = &mut self.entries[ty.index()];
-        (entry.size, entry.align) = (Some(size.next_multiple_of(align)), align);
+        (entry.size, entry.align) =
+            (Some(layout.bits.div_ceil(8).next_multiple_of(layout.align)), layout.align);
         self.completed.push(ty);
         repeated
     }

@@ -4,6 +4,7 @@
 
 mod calls;
 mod formats;
+mod layout;
 mod pointers;
 mod statements;
 mod tags;
@@ -39,7 +40,9 @@ impl Checker<'_, '_> {
             }
             ExprKind::Cast { to, operand } => self.cast(id, to, operand),
             ExprKind::SizeOf(operand) => {
-                self.expression(operand).and_then(|ty| self.measure(id, ty))
+                let ty = self.expression(operand)?;
+                self.refuse_bit_field(operand, "size in bytes")?;
+                self.measure(id, ty)
             }
             ExprKind::SizeOfType(decl) | ExprKind::AlignOf(decl) => {
                 self.declared_type(decl).and_then(|ty| self.measure(id, ty))
@@ -239,10 +242,13 @@ impl Checker<'_, '_> {
             });
         };
         self.size_of(ty, self.span(base), "what is before the member")?;
-        types.member(ty, name).map(|member| member.ty).ok_or_else(|| {
+        if types.member(ty, name).is_none() {
             let message = format!("`{}` has no member `{name}`", self.spell(ty.unqualified()));
-            Code::UnknownMember.at(self.span(id), message).suggesting(name, record.names())
-        })
+            return Err(Code::UnknownMember
+                .at(self.span(id), message)
+                .suggesting(name, record.names()));
+        }
+        Ok(self.field(id, base, name))
     }
 
     fn compound_literal(&mut self, decl: DeclId) -> Result<Ty> {

@@ -18,6 +18,7 @@ impl Checker<'_, '_> {
     pub fn address_of(&mut self, id: ExprId, place: ExprId) -> Result<Ty> {
         self.reporter.extension(self.span(id), Feature::Pointer);
         let ty = self.expression(place)?;
+        self.refuse_bit_field(place, "address")?;
         if !self.is_place(place) {
             return Err(Code::NotAssignable
                 .at(self.span(place), "this is only a value, and has no address"));

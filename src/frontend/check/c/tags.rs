@@ -5,6 +5,8 @@ use crate::frontend::ast::*;
 use crate::frontend::check::declarators::MAX_OBJECT_BYTES;
 use crate::frontend::check::{Checker, redefinition};
 use crate::frontend::facts::{Declared, Role};
+use crate::frontend::not_in_language::not_in_language;
+use crate::frontend::types::{Declarator, Packing};
 
 impl Checker<'_, '_> {
     /// `struct s;` makes a new type, whatever the outer scopes have.
@@ -66,9 +68,10 @@ impl Checker<'_, '_> {
             return Err(redefinition(self.ast.decls[tag].name, self.ast.decls[first].name));
         }
         if self.role(first) == Role::Tag(TagKind::Enum) {
-            self.facts.declared[first].ty = self.enumerators(&self.ast[listed]);
+            self.facts.declared[first].ty = self.enumerators(tag, &self.ast[listed]);
         } else {
-            self.facts.declared[first].is_broken = self.members(first, &self.ast[listed]).is_none();
+            self.facts.declared[first].is_broken =
+                self.members(first, tag, &self.ast[listed]).is_none();
         }
         Ok(self.sound(first)?.ty)
     }
@@ -88,9 +91,10 @@ impl Checker<'_, '_> {
         }
     }
 
-    /// As with gcc, the type is unsigned unless a value is negative.
-    fn enumerators(&mut self, enumerators: &[DeclId]) -> Ty {
-        let (mut next, mut ty) = (0, Ty::UINT);
+    /// As with gcc, the type is unsigned unless a value is negative, and `packed` makes it as small as
+    /// it can be.
+    fn enumerators(&mut self, tag: DeclId, enumerators: &[DeclId]) -> Ty {
+        let (mut next, mut least, mut most) = (0, 0, 0);
         for &id in enumerators {
             if let Some(&Init::Value(given)) =
                 self.ast.decls[id].init.map(|init| &self.ast.inits[init])
@@ -110,21 +114,45 @@ impl Checker<'_, '_> {
             self.facts.declared[id] =
                 Declared { ty: own, role: Role::Enumerator, first: id, ..Declared::default() };
             self.enter_name(id);
-            ty = if next < 0 { Ty::INT } else { ty };
+            (least, most) = (next.min(least), next.max(most));
             next = next.wrapping_add(1);
         }
-        ty
+        let packing = self.packing(tag);
+        if packing.at_least.is_some() {
+            let span = self.ast.decls[tag].name.span;
+            self.reporter.error(not_in_language(
+                span,
+                "`aligned` on an `enum`",
+                "put it on the variable",
+            ));
+        }
+        let fits = |ty: &Ty| {
+            let limit = 1 << (ty.as_number().width() - u32::from(least < 0));
+            packing.is_packed && -limit <= least && most < limit
+        };
+        let ty = [Ty::SIGNED_CHAR, Ty::SHORT].into_iter().find(fits).unwrap_or(Ty::INT);
+        if least < 0 { ty } else { ty.unsigned() }
     }
 
-    fn members(&mut self, tag: DeclId, members: &[DeclId]) -> Option<()> {
-        let (ty, mut found) = (self.facts.declared[tag].ty, Vec::new());
+    /// `tag` is where the members are listed, and `first` where the record is first declared.
+    fn members(&mut self, first: DeclId, tag: DeclId, members: &[DeclId]) -> Option<()> {
+        let (ty, whole, mut found) = (self.facts.declared[first].ty, self.packing(tag), Vec::new());
         for (index, &member) in members.iter().enumerate() {
             let may_be_open = index > 0 && index + 1 == members.len();
-            let own = self.reporter.note(self.member_type(member, may_be_open));
-            found.extend(own.map(|own| (self.ast.decls[member].name.text, own)));
+            let Some(ty) = self.reporter.note(self.member_type(member, may_be_open)) else {
+                continue;
+            };
+            let Some(width) = self.reporter.note(self.width(member, ty)) else { continue };
+            let own = self.packing(member);
+            let packing = Packing {
+                is_packed: own.is_packed || whole.is_packed,
+                at_least: own.at_least,
+                ..whole
+            };
+            found.push(Declarator { name: self.ast.decls[member].name.text, ty, width, packing });
         }
         (found.len() == members.len()).then_some(())?;
-        for repeated in self.facts.types.complete(ty, &found) {
+        for repeated in self.facts.types.complete(ty, &found, whole.at_least) {
             let span = self.ast.decls[members[repeated]].name.span;
             self.reporter.error(Code::Redefinition.at(span, "an earlier member has the same name"));
         }
@@ -143,7 +171,10 @@ impl Checker<'_, '_> {
         let is_anonymous = matches!(specifiers.base,
             Base::Tagged(TagKind::Struct | TagKind::Union, tag) if self.ast.decls[tag].name.text.is_empty());
         match self.facts.types.array(ty) {
-            _ if name.text.is_empty() && !is_anonymous => {
+            _ if name.text.is_empty()
+                && !is_anonymous
+                && !self.ast.widths.contains_key(&member) =>
+            {
                 Err(Code::Unexpected.at(name.span, "expected a name for this member"))
             }
             Some((_, None)) if may_be_open => Ok(ty),

@@ -18,8 +18,8 @@ impl Lowering<'_> {
     }
 
     pub fn temporary(&mut self, ty: Ty, span: Span) -> Value {
-        let ty = self.ty(ty);
-        self.alloca(ty, span)
+        let (contents, align) = (self.ty(ty), self.variable_align(ty, None));
+        self.at(span).alloca(contents, align)
     }
 
     /// Without a prototype, the arguments must be those of the definition.

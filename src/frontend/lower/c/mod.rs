@@ -3,10 +3,12 @@
 //! This file has C's operators.
 
 mod calls;
+mod fields;
 mod pointers;
 mod records;
 mod statements;
 
+pub(super) use self::fields::Field;
 use crate::frontend::ast::*;
 use crate::frontend::lower::{Lowering, Typed};
 use crate::ir::{Type, Value};
@@ -49,6 +51,11 @@ impl Lowering<'_> {
         span: Span,
     ) -> (Value, Value) {
         let (address, ty) = (self.address(target), self.facts.type_of[target]);
+        if let Some(field) = self.field(target, address) {
+            let old = self.read_field(field, ty, span);
+            let new = self.binary(op, [(old, ty), operand], span);
+            return (old, self.write_field(new, field, ty, span));
+        }
         let old = self.load(address, span);
         let new = self.binary(op, [(old, ty), operand], span);
         (old, self.assign(new, (address, ty), span))

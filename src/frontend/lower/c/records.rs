@@ -5,24 +5,34 @@ use smallvec::smallvec;
 use crate::frontend::ast::*;
 use crate::frontend::facts::{Initial, Role};
 use crate::frontend::lower::Lowering;
+use crate::frontend::types::Record;
 use crate::ir::{MemoryOp, Type, Value};
 use crate::support::source::Span;
 
 impl Lowering<'_> {
     pub fn member(&mut self, base: ExprId, name: &str, span: Span) -> Value {
-        let (address, types) = (self.expression(base), &self.facts.types);
-        types.member_path(self.facts.type_of[base], name).fold(
-            address,
-            |address, (record, index, member)| match types
-                .record(record)
-                .is_some_and(|record| record.is_union)
-            {
-                true => self.pointing_to(address, member.ty, span),
-                false => {
-                    self.gep(address, smallvec![Value::Int(0), Value::Int(index as i32)], span)
+        let (mut address, types) = (self.expression(base), &self.facts.types);
+        for (record, index, member) in types.member_path(self.facts.type_of[base], name) {
+            if types.record(record).is_some_and(Record::has_fields_in_ir) {
+                address =
+                    self.gep(address, smallvec![Value::Int(0), Value::Int(index as i32)], span);
+            } else {
+                if member.offset > 0 {
+                    address = self.byte_at(address, member.offset, span);
                 }
-            },
-        )
+                address = self.pointing_to(address, member.ty, span);
+            }
+        }
+        address
+    }
+
+    pub fn byte_at(&mut self, address: Value, offset: u64, span: Span) -> Value {
+        let start = self.pointing_to(address, Ty::CHAR, span);
+        if offset == 0 {
+            start
+        } else {
+            self.gep(start, smallvec![Value::Int(offset as i32)], span)
+        }
     }
 
     /// In a loop, its values may read what it held on the last trip. So they are gathered elsewhere.
