@@ -4,6 +4,7 @@
 mod assembler;
 mod c;
 mod courses;
+mod csmith;
 mod foreign_ir;
 mod grading;
 mod graphviz;
@@ -33,6 +34,7 @@ use self::native::Runtimes;
 const SEEDS: u64 = 100;
 /// The loops of the seeds below this go through LLVM too.
 const THOROUGH_LOOP_SEEDS: u64 = 20;
+const CSMITH_SEEDS: u64 = 24;
 
 fn main() {
     // Absolute, as the checks run their programs in folders of their own.
@@ -102,7 +104,9 @@ fn main() {
                 }),
             }
             // The other folders have programs that mean something else in C++, or nothing.
-            if case.dialect == Dialect::C {
+            let is_plain_c =
+                case.name.starts_with("plain-c/") && case.source.text().contains("<stdio.h>");
+            if case.dialect == Dialect::C || is_plain_c {
                 add("gcc", |case, _| c::check_with_gcc(case));
                 add("after opt", foreign_ir::check_after_opt);
             }
@@ -136,6 +140,12 @@ fn main() {
         let folder = corpora.join("ir");
         trials.push(Trial::test(format!("students' IR {way}"), move || {
             Ok(grading::check_folder(&folder, "buaa", way)?)
+        }));
+    }
+
+    for seed in generator::seeds(CSMITH_SEEDS) {
+        trials.push(Trial::ignorable_test(format!("Csmith {seed}"), move || {
+            Ok(csmith::check(seed)?)
         }));
     }
 
