@@ -12,6 +12,7 @@ const HEADERS: &[(&str, &str)] = &[
     ("stdio.h", "FILE EOF stdin stdout stderr"),
     ("limits.h", "INT_MAX INT_MIN UINT_MAX LONG_MAX LONG_MIN LLONG_MAX LLONG_MIN CHAR_BIT"),
     ("assert.h", "assert"),
+    ("stdarg.h", "va_list va_start va_arg va_copy va_end"),
 ];
 
 pub(super) fn not_in_language(span: Span, what: impl Display, instead: &str) -> Diagnostic {
@@ -29,7 +30,6 @@ pub(super) fn needs_header(name: &str, error: Diagnostic) -> Diagnostic {
 /// For a name that nothing declares, but that C has.
 pub(super) fn missing_feature(name: &str, span: Span) -> Option<Diagnostic> {
     let instead = match name {
-        "va_list" | "va_start" | "va_arg" | "va_end" => "pass an array and its length",
         "fopen" | "fclose" | "freopen" => "read standard input, and write standard output",
         "setjmp" | "longjmp" => "return a status from each function",
         "typeof" | "__typeof__" => "write the type out, or give it a name with `typedef`",

@@ -43,9 +43,23 @@ impl Module {
         let mut function = Function { is_internal: true, ..Function::declared(name, signature) };
         let block = function.new_block(InstKind::Unreachable, Span::default());
         let args = (0..signature.params.len() as u32).map(Value::Param).chain(more.iter().copied());
-        Builder::before_exit(self, &mut function, block).return_call(callee, args.collect());
+        Builder::before_exit(self, &mut function, block)
+            .return_call(Callee::Direct(callee), args.collect());
         function.name_new_values();
         self.add_function(function)
+    }
+
+    /// For a call through a pointer: its operands, of which the pointer is the last, and the
+    /// signature of a function that takes those.
+    pub fn with_pointer_as_argument(
+        &self,
+        caller: FuncId,
+        call: InstId,
+    ) -> (Signature, Vec<Value>) {
+        let (function, mut args) = (&self.functions[caller], Vec::new());
+        function.insts[call].kind.for_each_operand(|value| args.push(value));
+        let params = args.iter().map(|&arg| self.type_of(function, arg)).collect();
+        (Signature { result: function.insts[call].ty, params, is_variadic: false }, args)
     }
 
     /// Converts the arguments and results of the calls that name their callees.
@@ -77,6 +91,11 @@ impl Param {
 impl Function {
     /// What stands between the name and [`Function::by_address`] in the text of the IR.
     pub const BY_ADDRESS: &str = ".byaddress";
+
+    pub fn indirect_calls(&self) -> Vec<InstId> {
+        let calls = self.all_insts().filter(|(_, inst)| inst.kind.is_call());
+        calls.filter(|(_, inst)| inst.kind.callee().is_none()).map(|(id, _)| id).collect()
+    }
 
     /// For [`Function::by_address`]. The parameters beyond its last bit share that.
     pub fn param_bit(index: usize, is_set: bool) -> u64 {

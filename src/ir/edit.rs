@@ -195,6 +195,11 @@ impl Function {
         self.blocks[block].insts.extract_if(.., is_alloca).collect()
     }
 
+    pub fn move_allocas_to_start(&mut self) {
+        let allocas = self.take_allocas(BlockId::ENTRY);
+        self.blocks[BlockId::ENTRY].insts.splice(0..0, allocas);
+    }
+
     pub fn remove_insts(&mut self, is_removed: impl Fn(InstId) -> bool) {
         self.blocks.values_mut().for_each(|block| block.insts.retain(|&id| !is_removed(id)));
     }

@@ -45,6 +45,7 @@ impl Parser<'_> {
         let (start, written) = (self.cursor.span(), self.written_type()?);
         let signature = self.module.types.signature(written);
         let (ty, has_signature) = (signature.map_or(written, |it| it.result), signature.is_some());
+        let fixed = signature.filter(|it| it.is_variadic).map_or(usize::MAX, |it| it.params.len());
         if ty != Type::VOID {
             self.check_sized(ty, start)?;
         }
@@ -56,7 +57,7 @@ impl Parser<'_> {
         let result = match symbol {
             Some(Symbol::Intrinsic) => self.intrinsic(callee.name(Kind::Global, "a name")?, ty)?,
             Some(Symbol::Function(id)) => {
-                let args = self.arguments()?;
+                let args = self.arguments(fixed)?;
                 self.call_with(&args, ty, |parser, args, ty| {
                     if parser.takes(id, args, ty) {
                         return Ok(Callee::Direct(id));
@@ -77,7 +78,7 @@ impl Parser<'_> {
             }
             Some(_) => return Err(Diagnostic::at(span, "this is not a function")),
             None => {
-                let args = self.arguments()?;
+                let args = self.arguments(fixed)?;
                 self.call_with(&args, ty, |parser, args, ty| {
                     let pointer = parser.callee_type(has_signature.then_some(written), args, ty);
                     let pointer = parser.at(callee, |parser| parser.value(pointer))?;
@@ -129,17 +130,25 @@ impl Parser<'_> {
         }
     }
 
-    pub(super) fn arguments(&mut self) -> Result<Vec<Operand>> {
+    /// Those after the first `fixed` are for `...`, where each part will take 8 bytes. A structure
+    /// must lie there as it does in memory.
+    pub(super) fn arguments(&mut self, fixed: usize) -> Result<Vec<Operand>> {
+        let mut count = 0;
         self.list("(", ")", |parser| {
+            count += 1;
             let ty = parser.sized_type()?;
             parser.cursor.skip_attributes(OF_VALUES)?;
-            let copied = parser.by_value()?;
-            let arg = parser.value(ty)?;
-            let (Some(contents), &[original]) = (copied, &arg.parts[..]) else { return Ok(arg) };
-            let copy = parser.temporary(contents)?;
-            let size = parser.size_of(contents);
+            let (copied, arg) = (parser.by_value()?, parser.value(ty)?);
+            let (Some(contents), &[original]) = (copied, &arg.parts[..]) else {
+                let is_packed =
+                    count > fixed && parser.module.types.lanes(ty) == (Some(2), Type::FLOAT);
+                return if is_packed { parser.reshape(arg, Type::DOUBLE) } else { Ok(arg) };
+            };
+            let (size, types) = (parser.size_of(contents), &mut parser.module.types);
+            let words = types.array_of(types.size(contents).div_ceil(8) as u32, Type::I64);
+            let copy = parser.temporary(if count > fixed { words } else { contents })?;
             parser.out().memory_op(MemoryOp::Move, copy, original, size);
-            Ok(Operand::whole(ty, copy))
+            if count > fixed { parser.load_from(copy, words) } else { Ok(Operand::whole(ty, copy)) }
         })
     }
 

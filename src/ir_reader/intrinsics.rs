@@ -6,10 +6,10 @@ use super::names::Operand;
 use super::parser::{Parser, Symbol};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::{BinaryOp, CastOp, InstKind, MemoryOp, ReduceOp, Type, Value};
-use crate::runtime::library_function;
+use crate::runtime::{VA_START_SYMBOL, library_function};
 
 /// These change nothing that a program computes.
-const IGNORED: &str = "assume dbg donothing experimental.noalias invariant lifetime prefetch sideeffect stackrestore stacksave";
+const IGNORED: &str = "assume dbg donothing experimental.noalias invariant lifetime prefetch sideeffect stackrestore stacksave va_end";
 
 /// `llvm.uadd.sat.i32` is `uadd.sat`.
 fn stem(name: &str) -> &str {
@@ -34,7 +34,7 @@ impl Parser<'_> {
             self.cursor.skip_group()?;
             return nothing(self);
         }
-        let args = self.arguments()?;
+        let args = self.arguments(usize::MAX)?;
         if args.iter().any(|arg| self.high_half(arg.ty).is_some()) {
             return self.refuse_wide(&format!("llvm.{stem}"));
         }
@@ -48,6 +48,16 @@ impl Parser<'_> {
             ) => {
                 let op = if stem.starts_with("memset") { MemoryOp::Set } else { MemoryOp::Move };
                 self.out().memory_op(op, to.parts[0], what.parts[0], len.parts[0]);
+            }
+            ("va_start", [list]) if self.body.function.is_variadic => {
+                self.check_va_list()?;
+                self.library_call(VA_START_SYMBOL, &list.parts).ok_or_else(|| self.misuse())?;
+            }
+            ("va_start", _) => return Err(self.misuse()),
+            ("va_copy", [to, from]) => {
+                self.check_va_list()?;
+                let size = Value::int_of(Type::I64, 24);
+                self.out().memory_op(MemoryOp::Move, to.parts[0], from.parts[0], size);
             }
             ("trap" | "debugtrap" | "ubsantrap", _) => _ = self.library_call("abort", &[]),
             ("modf" | "frexp" | "sincos", [x]) if x.ty.is_float() => {

@@ -26,7 +26,8 @@ pub(super) struct Parser<'a> {
     pub undefined: FxHashMap<Type, Undefined<'a>>,
     /// The structure that stands for the integers of each width above 64.
     pub wide_types: FxHashMap<u32, Type>,
-    /// The string of `target datalayout`.
+    /// The strings of `target triple` and `target datalayout`.
+    pub triple: Option<&'a str>,
     pub layout: Option<Cursor<'a>>,
     /// The functions that have a body in the file.
     pub defined: FxHashSet<FuncId>,
@@ -88,6 +89,7 @@ impl<'a> Parser<'a> {
             named_types: FxHashMap::default(),
             undefined: FxHashMap::default(),
             wide_types: FxHashMap::default(),
+            triple: None,
             layout: None,
             defined: FxHashSet::default(),
             added: FxHashMap::default(),

@@ -78,6 +78,10 @@ impl<'a> Parser<'a> {
                 self.cursor.advance();
                 self.layout = Some(self.cursor.ahead().ahead()).filter(|it| it.peek() != "\"\"");
             }
+            (Kind::Word, "target") if self.cursor.ahead().is_at("triple", "=") => {
+                self.cursor.advance();
+                self.triple = Some(self.cursor.ahead().ahead().peek().trim_matches('"'));
+            }
             (Kind::Word, "source_filename" | "target" | "attributes")
             | (Kind::Metadata | Kind::Annotation, _) => _ = self.cursor.advance(),
             _ => return Err(self.cursor.expected("`define`, `declare` or a global variable")),
@@ -212,9 +216,6 @@ impl<'a> Parser<'a> {
     fn definition(&mut self) -> Result<Definition<'a>> {
         let Header { name, function, params, result } = self.header()?;
         let span = function.span;
-        if function.is_variadic {
-            return Err(unsupported(span, "defining a function with `...`"));
-        }
         while self.cursor.peek() != "{" {
             if matches!(self.cursor.kind(), Kind::End | Kind::Label | Kind::Local) {
                 return Err(self.cursor.expected("`{`"));

@@ -8,6 +8,14 @@ use crate::ir::{CastOp, Function, Inst, InstKind, Module, Type, Value};
 use crate::runtime::{CType, library_function};
 
 impl Parser<'_> {
+    /// Each target has a `va_list` of its own.
+    pub(super) fn check_va_list(&self) -> Result<()> {
+        match self.triple.filter(|it| !it.starts_with("x86_64") || it.contains("windows")) {
+            None | Some("") => Ok(()),
+            Some(other) => Err(unsupported(self.so_far(), &format!("the `va_list` of `{other}`"))),
+        }
+    }
+
     pub(super) fn check_layout(&self) -> Result<()> {
         let Some(at) = self.layout else { return Ok(()) };
         let specifications = Vec::from_iter(at.peek().trim_matches('"').split('-'));

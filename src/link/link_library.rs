@@ -81,6 +81,7 @@ fn link(module: &mut Module, library: &LazyLock<Module>, provider: fn(&str) -> O
     if globals.chain(functions).any(|name| provider(name).is_some()) {
         *module = linker::link_library(module, library, provider);
     }
+    super::variadic::expand(module);
     let symbols = module.functions.len();
     let is_mistyped = correct_declarations(module) | give_main_a_result(module);
     wrap_main(module);

@@ -6,5 +6,6 @@
 pub(crate) mod link_library;
 mod linker;
 mod printed_pointers;
+mod variadic;
 
 pub(crate) use self::linker::link;

@@ -128,6 +128,7 @@ const VARIADIC: &[Row] = &[
 ];
 
 const OF_ENGINES: &[Row] = &[
+    (super::VA_START_SYMBOL, &[Pointer], None, FILLS),
     ("putstr", &[Pointer], None, PRINTS),
     // In C, another file may well have its own `input` or `output`.
     ("input", &[], Some(Int), UNKNOWN),

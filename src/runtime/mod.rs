@@ -157,6 +157,8 @@ pub(crate) fn library_for<'a>(
 
 /// What cminus-f calls for a negative subscript.
 pub(crate) const NEGATIVE_INDEX_SYMBOL: &str = "neg_idx_except";
+/// What `va_start` calls. It has no code: linking replaces each call, and LLVM knows it as an intrinsic.
+pub(crate) const VA_START_SYMBOL: &str = "__toyc_va_start";
 /// The kernel that an assembly file defines.
 pub(crate) const KERNEL_SYMBOL: &str = "__toyc_start";
 /// The function to which the kernel passes `main`'s result.

@@ -41,12 +41,17 @@ fn what_is_outside_the_subset_is_named() {
         ("%y = load »atomic i32, i32* %p", "`atomic`"),
         ("»%y = load [2000 x i32], ptr %p", "a value of more than 1024 scalars"),
         ("%y = alloca i32, »i32 %x", "an array of this length"),
-        ("»call void @llvm.va_start(ptr %p)", "`llvm.va_start`"),
     ] {
         assert_rejected(&in_function(body), &format!("{what} is outside"));
     }
     assert_rejected("»@llvm.global_ctors = appending global [0 x ptr] []", "runs outside `main`");
-    assert_rejected("define void »@f(...) { / ret void / }", "defining a function with `...`");
+    assert_rejected(
+        &in_function("»call void @llvm.va_start(ptr %p)"),
+        "does not fit the intrinsic",
+    );
+    let variadic =
+        "define void @f(ptr %p, ...) { / »call void @llvm.va_start(ptr %p) / ret void / }";
+    assert_rejected(&format!("target triple = \"aarch64\" / {variadic}"), "`va_list` of `aarch64`");
     let user = "define void @f() { / call void @g() / ret void / }";
     assert_rejected(&format!("declare void @g(»x86_fp80) / {user}"), "needed here");
     assert_rejected("%a = type »{ %b } / %b = type { %a }", "contains itself");

@@ -62,7 +62,7 @@ fn dispatcher(module: &mut Module, signature: &Signature, targets: &[FuncId]) ->
     let mut cases = Vec::new();
     for &target in targets {
         out.block = out.new_block();
-        out.return_call(target, (0..count as u32).map(Value::Param).collect());
+        out.return_call(Callee::Direct(target), (0..count as u32).map(Value::Param).collect());
         cases.push((number(target), out.block));
     }
     out.block = entry;

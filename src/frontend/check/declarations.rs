@@ -6,7 +6,6 @@ use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::dialect::{Feature, Rule};
 use crate::frontend::ast::*;
 use crate::frontend::facts::{Declared, Linkage, Role};
-use crate::frontend::not_in_language::not_in_language;
 use crate::frontend::types::Signature;
 use crate::runtime::STREAMS;
 
@@ -205,13 +204,7 @@ impl<'s> Checker<'_, 's> {
             return Err(redefinition(name, self.ast.decls[self.definitions[name.text]].name));
         }
         let signature = self.facts.types.signature(own.ty).expect("this is a function").clone();
-        if signature.is_variadic {
-            return Err(not_in_language(
-                name.span,
-                "defining a variadic function",
-                "pass an array and its length",
-            ));
-        } else if !signature.result.is_void() {
+        if !signature.result.is_void() {
             self.size_of(signature.result, name.span, "a function's result")?;
         }
         // Here `()` does mean that there are no parameters.

@@ -160,8 +160,8 @@ impl<'a> Builder<'a> {
     }
 
     /// Returns what `callee` returns. The call is yet to be [fitted](Module::fit_calls).
-    pub fn return_call(&mut self, callee: FuncId, args: Vec<Value>) {
-        let result = self.call(callee, args, self.function.result);
+    pub fn return_call(&mut self, callee: Callee, args: Vec<Value>) {
+        let result = self.emit(InstKind::Call { callee, args }, self.function.result);
         self.end_with(InstKind::Return((self.function.result != Type::VOID).then_some(result)));
     }
 }

@@ -4,7 +4,7 @@
 use std::fmt::{Display, from_fn};
 
 use crate::ir::{Function, Module, Type};
-use crate::runtime::library_function;
+use crate::runtime::{VA_START_SYMBOL, library_function};
 
 /// Without this line, LLVM aligns an `i64` in a structure to 4 bytes. Its other defaults are toyc's.
 pub(super) const DATA_LAYOUT: &str = "target datalayout = \"e-i64:64\"";
@@ -42,6 +42,7 @@ impl Function {
     /// matters gets another name, so that a linker refuses to join the two.
     pub(super) fn printed_name(&self) -> impl Display {
         from_fn(|f| match self.by_address {
+            _ if self.name == VA_START_SYMBOL => f.write_str("llvm.va_start"),
             mask if mask == 0 || self.is_internal => f.write_str(&self.name),
             mask => write!(f, "{}{}{mask}", self.name, Function::BY_ADDRESS),
         })

@@ -87,7 +87,9 @@ pub(crate) fn run(module: &mut Module) {
                 })
             });
         }
-        if is_recursive[id] {
+        if function.is_variadic {
+            // `va_start` needs a call of its own.
+        } else if is_recursive[id] {
             unfold(module, id, &mut function);
         } else if !callers[id].is_empty() && function.size() <= WORTH_IT_ONCE {
             bodies[id] = Some(Body::of(module, &function));

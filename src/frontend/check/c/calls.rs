@@ -8,6 +8,7 @@ use crate::frontend::check::conversions::Purpose;
 use crate::frontend::facts::{Declared, Role};
 use crate::frontend::types::Signature;
 use crate::support::source::Span;
+use crate::runtime::VA_START_SYMBOL;
 
 impl<'s> Checker<'_, 's> {
     /// In SysY functions have a name space of their own: `int f; f(f);` is fine in a block.
@@ -108,6 +109,9 @@ impl<'s> Checker<'_, 's> {
         args[fixed..]
             .iter()
             .try_for_each(|&arg| self.value(arg).and_then(|_| self.extra_argument(arg)))?;
+        if matches!(self.ast.exprs[callee].kind, ExprKind::Name(VA_START_SYMBOL)) {
+            self.va_start(callee)?;
+        }
         if is_variadic
             && fixed > 0
             && let ExprKind::Name(name) = self.ast.exprs[callee].kind

@@ -8,6 +8,7 @@ mod layout;
 mod pointers;
 mod statements;
 mod tags;
+mod variadic;
 mod widening;
 
 pub(super) use self::statements::Jumps;
@@ -48,9 +49,7 @@ impl Checker<'_, '_> {
                 self.declared_type(decl).and_then(|ty| self.measure(id, ty))
             }
             ExprKind::Generic { operand, choices } => self.generic(id, operand, &self.ast[choices]),
-            ExprKind::VaArg { .. } => {
-                Err(Code::NotInLanguage.at(span, "`va_arg` is not part of this language"))
-            }
+            ExprKind::VaArg { list, ty } => self.va_arg(id, list, ty),
             _ => unreachable!("SysY has this kind of expression"),
         }
     }

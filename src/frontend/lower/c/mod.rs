@@ -7,6 +7,7 @@ mod fields;
 mod pointers;
 mod records;
 mod statements;
+mod variadic;
 
 pub(super) use self::fields::Field;
 use crate::frontend::ast::*;
@@ -38,6 +39,7 @@ impl Lowering<'_> {
             ExprKind::Conditional { condition, if_true, if_false } => {
                 self.choice(id, condition, [if_true, if_false])
             }
+            ExprKind::VaArg { list, .. } => self.va_arg(list, ty, span),
             _ => self.read(id),
         }
     }
