@@ -198,6 +198,7 @@ features! {
     SizedParameter = "a size in a parameter's first brackets",
     Ellipsis = "`...`",
     OpenArray = "an array whose initialiser gives its size",
+    VariableLength = "a variable-length array",
     Designator = "a designated initialiser",
     StraySemicolon = "a `;` outside a function",
 

@@ -34,6 +34,8 @@ pub(super) struct Facts<'s> {
     pub imports: FxHashSet<&'s str>,
     /// The labels of each `switch`.
     pub cases: FxHashMap<StmtId, Vec<StmtId>>,
+    /// The functions that have a variable-length array among their locals.
+    pub with_variable_arrays: FxHashSet<DeclId>,
     /// What each `_Generic` stands for.
     pub chosen: FxHashMap<ExprId, ExprId>,
     /// The members that no single load can read, with their declared types: the bit-fields, and the

@@ -14,6 +14,11 @@ pub(crate) fn never_defined(name: &str, span: Span) -> Diagnostic {
 }
 
 impl Module {
+    pub fn declaration_of(&self, name: &str) -> Option<FuncId> {
+        let is_wanted = |function: &Function| function.name == name && function.is_declaration();
+        self.functions.keys().find(|&id| is_wanted(&self.functions[id]))
+    }
+
     pub fn main(&self) -> Option<FuncId> {
         let is_main = |function: &Function| function.name == "main" && !function.is_declaration();
         self.functions.keys().find(|&id| is_main(&self.functions[id]))

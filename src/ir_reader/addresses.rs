@@ -7,22 +7,23 @@ use super::names::Operand;
 use super::parser::Parser;
 use super::tokens::Kind;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::ir::{Align, CastOp, InstKind, MemoryOp, Type, Value};
+use crate::ir::{Align, BinaryOp, CastOp, InstKind, MemoryOp, Type, Value};
+use crate::runtime::STACK_TAKE_SYMBOL;
 
 impl Parser<'_> {
     pub(super) fn alloca(&mut self) -> Result<Operand> {
         let (start, mut contents) = (self.cursor.span(), self.member_type()?);
         let natural = self.module.types.align(contents);
         if self.cursor.has_operand() && self.cursor.eat(",") {
-            let count = self.cursor.span();
-            match self.scalar()?.integer().map(u32::try_from) {
+            let count = self.scalar()?;
+            match count.integer().map(u32::try_from) {
                 Some(Ok(1)) => {}
                 Some(Ok(count)) => {
                     self.opaque_pointer()?;
                     let array = self.module.types.array_of(count, contents);
                     contents = self.check_sized(array, self.cursor.since(start))?;
                 }
-                _ => return Err(unsupported(self.cursor.since(count), "an array of this length")),
+                _ => return self.variable_alloca(contents, count),
             }
         }
         let contents = self.in_memory(contents)?;
@@ -31,6 +32,24 @@ impl Parser<'_> {
         let alloca = self.out().alloca(contents, align);
         self.body.note_alloca(alloca);
         Ok(Operand::whole(self.type_of(alloca), alloca))
+    }
+
+    /// One whose length is not a constant.
+    fn variable_alloca(&mut self, element: Type, count: Value) -> Result<Operand> {
+        if !self.type_of(count).is_int() {
+            return Err(misfit(self.so_far()));
+        } else if self.cursor.alignment() > Some(16) {
+            return Err(unsupported(self.so_far(), "this alignment for a variable length"));
+        }
+        let mut out = self.out();
+        let (stride, mut size) =
+            (out.module.types.size(element), out.resized(count, Type::I64, CastOp::ZExt));
+        if stride != 1 {
+            size = out.binary_with(BinaryOp::Mul, size, stride as i64);
+        }
+        let bytes = self.library_call(STACK_TAKE_SYMBOL, &[size]).expect("the library has a stack");
+        let ty = self.module.types.pointer_to(element);
+        Ok(Operand::whole(ty, self.out().cast(CastOp::BitCast, bytes, ty)))
     }
 
     /// Memory that the file does not have.

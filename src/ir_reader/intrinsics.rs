@@ -6,10 +6,11 @@ use super::names::Operand;
 use super::parser::{Parser, Symbol};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::{BinaryOp, CastOp, InstKind, MemoryOp, ReduceOp, Type, Value};
-use crate::runtime::{VA_START_SYMBOL, library_function};
+use crate::runtime::{STACK_RELEASE_SYMBOL, STACK_TOP_SYMBOL, VA_START_SYMBOL, library_function};
 
 /// These change nothing that a program computes.
-const IGNORED: &str = "assume dbg donothing experimental.noalias invariant lifetime prefetch sideeffect stackrestore stacksave va_end";
+const IGNORED: &str =
+    "assume dbg donothing experimental.noalias invariant lifetime prefetch sideeffect va_end";
 
 /// `llvm.uadd.sat.i32` is `uadd.sat`.
 fn stem(name: &str) -> &str {
@@ -30,7 +31,6 @@ impl Parser<'_> {
         let stem = stem(name);
         let nothing = |parser: &mut Self| parser.build(ty, |_, _, (ty, _)| Ok(Value::Undef(ty)));
         if IGNORED.split(' ').any(|word| stem.starts_with(word)) {
-            self.body.restores_stack |= stem == "stackrestore";
             self.cursor.skip_group()?;
             return nothing(self);
         }
@@ -58,6 +58,15 @@ impl Parser<'_> {
                 self.check_va_list()?;
                 let size = Value::int_of(Type::I64, 24);
                 self.out().memory_op(MemoryOp::Move, to.parts[0], from.parts[0], size);
+            }
+            ("stacksave", []) => {
+                let top =
+                    self.library_call(STACK_TOP_SYMBOL, &[]).filter(|&it| self.type_of(it) == ty);
+                return top.map(|top| Operand::whole(ty, top)).ok_or_else(|| self.misuse());
+            }
+            ("stackrestore", [top]) => {
+                self.body.restores_stack = true;
+                self.library_call(STACK_RELEASE_SYMBOL, &top.parts).ok_or_else(|| self.misuse())?;
             }
             ("trap" | "debugtrap" | "ubsantrap", _) => _ = self.library_call("abort", &[]),
             ("modf" | "frexp" | "sincos", [x]) if x.ty.is_float() => {
@@ -212,7 +221,7 @@ impl Parser<'_> {
     }
 
     /// `None` unless the library has a function of this name that takes these arguments.
-    fn library_call(&mut self, name: &str, args: &[Value]) -> Option<Value> {
+    pub(super) fn library_call(&mut self, name: &str, args: &[Value]) -> Option<Value> {
         let known = library_function(name)?;
         let declaration = self.module.library_declaration(known);
         let result = declaration.result;

@@ -75,6 +75,7 @@ fn written_in_c(name: &str, is_wanted: fn(Provider) -> bool) -> Option<&str> {
 }
 
 fn link(module: &mut Module, library: &LazyLock<Module>, provider: fn(&str) -> Option<&str>) {
+    super::variable_arrays::release_at_returns(module);
     let globals =
         module.globals.values().filter(|it| it.linkage == Linkage::Imported).map(|it| &it.name);
     let functions = module.functions.values().filter(|it| it.is_declaration()).map(|it| &it.name);

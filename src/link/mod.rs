@@ -6,6 +6,7 @@
 pub(crate) mod link_library;
 mod linker;
 mod printed_pointers;
+mod variable_arrays;
 mod variadic;
 
 pub(crate) use self::linker::link;

@@ -164,6 +164,9 @@ const OF_ENGINES: &[Row] = &[
 ];
 
 const CHECKED: &[Row] = &[
+    (super::STACK_TAKE_SYMBOL, &[Long], Some(Pointer), Effects::ALLOCATES),
+    (super::STACK_TOP_SYMBOL, &[], Some(Pointer), Effects::IO),
+    (super::STACK_RELEASE_SYMBOL, &[Pointer], None, Effects::IO.union(REACHES_FURTHER)),
     ("malloc", &[Long], Some(Pointer), ALLOCATES),
     ("calloc aligned_alloc", &[Long; 2], Some(Pointer), ALLOCATES),
     ("realloc", &[Pointer, Long], Some(Pointer), ALLOCATES.union(COPIES)),

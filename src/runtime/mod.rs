@@ -132,6 +132,7 @@ pub(crate) const LIBC: &str = concat!(
     include_str!("libc/ctype.c"),
     include_str!("libc/heap.c"),
     include_str!("libc/printed_pointers.c"),
+    include_str!("libc/stack.c"),
     include_str!("libc/stdio.c"),
     include_str!("libc/stdlib.c"),
     include_str!("libc/string.c"),
@@ -159,6 +160,11 @@ pub(crate) fn library_for<'a>(
 pub(crate) const NEGATIVE_INDEX_SYMBOL: &str = "neg_idx_except";
 /// What `va_start` calls. It has no code: linking replaces each call, and LLVM knows it as an intrinsic.
 pub(crate) const VA_START_SYMBOL: &str = "__toyc_va_start";
+/// The stack of variable-length arrays: LLVM's `alloca` of a number of bytes, `llvm.stacksave` and
+/// `llvm.stackrestore`.
+pub(crate) const STACK_TAKE_SYMBOL: &str = "__toyc_stack_take";
+pub(crate) const STACK_TOP_SYMBOL: &str = "__toyc_stack_top";
+pub(crate) const STACK_RELEASE_SYMBOL: &str = "__toyc_stack_release";
 /// The kernel that an assembly file defines.
 pub(crate) const KERNEL_SYMBOL: &str = "__toyc_start";
 /// The function to which the kernel passes `main`'s result.

@@ -40,7 +40,7 @@ fn what_is_outside_the_subset_is_named() {
         ("»%y = load <32 x i1>, ptr %p", "this vector in memory"),
         ("%y = load »atomic i32, i32* %p", "`atomic`"),
         ("»%y = load [2000 x i32], ptr %p", "a value of more than 1024 scalars"),
-        ("%y = alloca i32, »i32 %x", "an array of this length"),
+        ("»%y = alloca i32, i32 %x, align 64", "this alignment for a variable length"),
     ] {
         assert_rejected(&in_function(body), &format!("{what} is outside"));
     }

@@ -129,6 +129,9 @@ pub(super) enum External {
     AlignedAlloc,
     Realloc,
     Free,
+    StackTake,
+    StackTop,
+    StackRelease,
 }
 
 pub(super) type Argument = (Reg, Type);

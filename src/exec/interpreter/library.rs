@@ -9,7 +9,7 @@ use super::trap::{Trap, Use};
 use crate::exec::fault::Cause;
 use crate::exec::library::{Caller, Native, Outcome};
 use crate::ir::{MemoryOp, Type};
-use crate::runtime::CType;
+use crate::runtime::{CType, STACK_RELEASE_SYMBOL, STACK_TAKE_SYMBOL, STACK_TOP_SYMBOL};
 
 impl External {
     pub fn named(name: &str) -> Option<External> {
@@ -21,6 +21,9 @@ impl External {
             ("aligned_alloc", _) => External::AlignedAlloc,
             ("realloc", _) => External::Realloc,
             ("free", _) => External::Free,
+            (STACK_TAKE_SYMBOL, _) => External::StackTake,
+            (STACK_TOP_SYMBOL, _) => External::StackTop,
+            (STACK_RELEASE_SYMBOL, _) => External::StackRelease,
             _ => External::Native(Native::named(name)?),
         })
     }
@@ -66,6 +69,12 @@ impl Machine<'_> {
             }
             External::Realloc if number(1)? != 0 => {
                 memory.realloc(cell(0), number(1)?, call.origin)?
+            }
+            External::StackTake => memory.allocate_variable(number(0)?, call.origin)?,
+            External::StackTop => Cell::number(memory.local_count as u64),
+            External::StackRelease => {
+                memory.end_locals(memory.local_count.min(number(0)? as usize));
+                Cell::ZERO
             }
             External::Free if number(0)? == 0 => Cell::ZERO,
             External::Free | External::Realloc => match memory.free(cell(0)) {

@@ -23,6 +23,7 @@ use super::code::{Object, Program, Storage};
 use super::pages::Pages;
 use super::trap::{Trap, Use};
 use crate::exec::Limits;
+use crate::exec::fault::Cause;
 use crate::ir::{Align, Type, Types, Value};
 use crate::support::id::EntityRef;
 
@@ -137,6 +138,18 @@ impl Memory {
         self.locals.extend((self.local_count == self.locals.len()).then_some(pointer.tag));
         self.local_count += 1;
         Ok(pointer)
+    }
+
+    /// The same for a variable-length array.
+    pub fn allocate_variable(&mut self, len: u64, origin: u32) -> Result<Cell, Trap> {
+        let (size, storage) = (len.min(u32::MAX.into()) as u32, Storage::Local);
+        let array =
+            Object { len: size, origin, unit: 1, alignment_bits: 4, storage, ..Object::default() };
+        self.allocate(&array).map_err(|_| {
+            let len = len as i64;
+            Cause::Program(format!("out of stack for a variable-length array of {len} bytes"))
+                .into()
+        })
     }
 
     /// Ends all locals but the first `count`.

@@ -5,6 +5,7 @@ use super::flatten::flatten;
 use super::memory::{FIRST_OBJECT, variable};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::ir::{FuncId, Inst, InstKind, Module};
+use crate::runtime::STACK_TAKE_SYMBOL;
 use crate::support::id::PrimaryMap;
 use crate::support::source::{Source, Span};
 
@@ -71,11 +72,13 @@ fn lay_out_memory(module: &Module, program: &mut Program) -> Result<()> {
         return Err(Diagnostic::error("the program's variables need more than 4 GiB of memory")
             .or_code(Code::DataTooLarge));
     }
-    let reserve = if graph.has_recursion || !module.address_taken().is_empty() {
-        RECURSION_RESERVE
-    } else {
-        0
-    };
+    let has_variable_arrays = module.declaration_of(STACK_TAKE_SYMBOL).is_some();
+    let reserve =
+        if graph.has_recursion || has_variable_arrays || !module.address_taken().is_empty() {
+            RECURSION_RESERVE
+        } else {
+            0
+        };
     program.stack = next..next + locals + reserve;
     Ok(())
 }

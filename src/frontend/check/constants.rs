@@ -80,7 +80,7 @@ impl Checker<'_, '_> {
             .map_or(Ok(()), |part| Err(self.not_constant(part.value, what)))
     }
 
-    fn not_constant(&self, id: ExprId, what: impl Display) -> Diagnostic {
+    pub(super) fn not_constant(&self, id: ExprId, what: impl Display) -> Diagnostic {
         let (culprit, reason) = self.why_not_constant(id);
         Code::NotConstant
             .at(self.span(culprit), format!("{what} must be constant, but {reason}"))

@@ -54,6 +54,12 @@ impl Checker<'_, '_> {
             }
             Derivation::Array(len) => {
                 let size = self.size_of(ty, name.span, "an array's element")?;
+                if let Some(len) = len {
+                    self.integer(len, "an array size")?;
+                    if let Some(variable) = self.variable_array(ty, len) {
+                        return Ok(variable);
+                    }
+                }
                 let len = len.map(|len| self.length(len)).transpose()?;
                 if len.is_some_and(|len| len.saturating_mul(size.max(1)) > MAX_OBJECT_BYTES) {
                     let message = format!("the array `{}` is larger than 2 GiB", name.text);
@@ -80,9 +86,10 @@ impl Checker<'_, '_> {
         }
     }
 
-    /// Fails if `what` cannot have the type `ty`, because that has no size.
+    /// Fails if `what` cannot have the type `ty`, because that has no size. A variable size counts as 0.
     pub(super) fn size_of(&self, ty: Ty, span: Span, what: &str) -> Result<u64> {
-        self.facts.types.size(ty).ok_or_else(|| {
+        let variable = || self.facts.types.has_variable_size(ty).then_some(0);
+        self.facts.types.size(ty).or_else(variable).ok_or_else(|| {
             let reason = match () {
                 () if self.facts.types.record(ty).is_some() => "its members are not known here",
                 () if self.facts.types.array(ty).is_some() => "its length is not known here",
@@ -94,13 +101,7 @@ impl Checker<'_, '_> {
     }
 
     fn length(&mut self, id: ExprId) -> Result<u64> {
-        let len =
-            self.constant_integer(id, "an array size").map_err(|error| match error.code() {
-                Some(Code::NotConstant) if self.body.function.is_some() => error.with_note(
-                    "a variable-length array is not part of this language; use `malloc`",
-                ),
-                _ => error,
-            })?;
+        let len = self.facts.integer(id).ok_or_else(|| self.not_constant(id, "an array size"))?;
         let message = match len {
             ..0 if self.facts.type_of[id].is_signed() => {
                 format!("an array size cannot be negative, but this is {len}")

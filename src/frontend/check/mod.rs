@@ -173,6 +173,10 @@ impl Checker<'_, '_> {
             Role::Function if let Some(body) = body => self.function(id, body),
             Role::Function => self.prototype(id),
             _ if self.facts.declared[id].is_broken => {}
+            _ if ty.is_some_and(|ty| self.facts.types.is_variably_modified(ty)) => {
+                self.facts.declared[id].is_broken =
+                    self.reporter.note(self.variably_modified(id)).is_none()
+            }
             Role::Typedef => _ = self.reporter.note(self.refuse_value(id, "a `typedef`")),
             _ => {
                 // If its size or its constant value is unknown, its uses would only give more errors.
@@ -295,7 +299,9 @@ impl Checker<'_, '_> {
     fn in_scope<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
         self.scopes.enter();
         self.tags.enter();
+        let outer = self.body.jumps.variable_types.len();
         let result = check(self);
+        self.body.jumps.variable_types.truncate(outer);
         self.scopes.leave();
         self.tags.leave();
         result

@@ -94,6 +94,10 @@ impl<'a> Scopes<'a> {
         earlier.map_or(Ok(()), Err)
     }
 
+    pub fn is_outermost(&self) -> bool {
+        self.outer.is_empty()
+    }
+
     pub fn is_innermost(&self, decl: DeclId) -> bool {
         self.bindings[decl].scope == self.current
     }

@@ -18,7 +18,7 @@ impl Lowering<'_> {
     /// All subscripts of one array go into one `getelementptr`.
     pub(super) fn element(&mut self, id: ExprId, mut base: ExprId, index: ExprId) -> Value {
         let (span, facts) = (self.ast.exprs[id].span, self.facts);
-        if facts.type_of[base].is_integer() {
+        if facts.type_of[base].is_integer() || facts.types.has_variable_size(facts.type_of[id]) {
             let operands = [self.typed(base), self.typed(index)];
             return self.pointer_sum(BinaryOp::Add, operands, span);
         }
@@ -26,6 +26,7 @@ impl Lowering<'_> {
         let mut subscripts: SmallVec<[ExprId; 4]> = smallvec![index];
         while let ExprKind::Index { base: outer, index } = self.ast.exprs[base].kind
             && is_array(base)
+            && !facts.types.has_variable_size(facts.type_of[base])
             && !facts.type_of[outer].is_integer()
         {
             subscripts.push(index);

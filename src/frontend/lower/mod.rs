@@ -84,6 +84,7 @@ struct Body<'a> {
     on_continue: BlockId,
     labels: FxHashMap<&'a str, BlockId>,
     cases: FxHashMap<StmtId, BlockId>,
+    arrays: c::VariableArrays,
 }
 
 /// A value, with its type in the source. That of a structure is its address.
@@ -115,6 +116,7 @@ impl<'a> Lowering<'a> {
     fn declaration(&mut self, id: DeclId) {
         match (self.facts.declared[id].role, self.ast.decls[id].body) {
             (_, Some(body)) => self.function(id, body),
+            _ if self.declare_variable_array(id) => {}
             (Role::Local | Role::Static, _) if !self.ast.decls[id].name.text.is_empty() => {
                 self.variable(id)
             }
@@ -152,6 +154,7 @@ impl<'a> Lowering<'a> {
                 self.at(self.ast.decls[param].name.span).store(value, address);
             }
         }
+        self.begin_variable_arrays(id, name.span);
         self.statement(body);
 
         let end = self.ast.stmts[body].span.end;
@@ -159,6 +162,7 @@ impl<'a> Lowering<'a> {
         // Falling off the end is like a `return` without a value.
         self.leave_function(None, closing_brace);
         self.layout.switch_to(exit);
+        self.end_variable_arrays();
         let slot = slot.filter(|_| returned != Type::VOID);
         let value = slot.map(|slot| self.load(slot, closing_brace));
         self.at(closing_brace).end_with(InstKind::Return(value));

@@ -11,7 +11,7 @@ use crate::support::source::Span;
 
 impl Lowering<'_> {
     pub(super) fn statement(&mut self, id: StmtId) {
-        let Stmt { kind, span } = self.ast.stmts[id];
+        let (&Stmt { kind, span }, arrays) = (&self.ast.stmts[id], self.body.arrays.mark());
         match kind {
             StmtKind::Empty => {}
             StmtKind::Declare(decls) => {
@@ -24,7 +24,10 @@ impl Lowering<'_> {
                 self.loop_statement(Some(condition), None, body, span)
             }
             StmtKind::Break => self.leave(self.body.on_break, span),
-            StmtKind::Continue => self.leave(self.body.on_continue, span),
+            StmtKind::Continue => {
+                self.leave_loop_body(span);
+                self.leave(self.body.on_continue, span)
+            }
             StmtKind::Return(value) => {
                 let value = value.map(|value| self.typed(value)).filter(|(_, ty)| !ty.is_void());
                 self.leave_function(value, span);
@@ -32,6 +35,7 @@ impl Lowering<'_> {
             }
             _ => self.statement_of_c(id),
         }
+        self.end_statement(id, arrays);
     }
 
     /// All arms of an `else if` chain meet in one block.
@@ -98,10 +102,11 @@ impl Lowering<'_> {
     }
 
     pub(super) fn loop_body(&mut self, body: StmtId, on_continue: BlockId, on_break: BlockId) {
-        let outer = (self.body.on_continue, self.body.on_break);
+        let outer = (self.body.on_continue, self.body.on_break, self.body.arrays.outside_loop);
+        self.body.arrays.outside_loop = self.body.arrays.mark().0;
         (self.body.on_continue, self.body.on_break) = (on_continue, on_break);
         self.statement_then_jump(body, on_continue);
-        (self.body.on_continue, self.body.on_break) = outer;
+        (self.body.on_continue, self.body.on_break, self.body.arrays.outside_loop) = outer;
     }
 
     pub(super) fn statement_then_jump(&mut self, id: StmtId, target: BlockId) {

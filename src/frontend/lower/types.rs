@@ -22,6 +22,10 @@ impl Lowering<'_> {
                 let element = self.ty(element);
                 self.module.types.array_of(len.unwrap_or(0), element)
             }
+            Kind::VariableArray(element, _) => {
+                let element = self.ty(element);
+                self.module.types.array_of(0, element)
+            }
             Kind::Function(ref signature) => {
                 let signature = self.signature(signature);
                 self.module.types.function_type(signature)

@@ -4,6 +4,7 @@ mod basic;
 mod layout;
 mod records;
 mod spelling;
+mod variable_arrays;
 
 use rustc_hash::FxHashMap;
 
@@ -53,6 +54,9 @@ pub(super) enum Kind {
     Pointer(Ty),
     /// `const` is a mark on the array, not on its element. The length may be unknown.
     Array(Ty, Option<u32>),
+    /// An array whose size is not known until the program runs. The number is that of the
+    /// expression for its length.
+    VariableArray(Ty, usize),
     Function(Signature),
     /// A structure or a union, by its index in [`Types::records`].
     Record(usize),
@@ -112,6 +116,7 @@ impl Types<'_> {
                 let size = self.size(element).zip(len).map(|(size, len)| size * u64::from(len));
                 (size, self.align(element), self.parts(element))
             }
+            Kind::VariableArray(element, _) => (None, self.align(element), self.parts(element)),
             Kind::Function(Signature { result, ref params, .. }) => {
                 let parts = params.iter().map(|&param| self.parts(param));
                 (None, 1, parts.fold(self.parts(result), u32::saturating_add))
@@ -163,6 +168,7 @@ impl Types<'_> {
     pub fn array(&self, ty: Ty) -> Option<(Ty, Option<u32>)> {
         match *self.kind(ty) {
             Kind::Array(element, len) => Some((element.qualified_as(ty), len)),
+            Kind::VariableArray(element, _) => Some((element.qualified_as(ty), None)),
             _ => None,
         }
     }
@@ -202,7 +208,7 @@ impl Types<'_> {
         a.index() == b.index()
             || match (self.kind(a), self.kind(b)) {
                 (&Kind::Pointer(a), &Kind::Pointer(b)) => self.are_compatible(a, b),
-                (&Kind::Array(a, m), &Kind::Array(b, n)) => {
+                _ if let Some(((a, m), (b, n))) = self.array(a).zip(self.array(b)) => {
                     self.are_compatible(a, b) && m.zip(n).is_none_or(|(m, n)| m == n)
                 }
                 (Kind::Function(a), Kind::Function(b)) => {

@@ -22,6 +22,10 @@ impl Types<'_> {
                     around += &len.map_or("[]".into(), |len| format!("[{len}]"));
                     ty = element.qualified_as(ty);
                 }
+                Kind::VariableArray(element, _) => {
+                    around += "[*]";
+                    ty = element.qualified_as(ty);
+                }
                 Kind::Function(ref signature) => {
                     let params = signature.params.iter().map(|&param| self.spell(param));
                     let rest = signature.is_variadic.then(|| "...".into());

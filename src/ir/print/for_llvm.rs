@@ -4,7 +4,9 @@
 use std::fmt::{Display, from_fn};
 
 use crate::ir::{Function, Module, Type};
-use crate::runtime::{VA_START_SYMBOL, library_function};
+use crate::runtime::{
+    STACK_RELEASE_SYMBOL, STACK_TAKE_SYMBOL, STACK_TOP_SYMBOL, VA_START_SYMBOL, library_function,
+};
 
 /// Without this line, LLVM aligns an `i64` in a structure to 4 bytes. Its other defaults are toyc's.
 pub(super) const DATA_LAYOUT: &str = "target datalayout = \"e-i64:64\"";
@@ -38,11 +40,26 @@ impl Module {
 }
 
 impl Function {
+    /// LLVM's name for a function that toyc has in its library.
+    fn intrinsic(&self) -> Option<&'static str> {
+        match &*self.name {
+            VA_START_SYMBOL => Some("llvm.va_start"),
+            STACK_TOP_SYMBOL => Some("llvm.stacksave"),
+            STACK_RELEASE_SYMBOL => Some("llvm.stackrestore"),
+            _ => None,
+        }
+    }
+
+    /// Whether a call of it is an `alloca` to LLVM.
+    pub(super) fn is_alloca(&self) -> bool {
+        self.name == STACK_TAKE_SYMBOL
+    }
+
     /// toyc passes structures by address, and clang's code does not. A function for which that
     /// matters gets another name, so that a linker refuses to join the two.
     pub(super) fn printed_name(&self) -> impl Display {
         from_fn(|f| match self.by_address {
-            _ if self.name == VA_START_SYMBOL => f.write_str("llvm.va_start"),
+            _ if let Some(intrinsic) = self.intrinsic() => f.write_str(intrinsic),
             mask if mask == 0 || self.is_internal => f.write_str(&self.name),
             mask => write!(f, "{}{}{mask}", self.name, Function::BY_ADDRESS),
         })

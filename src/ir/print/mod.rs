@@ -26,7 +26,7 @@ impl Display for Module {
             writeln!(f, "{}", self.display_global(global))?;
         }
         let attributes = self.no_builtins();
-        for function in self.functions.values() {
+        for function in self.functions.values().filter(|function| !function.is_alloca()) {
             FunctionPrinter { module: self, function }.write(f, &attributes)?;
         }
         self.intrinsic_declarations().iter().try_for_each(|line| writeln!(f, "{line}"))
@@ -147,6 +147,11 @@ impl FunctionPrinter<'_> {
                 let operands =
                     [condition, if_true, if_false].into_iter().map(|value| self.typed(value));
                 write!(f, "select {}", separated(operands, ", "))
+            }
+            InstKind::Call { callee: Callee::Direct(id), ref args }
+                if self.module.functions[id].is_alloca() =>
+            {
+                write!(f, "alloca i8, {}, align 16", self.typed(args[0]))
             }
             InstKind::Call { callee, ref args } => {
                 let args = separated(args.iter().map(|&arg| self.typed(arg)), ", ");

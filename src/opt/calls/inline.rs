@@ -17,6 +17,7 @@ use crate::ir::{
 };
 use crate::opt::control::simplifycfg;
 use crate::opt::support::fragment::Fragment;
+use crate::runtime::STACK_TAKE_SYMBOL;
 use crate::support::id::{PrimaryMap, SecondaryMap};
 
 /// Sizes of callees, in instructions.
@@ -62,6 +63,7 @@ pub(crate) fn run(module: &mut Module) {
     let mut budget =
         LEAST_BUDGET + GROWTH * module.definitions().map(Function::size).sum::<usize>();
     let mut array_budget = ARRAY_BUDGET;
+    let take_stack = module.declaration_of(STACK_TAKE_SYMBOL);
     let mut bodies: PrimaryMap<FuncId, Option<Body>> =
         module.functions.keys().map(|_| None).collect();
     for &id in graph.bottom_up.iter() {
@@ -87,8 +89,8 @@ pub(crate) fn run(module: &mut Module) {
                 })
             });
         }
-        if function.is_variadic {
-            // `va_start` needs a call of its own.
+        if function.is_variadic || take_stack.is_some_and(|it| graph.callees[id].contains(&it)) {
+            // `va_start` needs a call of its own, and variable-length arrays end with the call.
         } else if is_recursive[id] {
             unfold(module, id, &mut function);
         } else if !callers[id].is_empty() && function.size() <= WORTH_IT_ONCE {

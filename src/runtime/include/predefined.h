@@ -4,7 +4,6 @@
 #define __STDC_NO_ATOMICS__ 1
 #define __STDC_NO_COMPLEX__ 1
 #define __STDC_NO_THREADS__ 1
-#define __STDC_NO_VLA__ 1
 #define __LP64__ 1
 #define __toyc__ 1
 #define __DATE__ "??? ?? ????"

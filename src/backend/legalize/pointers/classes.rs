@@ -114,7 +114,9 @@ enum Summary {
 fn summary(function: &Function) -> Option<Summary> {
     match function.name.split('.').next().filter(|_| function.is_internal)? {
         "malloc" | "calloc" | "aligned_alloc" | "free" => Some(Summary::Allocates),
-        name if name.starts_with("__toyc_heap") => Some(Summary::Allocates),
+        name if name.starts_with("__toyc_heap") || name.starts_with("__toyc_stack") => {
+            Some(Summary::Allocates)
+        }
         "realloc" => Some(Summary::Reallocates),
         "memcpy" | "memmove" | "__toyc_move" => Some(Summary::Copies),
         "memset" | "__toyc_set" => Some(Summary::Fills),

@@ -7,8 +7,8 @@ use crate::frontend::check::Checker;
 use crate::frontend::check::conversions::Purpose;
 use crate::frontend::facts::{Declared, Role};
 use crate::frontend::types::Signature;
-use crate::support::source::Span;
 use crate::runtime::VA_START_SYMBOL;
+use crate::support::source::Span;
 
 impl<'s> Checker<'_, 's> {
     /// In SysY functions have a name space of their own: `int f; f(f);` is fine in a block.

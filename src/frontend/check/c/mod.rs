@@ -8,6 +8,7 @@ mod layout;
 mod pointers;
 mod statements;
 mod tags;
+mod variable_arrays;
 mod variadic;
 mod widening;
 
@@ -46,7 +47,8 @@ impl Checker<'_, '_> {
                 self.measure(id, ty)
             }
             ExprKind::SizeOfType(decl) | ExprKind::AlignOf(decl) => {
-                self.declared_type(decl).and_then(|ty| self.measure(id, ty))
+                self.facts.declared[decl].ty = self.declared_type(decl)?;
+                self.measure(id, self.facts.declared[decl].ty)
             }
             ExprKind::Generic { operand, choices } => self.generic(id, operand, &self.ast[choices]),
             ExprKind::VaArg { list, ty } => self.va_arg(id, list, ty),
@@ -201,7 +203,8 @@ impl Checker<'_, '_> {
         let size = self.size_of(ty, self.span(id), "what is measured")?;
         let is_align = matches!(self.ast.exprs[id].kind, ExprKind::AlignOf(_));
         let bytes = if is_align { self.facts.types.align(ty) } else { size };
-        self.facts.constants[id] = Some(number(Ty::ULONG, bytes));
+        let is_constant = is_align || !self.facts.types.has_variable_size(ty);
+        self.facts.constants[id] = is_constant.then(|| number(Ty::ULONG, bytes));
         Ok(Ty::ULONG)
     }
 
@@ -252,6 +255,7 @@ impl Checker<'_, '_> {
 
     fn compound_literal(&mut self, decl: DeclId) -> Result<Ty> {
         let ty = self.declared_type(decl)?;
+        self.require_fixed(ty, self.ast.decls[decl].name.span, "a compound literal")?;
         let role = if self.body.function.is_some() { Role::Local } else { Role::Static };
         self.facts.declared[decl] =
             Declared { ty, role, first: decl, is_defined: true, ..Declared::default() };

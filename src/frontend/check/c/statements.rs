@@ -14,12 +14,15 @@ use crate::support::source::Span;
 #[derive(Default)]
 pub(in crate::frontend::check) struct Jumps<'s> {
     switch: Option<Switch>,
-    labels: FxHashMap<&'s str, Span>,
-    gotos: Vec<Ident<'s>>,
+    /// The names of variably modified type that are in scope. Each jump and label has those of its place.
+    pub variable_types: Vec<DeclId>,
+    labels: FxHashMap<&'s str, (Span, Vec<DeclId>)>,
+    gotos: Vec<(Ident<'s>, Vec<DeclId>)>,
 }
 
 struct Switch {
     id: StmtId,
+    variable_types: Vec<DeclId>,
     /// `None` after a mistake.
     ty: Option<Ty>,
     /// `None` is for `default`.
@@ -29,7 +32,7 @@ struct Switch {
 impl Checker<'_, '_> {
     pub fn statement_of_c(&mut self, id: StmtId) {
         let Stmt { kind, span } = self.ast.stmts[id];
-        let reporter = self.reporter;
+        let (reporter, variable_types) = (self.reporter, self.body.jumps.variable_types.clone());
         let keyword = |word: &str| {
             reporter
                 .keyword(Span { end: span.end.min(span.start + word.len() as u32), ..span }, word)
@@ -65,16 +68,23 @@ impl Checker<'_, '_> {
             }
             StmtKind::Goto(text) => {
                 keyword("goto");
-                self.body.jumps.gotos.push(Ident { text, span });
+                self.body.jumps.gotos.push((Ident { text, span }, variable_types));
             }
             StmtKind::Label(text) => {
-                if let Some(earlier) = self.body.jumps.labels.insert(text, span) {
+                if let Some((earlier, _)) =
+                    self.body.jumps.labels.insert(text, (span, variable_types))
+                {
                     let error =
                         Code::Label.at(span, format!("the label `{text}` is defined twice"));
                     reporter.error(error.with_label(earlier, "first defined here"));
                 }
             }
-            StmtKind::Case(value) => _ = reporter.note(self.case(id, value, span)),
+            StmtKind::Case(value) => {
+                if let Some(switch) = &self.body.jumps.switch {
+                    self.check_jump(span, &switch.variable_types, &variable_types);
+                }
+                reporter.note(self.case(id, value, span));
+            }
             _ => unreachable!("SysY has this kind of statement"),
         }
     }
@@ -82,7 +92,12 @@ impl Checker<'_, '_> {
     fn switch(&mut self, id: StmtId, value: ExprId, body: StmtId) {
         let ty =
             self.reporter.note(self.integer(value, "the value of a `switch`")).map(Ty::promoted);
-        let outer = self.body.jumps.switch.replace(Switch { id, ty, seen: FxHashMap::default() });
+        let outer = self.body.jumps.switch.replace(Switch {
+            id,
+            variable_types: self.body.jumps.variable_types.clone(),
+            ty,
+            seen: FxHashMap::default(),
+        });
         self.part(body);
         self.body.jumps.switch = outer;
     }
@@ -117,8 +132,10 @@ impl Checker<'_, '_> {
 
     pub fn check_gotos(&self) {
         let Jumps { labels, gotos, .. } = &self.body.jumps;
-        for Ident { text, span } in gotos.iter().filter(|goto| !labels.contains_key(goto.text)) {
-            if !self.reporter.is_full() && self.reporter.excuse(text) {
+        for (Ident { text, span }, from) in gotos {
+            if let Some((_, to)) = labels.get(text) {
+                self.check_jump(*span, from, to);
+            } else if !self.reporter.is_full() && self.reporter.excuse(text) {
                 let error =
                     Code::Label.at(*span, format!("there is no label `{text}` in this function"));
                 self.reporter.error(error.suggesting(text, labels.keys().copied()));

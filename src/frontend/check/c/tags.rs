@@ -168,6 +168,7 @@ impl Checker<'_, '_> {
     fn member_type(&mut self, member: DeclId, may_be_open: bool) -> Result<Ty> {
         let (Decl { name, specifiers, .. }, ty) =
             (self.ast.decls[member], self.declared_type(member)?);
+        self.require_fixed(ty, name.span, "a member")?;
         let is_anonymous = matches!(specifiers.base,
             Base::Tagged(TagKind::Struct | TagKind::Union, tag) if self.ast.decls[tag].name.text.is_empty());
         match self.facts.types.array(ty) {

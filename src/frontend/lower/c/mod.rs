@@ -7,9 +7,12 @@ mod fields;
 mod pointers;
 mod records;
 mod statements;
+mod variable_arrays;
 mod variadic;
 
 pub(super) use self::fields::Field;
+pub(super) use self::variable_arrays::VariableArrays;
+
 use crate::frontend::ast::*;
 use crate::frontend::lower::{Lowering, Typed};
 use crate::ir::{Type, Value};
@@ -20,7 +23,8 @@ impl Lowering<'_> {
         let (&Expr { kind, span }, ty) = (&self.ast.exprs[id], self.facts.type_of[id]);
         match kind {
             ExprKind::AddressOf(place) => self.address(place),
-            ExprKind::Cast { operand, .. } => {
+            ExprKind::Cast { to, operand } => {
+                self.compute_lengths(to);
                 let value = self.typed(operand);
                 self.convert(value, ty, span)
             }
@@ -39,7 +43,19 @@ impl Lowering<'_> {
             ExprKind::Conditional { condition, if_true, if_false } => {
                 self.choice(id, condition, [if_true, if_false])
             }
-            ExprKind::VaArg { list, .. } => self.va_arg(list, ty, span),
+            ExprKind::VaArg { list, ty: name } => {
+                self.compute_lengths(name);
+                self.va_arg(list, ty, span)
+            }
+            // Any other size is a constant.
+            ExprKind::SizeOf(operand) => {
+                let (_, measured) = self.typed(operand);
+                self.variable_size(measured, span)
+            }
+            ExprKind::SizeOfType(name) => {
+                self.compute_lengths(name);
+                self.variable_size(self.facts.declared[name].ty, span)
+            }
             _ => self.read(id),
         }
     }

@@ -28,7 +28,7 @@ impl Lowering<'_> {
 
     /// A pointer plus or minus an integer.
     pub fn pointer_sum(&mut self, op: BinaryOp, [a, b]: [Typed; 2], span: Span) -> Value {
-        let (pointer, index) = if a.1.is_integer() { (b.0, a) } else { (a.0, b) };
+        let ((pointer, own), index) = if a.1.is_integer() { (b, a) } else { (a, b) };
         let (mut index, ty) = self.index(index, span);
         if op == BinaryOp::Sub {
             index = match index.integer() {
@@ -36,17 +36,25 @@ impl Lowering<'_> {
                 None => self.arithmetic(op, ty, [Value::zero(ty.as_number()), index], span),
             };
         }
-        self.gep(pointer, smallvec![index], span)
+        match self.facts.types.target(own).filter(|&it| self.facts.types.has_variable_size(it)) {
+            Some(target) => self.step_over(pointer, target, (index, ty), span),
+            None => self.gep(pointer, smallvec![index], span),
+        }
     }
 
     /// In elements.
     fn pointer_difference(&mut self, pointers: [Typed; 2], span: Span) -> Value {
-        let types = &self.facts.types;
-        let stride = types.target(pointers[0].1).and_then(|target| types.size(target)).unwrap_or(1);
+        let target = self.facts.types.target(pointers[0].1).expect("this is a pointer");
         let addresses = pointers.map(|pointer| self.convert(pointer, Ty::LONG, span));
         let bytes = self.arithmetic(BinaryOp::Sub, Ty::LONG, addresses, span);
-        let divisor = Value::int_of(Ty::LONG.as_number(), stride as i64);
-        if stride <= 1 {
+        let divisor = match self.facts.types.has_variable_size(target) {
+            true => self.variable_size(target, span),
+            false => Value::int_of(
+                Ty::LONG.as_number(),
+                self.facts.types.size(target).unwrap_or(1) as i64,
+            ),
+        };
+        if matches!(divisor.integer(), Some(0 | 1)) {
             bytes
         } else {
             self.arithmetic(BinaryOp::Div, Ty::LONG, [bytes, divisor], span)

@@ -24,6 +24,7 @@ impl<'a> Lowering<'a> {
             StmtKind::Label(name) => {
                 let block = self.label(name);
                 self.fall_into(block, span);
+                self.release_arrays(usize::MAX, span);
             }
             StmtKind::Case(_) => self.fall_into(self.body.cases[&id], span),
             _ => unreachable!("SysY has this kind of statement"),
