@@ -132,8 +132,8 @@ pub(crate) const LIBC: &str = concat!(
     include_str!("libc/ctype.c"),
     include_str!("libc/heap.c"),
     include_str!("libc/printed_pointers.c"),
-    include_str!("libc/stack.c"),
     include_str!("libc/stdio.c"),
+    include_str!("libc/stack.c"),
     include_str!("libc/stdlib.c"),
     include_str!("libc/string.c"),
 );

@@ -1,0 +1,5 @@
+int main() {
+  int n = getint();
+  int a[n];
+  return 0;
+}
