@@ -5,6 +5,7 @@ mod observer;
 mod options;
 #[cfg(test)]
 mod order;
+mod pass;
 mod passes;
 mod plan;
 mod program;
@@ -12,8 +13,9 @@ mod trace;
 
 pub(crate) use self::observer::{Observer, Unobserved};
 pub use self::options::{Analysis, Emit, Language, OptLevel, Options, Warnings};
+pub(crate) use self::pass::Pass;
+pub(crate) use self::passes::MARKING;
 use self::passes::PASSES;
-pub(crate) use self::passes::{MARKING, Pass};
 use self::plan::Plan;
 pub(crate) use self::plan::is_pass_instance;
 pub(crate) use self::program::{Code, Program};

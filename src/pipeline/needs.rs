@@ -2,7 +2,7 @@
 //! `--run-pass` can give it anything.
 
 use crate::backend::{checks, regalloc};
-use crate::mir::{FunctionPrinter, Module, Operand, Unit, known, verify};
+use crate::mir::{Function, FunctionPrinter, Module, Operand, Unit, known, verify};
 use crate::support::rule::{Violation, require};
 use crate::support::text::is_plain_symbol;
 
@@ -23,6 +23,11 @@ pub(super) enum Needs {
 }
 
 impl Needs {
+    /// Those on which a pass that needs this has something to do.
+    pub fn functions(self, module: &mut Module) -> impl Iterator<Item = &mut Function> {
+        module.definitions_mut().filter(move |it| self != Needs::Ssa || !it.has_left_ssa)
+    }
+
     pub fn check(self, module: &Module) -> Result<(), Violation> {
         if matches!(self, Needs::Any | Needs::Slots) {
             return Ok(());

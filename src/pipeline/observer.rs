@@ -1,7 +1,7 @@
 //! How the rest of toyc watches a compilation. The pipeline itself shows nothing.
 
 use super::options::Analysis;
-use super::passes::Pass;
+use super::pass::Pass;
 use super::program::Program;
 use crate::diagnostic::Diagnostic;
 

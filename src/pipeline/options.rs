@@ -152,29 +152,17 @@ impl Options {
 
     /// These options, but with all passes running and `emit` as the output.
     pub(crate) fn for_whole_pipeline(&self, emit: Emit) -> Options {
-        let Options {
-            language,
-            level,
-            dialect,
-            strict,
-            warnings,
-            max_vgprs,
-            cpu,
-            last_use,
-            verify_each,
-            ..
-        } = *self;
         Options {
-            language,
-            level,
             emit,
-            dialect,
-            strict,
-            warnings,
-            max_vgprs,
-            cpu,
-            last_use,
-            verify_each,
+            language: self.language,
+            level: self.level,
+            dialect: self.dialect,
+            strict: self.strict,
+            warnings: self.warnings,
+            max_vgprs: self.max_vgprs,
+            cpu: self.cpu,
+            last_use: self.last_use,
+            verify_each: self.verify_each,
             ..Options::default()
         }
     }

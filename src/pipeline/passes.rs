@@ -1,56 +1,30 @@
-//! The pass table: the whole compiler after the front end, in order. `order.rs` has the reasons for
-//! that order, as rules that a test checks.
+//! The pass table: the whole compiler after the front end, in order. At -O1 a program takes this path:
+//!
+//! ```text
+//! IR ─ mem2reg ─▶ IR in SSA form ─ isel ─▶ MIR ─ regalloc ─ amdgpu-mark-last-scratch-load ─ ... ─▶ assembly
+//! ```
+//!
+//! MIR is *machine IR*: the GPU's own instructions, at first on virtual registers. The first three
+//! lists below have that path. The others finish the code or make it faster, and can be skipped.
+//!
+//! A row has the pass's name, what it does, and the function that runs it. That of a MIR pass also
+//! says which form of MIR the pass [needs](super::needs), such as `Ssa` or `Allocated`. A row runs at every
+//! level, unless it says `from` which. `order.rs` has the reasons for the order, as rules that a test checks.
 
-use super::needs::Needs;
-use super::options::{OptLevel, Options};
-use super::trace::Trace;
+use std::sync::LazyLock;
+
+use super::needs::Needs::{Allocatable, Allocated, Any, Expanded, Slots, Ssa};
+use super::options::OptLevel::{O1, O2, O3};
+use super::pass::Action::{Function, Ir, Mir, Module, Select, TracedIr, TunedIr};
+use super::pass::{Context, Pass, optimisation, pass};
 use crate::backend::*;
-use crate::diagnostic::Result;
 use crate::link::link_library;
-use crate::mir::Target;
 use crate::opt::{calls, control, loop_vectorize, loops, mem2reg, memory, scalar};
-use crate::{ir, mir};
 
-pub(crate) struct Pass {
-    /// LLVM's name, where it has such a pass.
-    pub name: &'static str,
-    pub summary: &'static str,
-    /// It runs at this level and above.
-    pub level: OptLevel,
-    pub(super) action: Action,
-}
-
-pub(super) enum Action {
-    /// Rewrites the IR.
-    Ir(fn(&mut ir::Module)),
-    /// The same, and records what it decides.
-    TracedIr(fn(&mut ir::Module, &mut Trace)),
-    /// Rewrites the IR with the machine in mind.
-    TunedIr(fn(&mut ir::Module, Target)),
-    /// Turns IR into MIR.
-    Select(fn(&ir::Module, Target, Context<'_>) -> Result<mir::Module>),
-    /// Rewrites each MIR function on its own.
-    Function(Needs, fn(&mut mir::Function, Target, Context<'_>)),
-    /// Rewrites the MIR with all functions in view.
-    Module(Needs, fn(&mut mir::Module, &mut Trace) -> Result<()>),
-}
-
-pub(super) struct Context<'a> {
-    pub options: &'a Options,
-    pub trace: &'a mut Trace,
-}
-
-use Action::{Function, Ir, Module, Select, TracedIr, TunedIr};
-use Needs::{Allocatable, Allocated, Any, Expanded, Slots, Ssa};
-use OptLevel::{O0, O1, O2, O3};
-
-const fn pass(name: &'static str, summary: &'static str, action: Action) -> Pass {
-    Pass { name, summary, level: O0, action }
-}
-
-const fn optimisation(name: &'static str, summary: &'static str, run: fn(&mut ir::Module)) -> Pass {
-    pass(name, summary, Ir(run)).from(O2)
-}
+/// A MIR pass leaves alone what is done already, so a file from any stage can run through all.
+pub(super) static PASSES: LazyLock<Vec<Pass>> = LazyLock::new(|| {
+    [INTO_SSA, IR_OPTIMISER, INTO_MIR, MIR_OPTIMISER, INTO_REGISTERS, FINISHING].concat()
+});
 
 /// `-emit-llvm` stops before this pass. From here on, the IR is meant for the GPU alone.
 pub(super) const LINKING: &str = "link-library";
@@ -60,31 +34,88 @@ pub(super) const SPILLING: &str = "spill";
 pub(super) const ALLOCATION: &str = "regalloc";
 pub(crate) const MARKING: &str = "amdgpu-mark-last-scratch-load";
 
-// These clean up after the others, and so run several times.
-const SCCP: Pass = optimisation("sccp", "Propagate constants", scalar::sccp::run);
-const GVN: Pass =
-    optimisation("gvn", "Reuse values that are computed or loaded twice", scalar::gvn::run);
-const CORRELATE: Pass = optimisation(
-    "correlated-propagation",
-    "Use what branches say about values",
-    scalar::correlated_propagation::run,
-);
-const LICM: Pass = optimisation("licm", "Move invariant code out of loops", loops::licm::run);
-const ADCE: Pass = optimisation("adce", "Delete what has no effect", control::adce::run);
-const SIMPLIFY_CFG: Pass =
-    optimisation("simplifycfg", "Remove needless blocks", control::simplifycfg::run);
-const MACHINE_CSE: Pass = pass(
-    "machine-cse",
-    "Reuse equal machine instructions",
-    Function(Ssa, |function, _, _| ssa::machine_cse::run(function)),
-);
-
-/// A MIR pass leaves alone what is done already, so a file from any stage can run through all.
+/// This is all that -O1 adds to -O0.
 #[rustfmt::skip]
-pub(super) const PASSES: &[Pass] = &[
+const INTO_SSA: &[Pass] = &[
     pass("mem2reg", "Move local variables from memory into SSA values",
         TracedIr(|module, trace| mem2reg::run(module, &mut trace.mem2reg))).from(O1),
+];
 
+/// The first two are for C. They find nothing to do in a SysY program.
+#[rustfmt::skip]
+const INTO_MIR: &[Pass] = &[
+    pass(LINKING, "Add what the program uses of the C library", Ir(link_library::run)),
+    pass("legalize", "Rewrite the types and operations that the machine lacks", Ir(legalize::run)),
+    pass(SELECTION, "Select machine instructions",
+        Select(|module, target, Context { options, trace }| {
+            isel::run(module, target, options.level >= O2, &mut trace.selection)
+        })),
+];
+
+/// A value for which there is no register is *spilled*: stored on the stack, and loaded again later.
+/// The mark on its last load lets the cache drop it without writing it back to memory.
+#[rustfmt::skip]
+const INTO_REGISTERS: &[Pass] = &[
+    pass("init-stack-slots", "Zero the variables that may be read unset",
+        Mir(Any, stack::init_stack_slots::run)),
+    pass(SPILLING, "Remove the phis, and spill: the first half of regalloc",
+        Module(Allocatable, |module, trace| { regalloc::spill::run(module, &mut trace.allocation); Ok(()) })),
+    pass(ALLOCATION, "Allocate registers, and spill",
+        Module(Allocatable, |module, trace| { regalloc::run(module, &mut trace.allocation); Ok(()) })),
+    pass(MARKING, "Mark the last load of each value on the stack",
+        Function(Slots, |function, target, Context { options, trace }| {
+            stack::amdgpu_mark_last_scratch_load::run(function, target.cpu, options.last_use, &mut trace.marking)
+        })),
+];
+
+/// After these, each instruction is one line of assembly. Every program needs `prologepilog`,
+/// `postrapseudos` and the waits.
+#[rustfmt::skip]
+const FINISHING: &[Pass] = &[
+    pass("stack-slot-coloring", "Share stack slots that are never live together",
+        Mir(Slots, stack::stack_slot_coloring::run)),
+    pass("si-lower-lane-masks", "Narrow EXEC for masked accesses and for calls",
+        Mir(Allocated, late::si_lower_lane_masks::run)),
+    pass("postra-machine-sink", "Copy the return address only where it is saved",
+        Mir(Allocated, stack::postra_machine_sink::run)),
+    pass("prologepilog", "Lay out the stack frames",
+        Module(Allocated, |module, _| stack::prologepilog::run(module))),
+    pass("postrapseudos", "Expand pseudo instructions", Mir(Allocated, late::postrapseudos::run)),
+    pass("branch-folder", "Remove needless branches", Mir(Allocated, layout::branch_folder::run)),
+    pass("block-placement", "Copy and move small blocks to save jumps",
+        Mir(Allocated, layout::block_placement::run)),
+    pass("si-load-store-opt", "Merge loads and stores into wide ones",
+        Mir(Allocated, late::si_load_store_opt::run)),
+    pass("gcn-create-vopd", "Pair vector instructions", Mir(Allocated, late::gcn_create_vopd::run)),
+    pass("si-insert-waitcnts", "Wait for loads", Mir(Allocated, late::si_insert_waitcnts::run)),
+    pass("amdgpu-wait-sgpr-hazards", "Wait for writes to scalar registers",
+        Mir(Allocated, late::amdgpu_wait_sgpr_hazards::run)),
+    pass("branch-relaxation", "Lengthen the branches that do not reach",
+        Module(Expanded, |module, _| { layout::branch_relaxation::run(module); Ok(()) })),
+];
+
+/// These run at every level. The passes that work on SSA form in MIR belong here.
+#[rustfmt::skip]
+const MIR_OPTIMISER: &[Pass] = &[
+    MACHINE_CSE,
+    pass("early-machinelicm", "Move invariant machine instructions out of loops",
+        Module(Ssa, |module, _| { ssa::early_machinelicm::run(module); Ok(()) })),
+    MACHINE_CSE,
+    pass("peephole-opt", "Fuse pairs of instructions", Mir(Ssa, ssa::peephole_opt::run)),
+    pass("dead-mi-elimination", "Delete unused machine instructions", Mir(Ssa, ssa::dead_mi_elimination::run)),
+    pass("machine-sink", "Move machine instructions to the paths that need them",
+        Mir(Ssa, ssa::machine_sink::run)),
+    pass("machine-scheduler", "Start loads and long chains early",
+        Function(Ssa, |function, target, _| ssa::machine_scheduler::run(function, target))),
+    pass("cluster-accesses", "Bring accesses to neighbouring words together",
+        Function(Ssa, |function, target, _| ssa::cluster_accesses::run(function, target))),
+    pass("splat-stores", "Give a constant enough registers for a wide store",
+        Function(Ssa, |function, target, _| ssa::splat_stores::run(function, target))),
+];
+
+/// From -O2 on. What is marked `from(O3)` serves the lanes.
+#[rustfmt::skip]
+const IR_OPTIMISER: &[Pass] = &[
     SCCP,
     optimisation("instcombine", "Apply algebraic identities", scalar::instcombine::run),
     ADCE, SIMPLIFY_CFG,
@@ -117,75 +148,20 @@ pub(super) const PASSES: &[Pass] = &[
         TunedIr(|module, target| loops::load_hoist::run(module, target.max_vgprs))).from(O2),
     SIMPLIFY_CFG,
     optimisation("sink", "Compute a value only where it is needed", control::sink::run),
-
-    pass(LINKING, "Add what the program uses of the C library", Ir(link_library::run)),
-    pass("legalize", "Rewrite the types and operations that the machine lacks", Ir(legalize::run)),
-    pass(SELECTION, "Select machine instructions",
-        Select(|module, target, Context { options, trace }| {
-            isel::run(module, target, options.level >= O2, &mut trace.selection)
-        })),
-    MACHINE_CSE,
-    pass("early-machinelicm", "Move invariant machine instructions out of loops",
-        Module(Ssa, |module, _| { ssa::early_machinelicm::run(module); Ok(()) })),
-    MACHINE_CSE,
-    pass("peephole-opt", "Fuse pairs of instructions",
-        Function(Ssa, |function, _, _| ssa::peephole_opt::run(function))),
-    pass("dead-mi-elimination", "Delete unused machine instructions",
-        Function(Ssa, |function, _, _| ssa::dead_mi_elimination::run(function))),
-    pass("machine-sink", "Move machine instructions to the paths that need them",
-        Function(Ssa, |function, _, _| ssa::machine_sink::run(function))),
-    pass("machine-scheduler", "Start loads and long chains early",
-        Function(Ssa, |function, target, _| ssa::machine_scheduler::run(function, target))),
-    pass("cluster-accesses", "Bring accesses to neighbouring words together",
-        Function(Ssa, |function, target, _| ssa::cluster_accesses::run(function, target))),
-    pass("splat-stores", "Give a constant enough registers for a wide store",
-        Function(Ssa, |function, target, _| ssa::splat_stores::run(function, target))),
-    pass("init-stack-slots", "Zero the variables that may be read unset",
-        Function(Any, |function, _, _| stack::init_stack_slots::run(function))),
-    pass(SPILLING, "Remove the phis, and spill: the first half of regalloc",
-        Module(Allocatable, |module, trace| { regalloc::spill::run(module, &mut trace.allocation); Ok(()) })),
-    pass(ALLOCATION, "Allocate registers, and spill",
-        Module(Allocatable, |module, trace| { regalloc::run(module, &mut trace.allocation); Ok(()) })),
-    pass(MARKING, "Mark the last load of each value on the stack",
-        Function(Slots, |function, target, Context { options, trace }| {
-            stack::amdgpu_mark_last_scratch_load::run(function, target.cpu, options.last_use, &mut trace.marking)
-        })),
-    pass("stack-slot-coloring", "Share stack slots that are never live together",
-        Function(Slots, |function, _, _| stack::stack_slot_coloring::run(function))),
-    pass("si-lower-lane-masks", "Narrow EXEC for masked accesses and for calls",
-        Function(Allocated, |function, _, _| late::si_lower_lane_masks::run(function))),
-    pass("postra-machine-sink", "Copy the return address only where it is saved",
-        Function(Allocated, |function, _, _| stack::postra_machine_sink::run(function))),
-    pass("prologepilog", "Lay out the stack frames",
-        Module(Allocated, |module, _| stack::prologepilog::run(module))),
-    pass("postrapseudos", "Expand pseudo instructions",
-        Function(Allocated, |function, _, _| late::postrapseudos::run(function))),
-    pass("branch-folder", "Remove needless branches",
-        Function(Allocated, |function, _, _| layout::branch_folder::run(function))),
-    pass("block-placement", "Copy and move small blocks to save jumps",
-        Function(Allocated, |function, _, _| layout::block_placement::run(function))),
-    pass("si-load-store-opt", "Merge loads and stores into wide ones",
-        Function(Allocated, |function, _, _| late::si_load_store_opt::run(function))),
-    pass("gcn-create-vopd", "Pair vector instructions",
-        Function(Allocated, |function, _, _| late::gcn_create_vopd::run(function))),
-    pass("si-insert-waitcnts", "Wait for loads",
-        Function(Allocated, |function, _, _| late::si_insert_waitcnts::run(function))),
-    pass("amdgpu-wait-sgpr-hazards", "Wait for writes to scalar registers",
-        Function(Allocated, |function, _, _| late::amdgpu_wait_sgpr_hazards::run(function))),
-    pass("branch-relaxation", "Lengthen the branches that do not reach",
-        Module(Expanded, |module, _| { layout::branch_relaxation::run(module); Ok(()) })),
 ];
 
-impl Pass {
-    const fn from(self, level: OptLevel) -> Pass {
-        Pass { level, ..self }
-    }
-
-    /// `None` for a pass that reads IR.
-    pub(super) fn needs(&self) -> Option<Needs> {
-        match self.action {
-            Ir(..) | TracedIr(..) | TunedIr(..) | Select(_) => None,
-            Function(needs, _) | Module(needs, _) => Some(needs),
-        }
-    }
-}
+// These clean up after the other optimisations, and so run several times.
+const SCCP: Pass = optimisation("sccp", "Propagate constants", scalar::sccp::run);
+const GVN: Pass =
+    optimisation("gvn", "Reuse values that are computed or loaded twice", scalar::gvn::run);
+const CORRELATE: Pass = optimisation(
+    "correlated-propagation",
+    "Use what branches say about values",
+    scalar::correlated_propagation::run,
+);
+const LICM: Pass = optimisation("licm", "Move invariant code out of loops", loops::licm::run);
+const ADCE: Pass = optimisation("adce", "Delete what has no effect", control::adce::run);
+const SIMPLIFY_CFG: Pass =
+    optimisation("simplifycfg", "Remove needless blocks", control::simplifycfg::run);
+const MACHINE_CSE: Pass =
+    pass("machine-cse", "Reuse equal machine instructions", Mir(Ssa, ssa::machine_cse::run));

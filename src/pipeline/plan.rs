@@ -1,7 +1,8 @@
 //! Works out from the options which passes run, and what is printed at the end.
 
 use super::options::{Analysis, Emit, Language, OptLevel, Options};
-use super::passes::{ALLOCATION, LINKING, MARKING, PASSES, Pass, SELECTION, SPILLING};
+use super::pass::Pass;
+use super::passes::{ALLOCATION, LINKING, MARKING, PASSES, SELECTION, SPILLING};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::mir::Cpu;
 use crate::support::text::counted;

@@ -4,7 +4,8 @@ use std::fmt;
 
 use super::needs::Needs;
 use super::options::{Language, Options};
-use super::passes::{ALLOCATION, Action, Context, Pass};
+use super::pass::{Action, Context, Pass};
+use super::passes::ALLOCATION;
 use super::trace::Trace;
 use crate::backend::analysis::live_registers;
 use crate::backend::checks;
@@ -83,9 +84,9 @@ impl<'a> Program<'a> {
                 self.code = Code::Mir(run(module, self.target, Context { options, trace })?);
                 self.has_stale_flags = true;
             }
-            (Action::Function(needs, run), Code::Mir(module)) => module
-                .definitions_mut()
-                .filter(|function| *needs != Needs::Ssa || !function.has_left_ssa)
+            (Action::Mir(needs, run), Code::Mir(module)) => needs.functions(module).for_each(run),
+            (Action::Function(needs, run), Code::Mir(module)) => needs
+                .functions(module)
                 .for_each(|function| run(function, self.target, Context { options, trace })),
             (Action::Module(_, run), Code::Mir(module)) => run(module, trace)?,
             _ => unreachable!("the plan gives each pass its language"),
