@@ -1,6 +1,8 @@
 //! Makes calls fit their callees. In C, what one file believes of a function need not be what
 //! another defines, and on a real machine small differences do no harm.
 
+use rustc_hash::FxHashMap;
+
 use super::{
     Builder, Callee, CastOp, FuncId, Function, Inst, InstId, InstKind, Module, Name, Param,
     Signature, Type, Value,
@@ -49,17 +51,49 @@ impl Module {
         self.add_function(function)
     }
 
-    /// For a call through a pointer: its operands, of which the pointer is the last, and the
-    /// signature of a function that takes those.
-    pub fn with_pointer_as_argument(
-        &self,
-        caller: FuncId,
-        call: InstId,
-    ) -> (Signature, Vec<Value>) {
-        let (function, mut args) = (&self.functions[caller], Vec::new());
-        function.insts[call].kind.for_each_operand(|value| args.push(value));
-        let params = args.iter().map(|&arg| self.type_of(function, arg)).collect();
-        (Signature { result: function.insts[call].ty, params, is_variadic: false }, args)
+    /// Turns each call through a pointer into a call of a *dispatcher*, which takes the pointer as
+    /// one more argument. `write` gives the body of one, from that pointer and the other arguments.
+    pub fn dispatch_calls(&mut self, name: &str, write: impl Fn(Builder<'_>, Value, Vec<Value>)) {
+        let (bytes, mut dispatchers) = (self.types.pointer_to(Type::I8), FxHashMap::default());
+        for id in self.definition_ids() {
+            let calls = self.functions[id].all_insts().filter(|(_, inst)| inst.kind.is_call());
+            let indirect = calls.filter(|(_, inst)| inst.kind.callee().is_none());
+            for call in Vec::from_iter(indirect.map(|(call, _)| call)) {
+                let (caller, mut args) = (&self.functions[id], Vec::new());
+                caller.insts[call].kind.for_each_operand(|value| args.push(value));
+                // A dispatcher has a case for every target, so one for each type of pointer would be too many.
+                let plain = |ty| if self.types.is_pointer(ty) { bytes } else { ty };
+                let params = args.iter().map(|&arg| plain(self.type_of(caller, arg))).collect();
+                let signature =
+                    Signature { result: plain(caller.insts[call].ty), params, is_variadic: false };
+                let callee = *dispatchers.entry(signature).or_insert_with_key(|signature| {
+                    self.add_helper(name, signature, |out, mut params| {
+                        let pointer = params.pop().expect("the pointer is the last operand");
+                        write(out, pointer, params)
+                    })
+                });
+                self.functions[id].insts[call].kind =
+                    InstKind::Call { callee: Callee::Direct(callee), args };
+            }
+        }
+        if !dispatchers.is_empty() {
+            self.make_names_distinct();
+            self.fit_calls();
+        }
+    }
+
+    /// Adds a function that other files cannot see. `write` is given its entry block and its parameters.
+    fn add_helper(
+        &mut self,
+        name: &str,
+        signature: &Signature,
+        write: impl FnOnce(Builder<'_>, Vec<Value>),
+    ) -> FuncId {
+        let mut function = Function { is_internal: true, ..Function::declared(name, signature) };
+        let entry = function.new_block(InstKind::Unreachable, Span::default());
+        let params = (0..signature.params.len() as u32).map(Value::Param).collect();
+        write(Builder::before_exit(self, &mut function, entry), params);
+        self.add_function(function)
     }
 
     /// Converts the arguments and results of the calls that name their callees.
@@ -71,13 +105,10 @@ impl Module {
     pub fn fit_calls_with(&mut self, further: Further) {
         let signatures: Vec<Signature> = self.functions.values().map(Function::signature).collect();
         self.each_function(|module, _, function| {
-            for block in function.blocks.keys() {
-                let mut out = Builder { module, function, block, span: Span::default() };
-                for id in out.rewrite(block) {
-                    out.fit_call(id, &signatures, further);
-                    out.keep(id);
-                }
-            }
+            Builder::rewrite_all(module, function, |out, id| {
+                out.fit_call(id, &signatures, further);
+                true
+            })
         });
     }
 }
@@ -88,14 +119,17 @@ impl Param {
     }
 }
 
+impl Signature {
+    /// Whether a call may pass values of the types `args`, and expect the type `result`.
+    pub fn takes(&self, args: impl Iterator<Item = Type>, result: Type) -> bool {
+        let fixed = args.take(if self.is_variadic { self.params.len() } else { usize::MAX });
+        result == self.result && fixed.eq(self.params.iter().copied())
+    }
+}
+
 impl Function {
     /// What stands between the name and [`Function::by_address`] in the text of the IR.
     pub const BY_ADDRESS: &str = ".byaddress";
-
-    pub fn indirect_calls(&self) -> Vec<InstId> {
-        let calls = self.all_insts().filter(|(_, inst)| inst.kind.is_call());
-        calls.filter(|(_, inst)| inst.kind.callee().is_none()).map(|(id, _)| id).collect()
-    }
 
     /// For [`Function::by_address`]. The parameters beyond its last bit share that.
     pub fn param_bit(index: usize, is_set: bool) -> u64 {
@@ -116,7 +150,7 @@ impl Function {
 
 impl Builder<'_> {
     fn fit_call(&mut self, call: InstId, signatures: &[Signature], further: Further) {
-        let Inst { ref kind, ty, span, .. } = self.function.insts[call];
+        let Inst { ref kind, ty, .. } = self.function.insts[call];
         let InstKind::Call {
             callee: Callee::Direct(id) | Callee::Indirect(Value::Function(id)),
             ref args,
@@ -126,7 +160,6 @@ impl Builder<'_> {
         };
         let (Signature { result, params, is_variadic }, mut args) =
             (&signatures[id.index()], args.clone());
-        self.span = span;
         let count = if *is_variadic { args.len().max(params.len()) } else { params.len() };
         args.resize(count, Value::Int(0));
         for (arg, &param) in args.iter_mut().zip(params) {

@@ -104,11 +104,9 @@ impl Parser<'_> {
     }
 
     pub(super) fn takes(&self, callee: FuncId, args: &[Value], result: Type) -> bool {
-        let function = &self.module.functions[callee];
-        function.result == result
-            && (args.len() == function.params.len()
-                || function.is_variadic && args.len() > function.params.len())
-            && function.params.iter().zip(args).all(|(param, &arg)| param.ty == self.type_of(arg))
+        self.module.functions[callee]
+            .signature()
+            .takes(args.iter().map(|&arg| self.type_of(arg)), result)
     }
 
     fn call_with(

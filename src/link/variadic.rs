@@ -11,16 +11,12 @@
 //! A `va_list` has the layout of x86-64. The numbers 48 and 176 say that all argument registers have
 //! been used, so `va_arg` takes every argument from memory, whether toyc or clang has compiled it.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use smallvec::smallvec;
 
 use super::linker;
-use crate::ir::{
-    Builder, Callee, CastOp, FuncId, Function, InstId, InstKind, Module, Param, Predicate,
-    Signature, Type, Value,
-};
+use crate::ir::{Builder, Callee, CastOp, InstKind, Module, Param, Predicate, Type, Value};
 use crate::runtime::VA_START_SYMBOL;
-use crate::support::source::Span;
 
 pub(super) fn expand(module: &mut Module) {
     if !module.definitions().any(|function| function.is_variadic) {
@@ -31,32 +27,31 @@ pub(super) fn expand(module: &mut Module) {
         *module = linker::link_library(module, &Module::default(), |_| None);
     }
     make_calls_direct(module);
-    let ids = module.definition_ids().into_iter();
-    let variadic = FxHashSet::from_iter(ids.filter(|&id| module.functions[id].is_variadic));
-    for &id in &variadic {
-        module.functions[id].params.push(Param::new(Type::PTR));
-        module.functions[id].is_variadic = false;
-    }
-    let fixed: FxHashMap<FuncId, usize> =
-        variadic.into_iter().map(|id| (id, module.functions[id].params.len() - 1)).collect();
-    module.each_function(|module, _, function| {
-        for block in function.blocks.keys() {
-            let mut out = Builder { module, function, block, span: Span::default() };
-            for id in out.rewrite(block) {
-                out.span = out.function.insts[id].span;
-                match out.function.insts[id].kind {
-                    InstKind::Call { callee: Callee::Direct(callee), ref args }
-                        if out.module.functions[callee].name == VA_START_SYMBOL =>
-                    {
-                        out.start_list(args[0])
-                    }
-                    ref kind if let Some(&count) = kind.callee().and_then(|it| fixed.get(&it)) => {
-                        out.pack_arguments(id, count)
-                    }
-                    _ => out.keep(id),
-                }
-            }
+    let start = module.declaration_of(VA_START_SYMBOL);
+    let mut fixed_counts = FxHashMap::default();
+    for (id, function) in &mut module.functions {
+        if function.is_variadic && !function.is_declaration() {
+            fixed_counts.insert(id, function.params.len());
+            function.params.push(Param::new(Type::PTR));
+            function.is_variadic = false;
         }
+    }
+    module.each_function(|module, _, function| {
+        Builder::rewrite_all(module, function, |out, id| {
+            let InstKind::Call { callee: Callee::Direct(callee), ref args } =
+                out.function.insts[id].kind
+            else {
+                return true;
+            };
+            if Some(callee) == start {
+                out.start_list(args[0]);
+            } else if let Some(&fixed) = fixed_counts.get(&callee) {
+                let args = out.packed(args.clone(), fixed);
+                out.function.insts[id].kind =
+                    InstKind::Call { callee: Callee::Direct(callee), args };
+            }
+            Some(callee) != start
+        });
         function.move_allocas_to_start();
     });
 }
@@ -71,9 +66,7 @@ impl Builder<'_> {
     }
 
     /// The arguments after the first `fixed` get 8 bytes each.
-    fn pack_arguments(&mut self, call: InstId, fixed: usize) {
-        let InstKind::Call { callee, ref args } = self.function.insts[call].kind else { return };
-        let mut args = args.clone();
+    fn packed(&mut self, mut args: Vec<Value>, fixed: usize) -> Vec<Value> {
         let ty = self.module.types.array_of((args.len() - fixed) as u32, Type::I64);
         let area = self.alloca(ty, None);
         for (index, arg) in (0..).zip(args.split_off(fixed)) {
@@ -83,8 +76,7 @@ impl Builder<'_> {
             self.store(value, slot);
         }
         args.push(area);
-        self.function.insts[call].kind = InstKind::Call { callee, args };
-        self.keep(call);
+        args
     }
 }
 
@@ -94,34 +86,18 @@ fn make_calls_direct(module: &mut Module) {
     let mut targets = module.address_taken();
     targets
         .retain(|&id| module.functions[id].is_variadic && !module.functions[id].is_declaration());
-    let mut choosers: FxHashMap<Signature, FuncId> = FxHashMap::default();
-    for id in module.definition_ids().into_iter().filter(|_| !targets.is_empty()) {
-        for call in module.functions[id].indirect_calls() {
-            let (signature, args) = module.with_pointer_as_argument(id, call);
-            let chooser = choosers.entry(signature);
-            let callee = *chooser.or_insert_with_key(|it| add_chooser(module, it, &targets));
-            module.functions[id].insts[call].kind =
-                InstKind::Call { callee: Callee::Direct(callee), args };
+    if targets.is_empty() {
+        return;
+    }
+    module.dispatch_calls("choose", |mut out, pointer, args| {
+        for &target in &targets {
+            let [found, other] = [(); 2].map(|()| out.new_block());
+            let is_target = out.compare(Predicate::Eq, pointer, Value::Function(target));
+            out.branch(is_target, found, other);
+            out.block = found;
+            out.return_call(Callee::Direct(target), args.clone());
+            out.block = other;
         }
-    }
-    module.make_names_distinct();
-    module.fit_calls();
-}
-
-fn add_chooser(module: &mut Module, signature: &Signature, targets: &[FuncId]) -> FuncId {
-    let mut function = Function { is_internal: true, ..Function::declared("choose", signature) };
-    let mut args = Vec::from_iter((0..signature.params.len() as u32).map(Value::Param));
-    let pointer = args.pop().expect("the pointer comes last");
-    let entry = function.new_block(InstKind::Unreachable, Span::default());
-    let mut out = Builder::before_exit(module, &mut function, entry);
-    for &target in targets {
-        let [found, other] = [(); 2].map(|()| out.new_block());
-        let is_target = out.compare(Predicate::Eq, pointer, Value::Function(target));
-        out.branch(is_target, found, other);
-        out.block = found;
-        out.return_call(Callee::Direct(target), args.clone());
-        out.block = other;
-    }
-    out.return_call(Callee::Indirect(pointer), args);
-    module.add_function(function)
+        out.return_call(Callee::Indirect(pointer), args);
+    });
 }

@@ -2,11 +2,7 @@
 //! call of a *dispatcher*, which searches for that number. Every call then names its callee, so the
 //! allocator still knows what a call overwrites, and the size of the stack is still known.
 
-use rustc_hash::FxHashMap;
-
-use crate::ir::{
-    BlockId, Builder, Callee, CastOp, FuncId, Function, InstKind, Module, Signature, Type, Value,
-};
+use crate::ir::{BlockId, Builder, Callee, CastOp, FuncId, InstKind, Module, Param, Type, Value};
 use crate::support::id::EntityRef;
 use crate::support::source::Span;
 
@@ -15,59 +11,28 @@ fn number(function: FuncId) -> Value {
 }
 
 pub(super) fn replace(module: &mut Module) {
-    let (targets, bytes) = (module.address_taken(), module.types.pointer_to(Type::I8));
-    let mut dispatchers: FxHashMap<Signature, FuncId> = FxHashMap::default();
-    for id in module.definition_ids() {
-        let calls = module.functions[id]
-            .all_insts()
-            .filter(|(_, inst)| inst.kind.is_call() && inst.kind.callee().is_none());
-        for call in calls.map(|(call, _)| call).collect::<Vec<_>>() {
-            let (function, mut args) = (&module.functions[id], Vec::new());
-            // The pointer comes last.
-            function.insts[call].kind.for_each_operand(|value| args.push(value));
-            // A dispatcher has a case for every target, so one for each type of pointer would be too many.
-            let plain = |ty| if module.types.is_pointer(ty) { bytes } else { ty };
-            let params = args.iter().map(|&arg| plain(module.type_of(function, arg))).collect();
-            let signature =
-                Signature { result: plain(function.insts[call].ty), params, is_variadic: false };
-            let callee = *dispatchers
-                .entry(signature)
-                .or_insert_with_key(|it| dispatcher(module, it, &targets));
-            module.functions[id].insts[call].kind =
-                InstKind::Call { callee: Callee::Direct(callee), args };
-        }
-    }
-    if !dispatchers.is_empty() {
-        module.make_names_distinct();
-        module.fit_calls();
-    }
+    let targets = module.address_taken();
+    module.dispatch_calls("dispatch", |out, pointer, args| search(out, pointer, args, &targets));
     if !targets.is_empty() {
         replace_addresses(module);
     }
 }
 
-fn dispatcher(module: &mut Module, signature: &Signature, targets: &[FuncId]) -> FuncId {
-    let (span, count) = (Span::default(), signature.params.len() - 1);
-    let mut function = Function { is_internal: true, ..Function::declared("dispatch", signature) };
-    let could_be = |target: &Function| {
-        let agree =
-            |(own, given): (&crate::ir::Param, &Type)| own.ty.is_float() == given.is_float();
-        target.params.len() <= count && target.params.iter().zip(&signature.params).all(agree)
-    };
-    let targets = Vec::from_iter(targets.iter().filter(|&&it| could_be(&module.functions[it])));
-
-    let [entry, nowhere] = [(); 2].map(|()| function.new_block(InstKind::Unreachable, span));
-    let mut out = Builder::before_exit(module, &mut function, entry);
-    let pointer = out.cast(CastOp::PtrToInt, Value::Param(count as u32), Type::I32);
-    let mut cases = Vec::new();
+fn search(mut out: Builder<'_>, pointer: Value, args: Vec<Value>, targets: &[FuncId]) {
+    let (entry, nowhere, mut cases) = (out.block, out.new_block(), Vec::new());
+    let pointer = out.cast(CastOp::PtrToInt, pointer, Type::I32);
     for &target in targets {
-        out.block = out.new_block();
-        out.return_call(Callee::Direct(target), (0..count as u32).map(Value::Param).collect());
-        cases.push((number(target), out.block));
+        let params = &out.module.functions[target].params;
+        let agree =
+            |(own, &given): (&Param, &Value)| own.ty.is_float() == out.type_of(given).is_float();
+        if params.len() <= args.len() && params.iter().zip(&args).all(agree) {
+            out.block = out.new_block();
+            out.return_call(Callee::Direct(target), args.clone());
+            cases.push((number(target), out.block));
+        }
     }
     out.block = entry;
     out.switch(pointer, &mut cases, nowhere);
-    module.add_function(function)
 }
 
 fn replace_addresses(module: &mut Module) {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use super::cell::Cell;
-use super::code::{Object, Site, Storage};
+use super::code::{External, Object, Site, Storage, Target};
 use super::machine::Machine;
 use super::memory::FIRST_OBJECT;
 use super::trap::{NATIVE_STACK_BYTES, Trap, Use};
@@ -199,7 +199,12 @@ impl Machine<'_> {
     }
 
     fn is_call(&self, origin: usize) -> bool {
-        self.program.open_calls.iter().any(|call| call.origin as usize == origin)
+        // A variable-length array is made by a call, but has a declaration like any variable.
+        let mut calls = self.program.open_calls.iter();
+        calls.any(|call| {
+            call.origin as usize == origin
+                && !matches!(call.target, Target::External(External::StackTake))
+        })
     }
 
     /// A declaration begins with its name, in source as in IR.

@@ -8,7 +8,7 @@ use crate::frontend::arithmetic::{bits, convert, number};
 use crate::frontend::ast::{DeclId, Expr, ExprId, ExprKind, Ty};
 use crate::frontend::facts::{self, Address, Declared, Initial};
 use crate::frontend::types::Bits;
-use crate::ir::{Align, FuncId, Function, Global, Linkage, Param, Piece, Signature, Value};
+use crate::ir::{Align, FuncId, Function, Global, Linkage, Piece, Signature, Value};
 use crate::support::source::Span;
 
 /// Adds the bytes of a bit-field. It may share the first with the bit-field before it.
@@ -201,16 +201,7 @@ impl<'a> Lowering<'a> {
         signature: &Signature,
         span: Span,
     ) -> FuncId {
-        let &Signature { result, ref params, is_variadic } = signature;
-        let params = params.iter().copied().map(Param::new).collect();
-        self.module.add_function(Function {
-            name,
-            params,
-            result,
-            is_variadic,
-            span,
-            ..Function::default()
-        })
+        self.module.add_function(Function { name, span, ..Function::declared("", signature) })
     }
 
     /// `None` if the IR's type is aligned enough. On x86-64, an array variable of 16 bytes or more

@@ -67,6 +67,24 @@ impl<'a> Builder<'a> {
         std::mem::take(&mut self.function.blocks[block].insts)
     }
 
+    /// Rewrites all blocks. `visit` writes before the instruction, with its span, and says whether
+    /// that stays.
+    pub fn rewrite_all(
+        module: &mut Module,
+        function: &mut Function,
+        mut visit: impl FnMut(&mut Builder<'_>, InstId) -> bool,
+    ) {
+        let mut out = Builder { module, function, block: BlockId::ENTRY, span: Span::default() };
+        for block in out.function.blocks.keys() {
+            for id in out.rewrite(block) {
+                out.span = out.function.insts[id].span;
+                if visit(&mut out, id) {
+                    out.keep(id);
+                }
+            }
+        }
+    }
+
     pub fn keep(&mut self, id: InstId) {
         self.function.blocks[self.block].insts.push(id);
     }

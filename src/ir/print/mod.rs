@@ -136,17 +136,11 @@ impl FunctionPrinter<'_> {
             InstKind::Binary { op, lhs, rhs } => {
                 write!(f, "{} {}, {}", op.keyword(), self.typed(lhs), self.value(rhs))
             }
-            InstKind::FNeg(value) => write!(f, "fneg {}", self.typed(value)),
             InstKind::Compare { predicate, lhs, rhs } => {
                 write!(f, "{} {}, {}", predicate.keyword(), self.typed(lhs), self.value(rhs))
             }
             InstKind::Cast { op, value } => {
                 write!(f, "{} {} to {ty}", op.keyword(), self.typed(value))
-            }
-            InstKind::Select { condition, if_true, if_false } => {
-                let operands =
-                    [condition, if_true, if_false].into_iter().map(|value| self.typed(value));
-                write!(f, "select {}", separated(operands, ", "))
             }
             InstKind::Call { callee: Callee::Direct(id), ref args }
                 if self.module.functions[id].is_alloca() =>
@@ -166,13 +160,14 @@ impl FunctionPrinter<'_> {
                     self.value(callee)
                 )
             }
-            InstKind::Freeze(value) => write!(f, "freeze {}", self.typed(value)),
-            InstKind::InsertElement { vector, element, index } => {
-                let operands = [vector, element, index].into_iter().map(|value| self.typed(value));
-                write!(f, "insertelement {}", separated(operands, ", "))
-            }
-            InstKind::ExtractElement { vector, index } => {
-                write!(f, "extractelement {}, {}", self.typed(vector), self.typed(index))
+            InstKind::FNeg(_)
+            | InstKind::Freeze(_)
+            | InstKind::Select { .. }
+            | InstKind::InsertElement { .. }
+            | InstKind::ExtractElement { .. } => {
+                let mut operands = Vec::new();
+                inst.kind.for_each_operand(|value| operands.push(self.typed(value)));
+                write!(f, "{} {}", inst.kind.opcode(), separated(operands.iter(), ", "))
             }
             InstKind::Broadcast(vector) => {
                 let (vector, len) =

@@ -1,6 +1,8 @@
 //! Which types each instruction takes and gives.
 
-use crate::ir::{Callee, CastOp, Function, Inst, InstKind, LANES, Module, Type, Types, Value};
+use crate::ir::{
+    Callee, CastOp, Function, Inst, InstKind, LANES, Module, Signature, Type, Types, Value,
+};
 
 pub(super) fn types_fit(module: &Module, function: &Function, inst: &Inst) -> bool {
     let types = &module.types;
@@ -74,22 +76,13 @@ pub(super) fn types_fit(module: &Module, function: &Function, inst: &Inst) -> bo
             inst.ty == Type::I32 && types.lane(type_of(vector)) == Some(Type::I32)
         }
         InstKind::Call { callee, ref args } => {
-            let fits = |result, params: &mut dyn ExactSizeIterator<Item = Type>, is_variadic| {
-                inst.ty == result
-                    && (args.len() == params.len() || is_variadic && args.len() > params.len())
-                    && params.zip(args).all(|(param, &arg)| param == type_of(arg))
-            };
+            let fits = |it: &Signature| it.takes(args.iter().map(|&arg| type_of(arg)), inst.ty);
             match callee {
-                Callee::Direct(id) => {
-                    let Function { result, params, is_variadic, .. } = &module.functions[id];
-                    fits(*result, &mut params.iter().map(|param| param.ty), *is_variadic)
-                }
+                Callee::Direct(id) => fits(&module.functions[id].signature()),
                 Callee::Indirect(pointer) => {
                     let signature =
                         types.pointee(type_of(pointer)).and_then(|ty| types.signature(ty));
-                    signature.map_or(type_of(pointer) == Type::PTR, |it| {
-                        fits(it.result, &mut it.params.iter().copied(), it.is_variadic)
-                    })
+                    signature.map_or(type_of(pointer) == Type::PTR, fits)
                 }
             }
         }

@@ -8,22 +8,13 @@ use crate::ir::{
 };
 use crate::ir_analysis::linear::Linear;
 use crate::opt::support::alias::variable_type;
-use crate::support::source::Span;
 
 /// All parts of a copy are in registers at once.
 const MAX_PARTS: usize = 16;
 const MAX_BYTES: u64 = 8 * MAX_PARTS as u64;
 
 pub(super) fn split(module: &mut Module, function: &mut Function) {
-    for block in function.blocks.keys() {
-        let mut out = Builder { module, function, block, span: Span::default() };
-        for id in out.rewrite(block) {
-            out.span = out.function.insts[id].span;
-            if out.split_copy(id).is_none() {
-                out.keep(id);
-            }
-        }
-    }
+    Builder::rewrite_all(module, function, |out, id| out.split_copy(id).is_none());
 }
 
 impl Builder<'_> {
