@@ -1,7 +1,7 @@
 //! Which instruction an operator or a conversion is, given the types of the source. Lowering emits
 //! it, and the checker applies it to constants, so both get the same bits.
 
-use super::operators::{BinaryOp, UnaryOp};
+use super::ast::{BinaryOp, UnaryOp};
 use super::types::Ty;
 use crate::ir::{self, CastOp, Predicate, Value};
 

@@ -2,7 +2,7 @@
 
 use logos::{Lexer, Logos};
 
-use crate::frontend::operators::{BinaryOp, UnaryOp};
+use crate::frontend::ast::{BinaryOp, UnaryOp};
 
 /// What kind of token it is. Its text is kept beside it, in a [`Lexeme`](super::Lexeme).
 #[derive(Logos, Clone, Copy, Debug, PartialEq)]

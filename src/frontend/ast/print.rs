@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::ast::*;
+use super::*;
 use crate::ir::Value;
 
 /// Deeper nodes are marked with their depth instead, or a long sum would print quadratic blanks.

@@ -1,6 +1,9 @@
 //! The syntax tree. Nodes live in arenas, so later steps can attach facts to them in side tables,
 //! and dropping a deep tree does not recurse.
 
+mod operators;
+mod print;
+
 use std::ops::Index;
 
 use cranelift_entity::packed_option::ReservedValue;
@@ -8,7 +11,7 @@ use cranelift_entity::{EntityList, ListPool};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-pub(super) use super::operators::{BinaryOp, UnaryOp};
+pub(super) use self::operators::{BinaryOp, UnaryOp};
 pub(super) use super::types::Ty;
 use crate::ir::Value;
 use crate::support::id::{EntityRef, PrimaryMap, define_id};

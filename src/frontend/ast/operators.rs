@@ -3,7 +3,7 @@
 macro_rules! operators {
     ($name:ident { $($variant:ident = $symbol:literal,)* }) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub(super) enum $name { $($variant,)* }
+        pub(in crate::frontend) enum $name { $($variant,)* }
 
         impl $name {
             pub fn symbol(self) -> &'static str {
