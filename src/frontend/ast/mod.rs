@@ -1,51 +1,41 @@
-//! The syntax tree. Nodes live in arenas, so later steps can attach facts to them in side tables,
-//! and dropping a deep tree does not recurse.
+//! The syntax tree.
+//!
+//! ```text
+//! int half = n / 2;     Stmt: Declare([half])
+//!                         Decl: name "half", base int, init
+//!                           Init: Value
+//!                             Expr: Binary { op: Div, lhs: Name("n"), rhs: Number 2 }
+//! ```
+//!
+//! Nodes do not point to each other. Those of one kind lie in an array (an arena), and a node names
+//! another by its index there (an id), as in `ast.exprs[id]`. So later steps can keep facts about
+//! nodes in arrays of their own, called side tables. `toyc -emit-ast` prints the tree.
 
+mod c;
+mod lists;
 mod operators;
 mod print;
 
-use std::ops::Index;
-
-use cranelift_entity::packed_option::ReservedValue;
-use cranelift_entity::{EntityList, ListPool};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+pub(super) use self::c::{Attribute, InC, Storage, TagKind, Text};
+pub(super) use self::lists::Ids;
+use self::lists::Lists;
 pub(super) use self::operators::{BinaryOp, UnaryOp};
 pub(super) use super::types::Ty;
 use crate::ir::Value;
-use crate::support::id::{EntityRef, PrimaryMap, define_id};
+use crate::support::id::{PrimaryMap, define_id};
 use crate::support::source::Span;
 
-define_id! {
-    /// An expression.
-    ExprId
-}
-define_id! {
-    /// A statement.
-    StmtId
-}
-define_id! {
-    /// An initialiser.
-    InitId
-}
-define_id! {
-    /// A [`Decl`].
-    DeclId
-}
-define_id! {
-    /// A [`Derivation`].
-    DerivationId
-}
-define_id! {
-    /// An [`Attribute`].
-    AttributeId
-}
+define_id! { ExprId }
+define_id! { StmtId }
+define_id! { DeclId }
+define_id! { DerivationId }
+define_id! { InitId }
+define_id! { AttributeId }
 
-/// A list of nodes, which is itself an id: `ast[list]` is the slice.
-pub(super) type Ids<T> = EntityList<T>;
-
-/// One file, with what it includes.
+/// One file, with what it includes. A `PrimaryMap` is an array whose index is an id.
 #[derive(Default)]
 pub(crate) struct Ast<'s> {
     pub(super) items: Vec<Item>,
@@ -54,95 +44,51 @@ pub(crate) struct Ast<'s> {
     pub(super) inits: PrimaryMap<InitId, Init<'s>>,
     pub(super) stmts: PrimaryMap<StmtId, Stmt<'s>>,
     pub(super) exprs: PrimaryMap<ExprId, Expr<'s>>,
+    /// A list of nodes has the type [`Ids`], and `ast[list]` gives them as a slice.
+    lists: Lists,
+
+    // The rest is for C.
     pub(super) strings: Vec<Text>,
     /// The members or enumerators of each tag that lists them.
     pub(super) listed: FxHashMap<DeclId, Ids<DeclId>>,
     /// How many bits each bit-field has.
     pub(super) widths: FxHashMap<DeclId, ExprId>,
     pub(super) attributes: PrimaryMap<AttributeId, Attribute>,
-    lists: Lists,
 }
 
-#[derive(Default)]
-pub(super) struct Lists {
-    decls: ListPool<DeclId>,
-    derivations: ListPool<DerivationId>,
-    inits: ListPool<InitId>,
-    stmts: ListPool<StmtId>,
-    exprs: ListPool<ExprId>,
-    attributes: ListPool<AttributeId>,
-}
-
-/// An id that can be in [`Ids`].
-pub(super) trait Listed: EntityRef + ReservedValue {
-    fn pool(lists: &Lists) -> &ListPool<Self>;
-    fn pool_mut(lists: &mut Lists) -> &mut ListPool<Self>;
-}
-
-macro_rules! listed {
-    ($($id:ident in $pool:ident),*) => {$(
-        impl Listed for $id {
-            fn pool(lists: &Lists) -> &ListPool<Self> {
-                &lists.$pool
-            }
-
-            fn pool_mut(lists: &mut Lists) -> &mut ListPool<Self> {
-                &mut lists.$pool
-            }
-        }
-
-        impl ReservedValue for $id {
-            fn reserved_value() -> Self {
-                $id::at(u32::MAX)
-            }
-
-            fn is_reserved_value(&self) -> bool {
-                *self == Self::reserved_value()
-            }
-        }
-    )*};
-}
-
-listed!(DeclId in decls, DerivationId in derivations, InitId in inits, StmtId in stmts, ExprId in exprs, AttributeId in attributes);
-
-impl<T: Listed> Index<Ids<T>> for Ast<'_> {
-    type Output = [T];
-
-    fn index(&self, list: Ids<T>) -> &[T] {
-        list.as_slice(T::pool(&self.lists))
-    }
-}
-
+/// A declaration or a function at the top level.
 pub(super) struct Item {
-    /// A declaration or an assertion.
     pub stmt: StmtId,
     /// It is from one of toyc's own headers.
     pub is_library: bool,
 }
 
+/// A name, and where in the source it stands.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Ident<'s> {
     pub text: &'s str,
     pub span: Span,
 }
 
-/// Whatever can have a name and a type: a variable, parameter, function, member, enumerator, tag or
-/// `typedef`. The type in a cast is one without a name.
+/// A name with a type: a variable, a parameter or a function. In C it may also be a member, an
+/// enumerator, a tag or a `typedef`, and the type in a cast is one without a name.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Decl<'s> {
     pub name: Ident<'s>,
     pub specifiers: Specifiers,
-    /// As they are read aloud: `*a[3]` is an array of pointers.
+    /// As they are read aloud: `a[2][3]` is an array of 2 arrays of 3, and `f(int n)` a function.
     pub derivations: Ids<DerivationId>,
     pub init: Option<InitId>,
     pub body: Option<StmtId>,
 }
 
-/// What the names in one declaration have in common.
+/// What the names in one declaration have in common, such as `const int`.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Specifiers {
     pub base: Base,
     pub is_const: bool,
+
+    // The rest is for C.
     pub is_volatile: bool,
     pub is_inline: bool,
     pub storage: Option<Storage>,
@@ -150,16 +96,7 @@ pub(super) struct Specifiers {
     pub attributes: Ids<AttributeId>,
 }
 
-/// What changes where an object lies.
-#[derive(Clone, Copy)]
-pub(super) enum Attribute {
-    Packed,
-    /// From `#pragma pack`: no member is aligned to more bytes than this.
-    Pack(u8),
-    Aligned(ExprId),
-    AlignAs(ExprId),
-}
-
+/// The type that a declaration starts from. SysY's are `Ty::INT`, `Ty::FLOAT` and `Ty::VOID`.
 #[derive(Clone, Copy)]
 pub(super) enum Base {
     Basic(Ty),
@@ -173,53 +110,24 @@ impl Default for Base {
     }
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum TagKind {
-    Struct,
-    Union,
-    Enum,
-}
-
-impl TagKind {
-    pub fn keyword(self) -> &'static str {
-        ["struct", "union", "enum"][self as usize]
-    }
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Storage {
-    Typedef,
-    Static,
-    Extern,
-    /// Also `register`.
-    Auto,
-}
-
 /// Makes one type of another.
 #[derive(Clone, Copy)]
+#[rustfmt::skip]
 pub(super) enum Derivation {
-    Pointer {
-        is_const: bool,
-        is_volatile: bool,
-    },
     Array(Option<ExprId>),
     /// `is_empty` is for `()`, as opposed to `(void)`.
-    Function {
-        params: Ids<DeclId>,
-        is_variadic: bool,
-        is_empty: bool,
-    },
+    Function { params: Ids<DeclId>, is_variadic: bool, is_empty: bool },
+    Pointer { is_const: bool, is_volatile: bool },
 }
 
+/// What follows the `=` of a declaration.
+#[rustfmt::skip]
 pub(super) enum Init<'s> {
     Value(ExprId),
-    List {
-        items: Ids<InitId>,
-        span: Span,
-    },
-    /// `.name`, and what follows it. The box halves the size of every initialiser.
+    List { items: Ids<InitId>, span: Span },
+    /// C's `.name`, and what follows it. The box halves the size of every initialiser.
     Member(Box<Ident<'s>>, InitId),
-    /// `[index]`, and what follows it.
+    /// C's `[index]`, and what follows it.
     Element(ExprId, InitId),
 }
 
@@ -229,48 +137,28 @@ pub(super) struct Stmt<'s> {
 }
 
 #[derive(Clone, Copy)]
+#[rustfmt::skip]
 pub(super) enum StmtKind<'s> {
     Empty,
     Declare(Ids<DeclId>),
-    Assert {
-        condition: ExprId,
-        message: ExprId,
-    },
     Block(Ids<StmtId>),
     Expr(ExprId),
-
-    If {
-        condition: ExprId,
-        then: StmtId,
-        otherwise: Option<StmtId>,
-    },
-    While {
-        condition: ExprId,
-        body: StmtId,
-    },
-    DoWhile {
-        body: StmtId,
-        condition: ExprId,
-    },
-    For {
-        init: StmtId,
-        condition: Option<ExprId>,
-        step: Option<ExprId>,
-        body: StmtId,
-    },
-    Switch {
-        value: ExprId,
-        body: StmtId,
-    },
+    If { condition: ExprId, then: StmtId, otherwise: Option<StmtId> },
+    While { condition: ExprId, body: StmtId },
     Break,
     Continue,
-    Goto(&'s str),
     Return(Option<ExprId>),
 
-    // A label stands in its block like a statement, so that a row of them does not nest.
+    // The rest is C.
+    DoWhile { body: StmtId, condition: ExprId },
+    For { init: StmtId, condition: Option<ExprId>, step: Option<ExprId>, body: StmtId },
+    Switch { value: ExprId, body: StmtId },
+    Goto(&'s str),
+    /// A label stands in its block like a statement, so that a row of them does not nest.
     Label(&'s str),
     /// `None` for `default`.
     Case(Option<ExprId>),
+    Assert { condition: ExprId, message: ExprId },
 }
 
 pub(super) struct Expr<'s> {
@@ -279,94 +167,38 @@ pub(super) struct Expr<'s> {
 }
 
 #[derive(Clone, Copy)]
+#[rustfmt::skip]
 pub(super) enum ExprKind<'s> {
-    /// `in_c` says how the literal would differ with `--dialect c`.
-    Number {
-        value: Value,
-        ty: Ty,
-        in_c: InC,
-    },
+    /// `value` is already a constant of the IR. `in_c` is only for a warning.
+    Number { value: Value, ty: Ty, in_c: InC },
+    Name(&'s str),
+    Paren(ExprId),
+    Index { base: ExprId, index: ExprId },
+    Call { callee: ExprId, args: Ids<ExprId> },
+    Unary { op: UnaryOp, operand: ExprId },
+    Binary { op: BinaryOp, lhs: ExprId, rhs: ExprId },
+    /// `=` has no `op`, and C's `+=` has `Add`.
+    Assign { op: Option<BinaryOp>, target: ExprId, value: ExprId },
     /// An index into [`Ast::strings`].
     String(usize),
-    Paren(ExprId),
-    Name(&'s str),
-    Index {
-        base: ExprId,
-        index: ExprId,
-    },
-    /// `p->name` is read as `(*p).name`.
-    Member {
-        base: ExprId,
-        name: &'s str,
-    },
-    Call {
-        callee: ExprId,
-        args: Ids<ExprId>,
-    },
-    Unary {
-        op: UnaryOp,
-        operand: ExprId,
-    },
+
+    // The rest is C.
+    /// `++` or `--`.
+    Step { op: BinaryOp, is_prefix: bool, target: ExprId },
+    Conditional { condition: ExprId, if_true: ExprId, if_false: ExprId },
+    Cast { to: DeclId, operand: ExprId },
     Deref(ExprId),
     AddressOf(ExprId),
-    Binary {
-        op: BinaryOp,
-        lhs: ExprId,
-        rhs: ExprId,
-    },
-    /// `=`, or a compound assignment such as `+=`.
-    Assign {
-        op: Option<BinaryOp>,
-        target: ExprId,
-        value: ExprId,
-    },
-    /// `++` or `--`.
-    Step {
-        op: BinaryOp,
-        is_prefix: bool,
-        target: ExprId,
-    },
-    Conditional {
-        condition: ExprId,
-        if_true: ExprId,
-        if_false: ExprId,
-    },
-    Cast {
-        to: DeclId,
-        operand: ExprId,
-    },
+    /// `p->name` is read as `(*p).name`.
+    Member { base: ExprId, name: &'s str },
     SizeOf(ExprId),
     SizeOfType(DeclId),
     AlignOf(DeclId),
     /// `(type){...}`: a variable without a name.
     Compound(DeclId),
     /// `_Generic`. Each choice is a type with a value as its initialiser; `void` is the default.
-    Generic {
-        operand: ExprId,
-        choices: Ids<DeclId>,
-    },
-    /// `va_arg(list, ty)`.
-    VaArg {
-        list: ExprId,
-        ty: DeclId,
-    },
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum InC {
-    Same,
-    /// It has the same value, but C computes with it in more bits.
-    Wider,
-    Different,
-}
-
-/// A string literal.
-pub(super) struct Text {
-    pub element: Ty,
-    /// Without the zero at the end.
-    pub units: Vec<u32>,
-    /// With its quotes.
-    pub written: String,
+    Generic { operand: ExprId, choices: Ids<DeclId> },
+    VaArg { list: ExprId, ty: DeclId },
 }
 
 /// One step of a chain such as `a + b - c`: the node `id` is "everything so far `op` `rhs`".
@@ -407,16 +239,6 @@ impl<'s> Ast<'s> {
             rest = *otherwise;
         }
         (arms, rest)
-    }
-
-    pub(super) fn append<T: Listed>(&mut self, mut list: Ids<T>, item: T) -> Ids<T> {
-        list.push(item, T::pool_mut(&mut self.lists));
-        list
-    }
-
-    /// This uses up `list`, as [`Ast::append`] does, but not `more`.
-    pub(super) fn concat<T: Listed>(&mut self, list: Ids<T>, more: Ids<T>) -> Ids<T> {
-        (0..self[more].len()).fold(list, |list, at| self.append(list, self[more][at]))
     }
 
     pub(super) fn stmt(&mut self, kind: StmtKind<'s>, span: Span) -> StmtId {
