@@ -5,6 +5,7 @@ mod assembler;
 mod c;
 mod courses;
 mod csmith;
+mod extending;
 mod foreign_ir;
 mod grading;
 mod graphviz;
@@ -47,6 +48,7 @@ fn main() {
 
     let mut trials =
         vec![Trial::test("lab listings", move || Ok(check_lab_listings(&lab_example)?))];
+    trials.push(Trial::test("extending the language", || Ok(extending::check_chapter()?)));
     let own = Path::new(env!("CARGO_MANIFEST_DIR")).join("testcases");
     // `make test` runs the project's own cases on the engines.
     for (root, ways) in [(&suites, &grading::WAYS[..]), (&own, &[grading::WITH_CLANG])] {
