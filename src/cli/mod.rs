@@ -10,6 +10,7 @@ mod explain;
 mod files;
 mod generate;
 mod grade;
+mod real_files;
 mod report;
 mod run;
 mod shrink;

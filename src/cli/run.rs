@@ -1,14 +1,19 @@
 //! `toyc run FILE`
 
+use std::ffi::OsString;
 use std::io::{self, BufWriter, IsTerminal, Read, Write};
 use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 use clap::{Args, ValueEnum};
 
 use super::args::code::{CodeArgs, Format};
 use super::args::limits::{LimitArgs, cache_size};
+use super::real_files::RealFiles;
 use super::streams::Watched;
 use super::{BAD_INPUT, Failure, Message, checked, files, print_to_stderr, print_warnings};
+use crate::exec::host::Host;
 use crate::run::{Engine, Runnable, is_assembly};
 use crate::support::transcript;
 use crate::views::compare::write_backs::{Replay, WriteBacks};
@@ -22,6 +27,7 @@ const PIPE_CLOSED: u8 = 141;
 const EXAMPLES: &str = "\
 Examples:
   toyc run -O1 --max-vgprs 8 --stats prog.c < prog.in    Count what the simulator executes
+  toyc run prog.c -- in.txt 3                            Pass arguments to main
   toyc run --engine ir prog.c                            Look for undefined behaviour
   toyc run --engine ir student.ll                        Run IR without LLVM";
 
@@ -31,6 +37,12 @@ pub struct RunArgs {
     /// Source, IR (.ll), MIR (.mir) or assembly (.s). Several are linked
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
+    /// The arguments of `main`
+    #[arg(last = true)]
+    arguments: Vec<OsString>,
+    /// Let the program use the files in and below FOLDER, besides those of the current folder
+    #[arg(long, value_name = "FOLDER")]
+    allow_folder: Vec<PathBuf>,
     /// What runs the program
     #[arg(long, default_value = "gfx")]
     engine: EngineName,
@@ -98,9 +110,10 @@ pub fn run(args: &RunArgs) -> Result<u8, Failure> {
     let inner: Box<dyn Write> =
         if stdout.is_terminal() { Box::new(stdout) } else { Box::new(BufWriter::new(stdout)) };
     let mut output = Tail { inner: Watched::output(inner), last: None };
-    let mut limits = Limits { skips_checks: args.no_checks, ..args.limits.limits() };
-    limits.host.start_time = Some(limits.clock.now());
-    limits.host.show_error = Some(|bytes| io::stderr().write_all(bytes));
+    let (limits, real_files) =
+        (args.limits.limits(), Arc::new(RealFiles::new(&args.allow_folder)?));
+    let host = host(args, &limits, real_files.clone());
+    let limits = Limits { skips_checks: args.no_checks, host, ..limits };
     let mut input = Copying {
         inner: Watched::input(io::stdin().lock()),
         copy: args.scratch_cache.map(|_| Vec::new()),
@@ -109,6 +122,11 @@ pub fn run(args: &RunArgs) -> Result<u8, Failure> {
     input.inner.check()?;
     output.inner.finish()?;
 
+    if args.scratch_cache.is_some() && real_files.was_used.load(Ordering::Relaxed) {
+        return Err(Failure::new(
+            "`--scratch-cache` repeats the run, so the program must not use files",
+        ));
+    }
     let replay = args.scratch_cache.zip(input.copy.as_deref());
     let write_backs = replay.map(|(cache_bytes, input)| {
         let replay = Replay { run: &run, input, limits: &limits, cache_bytes };
@@ -130,6 +148,20 @@ pub fn run(args: &RunArgs) -> Result<u8, Failure> {
         return Ok(status);
     }
     files::write_output(None, &transcript::ending(output.last, status)).map(|()| 0)
+}
+
+/// Only under this command does a program see the real world.
+fn host(args: &RunArgs, limits: &Limits, files: Arc<RealFiles>) -> Host {
+    let arguments =
+        [args.files[0].clone().into()].into_iter().chain(args.arguments.iter().cloned());
+    let variable = |(name, value)| OsString::from_iter([name, "=".into(), value]);
+    Host {
+        start_time: Some(limits.clock.now()),
+        show_error: Some(|bytes| io::stderr().write_all(bytes)),
+        arguments: arguments.map(OsString::into_encoded_bytes).collect(),
+        environment: std::env::vars_os().map(variable).map(OsString::into_encoded_bytes).collect(),
+        files: Some(files),
+    }
 }
 
 #[derive(serde::Serialize)]

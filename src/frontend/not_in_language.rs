@@ -11,6 +11,7 @@ const HEADERS: &[(&str, &str)] = &[
     ("stdint.h", "int8_t int16_t int32_t int64_t uint8_t uint16_t uint32_t uint64_t uintptr_t"),
     ("stdio.h", "FILE EOF stdin stdout stderr"),
     ("limits.h", "INT_MAX INT_MIN UINT_MAX LONG_MAX LONG_MIN LLONG_MAX LLONG_MIN CHAR_BIT"),
+    ("errno.h", "errno EDOM ERANGE ENOENT"),
     ("assert.h", "assert"),
     ("stdarg.h", "va_list va_start va_arg va_copy va_end"),
 ];
@@ -30,7 +31,6 @@ pub(super) fn needs_header(name: &str, error: Diagnostic) -> Diagnostic {
 /// For a name that nothing declares, but that C has.
 pub(super) fn missing_feature(name: &str, span: Span) -> Option<Diagnostic> {
     let instead = match name {
-        "fopen" | "fclose" | "freopen" => "read standard input, and write standard output",
         "setjmp" | "longjmp" => "return a status from each function",
         "typeof" | "__typeof__" => "write the type out, or give it a name with `typedef`",
         "asm" | "__asm__" => "write it in C",

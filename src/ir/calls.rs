@@ -34,23 +34,6 @@ impl Module {
         Function::declared(known.name, &signature)
     }
 
-    /// Adds a function that only calls `callee`, with its own parameters and then `more`.
-    pub fn add_forwarder(
-        &mut self,
-        name: &str,
-        signature: &Signature,
-        callee: FuncId,
-        more: &[Value],
-    ) -> FuncId {
-        let mut function = Function { is_internal: true, ..Function::declared(name, signature) };
-        let block = function.new_block(InstKind::Unreachable, Span::default());
-        let args = (0..signature.params.len() as u32).map(Value::Param).chain(more.iter().copied());
-        Builder::before_exit(self, &mut function, block)
-            .return_call(Callee::Direct(callee), args.collect());
-        function.name_new_values();
-        self.add_function(function)
-    }
-
     /// Turns each call through a pointer into a call of a *dispatcher*, which takes the pointer as
     /// one more argument. `write` gives the body of one, from that pointer and the other arguments.
     pub fn dispatch_calls(&mut self, name: &str, write: impl Fn(Builder<'_>, Value, Vec<Value>)) {

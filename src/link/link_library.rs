@@ -7,30 +7,30 @@
 //! Input, output and mathematics are the engines' own. The rest is written in C, in
 //! `runtime/libc`, and toyc compiles it like any other file. A SysY program needs none of this.
 
-use std::sync::LazyLock;
-
 use super::linker;
 use super::printed_pointers;
 use crate::dialect::Dialect;
 use crate::frontend;
-use crate::ir::{self, Global, Linkage, MemoryOp, Module, Piece, Signature, Type, Value};
+use crate::ir::{self, Linkage, MemoryOp, Module, Type, Value};
 use crate::ir_analysis::linear::Linear;
 use crate::opt::mem2reg;
-use crate::runtime::{self, Provider, library_function};
+use crate::runtime::{self, Provider, libc, library_function};
 use crate::support::source::{Source, Span};
 
-static FOR_GPU: LazyLock<Module> = LazyLock::new(|| compile(|_| true));
-static FOR_INTERPRETER: LazyLock<Module> =
-    LazyLock::new(|| compile(|provider| provider == Provider::C));
-
-fn compile(is_wanted: fn(Provider) -> bool) -> Module {
-    let source = Source::new("libc.c", runtime::LIBC);
+fn compile(text: &str) -> Module {
+    let source = Source::new("libc.c", text);
     let arena = bumpalo::Bump::new();
     let checked = frontend::analyze(&source, source.first(), &arena, Dialect::C, false)
         .expect("the library is valid C");
     let mut module = frontend::lower(&checked, &source);
     mem2reg::run(&mut module, &mut Default::default());
     module.map_spans(|_| Span::default());
+    module
+}
+
+/// The files of the library that define `names`.
+fn library(names: &[&str], is_wanted: fn(Provider) -> bool) -> Module {
+    let mut module = compile(&libc::source_of(names));
     for function in module.functions.values_mut() {
         let known = library_function(function.name.trim_end_matches(".1"));
         if let Some(known) = known.filter(|known| !is_wanted(known.provider)) {
@@ -54,17 +54,25 @@ pub(crate) fn run(module: &mut Module) {
                 && format.is_some_and(|&format| constant_text(module, caller, format).is_none())
         });
     }
-    link(module, &FOR_GPU, |name| match MemoryOp::of(name) {
-        Some(MemoryOp::Move) => Some("__toyc_move"),
-        Some(MemoryOp::Set) => Some("__toyc_set"),
-        None if name == printed_pointers::HELPER => Some(name),
-        None => written_in_c(name, |provider| provider != Provider::Engine),
-    })
+    link(
+        module,
+        |_| true,
+        |name| match MemoryOp::of(name) {
+            Some(MemoryOp::Move) => Some("__toyc_move"),
+            Some(MemoryOp::Set) => Some("__toyc_set"),
+            None if name == printed_pointers::HELPER => Some(name),
+            None => written_in_c(name, |provider| provider != Provider::Engine),
+        },
+    )
 }
 
 /// The interpreter has a heap of its own, and copies memory itself, so that it can check both.
 pub(crate) fn for_interpreter(module: &mut Module) {
-    link(module, &FOR_INTERPRETER, |name| written_in_c(name, |provider| provider == Provider::C))
+    link(
+        module,
+        |provider| provider == Provider::C,
+        |name| written_in_c(name, |provider| provider == Provider::C),
+    )
 }
 
 fn written_in_c(name: &str, is_wanted: fn(Provider) -> bool) -> Option<&str> {
@@ -74,22 +82,37 @@ fn written_in_c(name: &str, is_wanted: fn(Provider) -> bool) -> Option<&str> {
     }
 }
 
-fn link(module: &mut Module, library: &LazyLock<Module>, provider: fn(&str) -> Option<&str>) {
+/// `provider` names the library's definition for what the program imports, if it is to have one.
+fn link(module: &mut Module, is_wanted: fn(Provider) -> bool, provider: fn(&str) -> Option<&str>) {
     super::variable_arrays::release_at_returns(module);
-    let globals =
-        module.globals.values().filter(|it| it.linkage == Linkage::Imported).map(|it| &it.name);
-    let functions = module.functions.values().filter(|it| it.is_declaration()).map(|it| &it.name);
-    if globals.chain(functions).any(|name| provider(name).is_some()) {
-        *module = linker::link_library(module, library, provider);
+    let has_handlers = imports(module).any(|name| name == "atexit");
+    let mut is_mistyped = give_main_a_result(module);
+    add_start(module, has_handlers);
+    let provider = as_provider(|name| match name {
+        "exit" if has_handlers => Some("__toyc_exit_after_handlers"),
+        _ => provider(name),
+    });
+    let needed = Vec::from_iter(imports(module).filter_map(provider));
+    if !needed.is_empty() {
+        *module = linker::link_library(module, &library(&needed, is_wanted), provider);
     }
     super::variadic::expand(module);
-    let symbols = module.functions.len();
-    let is_mistyped = correct_declarations(module) | give_main_a_result(module);
-    wrap_main(module);
-    if is_mistyped || module.functions.len() > symbols || module.functions.values().any(prints) {
+    is_mistyped |= correct_declarations(module);
+    if is_mistyped || module.functions.values().any(prints) {
         module.make_names_distinct();
         module.fit_calls_with(formatted_integers);
     }
+}
+
+/// Tells Rust that the result lives as long as the argument, which it does not infer for a closure.
+fn as_provider<F: Fn(&str) -> Option<&str>>(provider: F) -> F {
+    provider
+}
+
+fn imports(module: &Module) -> impl Iterator<Item = &str> {
+    let globals = module.globals.values().filter(|it| it.linkage == Linkage::Imported);
+    let functions = module.functions.values().filter(|it| it.is_declaration());
+    globals.map(|it| &*it.name).chain(functions.map(|it| &*it.name))
 }
 
 fn prints(function: &ir::Function) -> bool {
@@ -160,23 +183,16 @@ fn give_main_a_result(module: &mut Module) -> bool {
     true
 }
 
-/// `main(argc, argv)` gets an empty name as its only argument, and an empty environment.
-fn wrap_main(module: &mut Module) {
-    let Some(main) = module.main().filter(|&main| !module.functions[main].params.is_empty()) else {
-        return;
-    };
-    let ty = module.types.array_of(2, Type::I64);
-    let global = Global::new(&mut module.types, "main.argv".into(), ty, Span::default());
-    let argv = Value::Global(module.globals.push(Global { linkage: Linkage::Internal, ..global }));
-    // The null pointer that ends the list is also the name.
-    module
-        .globals
-        .values_mut()
-        .last()
-        .into_iter()
-        .for_each(|it| it.initial.push(Piece { offset: 0, value: argv, addend: 8 }));
-    module.functions[main].name = "main.own".into();
-    let signature = Signature { result: Type::I32, params: Vec::new(), is_variadic: false };
-    let start = module.add_forwarder("main", &signature, main, &[Value::Int(1), argv]);
-    module.functions[start].is_internal = false;
+/// Puts the `main` of `start.c` in front of one that has parameters, or that must end in `exit`.
+fn add_start(module: &mut Module, has_handlers: bool) {
+    let needs_start =
+        |&main: &ir::FuncId| has_handlers || !module.functions[main].params.is_empty();
+    let Some(main) = module.main().filter(needs_start) else { return };
+    let end = if has_handlers { "exit" } else { "return" };
+    let mut start = compile(&format!("#define END {end}\n{}", libc::START));
+    // With a dot, the name can be no other function's.
+    let own = start.functions.values_mut().filter(|it| it.name == "own_main");
+    own.chain([&mut module.functions[main]]).for_each(|it| it.name = "main.own".into());
+    module.functions[main].is_internal = false;
+    *module = linker::link(&[std::mem::take(module), start]).expect("the two share no other name");
 }

@@ -114,6 +114,8 @@ const ENDS: Effects = PRINTS.union(Effects::NEVER_RETURNS);
 const CALLS_BACK: Effects = Effects::CALLS_BACK.union(KEEPS);
 const REACHES_FURTHER: Effects = Effects::REACHES_FURTHER;
 const UNKNOWN: Effects = Effects::UNKNOWN;
+/// Converts the arguments that a `va_list` leads to.
+const CONVERTS_LIST: Effects = IO.union(CONVERTS).union(REACHES_FURTHER);
 
 /// Names, and the parameters, result and effects that they share.
 type Row = (&'static str, &'static [CType], Option<CType>, Effects);
@@ -138,10 +140,25 @@ const OF_ENGINES: &[Row] = &[
     ("putchar", &[Int], Some(Int), IO),
     ("puts", &[Pointer], Some(Int), PRINTS),
     ("exit", &[Int], None, ENDS.union(Effects::CALLS_HANDLERS)),
+    ("_Exit", &[Int], None, ENDS),
     ("abort neg_idx_except", &[], None, ENDS),
     ("time", &[Pointer], Some(Long), SCANS),
     ("clock", &[], Some(Long), IO),
-    ("feof fflush", &[Pointer], Some(Int), IO),
+    ("fgetc feof ferror fflush fclose", &[Pointer], Some(Int), IO),
+    ("clearerr", &[Pointer], None, IO),
+    ("fputs rename", &[Pointer; 2], Some(Int), PRINTS),
+    ("remove", &[Pointer], Some(Int), PRINTS),
+    ("fwrite", &[Pointer, Long, Long, Pointer], Some(Long), PRINTS.union(KEEPS)),
+    ("fread", &[Pointer, Long, Long, Pointer], Some(Long), SCANS),
+    ("fopen", &[Pointer; 2], Some(Pointer), PRINTS),
+    ("freopen", &[Pointer; 3], Some(Pointer), PRINTS),
+    ("tmpfile", &[], Some(Pointer), IO),
+    ("fseek", &[Pointer, Long, Int], Some(Int), IO),
+    ("ftell", &[Pointer], Some(Long), IO),
+    ("vprintf vscanf __isoc99_vscanf __isoc23_vscanf", &[Pointer; 2], Some(Int), CONVERTS_LIST),
+    ("vfprintf vfscanf __isoc99_vfscanf __isoc23_vfscanf", &[Pointer; 3], Some(Int), CONVERTS_LIST),
+    ("vsprintf vsscanf __isoc99_vsscanf __isoc23_vsscanf", &[Pointer; 3], Some(Int), CONVERTS_LIST),
+    ("vsnprintf", &[Pointer, Long, Pointer, Pointer], Some(Int), CONVERTS_LIST),
     ("fputc ungetc", &[Int, Pointer], Some(Int), IO),
     ("sqrt cbrt exp exp2 expm1 log log2 log10 log1p", &[Double], Some(Double), MAY_FAIL),
     ("sqrtf cbrtf expf exp2f expm1f logf log2f log10f log1pf", &[Float], Some(Float), MAY_FAIL),
@@ -176,13 +193,23 @@ const CHECKED: &[Row] = &[
 ];
 
 const IN_C: &[Row] = &[
-    ("getc fgetc ferror", &[Pointer], Some(Int), IO),
+    ("getc", &[Pointer], Some(Int), IO),
     ("putc", &[Int, Pointer], Some(Int), IO),
-    ("fputs", &[Pointer; 2], Some(Int), PRINTS),
     ("gets", &[Pointer], Some(Pointer), SCANS),
     ("fgets", &[Pointer, Int, Pointer], Some(Pointer), SCANS),
-    ("fwrite", &[Pointer, Long, Long, Pointer], Some(Long), PRINTS),
-    ("fread", &[Pointer, Long, Long, Pointer], Some(Long), SCANS),
+    ("rewind", &[Pointer], None, IO),
+    ("fgetpos fsetpos", &[Pointer; 2], Some(Int), SCANS),
+    ("__errno_location", &[], Some(Pointer), Effects::SHOWS_ERRNO),
+    ("perror", &[Pointer], None, PRINTS.union(Effects::SHOWS_ERRNO)),
+    ("strerror", &[Int], Some(Pointer), IO.union(REACHES_FURTHER)),
+    ("getenv tmpnam", &[Pointer], Some(Pointer), SCANS.union(REACHES_FURTHER)),
+    ("system", &[Pointer], Some(Int), PRINTS),
+    ("atexit at_quick_exit", &[Pointer], Some(Int), IO.union(KEEPS).union(Effects::KEEPS_HANDLER)),
+    ("quick_exit", &[Int], None, ENDS.union(Effects::CALLS_HANDLERS)),
+    ("mblen", &[Pointer, Long], Some(Int), READS.union(MAY_FAIL)),
+    ("mbtowc", &[Pointer, Pointer, Long], Some(Int), COPIES.union(MAY_FAIL)),
+    ("wctomb", &[Pointer, Int], Some(Int), FILLS.union(MAY_FAIL)),
+    ("mbstowcs wcstombs", &[Pointer, Pointer, Long], Some(Long), COPIES.union(MAY_FAIL)),
     // What the buffer holds from then on is indeterminate, so no later call counts as writing it.
     ("setbuf", &[Pointer; 2], None, SCANS.union(KEEPS)),
     ("setvbuf", &[Pointer, Pointer, Int, Long], Some(Int), SCANS.union(KEEPS)),

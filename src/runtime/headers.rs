@@ -7,6 +7,7 @@ pub(crate) const HEADERS: &[(&str, &str)] = &[
     ("<sylib.h>", ""),
     ("<assert.h>", include_str!("include/assert.h")),
     ("<ctype.h>", include_str!("include/ctype.h")),
+    ("<errno.h>", include_str!("include/errno.h")),
     ("<float.h>", include_str!("include/float.h")),
     ("<inttypes.h>", include_str!("include/inttypes.h")),
     ("<limits.h>", include_str!("include/limits.h")),

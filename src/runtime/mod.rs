@@ -6,6 +6,7 @@
 pub(crate) mod format;
 mod functions;
 mod headers;
+pub(crate) mod libc;
 
 pub(crate) use self::functions::{
     CType, Effects, LibraryFunction, Provider, STREAMS, library_function,
@@ -126,17 +127,6 @@ impl Builtin {
         matches!(self, Builtin::StartTime | Builtin::StopTime)
     }
 }
-
-/// The part of the C library that is written in C.
-pub(crate) const LIBC: &str = concat!(
-    include_str!("libc/ctype.c"),
-    include_str!("libc/heap.c"),
-    include_str!("libc/printed_pointers.c"),
-    include_str!("libc/stdio.c"),
-    include_str!("libc/stack.c"),
-    include_str!("libc/stdlib.c"),
-    include_str!("libc/string.c"),
-);
 
 /// The dialect whose library a program needs, if it imports the functions `names` and was said to
 /// be in the dialect `given`. IR from a student's compiler shows its course in this way.

@@ -22,7 +22,7 @@ fn both_levels_run_on_the_same_input() {
         );
         [0, 1].map(|side| report["levels"][side]["result"]["output"].clone())
     };
-    assert_eq!(outputs("a.c"), ["1"; 2]);
+    assert_eq!(outputs("a.c"), ["42"; 2]);
     folder.write("a.in", "6");
     assert_eq!(outputs("a.c"), ["7"; 2]);
     assert_eq!(outputs("a.c --input -"), ["42"; 2]);

@@ -96,7 +96,12 @@ impl Selector<'_> {
             let store = Inst::new(Opcode::SCRATCH_STORE_DWORD_SADDR, &operands, self.out.span);
             self.out.push(store.accessing(Place::OutgoingArgument(offset)));
         }
-        for (number, &word) in (0..).zip(in_registers) {
+        let mut words = in_registers.to_vec();
+        // The arguments of `fwrite` may fill every VGPR, so the last two wait in SGPRs.
+        for word in words.iter_mut().skip(self.max_vgprs - 2) {
+            *word = self.out.scalar(*word);
+        }
+        for (number, word) in (0..).zip(words) {
             self.out.move_into(Reg::Vgpr(number), word);
         }
         in_registers.len()

@@ -1,6 +1,7 @@
 //! Rewrites a command line in the style of clang and llc into one that clap can read.
 
 use std::ffi::OsString;
+use std::path::Path;
 
 use clap::{Arg, Command};
 
@@ -38,17 +39,31 @@ pub fn normalize(
     let applies = |option: &Arg| command.get_arguments().any(|own| own.get_id() == option.get_id());
     let defaults =
         split(&commands, defaults).into_iter().filter(|item| item.option.is_none_or(applies));
+    // With no file before it, `--` only says that the files follow, whatever their names are.
+    if let Some(Item { words, .. }) = items.pop_if(|last| last.words[0] == "--") {
+        let as_file = |word: &OsString| match word.as_encoded_bytes() {
+            [b'-', _, ..] => Path::new(".").join(word).into(),
+            _ => word.clone(),
+        };
+        let has_file = items.iter().any(|item| is_positional(item) || item.words[0] == "-");
+        let words = match command.get_name() == "run" && !has_file {
+            true => words[1..].iter().map(as_file).collect(),
+            false => words,
+        };
+        items.push(Item { words, option: None });
+    }
     front.into_iter().chain(defaults).chain(items).flat_map(|item| item.words).collect()
 }
 
 fn split<'c>(commands: &[&'c Command], arguments: Vec<OsString>) -> Vec<Item<'c>> {
-    let mut arguments = arguments.into_iter().filter(|argument| !argument.is_empty());
-    let mut items = Vec::new();
-    while let Some(argument) = arguments.next() {
+    let (mut arguments, mut items) = (arguments.into_iter(), Vec::new());
+    let is_given = |argument: &OsString| !argument.is_empty();
+    while let Some(argument) = arguments.find(is_given) {
         let text = argument.to_string_lossy().into_owned();
         let mut item = Item { words: vec![argument], option: None };
         let mut value_follows = false;
         if text == "--" {
+            // What follows may be the arguments of a program, for which an empty one counts.
             item.words.extend(&mut arguments);
         } else if text == "-help" || text == "-version" {
             // clap adds these two only when it parses.
@@ -75,7 +90,7 @@ fn split<'c>(commands: &[&'c Command], arguments: Vec<OsString>) -> Vec<Item<'c>
             }
         }
         if value_follows && item.option.is_some_and(|option| option.get_action().takes_values()) {
-            item.words.extend(arguments.next());
+            item.words.extend(arguments.find(is_given));
         }
         items.push(item);
     }

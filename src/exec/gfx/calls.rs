@@ -10,7 +10,7 @@ use super::program::{Import, LIBRARY_BASE};
 use super::registers::{GARBAGE, Reg, Registers, SCC, V0, VCC};
 use super::scratch::Scratch;
 use crate::exec::fault::Cause;
-use crate::exec::library::{Caller, Native, Outcome};
+use crate::exec::library::{Caller, Library, Native, Outcome};
 use crate::runtime::CType;
 
 const RETURN_ADDRESS: Reg = 30;
@@ -86,16 +86,29 @@ impl Machine<'_> {
     }
 
     fn call_native(&mut self, native: Native) -> Result<Outcome, Cause> {
-        let (regs, end) =
-            (&self.regs, V0 + native.function.params.iter().map(|ty| ty.words()).sum::<Reg>());
+        let words = native.function.params.iter().map(|ty| ty.words()).sum();
+        self.with_library(words, |library, caller| library.call(native, caller))
+    }
+
+    pub fn start_library(&mut self) -> Result<(), Cause> {
+        self.with_library(0, |library, caller| library.start(caller))
+    }
+
+    /// The arguments that are in registers have so many `words`.
+    fn with_library<T>(
+        &mut self,
+        words: Reg,
+        act: impl FnOnce(&mut Library<'_>, &mut Arguments<'_>) -> T,
+    ) -> T {
         let mut caller = Arguments {
             memory: &mut self.memory,
             scratch: &mut self.scratch,
-            regs,
-            fixed: V0..end,
+            regs: &self.regs,
+            fixed: V0..V0 + words,
             further: 0,
+            null: self.program.near_null.start,
         };
-        self.library.call(native, &mut caller)
+        act(&mut self.library, &mut caller)
     }
 
     /// Overwrites all that a callee may, in every lane, so that code which relies on it fails here too.
@@ -126,6 +139,8 @@ struct Arguments<'a> {
     fixed: Range<Reg>,
     /// How many bytes have been read of those in memory.
     further: u64,
+    /// The address that the program's own pointers count from.
+    null: u64,
 }
 
 impl Arguments<'_> {
@@ -159,6 +174,10 @@ impl Caller for Arguments<'_> {
         }
         let words = self.fixed.by_ref().take(ty.words() as usize).zip([0, 32]);
         Ok(words.map(|(reg, shift)| u64::from(self.regs.get(0, reg)) << shift).sum())
+    }
+
+    fn pointer_base(&self) -> u64 {
+        self.null
     }
 
     fn load(&mut self, start: u64, offset: u64, size: u8) -> Result<u64, Cause> {

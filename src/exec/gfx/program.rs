@@ -31,6 +31,8 @@ pub(super) struct Program {
     pub vgpr_count: u32,
     /// The offsets in its section at which the stack of local arrays starts and ends.
     pub array_stack: Option<Range<u64>>,
+    /// The names and addresses of the variables that the program shares with the library.
+    pub shared_variables: Vec<(&'static str, u64)>,
     /// The addresses that a null pointer leads to.
     pub near_null: Range<u64>,
     pub assembly: Source,

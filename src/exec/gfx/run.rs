@@ -23,6 +23,7 @@ impl Machine<'_> {
     }
 
     fn execute(&mut self, mut meter: Meter) -> Result<std::convert::Infallible, Stop> {
+        self.start_library()?;
         let code = &self.program.code[..];
         let mut stretches = Stretches::new(code, self.cache.is_some());
         let (mut pc, mut steps) = (self.pc, 0);

@@ -234,5 +234,7 @@ pub(super) struct Program {
     pub locals: Vec<Object>,
     /// The part of the pages for those.
     pub stack: std::ops::Range<u64>,
+    /// The names and addresses of the variables that the program shares with the library.
+    pub shared_variables: Vec<(&'static str, u64)>,
     pub is_buaa: bool,
 }

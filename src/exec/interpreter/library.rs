@@ -7,7 +7,7 @@ use super::machine::Machine;
 use super::memory::Memory;
 use super::trap::{Trap, Use};
 use crate::exec::fault::Cause;
-use crate::exec::library::{Caller, Native, Outcome};
+use crate::exec::library::{Caller, Errno, Native, Outcome};
 use crate::ir::{MemoryOp, Type};
 use crate::runtime::{CType, STACK_RELEASE_SYMBOL, STACK_TAKE_SYMBOL, STACK_TOP_SYMBOL};
 
@@ -30,6 +30,10 @@ impl External {
 }
 
 impl Machine<'_> {
+    pub fn start_library(&mut self) -> Result<(), Trap> {
+        self.library.start(&mut Arguments::new(&mut self.memory, &[], &[]))
+    }
+
     pub fn call_library(
         &mut self,
         callee: External,
@@ -40,11 +44,12 @@ impl Machine<'_> {
         let checks = memory.checks;
         let number = |index| Use::Address.check(cell(index), checks);
         let unset = Cell::unset(call.origin as usize);
-        Ok(Outcome::Returned(match callee {
+        let result = match callee {
             External::Native(native) => {
-                let (args, recent) = (&call.args[..], Cell::ZERO);
-                let caller = &mut Arguments { memory, registers, args, rest: args, recent };
-                match self.library.call(native, caller)? {
+                match self
+                    .library
+                    .call(native, &mut Arguments::new(memory, registers, &call.args))?
+                {
                     Outcome::Returned(bits) => Cell::number(bits),
                     Outcome::Exited(status) => return Ok(Outcome::Exited(status)),
                 }
@@ -81,7 +86,16 @@ impl Machine<'_> {
                 Err(trap) if checks => return Err(trap),
                 _ => Cell::ZERO,
             },
-        }))
+        };
+        let allocates = match callee {
+            External::Malloc | External::Calloc | External::AlignedAlloc => true,
+            External::Realloc => cell(1).bits != 0,
+            _ => false,
+        };
+        if allocates && result == Cell::ZERO {
+            self.library.set_errno(Errno::NoMemory, &mut Arguments::new(memory, &[], &[]))?;
+        }
+        Ok(Outcome::Returned(result))
     }
 }
 
@@ -95,7 +109,11 @@ struct Arguments<'a> {
     recent: Cell,
 }
 
-impl Arguments<'_> {
+impl<'a> Arguments<'a> {
+    fn new(memory: &'a mut Memory, registers: &'a [Cell], args: &'a [Argument]) -> Self {
+        Arguments { memory, registers, args, rest: args, recent: Cell::ZERO }
+    }
+
     /// The library knows only the bits of a pointer. The argument has the number of its object too.
     fn pointer(&mut self, start: u64, offset: u64) -> Cell {
         if self.recent.bits != start {
@@ -132,6 +150,15 @@ impl Caller for Arguments<'_> {
     fn load(&mut self, start: u64, offset: u64, size: u8) -> Result<u64, Trap> {
         let pointer = self.pointer(start, offset);
         Use::Output.check(self.memory.load(pointer, size)?, self.memory.checks)
+    }
+
+    fn copy_byte(&mut self, start: u64, offset: u64) -> Result<u8, Trap> {
+        let pointer = self.pointer(start, offset);
+        Ok(self.memory.load(pointer, 1)?.bits as u8)
+    }
+
+    fn pointer_base(&self) -> u64 {
+        0
     }
 
     fn store(&mut self, start: u64, offset: u64, size: u8, bits: u64) -> Result<(), Trap> {

@@ -48,7 +48,13 @@ impl<'a> Machine<'a> {
         Machine {
             program,
             memory: Memory::new(program, limits),
-            library: Library::new(input, output, limits, program.is_buaa),
+            library: Library::new(
+                input,
+                output,
+                limits,
+                program.is_buaa,
+                &program.shared_variables,
+            ),
             registers: Vec::new(),
             base: 0,
             top: 0,
@@ -89,6 +95,7 @@ impl<'a> Machine<'a> {
 
     fn execute(&mut self) -> Result<i32, Trap> {
         self.set_globals()?;
+        self.start_library()?;
         self.enter(self.program.main)?;
         loop {
             match *self.run_within_call()? {

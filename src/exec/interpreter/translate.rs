@@ -5,7 +5,7 @@ use super::flatten::flatten;
 use super::memory::{FIRST_OBJECT, variable};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::ir::{FuncId, Inst, InstKind, Module};
-use crate::runtime::STACK_TAKE_SYMBOL;
+use crate::runtime::{STACK_TAKE_SYMBOL, libc};
 use crate::support::id::PrimaryMap;
 use crate::support::source::{Source, Span};
 
@@ -32,6 +32,7 @@ pub(super) fn translate(module: Module, source: &Source) -> Result<Program> {
         objects: vec![Object::default()],
         locals: Vec::new(),
         stack: 0..0,
+        shared_variables: Vec::new(),
         is_buaa: false,
     };
     module.check_globals_are_defined()?;
@@ -55,6 +56,7 @@ fn lay_out_memory(module: &Module, program: &mut Program) -> Result<()> {
         let start = object.aligned(next);
         program.origins.push(global.span);
         program.objects.push(Object { base: start, start, ..object });
+        program.shared_variables.extend(libc::shared_variable(&global.name).map(|it| (it, start)));
         next = start + object.room();
     }
     let graph = module.call_graph();

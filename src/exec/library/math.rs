@@ -1,8 +1,8 @@
 //! `math.h`. Rust's own functions are the host's, and so on Linux they are glibc's to the last bit.
 //! What Rust lacks comes from `libm`, a port of musl's, whose last bit may differ.
 
-use super::Caller;
-use crate::runtime::{CType, LibraryFunction};
+use super::{Caller, Errno};
+use crate::runtime::{CType, Effects, LibraryFunction};
 
 /// The functions that have a `float` form too.
 macro_rules! of_either_width {
@@ -45,11 +45,45 @@ macro_rules! of_either_width {
     };
 }
 
-pub(super) fn call<C: Caller>(function: &LibraryFunction, caller: &mut C) -> Result<u64, C::Error> {
+/// The result, and what `errno` is to become.
+pub(super) fn call<C: Caller>(
+    function: &LibraryFunction,
+    caller: &mut C,
+) -> Result<(u64, Option<Errno>), C::Error> {
     let mut args = [0; 3];
     for (arg, &ty) in args.iter_mut().zip(function.params) {
         *arg = caller.argument(ty)?;
     }
+    let result = compute(function, args, caller)?;
+    let can_fail = function.effects.contains(Effects::SETS_ERRNO);
+    Ok((result, can_fail.then(|| failure(function, args, result)).flatten()))
+}
+
+fn failure(function: &LibraryFunction, args: [u64; 3], result: u64) -> Option<Errno> {
+    let real = |(&ty, bits): (&CType, u64)| match ty {
+        CType::Float => Some(f32::from_bits(bits as u32).into()),
+        CType::Double => Some(f64::from_bits(bits)),
+        _ => None,
+    };
+    let mut given = function.params.iter().zip(args).filter_map(real);
+    let result = real((&function.result?, result))?;
+    if result.is_nan() {
+        return (!given.any(f64::is_nan)).then_some(Errno::Domain);
+    }
+    let has_vanished = result == 0.0
+        && matches!(
+            function.name.trim_end_matches('f'),
+            "exp" | "exp2" | "pow" | "ldexp" | "scalbn"
+        )
+        && given.clone().all(|it| it != 0.0);
+    ((result.is_infinite() || has_vanished) && given.all(f64::is_finite)).then_some(Errno::Range)
+}
+
+fn compute<C: Caller>(
+    function: &LibraryFunction,
+    args: [u64; 3],
+    caller: &mut C,
+) -> Result<u64, C::Error> {
     if function.result == Some(CType::Float) {
         let [x, y, z] = args.map(|bits| f32::from_bits(bits as u32));
         let result = of_either_width!(&function.name[..function.name.len() - 1], x, y, z);

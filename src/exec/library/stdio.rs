@@ -1,8 +1,10 @@
 //! The functions of `stdio.h` that read and write.
 
+use super::errno::Errno;
 use super::scanf::Failure;
 use super::scanner::{Input, Scanner};
 use super::streams::{STDIN, STDOUT};
+use super::va_list::Further;
 use super::{Caller, EOF, Library, printf};
 use crate::runtime::CType;
 
@@ -12,17 +14,19 @@ impl Library<'_> {
         Ok(self.streams.find(caller.argument(CType::Pointer)?)?)
     }
 
-    /// `printf`, `fprintf`, `sprintf` and `snprintf`.
+    /// `printf`, `fprintf`, `sprintf` and `snprintf`, and their forms with a `va_list`.
     pub(super) fn printf<C: Caller>(
         &mut self,
         name: &str,
         caller: &mut C,
     ) -> Result<u64, C::Error> {
+        let (has_list, name) = (name.starts_with('v'), name.trim_start_matches('v'));
         let stream = if name == "fprintf" { self.stream(caller)? } else { STDOUT };
         let buffer = name.starts_with('s').then(|| caller.argument(CType::Pointer)).transpose()?;
         let limit = if name == "snprintf" { caller.argument(CType::Long)? } else { u64::MAX };
         let format = caller.string_argument()?;
-        let (text, mut is_whole) = printf::format(&format, caller)?;
+        let (text, mut is_whole) = printf::format(&format, &mut Further::new(caller, has_list)?)?;
+        self.streams.failure = (!is_whole).then_some(Errno::BadCharacter);
         match (buffer, limit.checked_sub(1)) {
             (None, _) => is_whole &= self.streams.write(stream, &text)?,
             (Some(buffer), Some(room)) => {
@@ -34,8 +38,9 @@ impl Library<'_> {
         Ok(if is_whole { text.len() as u64 } else { EOF })
     }
 
-    /// `scanf`, `fscanf` and `sscanf`.
+    /// `scanf`, `fscanf` and `sscanf`, and their forms with a `va_list`.
     pub(super) fn scanf<C: Caller>(&mut self, name: &str, caller: &mut C) -> Result<u64, C::Error> {
+        let (has_list, name) = (name.starts_with('v'), name.trim_start_matches('v'));
         let input = match name {
             "sscanf" => Input::String(caller.argument(CType::Pointer)?),
             _ => {
@@ -44,12 +49,13 @@ impl Library<'_> {
             }
         };
         let format = caller.string_argument()?;
-        let (result, failure) = Scanner::new(input, caller).scan(&format)?;
+        let (result, failure) =
+            Scanner::new(input, &mut Further::new(caller, has_list)?).scan(&format)?;
         self.input_has_run_out |= name != "sscanf" && failure == Some(Failure::NoInput);
         Ok(result)
     }
 
-    /// `putchar`, `fputc`, `puts`, and BUAA's `putstr`.
+    /// `putchar`, `fputc`, `puts`, `fputs`, and BUAA's `putstr`.
     pub(super) fn put<C: Caller>(&mut self, name: &str, caller: &mut C) -> Result<u64, C::Error> {
         let is_byte = matches!(name, "putchar" | "fputc");
         let mut bytes = match is_byte {
@@ -61,6 +67,7 @@ impl Library<'_> {
         Ok(match self.streams.write(stream, &bytes)? {
             false => EOF,
             true if is_byte => bytes[0].into(),
+            true if name == "fputs" => 1,
             true => bytes.len() as u64,
         })
     }

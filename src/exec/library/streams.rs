@@ -1,8 +1,10 @@
 //! The streams that a program reads and writes. A `FILE *` is the number of one.
 
-use std::io::{self, Read, Write};
+use std::io::{self, Read, SeekFrom, Write};
 
+use super::errno::Errno;
 use crate::exec::fault::Cause;
+use crate::exec::host::{File, Mode};
 use crate::exec::{Limit, Limits};
 
 pub(super) const STDIN: usize = 1;
@@ -15,12 +17,13 @@ const BUFFER_BYTES: usize = 4096;
 const MAX_ERROR_BYTES: usize = 1 << 20;
 
 #[derive(Default)]
-enum Device {
+pub(super) enum Device {
     #[default]
     Closed,
     Input,
     Output,
     Errors,
+    File(Box<dyn File>, Mode),
 }
 
 #[derive(Default)]
@@ -28,8 +31,65 @@ pub(super) struct Stream {
     device: Device,
     /// What has been fetched or given back, and not yet read. The next byte is the last.
     unread: Vec<u8>,
+    /// What has not yet been passed on to a file.
+    unwritten: Vec<u8>,
     pub is_at_end: bool,
     pub has_failed: bool,
+}
+
+impl Stream {
+    pub fn new(device: Device) -> Stream {
+        Stream { device, ..Stream::default() }
+    }
+
+    pub fn is_closed(&self) -> bool {
+        matches!(self.device, Device::Closed)
+    }
+
+    pub fn is_file(&self) -> bool {
+        matches!(self.device, Device::File(..))
+    }
+
+    pub fn flush(&mut self) -> Result<(), Errno> {
+        let Device::File(file, _) = &mut self.device else { return Ok(()) };
+        let written = file.write_all(&self.unwritten);
+        self.unwritten.clear();
+        self.has_failed |= written.is_err();
+        Ok(written?)
+    }
+
+    /// Leaves the stream closed, even if the last bytes cannot be written.
+    pub fn close(&mut self) -> Result<(), Errno> {
+        std::mem::take(self).flush()
+    }
+
+    pub fn position(&mut self) -> Result<u64, Errno> {
+        self.flush()?;
+        let Device::File(file, _) = &mut self.device else { return Err(Errno::NotSeekable) };
+        Ok(file.stream_position()?.saturating_sub(self.unread.len() as u64))
+    }
+
+    pub fn seek(&mut self, place: SeekFrom) -> Result<(), Errno> {
+        self.flush()?;
+        let Device::File(file, _) = &mut self.device else { return Err(Errno::NotSeekable) };
+        file.seek(match place {
+            SeekFrom::Current(offset) => {
+                SeekFrom::Current(offset.saturating_sub(self.unread.len() as i64))
+            }
+            _ => place,
+        })?;
+        self.unread.clear();
+        self.is_at_end = false;
+        Ok(())
+    }
+
+    fn write_to_file(&mut self, bytes: &[u8]) -> Result<(), Errno> {
+        if !self.unread.is_empty() {
+            self.seek(SeekFrom::Current(0))?;
+        }
+        self.unwritten.extend(bytes);
+        if self.unwritten.len() > BUFFER_BYTES { self.flush() } else { Ok(()) }
+    }
 }
 
 pub(super) struct Streams<'a> {
@@ -39,6 +99,8 @@ pub(super) struct Streams<'a> {
     pub standard_error: Vec<u8>,
     /// By their numbers. There is no stream 0.
     pub all: Vec<Stream>,
+    /// Why the current call has failed, if it has.
+    pub failure: Option<Errno>,
     printed: u64,
     max_output: u64,
 }
@@ -51,7 +113,8 @@ impl<'a> Streams<'a> {
             output,
             show_error: limits.host.show_error,
             standard_error: Vec::new(),
-            all: devices.map(|device| Stream { device, ..Stream::default() }).into(),
+            all: devices.map(Stream::new).into(),
+            failure: None,
             printed: 0,
             max_output: limits.max_output.unwrap_or(u64::MAX),
         }
@@ -67,6 +130,21 @@ impl<'a> Streams<'a> {
             Some(_) => return Ok(number),
         };
         Err(Cause::Program(complaint.into()))
+    }
+
+    /// A number for a new stream. Numbers are used again as late as they can be, so that the use of
+    /// a closed stream is noticed.
+    pub fn free_number(&mut self) -> Result<usize, Errno> {
+        if self.all.len() < MAX_STREAMS {
+            self.all.push(Stream::default());
+            return Ok(self.all.len() - 1);
+        }
+        (STDERR + 1..MAX_STREAMS).find(|&it| self.all[it].is_closed()).ok_or(Errno::TooManyFiles)
+    }
+
+    /// Keeps the reason for a failure, for `errno`.
+    pub fn noting<T>(&mut self, result: Result<T, Errno>) -> Option<T> {
+        result.inspect_err(|&errno| self.failure = Some(errno)).ok()
     }
 
     #[inline]
@@ -90,17 +168,22 @@ impl<'a> Streams<'a> {
 
     fn fetch(&mut self, number: usize) -> Result<(), Cause> {
         let (stream, mut buffer) = (&mut self.all[number], [0; BUFFER_BYTES]);
+        let flushed = stream.flush();
         let count = match &mut stream.device {
             Device::Input => {
                 // A prompt must appear before the program waits for the answer.
                 self.output.flush()?;
                 Ok(self.input.read(&mut buffer)?)
             }
-            _ => Err(()),
+            Device::File(file, mode) if mode.reads => {
+                flushed.and_then(|()| Ok(file.read(&mut buffer)?))
+            }
+            _ => Err(Errno::BadStream),
         };
         stream.is_at_end = matches!(count, Ok(0));
         stream.has_failed |= count.is_err();
         stream.unread.extend(buffer[..count.unwrap_or(0)].iter().rev());
+        self.noting(count);
         Ok(())
     }
 
@@ -119,9 +202,13 @@ impl<'a> Streams<'a> {
                 let room = MAX_ERROR_BYTES - self.standard_error.len();
                 self.standard_error.extend(bytes.iter().take(room));
             }
-            _ => {
-                self.all[number].has_failed = true;
-                return Ok(false);
+            (device, _) => {
+                let written = match device {
+                    Device::File(_, mode) if mode.writes => self.all[number].write_to_file(bytes),
+                    _ => Err(Errno::BadStream),
+                };
+                self.all[number].has_failed |= written.is_err();
+                return Ok(self.noting(written).is_some());
             }
         }
         Ok(true)
@@ -135,7 +222,13 @@ impl<'a> Streams<'a> {
         Ok(())
     }
 
-    pub fn flush_all(&mut self) -> Result<(), Cause> {
-        Ok(self.output.flush()?)
+    /// Flushes one stream, or all. Returns whether the files have taken their bytes.
+    pub fn flush(&mut self, only: Option<usize>) -> Result<bool, Cause> {
+        let mut is_written = true;
+        for number in only.map_or(0..self.all.len(), |number| number..number + 1) {
+            let flushed = self.all[number].flush();
+            is_written &= self.noting(flushed).is_some();
+        }
+        Ok(self.output.flush().map(|()| is_written)?)
     }
 }

@@ -79,7 +79,12 @@ pub(super) fn check<'s>(
     };
     for item in &ast.items {
         checker.is_in_library = item.is_library;
+        let known = checker.facts.types.completed.len();
         checker.statement(item.stmt);
+        if item.is_library {
+            let types = &mut checker.facts.types;
+            types.of_library.extend(types.completed.drain(known..));
+        }
     }
     if checker.is_c() {
         checker.complete_globals();

@@ -46,10 +46,18 @@ use crate::support::source::{Source, Span};
 
 pub(crate) fn lower(program: &Checked<'_>, source: &Source) -> Module {
     let mut lowering = Lowering::new(program, source, program.dialect, Module::default());
-    lowering.define_records();
+    lowering.define_records(&program.facts.types.completed);
     lowering.declare_runtime();
     for item in program.ast.items.iter().filter(|item| !item.is_library) {
         lowering.statement(item.stmt);
+    }
+    // The few functions that toyc's headers define are needed only if they have been mentioned.
+    for (id, decl) in &program.ast.decls {
+        if let (Some(body), Some(Value::Function(own))) = (decl.body, lowering.addresses[id])
+            && lowering.module.functions[own].is_declaration()
+        {
+            lowering.function(id, body);
+        }
     }
     lowering.module
 }

@@ -37,6 +37,9 @@ impl Lowering<'_> {
             }
         };
         self.types.insert(ty.index(), lowered);
+        if self.facts.types.of_library.contains(&ty.unqualified()) {
+            self.define_records(&[ty]);
+        }
         lowered
     }
 
@@ -81,9 +84,9 @@ impl Lowering<'_> {
 
     /// A union becomes its most aligned member, and bytes for the rest. An irregular record is only
     /// bytes.
-    pub(super) fn define_records(&mut self) {
+    pub(super) fn define_records(&mut self, records: &[Ty]) {
         let types = &self.facts.types;
-        for &ty in &types.completed {
+        for &ty in records {
             let record = types.record(ty).expect("this is a record");
             let members = record.members.iter().map(|member| member.ty);
             let fields = match members

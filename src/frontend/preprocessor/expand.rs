@@ -95,7 +95,9 @@ impl<'s> Preprocessor<'s, '_> {
         let before = file.text().get(..file.range(name.span).start).unwrap_or_default().trim_end();
         let word =
             &before[before.trim_end_matches(|c: char| c == '_' || c.is_alphanumeric()).len()..];
-        let is_declared = matches!(word, "int" | "float" | "void") && !file.is_built_in();
+        // In `extern int errno;` the program means the library's.
+        let is_declared =
+            matches!(word, "int" | "float" | "void") && !file.is_built_in() && name.text != "errno";
         if is_declared {
             self.macros.set(name.text, None);
         }

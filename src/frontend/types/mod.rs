@@ -86,6 +86,8 @@ pub(super) struct Types<'s> {
     records: Vec<Record<'s>>,
     /// The records, in the order in which they got their members.
     pub completed: Vec<Ty>,
+    /// Those of toyc's headers are here instead. They reach the IR only if the program uses them.
+    pub of_library: Vec<Ty>,
 }
 
 impl Default for Types<'_> {
@@ -94,12 +96,13 @@ impl Default for Types<'_> {
             let size = Some(bytes).filter(|&bytes| bytes > 0);
             Entry { kind: Kind::Basic, size, align: bytes.max(1), parts: 1 }
         };
-        let (ids, records, completed) = Default::default();
+        let (ids, records, completed, of_library) = Default::default();
         Types {
             entries: basic::NAMES_AND_SIZES.iter().map(basic).collect(),
             ids,
             records,
             completed,
+            of_library,
         }
     }
 }

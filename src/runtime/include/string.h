@@ -32,4 +32,6 @@ size_t strspn(const char *text, const char *set);
 size_t strcspn(const char *text, const char *set);
 char *strtok(char *text, const char *separators);
 
+char *strerror(int number);
+
 #endif

@@ -1,3 +1,4 @@
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -56,7 +57,8 @@ static void __toyc_heap_give_back(struct hole *hole) {
 
 void *aligned_alloc(size_t alignment, size_t size) {
   if (alignment < ALIGNMENT) alignment = ALIGNMENT;
-  if (size > HEAP_BYTES || alignment > HEAP_BYTES || alignment & (alignment - 1)) return NULL;
+  if (alignment & (alignment - 1)) return errno = EINVAL, NULL;
+  if (size > HEAP_BYTES || alignment > HEAP_BYTES) return errno = ENOMEM, NULL;
   unsigned block_size = (size + alignment + ALIGNMENT - 1) & -ALIGNMENT;
   char *block = NULL;
   if (block_size <= 1 << SMALL_BITS) {
@@ -64,7 +66,7 @@ void *aligned_alloc(size_t alignment, size_t size) {
     block_size = 1 << bits;
     if ((block = (char *)small_holes[bits])) small_holes[bits] = small_holes[bits]->next;
   }
-  if (!block && !(block = __toyc_heap_take(block_size))) return NULL;
+  if (!block && !(block = __toyc_heap_take(block_size))) return errno = ENOMEM, NULL;
 
   struct header *start = (struct header *)(((unsigned long)block + alignment) & -alignment);
   start[-1].block = block;
@@ -89,7 +91,7 @@ void free(void *start) {
 }
 
 void *calloc(size_t count, size_t size) {
-  if (count && size && (count > HEAP_BYTES || size > HEAP_BYTES)) return NULL;
+  if (count && size && (count > HEAP_BYTES || size > HEAP_BYTES)) return errno = ENOMEM, NULL;
   char *still_zero = __toyc_heap_top() + (ever_used - used), *start = malloc(size *= count);
   if (start && start < still_zero) memset(start, 0, size < still_zero - start ? size : still_zero - start);
   return start;
@@ -98,7 +100,7 @@ void *calloc(size_t count, size_t size) {
 void *realloc(void *old, size_t size) {
   if (!old) return malloc(size);
   if (!size) return free(old), NULL;
-  if (size > HEAP_BYTES) return NULL;
+  if (size > HEAP_BYTES) return errno = ENOMEM, NULL;
   struct header *header = (struct header *)old - 1;
   char *end = header->block + header->block_size;
   int missing = ((char *)old - end + size + ALIGNMENT - 1) & -ALIGNMENT;
@@ -116,3 +118,12 @@ void *realloc(void *old, size_t size) {
   header->size = size;
   return header + 1;
 }
+
+char *strndup(const char *text, size_t limit) {
+  char *copy = malloc(strnlen(text, limit) + 1);
+  if (!copy) return NULL;
+  *copy = 0;
+  return strncat(copy, text, limit);
+}
+
+char *strdup(const char *text) { return strndup(text, -1); }

@@ -1,16 +1,13 @@
 #include <stdio.h>
+#include <stdlib.h>
 
-/* The engines know a stream by the two lowest bits of its address. */
-FILE *stdin = (FILE *)1, *stdout = (FILE *)2, *stderr = (FILE *)3;
+/* The engines know a stream by its number. */
+FILE *stdin = (FILE *)1;
+FILE *stdout = (FILE *)2;
+FILE *stderr = (FILE *)3;
 
-int fgetc(FILE *stream) { return stream == stdin ? getchar() : EOF; }
 int getc(FILE *stream) { return fgetc(stream); }
-int putc(int c, FILE *stream) { return stream == stdout ? putchar(c) : fputc(c, stream); }
-
-int fputs(const char *text, FILE *stream) {
-  while (*text) putc(*text++, stream);
-  return 1;
-}
+int putc(int c, FILE *stream) { return fputc(c, stream); }
 
 char *fgets(char *buffer, int size, FILE *stream) {
   int length = 0, c = 0;
@@ -28,17 +25,14 @@ char *gets(char *buffer) {
   return buffer;
 }
 
-size_t fwrite(const void *items, size_t size, size_t count, FILE *stream) {
-  for (const char *at = items, *end = at + size * count; at != end; at++) putc(*at, stream);
-  return size ? count : 0;
-}
+void rewind(FILE *stream) { fseek(stream, 0, SEEK_SET), clearerr(stream); }
+int fgetpos(FILE *stream, fpos_t *place) { return (place->offset = ftell(stream)) < 0 ? -1 : 0; }
+int fsetpos(FILE *stream, const fpos_t *place) { return fseek(stream, place->offset, SEEK_SET); }
 
-size_t fread(void *items, size_t size, size_t count, FILE *stream) {
-  char *at = items, *end = at + size * count;
-  for (int c; at != end && (c = fgetc(stream)) != EOF;) *at++ = c;
-  return size ? (at - (char *)items) / size : 0;
-}
-
-int ferror(FILE *stream) { return 0; }
 void setbuf(FILE *stream, char *buffer) {}
 int setvbuf(FILE *stream, char *buffer, int mode, size_t size) { return 0; }
+
+void __assert_fail(const char *claim, const char *file, unsigned line, const char *function) {
+  fprintf(stderr, "%s:%d: Assertion `%s' failed.\n", file, line, claim);
+  abort();
+}

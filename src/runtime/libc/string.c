@@ -1,5 +1,4 @@
 #include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* LLVM's memory intrinsics call these two. Addresses have 32 bits on the GPU, and so has a size. */
@@ -109,15 +108,6 @@ char *strncat(char *to, const char *from, size_t limit) {
   end[length] = 0;
   return to;
 }
-
-char *strndup(const char *text, size_t limit) {
-  char *copy = malloc(strnlen(text, limit) + 1);
-  if (!copy) return NULL;
-  *copy = 0;
-  return strncat(copy, text, limit);
-}
-
-char *strdup(const char *text) { return strndup(text, -1); }
 
 int strcmp(const char *a, const char *b) {
   while (*a && *a == *b) a++, b++;

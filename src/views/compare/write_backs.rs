@@ -51,7 +51,7 @@ impl Replay<'_> {
         let max_steps =
             self.run.result.is_err().then(|| self.run.stats.instructions.saturating_sub(1));
         let mut limits = Limits { max_time: None, max_steps, ..self.limits.clone() };
-        limits.host.show_error = None;
+        (limits.host.show_error, limits.host.files) = (None, None);
         let (_, profile) =
             program.profile(self.input, &mut std::io::sink(), &limits, Some(self.cache_bytes));
         profile.cache.expect("the simulator has run with a cache")

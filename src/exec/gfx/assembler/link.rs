@@ -8,7 +8,7 @@ use crate::exec::gfx::isa::{Encoding, Inst, Op};
 use crate::exec::gfx::program::{Import, LIBRARY_BASE, Origin, Program, TEXT_BASE};
 use crate::exec::gfx::registers::VGPR_COUNT;
 use crate::exec::library::Native;
-use crate::runtime::{ARRAY_STACK_SYMBOL, DATA_SYMBOL, EXIT_SYMBOL};
+use crate::runtime::{ARRAY_STACK_SYMBOL, DATA_SYMBOL, EXIT_SYMBOL, libc};
 
 const MAX_SCRATCH: i64 = 2_097_144;
 /// So many bytes below the first variable are left to programs that stray a little from an array.
@@ -39,6 +39,9 @@ impl<'s> Assembler<'s> {
                 others.map(|(_, &address)| address).filter(|&address| address >= null).min();
             program.near_null = null..first.map_or(null, |first| first - TOLERATED_BYTES);
         }
+        let shared =
+            |(name, &address): (&&str, &u64)| Some((libc::shared_variable(name)?, address));
+        program.shared_variables = self.labels.iter().filter_map(shared).collect();
         let last = program.origins[program.origins.len() - 1];
         program.origins.push(Origin {
             address: TEXT_BASE + text_size,

@@ -79,6 +79,7 @@ pub(super) fn assemble(assembly: &Source) -> Result<Program> {
         scratch_size: 0,
         vgpr_count: 0,
         array_stack: None,
+        shared_variables: Vec::new(),
         near_null: 0..0,
         assembly: assembly.clone(),
         source_name: String::new(),
