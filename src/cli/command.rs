@@ -96,6 +96,10 @@ pub(super) fn parse() -> Command {
     let flags: Vec<OsString> = flags.split_whitespace().map(OsString::from).collect();
     let mut root = Cli::command();
     let arguments = spelling::normalize(&mut root, flags, std::env::args_os().skip(1).collect());
+    let arguments = arguments.unwrap_or_else(|flag| {
+        let message = format!("unexpected argument '{flag}': toyc has no such option");
+        Cli::command().error(ErrorKind::UnknownArgument, message).exit()
+    });
     let matches = root.try_get_matches_from([OsString::from("toyc")].into_iter().chain(arguments));
     let cli = matches.and_then(|mut matches| Cli::from_arg_matches_mut(&mut matches));
     match cli {

@@ -198,7 +198,7 @@ fn read_unit(
     let checked = observer.step("parsing and checking", || {
         frontend::analyze(source, unit, &arena, options.dialect, options.strict)
     })?;
-    report_warnings(&checked, options.warnings, observer)?;
+    report_warnings(&checked, options, observer)?;
     match options.emit {
         Emit::Nothing => {}
         Emit::Ast => *text += &checked.ast.to_string(),
@@ -237,13 +237,14 @@ pub(crate) fn check_size(bytes: usize, language: Language) -> Result<()> {
 
 fn report_warnings(
     checked: &frontend::Checked<'_>,
-    policy: Warnings,
+    &Options { warnings: policy, ref silenced, .. }: &Options,
     observer: &mut impl Observer,
 ) -> Result<()> {
     if policy == Warnings::Off {
         return Ok(());
     }
     let found = observer.step("warnings", || frontend::find_warnings(checked)).into_iter();
+    let found = found.filter(|it| it.code().is_none_or(|code| !silenced.contains(&code)));
     if policy == Warnings::Deny {
         return Diagnostic::join(found)
             .map_or(Ok(()), |errors| Err(errors.with_note("`-Werror` makes warnings errors")));

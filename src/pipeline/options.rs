@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use crate::backend::stack::amdgpu_mark_last_scratch_load::LastUse;
+use crate::diagnostic::Code;
 use crate::dialect::Dialect;
 use crate::mir::{Cpu, Target};
 use crate::support::clock::Clock;
@@ -110,6 +111,8 @@ pub struct Options {
     pub strict: bool,
     /// The default is not to look for any.
     pub warnings: Warnings,
+    /// The kinds of warning that are left out.
+    pub(crate) silenced: Vec<Code>,
     /// How many vector registers the code may use, within [`Options::VGPR_LIMITS`]. The default
     /// is all 256. A MIR file that toyc wrote under a lower limit keeps that.
     pub max_vgprs: usize,
@@ -159,6 +162,7 @@ impl Options {
             dialect: self.dialect,
             strict: self.strict,
             warnings: self.warnings,
+            silenced: self.silenced.clone(),
             max_vgprs: self.max_vgprs,
             cpu: self.cpu,
             last_use: self.last_use,
@@ -177,6 +181,7 @@ impl Default for Options {
             dialect: Dialect::default(),
             strict: false,
             warnings: Warnings::default(),
+            silenced: Vec::new(),
             max_vgprs: *Options::VGPR_LIMITS.end(),
             cpu: None,
             last_use: LastUse::default(),

@@ -187,3 +187,21 @@ fn a_number_picks_a_run_of_a_pass_and_counts_from_zero_as_in_llc() {
         assert_eq!(folder.toyc(&format!("-O2 a.c --stop-after={wrong}")).status, 2, "{wrong}");
     }
 }
+
+#[test]
+fn the_everyday_flags_of_gcc_work_and_others_are_named() {
+    let folder = Folder::new();
+    let flags = "-g -Os -Wall -W -Wno-unused -pedantic -fwrapv";
+    assert_eq!(folder.toyc(&format!("{flags} a.c -lm")).stdout, folder.toyc("-O2 a.c").stdout);
+    let checked = folder.toyc("-fsyntax-only a.c");
+    assert_eq!((checked.status, &*checked.stdout), (0, ""));
+    for flag in ["-lpthread", "-funsigned-char", "-m32", "-std=c++17", "-Wl,-s", "-shared", "-c"] {
+        let refused = folder.toyc(&format!("{flag} a.c"));
+        assert!(refused.status == 2 && refused.stderr.contains(&format!("'{flag}'")), "{flag}");
+    }
+
+    folder.write("b.c", "int main() { int x; if (x = 1) return sizeof 0.1; return 0; }");
+    let status = |flags| folder.toyc(&format!("run {flags} b.c")).status;
+    assert_eq!([status("-Werror"), status("-Werror -Wno-parentheses")], [1, 4]);
+    assert_eq!([status("-Werror -Wno-error"), status("-std=gnu11")], [4, 8]);
+}

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::builder::{PossibleValue, PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
 use clap::{Arg, Args, ValueEnum};
 
+use super::gcc;
 use crate::cli::has_color;
 use crate::diagnostic::Style;
 use crate::support::source::Surroundings;
@@ -20,6 +21,9 @@ pub struct CodeArgs {
     /// The language [default: cminus for a .cminus file, or auto: sysyf unless a file is plainly C]
     #[arg(long)]
     dialect: Option<Dialect>,
+    /// What `-std=c17` and its like stand for. --dialect overrides it
+    #[arg(long, hide = true)]
+    standard_c: bool,
     /// Refuse what the dialect's own definition lacks
     #[arg(long)]
     strict: bool,
@@ -51,9 +55,9 @@ pub struct CodeArgs {
     /// Print no warnings
     #[arg(short = 'w', help_heading = "Diagnostics")]
     no_warnings: bool,
-    /// -Werror makes warnings errors. All are on, so -Wall and -Wextra add nothing
-    #[arg(short = 'W', value_name = "error", value_parser = ["error", "all", "extra"])]
-    #[arg(hide_possible_values = true, help_heading = "Diagnostics")]
+    /// -Werror makes warnings errors, and -Wno-NAME turns one off. All are on, so -Wall adds nothing
+    #[arg(short = 'W', value_name = "NAME")]
+    #[arg(help_heading = "Diagnostics")]
     warning_flags: Vec<String>,
     /// How to print errors and warnings
     #[arg(long, value_name = "FORMAT", default_value = "text", help_heading = "Diagnostics")]
@@ -133,7 +137,7 @@ impl CodeArgs {
     }
 
     pub fn given_dialect(&self) -> Option<Dialect> {
-        self.dialect
+        self.dialect.or(self.standard_c.then_some(Dialect::C))
     }
 
     /// In the order given.
@@ -149,12 +153,15 @@ impl CodeArgs {
     /// With the last of the levels.
     pub fn options(&self, file: &Path) -> Options {
         let language = self.language.unwrap_or(Language::of(file));
+        let last_on_errors =
+            self.warning_flags.iter().rfind(|flag| *flag == "error" || *flag == "no-error");
         Options {
             language,
+            silenced: gcc::silenced(&self.warning_flags),
             level: self.levels().pop().unwrap_or_default(),
             dialect: self.given_dialect().or(Dialect::of(file)).unwrap_or_default(),
             strict: self.strict,
-            warnings: match self.warning_flags.iter().any(|flag| flag == "error") {
+            warnings: match last_on_errors.is_some_and(|flag| flag == "error") {
                 _ if self.no_warnings => Warnings::Off,
                 true => Warnings::Deny,
                 false => Warnings::Log,

@@ -1,23 +1,28 @@
-//! Rewrites a command line in the style of clang and llc into one that clap can read.
+//! Rewrites a command line in the style of gcc, clang and llc into one that clap can read.
 
 use std::ffi::OsString;
 use std::path::Path;
 
 use clap::{Arg, Command};
 
+use super::gcc;
+
 /// An option with its value, if that is a separate argument; or a positional argument.
 struct Item<'c> {
     words: Vec<OsString>,
     option: Option<&'c Arg>,
+    is_unknown: bool,
 }
 
-/// Drops empty arguments, doubles the dash of `-emit-llvm`, spells `-O` as `-O1`, and moves the
+/// Drops empty arguments, doubles the dash of `-emit-llvm`, translates gcc's flags, and moves the
 /// subcommand to the front. `defaults` go before `arguments`, as far as the subcommand has them.
+///
+/// Fails with a flag of one dash that is not known, which clap would take apart letter by letter.
 pub fn normalize(
     root: &mut Command,
     defaults: Vec<OsString>,
     arguments: Vec<OsString>,
-) -> Vec<OsString> {
+) -> Result<Vec<OsString>, String> {
     // Describing the subcommands' options takes a tenth of a typical compilation's time.
     if !defaults.is_empty() || arguments.iter().any(|word| root.find_subcommand(word).is_some()) {
         root.build();
@@ -50,17 +55,25 @@ pub fn normalize(
             true => words[1..].iter().map(as_file).collect(),
             false => words,
         };
-        items.push(Item { words, option: None });
+        items.push(Item { words, option: None, is_unknown: false });
     }
-    front.into_iter().chain(defaults).chain(items).flat_map(|item| item.words).collect()
+    let all = Vec::from_iter(front.into_iter().chain(defaults).chain(items));
+    match all.iter().find(|item| item.is_unknown) {
+        Some(unknown) => Err(unknown.words[0].to_string_lossy().into_owned()),
+        None => Ok(all.into_iter().flat_map(|item| item.words).collect()),
+    }
 }
 
 fn split<'c>(commands: &[&'c Command], arguments: Vec<OsString>) -> Vec<Item<'c>> {
     let (mut arguments, mut items) = (arguments.into_iter(), Vec::new());
     let is_given = |argument: &OsString| !argument.is_empty();
     while let Some(argument) = arguments.find(is_given) {
+        let argument = match argument.to_str().and_then(gcc::translated) {
+            Some("") => continue,
+            translated => translated.map_or(argument, OsString::from),
+        };
         let text = argument.to_string_lossy().into_owned();
-        let mut item = Item { words: vec![argument], option: None };
+        let mut item = Item { words: vec![argument], option: None, is_unknown: false };
         let mut value_follows = false;
         if text == "--" {
             // What follows may be the arguments of a program, for which an empty one counts.
@@ -80,13 +93,16 @@ fn split<'c>(commands: &[&'c Command], arguments: Vec<OsString>) -> Vec<Item<'c>
                 (item.option, value_follows) =
                     (Some(long), value.is_none() && !long.is_require_equals_set());
             } else {
-                item.option = find_option(commands, |arg| {
-                    arg.get_short().is_some_and(|short| option.starts_with(short))
-                });
-                value_follows = option.len() == 1 && option != "O";
-                if option == "O" {
-                    item.words[0] = "-O1".into();
-                }
+                let short = |letter| find_option(commands, |arg| arg.get_short() == Some(letter));
+                (item.option, value_follows) =
+                    (option.chars().next().and_then(short), option.len() == 1);
+                // Several letters may share a dash, and the first that takes a value takes the rest.
+                let takes_value =
+                    |letter| short(letter).is_some_and(|it| it.get_action().takes_values());
+                let mut switches = option.chars().take_while(|&letter| !takes_value(letter));
+                item.is_unknown = !option.starts_with('-')
+                    && switches.any(|letter| short(letter).is_none() && !"hV".contains(letter))
+                    || gcc::is_for_another_tool(&text);
             }
         }
         if value_follows && item.option.is_some_and(|option| option.get_action().takes_values()) {
