@@ -41,9 +41,13 @@ fn a_division_by_zero_stops_the_program() {
 
 #[test]
 fn a_null_pointer_stops_the_program() {
-    for body in
-        ["*null = m;", "s = null[m];", "s = strlen((char *)null);", "putarray(m, null + 1);"]
-    {
+    for body in [
+        "*null = m;",
+        "s = null[m];",
+        "int *none = zero ? a : NULL; none[1000 * m] = 1;",
+        "s = strlen((char *)null);",
+        "putarray(m, null + 1);",
+    ] {
         assert_stops(body, "null pointer");
     }
 }

@@ -16,6 +16,9 @@ use crate::support::id::{PrimaryMap, SecondaryMap};
 
 /// Programs that read just outside an array get away with it elsewhere, and so they do here.
 pub(super) const MARGIN: u64 = 4096;
+/// A program that has null pointers gets a wider first margin, so that the simulator also notices
+/// a member or an element that is far from the start.
+const MARGIN_AFTER_NULL: u64 = 1 << 20;
 /// The extra array stack for a recursive program, whose depth is not known.
 const RECURSION_RESERVE: u64 = 256 << 20;
 
@@ -41,7 +44,9 @@ pub(super) fn lay_out_data(module: &Module) -> Result<(Data, ArrayFrames)> {
     let object = |name: &str| DataObject { name: name.into(), address: 0 };
     let mut globals: PrimaryMap<_, _> =
         module.globals.values().map(|global| object(&global.name)).collect();
-    let mut next = MARGIN;
+    let mut has_null = false;
+    module.for_each_value(|value| has_null |= matches!(value, Value::Null(_)));
+    let mut next = if has_null { MARGIN_AFTER_NULL } else { MARGIN };
     for &id in &by_size {
         let global = &module.globals[id];
         let address = next.next_multiple_of(module.types.variable_align(global.ty, global.align));
