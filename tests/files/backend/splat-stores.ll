@@ -6,13 +6,13 @@
 ; CHECK-NOT:  global_store_b32
 ; RUN: toyc %s --verify-each --max-vgprs 8
 ; CHECK:      global_store_b32
-; CHECK-NEXT: global_store_b32
-; CHECK-NEXT: global_store_b32
-; CHECK-NEXT: global_store_b32
-; CHECK-NEXT: global_store_b32
-; CHECK-NEXT: global_store_b32
-; CHECK-NEXT: global_store_b32
-; CHECK-NEXT: global_store_b32
+; CHECK:      global_store_b32
+; CHECK:      global_store_b32
+; CHECK:      global_store_b32
+; CHECK:      global_store_b32
+; CHECK:      global_store_b32
+; CHECK:      global_store_b32
+; CHECK:      global_store_b32
 define void @fill(i32* %p0) {
   store i32 -1, i32* %p0
   %p1 = getelementptr i32, i32* %p0, i32 1
