@@ -8,7 +8,7 @@ use crate::grading::{WAYS, check_folder};
 use crate::support::path_with_toyc;
 use crate::support::tools::{Workspace, succeed};
 
-/// Each is a name, a line for the shell, and how what it prints must end.
+/// Each is a name, a line for the shell, and the last lines that it must print.
 const SCRIPTS: [(&str, &str, &str); 9] = [
     (
         "mem2reg by toyc",
@@ -59,7 +59,7 @@ const SCRIPTS: [(&str, &str, &str); 9] = [
         "a long case",
         r#"echo 'int main() { int i = 0; while (i < 2000000000) i = i + 1; }' >a.c; echo 0 >a.out
         toyc test a.c --engine ir --timeout 0.2 | grep -e FAIL -e help"#,
-        "too slow for this engine\n    help: use `--engine clang`, or a larger `--timeout`\n",
+        "FAIL a.c: too slow for this engine\n    help: use `--engine clang`, or a larger `--timeout`\n",
     ),
     (
         "an endless case",
@@ -88,7 +88,8 @@ pub fn trials(suites: &Path, corpora: &Path) -> Vec<Trial> {
             let printed = succeed(
                 workspace.command("sh -c").arg(line).envs(folders).env("PATH", path_with_toyc()),
             )?;
-            if printed.ends_with(ending) { Ok(()) } else { Err(printed.into()) }
+            let ends_rightly = format!("\n{printed}").ends_with(&format!("\n{ending}"));
+            if ends_rightly { Ok(()) } else { Err(printed.into()) }
         }));
     }
     trials

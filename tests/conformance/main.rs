@@ -171,8 +171,13 @@ fn main() {
         }));
     }
 
-    let conclusion = libtest_mimic::run(&Arguments::from_args(), trials);
+    let arguments = Arguments::from_args();
+    let conclusion = libtest_mimic::run(&arguments, trials);
     drop(runtimes);
+    assert!(
+        arguments.list || conclusion.num_passed + conclusion.num_failed > 0,
+        "no check has that name"
+    );
     conclusion.exit();
 }
 

@@ -140,6 +140,7 @@ fn the_story_agrees_with_the_code_on_random_programs() {
         let told = explain("a.c", &program, "--pass all --max-vgprs 8");
         let code = |stop| folder.toyc(&format!("-O1 --max-vgprs 8 a.c --stop-after={stop}")).stdout;
         let (ir, mir) = (code("mem2reg"), code("amdgpu-mark-last-scratch-load"));
+        assert!(mir.contains("amdgpu-last-use") && told.contains("The pressure peaks at "));
         assert_eq!(
             told.matches("which is in the frontier of").count(),
             ir.matches(" = phi ").count()
