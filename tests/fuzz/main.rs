@@ -17,6 +17,8 @@ use toyc::{Dialect, Emit, Executable, Interpreter, Limits, OptLevel, Source};
 
 const DEFAULT_INPUTS: u64 = 800;
 const COURSE_SAMPLES: u64 = 10;
+/// Fewer, because a course's samples take longer to compile.
+const COURSE_INPUTS: u64 = 200;
 /// Far more than any sample needs, even on a busy machine.
 const HANG: Duration = Duration::from_secs(60);
 
@@ -51,7 +53,8 @@ fn fuzz(name: &str, extension: &str, course: Option<Dialect>) -> Result<(), Stri
     });
 
     let (start, mut seed, mut accepted) = (Instant::now(), 0, 0);
-    while time.map_or(seed < DEFAULT_INPUTS, |time| start.elapsed() < time) {
+    let count = if course.is_some() { COURSE_INPUTS } else { DEFAULT_INPUTS };
+    while time.map_or(seed < count, |time| start.elapsed() < time) {
         let mut rng = Rng::with_seed(seed);
         let text = mutate::mutate(rng.choice(&samples).unwrap(), &mut rng);
         inputs.send((Source::new(format!("damaged.{extension}"), &text), rng)).unwrap();
