@@ -27,14 +27,16 @@ impl Type {
         if self == Type::FLOAT { f32::from_bits(bits as u32).into() } else { f64::from_bits(bits) }
     }
 
-    /// Which NaN an operation gives depends on the host, and toyc's output must not. This is x86's.
+    /// Which NaN an operation gives depends on the host, and toyc's output must not. This is x86's:
+    /// the first operand that is a NaN, made quiet, or else a negative one.
     #[inline(always)]
-    fn result(self, value: f64) -> u64 {
-        match (self == Type::FLOAT, value.is_nan()) {
-            (true, true) => 0xffc0_0000,
-            (false, true) => 0xfff8 << 48,
-            _ => self.rounded(value),
+    fn result(self, value: f64, operands: [u64; 2]) -> u64 {
+        if !value.is_nan() {
+            return self.rounded(value);
         }
+        let (quiet, new) =
+            if self == Type::FLOAT { (1 << 22, 0xffc0_0000) } else { (1 << 51, 0xfff8 << 48) };
+        operands.into_iter().find(|&bits| self.real(bits).is_nan()).map_or(new, |nan| nan | quiet)
     }
 
     #[inline(always)]
@@ -64,10 +66,10 @@ impl BinaryOp {
             BinaryOp::Shl => a << distance(),
             BinaryOp::LShr => a >> distance(),
             BinaryOp::AShr => (ty.signed(a) >> distance()) as u64,
-            BinaryOp::FAdd => ty.result(ty.real(a) + ty.real(b)),
-            BinaryOp::FSub => ty.result(ty.real(a) - ty.real(b)),
-            BinaryOp::FMul => ty.result(ty.real(a) * ty.real(b)),
-            BinaryOp::FDiv => ty.result(ty.real(a) / ty.real(b)),
+            BinaryOp::FAdd => ty.result(ty.real(a) + ty.real(b), [a, b]),
+            BinaryOp::FSub => ty.result(ty.real(a) - ty.real(b), [a, b]),
+            BinaryOp::FMul => ty.result(ty.real(a) * ty.real(b), [a, b]),
+            BinaryOp::FDiv => ty.result(ty.real(a) / ty.real(b), [a, b]),
         }))
     }
 }

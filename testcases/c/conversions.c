@@ -15,6 +15,7 @@ int main(void) {
     printf("%g %g %d\n", value, strtof(texts[i], NULL), (int)(end - texts[i]));
   }
   printf("%f %f %f %d\n", NAN, -NAN, unknown, signbit(NAN) != 0);
+  printf("%f %f %f %f\n", unknown + 1, 1 - unknown, 2 / unknown, (float)unknown * 2);
 
   wchar_t word[8], letter;
   char text[40];

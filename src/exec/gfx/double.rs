@@ -19,7 +19,8 @@ impl Registers {
                     _ => f64::from_bits(self.pair(lane, inst.src[index])),
                 };
                 let value = if inst.abs >> index & 1 == 1 { value.abs() } else { value };
-                if inst.neg >> index & 1 == 1 { -value } else { value }
+                // A subtraction adds the negated operand. As on x86, a NaN keeps its sign through it.
+                if inst.neg >> index & 1 == 1 && !value.is_nan() { -value } else { value }
             });
             let result = match op {
                 Compare => {
