@@ -75,6 +75,11 @@ fn main_gets_its_arguments_and_environment() {
         let outcome = folder.toyc_with(&format!("{run} a.c -- x  -O9"), "-w", "");
         assert_eq!((outcome.status, &*outcome.stdout), (4, "<a.c><x><><-O9>-w"), "{run}");
     }
+    folder.write(
+        "b.c",
+        "int main(int n, char **a, char **environment) { return *environment ? 7 : 0; }",
+    );
+    assert_eq!(folder.toyc("run b.c").status, 7);
     assert_eq!(folder.toyc("run -- a.c").status, 1);
     folder.toyc("a.c -o a.s");
     assert_eq!(folder.toyc("run a.s -- y").stdout, "<a.s><y>");

@@ -258,6 +258,8 @@ impl<'s> Checker<'_, 's> {
             types.signature(ty).is_some_and(|Signature { result, params, .. }| match params[..] {
                 _ if *result != Ty::INT => false,
                 [Ty::INT, arguments] => types.are_compatible(arguments, texts),
+                // The third is the environment.
+                [Ty::INT, a, b] => [a, b].iter().all(|&it| types.are_compatible(it, texts)),
                 _ => params.is_empty(),
             });
         let mistake = Code::Main
