@@ -71,6 +71,11 @@ static void unions(int seed) {
   to.pointer = from.pointer;
   puts(to.text);
 
+  struct { int count; char bytes[12]; } holder = {1}, twin;
+  memcpy(holder.bytes + 4, &table[0], 8);
+  twin = holder;
+  printf("%ld\n", (long)*(void **)(twin.bytes + 4));
+
   void *a = NULL, *b;
   long number = -seed;
   swap_bytes(&a, &number);

@@ -1,17 +1,19 @@
 ; Only the pointers that may hold more than an address become integers.
 ; RUN: toyc --run-pass=legalize %s
 
-%node = type { i64, ptr }
+%node = type { i64, ptr, [20 x i8] }
 
 @first = global %node zeroinitializer
 @box = global i64 0
 
-; The number in a node does not overlap its pointer.
+; Neither the number nor the name in a node overlaps its pointer.
 ; CHECK: define i1 @is_last(ptr
 ; CHECK: load ptr
 ; CHECK: icmp eq ptr
 define i1 @is_last(ptr %node, i64 %key) {
   store i64 %key, ptr %node
+  %letter = getelementptr %node, ptr %node, i32 0, i32 2, i64 %key
+  store i8 65, ptr %letter
   %link = getelementptr %node, ptr %node, i32 0, i32 1
   %next = load ptr, ptr %link
   store ptr %next, ptr getelementptr (%node, ptr @first, i32 0, i32 1)

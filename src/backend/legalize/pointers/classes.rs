@@ -21,6 +21,9 @@ use crate::support::id::{PrimaryMap, define_id};
 /// stored count as wide.
 const MAX_ROUNDS: usize = 24;
 
+/// An array inside a structure is kept apart from the other fields if it has at most this many bytes.
+const MAX_FIELD_BYTES: u64 = 1024;
+
 /// What can hold a pointer. A store stands for the value that it stores.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Holder {
@@ -73,12 +76,14 @@ struct Classes<'m> {
     nodes: FxHashMap<Holder, Node>,
     links: PrimaryMap<Node, Link>,
     accesses: Vec<Access>,
+    /// Each pointer into an array that is a field, with the pointer to its structure.
+    into_fields: Vec<(Node, Node)>,
     has_changed: bool,
 }
 
 pub(super) fn wide_pointers(module: &Module) -> FxHashSet<Holder> {
-    let (nodes, links, accesses) = Default::default();
-    let mut classes = Classes { module, nodes, links, accesses, has_changed: false };
+    let (nodes, links, accesses, into_fields) = Default::default();
+    let mut classes = Classes { module, nodes, links, accesses, into_fields, has_changed: false };
     let wide = classes.node(Holder::AnyWide);
     classes.links[wide].period = 1;
     for (id, global) in &module.globals {
@@ -144,7 +149,7 @@ impl Classes<'_> {
     }
 
     fn add_inst(&mut self, owner: FuncId, id: InstId) {
-        let (types, function) = (&self.module.types, &self.module.functions[owner]);
+        let function = &self.module.functions[owner];
         let (inst, own) = (&function.insts[id], Holder::Local(owner, Value::Inst(id)));
         match inst.kind {
             InstKind::Alloca(..) => self.note(own, Facts::IS_ADDRESS),
@@ -159,7 +164,7 @@ impl Classes<'_> {
                 }
             }
             InstKind::Gep { pointee, base, ref indices } => {
-                self.add_gep(owner, own, base, types.gep_steps(pointee, indices))
+                self.add_gep(owner, own, base, pointee, indices)
             }
             InstKind::Cast { op: CastOp::IntToPtr, value } if fits_one_word(value) => {
                 self.note(own, Facts::IS_NUMBER)
@@ -186,12 +191,13 @@ impl Classes<'_> {
         owner: FuncId,
         own: Holder,
         base: Value,
-        steps: impl Iterator<Item = Step>,
+        pointee: Type,
+        indices: &[Value],
     ) {
-        let function = &self.module.functions[owner];
+        let (types, function) = (&self.module.types, &self.module.functions[owner]);
         let (mut offset, mut facts) = (0i64, Facts::IS_MOVED);
-        let (result, start) = (self.node(own), self.node_of(owner, base));
-        for step in steps {
+        let (result, mut start) = (self.node(own), self.node_of(owner, base));
+        for (count, step) in (1..).zip(types.gep_steps(pointee, indices)) {
             if let Some(bytes) = Step::total(std::iter::once(step)) {
                 offset = offset.wrapping_add(bytes);
             } else if let Step::Element { index, stride } = step {
@@ -201,6 +207,21 @@ impl Classes<'_> {
                     Facts::IS_MOVED_FAR,
                     width > Some(32) || facts.contains(Facts::IS_MOVED_FAR),
                 );
+            }
+            // A pointer into an array of numbers stays inside it. So it gets a class of its own, and
+            // indexing a name in a list's node does not blur where the node has its links.
+            if let (Step::Field { .. }, Some(ty)) =
+                (step, types.gep_target(pointee, &indices[..count]))
+                && types.is_aggregate(ty)
+                && types.innermost(ty).is_number()
+                && types.size(ty) <= MAX_FIELD_BYTES
+                && let Ok(field) = i32::try_from(offset)
+            {
+                let address = self.moved(start, field.into());
+                self.accesses.push(Access { address, size: types.size(ty), pointer: None });
+                start = self.new_node(Facts::IS_ADDRESS);
+                self.links[start].period = 1;
+                self.into_fields.push((start, address));
             }
         }
         self.unify(result, start, (offset as i32).into());
@@ -277,7 +298,11 @@ impl Classes<'_> {
                 bytes.entry(byte).or_insert(Some(index)).take_if(|known| *known != index);
             }
         }
+        let mut seen = FxHashSet::default();
         for access in numbers {
+            if !seen.insert((self.find(access.address), access.size)) {
+                continue;
+            }
             self.bytes(access).for_each(|byte| _ = bytes.entry(byte).and_modify(|it| *it = None));
         }
         let (mut first_at, mut pairs) = (FxHashMap::default(), Vec::new());
@@ -301,6 +326,11 @@ impl Classes<'_> {
     /// be made of an address that has been an integer.
     fn follow_integers(&mut self, wide: Node) {
         let has_wide = self.links.iter().any(|(node, link)| node != wide && link.parent == wide);
+        for (field, structure) in self.into_fields.clone() {
+            if self.find(structure).0 == wide {
+                self.unify(field, wide, 0);
+            }
+        }
         for node in self.links.keys() {
             let Link { parent, facts, .. } = self.links[node];
             let is_counter = facts.contains(Facts::IS_NUMBER | Facts::IS_MOVED)
