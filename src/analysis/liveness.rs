@@ -1,8 +1,8 @@
 //! Which variables are live at each block's start and end.
 //!
-//! A variable is *live* at a point if some path from there reads it before writing it. The allocator
-//! needs a register only for what is live, and a stack slot that is not live can be given up. In the
-//! loop of `gcd.c`:
+//! A variable is *live* at a point if some path from there reads it before writing it. The
+//! allocator needs a register only for what is live, and a stack slot that is not live can be given
+//! up. In the loop of `gcd.c`:
 //!
 //! ```text
 //!                                              live in     live out

@@ -47,7 +47,8 @@ impl Function {
         counts
     }
 
-    /// A side table with an entry for each virtual register, so that filling it never makes it grow.
+    /// A side table with an entry for each virtual register, so that filling it never makes it
+    /// grow.
     pub fn register_table<V: Clone + Default>(&self) -> SecondaryMap<VirtReg, V> {
         let mut table = SecondaryMap::new();
         table.resize(self.virt_reg_count);

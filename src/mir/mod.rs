@@ -2,34 +2,36 @@
 //!
 //! IR says what to compute, and assembly is only text. The passes in between need the machine's own
 //! instructions as data, with as many registers as they like. So a [`Function`] has [`Block`]s of
-//! [`Inst`]s, and each of those has an opcode and [`Operand`]s. Here is `n - 1` in `fib.c` on its way down:
+//! [`Inst`]s, and each of those has an opcode and [`Operand`]s. Here is `n - 1` in `fib.c` on its
+//! way down:
 //!
 //! ```text
-//! IR                  %op9 = sub i32 %arg0, 1
+//! IR                  %op12 = sub i32 %arg0, 1
 //! after isel          %4:vgpr_32 = V_SUBREV_U32_e32 1, %1, implicit $exec
 //! after regalloc      $vgpr0 = V_SUBREV_U32_e32 1, killed $vgpr0, implicit $exec
 //! assembly            v_subrev_nc_u32_e32 v0, 1, v0
 //! ```
 //!
-//! `%4` is a *virtual* register, and `$vgpr0` a *physical* one. Selection writes SSA form over virtual
-//! registers. The later passes make it more and more concrete, until each instruction is one line of
-//! assembly. The design, the text and the opcodes' names are LLVM's (see its "Machine IR (MIR) Format
-//! Reference Manual"), so `llc` can read what toyc prints.
+//! `%4` is a *virtual* register, and `$vgpr0` a *physical* one. Selection writes SSA form over
+//! virtual registers. The later passes make it more and more concrete, until each instruction is
+//! one line of assembly. The design, the text and the opcodes' names are LLVM's (see its "Machine
+//! IR (MIR) Format Reference Manual"), so `llc` can read what toyc prints.
 //!
 //! # The machine
 //!
-//! A GPU runs each *vector* instruction, whose name starts with `V_`, on the 32 *lanes* of a *wave* at
-//! once. A vector register, or VGPR, has a word for each lane, and the register EXEC says which lanes
-//! are on. Up to -O2 toyc has only lane 0 on, so you can read a VGPR as an ordinary register and ignore
-//! EXEC. *Scalar* instructions, `S_`, run once for the whole wave and have registers of their own, the
-//! SGPRs. They do the branches and the calls, and keep the stack pointer.
+//! A GPU runs each *vector* instruction, whose name starts with `V_`, on the 32 *lanes* of a *wave*
+//! at once. A vector register, or VGPR, has a word for each lane, and the register EXEC says which
+//! lanes are on. Up to -O2 toyc has only lane 0 on, so you can read a VGPR as an ordinary register
+//! and ignore EXEC. *Scalar* instructions, `S_`, run once for the whole wave and have registers of
+//! their own, the SGPRs. They do the branches and the calls, and keep the stack pointer.
 //!
-//! The table in [`opcode`] has a row for each opcode: its mnemonic, the roles of its operands, and whether
-//! it loads, stores, calls or branches. `_e32` and `_e64` name the short and the long encoding. A *pseudo
-//! instruction*, such as `PHI`, `COPY` or `SI_SPILL_V32_SAVE`, has no encoding, and a pass replaces it.
+//! The table in [`opcode`] has a row for each opcode: its mnemonic, the roles of its operands, and
+//! whether it loads, stores, calls or branches. `_e32` and `_e64` name the short and the long
+//! encoding. A *pseudo instruction*, such as `PHI`, `COPY` or `SI_SPILL_V32_SAVE`, has no encoding,
+//! and a pass replaces it.
 //!
-//! This file has the data, and the files beside it have the methods. The fields called `text` keep what a
-//! file from LLVM says beyond this model. In code that toyc has made, they are empty.
+//! This file has the data, and the files beside it have the methods. The fields called `text` keep
+//! what a file from LLVM says beyond this model. In code that toyc has made, they are empty.
 
 mod constant_bus;
 mod function;
@@ -121,8 +123,8 @@ pub(crate) struct Function {
     pub text: FunctionText,
 }
 
-/// Phis come first, and *terminators*, which are branches and returns, come last. A block that does not
-/// end in a jump or a return runs into the next.
+/// Phis come first, and *terminators*, which are branches and returns, come last. A block that does
+/// not end in a jump or a return runs into the next.
 #[derive(Clone, Default)]
 pub(crate) struct Block {
     pub successors: BlockList,
@@ -135,8 +137,9 @@ pub(crate) struct Block {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Inst {
     pub opcode: Opcode,
-    /// First the results, which are its *definitions*, and then the sources, which are its *uses*. Last
-    /// come the *implicit* operands: registers that it reads or writes without naming them in assembly.
+    /// First the results, which are its *definitions*, and then the sources, which are its *uses*.
+    /// Last come the *implicit* operands: registers that it reads or writes without naming them in
+    /// assembly.
     pub operands: SmallVec<[Operand; 6]>,
     pub memory: Option<MemOperand>,
     /// The source code that it comes from.
@@ -147,7 +150,8 @@ pub(crate) struct Inst {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Operand {
     /// The flags say whether the register is written (`DEF`) or read, and whether it is `IMPLICIT`.
-    /// Liveness adds `KILLED` to the last read of a value, and `DEAD` to a result that nothing reads.
+    /// Liveness adds `KILLED` to the last read of a value, and `DEAD` to a result that nothing
+    /// reads.
     Reg(Reg, RegFlags),
     /// A constant. A float is given by its bits.
     Imm(i32),
@@ -197,8 +201,8 @@ pub(crate) struct FrameObject {
     pub size: u32,
     /// From the start of the frame. Only an argument has one before the frame is laid out.
     pub offset: Option<u32>,
-    /// Whether anything but a load or store that names it may reach it. Then nothing is known about when
-    /// it is live. In toyc's own code that is so only once the frame is laid out.
+    /// Whether anything but a load or store that names it may reach it. Then nothing is known about
+    /// when it is live. In toyc's own code that is so only once the frame is laid out.
     pub escapes: bool,
     pub text: Option<Box<ObjectText>>,
 }

@@ -2,8 +2,8 @@
 //!
 //! LLVM has thousands of opcodes and dozens of properties, and toyc needs few of them. The parser
 //! keeps the rest as text beside the object that it belongs to, and the printer puts it back. Code
-//! that toyc has generated has no such text, and a pass need not look at it: [`known`](super::known)
-//! keeps from a pass the functions that it could get wrong.
+//! that toyc has generated has no such text, and a pass need not look at it:
+//! [`known`](super::known) keeps from a pass the functions that it could get wrong.
 
 use rustc_hash::FxHashMap;
 

@@ -116,7 +116,8 @@ impl Plan {
             .with_help("it can run passes on a .mir file for it, with `--run-pass`, `--stop-after` or `-emit-mir`"))
     }
 
-    /// Where the options stop the compiler or, if they do not, where the compiler uses the analysis.
+    /// Where the options stop the compiler or, if they do not, where the compiler uses the
+    /// analysis.
     fn place_for(
         &self,
         analysis: Analysis,

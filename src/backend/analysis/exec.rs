@@ -76,7 +76,8 @@ pub(crate) fn lanes_after(inst: &Inst, before: Lanes) -> Lanes {
     }
 }
 
-/// The lanes that are on at the start of each block. By toyc's convention, a function starts on one.
+/// The lanes that are on at the start of each block. By toyc's convention, a function starts on
+/// one.
 pub(crate) struct KnownLanes(SecondaryMap<BlockId, Lanes>);
 
 impl KnownLanes {

@@ -42,7 +42,8 @@ pub(crate) fn live_intervals(
     build_intervals(function, &liveness, indexes, |inst, _, report| accesses_of(inst, report))
 }
 
-/// Reports the reads of `inst` and then its writes, for the variables that each register stands for.
+/// Reports the reads of `inst` and then its writes, for the variables that each register stands
+/// for.
 pub(super) fn register_accesses<V, I: IntoIterator<Item = V>>(
     inst: &Inst,
     variables: impl Fn(Reg) -> I,

@@ -78,8 +78,9 @@ fn on_one_lane(
 
 /// Gives a function that says which slot an instruction reads or writes.
 ///
-/// In toyc's own code every slot is only loaded and stored, and as a whole. A file from LLVM may have
-/// slots that are reached in other ways too. Nothing is known about those, so they get no segments.
+/// In toyc's own code every slot is only loaded and stored, and as a whole. A file from LLVM may
+/// have slots that are reached in other ways too. Nothing is known about those, so they get no
+/// segments.
 fn slot_accesses(
     function: &Function,
     is_wanted: impl Fn(FrameRole) -> bool,

@@ -5,10 +5,10 @@
 //!     =>    scratch_load_b32 v0, off, s32 offset:8 th:TH_LOAD_LU ; reload
 //! ```
 //!
-//! That is the reload of `n` in `fib.c`. The opcode table in `mir/opcode/` gives its mnemonic, and the
-//! template `$0, off, $1$2$3` for its operands, in which `$2` stands for operand 2. The table also
-//! gives each operand's role, its [`Slot`]: here a result, the stack pointer, an offset, and the cache
-//! policy. The syntax is that of LLVM's "Syntax of GFX12 Instructions".
+//! That is the reload of `n` in `fib.c`. The opcode table in `mir/opcode/` gives its mnemonic, and
+//! the template `$0, off, $1$2$3` for its operands, in which `$2` stands for operand 2. The table
+//! also gives each operand's role, its [`Slot`]: here a result, the stack pointer, an offset, and
+//! the cache policy. The syntax is that of LLVM's "Syntax of GFX12 Instructions".
 //!
 //! Between marking and printing, small passes have finished the code. You can see their work in the
 //! assembly of `fib`:

@@ -1,5 +1,5 @@
-//! Selects calls and returns. Caller and callee must agree on where the arguments and the result are.
-//! That agreement is the *calling convention*.
+//! Selects calls and returns. Caller and callee must agree on where the arguments and the result
+//! are. That agreement is the *calling convention*.
 //!
 //! ```text
 //! define i32 @fib(i32 %n)                 %1 = COPY $vgpr0
@@ -12,18 +12,18 @@
 //!                                         SI_RETURN
 //! ```
 //!
-//! Arguments go in v0, v1 and so on, and the result comes back in v0. As in LLVM, a physical register
-//! is named only in a `COPY` next to the call, so all other code has virtual ones. The allocator
-//! tries to give both sides of a copy the same register, and then drops the copy.
+//! Arguments go in v0, v1 and so on, and the result comes back in v0. As in LLVM, a physical
+//! register is named only in a `COPY` next to the call, so all other code has virtual ones. The
+//! allocator tries to give both sides of a copy the same register, and then drops the copy.
 //!
 //! The call instruction puts the return address in the pair of SGPRs s30 and s31. A function that
 //! makes calls itself would so lose its own. [`return_address`](super::return_address) therefore
 //! stores the two halves in stack slots, `%stack.0` and `%stack.1` in `fib`, and loads them again
 //! before the return.
 //!
-//! The runtime library follows LLVM's C convention (the "User Guide for AMDGPU Backend"), which is the
-//! same for integers and floats. [`library_calls`](super::library_calls) has what differs: pointers,
-//! and the arguments for `...`.
+//! The runtime library follows LLVM's C convention (the "User Guide for AMDGPU Backend"), which is
+//! the same for integers and floats. [`library_calls`](super::library_calls) has what differs:
+//! pointers, and the arguments for `...`.
 
 use super::Selector;
 use crate::ir::{FuncId, InstId, Type, Value};

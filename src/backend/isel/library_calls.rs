@@ -1,7 +1,8 @@
 //! Calls to the runtime library, by LLVM's C convention for amdgcn.
 //!
-//! Within the program a pointer is a 32-bit offset into its memory, but the library takes and returns
-//! 64-bit addresses. The arguments for `...` lie in memory, and their address is a last argument.
+//! Within the program a pointer is a 32-bit offset into its memory, but the library takes and
+//! returns 64-bit addresses. The arguments for `...` lie in memory, and their address is a last
+//! argument.
 
 use super::Selector;
 use crate::diagnostic::{Code, Result};

@@ -15,17 +15,18 @@
 //!
 //! The method is *macro expansion* (Hjort Blindell, "Instruction Selection", 2016, chapter 2): each
 //! IR instruction becomes a fixed sequence of machine instructions, and a table says which operand
-//! holds its result. Comparisons and addresses are the exception. They emit nothing where they stand,
-//! and each user computes them in the form that suits it. So a branch gets its comparison in VCC,
-//! and never as a 0 or 1 in a register.
+//! holds its result. Comparisons and addresses are the exception. They emit nothing where they
+//! stand, and each user computes them in the form that suits it. So a branch gets its comparison in
+//! VCC, and never as a 0 or 1 in a register.
 //!
 //! This file selects code on 32-bit values, which is all that SysY has, and [`calls`] selects calls
 //! and returns. Both emit through a [`Builder`]. Its `add`, `short`, `compute` and so on append an
-//! instruction, and return the new virtual register that has the result. Where the encoding does not
-//! allow a constant, the builder first moves it into a VGPR.
+//! instruction, and return the new virtual register that has the result. Where the encoding does
+//! not allow a constant, the builder first moves it into a VGPR.
 //!
-//! A first reading can skip the rest: [`memory`] and [`addresses`] for arrays, [`wide`] for values of
-//! two words, [`scalar_unit`] for -O2, and [`lanes`] for -O3.
+//! A first reading can skip the rest: [`memory`] and [`addresses`] for arrays, [`wide`] for values
+//! of two words, [`scalar_unit`] for -O2, and [`lanes`] for -O3. For SysY at -O0 and -O1,
+//! `works_on_two_words`, `suits_scalar_unit` and `has_all_lanes` are always false.
 
 mod addresses;
 mod builder;
@@ -59,7 +60,8 @@ use crate::support::recorder::Recorder;
 /// What `s_trap` passes to the handler for LLVM's `llvm.trap`.
 const TRAP_ID: i32 = 2;
 
-/// `uses_sgprs` is set from -O2 on. Without it, every value is in a VGPR and every condition in VCC.
+/// `uses_sgprs` is set from -O2 on. Without it, every value is in a VGPR and every condition in
+/// VCC.
 pub(crate) fn run(
     module: &ir::Module,
     target: Target,
@@ -110,7 +112,8 @@ struct Selector<'a> {
     id: FuncId,
     function: &'a ir::Function,
     plan: &'a Plan,
-    /// The machine function so far. Each of its blocks has the id of the IR block that it comes from.
+    /// The machine function so far. Each of its blocks has the id of the IR block that it comes
+    /// from.
     out: Builder,
     /// The operand that holds each result. `None` if computing it is left to its users.
     results: SecondaryMap<InstId, Option<Operand>>,
@@ -137,6 +140,7 @@ struct Comparison {
 }
 
 impl Selector<'_> {
+    /// The order has each definition before its uses, except for those in phis.
     fn select_blocks(&mut self) {
         let (plan, function) = (self.plan, self.function);
         let mut phi_inputs = self.declare_phis();
@@ -152,6 +156,7 @@ impl Selector<'_> {
         }
     }
 
+    /// From -O2 on, a comparison may get a virtual register in place of VCC.
     fn start_block(&mut self, block: BlockId) {
         (self.out.block, self.out.span) = (block, self.function.span);
         self.out.allocates_conditions = self.plan.uses_sgprs || self.has_all_lanes();
@@ -216,7 +221,8 @@ impl Selector<'_> {
         let ir::Inst { ref kind, ty, .. } = self.function.insts[id];
         match *kind {
             InstKind::Binary { op, lhs, rhs } => return Some(self.binary(id, op, lhs, rhs)),
-            // Left to the users, unless each of them would have to compute a whole tree of conditions.
+            // Left to the users, unless each of them would have to compute a whole tree of
+            // conditions.
             InstKind::Compare { lhs, .. } if self.type_of(lhs) != Type::I1 => {}
             InstKind::Compare { .. } => return Some(self.zero_or_one(Value::Inst(id))),
             InstKind::Call { ref args, .. } => return self.call(id, args),
@@ -254,9 +260,10 @@ impl Selector<'_> {
             BinaryOp::Add => out.add(a, b),
             BinaryOp::Sub => out.sub(a, b),
             BinaryOp::Mul => out.multiply(a, b),
-            // The machine cannot divide. `division.rs` takes the operands' magnitudes, estimates the
-            // divisor's reciprocal as a float, multiplies by that, corrects the result twice, and
-            // gives it its sign. It leaves out the steps that the operands' ranges make needless.
+            // The machine cannot divide. `division.rs` takes the operands' magnitudes, estimates
+            // the divisor's reciprocal as a float, multiplies by that, corrects the result twice,
+            // and gives it its sign. It leaves out the steps that the operands' ranges make
+            // needless.
             BinaryOp::SDiv => out.quotient(a, b, ranges),
             BinaryOp::SRem => out.remainder(a, b, ranges),
             BinaryOp::UDiv => out.divide_unsigned(a, b, Part::Quotient),
@@ -297,6 +304,7 @@ impl Selector<'_> {
         self.out.jump(if_false);
     }
 
+    /// Works out how to test `condition`, and computes the operands of that test.
     fn comparison(&mut self, mut condition: Value) -> Comparison {
         // The front end widens a condition to an `int` and compares that with 0. Look through both.
         let mut is_inverted = false;
@@ -331,13 +339,8 @@ impl Selector<'_> {
         match (self.lookup(value), self.function.definition(value)) {
             (Some(operand), _) => operand,
             (None, Some(InstKind::Compare { .. })) => self.zero_or_one(value),
-            (None, _) if self.type_of(value).has_two_words() => self.pair(value),
-            // -O1 and above put off a loop counter's `i + 1`; `plan.rs` says why.
-            (None, Some(InstKind::Binary { .. })) => {
-                value.inst().into_iter().for_each(|id| self.select(id));
-                self.scalar(value)
-            }
-            (None, _) => self.address_value(value),
+            // Mostly this is an address.
+            (None, _) => self.compute_on_demand(value),
         }
     }
 

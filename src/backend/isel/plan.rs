@@ -1,12 +1,13 @@
 //! What selection works out about a function before it emits anything.
 
+use super::Selector;
 use super::lanes::regions::Regions;
 use super::return_address::SavePoint;
 use super::scalar_unit;
 use crate::analysis::loops::Loops;
 use crate::ir::{BinaryOp, BlockId, Function, InstId, InstKind, Module, Type, Value};
 use crate::ir_analysis::ranges::{Ranges, ranges};
-use crate::mir::{self, RegClass};
+use crate::mir::{self, Operand, RegClass};
 use crate::support::id::{SecondaryMap, table_for};
 
 pub(super) struct Plan {
@@ -59,8 +60,9 @@ impl Plan {
         }
     }
 
-    /// What to select between a block's phis and its terminator. A counter's step comes last, unless a
-    /// user asks for it sooner. The old value is then dead, and the new one can take its register.
+    /// What to select between a block's phis and its terminator. A counter's step comes last,
+    /// unless a user asks for it sooner. The old value is then dead, and the new one can take its
+    /// register.
     pub fn body(&self, function: &Function, block: BlockId) -> impl Iterator<Item = InstId> {
         let insts = &function.blocks[block].insts;
         let body = insts[function.phis(block).len()..insts.len() - 1].iter().copied();
@@ -83,6 +85,20 @@ impl Plan {
         let added = self.regions.switch_at_borders(&mut function);
         function.set_layout(&[&self.order[..], &added].concat());
         function
+    }
+}
+
+impl Selector<'_> {
+    /// Besides comparisons, these are the values that a user may find without an operand.
+    pub(super) fn compute_on_demand(&mut self, value: Value) -> Operand {
+        match value.inst().filter(|&id| self.plan.is_step[id]) {
+            Some(step) => {
+                self.select(step);
+                self.scalar(value)
+            }
+            None if self.type_of(value).has_two_words() => self.pair(value),
+            None => self.address_value(value),
+        }
     }
 }
 

@@ -1,4 +1,5 @@
-//! Legalisation: rewrites what gfx1200 lacks in terms of what it has, so that selection stays short.
+//! Legalisation: rewrites what gfx1200 lacks in terms of what it has, so that selection stays
+//! short.
 //!
 //! ```text
 //!                                     %s.lo  = add i32 %a.lo, %b.lo

@@ -1,9 +1,9 @@
 //! Splits critical edges, and lays the blocks out for the later steps.
 //!
 //! An edge is *critical* if it leaves a block with several successors and enters one with several
-//! predecessors: code for that edge alone fits in neither. The same goes for an edge to a block with
-//! phis, whose copies must come before the block. Branch folding removes the new blocks
-//! that stay empty.
+//! predecessors: code for that edge alone fits in neither. The same goes for an edge to a block
+//! with phis, whose copies must come before the block. Branch folding removes the new blocks that
+//! stay empty.
 
 use rustc_hash::FxHashMap;
 

@@ -1,5 +1,5 @@
-//! What the allocator takes: virtual registers that are set before they are read, and physical VGPRs
-//! only to carry arguments and results.
+//! What the allocator takes: virtual registers that are set before they are read, and physical
+//! VGPRs only to carry arguments and results.
 //!
 //! `isel` and `spill` write nothing else. MIR from a file is checked first.
 

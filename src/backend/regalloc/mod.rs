@@ -24,10 +24,10 @@
 //! Functions are done callees first. A caller then knows which registers a call really overwrites,
 //! and keeps its values in the others, so no function saves registers for its caller.
 //!
-//! That is also why the pass `spill` cannot simply run before this one: a caller's spills depend on its
-//! callees' colours. So `regalloc` does all four steps, function by function. `spill` does the same, but
-//! leaves each function as it was before its VGPRs were coloured. When `regalloc` is given such code,
-//! the first three steps find nothing to do.
+//! That is also why the pass `spill` cannot simply run before this one: a caller's spills depend on
+//! its callees' colours. So `regalloc` does all four steps, function by function. `spill` does the
+//! same, but leaves each function as it was before its VGPRs were coloured. When `regalloc` is
+//! given such code, the first three steps find nothing to do.
 //!
 //! [`input`] says what the allocator takes, and `backend::checks::allocation` checks what it makes.
 

@@ -1,5 +1,6 @@
 //! Brings loads of neighbouring words together, and likewise stores. The allocator then tries to
-//! give them neighbouring registers, and [`si_load_store_opt`](crate::backend::late::si_load_store_opt) merges them.
+//! give them neighbouring registers, and
+//! [`si_load_store_opt`](crate::backend::late::si_load_store_opt) merges them.
 //!
 //! ```text
 //! %1 = load %a, offset 4                  %3 = load %a, offset 0
@@ -33,7 +34,8 @@ pub(crate) fn run(function: &mut Function, target: Target) {
     });
 }
 
-/// Moves the loads, or the stores, toward the front. Loads end up in rising order, stores in falling.
+/// Moves the loads, or the stores, toward the front. Loads end up in rising order, stores in
+/// falling.
 fn gather(insts: &mut [Inst], lanes: Lanes, loads: bool) {
     for index in 1..insts.len() {
         let Some(own) = Access::of(&insts[index]).filter(|access| access.is_load == loads) else {

@@ -30,7 +30,8 @@ pub(crate) fn run(function: &mut Function, target: Target) {
         return;
     }
     let window = MAX_WINDOW.min(target.max_vgprs / 2 - RESERVE);
-    // A phi's next value comes after the uses of its present one, so that they can share a register.
+    // A phi's next value comes after the uses of its present one, so that they can share a
+    // register.
     let mut replaces: SecondaryMap<VirtReg, Option<VirtReg>> = SecondaryMap::new();
     for phi in function.blocks.values().flat_map(|block| block.phis()) {
         phi.phi_inputs().for_each(|(value, _)| replaces[value] = phi.operands[0].virt_reg());

@@ -8,8 +8,8 @@
 //! ```
 //!
 //! Only instructions with at most one register to read move, so the pressure does not rise. None
-//! enters another loop, or crosses a write to EXEC that it depends on. (Click, "Global Code Motion /
-//! Global Value Numbering", 1995.)
+//! enters another loop, or crosses a write to EXEC that it depends on. (Click, "Global Code Motion
+//! / Global Value Numbering", 1995.)
 
 use super::{Values, pure_result};
 use crate::analysis::loops::Loops;

@@ -8,8 +8,9 @@
 //!        store %0, offset 12                     store %4, offset 12
 //! ```
 //!
-//! That pays if the constant is made outside the stores' block, where [`early_machinelicm`](super::early_machinelicm) leaves
-//! it for a loop, or if it serves several groups. LLVM expands `memset` in the same way.
+//! That pays if the constant is made outside the stores' block, where
+//! [`early_machinelicm`](super::early_machinelicm) leaves it for a loop, or if it serves several
+//! groups. LLVM expands `memset` in the same way.
 
 use rustc_hash::FxHashMap;
 

@@ -1,9 +1,9 @@
 //! Marks each load from a stack slot after which the slot's contents are never needed.
 //!
-//! The stack is in *scratch* memory, which is cached. A cache line that has been stored to is written
-//! back when it is evicted, even if nothing will ever read it again. On GFX12 a load can say that it is
-//! the *last use*, and the cache then drops the data instead. That makes the mark more than a hint: a
-//! wrong one loses a value.
+//! The stack is in *scratch* memory, which is cached. A cache line that has been stored to is
+//! written back when it is evicted, even if nothing will ever read it again. On GFX12 a load can
+//! say that it is the *last use*, and the cache then drops the data instead. That makes the mark
+//! more than a hint: a wrong one loses a value.
 //!
 //! ```text
 //! SAVE $vgpr0, %stack.0                   SAVE $vgpr0, %stack.0
@@ -11,14 +11,14 @@
 //! $vgpr2 = RESTORE %stack.0               $vgpr2 = RESTORE %stack.0 :: ("amdgpu-last-use" load)
 //! ```
 //!
-//! [`live_stacks`] has done the hard part. Where one of a slot's segments ends inside a block, no path
-//! from there reads the slot before storing to it, so the segment's last load is a last use. In
-//! `fib.c`, `n` is in `%stack.2` over [176r,240r), and the reload at 240r gets the mark.
+//! [`live_stacks`] has done the hard part. Where one of a slot's segments ends inside a block, no
+//! path from there reads the slot before storing to it, so the segment's last load is a last use.
+//! In `fib.c`, `n` is in `%stack.2` over [176r,240r), and the reload at 240r gets the mark.
 //!
 //! The steps are those of LLVM's `AMDGPUMarkLastScratchLoad`. The pass must run before slots are
 //! shared. Later, `prologepilog` gives each slot an offset from the stack pointer, and turns each
-//! `SAVE` and `RESTORE` into a real store or load. For a marked load it sets the operand that holds the
-//! *cache policy* to 3, which `emit/code.rs` prints as `th:TH_LOAD_LU`.
+//! `SAVE` and `RESTORE` into a real store or load. For a marked load it sets the operand that holds
+//! the *cache policy* to 3, which `emit/code.rs` prints as `th:TH_LOAD_LU`.
 
 use crate::backend::analysis::live_intervals::Segment;
 use crate::backend::analysis::live_stacks::live_stacks;

@@ -28,7 +28,8 @@ pub(super) fn live_stacks(
         match (access_of(inst), is_live_before[index.entry() as usize]) {
             (Some(access), false) => report(Access::Write(access.variable())),
             (Some(read @ Access::Read(_)), true) => report(read),
-            // After a store, the lanes that are off still need what they had, so the segment goes on.
+            // After a store, the lanes that are off still need what they had, so the segment goes
+            // on.
             _ => {}
         }
     })

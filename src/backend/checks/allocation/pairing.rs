@@ -241,8 +241,8 @@ fn is_widened_store(insts: &[Inst], lanes: Lanes) -> bool {
         && store.slot_access().is_some_and(|access| !access.is_load)
 }
 
-/// Only virtual registers, those whose values do not matter, and the numbers of blocks and slots may
-/// differ.
+/// Only virtual registers, those whose values do not matter, and the numbers of blocks and slots
+/// may differ.
 fn is_same_operation(old: &Inst, new: &Inst) -> bool {
     let is_same = |(&old, &new): (&Operand, &Operand)| match (old, new) {
         (Operand::Reg(Reg::Virtual(_), _), Operand::Reg(new, _)) => new.physical().is_some(),

@@ -9,7 +9,7 @@ use crate::mir::Opcode::{self, S_AND_B32, S_OR_B32, S_XOR_B32};
 use crate::mir::Operand::{self, Imm};
 
 impl Selector<'_> {
-    pub(in crate::backend::isel) fn select_mask(&mut self, id: InstId) -> Operand {
+    pub fn select_mask(&mut self, id: InstId) -> Operand {
         match self.function.insts[id].kind {
             InstKind::Compare { predicate, lhs, rhs } => {
                 let (opcode, gives_opposite) = comparison_opcode(predicate, self.type_of(lhs));
@@ -46,7 +46,7 @@ impl Selector<'_> {
     }
 
     /// `value` as an SGPR or a constant. A scalar condition counts for every lane.
-    pub(in crate::backend::isel) fn mask(&mut self, value: Value) -> Operand {
+    pub fn mask(&mut self, value: Value) -> Operand {
         let value = self.module.uniform(self.function, value);
         match (value, self.lookup(value)) {
             (_, Some(mask)) if self.is_mask(value) => mask,

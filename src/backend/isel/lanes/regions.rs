@@ -26,7 +26,7 @@ use crate::mir::{self, ALL_LANES, FIRST_LANE, Inst, Operand};
 use crate::support::id::SecondaryMap;
 
 #[derive(Default)]
-pub(in crate::backend::isel) struct Regions {
+pub struct Regions {
     /// For each full block, one that stands for its region.
     regions: SecondaryMap<BlockId, Option<BlockId>>,
     /// The full blocks of call-free loops. Their predecessors are all full.

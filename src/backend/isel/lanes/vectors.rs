@@ -12,7 +12,7 @@ impl Selector<'_> {
         self.out.compute(V_MBCNT_LO_U32_B32_e64, &[Imm(ALL_LANES), Imm(0)])
     }
 
-    pub(in crate::backend::isel) fn vector_constant(&mut self, id: VectorId) -> Operand {
+    pub fn vector_constant(&mut self, id: VectorId) -> Operand {
         let lanes = &self.module.vectors[id].lanes;
         if let [Value::Int(first), Value::Int(second), ..] = lanes[..] {
             let step = second.wrapping_sub(first);
@@ -32,12 +32,7 @@ impl Selector<'_> {
         result
     }
 
-    pub(in crate::backend::isel) fn insert(
-        &mut self,
-        vector: Value,
-        element: Value,
-        index: Value,
-    ) -> Operand {
+    pub fn insert(&mut self, vector: Value, element: Value, index: Value) -> Operand {
         let element = self.operand(element);
         if let Value::Undef(_) = vector {
             return element;
@@ -50,7 +45,7 @@ impl Selector<'_> {
         self.out.select(lane, element, vector)
     }
 
-    pub(in crate::backend::isel) fn extract(&mut self, vector: Value, index: Value) -> Operand {
+    pub fn extract(&mut self, vector: Value, index: Value) -> Operand {
         let index = match self.scalar(index) {
             // Any other index gives an undefined result.
             Imm(index) => Imm(index & 31),
@@ -71,7 +66,7 @@ impl Selector<'_> {
 
     /// A butterfly: in each step, every lane combines its value with that of the lane whose number
     /// differs in one bit. DPP does so within a row of 16. All lanes end up with the result.
-    pub(in crate::backend::isel) fn reduce(&mut self, op: ReduceOp, vector: Value) -> Operand {
+    pub fn reduce(&mut self, op: ReduceOp, vector: Value) -> Operand {
         let opcode = match op {
             ReduceOp::Add => V_ADD_U32_e32,
             ReduceOp::Mul => V_MUL_LO_U32_e64,

@@ -4,11 +4,11 @@
 //! that leaves every object behind, or from memory that something other than a pointer has been
 //! stored in, as in a union.
 //!
-//! To tell the last, pointers are sorted into *classes*: two that may point into the same object are
-//! in one class (Steensgaard, "Points-to Analysis in Almost Linear Time", 1996). Within a class, each
-//! pointer has an offset, so that the fields of a structure stay apart (Lattner, Lenharth and Adve,
-//! "Making Context-Sensitive Points-to Analysis with Heap Cloning Practical", 2007). One class has
-//! all the wide pointers.
+//! To tell the last, pointers are sorted into *classes*: two that may point into the same object
+//! are in one class (Steensgaard, "Points-to Analysis in Almost Linear Time", 1996). Within a
+//! class, each pointer has an offset, so that the fields of a structure stay apart (Lattner,
+//! Lenharth and Adve, "Making Context-Sensitive Points-to Analysis with Heap Cloning Practical",
+//! 2007). One class has all the wide pointers.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -21,7 +21,8 @@ use crate::support::id::{PrimaryMap, define_id};
 /// stored count as wide.
 const MAX_ROUNDS: usize = 24;
 
-/// An array inside a structure is kept apart from the other fields if it has at most this many bytes.
+/// An array inside a structure is kept apart from the other fields if it has at most this many
+/// bytes.
 const MAX_FIELD_BYTES: u64 = 1024;
 
 /// What can hold a pointer. A store stands for the value that it stores.
@@ -208,8 +209,8 @@ impl Classes<'_> {
                     width > Some(32) || facts.contains(Facts::IS_MOVED_FAR),
                 );
             }
-            // A pointer into an array of numbers stays inside it. So it gets a class of its own, and
-            // indexing a name in a list's node does not blur where the node has its links.
+            // A pointer into an array of numbers stays inside it. So it gets a class of its own,
+            // and indexing a name in a list's node does not blur where the node has its links.
             if let (Step::Field { .. }, Some(ty)) =
                 (step, types.gep_target(pointee, &indices[..count]))
                 && types.is_aggregate(ty)
@@ -260,8 +261,8 @@ impl Classes<'_> {
         }
     }
 
-    /// If `value` is a pointer, the library may write through it: one number if it is the address of
-    /// such a field, and else any run of bytes.
+    /// If `value` is a pointer, the library may write through it: one number if it is the address
+    /// of such a field, and else any run of bytes.
     fn overwrite(&mut self, owner: FuncId, value: Value) {
         let (types, function) = (&self.module.types, &self.module.functions[owner]);
         if self.is_pointer(self.module.type_of(function, value)) {

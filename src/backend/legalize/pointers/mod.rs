@@ -1,9 +1,9 @@
 //! Keeps the upper word of the pointers that may have one.
 //!
 //! On the machine a pointer is one word: an offset into the program's memory. But C lets a pointer
-//! carry any 64 bits, such as `(void *)-1` or a tag above an address. [`classes`] finds the pointers
-//! that may do so. Each of these *wide* pointers travels as an `i64`, and is a pointer only where it
-//! is followed.
+//! carry any 64 bits, such as `(void *)-1` or a tag above an address. [`classes`] finds the
+//! pointers that may do so. Each of these *wide* pointers travels as an `i64`, and is a pointer
+//! only where it is followed.
 //!
 //! ```text
 //! %p = load ptr, ptr %box                 %bits = load i64, ptr %box

@@ -1,9 +1,10 @@
 //! Colouring: gives each value a particular register. The name is from graph colouring, where the
 //! registers are the colours, but no graph is needed here.
 //!
-//! [Spilling](super::spill) has left at most as many values live at any point as there are registers.
-//! So a walk down the code that takes a free register at each definition, and frees it at the last
-//! use, always finds one (Hack, "Register Allocation for Programs in SSA Form", 2007). In `fib.c`:
+//! [Spilling](super::spill) has left at most as many values live at any point as there are
+//! registers. So a walk down the code that takes a free register at each definition, and frees it
+//! at the last use, always finds one (Hack, "Register Allocation for Programs in SSA Form", 2007).
+//! In `fib.c`:
 //!
 //! ```text
 //! SAVE %1, %stack.2                       SAVE $vgpr0, %stack.2
@@ -20,8 +21,8 @@
 //! "Preference-Guided Register Assignment", CC 2010).
 //!
 //! A value need not keep its register. It is moved when an argument needs its place, or when a call
-//! would overwrite it. And where two paths meet with a value in different registers, copies at the end
-//! of the second path make it agree with the first.
+//! would overwrite it. And where two paths meet with a value in different registers, copies at the
+//! end of the second path make it agree with the first.
 
 mod pairs;
 mod preferences;
@@ -44,8 +45,8 @@ use crate::support::source::Span;
 /// Which value is in which register, by its number.
 type Assignment = Vec<(VirtReg, u8)>;
 
-/// The `killed` and `dead` flags must be up to date. `limits` says which registers there are. It is for
-/// one bank at a time, and below -O2 only the VGPRs have values.
+/// The `killed` and `dead` flags must be up to date. `limits` says which registers there are. It is
+/// for one bank at a time, and below -O2 only the VGPRs have values.
 pub(super) fn assign_registers(
     function: &mut Function,
     cfg: &Cfg,
@@ -110,6 +111,8 @@ struct Colorer<'a> {
 }
 
 impl Colorer<'_> {
+    /// `out` is the block so far, to which the copies that make way for an instruction are added
+    /// first.
     fn walk(&mut self, function: &mut Function, block: BlockId) {
         let (limits, mut position) = (self.limits, 0);
         function.blocks[block].rewrite(|mut inst, out| {
@@ -120,6 +123,7 @@ impl Colorer<'_> {
             if let (Some(mask), Some(preserved)) = (inst.reg_mask(), limits.preserved_by(&inst)) {
                 // What lives through a call must be in a register that the callee leaves alone.
                 self.vacate(limits.registers - preserved, &inst, out);
+                // The call's mask then records which registers the code relies on.
                 let relied_on = &mut function.masks[mask][limits.bank];
                 *relied_on = *relied_on | (limits.registers - self.free) & preserved;
             }
@@ -138,8 +142,8 @@ impl Colorer<'_> {
         });
     }
 
-    /// Gives each source the register that its value is in, and frees those that are read for the last
-    /// time. The instruction's own result may then take one of them.
+    /// Gives each source the register that its value is in, and frees those that are read for the
+    /// last time. The instruction's own result may then take one of them.
     fn color_uses(&mut self, inst: &mut Inst) {
         let limits = self.limits;
         let mut dying = SmallVec::<[Reg; 4]>::new();
@@ -148,6 +152,8 @@ impl Colorer<'_> {
         {
             if let Reg::Virtual(value) = *reg {
                 *reg = limits.class(value).reg(self.location(value));
+                // As in LLVM, this says that the allocator, and not a convention, chose the
+                // register.
                 *flags |= RegFlags::RENAMABLE;
             }
             dying.extend(flags.contains(RegFlags::KILLED).then_some(*reg));
@@ -178,6 +184,7 @@ impl Colorer<'_> {
         }
         dead.into_iter().for_each(|reg| self.release_all(reg));
         if limits.bank == Bank::Vector {
+            // A few instructions for lanes name their result's register a second time.
             inst.retie();
         }
     }

@@ -1,5 +1,5 @@
-//! A value of two words needs an even register and the next. If each free register has a partner that
-//! is taken, a value of one word moves from beside one of them into another.
+//! A value of two words needs an even register and the next. If each free register has a partner
+//! that is taken, a value of one word moves from beside one of them into another.
 
 use super::Colorer;
 use crate::mir::{Inst, RegSet};

@@ -86,8 +86,9 @@ impl Preferences {
         Hints { destination: self.destination_of_def.get(&at).copied(), source }
     }
 
-    /// The best of `available`: where the value is about to be needed, or else a register that calls
-    /// leave alone. Among those it is one that is hinted, or else one that no other value waits for.
+    /// The best of `available`: where the value is about to be needed, or else a register that
+    /// calls leave alone. Among those it is one that is hinted, or else one that no other value
+    /// waits for.
     pub fn best(&self, reg: VirtReg, width: usize, available: RegSet, hints: Hints) -> RegSet {
         let starts = |set: RegSet| {
             if width == 2 { set.whole_pairs().iter().step_by(2).collect() } else { set }

@@ -3,8 +3,8 @@
 //! Register allocation answers two questions, one after the other. This file decides *which* values
 //! are in registers at each point. Then [`color`](super::color) decides which register each has.
 //!
-//! In `fib.c`, `n` is needed after a call. A recursive call may overwrite every register, so there is
-//! room for no value during it, and `n`, which is `%1`, goes to a stack slot:
+//! In `fib.c`, `n` is needed after a call. A recursive call may overwrite every register, so there
+//! is room for no value during it, and `n`, which is `%1`, goes to a stack slot:
 //!
 //! ```text
 //!                                         SI_SPILL_V32_SAVE %1, %stack.2
@@ -14,16 +14,19 @@
 //! %6 = V_SUBREV 2, %1                     %6 = V_SUBREV 2, %1
 //! ```
 //!
-//! A walk through each block keeps a *working set* of the values that are in registers. When that is
-//! too large, it evicts the value whose next use is furthest away. This is Belady's rule for caches, as
-//! Braun and Hack extend it to control flow in "Register Spilling and Live-Range Splitting for SSA-Form
-//! Programs", CC 2009. A value is stored only if its slot is out of date, and reloaded only when it is
-//! needed. So it may be in a register in one stretch of code and in memory in the next.
+//! A walk through each block keeps a *working set* of the values that are in registers. When that
+//! is too large, it evicts the value whose next use is furthest away. This is Belady's rule for
+//! caches, as Braun and Hack extend it to control flow in "Register Spilling and Live-Range
+//! Splitting for SSA-Form Programs", CC 2009. A value is stored only if its slot is out of date,
+//! and reloaded only when it is needed. So it may be in a register in one stretch of code and in
+//! memory in the next.
 //!
-//! The phis are gone by now. [`coalesce`](super::coalesce) has given a phi and its operands one virtual
-//! register wherever they are never live together, and has put a copy at the end of the predecessor for
-//! each other operand. In `gcd.c` the new `b` is computed while the old one is still needed, so the loop
-//! ends in two copies: `a = b` and `b = rest`. `--stop-after=spill` shows the code at this stage.
+//! The phis are gone by now. [`coalesce`](super::coalesce) has given a phi and its operands one
+//! virtual register wherever they are never live together, and has put a copy at the end of the
+//! predecessor for each other operand. In `gcd.c` the new `b` is computed while the old one is
+//! still needed, so the loop ends in two copies: `a = b` and `b = rest`. In `fib.c` the phi for the
+//! result needs no copy: it shares `%1` with `n` and with the sum. `--stop-after=spill` shows the
+//! code at this stage.
 
 mod boundaries;
 mod next_use;
@@ -50,11 +53,11 @@ pub(crate) fn run(module: &mut Module, events: &mut AllocationEvents) {
     super::allocate(module, Extent::Spilling, events);
 }
 
-/// The *pressure* at a point is the number of values that are live there, and `limits` says how many
-/// registers there are for them. Returns the new liveness, if anything had to change.
+/// The *pressure* at a point is the number of values that are live there, and `limits` says how
+/// many registers there are for them. Returns the new liveness, if anything had to change.
 ///
-/// An operand's `killed` flag must say that this is the value's last use, and a result's `dead` flag
-/// that it has no use. Both stay right.
+/// An operand's `killed` flag must say that this is the value's last use, and a result's `dead`
+/// flag that it has no use. The caller has set both from `liveness`, and they stay right.
 pub(super) fn lower_pressure(
     function: &mut Function,
     cfg: &Cfg,
@@ -89,7 +92,8 @@ pub(super) fn lower_pressure(
         spiller.entries[block] = spiller.choose_entry(block);
         spiller.walk(block);
     }
-    // Where a block ends with other values than its successor starts with, this adds stores and reloads.
+    // Where a block ends with other values than its successor starts with, this adds stores and
+    // reloads.
     spiller.reconcile_edges();
     spiller.events.record(|| Spilling::Slots(spiller.code.slots));
 
@@ -106,8 +110,8 @@ struct Spiller<'a> {
     liveness: &'a LiveRegisters,
     limits: &'a Limits,
     excess: Excess,
-    /// Tells how far it is from any point to a value's next use. A use after the current loop counts as
-    /// further than any use in it.
+    /// Tells how far it is from any point to a value's next use. A use after the current loop
+    /// counts as further than any use in it.
     next_uses: NextUses<'a>,
     /// The constants. Making one again is cheaper than loading it, so they are never stored.
     recipes: Recipes,
@@ -156,7 +160,8 @@ impl Spiller<'_> {
                     self.working_set.insert(self.resident(reg, true));
                 }
             }
-            // A copy to an argument's register takes that out of `open`, until the call has read it.
+            // A copy to an argument's register takes that out of `open`, until the call has read
+            // it.
             self.make_room_for_arguments(point);
 
             // 2. An operand that is read for the last time gives up its register.
@@ -184,7 +189,8 @@ impl Spiller<'_> {
         self.exits[block] = self.working_set.residents().collect();
     }
 
-    /// Belady's rule: evicts the values that are needed last, until the rest fit in `room` registers.
+    /// Belady's rule: evicts the values that are needed last, until the rest fit in `room`
+    /// registers.
     fn evict_down_to(&mut self, room: usize, point: Point<'_>, need: Need) {
         let is_yet_to_be_read =
             |reg| need.precedes_reads() && point.inst.virt_uses().any(|(used, _)| used == reg);
@@ -196,8 +202,8 @@ impl Spiller<'_> {
                 .expect("an instruction needs fewer than 8 registers");
             self.working_set.remove(victim.reg);
             self.record_eviction(victim.reg, point, need, room);
-            // Unless its slot is up to date, this adds a store right after the value's definition, or
-            // at the start of the block if that is elsewhere. Each value has a slot of its own.
+            // Unless its slot is up to date, this adds a store right after the value's definition,
+            // or at the start of the block if that is elsewhere. Each value has a slot of its own.
             self.code.evict(victim, point);
         }
     }

@@ -1,8 +1,8 @@
 //! Where in a block the stores and reloads go, and which instructions they are.
 //!
 //! A store goes as early as it can. That costs the same, and lets the value's last use free its
-//! register. A reload goes just before the use, unless registers are plenty, as after a call. Then it is
-//! brought forward, so that several reloads wait for memory together.
+//! register. A reload goes just before the use, unless registers are plenty, as after a call. Then
+//! it is brought forward, so that several reloads wait for memory together.
 //!
 //! An SGPR cannot be stored. It is copied to a new virtual VGPR, which is allocated later.
 
@@ -30,7 +30,8 @@ pub(super) struct SpillCode {
     last_defs: SecondaryMap<VirtReg, Option<(BlockId, usize)>>,
     /// What to insert into the current block, and before which position.
     transfers: Vec<(usize, Transfer, VirtReg)>,
-    /// A reload can move up to here, but not over a call, the copy of its result, or a write to EXEC.
+    /// A reload can move up to here, but not over a call, the copy of its result, or a write to
+    /// EXEC.
     earliest: usize,
     /// How many registers have been free all the way from there.
     spare: usize,

@@ -79,8 +79,8 @@ fn excess_in_block(
 }
 
 impl Spiller<'_> {
-    /// Setting an argument may push another value aside first, so it needs a register to spare while
-    /// its source is still live. So does a pair.
+    /// Setting an argument may push another value aside first, so it needs a register to spare
+    /// while its source is still live. So does a pair.
     pub(super) fn make_room_for_arguments(&mut self, point: Point<'_>) {
         let (limits, inst) = (self.limits, point.inst);
         let arguments = limits.fixed(inst.defs()).map(|(number, _)| number).collect();
