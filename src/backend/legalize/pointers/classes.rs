@@ -159,8 +159,9 @@ impl Classes<'_> {
             }
             InstKind::Store { value, address }
             | InstKind::Scatter { values: value, addresses: address, .. } => {
+                let is_pointer = self.flow(owner, value, own);
                 // Zeros make no pointer wide.
-                if self.flow(owner, value, own) || value.all_bits() != Some(0) {
+                if is_pointer || value.all_bits() != Some(0) {
                     self.access(owner, address, self.module.type_of(function, value), own);
                 }
             }
