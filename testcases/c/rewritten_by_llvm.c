@@ -12,10 +12,10 @@ int main(void) {
   double whole, fraction = modf(-7.25 * one, &whole), mantissa = frexp(48.0 * one, &exponent);
   printf("%g %g %g %d %ld\n", whole, fraction, mantissa, exponent, lround(2.5 * one));
 
-  unsigned long squares = 0;
-  for (long i = 0; i < 300L * one; i++) squares += (i + (1L << 40)) * i;
+  unsigned long sum = 0;
+  for (long i = 0; i < 300L * one; i++) sum += i + (1L << 50);
   while (codes[length + one - 1]) length++;
-  printf("%lu %d %s\n", squares, length, strrchr("x.tar.gz", '.' * one));
+  printf("%lu %d %s\n", sum, length, strrchr("x.tar.gz", '.' * one));
 
   struct entry copy[2];
   copy[1] = table[one];
