@@ -17,6 +17,8 @@ impl Parser<'_> {
         if self.cursor.has_operand() && self.cursor.eat(",") {
             let count = self.scalar()?;
             match count.integer().map(u32::try_from) {
+                // A variable-length array stays one, even if its length has become a constant.
+                _ if self.body.saves_stack => return self.variable_alloca(contents, count),
                 Some(Ok(1)) => {}
                 Some(Ok(count)) => {
                     self.opaque_pointer()?;
@@ -34,7 +36,7 @@ impl Parser<'_> {
         Ok(Operand::whole(self.type_of(alloca), alloca))
     }
 
-    /// One whose length is not a constant.
+    /// One that takes its memory where it stands, and not in the entry block.
     fn variable_alloca(&mut self, element: Type, count: Value) -> Result<Operand> {
         if !self.type_of(count).is_int() {
             return Err(misfit(self.so_far()));

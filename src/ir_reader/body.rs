@@ -267,7 +267,7 @@ impl Body<'_> {
     }
 
     fn note_looping_allocas(&mut self) {
-        if self.late_allocas.is_empty() || self.restores_stack {
+        if self.late_allocas.is_empty() || self.saves_stack {
             return;
         }
         let (function, loops) = (&self.function, Loops::compute(&self.function.cfg()));

@@ -5,7 +5,7 @@ use super::errors::unsupported;
 use super::names::Operand;
 use super::parser::{Parser, Symbol};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::ir::{BinaryOp, CastOp, InstKind, MemoryOp, ReduceOp, Type, Value};
+use crate::ir::{BinaryOp, CastOp, FuncId, InstKind, MemoryOp, ReduceOp, Type, Value};
 use crate::runtime::{STACK_RELEASE_SYMBOL, STACK_TOP_SYMBOL, VA_START_SYMBOL, library_function};
 
 /// These change nothing that a program computes.
@@ -60,12 +60,12 @@ impl Parser<'_> {
                 self.out().memory_op(MemoryOp::Move, to.parts[0], from.parts[0], size);
             }
             ("stacksave", []) => {
+                self.body.saves_stack = true;
                 let top =
                     self.library_call(STACK_TOP_SYMBOL, &[]).filter(|&it| self.type_of(it) == ty);
                 return top.map(|top| Operand::whole(ty, top)).ok_or_else(|| self.misuse());
             }
             ("stackrestore", [top]) => {
-                self.body.restores_stack = true;
                 self.library_call(STACK_RELEASE_SYMBOL, &top.parts).ok_or_else(|| self.misuse())?;
             }
             ("trap" | "debugtrap" | "ubsantrap", _) => _ = self.library_call("abort", &[]),
@@ -220,12 +220,21 @@ impl Parser<'_> {
         if self.type_of(value) == ty { value } else { self.out().cast(op, value, ty) }
     }
 
-    /// `None` unless the library has a function of this name that takes these arguments.
-    pub(super) fn library_call(&mut self, name: &str, args: &[Value]) -> Option<Value> {
+    /// Gives the library's functions the places that the file's declarations have.
+    pub(super) fn declare_intrinsic(&mut self, name: &str) {
+        match stem(name) {
+            "va_start" => _ = self.library_function(VA_START_SYMBOL),
+            "stacksave" => _ = self.library_function(STACK_TOP_SYMBOL),
+            "stackrestore" => _ = self.library_function(STACK_RELEASE_SYMBOL),
+            _ => _ = MemoryOp::of(name).map(|op| self.module.memory_intrinsic(op)),
+        }
+    }
+
+    /// The file's declaration if that has the right type, and else a new one.
+    fn library_function(&mut self, name: &str) -> Option<FuncId> {
         let known = library_function(name)?;
         let declaration = self.module.library_declaration(known);
-        let result = declaration.result;
-        let callee = match self.symbols.get(name) {
+        Some(match self.symbols.get(name) {
             Some(&(Symbol::Function(id), _))
                 if !self.defined.contains(&id)
                     && self.module.functions[id].signature() == declaration.signature() =>
@@ -236,7 +245,13 @@ impl Parser<'_> {
                 .added
                 .entry(known.name)
                 .or_insert_with(|| self.module.add_function(declaration)),
-        };
+        })
+    }
+
+    /// `None` unless the library has a function of this name that takes these arguments.
+    pub(super) fn library_call(&mut self, name: &str, args: &[Value]) -> Option<Value> {
+        let callee = self.library_function(name)?;
+        let result = self.module.functions[callee].result;
         self.takes(callee, args, result).then(|| self.out().call(callee, args.into(), result))
     }
 }

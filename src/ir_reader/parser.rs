@@ -60,8 +60,8 @@ pub(super) struct Body<'a> {
     pub layout: Vec<BlockId>,
     /// The allocas that have moved to the entry block, each with the block that it was written in.
     pub late_allocas: Vec<(InstId, BlockId)>,
-    /// Whether the function gives stack back by `llvm.stackrestore`.
-    pub restores_stack: bool,
+    /// Whether the function has called `llvm.stacksave`, and so gives stack back.
+    pub saves_stack: bool,
     /// A use before the definition names an instruction that is in no block. This replaces it.
     pub replacements: SecondaryMap<InstId, Option<Value>>,
     /// Whether the operands being read are a phi's, in front of which nothing may be put.

@@ -8,9 +8,7 @@ use super::parser::{Parser, Symbol};
 use super::tokens::{Cursor, Kind, NewName};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::ir::verify::verify_file;
-use crate::ir::{
-    Align, FuncId, Function, Global, GlobalId, Linkage, MemoryOp, Module, Name, Param, Type,
-};
+use crate::ir::{Align, FuncId, Function, Global, GlobalId, Linkage, Module, Name, Param, Type};
 use crate::runtime::{self, library_function};
 use crate::support::source::Span;
 use crate::support::text::is_plain_symbol;
@@ -195,7 +193,7 @@ impl<'a> Parser<'a> {
 
     fn declaration(&mut self, name: &str) -> Result<Symbol> {
         if name.starts_with("llvm.") {
-            MemoryOp::of(name).map(|op| self.module.memory_intrinsic(op));
+            self.declare_intrinsic(name);
             self.cursor.advance();
             return Ok(Symbol::Intrinsic);
         }

@@ -148,17 +148,13 @@ impl FunctionPrinter<'_> {
                 write!(f, "alloca i8, {}, align 16", self.typed(args[0]))
             }
             InstKind::Call { callee, ref args } => {
-                let args = separated(args.iter().map(|&arg| self.typed(arg)), ", ");
                 let callee = match callee {
                     Callee::Direct(id) => Value::Function(id),
                     Callee::Indirect(pointer) => pointer,
                 };
-                write!(
-                    f,
-                    "call {ty} {}{}({args})",
-                    self.variadic_params(callee),
-                    self.value(callee)
-                )
+                let params = self.variadic_params(callee, args);
+                let args = separated(args.iter().map(|&arg| self.typed(arg)), ", ");
+                write!(f, "call {ty} {params}{}({args})", self.value(callee))
             }
             InstKind::FNeg(_)
             | InstKind::Freeze(_)
@@ -202,12 +198,18 @@ impl FunctionPrinter<'_> {
     }
 
     /// A call spells out its callee's parameters only if more arguments may follow them.
-    fn variadic_params(self, callee: Value) -> impl Display {
+    fn variadic_params(self, callee: Value, args: &[Value]) -> impl Display {
         let types = &self.module.types;
+        let given = || args.iter().map(|&arg| self.module.type_of(self.function, arg));
         let params: Option<Vec<Type>> = match callee {
             Value::Function(id) => Some(&self.module.functions[id])
                 .filter(|function| function.is_variadic)
                 .map(|function| function.signature().params),
+            // A `ptr` does not tell, and on x86-64 a variadic function finds a `double` only if the
+            // call is marked.
+            _ if types.has_opaque_pointers => (given().any(|ty| ty == Type::DOUBLE)
+                && self.module.definitions().any(|function| function.is_variadic))
+            .then(|| given().collect()),
             _ => (types.pointee(self.module.type_of(self.function, callee)))
                 .and_then(|ty| types.signature(ty).filter(|it| it.is_variadic))
                 .map(|signature| signature.params.clone()),
