@@ -41,6 +41,8 @@ pub(super) struct Facts<'s> {
     /// The members that no single load can read, with their declared types: the bit-fields, and the
     /// parts of packed structures, which may not be aligned.
     pub fields: FxHashMap<ExprId, (Ty, Option<Bits>)>,
+    /// The operations that wrap at fewer bits than their type has, because of a wide bit-field.
+    pub precisions: FxHashMap<ExprId, u8>,
     /// The alignments that variables ask for, in bytes, by their first declarations.
     pub alignments: FxHashMap<DeclId, u64>,
     /// Each `++` or `--` that is only two signs.

@@ -20,6 +20,11 @@ int main(void) {
     printf("%d ", unset.low++);
     printf("%d ", unset.signed_part += 1);
     printf("%d %d\n", unset.low, given.low = 12);
+    // An unsigned field of more than 32 bits wraps at its own width.
+    struct straddle s = {.wide = 3};
+    printf("%lx %lx %lx ", (long)(s.wide - 4), (long)~s.wide, (long)(s.wide << 49));
+    printf("%d %d %lx\n", s.wide < -1, s.wide < -1l, (long)((s.wide ? -1 : s.wide) / 2 + 1l));
+
     struct flags copy = unset;
     return copy.signed_part / 2 == -8;
 }

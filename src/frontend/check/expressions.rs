@@ -121,6 +121,7 @@ impl<'s> Checker<'_, 's> {
             }
             _ => {}
         }
+        self.note_precision(id, &[operand]);
         let ty = own.promoted();
         self.facts.constants[id] =
             self.facts.constants[operand].map(|value| fold_unary(op, ty, convert(value, own, ty)));
@@ -159,7 +160,7 @@ impl<'s> Checker<'_, 's> {
         }
         // Both operands are converted to one type: an `int` that meets a `float` becomes one.
         let ty = operand_type(op, a, b);
-        operands.into_iter().for_each(|(operand, own)| self.note_widening(operand, own, ty));
+        self.note_operands(id, op, operands, ty);
         Ok(if op.is_comparison() { Ty::INT } else { ty })
     }
 

@@ -22,7 +22,7 @@ impl Lowering<'_> {
             (Some(constant), _) if ty.is_number() => constant,
             (Some(address), _) => self.convert((address, Ty::LONG), ty, *span),
             (_, ExprKind::Name(_) | ExprKind::Index { .. }) => self.read(id),
-            (_, ExprKind::Unary { op, operand }) => {
+            (_, ExprKind::Unary { op, operand }) if !self.facts.precisions.contains_key(&id) => {
                 let value = self.typed(operand);
                 self.unary(op, value, *span)
             }
@@ -100,7 +100,11 @@ impl Lowering<'_> {
         let mut lhs = self.typed(first);
         for Link { id, op, rhs } in links {
             let rhs = self.typed(rhs);
-            let (result, _) = self.binary(op, [lhs, rhs], self.ast.exprs[id].span);
+            let span = self.ast.exprs[id].span;
+            let (result, _) = match self.facts.precisions.contains_key(&id) {
+                false => self.binary(op, [lhs, rhs], span),
+                true => self.bit_field_operation(id, op, [lhs, rhs], span),
+            };
             lhs = (result, self.facts.type_of[id]);
         }
         lhs.0

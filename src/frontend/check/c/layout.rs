@@ -68,7 +68,7 @@ impl Checker<'_, '_> {
     }
 
     /// Notes how to read the member `id`, and returns the type of its value. A bit-field is an `int`
-    /// if that can hold all its values.
+    /// or a `long` if that can hold all its values.
     pub fn field(&mut self, id: ExprId, base: ExprId, name: &str) -> Ty {
         let (whole, types) = (self.facts.type_of[base], &self.facts.types);
         let member = types.member(whole, name).expect("the member has been found");
@@ -83,9 +83,34 @@ impl Checker<'_, '_> {
             Some(..32) => Ty::INT,
             Some(32) if member.ty.is_signed() => Ty::INT,
             Some(32) => Ty::UINT,
+            Some(33..64) => Ty::LONG,
             _ => member.ty,
         };
         promoted.qualified_as(member.ty)
+    }
+
+    /// gcc takes an unsigned bit-field of 33 to 63 bits for a type of just that many. So the operation
+    /// `id` wraps there, unless another of its `operands` is wider.
+    pub fn note_precision(&mut self, id: ExprId, operands: &[ExprId]) {
+        if !self.facts.fields.is_empty()
+            && let Some(bits @ 33..64) =
+                operands.iter().map(|&operand| self.precision(operand)).max()
+        {
+            self.facts.precisions.insert(id, bits);
+        }
+    }
+
+    fn precision(&self, id: ExprId) -> u8 {
+        let (id, ty) = (self.facts.bare(self.ast, id), self.facts.type_of[id]);
+        match (self.ast.exprs[id].kind, self.facts.fields.get(&id)) {
+            _ if !ty.is_integer() => 64,
+            _ if ty.as_number().width() < 64 => 32,
+            (_, Some(&(declared, Some(bits)))) if !declared.is_signed() => bits.width,
+            (ExprKind::Assign { target, .. } | ExprKind::Step { target, .. }, _) => {
+                self.precision(target)
+            }
+            _ => self.facts.precisions.get(&id).copied().unwrap_or(64),
+        }
     }
 
     /// An element of an array in a packed structure may not be aligned either.

@@ -18,7 +18,7 @@ use crate::diagnostic::{Code, Result};
 use crate::dialect::{Feature, Rule};
 use crate::frontend::arithmetic::{convert, is_true, number};
 use crate::frontend::ast::*;
-use crate::frontend::check::Checker;
+use crate::frontend::check::{Checker, Operand};
 use crate::frontend::facts::{Declared, Role};
 
 impl Checker<'_, '_> {
@@ -67,6 +67,16 @@ impl Checker<'_, '_> {
             _ => return,
         };
         self.reporter.spelled_extension(self.span(id), feature, op.symbol());
+    }
+
+    /// Notes what C's wider types change about an operation that works in the type `ty`.
+    pub fn note_operands(&mut self, id: ExprId, op: BinaryOp, operands: [Operand; 2], ty: Ty) {
+        operands.into_iter().for_each(|(operand, own)| self.note_widening(operand, own, ty));
+        let is_shift = matches!(op, BinaryOp::Shl | BinaryOp::Shr);
+        self.note_precision(
+            id,
+            &operands.map(|(operand, _)| operand)[..if is_shift { 1 } else { 2 }],
+        );
     }
 
     /// Tells `--strict` of the forms of assignment that SysY lacks.
@@ -160,6 +170,7 @@ impl Checker<'_, '_> {
             }
         };
         operands.into_iter().for_each(|(arm, own)| self.note_widening(arm, own, ty));
+        self.note_precision(id, &arms);
         let constants = &mut self.facts.constants;
         let chosen = constants[condition].map(|truth| operands[usize::from(!is_true(truth))]);
         constants[id] = chosen.and_then(|(arm, own)| Some(convert(constants[arm]?, own, ty)));

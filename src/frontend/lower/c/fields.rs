@@ -79,6 +79,26 @@ impl Lowering<'_> {
         self.value_of_bits(bits, field, to, span)
     }
 
+    /// The operation `id`, which wraps at the width of a bit-field.
+    pub fn bit_field_operation(
+        &mut self,
+        id: ExprId,
+        op: BinaryOp,
+        operands: [Typed; 2],
+        span: Span,
+    ) -> Typed {
+        let operands = operands.map(|operand| self.wrapped(id, operand, span));
+        let result = self.binary(op, operands, span);
+        if op.is_comparison() { result } else { self.wrapped(id, result, span) }
+    }
+
+    /// Drops the bits of `value` that are beyond the precision of the operation `id`.
+    pub fn wrapped(&mut self, id: ExprId, value: Typed, span: Span) -> Typed {
+        let Some(&bits) = self.facts.precisions.get(&id) else { return value };
+        let operands = [self.convert(value, Ty::LONG, span), number(Ty::LONG, (1 << bits) - 1)];
+        (self.arithmetic(BinaryOp::BitAnd, Ty::LONG, operands, span), Ty::LONG)
+    }
+
     /// The field's bits are the lowest of `bits`. The others are replaced by its sign, or by zeros.
     fn value_of_bits(&mut self, bits: Value, field: Field, to: Ty, span: Span) -> Value {
         if field.ty.is_floating() {

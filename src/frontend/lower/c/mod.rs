@@ -23,6 +23,11 @@ impl Lowering<'_> {
         let (&Expr { kind, span }, ty) = (&self.ast.exprs[id], self.facts.type_of[id]);
         match kind {
             ExprKind::AddressOf(place) => self.address(place),
+            ExprKind::Unary { op, operand } => {
+                let value = self.typed(operand);
+                let result = self.unary(op, value, span);
+                if op == UnaryOp::Not { result } else { self.wrapped(id, (result, ty), span).0 }
+            }
             ExprKind::Cast { to, operand } => {
                 self.compute_lengths(to);
                 let value = self.typed(operand);
@@ -30,18 +35,19 @@ impl Lowering<'_> {
             }
             ExprKind::Assign { op: Some(op), target, value } => {
                 let value = self.typed(value);
-                self.update(target, op, value, span).1
+                self.update(id, target, op, value, span).1
             }
             ExprKind::Step { op, target, .. } if self.facts.sign_pairs.contains(&id) => {
                 let sign = if op == BinaryOp::Add { UnaryOp::Plus } else { UnaryOp::Minus };
                 (0..2).fold(self.expression(target), |value, _| self.unary(sign, (value, ty), span))
             }
             ExprKind::Step { op, is_prefix, target } => {
-                let (old, new) = self.update(target, op, (Value::Int(1), Ty::INT), span);
+                let (old, new) = self.update(id, target, op, (Value::Int(1), Ty::INT), span);
                 if is_prefix { new } else { old }
             }
             ExprKind::Conditional { condition, if_true, if_false } => {
-                self.choice(id, condition, [if_true, if_false])
+                let value = self.choice(id, condition, [if_true, if_false]);
+                self.wrapped(id, (value, ty), span).0
             }
             ExprKind::VaArg { list, ty: name } => {
                 self.compute_lengths(name);
@@ -63,6 +69,7 @@ impl Lowering<'_> {
     /// `+=` and its kin, which work out their target once. Returns the old value and the new.
     fn update(
         &mut self,
+        id: ExprId,
         target: ExprId,
         op: BinaryOp,
         operand: Typed,
@@ -71,7 +78,7 @@ impl Lowering<'_> {
         let (address, ty) = (self.address(target), self.facts.type_of[target]);
         if let Some(field) = self.field(target, address) {
             let old = self.read_field(field, ty, span);
-            let new = self.binary(op, [(old, ty), operand], span);
+            let new = self.bit_field_operation(id, op, [(old, ty), operand], span);
             return (old, self.write_field(new, field, ty, span));
         }
         let old = self.load(address, span);
