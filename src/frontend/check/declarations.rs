@@ -1,7 +1,8 @@
 //! The finer points of declarations: a name that is declared more than once, what a variable needs
 //! to be complete, and the form of `main`.
 
-use super::{Checker, redefinition};
+use super::Checker;
+use super::mistakes::redefinition;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::dialect::{Feature, Rule};
 use crate::frontend::ast::*;

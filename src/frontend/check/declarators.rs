@@ -1,6 +1,7 @@
 //! Works out the type that a declaration spells.
 
-use super::{Checker, redefinition};
+use super::Checker;
+use super::mistakes::redefinition;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::dialect::{Feature, Rule};
 use crate::frontend::ast::*;

@@ -12,6 +12,12 @@ use crate::support::text::counted;
 
 const PRINTERS: [&str; 2] = ["putf", "printf"];
 
+pub(super) fn redefinition(name: Ident<'_>, earlier: Ident<'_>) -> Diagnostic {
+    Code::Redefinition
+        .at(name.span, format!("`{}` is defined twice", name.text))
+        .with_label(earlier.span, "first defined here")
+}
+
 pub(super) fn wrong_count(callee: Ident<'_>, expected: usize, args: &[ExprId]) -> Diagnostic {
     let what =
         if callee.text.is_empty() { "this function".into() } else { format!("`{}`", callee.text) };

@@ -32,7 +32,7 @@ use rustc_hash::FxHashMap;
 use self::c::Jumps;
 use self::conversions::Purpose;
 use self::scopes::{Names, Scopes};
-use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::diagnostic::Result;
 use crate::dialect::{Dialect, Rule};
 use crate::frontend::ast::*;
 use crate::frontend::facts::{Declared, Facts, Initial, Role};
@@ -132,12 +132,6 @@ struct Body<'s> {
     in_loop: bool,
     depth: Nesting,
     jumps: Jumps<'s>,
-}
-
-fn redefinition(name: Ident<'_>, earlier: Ident<'_>) -> Diagnostic {
-    Code::Redefinition
-        .at(name.span, format!("`{}` is defined twice", name.text))
-        .with_label(earlier.span, "first defined here")
 }
 
 /// An operand, with the type of its value.

@@ -20,7 +20,8 @@
 //!
 //! This file lowers functions and local variables, and [`statements`] and [`expressions`] lower
 //! what is in them. That is all that a program with `int` variables needs. The other files have
-//! arrays, globals and the library, and [`c`] has what SysY lacks.
+//! arrays, globals and the library, and [`c`] has what SysY lacks. Where these three files ask
+//! about records, bit-fields or variable-length arrays, the answer for SysY is always no.
 
 mod arrays;
 mod c;

@@ -2,8 +2,9 @@
 
 use crate::diagnostic::{Code, Result};
 use crate::frontend::ast::*;
+use crate::frontend::check::Checker;
 use crate::frontend::check::declarators::MAX_OBJECT_BYTES;
-use crate::frontend::check::{Checker, redefinition};
+use crate::frontend::check::mistakes::redefinition;
 use crate::frontend::facts::{Declared, Role};
 use crate::frontend::not_in_language::not_in_language;
 use crate::frontend::types::{Declarator, Packing};
