@@ -221,3 +221,33 @@ fn each_pass_is_in_a_file_that_bears_its_name() {
         );
     }
 }
+
+#[test]
+fn the_top_level_and_the_crates_are_those_that_the_owner_has_fixed() {
+    for file in ["Cargo.toml", "build.rs", "Makefile"] {
+        assert!(in_repository(file).is_file(), "{file}");
+    }
+    for folder in ["grammar", "src", "testcases", "scripts"] {
+        assert!(!files_under(&in_repository(folder)).is_empty(), "{folder}");
+    }
+    let sources = files_under(&in_repository("src")).into_iter().chain([in_repository("build.rs")]);
+    let code = String::from_iter(sources.map(|path| fs::read_to_string(path).unwrap()));
+    let manifest = fs::read_to_string(in_repository("Cargo.toml")).unwrap();
+    for name in ["lalrpop", "logos", "codespan-reporting", "clap", "tempfile"] {
+        assert!(manifest.contains(&format!("\n{name} = ")), "{name} is no dependency");
+        assert!(code.contains(&format!("{}::", name.replace('-', "_"))), "{name} is not used");
+    }
+}
+
+#[test]
+fn the_reading_order_is_short_and_goes_from_the_grammar_to_the_mark() {
+    let page = fs::read_to_string(in_repository("ARCHITECTURE.md")).unwrap();
+    let section = page.split("\n## ").find(|it| it.starts_with("A reading order")).unwrap();
+    let is_path = |code: &&str| code.starts_with("src/") || code.starts_with("grammar/");
+    let paths = section.split('`').skip(1).step_by(2).filter(is_path);
+    let files =
+        Vec::from_iter(paths.map(|path| fs::read_to_string(in_repository(path)).expect(path)));
+    let lines: usize = files.iter().map(|file| file.lines().count()).sum();
+    assert!(files.len() <= 27 && lines <= 6000, "{} files have {lines} lines", files.len());
+    assert!(files[0].contains("CompUnit") && files[files.len() - 1].contains("th:TH_LOAD_LU"));
+}
