@@ -95,9 +95,14 @@ impl<'s> Preprocessor<'s, '_> {
         let before = file.text().get(..file.range(name.span).start).unwrap_or_default().trim_end();
         let word =
             &before[before.trim_end_matches(|c: char| c == '_' || c.is_alphanumeric()).len()..];
+        // No program of C can assign to a number, or end a list of names with one.
+        let after = file.text().get(file.range(name.span).end..).unwrap_or_default().trim_start();
+        let is_number = used.body.iter().all(|part| !part.piece.is_word());
+        let stands_as_name = after.starts_with('=') && !after.starts_with("==")
+            || before.ends_with(',') && after.starts_with([';', '[']);
         // In `extern int errno;` the program means the library's.
-        let is_declared =
-            matches!(word, "int" | "float" | "void") && !file.is_built_in() && name.text != "errno";
+        let follows_type = matches!(word, "int" | "float" | "void") && name.text != "errno";
+        let is_declared = (follows_type || is_number && stands_as_name) && !file.is_built_in();
         if is_declared {
             self.macros.set(name.text, None);
         }

@@ -139,13 +139,15 @@ impl<'s, 'r> Preprocessor<'s, 'r> {
     ) -> Self {
         let built_in =
             |name| Reading::new(arena, source.built_in(name).expect("each source has it"), dialect);
+        let mut waiting = vec![Reading::new(arena, unit, dialect), built_in("<command line>")];
+        waiting.extend(dialect.follows(Rule::LiteralsOfC).then(|| built_in("<machine>")));
         Preprocessor {
             source,
             arena,
             dialect,
             reporter,
             reading: built_in("<predefined>"),
-            waiting: vec![Reading::new(arena, unit, dialect), built_in("<command line>")],
+            waiting,
             read_once: FxHashSet::default(),
             unread: None,
             macros: Macros::new(),

@@ -102,6 +102,7 @@ fn files_are_found_beside_their_includer() {
 fn sysy_keeps_its_meaning() {
     for (text, expected) in [
         ("a // \\\nb\\\nc", "a b c"),
+        ("int a, GIVEN = 1; GIVEN", "int a , GIVEN = 1 ; GIVEN"),
         ("a #define B 1\nB", "a 1"),
         ("GIVEN; const int GIVEN = 1; GIVEN", "7 ; const int GIVEN = 1 ; GIVEN"),
     ] {

@@ -3,13 +3,11 @@
 
 #include <stddef.h>
 
-/* Not macros alone, so that a SysY program may use these names for its own. */
-enum { EOF = -1, BUFSIZ = 8192, SEEK_SET = 0, SEEK_CUR, SEEK_END };
-#define EOF EOF
-#define BUFSIZ BUFSIZ
-#define SEEK_SET SEEK_SET
-#define SEEK_CUR SEEK_CUR
-#define SEEK_END SEEK_END
+#define EOF (-1)
+#define BUFSIZ 8192
+#define SEEK_SET 0
+#define SEEK_CUR 1
+#define SEEK_END 2
 #define FOPEN_MAX 16
 #define FILENAME_MAX 4096
 #define L_tmpnam 20
