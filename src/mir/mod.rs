@@ -17,6 +17,27 @@
 //! one line of assembly. The design, the text and the opcodes' names are LLVM's (see its "Machine
 //! IR (MIR) Format Reference Manual"), so `llc` can read what toyc prints.
 //!
+//! # Reading a listing
+//!
+//! A file opens with a stub of IR for each function, and with properties that `llc` needs. Skip to
+//! `body:`. The examples in these pages leave out much of each line. In full, a store and a call are:
+//!
+//! ```text
+//! SCRATCH_STORE_DWORD_SADDR killed renamable $vgpr1, %stack.0, 0, 0, implicit $exec, ...
+//!     :: (store (s32) into %stack.0, addrspace 5)
+//! dead $sgpr30_sgpr31 = S_CALL_B64 0, <mcsymbol fib>, CustomRegMask(...), implicit killed $vgpr0, ...
+//! ```
+//!
+//! | Word | Meaning |
+//! |---|---|
+//! | `killed`, `dead` | This is the value's last use; this result has no use |
+//! | `implicit`, `implicit-def` | The instruction reads or writes this register without naming it in assembly |
+//! | `renamable` | The allocator chose this register, and could have chosen another |
+//! | `:: (...)` | What is accessed: 32 bits (`s32`, which is no register here) of the stack (`addrspace 5`) |
+//! | `<mcsymbol fib>` | The callee. The `0` before it stands for the distance, which the assembler fills in |
+//! | `CustomRegMask`, `csr_amdgpu` | The registers that the call leaves alone: listed, or those of LLVM's convention |
+//! | `REV` in an opcode | The operands are swapped, as only the first may be a constant |
+//!
 //! # The machine
 //!
 //! A GPU runs each *vector* instruction, whose name starts with `V_`, on the 32 *lanes* of a *wave*

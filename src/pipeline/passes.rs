@@ -1,15 +1,18 @@
-//! The pass table: the whole compiler after the front end, in order. At -O1 a program takes this path:
+//! The pass table: the whole compiler after the front end, in order. At -O1 a program takes this
+//! path:
 //!
 //! ```text
 //! IR ─ mem2reg ─▶ IR in SSA form ─ isel ─▶ MIR ─ regalloc ─ amdgpu-mark-last-scratch-load ─ ... ─▶ assembly
 //! ```
 //!
 //! MIR is *machine IR*: the GPU's own instructions, at first on virtual registers. The first three
-//! lists below have that path. The others finish the code or make it faster, and can be skipped.
+//! lists below have that path. The others finish the code or make it faster, and can be skipped. But
+//! those on MIR run at -O1 too: between `isel` and `regalloc`, the scheduler reorders each block.
 //!
 //! A row has the pass's name, what it does, and the function that runs it. That of a MIR pass also
-//! says which form of MIR the pass [needs](super::needs), such as `Ssa` or `Allocated`. A row runs at every
-//! level, unless it says `from` which. `order.rs` has the reasons for the order, as rules that a test checks.
+//! says which form of MIR the pass [needs](super::needs), such as `Ssa` or `Allocated`. A row runs
+//! at every level, unless it says `from` which. `order.rs` has the reasons for the order, as rules
+//! that a test checks.
 
 use std::sync::LazyLock;
 
@@ -34,7 +37,7 @@ pub(super) const SPILLING: &str = "spill";
 pub(super) const ALLOCATION: &str = "regalloc";
 pub(crate) const MARKING: &str = "amdgpu-mark-last-scratch-load";
 
-/// This is all that -O1 adds to -O0.
+/// This is the only pass that -O1 adds to -O0.
 #[rustfmt::skip]
 const INTO_SSA: &[Pass] = &[
     pass("mem2reg", "Move local variables from memory into SSA values",

@@ -3,7 +3,10 @@
 //! A slot is like a variable. A store writes it and a load reads it, so ordinary
 //! [liveness](crate::analysis::liveness) tells where it is live. The result is given as *segments*,
 //! each a range of instruction numbers. These are the two spill slots of `fib.c`, as
-//! `--print=live-stacks` shows them. As in LLVM, the numbers go in steps of 16.
+//! `--print=live-stacks` shows them. As in LLVM, the numbers go in steps of 16, and `r` is the
+//! moment at which an instruction has read its operands and writes its result. So the load at 240r
+//! still belongs to [176r,240r). A `B` marks the boundary between two blocks. LLVM calls such a
+//! number a `SlotIndex`, which has nothing to do with stack slots.
 //!
 //! ```text
 //!                                          %stack.2    %stack.3
@@ -103,6 +106,7 @@ fn slot_accesses(
 
 /// Whether some path may read what the slot holds just after the instruction at `index`.
 pub(crate) fn is_live_after(interval: &LiveInterval, index: SlotIndex) -> bool {
+    // `dead_slot` is the moment just after the instruction.
     let next = interval.partition_point(|segment| segment.end <= index.dead_slot());
     interval.get(next).is_some_and(|segment| segment.start <= index)
 }

@@ -1,25 +1,26 @@
 //! Prints the final MIR as assembly, one line for each instruction.
 //!
 //! ```text
-//! $vgpr0 = SCRATCH_LOAD_DWORD_SADDR $sgpr32, 8, 3 :: (load from %stack.2)
+//! $vgpr0 = SCRATCH_LOAD_DWORD_SADDR $sgpr32, 8, 3 :: ("amdgpu-last-use" load from %stack.2)
 //!     =>    scratch_load_b32 v0, off, s32 offset:8 th:TH_LOAD_LU ; reload
 //! ```
 //!
 //! That is the reload of `n` in `fib.c`. The opcode table in `mir/opcode/` gives its mnemonic, and
 //! the template `$0, off, $1$2$3` for its operands, in which `$2` stands for operand 2. The table
 //! also gives each operand's role, its [`Slot`]: here a result, the stack pointer, an offset, and
-//! the cache policy. The syntax is that of LLVM's "Syntax of GFX12 Instructions".
+//! the cache policy. `off` says that no VGPR adds to the address. The syntax is that of LLVM's
+//! "Syntax of GFX12 Instructions".
 //!
 //! Between marking and printing, small passes have finished the code. You can see their work in the
 //! assembly of `fib`:
 //!
 //! | Pass | What it does |
 //! |---|---|
-//! | `prologepilog` | Gives the slots offsets from s32, and moves s32 past the frame around a call |
+//! | `prologepilog` | Gives the slots offsets from s32, and moves s32 past the frame around a call whose callee needs the stack |
 //! | `postrapseudos` | Turns `COPY` into `v_mov_b32`, and `SI_RETURN` into `s_setpc_b64` |
 //! | `branch-folder`, `block-placement` | Remove jumps, and copy a loop's test to its end |
 //! | `gcn-create-vopd` | Pairs two instructions into one, such as `v_dual_mov_b32` |
-//! | `si-insert-waitcnts` | Adds `s_wait_loadcnt` before a loaded value is first used |
+//! | `si-insert-waitcnts` | Adds `s_wait_loadcnt` before a loaded value is first used, and at a function's start for its caller's loads |
 //! | `amdgpu-wait-sgpr-hazards` | Adds `s_wait_alu` before a newly written SGPR is read |
 
 use std::fmt::{self, Display, Formatter};

@@ -13,13 +13,15 @@
 //! ```
 //!
 //! Arguments go in v0, v1 and so on, and the result comes back in v0. As in LLVM, a physical
-//! register is named only in a `COPY` next to the call, so all other code has virtual ones. The
-//! allocator tries to give both sides of a copy the same register, and then drops the copy.
+//! register is named only next to the call, in a `COPY` or a move of a constant. All other code has
+//! virtual ones. The allocator tries to give both sides of a copy the same register, and then drops
+//! the copy.
 //!
 //! The call instruction puts the return address in the pair of SGPRs s30 and s31. A function that
 //! makes calls itself would so lose its own. [`return_address`](super::return_address) therefore
 //! stores the two halves in stack slots, `%stack.0` and `%stack.1` in `fib`, and loads them again
-//! before the return.
+//! before the return. Only a VGPR can be stored, so each half goes through one: `V_MOV_B32` copies it
+//! there, and `V_READFIRSTLANE_B32` copies it back.
 //!
 //! The runtime library follows LLVM's C convention (the "User Guide for AMDGPU Backend"), which is
 //! the same for integers and floats. [`library_calls`](super::library_calls) has what differs:

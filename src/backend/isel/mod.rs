@@ -76,7 +76,8 @@ pub(crate) fn run(
         if function.is_declaration() {
             return mir::Function { name: function.name.clone(), ..mir::Function::default() };
         }
-        // The plan orders the blocks, and leaves out the instructions whose results nothing needs.
+        // The plan puts each block after those that define its values, so `label_ret` comes last, and
+        // keeps each loop together. It leaves out the instructions whose results nothing needs.
         let plan = &Plan::new(module, function, uses_sgprs);
         let mut selector = Selector {
             module,
@@ -94,6 +95,7 @@ pub(crate) fn run(
         };
         selector.select_blocks();
         events.record_all(|| selector.selections());
+        // This numbers the blocks in that order: bb.0, bb.1 and so on.
         plan.lay_out(selector.out.function)
     };
     let functions = module.functions.iter().map(select_function).collect();

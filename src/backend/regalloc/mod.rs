@@ -10,16 +10,35 @@
 //! The *pressure* at a point is the number of values that need a register there. The allocator
 //! keeps two questions apart, as SSA-based allocators do (Hack, "Register Allocation for Programs
 //! in SSA Form", 2007): first *which* values are in registers, so that the pressure never exceeds
-//! K; then *which register* each one has, which can no longer fail.
+//! the number of registers; then *which register* each one has, which can no longer fail.
 //!
 //! 1. [`edges`] splits critical edges, so that every edge has a place for code of its own.
 //! 2. [`coalesce`] replaces phis by shared virtual registers, or where it must by copies.
 //! 3. [`spill`] lowers the pressure, by next-use distance.
 //! 4. [`color`] picks the registers.
 //!
-//! The last two steps run once for each bank, the scalar one first. An SGPR is spilled to a new
-//! virtual VGPR, which the second round then treats like any other. A value of two words counts
-//! twice toward the pressure.
+//! Step 2 gives a phi and an operand one register if they are never live together. In `fib.c`, the
+//! result `%0 = PHI %1, %8` is either `n` or the sum, so all three become `%1`, which is then
+//! assigned twice. In `gcd.c`, the old `b` is still needed when the new one is computed, so copies
+//! remain:
+//!
+//! ```text
+//! entry: ...                                    entry: %a = ...   %b = ...
+//! loop:  %b = PHI %b0, entry, %rest, body       loop:  ...
+//!        %a = PHI %a0, entry, %b, body    =>
+//! body:  %rest = %a srem %b                     body:  %rest = %a srem %b
+//!                                                      %a = COPY %b
+//!                                                      %b = COPY %rest
+//! ```
+//!
+//! Step 1 is there for such copies. An edge is *critical* if it leaves a block with several
+//! successors and enters one with several predecessors, so that code for it fits in neither. It
+//! gets a block of its own. The blocks are also ordered so that each comes after one of its
+//! predecessors.
+//!
+//! The last two steps run once for each *bank* of registers, the SGPRs first. Below -O2 only the
+//! VGPRs hold values. An SGPR is spilled to a new virtual VGPR, which the second round then treats
+//! like any other. A value of two words counts twice toward the pressure.
 //!
 //! Functions are done callees first. A caller then knows which registers a call really overwrites,
 //! and keeps its values in the others, so no function saves registers for its caller.
@@ -98,6 +117,7 @@ fn allocate_function(
     let loops = Loops::compute(&cfg);
     coalesce::eliminate_phis(function, &cfg, &loops, coalescing);
 
+    // `Limits` says which registers the bank has, and which of them each call leaves alone.
     let spill = |function: &mut Function, bank, events: &mut Recorder<Spilling>| {
         let limits = Limits::new(function, bank, registers, clobbers);
         let liveness = remat::remove_unused(function, &cfg, &limits);
@@ -116,6 +136,7 @@ fn allocate_function(
     let spilled =
         (extent == Extent::Spilling && has_values()).then(|| function.clone().out_of_ssa());
     color::assign_registers(function, &cfg, &liveness, &limits, coloring);
+    // This is for code that turns lanes on and off.
     whole_spills::widen_stores(function);
     function.forget_virtual_registers();
     spilled

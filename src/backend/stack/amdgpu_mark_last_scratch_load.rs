@@ -1,9 +1,9 @@
 //! Marks each load from a stack slot after which the slot's contents are never needed.
 //!
 //! The stack is in *scratch* memory, which is cached. A cache line that has been stored to is
-//! written back when it is evicted, even if nothing will ever read it again. On GFX12 a load can
-//! say that it is the *last use*, and the cache then drops the data instead. That makes the mark
-//! more than a hint: a wrong one loses a value.
+//! written back when it is evicted, even if nothing will ever read it again. On GFX12, the
+//! generation of gfx1200, a load can say that it is the *last use*, and the cache then drops the
+//! data instead. That makes the mark more than a hint: a wrong one loses a value.
 //!
 //! ```text
 //! SAVE $vgpr0, %stack.0                   SAVE $vgpr0, %stack.0
@@ -13,7 +13,9 @@
 //!
 //! [`live_stacks`] has done the hard part. Where one of a slot's segments ends inside a block, no
 //! path from there reads the slot before storing to it, so the segment's last load is a last use.
-//! In `fib.c`, `n` is in `%stack.2` over [176r,240r), and the reload at 240r gets the mark.
+//! In `fib.c`, `n` is in `%stack.2` over [176r,240r), and the reload at 240r gets the mark. So do
+//! the reload of the first call's result, and the plain loads of the two halves of the return
+//! address.
 //!
 //! The steps are those of LLVM's `AMDGPUMarkLastScratchLoad`. The pass must run before slots are
 //! shared. Later, `prologepilog` gives each slot an offset from the stack pointer, and turns each
@@ -77,6 +79,7 @@ pub(crate) fn run(
 }
 
 /// Searches back from the segment's end to its start, or to the start of the block that it ends in.
+/// Here the load is at the very end. The search is LLVM's, whose segments may run on after it.
 fn last_load<'f>(
     function: &'f mut Function,
     indexes: &SlotIndexes,

@@ -7,6 +7,8 @@
 //! s32 -> | stack arguments | saved registers, variables, spills | the callee's frame ...
 //! ```
 //!
+//! A load that is marked as a last use gets the *cache policy* `TH_LOAD_LU`, in [`scratch_access`].
+//!
 //! The stack grows upward, and s32 points at the start of the running function's frame. The
 //! caller moves it past its own frame for the length of a call, so a function has no prologue, and
 //! a call to one that needs no scratch costs nothing.
@@ -24,6 +26,7 @@ const LIBRARY_RESERVE: u64 = 4096;
 const LIBRARY_ALIGNMENT: u32 = 16;
 
 pub(crate) fn run(module: &mut Module) -> Result<()> {
+    // `reaches` tells of each function whether it, or one that it calls, passes a test.
     let graph = module.call_graph();
     let reaches_library = graph.reaches(|id| module.functions[id].is_declaration());
     let open: Vec<FuncId> =
@@ -79,7 +82,6 @@ fn rewrite_accesses(function: &mut Function, needs_frame: &SecondaryMap<FuncId, 
     let frame_size = function.frame_size;
     for block in function.blocks.values_mut() {
         // Between two calls s32 may as well stay where it is, until the frame is needed.
-
         let mut is_past_frame = false;
         block.rewrite(|inst, out| {
             let offset = match (inst.stack_slot(), inst.memory.map(|memory| memory.place)) {
@@ -89,7 +91,8 @@ fn rewrite_accesses(function: &mut Function, needs_frame: &SecondaryMap<FuncId, 
             };
             let must_move = match is_past_frame {
                 false => frame_size > 0 && inst.callee().is_some_and(|callee| needs_frame[callee]),
-                // The addition overwrites SCC, so it must come before a comparison.
+                // The addition overwrites SCC, the scalar condition code, so it must come before a
+                // comparison.
                 true => offset.is_some() || inst.opcode.is_terminator() || inst.sets_live_scc(),
             };
             if must_move {

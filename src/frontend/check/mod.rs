@@ -11,6 +11,10 @@
 //!                      constants[2]    = 2
 //! ```
 //!
+//! A check that can fail returns a `Result`. `reporter.note` records its error and gives an
+//! `Option`, so that checking goes on, and a name whose declaration has failed `is_broken` and
+//! causes no more errors.
+//!
 //! This file checks declarations and statements, and [`expressions`] checks expressions. That is
 //! all that a program with functions and `int` variables needs. The other files have arrays,
 //! constants, the library and the wording of errors, and [`c`] has what SysY lacks.

@@ -16,6 +16,7 @@ impl Lowering<'_> {
 
     /// Emits the instructions that compute `id`, and returns the result. A constant needs none.
     pub(super) fn expression(&mut self, id: ExprId) -> Value {
+        // `bare` looks through parentheses.
         let id = self.facts.bare(self.ast, id);
         let (Expr { kind, span }, ty) = (&self.ast.exprs[id], self.facts.type_of[id]);
         match (self.facts.constants[id], *kind) {
@@ -31,6 +32,8 @@ impl Lowering<'_> {
             (_, ExprKind::Assign { op: None, target, value }) => {
                 self.assignment(target, value, *span)
             }
+            // A function of the library may have another name in IR: `putint` is the lab's
+            // `@put_int`.
             (_, ExprKind::Call { callee, args }) => match self.facts.special_calls.get(&id) {
                 Some(call) => self.library_call(call, &self.ast[args], *span),
                 None => self.call(callee, &self.ast[args], *span),
@@ -173,6 +176,7 @@ impl Lowering<'_> {
             .and_then(|target| types.signature(target))
             .expect("this is a function");
         let pointer = match self.ast.exprs[callee].kind {
+            // `root` gives the function that the name stands for.
             ExprKind::Name(_) if !types.is_pointer(ty) => self.root(callee),
             _ => self.expression(callee),
         };

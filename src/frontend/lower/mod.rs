@@ -15,8 +15,12 @@
 //!                            ret i32 %3
 //! ```
 //!
-//! This shape is the lab's, though there the values have names such as `%op1`. Only
-//! constant expressions are folded.
+//! This shape is the lab's, though there the values have names such as `%op1`. Only constant
+//! expressions are folded. As in the lab, `label_ret` is printed second, however many blocks follow.
+//!
+//! `Layout` keeps the order of the blocks. `new_block` makes one, `place` gives it the next place in
+//! the listing, `switch_to` sends new instructions to it, and `start` does both of the last two.
+//! After a `return`, `start_unreachable` sends them to a block that `finish` drops.
 //!
 //! This file lowers functions and local variables, and [`statements`] and [`expressions`] lower
 //! what is in them. That is all that a program with `int` variables needs. The other files have

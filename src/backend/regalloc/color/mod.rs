@@ -1,10 +1,11 @@
 //! Colouring: gives each value a particular register. The name is from graph colouring, where the
 //! registers are the colours, but no graph is needed here.
 //!
-//! [Spilling](super::spill) has left at most as many values live at any point as there are
-//! registers. So a walk down the code that takes a free register at each definition, and frees it
-//! at the last use, always finds one (Hack, "Register Allocation for Programs in SSA Form", 2007).
-//! In `fib.c`:
+//! [Spilling](super::spill) has left at most as many values live at any point as there are registers.
+//! So a walk down the code that takes a free register at each definition, and frees it at the last
+//! use, always finds one (Hack, "Register Allocation for Programs in SSA Form", 2007). Hack needs SSA
+//! form. The code here has left it, but the walk still succeeds, as a value may change its register
+//! between blocks. In `fib.c`:
 //!
 //! ```text
 //! SAVE %1, %stack.2                       SAVE $vgpr0, %stack.2
@@ -66,7 +67,7 @@ pub(super) fn assign_registers(
     let mut entries: SecondaryMap<BlockId, Assignment> = table_for(&function.blocks);
     let mut exits: SecondaryMap<BlockId, Assignment> = table_for(&function.blocks);
     for (block, predecessors) in &cfg.predecessors {
-        // The block starts as its first predecessor ends. The layout has that one before it.
+        // The block starts as its first predecessor ends. That one has been walked already.
         let live_in = liveness.live_in[block];
         let inherited = predecessors.first().map_or(&[][..], |&first| &exits[first]);
         entries[block] = inherited
@@ -80,7 +81,8 @@ pub(super) fn assign_registers(
         exits[block] = colorer.assignment().collect();
     }
 
-    // Every other predecessor must move its values to where the block expects them.
+    // Every other predecessor must move its values to where the block expects them. It has no other
+    // successor, since the critical edges have been split.
     for (join, predecessors) in &cfg.predecessors {
         for &predecessor in predecessors.iter().skip(1) {
             colorer.start(&exits[predecessor]);
@@ -129,6 +131,7 @@ impl Colorer<'_> {
             }
             // `$vgpr0 = COPY ...` needs that very register.
             self.vacate(limits.fixed(inst.defs()).map(|(number, _)| number).collect(), &inst, out);
+            // This is for values of two words.
             self.free_a_pair_for(&inst, out);
 
             self.color_uses(&mut inst);
@@ -170,6 +173,7 @@ impl Colorer<'_> {
             |reg, flags: RegFlags| flags.contains(RegFlags::DEF) && limits.concerns(reg);
         for (reg, flags) in inst.regs_mut().filter(|(reg, flags)| is_result(**reg, **flags)) {
             if let Reg::Virtual(value) = *reg {
+                // This is for the operands of wide loads and stores.
                 self.preferences.reserve_tuple(value, self.free);
                 let number = self.choose(value, self.free, hints);
                 self.record_choice(value, span, number, hints);

@@ -145,6 +145,8 @@ impl Spiller<'_> {
 
         for (position, inst) in insts.iter().enumerate() {
             let point = Point { block, position, inst };
+            // This notes how many registers are free here, so that a later reload can be started
+            // early.
             self.code.arrive_at(
                 position,
                 &insts,
