@@ -81,6 +81,8 @@ fn needs(block: &Block, live_out: &BackwardScan<'_, RegUnit>) -> Vec<Need> {
                 Need::Exactly(Mask::In(mask, writes_to_come[usize::from(mask)]))
             }
             _ if inst.opcode.is_call() => Need::Exactly(Mask::First),
+            // This can raise an exception, so no lane's divisor may be left over from other work.
+            _ if inst.opcode == Opcode::V_RCP_IFLAG_F32_e32 => Need::Exactly(Mask::All),
             _ if works_lane_by_lane(inst) => Need::AtLeast(served.unwrap_or(Mask::All)),
             _ if inst.opcode.is_terminator() || inst.writes(Reg::Exec) => Need::Exactly(Mask::All),
             _ if needs_exec(inst) && !is_scalar_copy(inst) => Need::Exactly(Mask::All),
