@@ -31,6 +31,8 @@ pub(super) struct Parser<'a> {
     pub layout: Option<Cursor<'a>>,
     /// The functions that have a body in the file.
     pub defined: FxHashSet<FuncId>,
+    /// The globals whose `align` toyc has printed only for LLVM's sake.
+    pub aligned_for_llvm: FxHashSet<GlobalId>,
     /// The library functions that stand for intrinsics.
     pub added: FxHashMap<&'static str, FuncId>,
     /// Whether vectors stay whole. All must then be the wave's.
@@ -92,6 +94,7 @@ impl<'a> Parser<'a> {
             triple: None,
             layout: None,
             defined: FxHashSet::default(),
+            aligned_for_llvm: FxHashSet::default(),
             added: FxHashMap::default(),
             keeps_vectors,
             body: Body::default(),

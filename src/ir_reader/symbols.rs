@@ -47,6 +47,7 @@ impl<'a> Parser<'a> {
                     self.cursor = start;
                     self.initializer(id, ty)?;
                     let (global, align) = (&mut self.module.globals[id], self.cursor.alignment());
+                    let align = align.filter(|_| !self.aligned_for_llvm.contains(&id));
                     global.align =
                         align.and_then(|bytes| Align::beyond(&self.module.types, global.ty, bytes));
                 }
@@ -167,24 +168,26 @@ impl<'a> Parser<'a> {
         Ok(Symbol::Global(id))
     }
 
-    /// toyc prints a mostly zero array as `@name.data`, and an alias with the real name and type.
+    /// toyc prints a mostly zero array as `@name.data` or `@name.aligned`, and an alias with the
+    /// real name and type.
     fn alias(&mut self, name: &str) -> Result<Symbol> {
         let (start, ty) = (self.cursor.span(), self.member_type()?);
-        let data = format!("{name}.data");
         let mut aliasee = self.cursor;
         while aliasee.kind() != Kind::Global && !aliasee.starts_line() {
             aliasee.advance();
         }
-        let types = &mut self.module.types;
-        match self.symbols.get(data.as_str()) {
+        let data = aliasee.name(Kind::Global, "").unwrap_or_default();
+        let (types, suffix) = (&mut self.module.types, data.strip_prefix(name));
+        match self.symbols.get(data) {
             Some(&(Symbol::Global(id), _))
-                if aliasee.name(Kind::Global, "").is_ok_and(|target| target == data)
+                if matches!(suffix, Some(".data" | ".aligned"))
                     && matches!(aliasee.peek(), "to" | ",") != aliasee.starts_line()
                     && types.size(self.module.globals[id].ty) == types.size(ty) =>
             {
                 let global = &mut self.module.globals[id];
                 (global.name, global.ty, global.pointer_ty) =
                     (name.into(), ty, types.pointer_to(ty));
+                self.aligned_for_llvm.extend((suffix == Some(".data")).then_some(id));
                 Ok(Symbol::Global(id))
             }
             _ => Err(unsupported(start, "this alias")),

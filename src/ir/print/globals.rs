@@ -161,12 +161,14 @@ impl Module {
         let (name, ty) = (&global.name, self.types.display(global.ty));
         let (packed, values) = (format!("<{{ {} }}>", types.join(", ")), values.join(", "));
         let align = self.types.variable_align(global.ty, global.align).max(16);
-        writeln!(f, "@{name}.data = {linkage}{keyword} {packed} <{{ {values} }}>, align {align}")?;
+        // The name tells toyc's reader whether the program depends on that alignment.
+        let data = format!("{name}.{}", if global.align.is_some() { "aligned" } else { "data" });
+        writeln!(f, "@{data} = {linkage}{keyword} {packed} <{{ {values} }}>, align {align}")?;
         write!(f, "@{name} = {linkage}alias {ty}, ")?;
         if self.types.has_opaque_pointers {
-            return write!(f, "ptr @{name}.data");
+            return write!(f, "ptr @{data}");
         }
-        write!(f, "{ty}* bitcast ({packed}* @{name}.data to {ty}*)")
+        write!(f, "{ty}* bitcast ({packed}* @{data} to {ty}*)")
     }
 }
 
