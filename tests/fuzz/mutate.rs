@@ -39,6 +39,9 @@ pub fn mutate(text: &str, rng: &mut Rng) -> String {
             _ => |_| true,
         };
         let mut parts: Vec<&str> = text.split_inclusive(cut_after).collect();
+        if parts.is_empty() {
+            break;
+        }
         let [a, mut b] = [(); 2].map(|()| rng.usize(..parts.len()));
         // A part of the same kind makes for a file that still parses.
         let kind =

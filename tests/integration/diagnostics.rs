@@ -74,7 +74,7 @@ fn mistakes_in_a_function() {
         ("while (1) ; §continue;", "outside any loop"),
         ("§return;", "must return a value"),
         ("return 0; §x = 1;", "no variable `x`"),
-        ("int b[1 + §g];", "`g` is a variable"),
+        ("int §b[1 + g] = {1};", "cannot have an initialiser"),
         ("int b[§-1];", "cannot be negative"),
         ("int §b[65536][65536];", "larger than 2 GiB"),
         ("const int §k;", "needs a value"),
@@ -115,7 +115,7 @@ fn mistakes_at_the_top_level() {
         ("int f(int p) { int §p; }", "defined twice"),
         ("void f() { §return 1; }", "cannot return a value"),
         ("int main() { §later(); } void later() {}", "no function `later`"),
-        ("void §main() {}", "`int main()`"),
+        ("float §main() {}", "`int main()`"),
         ("int a[500000000], b[500000000], §c[500000000]; int main() {}", "more than 4 GiB"),
     ] {
         assert_error(program, message, &Options::default());

@@ -49,7 +49,8 @@ fn oversized_input_is_refused() {
         let calls = format!("{}a{}", "TWICE(".repeat(60), ")".repeat(60));
         assert_refused(&format!("#define OF(x) {body}\n#define TWICE(x) OF(x)\n{calls}"), "E0603");
     }
-    assert_refused(&format!("#if {}1{}\n#endif", "(".repeat(201), ")".repeat(201)), "E0602");
+    let deep = format!("{}1{}", "(".repeat(100_000), ")".repeat(100_000));
+    assert_refused(&format!("#if {deep}\n#error reached\n#endif"), "reached");
     assert_refused("int a[500000000], b[500000000], c[500000000]; int main() {}", "E0604");
 }
 

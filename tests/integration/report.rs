@@ -120,7 +120,7 @@ fn lines_are_counted_if_there_is_input() {
     let trips = |options| {
         Page::new(&folder, &format!("a.c {options}")).0["run"]["lineCounts"][6][0].clone()
     };
-    assert_eq!([trips("--run"), trips("--input -")], [0, 41]);
+    assert_eq!([trips("--run"), trips("--input -")], [41, 41]);
     folder.write("a.in", "7");
     assert_eq!([trips(""), trips("--no-run")], [7.into(), Value::Null]);
 

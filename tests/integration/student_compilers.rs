@@ -91,7 +91,7 @@ fn each_misbehaviour_gets_its_verdict_and_leaves_nothing() {
         (r#"yes >"$2""#, "", "output-limit", "the compiler"),
         ("cat", "", "compile-error", "wrote no output"),
         (r#"mkfifo "$2""#, "", "compile-error", "wrote no output"),
-        (r#"printf '\377\0\033[2J' >"$2""#, "", "compile-error", "cannot be part of LLVM IR"),
+        (r#"printf '\377\0\033[2J' >"$2""#, "", "compile-error", "are not UTF-8"),
         (
             r#"echo 'define i32 @main() { br label %1 br label %1 }' >"$2""#,
             "--max-steps 99",

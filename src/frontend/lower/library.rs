@@ -115,8 +115,8 @@ impl Lowering<'_> {
         self.module = lowering.module;
 
         // It is no part of the user's source, and its name must not clash with theirs.
-        let (id, function) =
-            self.module.functions.iter_mut().next_back().expect("it has been added");
+        let added = self.module.functions.iter_mut().rfind(|(_, it)| !it.is_declaration());
+        let (id, function) = added.expect("it has been added");
         (function.name, function.span) = ("toyc.print_decimal".into(), Span::default());
         function.is_internal = self.source.units().len() > 1;
         function.insts.values_mut().for_each(|inst| inst.span = Span::default());
