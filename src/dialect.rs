@@ -150,7 +150,7 @@ pub(crate) enum Rule {
 macro_rules! features {
     ($($name:ident = $words:literal,)*) => {
         /// A construct that the definition of some dialect lacks.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub(crate) enum Feature { $($name,)* }
 
         impl Feature {

@@ -4,10 +4,15 @@ use std::io;
 use std::path::PathBuf;
 
 use clap::Args;
+use rustc_hash::FxHashSet;
 
 use super::{Failure, files};
+use crate::dialect::Feature;
+use crate::frontend::features_of;
+use crate::grade::Search;
 use crate::grade::files::write_new;
-use crate::grade::generate::program;
+use crate::grade::generate::{OPTIONAL, program};
+use crate::pipeline::on_large_stack;
 use crate::support::transcript::transcript;
 use crate::{Dialect, Interpreter, Limits, Options, Source};
 
@@ -22,9 +27,12 @@ pub struct GenerateArgs {
     /// The same seed and options give the same program
     #[arg(long, value_name = "N")]
     seed: u64,
-    /// The program keeps to this language
-    #[arg(long, default_value = "sysyf")]
-    dialect: Dialect,
+    /// The program keeps to this language [default: that of --like, or sysyf]
+    #[arg(long)]
+    dialect: Option<Dialect>,
+    /// Leave out what no case in FOLDER uses, such as `for` or `float`
+    #[arg(long, value_name = "FOLDER")]
+    like: Option<PathBuf>,
     /// Use only integers
     #[arg(long)]
     no_float: bool,
@@ -37,8 +45,24 @@ pub struct GenerateArgs {
 }
 
 pub fn generate(args: &GenerateArgs) -> Result<(), Failure> {
-    let dialect = args.dialect;
-    let text_of = |seed| program(seed, dialect, !args.no_float);
+    let search = Search { layout: None, has_status: None, includes_ir: false };
+    let models = search.cases(args.like.as_slice());
+    let dialect = args.dialect.or_else(|| models.first()?.dialect).unwrap_or(Dialect::SysYF);
+    let mut allowed = Vec::from(OPTIONAL);
+    allowed.retain(|&feature| feature != Feature::Float || !args.no_float);
+    if let Some(folder) = &args.like {
+        let mut used = FxHashSet::default();
+        for case in &models {
+            let source = Source::new("", files::read_input(&case.path)?);
+            used.extend(on_large_stack(|| features_of(&source, dialect)));
+        }
+        if used.is_empty() {
+            let name = files::name_of(folder);
+            return Err(Failure::new(format!("{name} has no case in {}", dialect.name())));
+        }
+        allowed.retain(|feature| used.contains(feature));
+    }
+    let text_of = |seed| program(seed, dialect, &allowed);
     let Some((count, folder)) = args.count.zip(args.output.as_ref()) else {
         return files::write_output(args.output.as_deref(), &text_of(args.seed));
     };

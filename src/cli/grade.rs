@@ -1,5 +1,6 @@
 //! `toyc grade SUBMISSIONS PATH...`
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -11,7 +12,7 @@ use super::args::grading::{SuiteArgs, TrialArgs};
 use super::args::limits::{UNATTENDED, seconds};
 use super::{Failure, files, print_to_stderr, progress_bar};
 use crate::grade::class::{self, Journal, Marks, Progress, Rules, Submission, page, tables};
-use crate::grade::{Settings, reports, was_interrupted};
+use crate::grade::{Settings, Verdict, reports, was_interrupted};
 use crate::support::text::counted;
 
 const EXAMPLE: &str = "\
@@ -135,5 +136,26 @@ fn write_marks(
             &reports::json(&row.results, time),
         )?;
     }
-    files::write_output(None, &tables::text(marks))
+    files::write_output(None, &tables::text(marks))?;
+    notes(marks).iter().try_for_each(|note| print_to_stderr(&format!("note: {note}\n")))
+}
+
+/// What the table's signs do not show.
+fn notes(marks: &Marks<'_>) -> Vec<String> {
+    let results = marks.rows.iter().flat_map(|row| &row.results);
+    let mut notes = Vec::new();
+    if marks.rows.len() > 1 && reports::fail_alike(results.clone()) {
+        let message = results.clone().next().map_or("", |it| &it.outcome.finding.message);
+        let help = reports::SUSPECT_COMMAND;
+        notes.push(format!("every submission has failed alike. {help} The first says:\n{message}"));
+    }
+    // A remark on all of a student's passes is about the compiler, and not about a case.
+    for row in &marks.rows {
+        let passes = row.results.iter().filter(|result| result.verdict() == Verdict::Pass);
+        let remarks = BTreeSet::from_iter(passes.map(|result| &result.outcome.finding.message));
+        if let Some(remark) = remarks.first().filter(|it| remarks.len() == 1 && !it.is_empty()) {
+            notes.push(format!("{}: {remark}", row.student));
+        }
+    }
+    notes
 }

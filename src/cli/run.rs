@@ -15,9 +15,10 @@ use super::streams::Watched;
 use super::{BAD_INPUT, Failure, Message, checked, files, print_to_stderr, print_warnings};
 use crate::exec::host::Host;
 use crate::run::{Engine, Runnable, is_assembly};
+use crate::support::text::counted;
 use crate::support::transcript;
 use crate::views::compare::write_backs::{Replay, WriteBacks};
-use crate::{Emit, Fault, Language, Limits, Options, Run, Stats};
+use crate::{Emit, Fault, Language, LastUse, Limits, Options, Run, Source, Stats};
 
 const RUN_TIME_FAULT: u8 = 134;
 const LIMIT_PASSED: u8 = 124;
@@ -141,7 +142,8 @@ pub fn run(args: &RunArgs) -> Result<u8, Failure> {
     print_to_stderr(&run.timer_report)?;
     let has_model = args.cycles || args.scratch_cache.is_some();
     if let Some(format) = args.stats.or(has_model.then_some(Format::Text)) {
-        print_to_stderr(&statistics(&run, write_backs.as_ref(), engine, format))?;
+        let added = (options.language == Language::Mir).then(|| added_marks(&source, &options));
+        print_to_stderr(&statistics(&run, write_backs.as_ref(), added.flatten(), engine, format))?;
     }
     let status = run.result.map_err(|fault| failure(&fault))? as u8;
     if !args.out_format {
@@ -171,20 +173,42 @@ struct JsonStats {
     lanes_at_work: f64,
     #[serde(skip_serializing_if = "Option::is_none")]
     scratch_cache: Option<serde_json::Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    marks_added_by_toyc: Option<usize>,
 }
 
-fn statistics(run: &Run, cache: Option<&WriteBacks>, engine: Engine, format: Format) -> String {
+/// MIR goes through the rest of toyc's passes, which may mark loads that its author has not.
+fn added_marks(source: &Source, options: &Options) -> Option<usize> {
+    let marks = |last_use| {
+        let assembly = crate::compile(source, &Options { last_use, ..options.clone() }).ok()?;
+        Some(assembly.matches("th:TH_LOAD_LU").count())
+    };
+    marks(options.last_use)?.checked_sub(marks(LastUse::Off)?).filter(|&added| added > 0)
+}
+
+fn statistics(
+    run: &Run,
+    cache: Option<&WriteBacks>,
+    added_marks: Option<usize>,
+    engine: Engine,
+    format: Format,
+) -> String {
     let total = run.stats.instructions;
     match (engine, format) {
         (Engine::Gfx, Format::Text) => {
             let table = cache.map(|cache| format!("{}\n{cache}", cache.title()));
-            format!("{}{}", run.stats, table.unwrap_or_default())
+            let note = added_marks.map(|count| {
+                let loads = counted(count, "load");
+                format!("note: toyc has marked {loads} that the file does not; `--last-use off` adds no mark\n")
+            });
+            format!("{}{}{}", run.stats, table.unwrap_or_default(), note.unwrap_or_default())
         }
         (Engine::Gfx, Format::Json) => {
             let all = JsonStats {
                 stats: run.stats,
                 lanes_at_work: run.stats.lanes_at_work(),
                 scratch_cache: cache.map(WriteBacks::json),
+                marks_added_by_toyc: added_marks,
             };
             serde_json::to_string(&all).expect("the fields are numbers") + "\n"
         }

@@ -4,13 +4,19 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use clap::Args;
+use indexmap::IndexMap;
 
 use super::args::grading::{SuiteArgs, TrialArgs};
 use super::args::limits::UNATTENDED;
 use super::{BAD_INPUT, Failure, files, has_color, print_to_stderr, progress_bar};
+use crate::grade::command::SOURCE;
 use crate::grade::files::stored;
-use crate::grade::{self, Graded, Settings, Verdict, reports};
+use crate::grade::{self, Case, Graded, Settings, Verdict, reports};
 use crate::support::paint::{GREEN, RED, painted};
+use crate::support::text::printable;
+
+/// So many results must have the same message for it to be printed only once.
+const MIN_GROUP: usize = 3;
 
 const EXAMPLES: &str = "\
 A case is NAME.sy, NAME.c or NAME.ll, with NAME.out and perhaps NAME.in beside it. The folders of
@@ -102,27 +108,44 @@ pub fn test(args: &TestArgs) -> Result<u8, Failure> {
 fn summary(results: &[Graded<'_>], args: &TestArgs) -> String {
     let has_color = has_color(&std::io::stdout());
     let mut text = String::new();
-    for result in results {
-        let message = &result.outcome.finding.message;
-        if message.is_empty() && !args.verbose && !args.counts {
-            continue;
-        }
-        text += &match result.verdict() {
+    let is_shown = |result: &&Graded<'_>| {
+        !result.outcome.finding.message.is_empty() || args.verbose || args.counts
+    };
+    // The results that differ only in their case's name share one message.
+    let mut groups = IndexMap::<_, Vec<_>>::new();
+    for (index, result) in results.iter().filter(is_shown).enumerate() {
+        let message = result.outcome.finding.message.replace(&result.case.name, SOURCE);
+        let apart = (args.counts || message.is_empty()).then_some(index);
+        groups.entry((result.verdict().names().1, message, apart)).or_default().push(result);
+    }
+    let groups = groups.iter().flat_map(|(key, group)| {
+        group.chunks(if group.len() < MIN_GROUP { 1 } else { group.len() }).map(move |it| (key, it))
+    });
+    for ((verdict, shared, _), group) in groups {
+        text.extend(group.iter().map(|result| match result.verdict() {
             Verdict::Pass => {
                 format!("{} {}\n", painted("PASS", GREEN.bold(), has_color), result.name)
             }
-            verdict => format!(
-                "{} {}: {}\n",
-                painted("FAIL", RED.bold(), has_color),
-                result.name,
-                verdict.names().1
-            ),
-        };
-        text.extend(message.lines().map(|line| format!("    {line}\n")));
+            _ => format!("{} {}: {verdict}\n", painted("FAIL", RED.bold(), has_color), result.name),
+        }));
+        let result = group[0];
+        let own = &result.outcome.finding.message;
+        let is_same = group.iter().all(|other| other.outcome.finding.message == *own);
+        if group.len() > 1 {
+            text += &format!("  each of these {}:\n", group.len());
+        }
+        text.extend(if is_same { own } else { shared }.lines().map(|line| format!("    {line}\n")));
         for (name, count, own) in reports::counts(result).into_iter().filter(|_| args.counts) {
             let own = own.map_or(String::new(), |own| format!("   toyc {own:>10}"));
             text += &format!("    {name:22} {count:>10}{own}\n");
         }
+    }
+    if args.trial.compiler.is_some() && reports::fail_alike(results.iter()) {
+        text += &format!("note: every case has failed alike. {}\n", reports::SUSPECT_COMMAND);
+    }
+    let failure = results.iter().find(|result| result.verdict() != Verdict::Pass);
+    if let Some(command) = failure.and_then(|first| command_for(first.case, args)) {
+        text += &format!("to repeat the first failure: {command}\n");
     }
     if results.iter().any(|result| result.case.points != 1.0) {
         let [earned, possible] = reports::points(results);
@@ -130,4 +153,23 @@ fn summary(results: &[Graded<'_>], args: &TestArgs) -> String {
     }
     let passed = reports::count_passed(results);
     text + &format!("{passed} passed, {} failed\n", results.len() - passed)
+}
+
+/// This command, for one case and without its reports. There is none if that is what was typed.
+fn command_for(case: &Case, args: &TestArgs) -> Option<String> {
+    const DROPPED: [&str; 5] = ["--json", "--junit", "--gradescope", "--points", "--filter"];
+    let typed = std::env::args_os().skip(1).map(|word| word.into_string().ok());
+    let mut typed = typed.collect::<Option<Vec<String>>>()?.into_iter();
+    let mut words = vec!["toyc".to_owned()];
+    while let Some(word) = typed.next() {
+        match word.split_once('=') {
+            None if DROPPED.contains(&word.as_str()) => _ = typed.next(),
+            Some((option, _)) if DROPPED.contains(&option) => {}
+            _ if words.len() > 1 && args.suite.paths.iter().any(|path| *path == word) => {}
+            _ => words.push(word),
+        }
+    }
+    words.push(case.path.to_str().filter(|_| args.suite.paths != [case.path.clone()])?.into());
+    let command = shlex::try_join(words.iter().map(String::as_str)).ok()?;
+    Some(printable(command.as_bytes()))
 }

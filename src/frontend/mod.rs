@@ -68,6 +68,20 @@ pub(crate) fn analyze<'s>(
     Ok(Checked { ast, facts, dialect, warnings: reporter.finish()? })
 }
 
+/// The features that a file uses, or none if it has a syntax error.
+#[cfg(feature = "cli")]
+pub(crate) fn features_of(source: &Source, dialect: Dialect) -> Vec<crate::dialect::Feature> {
+    let (arena, mut reporter) = (Bump::new(), Reporter::new(dialect, true));
+    reporter.census = Some(Default::default());
+    let tokens = || Preprocessor::new(source, source.first(), &arena, dialect, &reporter);
+    let Some(ast) = syntax::parse(tokens, syntax::Context { source, dialect, reporter: &reporter })
+    else {
+        return Vec::new();
+    };
+    subsets::report_features(&ast, &check(&ast, dialect, true, &reporter), dialect, &reporter);
+    reporter.census.into_iter().flat_map(|census| census.into_inner()).collect()
+}
+
 /// The IR of a correct program, for the unit tests of later stages.
 #[cfg(test)]
 pub(crate) fn lower_for_test(text: &str) -> crate::ir::Module {

@@ -47,6 +47,8 @@ pub(super) struct Reporter {
     warnings: RefCell<Vec<Diagnostic>>,
     /// The file has turned out to be plainly C, so this reading of it is abandoned.
     must_restart: Cell<bool>,
+    /// If it is there, each feature is noted in it, and none is refused.
+    pub census: Option<RefCell<FxHashSet<Feature>>>,
     /// Each extension is refused once.
     refused: RefCell<FxHashSet<String>>,
     /// Names that may have been declared in code that was skipped, or have been reported already.
@@ -143,7 +145,9 @@ impl Reporter {
 
     /// The same for a feature that has several spellings, such as the shifts.
     pub fn spelled_extension(&self, span: Span, feature: Feature, spelling: &str) {
-        if self.strict
+        if let Some(census) = &self.census {
+            census.borrow_mut().insert(feature);
+        } else if self.strict
             && !self.dialect.has(feature)
             && let what = feature.words().replace("{}", spelling)
             && self.refused.borrow_mut().insert(what.clone())

@@ -17,13 +17,15 @@ pub(super) fn report_features(
         if matches!(decl.specifiers.base, Base::Basic(Ty::FLOAT)) {
             uses(Feature::Float);
         }
-        match (decl.specifiers.is_const, decl.init, &ast[decl.derivations]) {
-            (true, ..) => uses(Feature::Const),
-            (_, Some(_), _) => uses(Feature::Initializer),
-            (.., [_, _, ..]) => uses(Feature::ArrayOfArrays),
-            (.., &[only])
-                if matches!(ast.derivations[only], Derivation::Function { is_empty: true, .. }) =>
-            {
+        if decl.specifiers.is_const {
+            uses(Feature::Const);
+        }
+        if decl.init.is_some() {
+            uses(Feature::Initializer);
+        }
+        match ast[decl.derivations] {
+            [_, _, ..] => uses(Feature::ArrayOfArrays),
+            [only] if let Derivation::Function { is_empty: true, .. } = ast.derivations[only] => {
                 uses(Feature::EmptyParameters)
             }
             _ => {}

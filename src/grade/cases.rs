@@ -9,6 +9,7 @@ use walkdir::WalkDir;
 use super::files::stored;
 use super::layout::{Layout, SOURCE_EXTENSIONS};
 use crate::dialect::Dialect;
+use crate::pipeline::Language;
 use crate::support::text::{counted, printable};
 
 pub(crate) struct Case {
@@ -43,6 +44,17 @@ impl Search {
                 seen.insert(PathBuf::from_iter(case.path.iter().filter(|&part| part != ".")))
             })
             .collect();
+        // A pattern such as `call*` names the input and the answer too.
+        let data = cases.iter().flat_map(|case| [stored(&case.input), stored(&case.answer)]);
+        let data = FxHashSet::from_iter(data);
+        // USTC keeps a reference compiler's IR for each source in a folder `baseline`.
+        let is_ir = |case: &Case| Language::of(&case.path) == Language::Ir;
+        let stem = |case: &Case| case.path.file_stem().map(ToOwned::to_owned);
+        let sources = FxHashSet::from_iter(cases.iter().filter(|it| !is_ir(it)).map(stem));
+        cases.retain(|case| {
+            let is_baseline = is_ir(case) && sources.contains(&stem(case)) && !has_answer(case);
+            !data.contains(&case.path) && (!is_baseline || paths.contains(&case.path))
+        });
         // Among other cases, a lone `testfile.txt` is what some compiler has left behind.
         let is_stray = |case: &Case| {
             case.dialect == Some(Dialect::Buaa) && !has_answer(case) && !paths.contains(&case.path)

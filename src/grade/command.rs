@@ -1,5 +1,6 @@
 //! A command with placeholders. No shell is involved, so a file's name cannot become part of it.
 
+use std::env;
 use std::ffi::{OsStr, OsString};
 use std::path::Path;
 use std::process::Command;
@@ -43,8 +44,10 @@ impl Template {
             }
             filled
         };
-        let mut words = (self.words.iter().enumerate())
-            .map(|(index, word)| resolve(word, index == 0, home).unwrap_or_else(|| fill(word)));
+        let mut words = self.words.iter().enumerate().map(|(index, word)| {
+            let before = index.checked_sub(1).map(|before| self.words[before].as_str());
+            resolve(word, before, home).unwrap_or_else(|| fill(word))
+        });
         let mut command = Command::new(words.next().expect("a command has a program"));
         command.args(words);
         command
@@ -52,24 +55,44 @@ impl Template {
 }
 
 /// The command runs in another folder, so a word that names something in `home` becomes absolute:
-/// as a whole, after a `=`, or after an option such as `-I`.
-fn resolve(word: &str, is_program: bool, home: &Path) -> Option<OsString> {
+/// as a whole, after a `=`, or after an option such as `-I`. No word comes `before` the program.
+fn resolve(word: &str, before: Option<&str>, home: &Path) -> Option<OsString> {
     let starts = [Some(0), word.find('=').map(|at| at + 1), word.starts_with('-').then_some(2)];
     starts.into_iter().flatten().find_map(|at| {
         let (option, rest) = word.split_at_checked(at)?;
-        let path = home.join(rest);
-        // A bare word such as `build` may be a folder's name by chance.
-        let is_path = match () {
-            () if rest.contains(['/', '.']) => path.exists(),
-            () if is_program => path.is_file() && !is_on_path(word),
-            () => path.is_file() && (option.is_empty() || option.ends_with('=')),
+        let takes_folders = takes_folders(if at == 0 { before.unwrap_or("") } else { option });
+        let absolute = |name: &Path| {
+            let path = home.join(name);
+            // A bare word such as `build` may be a folder's name by chance.
+            let is_path = match () {
+                // Java reads `lib/*` as all the archives in that folder.
+                () if takes_folders && name.ends_with("*") => path.parent()?.is_dir(),
+                () if takes_folders || rest.contains(['/', '.']) => path.exists(),
+                () if before.is_none() => path.is_file() && !is_on_path(word),
+                () => path.is_file() && (option.is_empty() || option.ends_with('=')),
+            };
+            std::path::absolute(path).ok().filter(|_| is_path && !rest.is_empty())
         };
-        let path = std::path::absolute(path).ok().filter(|_| is_path)?;
-        Some([OsStr::new(option), path.as_os_str()].into_iter().collect())
+        let resolved = absolute(rest.as_ref()).map(OsString::from).or_else(|| {
+            // A list such as `lib/a.jar:out`.
+            let names = Vec::from_iter(env::split_paths(rest));
+            names.iter().find_map(|name| absolute(name))?;
+            env::join_paths(names.into_iter().map(|name| absolute(&name).unwrap_or(name))).ok()
+        })?;
+        Some([OsStr::new(option), &resolved].into_iter().collect())
     })
 }
 
+/// Whether folders follow this word, as they do `-cp`, `--class-path=` and `PYTHONPATH=`.
+fn takes_folders(option: &str) -> bool {
+    const ENDINGS: [&str; 6] = ["-cp", "path", "dir", "directory", "prefix", "project"];
+    let name = option.trim_end_matches('=').to_ascii_lowercase();
+    ["-I", "-L", "-C"].contains(&option)
+        || (option.starts_with('-') || option.ends_with('='))
+            && ENDINGS.iter().any(|ending| name.ends_with(ending))
+}
+
 pub(super) fn is_on_path(program: &str) -> bool {
-    let path = std::env::var_os("PATH").unwrap_or_default();
-    std::env::split_paths(&path).any(|folder| folder.join(program).is_file())
+    let path = env::var_os("PATH").unwrap_or_default();
+    env::split_paths(&path).any(|folder| folder.join(program).is_file())
 }

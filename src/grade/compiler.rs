@@ -4,11 +4,13 @@ use std::ffi::OsStr;
 use std::fs;
 use std::path::Path;
 
+use bstr::ByteSlice;
+
 use super::command::{LEVEL, OUTPUT, SOURCE, Template};
 use super::files::read;
 use super::process::{Finished, Workspace};
 use super::settings::{Runner, Settings};
-use super::trial::{Program, Trial};
+use super::trial::{Program, Trial, has_line, is_mir};
 use super::verdict::{Finding, Verdict};
 
 const WHO: &str = "the compiler";
@@ -50,8 +52,9 @@ impl Call<'_> {
         }
         let contents = |name| read(&self.workspace.path(name)).ok().flatten().unwrap_or_default();
         let printed = files.is_empty().then_some((IR_FILE, finished.stdout));
-        let mut outputs = files.iter().map(|&name| (name, contents(name))).chain(printed);
-        let Some((name, text)) = outputs.find(|(_, text)| !text.trim_ascii().is_empty()) else {
+        let outputs = files.iter().map(|&name| (name, contents(name))).chain(printed);
+        let mut outputs = outputs.filter(|(_, text)| !text.trim_ascii().is_empty());
+        let Some((name, text)) = outputs.next() else {
             let place =
                 if files.is_empty() { "standard output".into() } else { files.join(" or ") };
             let message = format!("{WHO} wrote no output to {place}\n");
@@ -60,12 +63,18 @@ impl Call<'_> {
                 [message.as_bytes(), &finished.stderr].concat(),
             ));
         };
+        let remark = outputs.next().map_or(String::new(), |(other, _)| {
+            format!("only {name} was graded, though {WHO} also wrote {other}; `--writes` chooses")
+        });
         // An assembler or clang goes by the extension.
-        let is_misnamed = self.settings.writes.is_none()
-            && name == IR_FILE
-            && matches!(self.settings.runner, Runner::Command { .. })
-            && memchr::memmem::find(&text, b"define ").is_none();
-        Ok(trial.output(if is_misnamed { "out.s" } else { name }, text))
+        let runs_by_command = matches!(self.settings.runner, Runner::Command { .. });
+        let name = match name {
+            _ if self.settings.writes.is_some() => name,
+            IR_FILE if is_mir(&text) => "out.mir",
+            IR_FILE if runs_by_command && !has_line(&text, "define ") => "out.s",
+            _ => name,
+        };
+        Ok(Program { remark, ..trial.output(name, text) })
     }
 
     /// A clean refusal is an exit with an error status, and no crash.
@@ -96,6 +105,16 @@ impl Call<'_> {
         let values =
             [(SOURCE, source.as_ref()), (OUTPUT, output.as_ref()), (LEVEL, level.as_ref())];
         let command = self.command.instantiate(self.home, &values);
-        self.workspace.run(WHO, command, b"", &self.settings.compiler_limits())
+        let mut finished =
+            self.workspace.run(WHO, command, b"", &self.settings.compiler_limits())?;
+        // The temporary folder will be gone when its messages are read.
+        for (path, name) in [(source, &trial.case.name[..]), (self.workspace.path(""), "")] {
+            finished.stderr = finished.stderr.replace(path.as_os_str().as_encoded_bytes(), name);
+            if !finished.status.success() {
+                finished.stdout =
+                    finished.stdout.replace(path.as_os_str().as_encoded_bytes(), name);
+            }
+        }
+        Ok(finished)
     }
 }

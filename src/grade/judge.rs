@@ -1,6 +1,6 @@
 //! Takes one case from its files to its verdict.
 
-use std::cell::LazyCell;
+use std::cell::{LazyCell, OnceCell};
 use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
@@ -13,6 +13,7 @@ use super::cases::Case;
 use super::compiler::Call;
 use super::counts::Counts;
 use super::files::{read, write_new};
+use super::keep::keep;
 use super::reference::{Reference, executed};
 use super::runners::Runners;
 use super::settings::{Goal, Runner, Settings};
@@ -60,10 +61,24 @@ impl<'a> Judge<'a> {
         let start = Instant::now();
         let judge = || {
             let trial = Trial::new(case, level, self.settings)?;
-            match self.settings.goal {
+            let compiled = OnceCell::new();
+            let outcome = match self.settings.goal {
                 Goal::Refusal => self.expect_refusal(&trial, home).map(|()| passed().into()),
-                _ => self.expect_answer(&trial, reference, home),
+                _ => self.expect_answer(&trial, reference, home, &compiled),
+            };
+            let mut outcome: Outcome = outcome.unwrap_or_else(Outcome::from);
+            if let Some(root) = &self.settings.keep
+                && outcome.finding.verdict != Verdict::Pass
+            {
+                // In a class, `home` is the student's folder.
+                let root = root.join(home.file_name().unwrap_or_default());
+                if let Err(error) = keep(&root, &trial, compiled.get(), &outcome.finding) {
+                    let remark = format!("cannot keep the files in {}: {error}", root.display());
+                    outcome.finding = outcome.finding.with(&remark);
+                }
             }
+            outcome.finding.printed = Vec::new();
+            Ok(outcome)
         };
         let outcome = catch_unwind(AssertUnwindSafe(judge)).unwrap_or_else(|_| {
             Err(Finding::new(Verdict::Error, "toyc itself has failed on this case"))
@@ -104,19 +119,21 @@ impl<'a> Judge<'a> {
         trial: &Trial<'_>,
         reference: &Reference,
         home: &Path,
+        compiled: &OnceCell<Program>,
     ) -> Result<Outcome, Finding> {
         let (answer, note, own_run) = match read(&trial.case.answer)? {
             Some(answer) => (answer, String::new(), None),
             None => self.bless(trial)?,
         };
         let program = self.compile(trial, home).map_err(|failure| failure.with(&note))?;
+        let program = compiled.get_or_init(|| program);
         let checked =
-            own_run.map_or_else(|| self.check(&program, trial, &answer, &trial.limits), Ok);
+            own_run.map_or_else(|| self.check(program, trial, &answer, &trial.limits), Ok);
         let (finding, ending) = match checked {
             Ok(ending) => (passed(), Some(ending)),
-            Err(failure) => self.reconsider(failure, &program, trial, &answer, reference),
+            Err(failure) => self.reconsider(failure, program, trial, &answer, reference),
         };
-        let ir = LazyCell::new(|| self.runners.ir(&program));
+        let ir = LazyCell::new(|| self.runners.ir(program));
         let finding = match (self.settings.goal, finding.verdict) {
             (Goal::Promotion, Verdict::Pass) => match &*ir {
                 Ok(ir) => {
@@ -129,11 +146,10 @@ impl<'a> Judge<'a> {
             },
             _ => finding,
         };
-        let mut outcome = Outcome::from(finding.with(&note));
+        let mut outcome = Outcome::from(finding.with(&program.remark).with(&note));
         if self.settings.counts {
-            let opcodes = |ending: Ending| {
-                ending.opcodes.or_else(|| executed(&self.runners, &program, trial))
-            };
+            let opcodes =
+                |ending: Ending| ending.opcodes.or_else(|| executed(&self.runners, program, trial));
             let counts = ir.as_ref().ok().map(|ir| Counts::new(ir, ending.and_then(opcodes)));
             let own =
                 if program.is_output { reference.counts(&self.runners, trial) } else { counts };
@@ -172,7 +188,10 @@ impl<'a> Judge<'a> {
         limits: &Limits,
     ) -> Result<Ending, Finding> {
         let ending = self.runners.run(program, &trial.input, limits)?;
-        ending.compare(answer, trial.case.has_status, self.settings.is_exact).map(|()| ending)
+        match ending.compare(answer, trial.case.has_status, self.settings.is_exact) {
+            Ok(()) => Ok(ending),
+            Err(failure) => Err(Finding { printed: ending.output, ..failure }),
+        }
     }
 
     /// A failure may be the fault of the case, of the engine or of the dialect.
@@ -200,10 +219,13 @@ impl<'a> Judge<'a> {
         };
         if is_lenient
             && failure.verdict == Verdict::RunTimeFault
-            && let Some(report) = reference.undefined_behaviour(&self.runners, trial)
+            && let Some(own) = reference.undefined_behaviour(&self.runners, trial)
+            // The case excuses nothing that happens before its own mistake.
+            && own.printed.len() <= failure.printed.len()
         {
             let remark = format!(
-                "the case itself has undefined behaviour, so the checks were off:\n{report}"
+                "the case itself has undefined behaviour, so the checks were off:\n{}",
+                own.message
             );
             let unchecked = Limits { skips_checks: true, ..trial.limits.clone() };
             return match self.check(program, trial, answer, &unchecked) {

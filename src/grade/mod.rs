@@ -11,6 +11,7 @@ mod course_library;
 pub(crate) mod files;
 pub(crate) mod generate;
 mod judge;
+mod keep;
 mod layout;
 mod native;
 mod process;

@@ -8,11 +8,12 @@ use super::promotion::Allowance;
 use super::runners::Runners;
 use super::settings::Runner;
 use super::trial::{Program, Trial};
-use super::verdict::Verdict;
-use crate::diagnostic::Code;
+use super::verdict::{Finding, Verdict};
 use crate::exec::Limits;
+use crate::ir::{Inst, InstKind, Module, Value};
 use crate::pipeline::OptLevel;
 use crate::run::Engine;
+use crate::runtime::reaches_host;
 
 /// For a run that is made only for its counts: a second or two.
 const MAX_COUNTED_STEPS: u64 = 200_000_000;
@@ -26,7 +27,7 @@ pub(super) struct Reference {
     /// By level.
     counts: [OnceLock<Option<Counts>>; 4],
     allowance: OnceLock<Allowance>,
-    undefined: OnceLock<Option<String>>,
+    undefined: OnceLock<Option<Finding>>,
     time_out: OnceLock<(Verdict, String)>,
 }
 
@@ -60,30 +61,49 @@ impl Reference {
         })
     }
 
-    /// A report, if the case itself has undefined behaviour. A missing `return` is so for others.
-    pub fn undefined_behaviour(&self, runners: &Runners<'_>, trial: &Trial<'_>) -> Option<&str> {
+    /// The fault, if the case itself has undefined behaviour.
+    pub fn undefined_behaviour(
+        &self,
+        runners: &Runners<'_>,
+        trial: &Trial<'_>,
+    ) -> Option<&Finding> {
+        let fault_of = |program: &Program| {
+            let run = runners.on_engine(Engine::Ir, program, &trial.input, &trial.limits);
+            run.err().filter(|it| it.verdict == Verdict::RunTimeFault)
+        };
         let find = || {
-            let run = runners.on_engine(
-                Engine::Ir,
-                &trial.own_at(OptLevel::O0),
-                &trial.input,
-                &trial.limits,
-            );
-            run.err().filter(|it| it.verdict == Verdict::RunTimeFault).map(|it| it.message)
+            let own = trial.own_at(OptLevel::O0);
+            fault_of(&own).or_else(|| {
+                let strict = without_default_results(runners.ir(&own).ok()?).to_string();
+                let message = "it uses the result of a function that ends without a `return`";
+                let fault = fault_of(&trial.output("case.ll", strict.into()))?;
+                Some(Finding { message: message.into(), ..fault })
+            })
         };
-        let lacks_return = || {
-            let complaints = runners.complaints(&trial.own_at(OptLevel::O0), false);
-            complaints
-                .contains(&Code::MissingReturn)
-                .then(|| "a function can end without a `return`".into())
-        };
-        self.undefined.get_or_init(|| find().or_else(lacks_return)).as_deref()
+        self.undefined.get_or_init(find).as_ref()
     }
 
     /// An engine has run out of time. Does the program hang, or is the case long?
     pub fn time_out(&self, runners: &Runners<'_>, trial: &Trial<'_>) -> &(Verdict, String) {
         self.time_out.get_or_init(|| why_so_long(runners, trial))
     }
+}
+
+/// toyc returns 0 where a function ends without a `return`, but another compiler may return
+/// anything. The store of that 0 has the place of the closing brace, as the `ret` has.
+fn without_default_results(mut module: Module) -> Module {
+    for function in module.functions.values_mut().filter(|function| function.name != "main") {
+        let is_return = |inst: &&Inst| matches!(inst.kind, InstKind::Return(_));
+        let end = function.insts.values().find(is_return).map(|inst| inst.span);
+        for inst in function.insts.values_mut().filter(|inst| Some(inst.span) == end) {
+            if let InstKind::Store { value, .. } = &mut inst.kind
+                && *value == Value::zero(function.result)
+            {
+                *value = Value::Undef(function.result);
+            }
+        }
+    }
+    module
 }
 
 fn why_so_long(runners: &Runners<'_>, trial: &Trial<'_>) -> (Verdict, String) {
@@ -104,24 +124,31 @@ fn why_so_long(runners: &Runners<'_>, trial: &Trial<'_>) -> (Verdict, String) {
         }
     }
     let native = limit.max(MIN_NATIVE_TIME);
-    match runners.natively("-O2", &trial.own_at(OptLevel::O2), &trial.input, &within(native)) {
-        Ok((_, time)) => (
-            Verdict::TooSlow,
-            format!(
-                "the case is long: even built by clang it takes {:.2} s\nhelp: {HELP}",
-                time.as_secs_f64()
-            ),
-        ),
-        Err(failure) if failure.verdict == Verdict::TimeOut => (
+    let own = trial.own_at(OptLevel::O2);
+    // Natively, the case would not be kept away from this machine's files.
+    let is_harmless = runners.ir(&own).is_ok_and(|module| {
+        let mut declared = module.functions.values().filter(|it| it.is_declaration());
+        !declared.any(|function| reaches_host(&function.name))
+    });
+    let run = is_harmless.then(|| runners.natively("-O2", &own, &trial.input, &within(native)));
+    match run {
+        Some(Ok(_)) => {
+            let reason = "the case does not hang, since it ends when clang builds it";
+            (
+                Verdict::TooSlow,
+                format!("{reason}, but it is too long for this engine\nhelp: {HELP}"),
+            )
+        }
+        Some(Err(failure)) if failure.verdict == Verdict::TimeOut => (
             Verdict::TimeOut,
             format!(
                 "the case seems to hang: built by clang, it has not ended after {} s",
                 native.as_secs_f64()
             ),
         ),
-        Err(_) if is_long_for_toyc => {
+        _ if is_long_for_toyc => {
             (Verdict::TooSlow, format!("toyc's own code is too slow here as well\nhelp: {HELP}"))
         }
-        Err(_) => (Verdict::TimeOut, format!("help: if the case is only long, {HELP}")),
+        _ => (Verdict::TimeOut, format!("help: if the case is only long, {HELP}")),
     }
 }

@@ -13,6 +13,16 @@ pub(crate) fn count_passed(results: &[Graded<'_>]) -> usize {
     results.iter().filter(|result| result.verdict() == Verdict::Pass).count()
 }
 
+pub(crate) const SUSPECT_COMMAND: &str = "The command may be at fault: the compiler starts in an \
+empty folder, and finds only what the command names by a path, such as `./out`.";
+
+/// Whether there are several results, and no compiler has got as far as a program in any.
+pub(crate) fn fail_alike<'a>(mut results: impl Iterator<Item = &'a Graded<'a>> + Clone) -> bool {
+    let is_early =
+        |verdict| matches!(verdict, Verdict::BuildFailed | Verdict::CompileError | Verdict::Error);
+    results.clone().count() > 1 && results.all(|result| is_early(result.verdict()))
+}
+
 /// What the results have earned, and what they could have.
 pub(crate) fn points(results: &[Graded<'_>]) -> [f64; 2] {
     let earned = results.iter().map(Graded::points).sum();

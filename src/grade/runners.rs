@@ -2,7 +2,6 @@
 
 use std::path::Path;
 use std::sync::{LazyLock, OnceLock};
-use std::time::{Duration, Instant};
 use std::{fs, io};
 
 use super::answer::Ending;
@@ -72,8 +71,11 @@ impl<'a> Runners<'a> {
     /// In the way that the settings ask for.
     pub fn run(&self, program: &Program, input: &[u8], limits: &Limits) -> Result<Ending, Finding> {
         match &self.settings.runner {
+            Runner::Own(_) if self.settings.fits_engine && program.needs_simulator() => {
+                self.on_engine(Engine::Gfx, program, input, limits)
+            }
             Runner::Own(engine) => self.on_engine(*engine, program, input, limits),
-            Runner::Clang => Ok(self.natively("-O0", program, input, limits)?.0),
+            Runner::Clang => Ok(self.natively("-O0", program, input, limits)?),
             Runner::Command { link, run } => {
                 self.by_command(link.as_ref(), run, program, input, limits)
             }
@@ -87,28 +89,31 @@ impl<'a> Runners<'a> {
         mut input: &[u8],
         limits: &Limits,
     ) -> Result<Ending, Finding> {
-        let source = self.source(program, !program.is_assembly);
-        let runnable = match (engine, program.is_assembly) {
-            (Engine::Gfx, true) => Runnable::assemble(&source, &program.options),
-            (Engine::Ir, true) => return Err(not_for_assembly()),
-            (_, false) => Runnable::compile(&source, &program.options, engine),
+        let source = self.source(program, true);
+        let runnable = match engine {
+            Engine::Ir if program.needs_simulator() => return Err(not_ir(program)),
+            _ if program.is_assembly => Runnable::assemble(&source, &program.options),
+            _ => Runnable::compile(&source, &program.options, engine),
         };
         let runnable =
             runnable.map_err(|refusal| refused(refusal.render(&source, Style::Plain)))?;
         let mut output = Vec::new();
         let run = runnable.run(&mut input, &mut output, limits);
         let opcodes = (engine == Engine::Ir).then_some(run.opcodes);
-        Ok(Ending { output, status: run.result? as u8, opcodes })
+        match run.result {
+            Ok(status) => Ok(Ending { output, status: status as u8, opcodes }),
+            Err(fault) => Err(Finding { printed: output, ..Finding::from(fault) }),
+        }
     }
 
-    /// `level` is clang's. Also returns how long the program itself has run.
+    /// `level` is clang's.
     pub fn natively(
         &self,
         level: &str,
         program: &Program,
         input: &[u8],
         limits: &Limits,
-    ) -> Result<(Ending, Duration), Finding> {
+    ) -> Result<Ending, Finding> {
         let (workspace, ir) = (self.workspace()?, self.emit(program, Emit::Ir)?);
         let linker_limits = self.settings.linker_limits();
         let command = self.clang()?.build(
@@ -117,10 +122,9 @@ impl<'a> Runners<'a> {
             &workspace,
             &linker_limits,
         )?;
-        let start = Instant::now();
         let ending = workspace.run(WHO, command, input, limits)?.into_ending()?;
         let status = if has_void_main(&ir) { 0 } else { ending.status };
-        Ok((Ending { status, ..ending }, start.elapsed()))
+        Ok(Ending { status, ..ending })
     }
 
     fn by_command(
@@ -162,7 +166,7 @@ impl<'a> Runners<'a> {
     pub fn emit(&self, program: &Program, emit: Emit) -> Result<String, Finding> {
         let (source, options) = (self.source(program, false), &program.options);
         match (options.language, options.level, emit) {
-            (.., Emit::Ir) if program.is_assembly => Err(not_for_assembly()),
+            (.., Emit::Ir) if program.needs_simulator() => Err(not_ir(program)),
             (Language::Ir, OptLevel::O0, Emit::Ir) => Ok(source.text().to_owned()),
             _ => compile(&source, &options.for_whole_pipeline(emit))
                 .map_err(|error| refused(error.render(&source, false))),
@@ -190,7 +194,7 @@ impl<'a> Runners<'a> {
     fn source(&self, program: &Program, links_library: bool) -> Source {
         let mut units = vec![(program.name.clone(), program.path.clone(), program.text.clone())];
         let mut surroundings = self.settings.surroundings.clone();
-        if let Some(library) = self.library.as_ref().filter(|_| !program.is_assembly) {
+        if let Some(library) = self.library.as_ref().filter(|_| !program.needs_simulator()) {
             if !program.options.strict {
                 surroundings.prelude += &library.prototypes;
             }
@@ -202,8 +206,9 @@ impl<'a> Runners<'a> {
     }
 }
 
-fn not_for_assembly() -> Finding {
-    refused("this is assembly, which only `--engine gfx` runs")
+fn not_ir(program: &Program) -> Finding {
+    let what = if program.is_assembly { "assembly" } else { "MIR" };
+    refused(format!("this is {what}, which only `--engine gfx` runs"))
 }
 
 /// A compiler's output may be the program itself.

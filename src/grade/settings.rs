@@ -22,6 +22,8 @@ pub(crate) struct Settings {
     pub reads: Option<String>,
     pub writes: Option<String>,
     pub runner: Runner,
+    /// Whether no engine was asked for, so that MIR and assembly may go to the simulator.
+    pub fits_engine: bool,
     /// Without one, the newest that there is.
     pub clang: Option<PathBuf>,
     /// The course's own library, as C or IR.
@@ -33,6 +35,8 @@ pub(crate) struct Settings {
     pub blesses: bool,
     /// Whether to count instructions.
     pub counts: bool,
+    /// The folder for the files of failed cases.
+    pub keep: Option<PathBuf>,
     pub jobs: usize,
 }
 

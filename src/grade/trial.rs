@@ -6,6 +6,7 @@ use super::cases::Case;
 use super::files::read;
 use super::settings::Settings;
 use super::verdict::{Finding, Verdict};
+use crate::LastUse;
 use crate::exec::Limits;
 use crate::pipeline::{Language, OptLevel, Options};
 use crate::run::is_assembly;
@@ -30,6 +31,8 @@ pub(super) struct Program {
     pub is_assembly: bool,
     /// Whether another compiler wrote it. Then it is run as it is.
     pub is_output: bool,
+    /// What the user should know of it, whatever the verdict.
+    pub remark: String,
 }
 
 impl<'a> Trial<'a> {
@@ -58,21 +61,39 @@ impl<'a> Trial<'a> {
             options: Options { level, ..self.options.clone() },
             is_assembly: is_assembly(&self.case.path),
             is_output: false,
+            remark: String::new(),
         }
     }
 
+    /// What another compiler has written. toyc adds no optimisation to it, and no mark.
     pub fn output(&self, name: &str, text: Vec<u8>) -> Program {
+        let language = if is_mir(&text) { Language::Mir } else { Language::Ir };
+        let last_use = if language == Language::Mir { LastUse::Off } else { self.options.last_use };
         Program {
             name: name.into(),
             path: Path::new(name).into(),
-            is_assembly: memchr::memmem::find(&text, b".amdhsa_kernel").is_some(),
+            is_assembly: has_line(&text, ".amdhsa_kernel"),
             text,
-            options: Options {
-                language: Language::Ir,
-                level: OptLevel::O0,
-                ..self.options.clone()
-            },
+            options: Options { language, level: OptLevel::O0, last_use, ..self.options.clone() },
             is_output: true,
+            remark: String::new(),
         }
     }
+}
+
+impl Program {
+    pub fn needs_simulator(&self) -> bool {
+        self.is_assembly || self.options.language == Language::Mir
+    }
+}
+
+/// MIR is YAML, whose documents start with three dashes.
+pub(super) fn is_mir(text: &[u8]) -> bool {
+    has_line(text, "---")
+}
+
+/// Whether a line starts with `word`. Elsewhere in a line, it may be part of a string or a comment.
+pub(super) fn has_line(text: &[u8], word: &str) -> bool {
+    let mut lines = text.split(|byte| b"\r\n".contains(byte));
+    lines.any(|line| line.trim_ascii_start().starts_with(word.as_bytes()))
 }

@@ -79,6 +79,9 @@ pub(crate) struct Finding {
     /// The limit at which one of toyc's engines has stopped the program.
     #[serde(skip)]
     pub limit: Option<Limit>,
+    /// What the program had printed when it failed. Only the judge keeps that.
+    #[serde(skip)]
+    pub printed: Vec<u8>,
 }
 
 const MAX_LINES: usize = 24;
@@ -95,7 +98,7 @@ impl Finding {
         };
         let mut kept: Vec<String> = lines.by_ref().take(MAX_LINES).map(shortened).collect();
         kept.extend(lines.next().map(|_| "...".into()));
-        Finding { verdict, message: kept.join("\n"), limit: None }
+        Finding { verdict, message: kept.join("\n"), limit: None, printed: Vec::new() }
     }
 
     pub fn with(mut self, remark: &str) -> Finding {

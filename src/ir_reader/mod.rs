@@ -16,7 +16,8 @@
 //!
 //! A file is read up to three times, each time less exactly. At first pointers keep their types.
 //! Next every pointer is `ptr`, which is how LLVM has read any file since version 15. At last, if
-//! the vectors are not the wave's, they too are taken apart.
+//! the vectors are not the wave's, they too are taken apart. But a file that never writes `ptr` is
+//! held to the types that it does write.
 
 mod addresses;
 mod attributes;
@@ -38,6 +39,7 @@ mod vectors;
 mod wide;
 
 use self::parser::Parser;
+use self::tokens::Token;
 use crate::diagnostic::{Code, Result, look_alike};
 use crate::ir::Module;
 use crate::support::source::{File, Span};
@@ -56,7 +58,16 @@ fn parse_text(text: &str) -> Result<Module> {
         let read = |has_opaque_pointers, keeps_vectors| {
             Parser::new(text, &tokens, has_opaque_pointers, keeps_vectors).file()
         };
-        read(false, true).or_else(|_| read(true, true)).or_else(|_| read(true, false))
+        let is_ptr = |token: &Token| &text[token.span.range()] == "ptr";
+        read(false, true).or_else(|typed| {
+            let module = read(true, true).or_else(|_| read(true, false))?;
+            if typed.code() == Some(Code::UnsupportedIr) || tokens.iter().any(is_ptr) {
+                return Ok(module);
+            }
+            Err(typed.with_note(
+                "the file gives its pointers types, so these must fit, as they must for LLVM 14",
+            ))
+        })
     });
     module.map_err(|error| look_alike::blame(error.or_code(Code::InvalidIr), text))
 }

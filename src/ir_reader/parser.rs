@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::names::{Key, Meaning, Names};
 use super::tokens::{Cursor, Token};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::ir::{BlockId, FuncId, Function, GlobalId, InstId, Module, Type, Value};
 use crate::support::id::SecondaryMap;
 use crate::support::source::Span;
@@ -139,7 +139,7 @@ impl<'a> Parser<'a> {
 
     /// Ends this reading, so that the next takes vectors apart. No user sees it.
     pub fn reread(&self) -> Diagnostic {
-        Diagnostic::at(self.cursor.span(), "this vector is not the wave's")
+        Code::UnsupportedIr.at(self.cursor.span(), "this vector is not the wave's")
     }
 
     pub fn describe(&self, ty: Type) -> String {

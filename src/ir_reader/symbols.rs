@@ -205,9 +205,8 @@ impl<'a> Parser<'a> {
         if let Some(known) =
             library_function(name).filter(|_| function.is_variadic && function.params.is_empty())
         {
-            if known.params.contains(&runtime::CType::Pointer) {
-                self.opaque_pointer()?;
-            }
+            // The function gets another type than the file gives it.
+            self.opaque_pointer()?;
             let own = self.module.library_declaration(known);
             (function.params, function.is_variadic) = (own.params, own.is_variadic);
         }

@@ -116,7 +116,7 @@ pub(crate) fn build_mir(source: &Source, options: &Options) -> Result<mir::Modul
 }
 
 #[cfg(not(target_family = "wasm"))]
-fn on_large_stack<T>(work: impl FnOnce() -> T) -> T {
+pub(crate) fn on_large_stack<T>(work: impl FnOnce() -> T) -> T {
     /// Enough for the deepest nesting that the checker allows. Only the part in use takes memory.
     const STACK_BYTES: usize = 256 << 20;
     stacker::grow(STACK_BYTES, work)
@@ -124,7 +124,7 @@ fn on_large_stack<T>(work: impl FnOnce() -> T) -> T {
 
 /// WebAssembly's calls are on the host's stack, which a program cannot replace.
 #[cfg(target_family = "wasm")]
-fn on_large_stack<T>(work: impl FnOnce() -> T) -> T {
+pub(crate) fn on_large_stack<T>(work: impl FnOnce() -> T) -> T {
     work()
 }
 

@@ -115,6 +115,9 @@ impl<'a> Program<'a> {
             if known::is_known(function) {
                 checks::registers::check(at, !self.has_stale_flags)?;
                 checks::lanes::check(at)?;
+                if self.options.language == Language::Mir && !self.has_stale_flags {
+                    checks::registers::check_results_are_read(at)?;
+                }
             }
             checks::slots::check(at)?;
         }

@@ -96,6 +96,12 @@ impl LibraryFunction {
     }
 }
 
+/// Whether glibc's function of this name can reach files, programs or variables outside the process.
+#[cfg(feature = "cli")]
+pub(crate) fn reaches_host(name: &str) -> bool {
+    ["fopen", "freopen", "remove", "rename", "system", "getenv"].contains(&name)
+}
+
 const PURE: Effects = Effects::empty();
 /// Pure, but for the `errno` that reports an argument or a result out of range.
 const MAY_FAIL: Effects = Effects::SETS_ERRNO;

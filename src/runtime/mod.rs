@@ -8,6 +8,8 @@ mod functions;
 mod headers;
 pub(crate) mod libc;
 
+#[cfg(feature = "cli")]
+pub(crate) use self::functions::reaches_host;
 pub(crate) use self::functions::{
     CType, Effects, LibraryFunction, Provider, STREAMS, library_function,
 };

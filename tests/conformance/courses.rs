@@ -9,7 +9,7 @@ use crate::support::path_with_toyc;
 use crate::support::tools::{Workspace, succeed};
 
 /// Each is a name, a line for the shell, and the last lines that it must print.
-const SCRIPTS: [(&str, &str, &str); 9] = [
+const SCRIPTS: [(&str, &str, &str); 11] = [
     (
         "mem2reg by toyc",
         r#"toyc test "$SUITES/sysyf" --require mem2reg -O0 -O1 | grep -c -e '-O0: not promoted' -e '^68 passed'"#,
@@ -34,6 +34,22 @@ const SCRIPTS: [(&str, &str, &str); 9] = [
         toyc test "$EXAMPLES" --compiler 'sh cc {src} {out}' \
           --link 'riscv64-linux-gnu-gcc -static {out} {runtime} -o {exe}' --run 'qemu-riscv64 {exe}'"#,
         "5 passed, 0 failed\n",
+    ),
+    (
+        "MIPS",
+        r#"echo 'int main() { printf("%d", getint()); return 0; }' >testfile1.txt; echo 7 | tee input1.txt >output1.txt
+        printf '.text\nli $v0, 5\nsyscall\nmove $a0, $v0\nli $v0, 1\nsyscall\nli $v0, 10\nsyscall\n' >right.s
+        sed 's/move $a0, $v0/li $a0, 8/' right.s >wrong.s
+        for code in right.s wrong.s; do
+          toyc test testfile1.txt --compiler "cp $code mips.txt" --run "'$EXAMPLES/../../scripts/run-mips' {out}" | tail -n 1
+        done"#,
+        "1 passed, 0 failed\n0 passed, 1 failed\n",
+    ),
+    (
+        "generated like 2022",
+        r#"toyc generate --like "$CORPORA/courses/buaa2022" --seed 0 --count 12 -o cases
+        ! grep -rw for cases && toyc test cases --dialect buaa --strict"#,
+        "12 passed, 0 failed\n",
     ),
     (
         "generated cases under gcc's sanitizer",

@@ -59,7 +59,8 @@ fn each_verdict_is_told_apart_on_both_engines() {
             "FAIL cases/wrong-output.sy {level}: wrong output\n    line 1, column 1: expected `8`, found `7`\n"
         )
     };
-    assert_eq!(outcome.stdout, format!("{}{}0 passed, 2 failed\n", failure("-O0"), failure("-O1")));
+    let end = "to repeat the first failure: toyc test -O0 -O1 cases/wrong-output.sy\n0 passed, 2 failed\n";
+    assert_eq!(outcome.stdout, failure("-O0") + &failure("-O1") + end);
 }
 
 #[test]

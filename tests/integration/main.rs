@@ -15,6 +15,8 @@ mod documentation;
 mod explain;
 #[cfg(target_os = "linux")]
 mod failed_writes;
+#[cfg(unix)]
+mod fair_marks;
 mod fast_paths;
 mod folder;
 #[cfg(unix)]

@@ -76,7 +76,11 @@ fn each_misbehaviour_gets_its_verdict_and_leaves_nothing() {
         (WORKS, "", "pass", ""),
         (WORKS, "--engine gfx", "pass", ""),
         (r#"toyc -S "$1" -o "$2""#, "--engine gfx", "pass", ""),
-        (r#"toyc -S "$1" -o "$2""#, "", "compile-error", "only `--engine gfx`"),
+        (r#"toyc -S "$1" -o "$2""#, "", "pass", ""),
+        (r#"toyc -S "$1" -o "$2""#, "--engine ir", "compile-error", "only `--engine gfx`"),
+        (r#"toyc -O1 --stop-after=regalloc "$1" -o "$2""#, "", "pass", ""),
+        (r#"toyc -emit-mir "$1" -o "$2""#, "--engine clang", "compile-error", "this is MIR"),
+        (r#"echo "cannot read $1 or $2" >&2; exit 1"#, "", "compile-error", "{out}.sy or out.ll"),
         (&format!(r#"touch "$1.o" "$TMPDIR/litter"; {FORKS}; {WORKS}"#), "", "pass", ""),
         (
             &format!("trap '' TERM; {FORKS}; wait"),
@@ -130,6 +134,10 @@ fn the_command_keeps_its_relative_paths() {
         "pass",
         "",
     );
+    write_script(&folder, "java", r#"[ -d "${2%%:*}" ] && [ -d "${2##*:}" ] && toyc -llvm "$3""#);
+    for path in ["bin", "tmp:bin", "./tmp:absent/*:bin"] {
+        assert_verdict(&folder, &format!("sh ./java -cp {path} {{src}}"), "", "pass", "");
+    }
     std::os::unix::fs::symlink(env!("CARGO_BIN_EXE_toyc"), folder.path("my compiler")).unwrap();
     assert_verdict(&folder, "'./my compiler' -emit-llvm {src} -o{out}", "", "pass", "");
     assert_verdict(&folder, "./absent {src}", "", "error", "cannot start");
@@ -139,17 +147,37 @@ fn the_command_keeps_its_relative_paths() {
     }
 }
 
-#[test]
-fn an_interrupted_run_leaves_nothing() {
-    let folder = folder_with(&format!(r#"{FORKS}; touch "$HOME/started"; wait"#));
-    let mut child =
-        grader(&folder, "sh bin/cc {src} {out}", "").stderr(Stdio::null()).spawn().unwrap();
+/// Sends `signal` once the compiler has started, and returns the grader's status.
+fn status_after(signal: &str, mut grader: Command, folder: &Folder) -> Option<i32> {
+    let mut child = grader.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
     while !folder.path("started").exists() && child.try_wait().unwrap().is_none() {
         std::thread::sleep(Duration::from_millis(10));
     }
-    Command::new("sh").args(["-c", &format!("kill -TERM {}", child.id())]).status().unwrap();
-    assert_eq!(child.wait().unwrap().code(), Some(130));
-    assert_nothing_is_left(&folder);
+    Command::new("sh").args(["-c", &format!("kill -{signal} {}", child.id())]).status().unwrap();
+    folder.write("signalled", "");
+    child.wait().unwrap().code()
+}
+
+#[test]
+fn an_interrupted_run_leaves_nothing() {
+    // A test that is itself run under `nohup` cannot hang up.
+    let can_hang_up = !Command::new("sh").args(["-c", "kill -HUP $$"]).status().unwrap().success();
+    for signal in ["TERM"].into_iter().chain(can_hang_up.then_some("HUP")) {
+        let folder = folder_with(&format!(r#"{FORKS}; touch "$HOME/started"; wait"#));
+        let grader = grader(&folder, "sh bin/cc {src} {out}", "");
+        assert_eq!(status_after(signal, grader, &folder), Some(130));
+        assert_nothing_is_left(&folder);
+    }
+}
+
+#[test]
+fn a_run_under_nohup_outlives_its_terminal() {
+    let waits = r#"touch "$HOME/started"; until [ -f "$HOME/signalled" ]; do sleep 0.01; done"#;
+    let folder = folder_with(&format!("{waits}; {WORKS}"));
+    let mut nohup = folder.command("nohup");
+    nohup.args(["toyc", "test", "cases", "--compiler", "sh bin/cc {src} {out}"]);
+    nohup.env("HOME", folder.path(""));
+    assert_eq!(status_after("HUP", nohup, &folder), Some(0));
 }
 
 fn script(folder: &Folder, name: &str) -> Command {

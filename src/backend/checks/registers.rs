@@ -100,3 +100,29 @@ fn step_back(
     }
     Ok(())
 }
+
+/// For allocated code from a file. If a result that is not `dead` is overwritten before it is read,
+/// two live values have been given one register.
+pub(crate) fn check_results_are_read(at: FunctionPrinter<'_>) -> Result<(), Violation> {
+    for block in at.function.blocks.values() {
+        let mut unread = RegMask::default();
+        for inst in &block.insts {
+            unread = unread - inst.uses().map(|(reg, _)| reg).collect();
+            // Under another EXEC, a write leaves some lanes as they are.
+            if inst.writes(Reg::Exec) || inst.opcode.is_call() {
+                unread = RegMask::default();
+            }
+            let written: RegMask = inst.defs().map(|(reg, _)| reg).collect();
+            if unread - written != unread {
+                let complaint =
+                    "this overwrites a result that is not `dead`, and has not been read";
+                return Err(at.violation(complaint, inst));
+            }
+            let is_chosen = |flags: RegFlags| {
+                flags.contains(RegFlags::RENAMABLE) && !flags.contains(RegFlags::DEAD)
+            };
+            unread = unread | inst.defs().filter(|it| is_chosen(it.1)).map(|it| it.0).collect();
+        }
+    }
+    Ok(())
+}

@@ -26,7 +26,7 @@ pub struct TrialArgs {
     /// It writes a file of this name [default without {src} and {out}: llvm_ir.txt or mips.txt]
     #[arg(long, value_name = "NAME", value_parser = file_name)]
     writes: Option<String>,
-    /// What runs the programs [default: gfx, or ir with --compiler]
+    /// What runs the programs [default: gfx, or ir for the IR of --compiler]
     #[arg(long)]
     engine: Option<EngineName>,
     /// Run what the compiler wrote with this command. {out} stands for that, {exe} for what --link made
@@ -77,7 +77,7 @@ struct LayoutArgs {
 pub struct SuiteArgs {
     /// Cases, and folders to search for them
     #[arg(required = true, value_name = "PATH")]
-    paths: Vec<PathBuf>,
+    pub paths: Vec<PathBuf>,
     /// Run only the cases whose path contains TEXT
     #[arg(long, value_name = "TEXT")]
     filter: Option<String>,
@@ -90,6 +90,9 @@ pub struct SuiteArgs {
     /// Make this case, or each in this folder, worth N points instead of 1. The last that fits counts
     #[arg(long, value_name = "NAME=N", value_parser = points)]
     points: Vec<(PathBuf, f64)>,
+    /// Keep the files of each failed case in FOLDER
+    #[arg(long, value_name = "FOLDER")]
+    keep: Option<PathBuf>,
     /// Run N cases at a time [default: the number of cores]
     #[arg(short, long, value_name = "N")]
     jobs: Option<NonZero<usize>>,
@@ -165,6 +168,7 @@ impl TrialArgs {
             reads: self.reads.clone(),
             writes: self.writes.clone(),
             runner: self.runner()?,
+            fits_engine: self.engine.is_none(),
             clang: self.clang.clone(),
             runtime: self.runtime.clone(),
             goal: Goal::RightAnswer,
@@ -172,6 +176,7 @@ impl TrialArgs {
             is_exact: self.exact,
             blesses: false,
             counts: false,
+            keep: None,
             jobs: 1,
         })
     }
@@ -222,6 +227,13 @@ impl SuiteArgs {
     /// With why, if there are none.
     pub fn cases(&self, trial: &TrialArgs) -> Result<(Vec<Case>, Option<String>), Failure> {
         let mut cases = trial.search().cases(&self.paths);
+        // What an earlier run has kept is no case.
+        if let Some(kept) = self.keep.as_ref().and_then(|folder| folder.canonicalize().ok()) {
+            let is_kept = |path: &Path| {
+                path.with_file_name("printed").canonicalize().is_ok_and(|it| it.starts_with(&kept))
+            };
+            cases.retain(|case| !is_kept(&case.path));
+        }
         let found = cases.len();
         for (part, points) in self.points.iter().filter(|_| found > 0) {
             let mut named = cases.iter_mut().filter(|case| case.is_in(part)).peekable();
@@ -252,7 +264,7 @@ impl SuiteArgs {
             None => Goal::RightAnswer,
         };
         let jobs = self.jobs.or(std::thread::available_parallelism().ok()).map_or(1, NonZero::get);
-        Ok(Settings { goal, jobs, ..trial.settings(cases)? })
+        Ok(Settings { goal, jobs, keep: self.keep.clone(), ..trial.settings(cases)? })
     }
 }
 

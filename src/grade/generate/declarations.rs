@@ -1,7 +1,7 @@
 //! The program, its functions and their variables.
 
 use super::{ARRAY_LEN, Body, Function, Generator, Kind, Variable};
-use crate::dialect::Dialect;
+use crate::dialect::{Dialect, Feature};
 
 const MAX_NESTING: u32 = 3;
 /// A call passes a depth below this.
@@ -14,7 +14,7 @@ impl Generator {
         }
         self.globals();
         let global_assignments = std::mem::take(&mut self.assignments);
-        if self.is_cminus() {
+        if !self.has(Feature::LogicOrRemainder) {
             self.line("\nint rem(int a, int b) {");
             self.line("return a - a / b * b;");
             self.line("}");
@@ -30,10 +30,11 @@ impl Generator {
 
     fn globals(&mut self) {
         let mut kinds = vec![Kind::Int, Kind::Int, Kind::Array];
-        kinds.extend((!self.is_cminus()).then_some(Kind::Constant));
-        kinds.extend(
-            (!matches!(self.dialect, Dialect::CMinus | Dialect::Buaa)).then_some(Kind::Matrix),
-        );
+        let has_initializers = self.has(Feature::Initializer);
+        kinds.extend((has_initializers && self.has(Feature::Const)).then_some(Kind::Constant));
+        // BUAA's course has not had them in every year.
+        let has_matrices = self.has(Feature::ArrayOfArrays) && self.dialect != Dialect::Buaa;
+        kinds.extend((has_initializers && has_matrices).then_some(Kind::Matrix));
         for kind in kinds {
             self.declare(kind, false);
         }
@@ -45,7 +46,11 @@ impl Generator {
         let mut params = Vec::from_iter(is_recursive.then_some(Kind::Counter));
         for _ in 0..self.pick(&[0, 1, 2, 3, 4, 10]) {
             let kind = self.pick(&[Kind::Int, Kind::Int, Kind::Int, Kind::Array, Kind::Float]);
-            params.push(if kind == Kind::Float && !self.has_floats { Kind::Int } else { kind });
+            params.push(if kind == Kind::Float && !self.has(Feature::Float) {
+                Kind::Int
+            } else {
+                kind
+            });
         }
         let function =
             Function { name: self.fresh_name("f"), params, has_result, is_pure, work: 0 };
@@ -122,7 +127,7 @@ impl Generator {
     fn start_body(&mut self, body: Body) {
         self.body = Body { trips: 1, work: 1, ..body };
         (0..self.rng.u8(2..6)).for_each(|_| _ = self.declare(Kind::Int, true));
-        for (kind, is_allowed) in [(Kind::Array, true), (Kind::Float, self.has_floats)] {
+        for (kind, is_allowed) in [(Kind::Array, true), (Kind::Float, self.has(Feature::Float))] {
             if is_allowed && self.rng.bool() {
                 self.declare(kind, true);
             }
@@ -143,7 +148,7 @@ impl Generator {
         };
         let name = self.fresh_name(prefix);
         match kind {
-            Kind::Array if self.is_cminus() => {
+            Kind::Array if !self.has(Feature::Initializer) => {
                 self.line(format!("int {name}[{ARRAY_LEN}];"));
                 for index in 0..ARRAY_LEN {
                     let value = self.constant();
@@ -172,7 +177,7 @@ impl Generator {
     }
 
     pub(super) fn declare_scalar(&mut self, ty: &str, name: &str, value: &str) {
-        if self.is_cminus() {
+        if !self.has(Feature::Initializer) {
             self.line(format!("{ty} {name};"));
             self.assignments.push(format!("{name} = {value};"));
         } else {

@@ -1,6 +1,7 @@
 //! Expressions, which have no effects, and conditions, which may.
 
 use super::{ARRAY_LEN, Function, Generator, Kind, MAX_CALL_WORK, VARIABLE_BOUND};
+use crate::dialect::Feature;
 
 const MAX_BOUND: i64 = 1 << 30;
 /// A float is a quarter of an integer below this, so the product of two has at most 20 bits.
@@ -121,14 +122,14 @@ impl Generator {
     }
 
     fn remainder(&self, value: Int, divisor: i64) -> Int {
-        match self.is_cminus() {
+        match !self.has(Feature::LogicOrRemainder) {
             true => Int::atom(format!("rem({}, {divisor})", value.text), divisor - 1),
             false => value.joined('%', &Int::number(divisor), divisor - 1),
         }
     }
 
     fn negated(&self, value: Int) -> Int {
-        match self.is_cminus() {
+        match !self.has(Feature::UnaryOperator) {
             true => Int::number(0).joined('-', &value, value.bound),
             false => Int {
                 text: format!("-{}", value.as_operand(Binding::Atom)),
@@ -215,7 +216,7 @@ impl Generator {
     /// SysY has no parentheses around a condition, so this is an `||` of `&&`s.
     pub(super) fn condition(&mut self) -> String {
         let mut text = self.test();
-        while !self.is_cminus() && self.one_in(3) {
+        while self.has(Feature::LogicOrRemainder) && self.one_in(3) {
             text = format!("{text} {} {}", self.pick(&["&&", "||"]), self.test());
         }
         text
@@ -225,11 +226,11 @@ impl Generator {
         let (left, relation, right) = (self.int(1), self.pick(&RELATIONS), self.int(1).text);
         match self.rng.u8(0..10) {
             0 => left.text,
-            1 if !self.is_cminus() => format!("!{}", left.as_operand(Binding::Atom)),
+            1 if self.has(Feature::UnaryOperator) => format!("!{}", left.as_operand(Binding::Atom)),
             2 if let Some(float) = self.float(false) => {
                 format!("{float} {relation} {}", self.float_value(0))
             }
-            3 if !self.is_cminus()
+            3 if self.has(Feature::LogicOrRemainder)
                 && let Some(divisor) = self.variable(&[Kind::Int, Kind::Counter], false) =>
             {
                 let (left, operator) = (left.as_operand(Binding::Product), self.pick(&['/', '%']));

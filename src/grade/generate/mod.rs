@@ -17,7 +17,7 @@ mod statements;
 
 use fastrand::Rng;
 
-use crate::dialect::Dialect;
+use crate::dialect::{Dialect, Feature};
 
 /// No variable is ever larger, so the product of two fits an `int`.
 const VARIABLE_BOUND: i64 = 10_007;
@@ -25,11 +25,25 @@ const ARRAY_LEN: u32 = 6;
 /// In statements: the most that one call may add to a function's run.
 const MAX_CALL_WORK: u32 = 3_000;
 
-/// The same seed and options give the same text.
-pub(crate) fn program(seed: u64, dialect: Dialect, has_floats: bool) -> String {
-    let has_floats = has_floats && dialect != Dialect::Buaa;
+/// What a program may do without, if its dialect or its course does.
+pub(crate) const OPTIONAL: [Feature; 9] = [
+    Feature::Float,
+    Feature::Const,
+    Feature::Initializer,
+    Feature::ArrayOfArrays,
+    Feature::For,
+    Feature::Break,
+    Feature::Continue,
+    Feature::UnaryOperator,
+    Feature::LogicOrRemainder,
+];
+
+/// The same seed and options give the same text. Of the [`OPTIONAL`] features, it has only those
+/// that are `allowed` and in the dialect.
+pub(crate) fn program(seed: u64, dialect: Dialect, allowed: &[Feature]) -> String {
+    let features = allowed.iter().copied().filter(|&feature| dialect.has(feature)).collect();
     let mut generator =
-        Generator { rng: Rng::with_seed(seed), dialect, has_floats, ..Generator::default() };
+        Generator { rng: Rng::with_seed(seed), dialect, features, ..Generator::default() };
     generator.program();
     generator.text
 }
@@ -38,14 +52,14 @@ pub(crate) fn program(seed: u64, dialect: Dialect, has_floats: bool) -> String {
 struct Generator {
     rng: Rng,
     dialect: Dialect,
-    has_floats: bool,
+    features: Vec<Feature>,
     text: String,
     indent: usize,
     name_count: u32,
     /// Those in scope.
     variables: Vec<Variable>,
     functions: Vec<Function>,
-    /// The assignments that stand for initialisers in cminus-f, until the declarations have ended.
+    /// The assignments that stand for initialisers where there are none, until the declarations have ended.
     assignments: Vec<String>,
     body: Body,
 }
@@ -95,6 +109,10 @@ struct Body {
 }
 
 impl Generator {
+    fn has(&self, feature: Feature) -> bool {
+        self.features.contains(&feature)
+    }
+
     fn is_cminus(&self) -> bool {
         self.dialect == Dialect::CMinus
     }

@@ -1,7 +1,7 @@
 //! Statements.
 
 use super::{ARRAY_LEN, Generator, Kind};
-use crate::dialect::Dialect;
+use crate::dialect::{Dialect, Feature};
 
 impl Generator {
     /// `depth` is how much deeper they may nest.
@@ -71,8 +71,7 @@ impl Generator {
     fn counted_loop(&mut self, counter: &str, depth: u32) {
         let trips = self.rng.u32(0..ARRAY_LEN);
         let (test, step) = (format!("{counter} < {trips}"), format!("{counter} = {counter} + 1"));
-        let has_for =
-            self.dialect == Dialect::Buaa || self.dialect == Dialect::C && self.rng.bool();
+        let has_for = self.has(Feature::For) && (self.dialect == Dialect::Buaa || self.rng.bool());
         // A `continue` must not skip the step.
         let steps_last = !has_for && self.rng.bool();
         if has_for {
@@ -85,8 +84,10 @@ impl Generator {
             }
         }
         let outer = (self.body.trips, self.body.may_jump);
-        (self.body.trips, self.body.may_jump) =
-            (outer.0 * trips.max(1), !steps_last && !self.is_cminus());
+        (self.body.trips, self.body.may_jump) = (
+            outer.0 * trips.max(1),
+            !steps_last && self.has(Feature::Break) && self.has(Feature::Continue),
+        );
         self.statements(depth, 4);
         (self.body.trips, self.body.may_jump) = outer;
         if steps_last {

@@ -45,6 +45,9 @@ impl Supervisor {
         // The terminal's signals do not reach other process groups, so toyc must pass them on.
         for &signal in TERM_SIGNALS {
             signal_hook::flag::register_conditional_default(signal, INTERRUPTED.clone())?;
+        }
+        // A closing terminal may send its signal twice, so a second one does not cut the clean-up short.
+        for signal in TERM_SIGNALS.iter().copied().chain(system::hang_up()) {
             signal_hook::flag::register(signal, INTERRUPTED.clone())?;
         }
         let root = tempfile::Builder::new().prefix("toyc-").tempdir()?;

@@ -71,6 +71,13 @@ impl Drop for Orphans {
     }
 }
 
+/// The signal of a terminal that has closed, unless `nohup` has had toyc ignore it. A child
+/// inherits that, so one that survives the signal shows it.
+pub(super) fn hang_up() -> Option<i32> {
+    let probe = Command::new("sh").args(["-c", "kill -HUP $$"]).output();
+    (!probe.is_ok_and(|probe| probe.status.success())).then_some(signal_hook::consts::SIGHUP)
+}
+
 fn children() -> impl Iterator<Item = Pid> {
     let own = process::getpid().as_raw_pid();
     processes().filter(move |other| other.parent == own).filter_map(|child| Pid::from_raw(child.id))

@@ -35,3 +35,7 @@ impl Orphans {
         Orphans
     }
 }
+
+pub(super) fn hang_up() -> Option<i32> {
+    None
+}
