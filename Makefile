@@ -2,6 +2,8 @@
 SUITES ?=
 CORPORA ?= $(SUITES)/../corpora
 LAB_EXAMPLE ?= $(SUITES)/../spec/lab-example
+# Runs a command with a mock of AMD's driver. ROCM_PATH says where the real runtime is.
+MOCK_GPU ?= $(SUITES)/../tools/mock-kfd/with-mock-gpu
 # Runs only the conformance checks whose name contains this.
 ONLY ?=
 # What the benchmarks run. ONLY picks the shapes of `make scaling` too.
@@ -19,7 +21,7 @@ WASM = target/wasm
 IN_PLAYGROUND = --locked --target-dir $(WASM) --package toyc-playground
 SCRIPTS = src/views/report/page playground tests/browser benches/keystroke.js docs/screenshots.js eslint.config.js
 
-.PHONY: build dist test lint cross conformance bench scaling playground serve browsers keystroke
+.PHONY: build dist test lint cross conformance bench scaling playground serve browsers keystroke stubs
 
 build:
 	cargo build --release --locked
@@ -27,7 +29,7 @@ build:
 # One static file, target/dist/toyc. Loading and relocating shared libraries would take longer than
 # compiling a typical program. macOS has no static C library, and rustc links dynamically there.
 dist:
-	cargo rustc --locked --profile dist --bin toyc -- -C target-feature=+crt-static $(FIXED_ADDRESS)
+	cargo rustc --locked --package toyc --profile dist --bin toyc -- -C target-feature=+crt-static $(FIXED_ADDRESS)
 
 test:
 	cargo test --locked
@@ -36,7 +38,7 @@ lint: node_modules
 	cargo fmt --all --check
 	cargo clippy --locked --workspace --all-targets --test conformance -- -D warnings
 	RUSTDOCFLAGS='-D warnings' cargo doc --locked --no-deps --lib --document-private-items
-	shellcheck .ci/run scripts/* docs/make-figures
+	shellcheck .ci/run $(shell find scripts -maxdepth 1 -type f) docs/make-figures
 	npx prettier --log-level warn --check $(SCRIPTS)
 	for project in src/views/report/page playground/web playground/worker .; do npx tsc --project $$project || exit; done
 	npx eslint --max-warnings 0 $(SCRIPTS)
@@ -74,8 +76,14 @@ cross:
 
 conformance:
 	$(if $(SUITES),,$(error name the folder of suites: make conformance SUITES=path))
-	SUITES='$(SUITES)' CORPORA='$(CORPORA)' LAB_EXAMPLE='$(LAB_EXAMPLE)' \
+	cargo build --locked --example executor
+	SUITES='$(SUITES)' CORPORA='$(CORPORA)' LAB_EXAMPLE='$(LAB_EXAMPLE)' MOCK_GPU='$(MOCK_GPU)' \
 		cargo test --locked --test conformance -- --format terse '$(ONLY)'
+
+# After a change to stubs.ll.
+stubs:
+	scripts/make-stubs >src/gpu/stubs.new
+	mv src/gpu/stubs.new src/gpu/stubs.s
 
 # See docs/performance.md.
 bench: dist

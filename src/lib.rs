@@ -34,6 +34,8 @@ mod dialect;
 mod exec;
 mod frontend;
 #[cfg(feature = "cli")]
+mod gpu;
+#[cfg(feature = "cli")]
 mod grade;
 mod ir;
 mod ir_analysis;
@@ -52,7 +54,7 @@ mod views;
 pub use crate::backend::stack::amdgpu_mark_last_scratch_load::LastUse;
 pub use crate::diagnostic::Diagnostic;
 pub use crate::dialect::Dialect;
-pub use crate::exec::{Executable, Fault, Interpreter, Limit, Limits, Run, Stats};
+pub use crate::exec::{Bus, Executable, Fault, Interpreter, Limit, Limits, Run, Stats};
 pub use crate::mir::Cpu;
 pub use crate::pipeline::{
     Analysis, Emit, Language, OptLevel, Options, Warnings, compile, pass_names,

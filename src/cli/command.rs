@@ -7,6 +7,7 @@ use clap::error::{ContextKind, ErrorKind};
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use super::args::spelling;
+use super::card::LaunchArgs;
 use super::compare::CompareArgs;
 use super::compile::CompileArgs;
 use super::explain::ExplainArgs;
@@ -56,6 +57,8 @@ pub(super) enum Command {
     Help(clap::Error),
     /// Compile a program and run it
     Run(RunArgs),
+    #[command(hide = true)]
+    Launch(LaunchArgs),
     /// Run cases and compare them with their answers
     Test(Box<TestArgs>),
     /// Test each compiler in a folder of submissions, and make a table of marks

@@ -6,9 +6,11 @@ use clap::{Args, ValueEnum};
 
 use super::args::code::CodeArgs;
 use super::args::passes::PassArgs;
-use super::{Failure, checked, files, streams};
+use super::{Failure, checked, files, print_warnings, streams};
+use crate::gpu::code_object;
 use crate::ir_analysis::liveness::active_variables;
 use crate::pipeline::{Outcome, build, build_ir, compile_observed, pass_summaries};
+use crate::run::{Engine, Runnable};
 use crate::support::encoding::encode;
 use crate::views::dot::{Graph, dot};
 use crate::views::log::Log;
@@ -33,6 +35,9 @@ pub struct CompileArgs {
     /// Write the final machine IR
     #[arg(long, group = "emit")]
     emit_mir: bool,
+    /// Write a code object for a real card
+    #[arg(long, group = "emit", conflicts_with_all = ["emit_dot", "av"])]
+    emit_hsaco: bool,
     /// Write the source after the preprocessor
     #[arg(short = 'E', group = "emit")]
     preprocess: bool,
@@ -107,6 +112,17 @@ pub fn compile(args: &CompileArgs) -> Result<(), Failure> {
     let source = files::read_source(&args.files, options.language, &args.code)?;
     let refused = |diagnostic| Failure::refused(diagnostic, &source, style);
 
+    if args.emit_hsaco {
+        print_warnings(&source, &options, style)?;
+        let compiled = Runnable::compile(&source, &options, Engine::Gfx);
+        let Runnable::Gfx(executable, _) =
+            compiled.map_err(|it| Failure::refused(it, &source, style))?
+        else {
+            unreachable!("that engine runs assembly")
+        };
+        let object = code_object(&executable, options.cpu.unwrap_or_default().name());
+        return files::write_bytes(args.output.as_deref(), &object.map_err(Failure::new)?);
+    }
     let stderr = &mut streams::stderr();
     let text = {
         let log = &mut Log::new(stderr, &source, &options, style);

@@ -3,6 +3,7 @@
 #![allow(rustdoc::broken_intra_doc_links, reason = "these comments are the text of --help")]
 
 mod args;
+mod card;
 mod command;
 mod compare;
 mod compile;
@@ -84,6 +85,7 @@ pub fn main() -> ExitCode {
         Command::Compile(args) => compile::compile(&args).map(|()| 0),
         Command::Help(help) => streams::check_output(help.print()).map(|()| 0),
         Command::Run(args) => run::run(&args),
+        Command::Launch(args) => card::launch(&args).map(|()| 0),
         Command::Test(args) => test::test(&args),
         Command::Grade(args) => grade::grade(&args).map(|()| 0),
         Command::Generate(args) => generate::generate(&args).map(|()| 0),

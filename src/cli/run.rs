@@ -9,10 +9,10 @@ use std::sync::atomic::Ordering;
 use clap::{Args, ValueEnum};
 
 use super::args::code::{CodeArgs, Format};
-use super::args::limits::{LimitArgs, cache_size};
+use super::args::limits::{CANNOT_COUNT, LimitArgs, cache_size};
 use super::real_files::RealFiles;
 use super::streams::Watched;
-use super::{BAD_INPUT, Failure, Message, checked, files, print_to_stderr, print_warnings};
+use super::{BAD_INPUT, Failure, Message, card, checked, files, print_to_stderr, print_warnings};
 use crate::exec::host::Host;
 use crate::run::{Engine, Runnable, is_assembly};
 use crate::support::text::counted;
@@ -35,7 +35,7 @@ Examples:
 #[derive(Args)]
 #[command(args_override_self = true, after_help = EXAMPLES)]
 pub struct RunArgs {
-    /// Source, IR (.ll), MIR (.mir) or assembly (.s). Several are linked
+    /// Source, IR (.ll), MIR (.mir), assembly (.s) or a code object (.hsaco). Several are linked
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
     /// The arguments of `main`
@@ -68,43 +68,56 @@ pub struct RunArgs {
     limits: LimitArgs,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum EngineName {
     /// The gfx1200 simulator
     Gfx,
     /// The IR interpreter, which stops at undefined behaviour
     Ir,
+    /// A real Radeon, through ROCm
+    Gpu,
 }
 
 /// Returns the program's exit status.
 pub fn run(args: &RunArgs) -> Result<u8, Failure> {
     let (engine, emit) = match args.engine {
-        EngineName::Gfx => (Engine::Gfx, Emit::Assembly),
+        EngineName::Gfx | EngineName::Gpu => (Engine::Gfx, Emit::Assembly),
         EngineName::Ir => (Engine::Ir, Emit::Ir),
     };
-    let is_assembly = is_assembly(&args.files[0]);
-    let needs_simulator = [
-        (is_assembly, "only `--engine gfx` runs assembly"),
-        (args.scratch_cache.is_some(), "only `--engine gfx` has scratch, and a model of its cache"),
-        (args.cycles, "only `--engine gfx` has a model of time"),
+    let (is_assembly, is_object) =
+        (is_assembly(&args.files[0]), card::is_code_object(&args.files[0]));
+    let (is_simulated, is_on_card) =
+        (args.engine == EngineName::Gfx, args.engine == EngineName::Gpu);
+    let mistakes = [
+        (is_assembly && engine == Engine::Ir, "only `--engine gfx` runs assembly"),
+        (is_object && !is_on_card, "only `--engine gpu` runs a code object"),
+        (
+            args.scratch_cache.is_some() && !is_simulated,
+            "only `--engine gfx` has scratch, and a model of its cache",
+        ),
+        (args.cycles && !is_simulated, "only `--engine gfx` has a model of time"),
+        (args.limits.needs_counting() && is_on_card, CANNOT_COUNT),
     ];
-    if let Some((_, reason)) = needs_simulator.iter().find(|it| it.0 && engine == Engine::Ir) {
+    if let Some((_, reason)) = mistakes.iter().find(|it| it.0) {
         return Err(Failure::usage(reason));
     }
     let options = checked(Options { emit, ..args.code.options(&args.files[0]) })?;
     let style = args.code.style();
     let language = if is_assembly { Language::Mir } else { options.language };
-    let source = files::read_source(&args.files, language, &args.code)?;
+    let source = match is_object {
+        true => Source::new("", ""),
+        false => files::read_source(&args.files, language, &args.code)?,
+    };
     // A program that reads the statistics expects nothing else beside them.
-    if language == Language::Source && args.stats != Some(Format::Json) {
+    if language == Language::Source && !is_object && args.stats != Some(Format::Json) {
         print_warnings(&source, &options, style)?;
     }
-    let runnable = if is_assembly {
-        Runnable::assemble(&source, &options)
-    } else {
-        Runnable::compile(&source, &options, engine)
-    };
-    let runnable = runnable.map_err(|refusal| Failure::refused(refusal, &source, style))?;
+    let runnable = (!is_object).then(|| match is_assembly {
+        true => Runnable::assemble(&source, &options),
+        false => Runnable::compile(&source, &options, engine),
+    });
+    let runnable =
+        runnable.transpose().map_err(|refusal| Failure::refused(refusal, &source, style))?;
 
     // On a terminal, standard output's own buffering shows each line as it is finished.
     let stdout = io::stdout().lock();
@@ -119,7 +132,11 @@ pub fn run(args: &RunArgs) -> Result<u8, Failure> {
         inner: Watched::input(io::stdin().lock()),
         copy: args.scratch_cache.map(|_| Vec::new()),
     };
-    let run = runnable.run_timed(args.cycles, &mut input, &mut output, &limits);
+    let (run, kernel_time) = match runnable.as_ref().filter(|_| !is_on_card) {
+        Some(runnable) => (runnable.run_timed(args.cycles, &mut input, &mut output, &limits), None),
+        None => card::run(runnable.as_ref(), &args.files[0], (&mut input, &mut output), &limits)
+            .map(|(run, time)| (run, Some(time)))?,
+    };
     input.inner.check()?;
     output.inner.finish()?;
 
@@ -128,11 +145,11 @@ pub fn run(args: &RunArgs) -> Result<u8, Failure> {
             "`--scratch-cache` repeats the run, so the program must not use files",
         ));
     }
-    let replay = args.scratch_cache.zip(input.copy.as_deref());
-    let write_backs = replay.map(|(cache_bytes, input)| {
+    let replay = args.scratch_cache.zip(input.copy.as_deref()).zip(runnable.as_ref());
+    let write_backs = replay.map(|((cache_bytes, input), runnable)| {
         let replay = Replay { run: &run, input, limits: &limits, cache_bytes };
         match language {
-            Language::Mir => Ok(replay.as_given(&runnable)),
+            Language::Mir => Ok(replay.as_given(runnable)),
             _ => replay.under_each_policy(&source, &options),
         }
     });
@@ -141,7 +158,9 @@ pub fn run(args: &RunArgs) -> Result<u8, Failure> {
 
     print_to_stderr(&run.timer_report)?;
     let has_model = args.cycles || args.scratch_cache.is_some();
-    if let Some(format) = args.stats.or(has_model.then_some(Format::Text)) {
+    if let Some((format, time)) = args.stats.zip(kernel_time) {
+        print_to_stderr(&card::statistics(time, format))?;
+    } else if let Some(format) = args.stats.or(has_model.then_some(Format::Text)) {
         let added = (options.language == Language::Mir).then(|| added_marks(&source, &options));
         print_to_stderr(&statistics(&run, write_backs.as_ref(), added.flatten(), engine, format))?;
     }

@@ -53,6 +53,21 @@ impl Limit {
     }
 }
 
+impl Cause {
+    /// `which` is "of scratch" or "for local arrays".
+    pub(crate) fn out_of_stack(bytes: u64, which: &str) -> Cause {
+        Cause::Program(format!(
+            "out of stack: all {bytes} bytes {which} are in use; is the recursion too deep?"
+        ))
+    }
+}
+
+impl From<Cause> for Fault {
+    fn from(cause: Cause) -> Fault {
+        Fault { cause, place: Vec::new(), source_line: None, lacks_input: false }
+    }
+}
+
 impl From<io::Error> for Cause {
     fn from(error: io::Error) -> Cause {
         Cause::Io(error.kind())

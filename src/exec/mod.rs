@@ -5,14 +5,16 @@ mod fault;
 mod gfx;
 pub(crate) mod host;
 mod interpreter;
-mod library;
+pub(crate) mod library;
 mod limits;
 pub(crate) mod scratch_cache;
 
 use std::collections::BTreeMap;
 
+#[cfg(feature = "cli")]
+pub(crate) use self::fault::Cause;
 pub use self::fault::{Fault, Limit};
-pub use self::gfx::{Executable, Stats};
+pub use self::gfx::{Bus, Executable, Stats};
 pub(crate) use self::gfx::{Goal, Moment, Profile};
 pub use self::interpreter::Interpreter;
 pub use self::limits::Limits;

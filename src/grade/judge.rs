@@ -214,7 +214,7 @@ impl<'a> Judge<'a> {
                     || matches!(trial.options.dialect, Dialect::Buaa | Dialect::CMinus)
             }
             // Others were written for ARM or RISC-V, where a division by zero does not trap.
-            Runner::Own(Engine::Gfx) => true,
+            Runner::Own(Engine::Gfx) | Runner::Card(_) => true,
             _ => false,
         };
         if is_lenient

@@ -14,6 +14,7 @@ mod judge;
 mod keep;
 mod layout;
 mod native;
+pub(crate) mod on_card;
 mod process;
 mod promotion;
 mod reference;

@@ -8,12 +8,14 @@ use super::answer::Ending;
 use super::command::{EXECUTABLE, OUTPUT, RUNTIME, Template};
 use super::course_library::CourseLibrary;
 use super::native::{Clang, has_void_main};
+use super::on_card;
 use super::process::{Supervisor, Workspace};
 use super::settings::{Runner, Settings};
 use super::trial::Program;
 use super::verdict::{Finding, Verdict};
 use crate::diagnostic::{Code, Style};
 use crate::exec::Limits;
+use crate::gpu::code_object;
 use crate::ir::Module;
 use crate::pipeline::{Emit, Language, OptLevel, Options, Warnings, build_ir, compile};
 use crate::run::{Engine, Runnable, is_assembly};
@@ -76,6 +78,14 @@ impl<'a> Runners<'a> {
             }
             Runner::Own(engine) => self.on_engine(*engine, program, input, limits),
             Runner::Clang => Ok(self.natively("-O0", program, input, limits)?),
+            Runner::Card(cpu) => {
+                let source = self.source(program, true);
+                let Runnable::Gfx(executable, _) = runnable(Engine::Gfx, program, &source)? else {
+                    unreachable!("that engine runs assembly")
+                };
+                let object = code_object(&executable, cpu).map_err(io::Error::other)?;
+                on_card::run(&object, &self.workspace()?, input, limits)
+            }
             Runner::Command { link, run } => {
                 self.by_command(link.as_ref(), run, program, input, limits)
             }
@@ -90,13 +100,7 @@ impl<'a> Runners<'a> {
         limits: &Limits,
     ) -> Result<Ending, Finding> {
         let source = self.source(program, true);
-        let runnable = match engine {
-            Engine::Ir if program.needs_simulator() => return Err(not_ir(program)),
-            _ if program.is_assembly => Runnable::assemble(&source, &program.options),
-            _ => Runnable::compile(&source, &program.options, engine),
-        };
-        let runnable =
-            runnable.map_err(|refusal| refused(refusal.render(&source, Style::Plain)))?;
+        let runnable = runnable(engine, program, &source)?;
         let mut output = Vec::new();
         let run = runnable.run(&mut input, &mut output, limits);
         let opcodes = (engine == Engine::Ir).then_some(run.opcodes);
@@ -204,6 +208,19 @@ impl<'a> Runners<'a> {
         }
         super::files::load(units, surroundings, program.options.dialect)
     }
+}
+
+fn runnable<'s>(
+    engine: Engine,
+    program: &Program,
+    source: &'s Source,
+) -> Result<Runnable<'s>, Finding> {
+    let runnable = match engine {
+        Engine::Ir if program.needs_simulator() => return Err(not_ir(program)),
+        _ if program.is_assembly => Runnable::assemble(source, &program.options),
+        _ => Runnable::compile(source, &program.options, engine),
+    };
+    runnable.map_err(|refusal| refused(refusal.render(source, Style::Plain)))
 }
 
 fn not_ir(program: &Program) -> Finding {

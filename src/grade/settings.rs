@@ -43,7 +43,12 @@ pub(crate) struct Settings {
 pub(crate) enum Runner {
     Own(Engine),
     Clang,
-    Command { link: Option<Template>, run: Template },
+    /// With the name of its processor.
+    Card(String),
+    Command {
+        link: Option<Template>,
+        run: Template,
+    },
 }
 
 /// What passes a case.

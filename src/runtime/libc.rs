@@ -25,6 +25,11 @@ pub(crate) const ARGUMENTS: &str = "__toyc_arguments";
 pub(crate) const ENVIRONMENT: &str = "__toyc_environment";
 pub(crate) const ERRNO: &str = "__toyc_errno";
 pub(crate) const LIST_BYTES: u64 = 1 << 20;
+/// A launcher that does not clear the heap sets the second of these to its size.
+#[cfg(feature = "cli")]
+pub(crate) const HEAP: &str = "__toyc_heap";
+#[cfg(feature = "cli")]
+pub(crate) const HEAP_DIRTY: &str = "__toyc_heap_dirty";
 
 /// Which of those three a symbol is, if any. Linking may have given it a suffix.
 pub(crate) fn shared_variable(symbol: &str) -> Option<&'static str> {

@@ -169,6 +169,12 @@ pub(crate) const DATA_SYMBOL: &str = "__toyc_data";
 pub(crate) const INITIAL_VALUES_SYMBOL: &str = "__toyc_initial_values";
 /// What a division of 64 bits divides by its divisor, to estimate the reciprocal from below.
 pub(crate) const LONG_DIVISION_NUMERATOR: f64 = 1.0 - 4.0 * f64::EPSILON;
+/// AMD's runtime grants a lane no more scratch than this.
+pub(crate) const GRANTED_SCRATCH: u32 = 262_112;
+/// The extra array stack for a recursive program, whose depth is not known.
+pub(crate) const RECURSION_RESERVE: u64 = 256 << 20;
+/// So many bytes below the first variable are left to programs that stray a little from an array.
+pub(crate) const TOLERATED_BYTES: u64 = 2048;
 pub(crate) const OWN_SYMBOLS: [&str; 5] =
     [KERNEL_SYMBOL, EXIT_SYMBOL, ARRAY_STACK_SYMBOL, DATA_SYMBOL, INITIAL_VALUES_SYMBOL];
 

@@ -3,6 +3,7 @@
 
 mod assembler;
 mod c;
+mod card;
 mod courses;
 mod csmith;
 mod extending;
@@ -40,7 +41,7 @@ const CSMITH_SEEDS: u64 = 24;
 fn main() {
     // Absolute, as the checks run their programs in folders of their own.
     let variable = |name| {
-        let folder = std::env::var_os(name).unwrap_or_else(|| panic!("set {name} to a folder"));
+        let folder = std::env::var_os(name).unwrap_or_else(|| panic!("set {name} to a path"));
         std::path::absolute(folder).unwrap()
     };
     let (suites, lab_example) = (variable("SUITES"), variable("LAB_EXAMPLE"));
@@ -137,6 +138,7 @@ fn main() {
             Ok(c::check_plain(&path)?)
         }));
     }
+    trials.extend(card::trials(&variable("MOCK_GPU"), &suites));
     trials.extend(courses::trials(&suites, &corpora));
     for way in grading::WAYS {
         let folder = corpora.join("ir");

@@ -5,12 +5,10 @@ use std::fmt::{self, Formatter};
 use super::symbols::symbol;
 use crate::backend::stack::prologepilog;
 use crate::mir::{DATA_SYMBOL, Data, INITIAL_VALUES_SYMBOL, Module};
-use crate::runtime::{ARRAY_STACK_SYMBOL, KERNEL_SYMBOL};
+use crate::runtime::{ARRAY_STACK_SYMBOL, GRANTED_SCRATCH, KERNEL_SYMBOL};
 
 /// The runtime library may use any scalar register.
 const SGPR_COUNT: u32 = 106;
-/// AMD's runtime grants a lane no more than this as a fixed size.
-const MAX_FIXED_SCRATCH: u64 = 262_112;
 
 pub(super) fn write_data(f: &mut Formatter<'_>, data: &Data) -> fmt::Result {
     writeln!(f, "\n\t.bss\n\t.p2align 8\n{DATA_SYMBOL}:")?;
@@ -46,7 +44,7 @@ pub(super) fn write_kernel_description(f: &mut Formatter<'_>, module: &Module) -
     let graph = module.call_graph();
     let is_dynamic = graph.has_recursion;
     let needed = prologepilog::scratch_needed(module, &graph);
-    let scratch_size = if is_dynamic { needed.min(MAX_FIXED_SCRATCH) } else { needed };
+    let scratch_size = if is_dynamic { needed.min(GRANTED_SCRATCH.into()) } else { needed };
     let dynamic_flag = u8::from(is_dynamic);
     write!(
         f,

@@ -12,6 +12,7 @@ use rustc_hash::FxHashMap;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::ir::{BlockId, FuncId, GlobalId, InstId, InstKind, Module, Value};
 use crate::mir::{Data, DataObject};
+use crate::runtime::RECURSION_RESERVE;
 use crate::support::id::{PrimaryMap, SecondaryMap};
 
 /// Programs that read just outside an array get away with it elsewhere, and so they do here.
@@ -19,8 +20,6 @@ pub(super) const MARGIN: u64 = 4096;
 /// A program that has null pointers gets a wider first margin, so that the simulator also notices
 /// a member or an element that is far from the start.
 const MARGIN_AFTER_NULL: u64 = 1 << 20;
-/// The extra array stack for a recursive program, whose depth is not known.
-const RECURSION_RESERVE: u64 = 256 << 20;
 
 /// Each function's part of the array stack.
 pub(super) struct ArrayFrames {

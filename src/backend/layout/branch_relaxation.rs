@@ -23,21 +23,24 @@ const REACH: u64 = (1 << 17) - 4;
 const LONG_SIZE: u64 = 48;
 /// The assembler may put up to this much padding before the kernel.
 const KERNEL_ALIGNMENT: u64 = 256;
+/// For a real card, up to this much code is put in front of each function.
+const STACK_CHECK_SIZE: u64 = 72;
 
 /// Where each block of each function starts, at the worst.
 type Addresses = PrimaryMap<FuncId, Vec<u64>>;
 
 pub(crate) fn run(module: &mut Module) {
     let mut end = 0;
-    let mut block_start = |block: &Block| {
-        let start = end;
-        end += block.insts.iter().map(worst_size).sum::<u64>();
-        start
+    let mut block_starts = |function: &Function| {
+        end += if function.blocks.is_empty() { 0 } else { STACK_CHECK_SIZE };
+        let mut block_start = |block: &Block| {
+            let start = end;
+            end += block.insts.iter().map(worst_size).sum::<u64>();
+            start
+        };
+        function.blocks.values().map(&mut block_start).collect()
     };
-    let functions = module.functions.values();
-    let addresses: Addresses = functions
-        .map(|function| function.blocks.values().map(&mut block_start).collect())
-        .collect();
+    let addresses: Addresses = module.functions.values().map(&mut block_starts).collect();
     if end + KERNEL_ALIGNMENT > REACH {
         module.functions.iter_mut().for_each(|(id, function)| relax(function, id, &addresses));
     }

@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use clap::{Args, ValueEnum};
 
 use super::code::CodeArgs;
-use super::limits::LimitArgs;
+use super::limits::{CANNOT_COUNT, LimitArgs};
 use crate::cli::{Failure, checked};
+use crate::gpu::find_card;
 use crate::grade::command::{EXECUTABLE, LEVEL, OUTPUT, SOURCE, Template};
 use crate::grade::{Case, Goal, Layout, Runner, Search, Settings, describe_files};
 use crate::run::Engine;
@@ -106,6 +107,8 @@ enum EngineName {
     Ir,
     /// This machine, with the IR built by clang
     Clang,
+    /// A real Radeon, through ROCm
+    Gpu,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -208,6 +211,12 @@ impl TrialArgs {
                 (Some(EngineName::Gfx), _) | (None, None) => Runner::Own(Engine::Gfx),
                 (Some(EngineName::Ir), _) | (None, Some(_)) => Runner::Own(Engine::Ir),
                 (Some(EngineName::Clang), _) => Runner::Clang,
+                (Some(EngineName::Gpu), _) if self.limits.needs_counting() => {
+                    return Err(Failure::usage(CANNOT_COUNT));
+                }
+                (Some(EngineName::Gpu), _) => {
+                    Runner::Card(find_card().map_err(Failure::new)?.name().into())
+                }
             });
         };
         let needed = if self.link.is_some() { EXECUTABLE } else { OUTPUT };

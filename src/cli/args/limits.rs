@@ -29,7 +29,15 @@ pub struct LimitArgs {
 pub const UNATTENDED: &str =
     "Unless they are given, the limits are 30 seconds, 1G of memory and 64M of output.";
 
+pub const CANNOT_COUNT: &str =
+    "a card counts neither steps nor memory, so only `--timeout` and `--max-output` limit it";
+
 impl LimitArgs {
+    /// Whether a limit is given that only an engine can keep.
+    pub fn needs_counting(&self) -> bool {
+        self.max_steps.or(self.max_memory).is_some()
+    }
+
     pub fn limits(&self) -> Limits {
         let LimitArgs { timeout: max_time, max_steps, max_memory, max_output } = *self;
         Limits { max_time, max_steps, max_memory, max_output, ..Limits::default() }

@@ -43,10 +43,7 @@ impl Machine<'_> {
     pub fn check_array_stack(&self, limit: impl Fn(&Range<u64>) -> u64) -> Result<(), Stop> {
         match &self.program.array_stack {
             Some(stack) if u64::from(self.regs.get(0, ARRAY_POINTER)) > limit(stack) => {
-                Err(fault(format!(
-                    "out of stack: all {} bytes for local arrays are in use; is the recursion too deep?",
-                    stack.end - stack.start
-                )))
+                Err(Cause::out_of_stack(stack.end - stack.start, "for local arrays").into())
             }
             _ => Ok(()),
         }

@@ -4,6 +4,7 @@ use std::io::{Read, Write};
 
 use rustc_hash::FxHashSet;
 
+use super::Bus;
 use super::memory::GlobalMemory;
 use super::pending_loads::PendingLoads;
 use super::program::Program;
@@ -40,6 +41,8 @@ pub(super) struct Machine<'a> {
     pub program: &'a Program,
     pub regs: Registers,
     pub memory: GlobalMemory,
+    /// What is behind the addresses that `memory` lacks, if anything.
+    pub bus: Option<&'a dyn Bus>,
     pub scratch: Scratch,
     pub loads: PendingLoads,
     pub library: Library<'a>,
@@ -66,6 +69,7 @@ impl<'a> Machine<'a> {
             program,
             regs: Registers::new(&program.constants),
             memory: GlobalMemory::new(&program.sections, program.near_null.clone(), limits),
+            bus: None,
             scratch: Scratch::new(program.scratch_size),
             loads: PendingLoads::default(),
             library: Library::new(

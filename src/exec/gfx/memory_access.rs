@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 use super::isa::{Inst, Op};
 use super::machine::{Machine, Stop, fault};
 use super::registers::{NULL, Reg, SCRATCH_APERTURE, V0, active_lanes};
+use crate::exec::fault::Cause;
 use crate::exec::scratch_cache::{Access, LINE_BYTES};
 
 impl Machine<'_> {
@@ -101,7 +102,10 @@ impl Machine<'_> {
     }
 
     fn load_global(&self, address: u64) -> Result<u32, Stop> {
-        self.memory.load(address).ok_or_else(|| self.bad_address(address))
+        self.memory
+            .load(address)
+            .or_else(|| self.bus?.load(address))
+            .ok_or_else(|| self.bad_address(address))
     }
 
     fn load_scratch(&mut self, lane: usize, address: i64, is_last_use: bool) -> Result<u32, Stop> {
@@ -115,6 +119,7 @@ impl Machine<'_> {
     fn store(&mut self, op: Op, lane: usize, address: i64, value: u32) -> Result<(), Stop> {
         if op == Op::GlobalStore {
             let stored = self.memory.store(address as u64, value)?;
+            let stored = stored.or_else(|| self.bus?.store(address as u64, value));
             return stored.ok_or_else(|| self.bad_address(address as u64));
         }
         self.reach(address, Access::Store).map(|word| self.scratch.set(lane, word, value))
@@ -167,14 +172,10 @@ impl Machine<'_> {
 
     #[cold]
     fn bad_scratch_address(&self, address: i64) -> Stop {
-        fault(if address < self.scratch.size.into() {
-            format!("bad address: scratch address {address} is negative or not a multiple of 4")
-        } else {
-            format!(
-                "out of stack: all {} bytes of scratch are in use; is the recursion too deep?",
-                self.scratch.size
-            )
-        })
+        if address >= self.scratch.size.into() {
+            return Cause::out_of_stack(self.scratch.size.into(), "of scratch").into();
+        }
+        fault(format!("bad address: scratch address {address} is negative or not a multiple of 4"))
     }
 
     #[cold]

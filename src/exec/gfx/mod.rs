@@ -4,6 +4,7 @@
 //! where real hardware would go on with a wrong value, it stops.
 
 mod assembler;
+mod bus;
 mod calls;
 mod division;
 mod double;
@@ -41,6 +42,15 @@ use crate::diagnostic::look_alike;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::support::source::Source;
 
+/// All memory but scratch, in aligned words. `None` is a page fault. It is no part of the API.
+#[doc(hidden)]
+pub trait Bus {
+    fn load(&self, address: u64) -> Option<u32>;
+    fn store(&self, address: u64, value: u32) -> Option<()>;
+    /// Whether the kernel is to end where it is.
+    fn is_stopped(&self) -> bool;
+}
+
 /// An assembly file, decoded and ready to run any number of times.
 pub struct Executable(Program);
 
@@ -60,6 +70,16 @@ impl Executable {
     /// For a program that does not show its dialect by calling `putstr`.
     pub(crate) fn use_buaa_library(&mut self, is_buaa: bool) {
         self.0.is_buaa |= is_buaa;
+    }
+
+    /// The text, the functions that it leaves to the library, and whether that is BUAA's.
+    #[cfg(feature = "cli")]
+    pub(crate) fn interface(&self) -> (&str, impl Iterator<Item = &'static str>, bool) {
+        let names = self.0.imports.iter().map(|import| match import {
+            program::Import::Exit => crate::runtime::EXIT_SYMBOL,
+            program::Import::Native(native) => native.function.name,
+        });
+        (self.0.assembly.text(), names, self.0.is_buaa)
     }
 
     /// Launches the kernel as one work-item. `output` is flushed before each wait for input, and

@@ -21,6 +21,7 @@ pub(super) struct Program {
     pub origins: Vec<Origin>,
     /// For each word of the text section, the instruction that starts there, if one does.
     pub inst_at_word: Vec<Option<u32>>,
+    pub text_base: u64,
     pub entry: usize,
     pub constants: Vec<u32>,
     pub shuffles: Vec<Shuffle>,
@@ -57,7 +58,8 @@ pub(super) enum Import {
 impl Program {
     /// The index of the instruction at `address`.
     pub fn inst_at(&self, address: u64) -> Option<usize> {
-        let offset = address.checked_sub(TEXT_BASE).filter(|offset| offset.is_multiple_of(4))?;
+        let offset =
+            address.checked_sub(self.text_base).filter(|offset| offset.is_multiple_of(4))?;
         Some((*self.inst_at_word.get(usize::try_from(offset / 4).ok()?)?)? as usize)
     }
 

@@ -39,6 +39,9 @@ impl Machine<'_> {
             pc = next?;
             if steps > meter.next_check && pc != self.pc + 1 {
                 meter.check(steps)?;
+                if self.bus.is_some_and(|bus| bus.is_stopped()) {
+                    return Err(Box::new(Ending::Exit(0)));
+                }
             }
         }
     }

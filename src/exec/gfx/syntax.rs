@@ -142,7 +142,9 @@ pub(super) fn of(mnemonic: &str) -> Option<Syntax> {
         | "s_wait_samplecnt"
         | "s_wait_bvhcnt"
         | "s_wait_storecnt_dscnt" => (OtherWait, Sop, "n"),
-        "s_wait_kmcnt" | "s_wait_storecnt" | "s_clause" | "s_nop" => (OtherWait, Sop, "n"),
+        "s_wait_kmcnt" | "s_wait_storecnt" | "s_clause" | "s_nop" | "s_sleep" => {
+            (OtherWait, Sop, "n")
+        }
         "s_wait_alu" | "s_delay_alu" => (OtherWait, Sop, "*"),
 
         "v_mov_b32" => (Vector(V::Mov), Short, "Vx"),

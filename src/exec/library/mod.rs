@@ -32,7 +32,7 @@ use crate::support::text::printable;
 const EOF: u64 = u32::MAX as u64;
 
 /// The program, as a call sees it.
-pub(super) trait Caller {
+pub(crate) trait Caller {
     type Error: From<Cause>;
 
     /// The bits of the next argument.
@@ -73,7 +73,7 @@ pub(super) trait Caller {
 
 /// A function that the engines have.
 #[derive(Clone, Copy)]
-pub(super) struct Native {
+pub(crate) struct Native {
     pub function: &'static LibraryFunction,
     builtin: Option<(Builtin, Dialect)>,
 }
@@ -85,12 +85,12 @@ impl Native {
     }
 }
 
-pub(super) enum Outcome<T = u64> {
+pub(crate) enum Outcome<T = u64> {
     Returned(T),
     Exited(i32),
 }
 
-pub(super) struct Library<'a> {
+pub(crate) struct Library<'a> {
     streams: Streams<'a>,
     host: Host,
     private_files: PrivateFiles,
@@ -149,7 +149,11 @@ impl<'a> Library<'a> {
         Ok(())
     }
 
-    pub fn set_errno<C: Caller>(&self, errno: Errno, caller: &mut C) -> Result<(), C::Error> {
+    pub(super) fn set_errno<C: Caller>(
+        &self,
+        errno: Errno,
+        caller: &mut C,
+    ) -> Result<(), C::Error> {
         let variable = self.variables.iter().find(|&&(name, _)| name == libc::ERRNO);
         variable.map_or(Ok(()), |&(_, address)| caller.store(address, 0, 4, errno as u64))
     }

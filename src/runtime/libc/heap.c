@@ -19,8 +19,8 @@ struct hole {
 };
 
 static char __toyc_heap[HEAP_BYTES + ALIGNMENT];
-/* Blocks lie in the first `used` bytes. Those beyond the first `ever_used` are still zero. */
-static unsigned used, ever_used;
+/* Blocks lie in the first `used` bytes. Those beyond the first `__toyc_heap_dirty` are still zero. */
+static unsigned used, __toyc_heap_dirty;
 /* The large holes are in the order of their addresses. */
 static struct hole *small_holes[SMALL_BITS + 1], *large_holes;
 
@@ -40,7 +40,7 @@ static char *__toyc_heap_take(unsigned size) {
     return (char *)hole + hole->size;
   }
   if (size > HEAP_BYTES - used) return NULL;
-  if ((used += size) > ever_used) ever_used = used;
+  if ((used += size) > __toyc_heap_dirty) __toyc_heap_dirty = used;
   return __toyc_heap_top() - size;
 }
 
@@ -92,7 +92,7 @@ void free(void *start) {
 
 void *calloc(size_t count, size_t size) {
   if (count && size && (count > HEAP_BYTES || size > HEAP_BYTES)) return errno = ENOMEM, NULL;
-  char *still_zero = __toyc_heap_top() + (ever_used - used), *start = malloc(size *= count);
+  char *still_zero = __toyc_heap_top() + (__toyc_heap_dirty - used), *start = malloc(size *= count);
   if (start && start < still_zero) memset(start, 0, size < still_zero - start ? size : still_zero - start);
   return start;
 }
@@ -106,7 +106,7 @@ void *realloc(void *old, size_t size) {
   int missing = ((char *)old - end + size + ALIGNMENT - 1) & -ALIGNMENT;
   if (missing > 0 && header->block_size > 1 << SMALL_BITS && end == __toyc_heap_top() && missing <= HEAP_BYTES - used) {
     header->block_size += missing;
-    if ((used += missing) > ever_used) ever_used = used;
+    if ((used += missing) > __toyc_heap_dirty) __toyc_heap_dirty = used;
   } else if (missing > 0) {
     /* With room to spare, a block that grows a little at a time is seldom copied. */
     char *start = size > 1 << SMALL_BITS ? malloc(size + size / 2) : NULL;

@@ -49,6 +49,10 @@ impl<'s> Assembler<'s> {
 
     /// Also gives the size.
     fn decode(&mut self, mnemonic: &'s str, arguments: &'s str) -> Result<(Inst, Encoding, u64)> {
+        // With one wave and no caches, there is nothing to write back or to invalidate.
+        if matches!(mnemonic, "global_wb" | "global_inv") && arguments == "scope:SCOPE_SYS" {
+            return Ok((Inst::blank(Op::OtherWait), Encoding::Sop, 12));
+        }
         let suffix = SUFFIXES.into_iter().find(|suffix| mnemonic.ends_with(suffix)).unwrap_or("");
         let syntax = syntax::of(&mnemonic[..mnemonic.len() - suffix.len()]);
         let Some(syntax) = syntax.filter(|syntax| has_form(syntax, suffix)) else {

@@ -8,11 +8,9 @@ use crate::exec::gfx::isa::{Encoding, Inst, Op};
 use crate::exec::gfx::program::{Import, LIBRARY_BASE, Origin, Program, TEXT_BASE};
 use crate::exec::gfx::registers::VGPR_COUNT;
 use crate::exec::library::Native;
-use crate::runtime::{ARRAY_STACK_SYMBOL, DATA_SYMBOL, EXIT_SYMBOL, libc};
+use crate::runtime::{ARRAY_STACK_SYMBOL, DATA_SYMBOL, EXIT_SYMBOL, TOLERATED_BYTES, libc};
 
 const MAX_SCRATCH: i64 = 2_097_144;
-/// So many bytes below the first variable are left to programs that stray a little from an array.
-const TOLERATED_BYTES: u64 = 2048;
 const KEEP_DENORMALS: i64 = 3;
 
 impl<'s> Assembler<'s> {

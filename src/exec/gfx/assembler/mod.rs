@@ -70,6 +70,7 @@ pub(super) fn assemble(assembly: &Source) -> Result<Program> {
         code: Vec::new(),
         origins: Vec::new(),
         inst_at_word: Vec::new(),
+        text_base: TEXT_BASE,
         entry: 0,
         constants: Vec::new(),
         shuffles: Vec::new(),
