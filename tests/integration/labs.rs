@@ -48,10 +48,14 @@ fn a_variable_left_in_memory_is_named() {
 }
 
 #[test]
-fn an_unset_value_is_forgiven_only_if_the_case_lacks_a_return() {
+fn an_unset_value_is_forgiven_only_if_the_case_uses_one_itself() {
     let compiler = writing("br i1 undef, label %b, label %b\nb: ret i32 3");
-    let falls_off = "int f(int x) { if (x) return 1; } int main() { f(0); return 3; }";
-    for (program, verdict) in [(SUM, "run-time-fault"), (falls_off, "pass")] {
+    let falls_off =
+        |call| format!("int f(int x) {{ if (x) return 1; }} int main() {{ {call}; return 3; }}");
+    let [ignored, tested] = ["f(0)", "if (f(0)) f(1)"].map(falls_off);
+    for (program, verdict) in
+        [(SUM, "run-time-fault"), (&ignored, "run-time-fault"), (&tested, "pass")]
+    {
         assert_eq!(test(&folder_with(program, "3\n"), &compiler, "").verdicts(), [verdict]);
     }
 }
