@@ -20,6 +20,9 @@ FIXED_ADDRESS = $(if $(filter Linux,$(shell uname)),-C relocation-model=static)
 WASM = target/wasm
 IN_PLAYGROUND = --locked --target-dir $(WASM) --package toyc-playground
 SCRIPTS = src/views/report/page playground tests/browser benches/keystroke.js docs/screenshots.js eslint.config.js
+PYTHON = labs tests/labs docs/examples
+VENV = target/venv
+MYPY = $(VENV)/bin/mypy --strict --no-error-summary --cache-dir target/mypy
 
 .PHONY: build dist test lint cross conformance bench scaling playground serve browsers keystroke stubs
 
@@ -34,7 +37,7 @@ dist:
 test:
 	cargo test --locked
 
-lint: node_modules
+lint: node_modules $(VENV)
 	cargo fmt --all --check
 	cargo clippy --locked --workspace --all-targets --test conformance -- -D warnings
 	RUSTDOCFLAGS='-D warnings' cargo doc --locked --no-deps --lib --document-private-items
@@ -42,6 +45,15 @@ lint: node_modules
 	npx prettier --log-level warn --check $(SCRIPTS)
 	for project in src/views/report/page playground/web playground/worker .; do npx tsc --project $$project || exit; done
 	npx eslint --max-warnings 0 $(SCRIPTS)
+	$(VENV)/bin/ruff format --no-cache --quiet --check $(PYTHON)
+	$(VENV)/bin/ruff check --no-cache --quiet $(PYTHON)
+	$(MYPY) labs
+	MYPYPATH=$$(printf %s: labs/*/) $(MYPY) tests/labs/*.py tests/labs/others docs/examples
+
+$(VENV): requirements-lint.txt
+	python3 -m venv $@
+	$@/bin/pip install --quiet --requirement $<
+	touch $@
 
 node_modules: package-lock.json
 	npm ci --ignore-scripts

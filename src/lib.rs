@@ -26,6 +26,7 @@
 
 mod analysis;
 mod backend;
+mod cause;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
@@ -40,6 +41,7 @@ mod grade;
 mod ir;
 mod ir_analysis;
 mod ir_reader;
+mod json;
 mod link;
 mod mir;
 mod opt;

@@ -13,6 +13,7 @@ use super::compile::CompileArgs;
 use super::explain::ExplainArgs;
 use super::generate::GenerateArgs;
 use super::grade::GradeArgs;
+use super::lab::LabArgs;
 use super::report::ReportArgs;
 use super::run::RunArgs;
 use super::shrink::ShrinkArgs;
@@ -26,6 +27,7 @@ Examples:
   toyc -O1 prog.c -stop-after=regalloc         Print the MIR after a pass
   toyc run prog.c < prog.in                    Run a program
   toyc test cases/                             Grade a folder of cases
+  toyc lab new mem2reg my-lab                  Start a lab, and write Mem2Reg yourself
   toyc compare prog.c                          See what -O1 changes
   toyc explain prog.c                          Follow Mem2Reg step by step
   toyc report prog.c -o page.html              See every stage on one page
@@ -63,6 +65,8 @@ pub(super) enum Command {
     Test(Box<TestArgs>),
     /// Test each compiler in a folder of submissions, and make a table of marks
     Grade(Box<GradeArgs>),
+    /// Hand out a lab, in which a student writes one pass, and check the work
+    Lab(LabArgs),
     /// Write a random program that has only one meaning
     Generate(GenerateArgs),
     /// Cut a failing case down to a few lines

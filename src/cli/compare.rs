@@ -7,6 +7,7 @@ use clap::Args;
 
 use super::args::code::CodeArgs;
 use super::args::limits::{LimitArgs, UNATTENDED, cache_size};
+use super::args::replacing::ReplaceArgs;
 use super::{BAD_INPUT, Failure, checked, files, has_color};
 use crate::support::transcript::decoded;
 use crate::views::compare::{Comparison, Layout, Side};
@@ -58,6 +59,8 @@ pub struct CompareArgs {
     #[command(flatten)]
     pub(super) code: CodeArgs,
     #[command(flatten)]
+    replace: ReplaceArgs,
+    #[command(flatten)]
     limits: LimitArgs,
 }
 
@@ -69,6 +72,8 @@ impl CompareArgs {
         };
         [&self.file, other].map(|path| {
             let Options { language, level, .. } = self.code.options_from_o1(path);
+            let level =
+                if self.code.levels().is_empty() { level.max(self.replace.level()) } else { level };
             match language {
                 Language::Source => {
                     (&**path, level, format!("{} -{level:?}", files::name_of(path)))
@@ -81,7 +86,8 @@ impl CompareArgs {
     /// One level is compared with -O0, and -O0 with -O1.
     fn levels(&self) -> [OptLevel; 2] {
         match self.code.levels()[..] {
-            [] | [OptLevel::O0] => [OptLevel::O0, OptLevel::O1],
+            [] => [OptLevel::O0, self.replace.level().max(OptLevel::O1)],
+            [OptLevel::O0] => [OptLevel::O0, OptLevel::O1],
             [only] => [OptLevel::O0, only],
             [.., first, second] => [first, second],
         }
@@ -109,15 +115,19 @@ pub fn compare(args: &CompareArgs) -> Result<u8, Failure> {
         (false, false, true) => Emit::Assembly,
         _ => Emit::Ir,
     };
+    let [first, second] = args.sides();
+    let highest = Options { level: first.1.max(second.1), ..Options::default() };
+    let Options { replacements, .. } =
+        args.replace.apply(highest, &[first.1, second.1], &args.limits.unattended())?;
     let read = |path: &Path| {
-        let options = Options { emit, ..args.code.options(path) };
+        let options =
+            Options { emit, replacements: replacements.clone(), ..args.code.options(path) };
         if options.language == Language::Mir || crate::run::is_assembly(path) {
             return Err(Failure::usage("both sides start from IR, so FILE must be source or IR"));
         }
         let options = checked(options)?;
         Ok((files::read_source(&[path.into()], options.language, &args.code)?, options))
     };
-    let [first, second] = args.sides();
     // Standard input can be read only once.
     let program = read(first.0)?;
     let other = if args.other.is_some() { read(second.0)? } else { program.clone() };

@@ -1,11 +1,14 @@
 //! `toyc FILE`
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use clap::{Args, ValueEnum};
 
 use super::args::code::CodeArgs;
+use super::args::limits::{pass_limits, seconds};
 use super::args::passes::PassArgs;
+use super::args::replacing::ReplaceArgs;
 use super::{Failure, checked, files, print_warnings, streams};
 use crate::gpu::code_object;
 use crate::ir_analysis::liveness::active_variables;
@@ -20,7 +23,7 @@ const ACTIVE_VARIABLES_FILE: &str = "active_var.out";
 
 #[derive(Args)]
 pub struct CompileArgs {
-    /// Source, IR (.ll) or MIR (.mir), or - for standard input. Several are linked
+    /// Source, IR (.ll), MIR (.mir) or their JSON (.json), or - for standard input. Several are linked
     #[arg(value_name = "FILE", required_unless_present = "list_passes")]
     files: Vec<PathBuf>,
     /// Write to OUT instead of standard output
@@ -38,6 +41,9 @@ pub struct CompileArgs {
     /// Write a code object for a real card
     #[arg(long, group = "emit", conflicts_with_all = ["emit_dot", "av"])]
     emit_hsaco: bool,
+    /// Write the IR as JSON; with --emit-mir or --stop-after, that code
+    #[arg(long, conflicts_with_all = ["emit_ast", "check", "preprocess", "emit_dot", "emit_hsaco"])]
+    emit_json: bool,
     /// Write the source after the preprocessor
     #[arg(short = 'E', group = "emit")]
     preprocess: bool,
@@ -64,6 +70,11 @@ pub struct CompileArgs {
     pub(super) code: CodeArgs,
     #[command(flatten)]
     passes: PassArgs,
+    #[command(flatten)]
+    replace: ReplaceArgs,
+    /// Stop that command after this much time [default: 30]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, help_heading = "Your own pass")]
+    timeout: Option<Duration>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -85,7 +96,7 @@ impl CompileArgs {
             (self.preprocess, Emit::Preprocessed),
             (self.emit_ast, Emit::Ast),
             (self.check, Emit::Nothing),
-            (self.emit_dot.is_some(), if is_mir { Emit::Mir } else { Emit::Ir }),
+            (self.emit_dot.is_some() || self.emit_json, if is_mir { Emit::Mir } else { Emit::Ir }),
         ];
         let emit = choices
             .into_iter()
@@ -94,6 +105,7 @@ impl CompileArgs {
         let floors = [(self.mem2reg, OptLevel::O1), (self.licm, OptLevel::O2)];
         let floors = floors.into_iter().filter_map(|(is_given, level)| is_given.then_some(level));
         let mut options = Options { emit, level: floors.fold(options.level, Ord::max), ..options };
+        options.writes_json = self.emit_json;
         self.passes.apply(&mut options);
         options
     }
@@ -107,7 +119,8 @@ pub fn compile(args: &CompileArgs) -> Result<(), Failure> {
     args.output.as_deref().into_iter().chain(liveness_path).try_for_each(|output| {
         args.files.iter().try_for_each(|path| files::refuse_to_overwrite(path, output))
     })?;
-    let options = checked(args.options(path))?;
+    let limits = pass_limits(args.timeout);
+    let options = checked(args.replace.apply(args.options(path), &args.code.levels(), &limits)?)?;
     let style = args.code.style();
     let source = files::read_source(&args.files, options.language, &args.code)?;
     let refused = |diagnostic| Failure::refused(diagnostic, &source, style);

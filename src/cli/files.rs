@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::args::code::CodeArgs;
 use super::{Failure, streams};
-use crate::grade::files::{folder_of, load, written_beside};
+use crate::grade::files::{as_text, folder_of, language_of, load, written_beside};
 use crate::pipeline::{check_size, max_bytes};
 use crate::run::{is_assembly, reads_input};
 use crate::support::text::printable;
@@ -22,7 +22,7 @@ pub fn read_source(
     language: Language,
     code: &CodeArgs,
 ) -> Result<Source, Failure> {
-    let is_finished = |path: &PathBuf| Language::of(path) == Language::Mir || is_assembly(path);
+    let is_finished = |path: &PathBuf| language_of(path) == Language::Mir || is_assembly(path);
     if paths.len() > 1 && (language == Language::Mir || paths.iter().any(is_finished)) {
         return Err(Failure::usage("only source and IR files can be linked"));
     }
@@ -31,7 +31,7 @@ pub fn read_source(
         let refused =
             |error| Failure::refused(error, &Source::new(name_of(path), ""), code.style());
         check_size(bytes.len(), language).map_err(refused)?;
-        Ok((name_of(path), path.clone(), bytes))
+        as_text((name_of(path), path.clone(), bytes), language).map_err(Failure::new)
     });
     let dialect = code.options(&paths[0]).dialect;
     Ok(load(units.collect::<Result<_, Failure>>()?, code.surroundings(), dialect))

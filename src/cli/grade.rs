@@ -12,6 +12,7 @@ use super::args::grading::{SuiteArgs, TrialArgs};
 use super::args::limits::{UNATTENDED, seconds};
 use super::{Failure, files, print_to_stderr, progress_bar};
 use crate::grade::class::{self, Journal, Marks, Progress, Rules, Submission, page, tables};
+use crate::grade::labs::{Lab, Manifest};
 use crate::grade::{Settings, Verdict, reports, was_interrupted};
 use crate::support::text::counted;
 
@@ -19,7 +20,8 @@ const EXAMPLE: &str = "\
 The relative paths in --compiler and --build start in each student's folder. After an interruption,
 the same command goes on where it was.
 
-Example:
+Examples:
+  toyc grade class/ handout/cases/ -o marks/      Each folder has come from `toyc lab new`
   toyc grade class/ cases/ --build make --compiler './compiler -emit-ir {src} -o {out}' -o marks/";
 
 #[derive(Args)]
@@ -32,6 +34,9 @@ pub struct GradeArgs {
     /// The folder for marks.csv, marks.html, and a report in JSON for each student
     #[arg(short, value_name = "FOLDER", default_value = "marks")]
     output: PathBuf,
+    /// The lab that the folders are of [default: the one that they name]
+    #[arg(long, value_name = "NAME", value_parser = Lab::named)]
+    lab: Option<&'static Lab>,
     /// A line for the shell that builds a submission, in its own folder
     #[arg(long, value_name = "COMMAND")]
     build: Option<String>,
@@ -49,12 +54,12 @@ pub struct GradeArgs {
 }
 
 pub fn grade(args: &GradeArgs) -> Result<(), Failure> {
-    if args.trial.compiler.is_none() {
-        return Err(Failure::usage("`--compiler` must say how to call a student's compiler"));
-    }
+    let lab = lab_of_class(args)?;
     let (cases, why_none) = args.suite.cases(&args.trial)?;
     why_none.map_or(Ok(()), |reason| Err(Failure::new(reason)))?;
-    let settings = Settings { counts: args.counts, ..args.suite.settings(&args.trial, &cases)? };
+    let mut settings =
+        Settings { counts: args.counts, ..args.suite.settings(&args.trial, &cases)? };
+    lab.map_or(Ok(()), |lab| args.trial.set_lab(lab, Path::new(""), &mut settings))?;
     let submissions = submissions(args)?;
     let rules = Rules {
         build: args.build.clone(),
@@ -104,6 +109,28 @@ pub fn grade(args: &GradeArgs) -> Result<(), Failure> {
         Err(Failure::interrupted("; the same command goes on from here"))
     } else {
         Ok(())
+    }
+}
+
+/// `None` if the command line says what to run.
+fn lab_of_class(args: &GradeArgs) -> Result<Option<&'static Lab>, Failure> {
+    if args.lab.is_some() || args.trial.names_a_command() {
+        return Ok(args.lab);
+    }
+    let all = class::submissions(&args.submissions).unwrap_or_default();
+    let manifests = all.iter().filter_map(|submission| Manifest::read(&submission.folder).ok());
+    let labs = Vec::from_iter(manifests.filter_map(|manifest| Lab::named(&manifest.lab).ok()));
+    let Some(&first) = labs.first() else {
+        return Err(Failure::usage(
+            "`--compiler` must say how to call a student's compiler, or `--replace-pass` their pass",
+        ));
+    };
+    match labs.iter().find(|lab| lab.name != first.name) {
+        None => Ok(Some(first)),
+        Some(other) => Err(Failure::usage(&format!(
+            "some folders are of the lab `{}` and some of `{}`, so `--lab` must say which to grade",
+            first.name, other.name
+        ))),
     }
 }
 

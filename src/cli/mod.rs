@@ -11,6 +11,7 @@ mod explain;
 mod files;
 mod generate;
 mod grade;
+mod lab;
 mod real_files;
 mod report;
 mod run;
@@ -86,7 +87,8 @@ pub fn main() -> ExitCode {
         Command::Help(help) => streams::check_output(help.print()).map(|()| 0),
         Command::Run(args) => run::run(&args),
         Command::Launch(args) => card::launch(&args).map(|()| 0),
-        Command::Test(args) => test::test(&args),
+        Command::Test(args) => test::test(&args, None),
+        Command::Lab(args) => lab::lab(args),
         Command::Grade(args) => grade::grade(&args).map(|()| 0),
         Command::Generate(args) => generate::generate(&args).map(|()| 0),
         Command::Shrink(args) => shrink::shrink(&args).map(|()| 0),

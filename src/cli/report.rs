@@ -9,6 +9,7 @@ use indicatif::ProgressBar;
 
 use super::args::code::{CodeArgs, default_to_o1};
 use super::args::limits::{LimitArgs, UNATTENDED, cache_size};
+use super::args::replacing::ReplaceArgs;
 use super::{Failure, checked, files, print_to_stderr, print_warnings};
 use crate::run::is_assembly;
 use crate::support::transcript::decoded;
@@ -47,6 +48,8 @@ pub struct ReportArgs {
     #[command(flatten)]
     pub(super) code: CodeArgs,
     #[command(flatten)]
+    replace: ReplaceArgs,
+    #[command(flatten)]
     limits: LimitArgs,
 }
 
@@ -69,6 +72,7 @@ pub fn report(args: &ReportArgs) -> Result<(), Failure> {
             .chain([&args.file])
             .try_for_each(|read| files::refuse_to_overwrite(read, output))?;
     }
+    let options = args.replace.apply(options, &args.code.levels(), &args.limits.unattended())?;
     let (options, style) = (checked(options)?, args.code.style());
     let source =
         files::read_source(std::slice::from_ref(&args.file), options.language, &args.code)?;

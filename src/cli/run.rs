@@ -10,6 +10,7 @@ use clap::{Args, ValueEnum};
 
 use super::args::code::{CodeArgs, Format};
 use super::args::limits::{CANNOT_COUNT, LimitArgs, cache_size};
+use super::args::replacing::ReplaceArgs;
 use super::real_files::RealFiles;
 use super::streams::Watched;
 use super::{BAD_INPUT, Failure, Message, card, checked, files, print_to_stderr, print_warnings};
@@ -65,6 +66,8 @@ pub struct RunArgs {
     #[command(flatten)]
     pub(super) code: CodeArgs,
     #[command(flatten)]
+    replace: ReplaceArgs,
+    #[command(flatten)]
     limits: LimitArgs,
 }
 
@@ -102,6 +105,10 @@ pub fn run(args: &RunArgs) -> Result<u8, Failure> {
         return Err(Failure::usage(reason));
     }
     let options = checked(Options { emit, ..args.code.options(&args.files[0]) })?;
+    let options = args.replace.apply(options, &args.code.levels(), &args.limits.unattended())?;
+    if is_assembly && !options.replacements.is_empty() {
+        return Err(Failure::usage("no pass runs on assembly, so none can be replaced"));
+    }
     let style = args.code.style();
     let language = if is_assembly { Language::Mir } else { options.language };
     let source = match is_object {

@@ -11,6 +11,7 @@ use super::args::limits::UNATTENDED;
 use super::{BAD_INPUT, Failure, files, has_color, print_to_stderr, progress_bar};
 use crate::grade::command::SOURCE;
 use crate::grade::files::stored;
+use crate::grade::labs::Lab;
 use crate::grade::{self, Case, Graded, Settings, Verdict, reports};
 use crate::support::paint::{GREEN, RED, painted};
 use crate::support::text::printable;
@@ -24,6 +25,7 @@ BUAA's and cminus-f's courses are known too.
 
 Examples:
   toyc test -O0 -O1 --dialect sysy cases/
+  toyc test --replace-pass mem2reg='python3 mem2reg.py' --pass-format json cases/
   toyc test --compiler './build/compiler -emit-ir {src} -o {out}' --gradescope results.json cases/
   toyc test --compiler './compiler -O -emit-ir {src} -o {out}' -O1 --require mem2reg --counts cases/";
 
@@ -31,7 +33,7 @@ Examples:
 #[command(args_override_self = true, after_help = format!("{UNATTENDED}\n{EXAMPLES}"))]
 pub struct TestArgs {
     #[command(flatten)]
-    suite: SuiteArgs,
+    pub(super) suite: SuiteArgs,
     /// Write the answers that are missing, always from toyc's own results
     #[arg(long, conflicts_with = "must_reject")]
     bless: bool,
@@ -64,12 +66,14 @@ impl TestArgs {
     }
 }
 
-pub fn test(args: &TestArgs) -> Result<u8, Failure> {
+/// With a `lab`, it is the work in that lab's folder that is graded.
+pub fn test(args: &TestArgs, lab: Option<(&Lab, &Path)>) -> Result<u8, Failure> {
     let start = Instant::now();
     let (cases, why_none) = args.suite.cases(&args.trial)?;
     let counts = args.counts || args.reports().next().is_some();
-    let settings =
+    let mut settings =
         Settings { blesses: args.bless, counts, ..args.suite.settings(&args.trial, &cases)? };
+    lab.map_or(Ok(()), |(lab, folder)| args.trial.set_lab(lab, folder, &mut settings))?;
     for (report, _) in args.reports().filter(|(report, _)| report.exists()) {
         let mut inputs = cases.iter().flat_map(|case| [&case.path, &case.input, &case.answer]);
         inputs.try_for_each(|input| files::refuse_to_overwrite(&stored(input), report))?;
@@ -147,7 +151,7 @@ fn summary(results: &[Graded<'_>], args: &TestArgs) -> String {
     if let Some(command) = failure.and_then(|first| command_for(first.case, args)) {
         text += &format!("to repeat the first failure: {command}\n");
     }
-    if results.iter().any(|result| result.case.points != 1.0) {
+    if results.iter().any(|result| result.case.points != 1.0 || result.outcome.score.is_some()) {
         let [earned, possible] = reports::points(results);
         text += &format!("{earned} of {possible} points\n");
     }

@@ -28,6 +28,8 @@ struct Message {
     span: Option<Span>,
     /// Further places that explain the first.
     labels: Vec<(Span, String)>,
+    /// More lines of `text`.
+    details: Vec<String>,
     notes: Vec<String>,
 }
 
@@ -115,6 +117,18 @@ impl Diagnostic {
 
     pub(crate) fn with_note(self, note: impl Display) -> Diagnostic {
         self.edit(|message| message.notes.push(format!("note: {note}")))
+    }
+
+    /// Adds lines that speak for themselves.
+    pub(crate) fn with_details(self, text: &str) -> Diagnostic {
+        self.edit(|message| message.details.extend(text.lines().map(String::from)))
+    }
+
+    /// The first message without its excerpts, for a reader who has no use for an error's frame.
+    pub(crate) fn plain(&self) -> String {
+        let lines =
+            self.0.first().map(|it| [&it.text].into_iter().chain(&it.details).chain(&it.notes));
+        Vec::from_iter(lines.into_iter().flatten().map(String::as_str)).join("\n")
     }
 
     pub(crate) fn with_help(self, help: impl Display) -> Diagnostic {

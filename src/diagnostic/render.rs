@@ -132,7 +132,8 @@ impl Message {
         report::Diagnostic {
             severity: if self.is_warning { Severity::Warning } else { Severity::Error },
             code: self.code.map(|code| code.text().into()),
-            message: printable(&self.text),
+            message: Vec::from_iter([&self.text].into_iter().chain(&self.details).map(printable))
+                .join("\n"),
             labels: self
                 .span
                 .map(|span| label(LabelStyle::Primary, span))
@@ -166,7 +167,7 @@ impl Message {
         object["code"] = self.code.map(|code| code.text()).into();
         object["labels"] =
             self.labels.iter().map(|(span, text)| place(Some(*span), text)).collect();
-        object["notes"] = self.notes.clone().into();
+        object["notes"] = [&self.details[..], &self.notes].concat().into();
         object
     }
 }

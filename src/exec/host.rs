@@ -6,6 +6,8 @@ use std::panic::RefUnwindSafe;
 use std::sync::Arc;
 use std::time::Duration;
 
+pub(crate) type ShowError = fn(&[u8]) -> io::Result<()>;
+
 /// By default that is only the time, and files of its own that end with the run.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Host {
@@ -13,7 +15,7 @@ pub(crate) struct Host {
     /// an expected output, and otherwise comes from the clock.
     pub start_time: Option<Duration>,
     /// Shows standard error as it is written. Without this it is kept for the [`Run`](super::Run).
-    pub show_error: Option<fn(&[u8]) -> io::Result<()>>,
+    pub show_error: Option<ShowError>,
     /// `main`'s arguments, from the program's name on.
     pub arguments: Vec<Vec<u8>>,
     /// Each is `NAME=VALUE`.

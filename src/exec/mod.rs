@@ -17,6 +17,7 @@ pub use self::fault::{Fault, Limit};
 pub use self::gfx::{Bus, Executable, Stats};
 pub(crate) use self::gfx::{Goal, Moment, Profile};
 pub use self::interpreter::Interpreter;
+pub(crate) use self::interpreter::{PAUSE_SYMBOL, Seen, Stop, Watch};
 pub use self::limits::Limits;
 
 /// How a run ended.

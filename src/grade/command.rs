@@ -96,3 +96,11 @@ pub(super) fn is_on_path(program: &str) -> bool {
     let path = env::var_os("PATH").unwrap_or_default();
     env::split_paths(&path).any(|folder| folder.join(program).is_file())
 }
+
+/// For a line that has no placeholders.
+pub(super) fn shell(line: &str, folder: &Path) -> Command {
+    let [shell, option] = if cfg!(windows) { ["cmd", "/C"] } else { ["sh", "-c"] };
+    let mut command = Command::new(shell);
+    command.args([option, line]).current_dir(folder);
+    command
+}

@@ -10,6 +10,7 @@ use tempfile::NamedTempFile;
 use super::verdict::{Finding, Verdict};
 use crate::dialect::Dialect;
 use crate::frontend::read_headers;
+use crate::json::{self, Text};
 use crate::pipeline::{Language, max_bytes};
 use crate::support::source::{Source, Surroundings};
 
@@ -64,6 +65,37 @@ pub(crate) fn written_beside(path: &Path, contents: &[u8]) -> io::Result<NamedTe
 
 pub(crate) fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+fn is_json(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
+}
+
+/// What a file's name says or, for JSON, its contents. [`as_text`] reports what is wrong with those.
+pub(crate) fn language_of(path: &Path) -> Language {
+    if !is_json(path) {
+        return Language::of(path);
+    }
+    let contents = Source::new("", read(path).ok().flatten().unwrap_or_default());
+    if json::is_mir(contents.text()) { Language::Mir } else { Language::Ir }
+}
+
+/// A unit for [`load`]. JSON becomes the text that it stands for, which is what messages then quote.
+/// `language` is that of the first file.
+pub(crate) fn as_text(
+    (name, path, bytes): (String, PathBuf, Vec<u8>),
+    language: Language,
+) -> Result<(String, PathBuf, Vec<u8>), String> {
+    let may_be_json = language != Language::Source && bytes.trim_ascii_start().starts_with(b"{");
+    if !is_json(&path) && !may_be_json {
+        return Ok((name, path, bytes));
+    }
+    let (text, extension) = match json::to_text(Source::new("", bytes).text()) {
+        Ok(Text::Ir(text)) => (text, "ll"),
+        Ok(Text::Mir(text)) => (text, "mir"),
+        Err(why) => return Err(format!("{name} is no program in JSON: {why}")),
+    };
+    Ok((format!("{name} as text"), path.with_extension(extension), text.into_bytes()))
 }
 
 /// A program of the `units`, each with its name, path and contents, and of the headers that they

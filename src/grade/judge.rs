@@ -14,8 +14,11 @@ use super::compiler::Call;
 use super::counts::Counts;
 use super::files::{read, write_new};
 use super::keep::keep;
+use super::own_level;
+use super::passes::examine;
 use super::reference::{Reference, executed};
 use super::runners::Runners;
+use super::score::Score;
 use super::settings::{Goal, Runner, Settings};
 use super::trial::{Program, Trial};
 use super::verdict::{Finding, Verdict};
@@ -32,11 +35,13 @@ pub(crate) struct Outcome {
     pub time: Duration,
     /// Of the compiler's IR, and of toyc's at that level.
     pub counts: [Option<Counts>; 2],
+    /// Of a student's pass that is right, if passes of its kind are scored.
+    pub score: Option<Score>,
 }
 
 impl From<Finding> for Outcome {
     fn from(finding: Finding) -> Outcome {
-        Outcome { finding, time: Duration::ZERO, counts: [None; 2] }
+        Outcome { finding, time: Duration::ZERO, counts: [None; 2], score: None }
     }
 }
 
@@ -77,7 +82,7 @@ impl<'a> Judge<'a> {
                     outcome.finding = outcome.finding.with(&remark);
                 }
             }
-            outcome.finding.printed = Vec::new();
+            (outcome.finding.printed, outcome.finding.files) = Default::default();
             Ok(outcome)
         };
         let outcome = catch_unwind(AssertUnwindSafe(judge)).unwrap_or_else(|_| {
@@ -97,8 +102,15 @@ impl<'a> Judge<'a> {
     }
 
     pub fn compile(&self, trial: &Trial<'_>, home: &Path) -> Result<Program, Finding> {
-        self.call(home)?
-            .map_or_else(|| Ok(trial.own_at(trial.options.level)), |call| call.compile(trial))
+        Ok(self.build(trial, home)?.0)
+    }
+
+    fn build(&self, trial: &Trial<'_>, home: &Path) -> Result<(Program, Option<Score>), Finding> {
+        match (&self.settings.exercise, self.call(home)?) {
+            (Some(exercise), _) => examine(exercise, &self.runners, trial, home),
+            (_, Some(call)) => Ok((call.compile(trial)?, None)),
+            _ => Ok((trial.own_at(trial.options.level), None)),
+        }
     }
 
     fn expect_refusal(&self, trial: &Trial<'_>, home: &Path) -> Result<(), Finding> {
@@ -125,7 +137,7 @@ impl<'a> Judge<'a> {
             Some(answer) => (answer, String::new(), None),
             None => self.bless(trial)?,
         };
-        let program = self.compile(trial, home).map_err(|failure| failure.with(&note))?;
+        let (program, score) = self.build(trial, home).map_err(|failure| failure.with(&note))?;
         let program = compiled.get_or_init(|| program);
         let checked =
             own_run.map_or_else(|| self.check(program, trial, &answer, &trial.limits), Ok);
@@ -133,6 +145,7 @@ impl<'a> Judge<'a> {
             Ok(ending) => (passed(), Some(ending)),
             Err(failure) => self.reconsider(failure, program, trial, &answer, reference),
         };
+        let finding = self.with_cause(finding, program, trial, &answer, home);
         let ir = LazyCell::new(|| self.runners.ir(program));
         let finding = match (self.settings.goal, finding.verdict) {
             (Goal::Promotion, Verdict::Pass) => match &*ir {
@@ -146,13 +159,18 @@ impl<'a> Judge<'a> {
             },
             _ => finding,
         };
-        let mut outcome = Outcome::from(finding.with(&program.remark).with(&note));
+        let score = score.filter(|_| finding.verdict == Verdict::Pass);
+        let finding = finding.with(&score.as_ref().map(Score::to_string).unwrap_or_default());
+        let mut outcome = Outcome { score, ..finding.with(&program.remark).with(&note).into() };
         if self.settings.counts {
             let opcodes =
                 |ending: Ending| ending.opcodes.or_else(|| executed(&self.runners, program, trial));
             let counts = ir.as_ref().ok().map(|ir| Counts::new(ir, ending.and_then(opcodes)));
-            let own =
-                if program.is_output { reference.counts(&self.runners, trial) } else { counts };
+            let own = if program.is_output || self.settings.exercise.is_some() {
+                reference.counts(&self.runners, trial)
+            } else {
+                counts
+            };
             outcome.counts = [counts, own];
         }
         Ok(outcome)
@@ -176,7 +194,8 @@ impl<'a> Judge<'a> {
         };
         let answer = ending.answer(case.has_status);
         write_new(&case.answer, &answer).map_err(|error| Finding::new(Verdict::Error, error))?;
-        let is_graded = self.settings.compiler.is_none() && !runs_by_command;
+        let is_own = self.settings.compiler.is_none() && self.settings.exercise.is_none();
+        let is_graded = is_own && !runs_by_command;
         Ok((answer, format!("wrote {name} from toyc's result"), is_graded.then_some(ending)))
     }
 
@@ -192,6 +211,24 @@ impl<'a> Judge<'a> {
             Ok(()) => Ok(ending),
             Err(failure) => Err(Finding { printed: ending.output, ..failure }),
         }
+    }
+
+    /// If the same compiler is right at -O0, says where its two programs part.
+    fn with_cause(
+        &self,
+        finding: Finding,
+        program: &Program,
+        trial: &Trial<'_>,
+        answer: &[u8],
+        home: &Path,
+    ) -> Finding {
+        let cause = own_level::at_o0(self.settings, &finding, program, trial).and_then(|plain| {
+            let right = self.compile(&plain, home).ok()?;
+            let unchecked = Limits { skips_checks: true, ..plain.limits.clone() };
+            self.check(&right, &plain, answer, &unchecked).ok()?;
+            own_level::cause(&self.runners, trial, [&right, program])
+        });
+        finding.with(&cause.unwrap_or_default())
     }
 
     /// A failure may be the fault of the case, of the engine or of the dialect.
@@ -233,8 +270,9 @@ impl<'a> Judge<'a> {
                 Err(failure) => (failure.with(&remark), None),
             };
         }
-        let may_be_dialect =
-            program.options.language == Language::Source && failure.verdict != Verdict::TimeOut;
+        let may_be_dialect = program.options.language == Language::Source
+            && failure.verdict != Verdict::TimeOut
+            && self.settings.exercise.is_none();
         let passes_as = |&dialect: &Dialect| {
             let mut other = program.clone();
             std::mem::replace(&mut other.options.dialect, dialect) != dialect

@@ -21,6 +21,7 @@ pub(super) fn keep(
     let compiled = compiled.filter(|program| program.is_output);
     compiled.map_or(Ok(()), |program| fs::write(folder.join(&program.name), &program.text))?;
     fs::write(folder.join(path.file_name().unwrap_or_default()), &trial.source)?;
+    failure.files.iter().try_for_each(|(name, text)| fs::write(folder.join(name), text))?;
     fs::write(folder.join("input"), &trial.input)?;
     fs::write(
         folder.join("expected"),

@@ -8,18 +8,23 @@ pub(crate) mod command;
 mod compiler;
 mod counts;
 mod course_library;
+mod exercise;
 pub(crate) mod files;
 pub(crate) mod generate;
 mod judge;
 mod keep;
+pub(crate) mod labs;
 mod layout;
 mod native;
 pub(crate) mod on_card;
+mod own_level;
+mod passes;
 mod process;
 mod promotion;
 mod reference;
 pub(crate) mod reports;
 mod runners;
+mod score;
 mod settings;
 pub(crate) mod shrink;
 mod trial;
@@ -31,8 +36,10 @@ use std::path::Path;
 use rayon::prelude::*;
 
 pub(crate) use self::cases::{Case, Search, describe_files};
+pub(crate) use self::exercise::{CommandLine, Exercise, Subject, Task};
 use self::judge::{Judge, Outcome};
 pub(crate) use self::layout::Layout;
+pub(crate) use self::passes::replacement;
 pub(crate) use self::process::was_interrupted;
 use self::reference::Reference;
 pub(crate) use self::settings::{Goal, Runner, Settings};
@@ -54,7 +61,12 @@ impl Graded<'_> {
     }
 
     pub fn points(&self) -> f64 {
-        if self.verdict() == Verdict::Pass { self.case.points } else { 0.0 }
+        let share = self.outcome.score.as_ref().map_or(1.0, |score| score.share);
+        if self.verdict() == Verdict::Pass {
+            reports::rounded(share * self.case.points)
+        } else {
+            0.0
+        }
     }
 }
 

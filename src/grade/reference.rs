@@ -111,7 +111,7 @@ fn why_so_long(runners: &Runners<'_>, trial: &Trial<'_>) -> (Verdict, String) {
     let limit = trial.limits.max_time.unwrap_or_default();
     let within = |time| Limits { max_time: Some(time), skips_checks: true, ..trial.limits.clone() };
     let mut is_long_for_toyc = false;
-    if runners.settings.compiler.is_some() {
+    if runners.settings.compiler.is_some() || runners.settings.exercise.is_some() {
         let start = Instant::now();
         match runners.run(&trial.own_at(OptLevel::O0), &trial.input, &within(limit / SLACK)) {
             Ok(_) => {

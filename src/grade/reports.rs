@@ -67,6 +67,7 @@ pub(crate) fn json(results: &[Graded<'_>], time: Duration) -> String {
             "max_points": number(result.case.points),
             "counts": result.outcome.counts[0],
             "toyc_counts": result.outcome.counts[1],
+            "score": result.outcome.score,
         })
     };
     let (passed, [earned, possible]) = (count_passed(results), points(results).map(number));

@@ -195,7 +195,7 @@ impl<'a> Runners<'a> {
         checked.err().map_or(Vec::new(), |errors| errors.codes().collect())
     }
 
-    fn source(&self, program: &Program, links_library: bool) -> Source {
+    pub fn source(&self, program: &Program, links_library: bool) -> Source {
         let mut units = vec![(program.name.clone(), program.path.clone(), program.text.clone())];
         let mut surroundings = self.settings.surroundings.clone();
         if let Some(library) = self.library.as_ref().filter(|_| !program.needs_simulator()) {

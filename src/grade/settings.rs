@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::command::Template;
+use super::exercise::Exercise;
 use crate::dialect::Dialect;
 use crate::exec::Limits;
 use crate::pipeline::{OptLevel, Options};
@@ -21,6 +22,8 @@ pub(crate) struct Settings {
     /// The names of the files that it reads and writes in its working folder.
     pub reads: Option<String>,
     pub writes: Option<String>,
+    /// Someone else's passes or analyses, in toyc.
+    pub exercise: Option<Exercise>,
     pub runner: Runner,
     /// Whether no engine was asked for, so that MIR and assembly may go to the simulator.
     pub fits_engine: bool,
@@ -65,6 +68,14 @@ const MIN_TOOL_OUTPUT: u64 = 64 << 20;
 const MIN_TOOL_MEMORY: u64 = 2 << 30;
 const MIN_LINKER_TIME: Duration = Duration::from_secs(30);
 
+pub(super) fn tool_limits(limits: &Limits) -> Limits {
+    Limits {
+        max_output: limits.max_output.map(|max| max.max(MIN_TOOL_OUTPUT)),
+        max_memory: limits.max_memory.map(|max| max.max(MIN_TOOL_MEMORY)),
+        ..limits.clone()
+    }
+}
+
 impl Settings {
     /// The name of a case's result.
     pub(super) fn name_of(&self, case: &str, level: OptLevel) -> String {
@@ -72,11 +83,7 @@ impl Settings {
     }
 
     pub(super) fn compiler_limits(&self) -> Limits {
-        Limits {
-            max_output: self.limits.max_output.map(|max| max.max(MIN_TOOL_OUTPUT)),
-            max_memory: self.limits.max_memory.map(|max| max.max(MIN_TOOL_MEMORY)),
-            ..self.limits.clone()
-        }
+        tool_limits(&self.limits)
     }
 
     /// For clang and `--link`, whose time is not the student's.

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::cases::Case;
-use super::files::read;
+use super::files::{as_text, language_of, read};
 use super::settings::Settings;
 use super::verdict::{Finding, Verdict};
 use crate::LastUse;
@@ -38,13 +38,16 @@ pub(super) struct Program {
 impl<'a> Trial<'a> {
     pub fn new(case: &'a Case, level: OptLevel, settings: &Settings) -> Result<Self, Finding> {
         let missing = || Finding::new(Verdict::Error, "there is no such file");
+        let unit = (case.name.clone(), case.path.clone(), read(&case.path)?.ok_or_else(missing)?);
+        let (.., source) = as_text(unit, Language::Source)
+            .map_err(|why| Finding::new(Verdict::CompileError, why))?;
         Ok(Trial {
             case,
-            source: read(&case.path)?.ok_or_else(missing)?,
+            source,
             input: decoded(&read(&case.input)?.unwrap_or_default()).into_owned(),
             options: Options {
                 level,
-                language: Language::of(&case.path),
+                language: language_of(&case.path),
                 dialect: settings.dialect.or(case.dialect).unwrap_or_default(),
                 ..settings.options.clone()
             },

@@ -22,6 +22,11 @@ pub(crate) enum Verdict {
     Accepted,
     Crashed,
     BuildFailed,
+    /// A student's pass has made the program invalid, or changed what it does.
+    WrongPass,
+    /// It has left its work undone.
+    NotDone,
+    WrongAnalysis,
     /// The submission has hung too often.
     Skipped,
     /// The case needs more time on this engine, whoever compiles it.
@@ -47,6 +52,9 @@ impl Verdict {
             Verdict::Accepted => ("accepted", "accepted", 'A'),
             Verdict::Crashed => ("crashed", "crashed", 'K'),
             Verdict::BuildFailed => ("build-failed", "did not build", 'B'),
+            Verdict::WrongPass => ("wrong-pass", "wrong pass", 'I'),
+            Verdict::NotDone => ("not-done", "work not done", 'N'),
+            Verdict::WrongAnalysis => ("wrong-analysis", "wrong analysis", 'Y'),
             Verdict::Skipped => ("skipped", "skipped", '-'),
             Verdict::TooSlow => ("too-slow", "too slow for this engine", 'S'),
             Verdict::MissingOut => ("missing-out", "missing .out", '?'),
@@ -82,6 +90,9 @@ pub(crate) struct Finding {
     /// What the program had printed when it failed. Only the judge keeps that.
     #[serde(skip)]
     pub printed: Vec<u8>,
+    /// What a student's pass was given and has returned, by the names to keep them under.
+    #[serde(skip)]
+    pub files: Vec<(String, Vec<u8>)>,
 }
 
 const MAX_LINES: usize = 24;
@@ -98,7 +109,13 @@ impl Finding {
         };
         let mut kept: Vec<String> = lines.by_ref().take(MAX_LINES).map(shortened).collect();
         kept.extend(lines.next().map(|_| "...".into()));
-        Finding { verdict, message: kept.join("\n"), limit: None, printed: Vec::new() }
+        Finding {
+            verdict,
+            message: kept.join("\n"),
+            limit: None,
+            printed: Vec::new(),
+            files: Vec::new(),
+        }
     }
 
     pub fn with(mut self, remark: &str) -> Finding {

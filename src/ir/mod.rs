@@ -55,7 +55,7 @@ pub(crate) use self::print::FunctionPrinter;
 pub(crate) use self::remarks::Remark;
 pub(crate) use self::symbols::never_defined;
 pub(crate) use self::types::{Align, Signature, Type, TypeKind, Types};
-pub(crate) use self::vectors::{LANES, VectorConstant};
+pub(crate) use self::vectors::{IntrinsicCall, LANES, VectorConstant};
 pub(crate) use crate::analysis::cfg::BlockId;
 use crate::analysis::cfg::Cfg;
 use crate::support::id::{PrimaryMap, SecondaryMap, define_id, table_for};

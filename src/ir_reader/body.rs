@@ -14,7 +14,11 @@ use crate::ir::{Block, BlockId, Builder, Function, InstKind, Type, Value};
 use crate::support::source::Span;
 
 impl<'a> Parser<'a> {
-    pub(super) fn function_body(&mut self, definition: Definition<'a>) -> Result<()> {
+    pub(super) fn function_body(
+        &mut self,
+        definition: Definition<'a>,
+        verifies: bool,
+    ) -> Result<()> {
         self.cursor = definition.body;
         let function = self.module.functions[definition.id].clone();
         let mut params = (0..function.params.len() as u32).map(Value::Param);
@@ -28,6 +32,9 @@ impl<'a> Parser<'a> {
         }
         while self.body.layout.is_empty() || self.cursor.peek() != "}" {
             self.block()?;
+        }
+        if !verifies {
+            self.body.definitions.extend(self.body.names.excuse_undefined_values());
         }
         self.module.functions[definition.id] = std::mem::take(&mut self.body).finish()?;
         Ok(())

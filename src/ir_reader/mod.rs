@@ -46,17 +46,27 @@ use crate::support::source::{File, Span};
 
 /// The result has passed the verifier.
 pub(crate) fn parse(file: &File) -> Result<Module> {
+    parse_file(file, true)
+}
+
+/// Also takes IR that the verifier refuses, for a caller who can say more about it. A value that
+/// is used but not defined is an instruction that has its name, and is in no block.
+pub(crate) fn parse_unverified(file: &File) -> Result<Module> {
+    parse(file).or_else(|error| parse_file(file, false).map_err(|_| error))
+}
+
+fn parse_file(file: &File, verifies: bool) -> Result<Module> {
     let moved =
         |span: Span| Span { start: span.start + file.start(), end: span.end + file.start() };
-    let mut module = parse_text(file.text()).map_err(|error| error.map_spans(moved))?;
+    let mut module = parse_text(file.text(), verifies).map_err(|error| error.map_spans(moved))?;
     module.map_spans(moved);
     Ok(module)
 }
 
-fn parse_text(text: &str) -> Result<Module> {
+fn parse_text(text: &str, verifies: bool) -> Result<Module> {
     let module = tokens::tokenize(text).and_then(|tokens| {
         let read = |has_opaque_pointers, keeps_vectors| {
-            Parser::new(text, &tokens, has_opaque_pointers, keeps_vectors).file()
+            Parser::new(text, &tokens, has_opaque_pointers, keeps_vectors).file(verifies)
         };
         let is_ptr = |token: &Token| &text[token.span.range()] == "ptr";
         read(false, true).or_else(|typed| {

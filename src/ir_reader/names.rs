@@ -86,6 +86,19 @@ impl<'a> Names<'a> {
         undefined.map(|entry| entry.span).min_by_key(|span| span.start)
     }
 
+    /// Lets the values that have no definition count as defined, and lists them.
+    pub fn excuse_undefined_values(&mut self) -> Vec<(Key<'a>, Meaning)> {
+        let mut excused = Vec::new();
+        for (&key, entry) in &mut self.entries {
+            if !entry.is_defined && matches!(entry.meaning, Meaning::Value(_)) {
+                entry.is_defined = true;
+                excused.push((entry.span.start, (key, entry.meaning.clone())));
+            }
+        }
+        excused.sort_by_key(|&(start, _)| start);
+        excused.into_iter().map(|(_, definition)| definition).collect()
+    }
+
     /// Gives the function's parameters, blocks and results their printed names. `%5` becomes
     /// `%op5`, because LLVM 14 allows no gaps in plain numbers, and passes leave gaps.
     pub fn apply(&self, definitions: &[(Key<'a>, Meaning)], function: &mut Function) {

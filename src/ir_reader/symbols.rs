@@ -35,7 +35,7 @@ struct Header<'a> {
 }
 
 impl<'a> Parser<'a> {
-    pub(super) fn file(mut self) -> Result<Module> {
+    pub(super) fn file(mut self, verifies: bool) -> Result<Module> {
         self.named_types()?;
         let mut later = Vec::new();
         while self.cursor.kind() != Kind::End {
@@ -51,11 +51,13 @@ impl<'a> Parser<'a> {
                     global.align =
                         align.and_then(|bytes| Align::beyond(&self.module.types, global.ty, bytes));
                 }
-                Later::Body(definition) => self.function_body(definition)?,
+                Later::Body(definition) => self.function_body(definition, verifies)?,
             }
         }
         self.simplify_symbol_names();
-        verify_file(&self.module)?;
+        if verifies {
+            verify_file(&self.module)?;
+        }
         self.check_layout()?;
         Ok(self.module)
     }

@@ -78,7 +78,7 @@ pub(crate) use self::opcode::Opcode;
 pub(crate) use self::opcode::form::{Accepts, Effect, ROW_XMASK, Slot, Unit};
 pub(crate) use self::operand::{Half, Label};
 pub(crate) use self::parse::parse;
-pub(crate) use self::print::{FunctionPrinter, Part};
+pub(crate) use self::print::{FIXED_REGISTERS, FunctionPrinter, LAST_USE_FLAG, Part};
 pub(crate) use self::reg::{Bank, RegClass, RegFlags};
 pub(crate) use self::reg_classes::RegClasses;
 pub(crate) use self::reg_set::{RegMask, RegSet};

@@ -1,5 +1,6 @@
 //! Reads the input, runs the passes of the table, and prints the result. An [`Observer`] may watch.
 
+mod code;
 mod needs;
 mod observer;
 mod options;
@@ -9,16 +10,20 @@ mod pass;
 mod passes;
 mod plan;
 mod program;
+mod replace;
+mod replacement;
 mod trace;
 
+pub(crate) use self::code::Code;
 pub(crate) use self::observer::{Observer, Unobserved};
 pub use self::options::{Analysis, Emit, Language, OptLevel, Options, Warnings};
 pub(crate) use self::pass::Pass;
-pub(crate) use self::passes::MARKING;
 use self::passes::PASSES;
+pub(crate) use self::passes::{ALLOCATION, MARKING};
 use self::plan::Plan;
-pub(crate) use self::plan::is_pass_instance;
-pub(crate) use self::program::{Code, Program};
+pub(crate) use self::plan::{is_pass_instance, lowest_level_of};
+pub(crate) use self::program::Program;
+pub(crate) use self::replacement::{Exchange, Format, Replacement};
 pub(crate) use self::trace::Trace;
 use crate::backend::emit;
 use crate::diagnostic::{self, Diagnostic, Result, look_alike};
@@ -63,7 +68,7 @@ pub(crate) fn compile_observed(
 
 /// What the passes have made, before it is printed.
 pub(crate) enum Outcome {
-    /// The options stop at the syntax tree, or ask for nothing.
+    /// The options stop at the syntax tree, or ask for JSON or for nothing.
     Text(String),
     Code(Code),
     /// MIR of which each instruction is one line of assembly.
@@ -93,10 +98,20 @@ pub(crate) fn read(
 /// The second half.
 pub(crate) fn build_from(
     code: Code,
+    source: &Source,
     options: &Options,
     observer: &mut impl Observer,
 ) -> Result<Outcome> {
-    on_large_stack(|| follow(&Plan::new(options)?, code, options, observer))
+    on_large_stack(|| follow(&Plan::new(options)?, code, source, options, observer))
+}
+
+/// What toyc's own pass makes of what was given to its replacement.
+pub(crate) fn redo(exchange: &Exchange, source: &Source, options: &Options) -> Result<Code> {
+    let pass = PASSES.iter().find(|pass| pass.name == exchange.pass).expect("it has run");
+    let options = Options { verify_each: false, replacements: Vec::new(), ..options.clone() };
+    let mut program = Program::new(exchange.before.clone(), source, &options)?;
+    on_large_stack(|| program.run(pass))?;
+    Ok(program.into_code())
 }
 
 /// The IR after the passes of the level. The options that choose the output are ignored.
@@ -131,7 +146,7 @@ pub(crate) fn on_large_stack<T>(work: impl FnOnce() -> T) -> T {
 fn translate(source: &Source, options: &Options, observer: &mut impl Observer) -> Result<Outcome> {
     let (plan, mut text) = (Plan::new(options)?, String::new());
     match read_units(source, options, observer, &mut text)? {
-        Some(code) => follow(&plan, code, options, observer),
+        Some(code) => follow(&plan, code, source, options, observer),
         None => Ok(Outcome::Text(text)),
     }
 }
@@ -164,15 +179,17 @@ fn read_units(
 fn follow(
     plan: &Plan,
     code: Code,
+    source: &Source,
     options: &Options,
     observer: &mut impl Observer,
 ) -> Result<Outcome> {
-    let mut program = Program::new(code, options)?;
+    let mut program = Program::new(code, source, options)?;
     plan.check_cpu(program.target.cpu, options)?;
-    run_passes(plan, &mut program, observer)?;
+    run_passes(plan, &mut program, options, observer)?;
 
     Ok(match options.emit {
         Emit::Nothing => Outcome::Text(String::new()),
+        _ if options.writes_json => Outcome::Text(program.into_json()?),
         _ if plan.ends_in_assembly => Outcome::Assembly(program.into_expanded()?),
         _ => Outcome::Code(program.into_code()),
     })
@@ -209,12 +226,23 @@ fn read_unit(
     Ok(None)
 }
 
-fn run_passes(plan: &Plan, program: &mut Program<'_>, observer: &mut impl Observer) -> Result<()> {
+fn run_passes(
+    plan: &Plan,
+    program: &mut Program<'_>,
+    options: &Options,
+    observer: &mut impl Observer,
+) -> Result<()> {
     observer.start(program);
     for (done, &pass) in plan.passes.iter().enumerate() {
         plan.analyses_after(done).for_each(|analysis| observer.analyse(analysis, program));
         observer.before_pass(pass, program);
-        observer.step(pass.name, || program.run(pass))?;
+        match options.replacements.iter().rfind(|it| it.pass == pass.name) {
+            None => observer.step(pass.name, || program.run(pass))?,
+            Some(other) => {
+                let exchange = observer.step(pass.name, || program.replace(pass, other))?;
+                observer.replaced(exchange);
+            }
+        }
         observer.after_pass(pass, program);
         program.verify_after(pass)?;
     }

@@ -3,6 +3,7 @@
 use super::options::Analysis;
 use super::pass::Pass;
 use super::program::Program;
+use super::replacement::Exchange;
 use crate::diagnostic::Diagnostic;
 
 /// Each method is called at its point of a compilation, and by default does nothing.
@@ -19,6 +20,9 @@ pub(crate) trait Observer {
     fn start(&mut self, program: &mut Program<'_>) {}
 
     fn before_pass(&mut self, pass: &Pass, program: &mut Program<'_>) {}
+
+    /// Someone else's pass has run in place of toyc's. `after_pass` follows.
+    fn replaced(&mut self, exchange: Exchange) {}
 
     fn after_pass(&mut self, pass: &Pass, program: &mut Program<'_>) {}
 

@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use super::replacement::Replacement;
 use crate::backend::stack::amdgpu_mark_last_scratch_load::LastUse;
 use crate::diagnostic::Code;
 use crate::dialect::Dialect;
@@ -135,6 +136,10 @@ pub struct Options {
     pub start_after: Option<String>,
     /// Run just these passes, whatever the level, and produce the IR or MIR that results.
     pub run_passes: Option<Vec<String>>,
+    /// Other people's passes, each in place of every run of one of toyc's.
+    pub(crate) replacements: Vec<Replacement>,
+    /// Whether the IR or MIR that is produced is written as JSON.
+    pub(crate) writes_json: bool,
     /// Log the program before each pass of these names.
     pub print_before: Vec<String>,
     /// Log the program after each pass of these names.
@@ -167,6 +172,7 @@ impl Options {
             cpu: self.cpu,
             last_use: self.last_use,
             verify_each: self.verify_each,
+            replacements: self.replacements.clone(),
             ..Options::default()
         }
     }
@@ -191,6 +197,8 @@ impl Default for Options {
             start_before: None,
             start_after: None,
             run_passes: None,
+            replacements: Vec::new(),
+            writes_json: false,
             print_before: Vec::new(),
             print_after: Vec::new(),
             print_changed: false,

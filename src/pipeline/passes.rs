@@ -34,7 +34,7 @@ pub(super) const LINKING: &str = "link-library";
 pub(super) const SELECTION: &str = "isel";
 /// The first half of `regalloc`, which does that itself. It runs on its own only when it is named.
 pub(super) const SPILLING: &str = "spill";
-pub(super) const ALLOCATION: &str = "regalloc";
+pub(crate) const ALLOCATION: &str = "regalloc";
 pub(crate) const MARKING: &str = "amdgpu-mark-last-scratch-load";
 
 /// This is the only pass that -O1 adds to -O0.

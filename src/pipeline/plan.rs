@@ -24,6 +24,10 @@ impl Options {
     pub fn check(&self) -> std::result::Result<(), Diagnostic> {
         Plan::new(self).map(drop)
     }
+
+    pub(crate) fn runs_pass(&self, name: &str) -> bool {
+        Plan::new(self).is_ok_and(|plan| plan.passes.iter().any(|pass| pass.name == name))
+    }
 }
 
 impl Plan {
@@ -163,9 +167,10 @@ fn passes_between(
     let passes = PASSES
         .get(start..stop)
         .ok_or_else(|| Diagnostic::error("these options stop the compiler before its start"))?;
-    // `regalloc` spills by itself, so `spill` is needed only to stop after it or to watch it.
+    // `regalloc` spills by itself, so `spill` is needed only to stop after it, watch it or replace it.
     let spills_apart = passes.last().is_some_and(|last| last.name == SPILLING)
-        || options.print_before.iter().chain(&options.print_after).any(|name| name == SPILLING);
+        || options.print_before.iter().chain(&options.print_after).any(|name| name == SPILLING)
+        || options.replacements.iter().any(|it| it.pass == SPILLING);
     let runs =
         |pass: &&Pass| pass.level <= options.level && (pass.name != SPILLING || spills_apart);
     Ok(passes.iter().filter(runs).collect())
@@ -194,6 +199,11 @@ fn name_and_number(instance: &str) -> Option<(&str, usize)> {
 /// Whether this is the name of a pass, with or without a number.
 pub(crate) fn is_pass_instance(instance: &str) -> bool {
     name_and_number(instance).is_some_and(|(name, _)| position(name).is_ok())
+}
+
+/// `None` if there is no such pass.
+pub(crate) fn lowest_level_of(name: &str) -> Option<OptLevel> {
+    PASSES.iter().filter(|pass| pass.name == name).map(|pass| pass.level).min()
 }
 
 /// Counts the runs at `level`. A pass that the level leaves out still marks a place in the table.

@@ -2,32 +2,22 @@
 
 use std::fmt;
 
+use super::code::Code;
 use super::needs::Needs;
 use super::options::{Language, Options};
 use super::pass::{Action, Context, Pass};
-use super::passes::ALLOCATION;
+use super::passes::{ALLOCATION, SELECTION};
+use super::replacement::{Exchange, Replacement};
 use super::trace::Trace;
 use crate::backend::analysis::live_registers;
 use crate::backend::checks;
 use crate::diagnostic::{self, Diagnostic, Result};
+use crate::json::SourceNames;
 use crate::mir::{FunctionPrinter, Target, known};
+use crate::support::recorder::Recorder;
 use crate::support::rule::Violation;
+use crate::support::source::Source;
 use crate::{ir, mir};
-
-#[derive(Clone)]
-pub(crate) enum Code {
-    Ir(ir::Module),
-    Mir(mir::Module),
-}
-
-impl fmt::Display for Code {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Code::Ir(module) => module.fmt(f),
-            Code::Mir(module) => module.fmt(f),
-        }
-    }
-}
 
 pub(crate) struct Program<'a> {
     code: Code,
@@ -38,10 +28,14 @@ pub(crate) struct Program<'a> {
     has_stale_flags: bool,
     /// What the allocation checker compares with, for as long as only slots change after that.
     before_allocation: Option<mir::Module>,
+    /// Only if the program is going to be written as JSON, or given to someone else's pass.
+    names: Option<SourceNames>,
+    /// Only the table's own order of passes, on toyc's own MIR, can be trusted.
+    is_trusted: bool,
 }
 
 impl<'a> Program<'a> {
-    pub(super) fn new(mut code: Code, options: &'a Options) -> Result<Self> {
+    pub(super) fn new(mut code: Code, source: &Source, options: &'a Options) -> Result<Self> {
         let mut target =
             Target { cpu: options.cpu.unwrap_or_default(), max_vgprs: options.max_vgprs };
         if let Code::Mir(module) = &mut code {
@@ -50,7 +44,12 @@ impl<'a> Program<'a> {
             module.target = target;
         }
         let is_source = options.language == Language::Source;
+        let lowered =
+            if let (Code::Ir(module), true) = (&code, is_source) { Some(module) } else { None };
+        let needs_names = options.writes_json || !options.replacements.is_empty();
         let program = Program {
+            names: needs_names.then(|| SourceNames::new(source, lowered)),
+            is_trusted: options.language != Language::Mir && options.run_passes.is_none(),
             code,
             target,
             trace: Trace::default(),
@@ -66,7 +65,7 @@ impl<'a> Program<'a> {
 
     pub(super) fn run(&mut self, pass: &Pass) -> Result<()> {
         if let (Some(needs), Code::Mir(module)) = (pass.needs(), &self.code) {
-            if !self.is_trusted() {
+            if !self.is_trusted {
                 require(needs, module, format_args!("`{}` cannot run on this code", pass.name))?;
             }
             if needs != Needs::Slots {
@@ -81,7 +80,14 @@ impl<'a> Program<'a> {
             (Action::TracedIr(run), Code::Ir(module)) => run(module, trace),
             (Action::TunedIr(run), Code::Ir(module)) => run(module, self.target),
             (Action::Select(run), Code::Ir(module)) => {
-                self.code = Code::Mir(run(module, self.target, Context { options, trace })?);
+                if self.names.is_some() {
+                    trace.selection = Recorder::on();
+                }
+                let selected = run(module, self.target, Context { options, trace })?;
+                if let Some(names) = &mut self.names {
+                    names.follow_selection(module, trace.selection.events());
+                }
+                self.code = Code::Mir(selected);
                 self.has_stale_flags = true;
             }
             (Action::Mir(needs, run), Code::Mir(module)) => needs.functions(module).for_each(run),
@@ -94,9 +100,26 @@ impl<'a> Program<'a> {
         Ok(())
     }
 
-    /// Only the table's own order of passes, on toyc's own MIR, can be trusted.
-    fn is_trusted(&self) -> bool {
-        self.options.language != Language::Mir && self.options.run_passes.is_none()
+    /// Runs `replacement` in place of `pass`.
+    pub(super) fn replace(&mut self, pass: &Pass, replacement: &Replacement) -> Result<Exchange> {
+        let before = self.current().clone();
+        if let (Some(needs), Code::Mir(module), false) = (pass.needs(), &before, self.is_trusted) {
+            require(needs, module, format_args!("`{}` cannot run on this code", pass.name))?;
+        }
+        let target = (pass.needs().is_some() || pass.name == SELECTION).then_some(self.target);
+        self.code = replacement.run(&before, target, self.names())?;
+        self.is_trusted &= target.is_none();
+        self.before_allocation = None;
+        Ok(Exchange { pass: pass.name, before, after: self.code.clone() })
+    }
+
+    fn names(&self) -> &SourceNames {
+        self.names.as_ref().expect("the options have asked for names")
+    }
+
+    pub(super) fn into_json(mut self) -> Result<String> {
+        self.current();
+        self.code.to_json(self.names())
     }
 
     pub(super) fn verify_after(&self, pass: &Pass) -> Result<()> {
@@ -110,16 +133,13 @@ impl<'a> Program<'a> {
             Code::Mir(module) => module,
         };
         mir::verify::verify(module)?;
-        for function in module.definitions() {
-            let at = FunctionPrinter { module, function };
-            if known::is_known(function) {
-                checks::registers::check(at, !self.has_stale_flags)?;
-                checks::lanes::check(at)?;
-                if self.options.language == Language::Mir && !self.has_stale_flags {
-                    checks::registers::check_results_are_read(at)?;
-                }
-            }
-            checks::slots::check(at)?;
+        checks::check_functions(module, !self.has_stale_flags)?;
+        if self.options.language == Language::Mir && !self.has_stale_flags {
+            module.definitions().filter(|function| known::is_known(function)).try_for_each(
+                |function| {
+                    checks::registers::check_results_are_read(FunctionPrinter { module, function })
+                },
+            )?;
         }
         self.before_allocation
             .as_ref()
@@ -146,9 +166,8 @@ impl<'a> Program<'a> {
 
     /// For printing as assembly, which reads no flags.
     pub(super) fn into_expanded(self) -> Result<mir::Module> {
-        let is_trusted = self.is_trusted();
         let Code::Mir(module) = self.code else { unreachable!("the plan selects instructions") };
-        if !is_trusted {
+        if !self.is_trusted {
             require(Needs::Expanded, &module, "this code cannot be printed as assembly")?;
         }
         Ok(module)

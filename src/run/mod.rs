@@ -8,7 +8,7 @@ use crate::dialect::Rule;
 use crate::exec::{Executable, Interpreter, Limits, Profile, Run};
 use crate::link::link_library;
 use crate::pipeline::{Options, build_ir, build_mir};
-use crate::runtime::library_for;
+use crate::runtime::is_buaa;
 use crate::support::source::Source;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -19,11 +19,6 @@ pub(crate) enum Engine {
 
 pub(crate) fn is_assembly(path: &std::path::Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("s"))
-}
-
-fn is_buaa<'a>(options: &Options, declared: impl Iterator<Item = &'a String>) -> bool {
-    let names = Vec::from_iter(declared.map(String::as_str));
-    library_for(options.dialect, names.into_iter()).follows(Rule::GetintTakesNewline)
 }
 
 /// Whether the program calls a function that can read standard input.
@@ -44,9 +39,16 @@ impl Interpreter {
     ///
     /// If the input is wrong or is MIR, has no `main`, or calls a function that nothing defines.
     pub fn load(source: &Source, options: &Options) -> Result<Interpreter, Diagnostic> {
-        let mut module = build_ir(source, options)?;
+        Interpreter::of_module(build_ir(source, options)?, source, options)
+    }
+
+    pub(crate) fn of_module(
+        mut module: crate::ir::Module,
+        source: &Source,
+        options: &Options,
+    ) -> Result<Interpreter, Diagnostic> {
         let is_buaa = is_buaa(
-            options,
+            options.dialect,
             module.functions.values().filter(|it| it.is_declaration()).map(|it| &it.name),
         );
         link_library::for_interpreter(&mut module);
@@ -89,7 +91,7 @@ impl<'a> Runnable<'a> {
         match Executable::load(&assembly) {
             Ok(mut executable) => {
                 let declared = module.functions.values().filter(|it| it.is_declaration());
-                executable.use_buaa_library(is_buaa(options, declared.map(|it| &it.name)));
+                executable.use_buaa_library(is_buaa(options.dialect, declared.map(|it| &it.name)));
                 Ok(Runnable::Gfx(Box::new(executable), Some(source)))
             }
             Err(diagnostic) => Err(Refusal(diagnostic, Some(Box::new(assembly)))),

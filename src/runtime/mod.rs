@@ -148,6 +148,12 @@ pub(crate) fn library_for<'a>(
     }
 }
 
+/// Whether a program that declares the functions `declared` needs BUAA's `getint`.
+pub(crate) fn is_buaa<'a>(given: Dialect, declared: impl Iterator<Item = &'a String>) -> bool {
+    let names = Vec::from_iter(declared.map(String::as_str));
+    library_for(given, names.into_iter()).follows(Rule::GetintTakesNewline)
+}
+
 /// What cminus-f calls for a negative subscript.
 pub(crate) const NEGATIVE_INDEX_SYMBOL: &str = "neg_idx_except";
 /// What `va_start` calls. It has no code: linking replaces each call, and LLVM knows it as an intrinsic.

@@ -21,7 +21,7 @@ pub(crate) fn without_mark(file: &[u8]) -> Cow<'_, [u8]> {
 }
 
 pub(crate) fn decode(file: &[u8]) -> String {
-    let stand_in = |byte: u8| STAND_INS.into_iter().nth(usize::from(byte - 0x80));
+    let stand_in = |byte: u8| { STAND_INS }.nth(usize::from(byte - 0x80));
     let file = without_mark(file);
     if file.is_ascii() {
         return String::from_utf8(file.into_owned()).expect("ASCII is UTF-8");

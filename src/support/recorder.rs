@@ -34,6 +34,10 @@ impl<E> Recorder<E> {
         }
     }
 
+    pub fn events(&self) -> &[E] {
+        self.0.as_deref().unwrap_or_default()
+    }
+
     /// The events since the last call.
     pub fn take(&mut self) -> Vec<E> {
         self.0.as_mut().map(std::mem::take).unwrap_or_default()

@@ -63,6 +63,12 @@ inEachBrowser("the report", {
     assert.match(`${tab.complaints.splice(0)}`, /missing is not defined/);
   },
 
+  async "shows none of toyc's steps for a pass that a command has replaced"(tab) {
+    await open(tab, DEAD_LINE, "--replace-pass=mem2reg=cat");
+    await tab.press("5");
+    await tab.sees("main", "A command has replaced Mem2Reg");
+  },
+
   async "links a line and a value through all stages"(tab) {
     await open(tab);
     await tab.pointAt(within("Source", ".row"), "steps = steps + 1");

@@ -16,6 +16,7 @@ mod library;
 mod machine_ir;
 mod native;
 mod operands;
+mod own_passes;
 mod random_kernel;
 #[path = "../support/mod.rs"]
 mod support;
@@ -140,6 +141,7 @@ fn main() {
     }
     trials.extend(card::trials(&variable("MOCK_GPU"), &suites));
     trials.extend(courses::trials(&suites, &corpora));
+    trials.extend(own_passes::trials());
     for way in grading::WAYS {
         let folder = corpora.join("ir");
         trials.push(Trial::test(format!("students' IR {way}"), move || {

@@ -111,8 +111,18 @@ fn only_whole_lines_and_the_right_status_pass() {
 
 #[test]
 fn the_paths_that_the_pages_name_exist() {
-    const FOLDERS: [&str; 9] =
-        [".ci", "benches", "docs", "grammar", "playground", "scripts", "src", "testcases", "tests"];
+    const FOLDERS: [&str; 10] = [
+        ".ci",
+        "benches",
+        "docs",
+        "grammar",
+        "labs",
+        "playground",
+        "scripts",
+        "src",
+        "testcases",
+        "tests",
+    ];
     let is_in_path = |c: char| c.is_ascii_alphanumeric() || "_-./*".contains(c);
     assert_pages(|_, text| {
         let check = |path: &str| {

@@ -23,6 +23,8 @@ mod folder;
 mod fresh_cases;
 mod generated;
 mod grading;
+#[cfg(unix)]
+mod handouts;
 mod interpreter;
 mod ir_operations;
 #[cfg(unix)]
@@ -34,6 +36,8 @@ mod library;
 mod limits;
 mod mem2reg;
 mod optimiser;
+#[cfg(unix)]
+mod own_passes;
 mod passes;
 mod playground;
 mod preprocessed;

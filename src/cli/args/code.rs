@@ -8,6 +8,7 @@ use clap::{Arg, Args, ValueEnum};
 use super::gcc;
 use crate::cli::has_color;
 use crate::diagnostic::Style;
+use crate::grade::files::language_of;
 use crate::support::source::Surroundings;
 use crate::{Cpu, Dialect, Language, LastUse, OptLevel, Options, Warnings};
 
@@ -152,7 +153,7 @@ impl CodeArgs {
 
     /// With the last of the levels.
     pub fn options(&self, file: &Path) -> Options {
-        let language = self.language.unwrap_or(Language::of(file));
+        let language = self.language.unwrap_or_else(|| language_of(file));
         let last_on_errors =
             self.warning_flags.iter().rfind(|flag| *flag == "error" || *flag == "no-error");
         Options {

@@ -2,17 +2,23 @@
 
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use clap::{Args, ValueEnum};
 
 use super::code::CodeArgs;
 use super::limits::{CANNOT_COUNT, LimitArgs};
+use super::replacing::{ReplaceArgs, analyses_and_command};
 use crate::cli::{Failure, checked};
 use crate::gpu::find_card;
 use crate::grade::command::{EXECUTABLE, LEVEL, OUTPUT, SOURCE, Template};
+use crate::grade::labs::Lab;
 use crate::grade::{Case, Goal, Layout, Runner, Search, Settings, describe_files};
 use crate::run::Engine;
-use crate::{Dialect, Limits, OptLevel};
+use crate::{Analysis, Dialect, Emit, Limits, Options};
+
+/// A lab's cases are short, and a pass that never ends would cost the whole limit on each of them.
+const LAB_TIME: Duration = Duration::from_secs(10);
 
 // How one case is compiled and run. clap would take a doc comment for the command's own.
 #[derive(Args)]
@@ -20,6 +26,7 @@ use crate::{Dialect, Limits, OptLevel};
 pub struct TrialArgs {
     /// Grade this compiler. {src} stands for a case, {out} for the file to write, {opt} for -O0 to -O3
     #[arg(long, value_name = "COMMAND", value_parser = Template::parse)]
+    #[arg(conflicts_with_all = ["replace_pass", "analysis"])]
     pub compiler: Option<Template>,
     /// The compiler reads its source under this name [default without {src}: testfile.txt]
     #[arg(long, value_name = "NAME", value_parser = file_name, requires = "compiler")]
@@ -48,6 +55,12 @@ pub struct TrialArgs {
     /// Let the interpreter run on after undefined behaviour, as native code would
     #[arg(long)]
     no_checks: bool,
+    /// Check the answers that COMMAND adds to the program's JSON: dominators, frontiers, liveness or live-stacks
+    #[arg(long, value_name = "NAME,...=COMMAND", value_parser = analyses_and_command)]
+    #[arg(help_heading = "Your own pass")]
+    analysis: Vec<(Vec<Analysis>, String)>,
+    #[command(flatten)]
+    replace: ReplaceArgs,
     #[command(flatten)]
     layout: LayoutArgs,
     #[command(flatten)]
@@ -86,7 +99,7 @@ pub struct SuiteArgs {
     #[arg(long, value_name = "WORK")]
     require: Option<Requirement>,
     /// Pass the cases that the compiler refuses. They need no answers
-    #[arg(long, conflicts_with = "require")]
+    #[arg(long, conflicts_with_all = ["require", "replace_pass", "analysis"])]
     must_reject: bool,
     /// Make this case, or each in this folder, worth N points instead of 1. The last that fits counts
     #[arg(long, value_name = "NAME=N", value_parser = points)]
@@ -162,15 +175,22 @@ impl TrialArgs {
         if let Some(compiler) = &self.compiler {
             self.check_compiler(compiler, levels.len(), cases)?;
         }
+        let (options, runner) = (checked(self.code.options(Path::new("")))?, self.runner()?);
+        let is_on_ir = matches!(runner, Runner::Own(Engine::Ir) | Runner::Clang);
+        let emit = if is_on_ir { Emit::Ir } else { Emit::Assembly };
+        let highest =
+            Options { emit, level: levels.last().copied().unwrap_or_default(), ..options.clone() };
+        let level = self.replace.apply(highest, &levels, &Limits::default())?.level;
         Ok(Settings {
-            options: checked(self.code.options(Path::new("")))?,
+            options,
             dialect: self.code.given_dialect(),
             surroundings: self.code.surroundings(),
-            levels: if levels.is_empty() { vec![OptLevel::default()] } else { levels },
+            levels: if levels.is_empty() { vec![level] } else { levels },
             compiler: self.compiler.clone(),
             reads: self.reads.clone(),
             writes: self.writes.clone(),
-            runner: self.runner()?,
+            exercise: self.replace.exercise(&self.analysis),
+            runner,
             fits_engine: self.engine.is_none(),
             clang: self.clang.clone(),
             runtime: self.runtime.clone(),
@@ -182,6 +202,34 @@ impl TrialArgs {
             keep: None,
             jobs: 1,
         })
+    }
+
+    pub fn names_a_command(&self) -> bool {
+        self.compiler.is_some() || self.replace.exercise(&self.analysis).is_some()
+    }
+
+    /// Makes `settings` grade the work in `folder`.
+    pub fn set_lab(
+        &self,
+        lab: &Lab,
+        folder: &Path,
+        settings: &mut Settings,
+    ) -> Result<(), Failure> {
+        let is_plain = matches!(
+            (&settings.runner, settings.goal),
+            (Runner::Own(Engine::Gfx), Goal::RightAnswer)
+        );
+        let has_own_code = !self.code.levels().is_empty()
+            || settings.options.max_vgprs != Options::default().max_vgprs;
+        if self.names_a_command() || has_own_code || !is_plain {
+            return Err(Failure::usage(
+                "a lab sets its own command, level, registers, engine and goal; `toyc test --replace-pass` lets you choose",
+            ));
+        }
+        (settings.levels, settings.options.max_vgprs) = (vec![lab.level], lab.max_vgprs);
+        settings.exercise = Some(lab.exercise(folder));
+        settings.limits.max_time = self.limits.limits().max_time.or(Some(LAB_TIME));
+        Ok(())
     }
 
     fn check_compiler(

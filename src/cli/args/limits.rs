@@ -54,6 +54,11 @@ impl LimitArgs {
     }
 }
 
+/// For the command of `--replace-pass`, where no program is run.
+pub fn pass_limits(timeout: Option<Duration>) -> Limits {
+    LimitArgs { timeout, max_steps: None, max_memory: None, max_output: None }.unattended()
+}
+
 pub fn seconds(text: &str) -> Result<Duration, &'static str> {
     let seconds =
         text.strip_suffix('s').unwrap_or(text).parse().ok().filter(|&seconds| seconds > 0.0);

@@ -5,4 +5,5 @@ mod gcc;
 pub(super) mod grading;
 pub(super) mod limits;
 pub(super) mod passes;
+pub(super) mod replacing;
 pub(super) mod spelling;

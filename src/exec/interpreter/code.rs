@@ -118,6 +118,9 @@ pub(super) enum LaneOp {
     TrailingZeros(Reg, Reg),
 }
 
+/// A call of this function stops the machine for a [`Watch`](super::Watch). No source can name it.
+pub(crate) const PAUSE_SYMBOL: &str = "toyc.pause";
+
 /// A function that the program does not define.
 #[derive(Clone, Copy)]
 pub(super) enum External {
@@ -132,6 +135,7 @@ pub(super) enum External {
     StackTake,
     StackTop,
     StackRelease,
+    Pause,
 }
 
 pub(super) type Argument = (Reg, Type);

@@ -2,7 +2,7 @@
 //! that its checks see both.
 
 use super::cell::Cell;
-use super::code::{Argument, External, OpenCall};
+use super::code::{Argument, External, OpenCall, PAUSE_SYMBOL};
 use super::machine::Machine;
 use super::memory::Memory;
 use super::trap::{Trap, Use};
@@ -24,6 +24,7 @@ impl External {
             (STACK_TAKE_SYMBOL, _) => External::StackTake,
             (STACK_TOP_SYMBOL, _) => External::StackTop,
             (STACK_RELEASE_SYMBOL, _) => External::StackRelease,
+            (PAUSE_SYMBOL, _) => External::Pause,
             _ => External::Native(Native::named(name)?),
         })
     }
@@ -75,6 +76,7 @@ impl Machine<'_> {
             External::Realloc if number(1)? != 0 => {
                 memory.realloc(cell(0), number(1)?, call.origin)?
             }
+            External::Pause => return Err(Trap::Pause),
             External::StackTake => memory.allocate_variable(number(0)?, call.origin)?,
             External::StackTop => Cell::number(memory.local_count as u64),
             External::StackRelease => {

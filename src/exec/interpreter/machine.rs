@@ -67,7 +67,7 @@ impl<'a> Machine<'a> {
     }
 
     pub fn run(&mut self) -> Run {
-        let result = self.execute();
+        let result = self.start().and_then(|()| self.execute());
         let flushed = self.library.flush().map_err(Trap::from);
         let result = result.and_then(|status| flushed.map(|()| status));
         let opcodes = self.opcode_counts();
@@ -93,10 +93,13 @@ impl<'a> Machine<'a> {
         Ok(())
     }
 
-    fn execute(&mut self) -> Result<i32, Trap> {
+    pub fn start(&mut self) -> Result<(), Trap> {
         self.set_globals()?;
         self.start_library()?;
-        self.enter(self.program.main)?;
+        self.enter(self.program.main)
+    }
+
+    pub fn execute(&mut self) -> Result<i32, Trap> {
         loop {
             match *self.run_within_call()? {
                 Op::Call { to, callee, args } => self.call(to, callee, args as usize)?,

@@ -25,11 +25,14 @@ mod report;
 mod translate;
 mod trap;
 mod vectors;
+mod watch;
 
 use std::io::{Read, Write};
 
+pub(crate) use self::code::PAUSE_SYMBOL;
 use self::code::Program;
 use self::machine::Machine;
+pub(crate) use self::watch::{Seen, Stop, Watch};
 use super::{Limits, Run};
 use crate::diagnostic::Result;
 use crate::ir::{InstKind, Module};

@@ -105,6 +105,7 @@ impl Machine<'_> {
                 NATIVE_STACK_BYTES >> 20
             ),
             Trap::Unreachable => "the program reached code marked `unreachable`".into(),
+            Trap::Pause => "the program has paused, and nothing watches it".into(),
             Trap::Other(ref cause) => cause.to_string(),
         }
     }

@@ -9,13 +9,19 @@ pub(super) const NATIVE_STACK_BYTES: u32 = 8 << 20;
 /// Why the machine stops. It has no text yet, which keeps the loop small.
 pub(super) enum Trap {
     Unset(Cell, Use),
-    BadAccess { pointer: Cell, size: u32, is_store: bool },
+    BadAccess {
+        pointer: Cell,
+        size: u32,
+        is_store: bool,
+    },
     BadFree(Cell),
     DivisionByZero,
     OutOfStack,
     OutOfArrayStack,
     AllocaInLoop,
     Unreachable,
+    /// No fault: whoever watches the run may let it go on.
+    Pause,
     Other(Box<Cause>),
 }
 

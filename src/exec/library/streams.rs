@@ -1,10 +1,10 @@
 //! The streams that a program reads and writes. A `FILE *` is the number of one.
 
-use std::io::{self, Read, SeekFrom, Write};
+use std::io::{Read, SeekFrom, Write};
 
 use super::errno::Errno;
 use crate::exec::fault::Cause;
-use crate::exec::host::{File, Mode};
+use crate::exec::host::{File, Mode, ShowError};
 use crate::exec::{Limit, Limits};
 
 pub(super) const STDIN: usize = 1;
@@ -95,7 +95,7 @@ impl Stream {
 pub(super) struct Streams<'a> {
     input: &'a mut dyn Read,
     output: &'a mut dyn Write,
-    show_error: Option<fn(&[u8]) -> io::Result<()>>,
+    show_error: Option<ShowError>,
     pub standard_error: Vec<u8>,
     /// By their numbers. There is no stream 0.
     pub all: Vec<Stream>,

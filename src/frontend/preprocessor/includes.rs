@@ -26,7 +26,7 @@ const MAX_BYTES: usize = 64 << 20;
 pub(crate) fn read_headers(
     source: &mut Source,
     dialect: Dialect,
-    read: fn(&Path) -> io::Result<(PathBuf, Vec<u8>)>,
+    read: impl Fn(&Path) -> io::Result<(PathBuf, Vec<u8>)>,
 ) {
     let dialect = if dialect.follows(Rule::MayBePlainC) { Dialect::PlainC } else { dialect };
     // Most programs include only standard headers, and need not be read twice.

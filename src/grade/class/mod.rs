@@ -7,7 +7,6 @@ pub(crate) mod page;
 pub(crate) mod tables;
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 use std::{fs, io};
@@ -15,6 +14,7 @@ use std::{fs, io};
 use rayon::prelude::*;
 
 pub(crate) use self::journal::Journal;
+use super::command::shell;
 use super::judge::Outcome;
 use super::reference::Reference;
 use super::verdict::{Finding, Verdict};
@@ -152,9 +152,7 @@ fn grade_submission<'a>(
 fn build(exam: &Exam<'_>, submission: &Submission, rules: &Rules) -> Result<(), Finding> {
     const WHO: &str = "the build";
     if let Some(line) = &rules.build {
-        let [shell, option] = if cfg!(windows) { ["cmd", "/C"] } else { ["sh", "-c"] };
-        let mut command = Command::new(shell);
-        command.args([option, line]).current_dir(&submission.folder);
+        let command = shell(line, &submission.folder);
         let limits = Limits {
             max_time: Some(rules.build_time),
             max_output: Some(MAX_BUILD_OUTPUT),

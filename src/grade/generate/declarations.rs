@@ -19,6 +19,12 @@ impl Generator {
             self.line("return a - a / b * b;");
             self.line("}");
         }
+        if self.has(Feature::Pointer) {
+            self.line("\nvoid exchange(int *a, int *b) {");
+            for line in ["int t = *a;", "*a = *b;", "*b = t;", "}"] {
+                self.line(line);
+            }
+        }
         self.line("\nint trace(int x) {");
         self.line(self.print("x"));
         self.line("return x;");
@@ -109,6 +115,12 @@ impl Generator {
             self.statements(MAX_NESTING, 3);
             let call = self.call(&function, 1);
             self.line(if function.has_result { self.print(&call) } else { call + ";" });
+        }
+        if self.has(Feature::Pointer) {
+            // So every program has a local that a call changes, and that is then printed.
+            let [name, other] = [(); 2].map(|()| self.declare(Kind::Int, true));
+            self.end_declarations();
+            self.line(format!("exchange(&{name}, &{other});"));
         }
         for Variable { name, kind, .. } in self.variables.clone() {
             let element = self.rng.u32(..ARRAY_LEN);

@@ -26,7 +26,7 @@ const ARRAY_LEN: u32 = 6;
 const MAX_CALL_WORK: u32 = 3_000;
 
 /// What a program may do without, if its dialect or its course does.
-pub(crate) const OPTIONAL: [Feature; 9] = [
+pub(crate) const OPTIONAL: [Feature; 10] = [
     Feature::Float,
     Feature::Const,
     Feature::Initializer,
@@ -36,6 +36,7 @@ pub(crate) const OPTIONAL: [Feature; 9] = [
     Feature::Continue,
     Feature::UnaryOperator,
     Feature::LogicOrRemainder,
+    Feature::Pointer,
 ];
 
 /// The same seed and options give the same text. Of the [`OPTIONAL`] features, it has only those

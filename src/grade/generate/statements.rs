@@ -21,6 +21,9 @@ impl Generator {
                 return self.body.counters.push(counter);
             }
             7 if depth > 0 => return self.shadowing_block(depth - 1),
+            8 if self.has(Feature::Pointer) && self.rng.bool() => {
+                return self.through_address(&target);
+            }
             8 | 9 => return self.swap(),
             10 | 11 if self.body.may_jump => {
                 format!("if ({}) {};", self.condition(), self.pick(&["break", "continue"]))
@@ -102,6 +105,20 @@ impl Generator {
         self.declare_scalar("int", &name, &value);
         self.end_declarations();
         self.statements(depth, 3);
+        self.line("}");
+    }
+
+    /// A variable whose address escapes in either way must not be promoted.
+    fn through_address(&mut self, target: &str) {
+        let (other, value) = (self.target(), self.value(2));
+        if self.rng.bool() {
+            return self.line(format!("exchange(&{target}, &{other});"));
+        }
+        let condition = self.condition();
+        self.line("{");
+        self.line(format!("int *q = &{target};"));
+        self.line(format!("if ({condition}) q = &{other};"));
+        self.line(format!("*q = {value};"));
         self.line("}");
     }
 

@@ -7,11 +7,11 @@
 mod system;
 
 use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use signal_hook::consts::TERM_SIGNALS;
@@ -27,10 +27,25 @@ const MEMORY_INTERVAL: Duration = Duration::from_millis(50);
 const MAX_MESSAGE_BYTES: u64 = 16 << 10;
 
 static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+/// Set between two brief supervisors. A signal then ends toyc as if there had been none.
+static IS_IDLE: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
 /// Whether Ctrl-C or the like has come while there was a [`Supervisor`].
 pub(crate) fn was_interrupted() -> bool {
     INTERRUPTED.load(Ordering::Relaxed)
+}
+
+/// The terminal's signals do not reach other process groups, so toyc must pass them on.
+fn catch_signals() -> io::Result<()> {
+    for signal in TERM_SIGNALS.iter().copied().chain(system::hang_up()) {
+        signal_hook::flag::register_conditional_default(signal, IS_IDLE.clone())?;
+        // A closing terminal may send its signal twice, so a second one does not cut the clean-up short.
+        if TERM_SIGNALS.contains(&signal) {
+            signal_hook::flag::register_conditional_default(signal, INTERRUPTED.clone())?;
+        }
+        signal_hook::flag::register(signal, INTERRUPTED.clone())?;
+    }
+    Ok(())
 }
 
 /// When this is dropped, no process that it started is left, and no file of theirs.
@@ -42,16 +57,20 @@ pub(super) struct Supervisor {
 
 impl Supervisor {
     pub fn new() -> io::Result<Supervisor> {
-        // The terminal's signals do not reach other process groups, so toyc must pass them on.
-        for &signal in TERM_SIGNALS {
-            signal_hook::flag::register_conditional_default(signal, INTERRUPTED.clone())?;
-        }
-        // A closing terminal may send its signal twice, so a second one does not cut the clean-up short.
-        for signal in TERM_SIGNALS.iter().copied().chain(system::hang_up()) {
-            signal_hook::flag::register(signal, INTERRUPTED.clone())?;
+        if !IS_IDLE.swap(false, Ordering::Relaxed) {
+            catch_signals()?;
         }
         let root = tempfile::Builder::new().prefix("toyc-").tempdir()?;
         Ok(Supervisor { _orphans: system::Orphans::adopt(), root })
+    }
+
+    /// For one program, outside the grader. Each supervisor ends all orphans, so they take turns.
+    pub fn briefly<T>(work: impl FnOnce(&Workspace) -> T) -> io::Result<T> {
+        static TURN: Mutex<()> = Mutex::new(());
+        let _turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
+        let result = Supervisor::new().and_then(|supervisor| Ok(work(&supervisor.workspace()?)));
+        IS_IDLE.store(true, Ordering::Relaxed);
+        result
     }
 
     pub fn workspace(&self) -> io::Result<Workspace> {
@@ -110,6 +129,13 @@ impl Workspace {
                 Ok(Finished { status, stdout: fs::read(stdout)?, stderr: read_start(&stderr)? })
             }
         }
+    }
+
+    /// The last mebibyte of what the last program has written there, even if it has passed a limit.
+    pub fn end_of_stderr(&self) -> io::Result<Vec<u8>> {
+        let (mut file, mut bytes) = (File::open(self.0.path().join("stderr"))?, Vec::new());
+        file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(1 << 20)))?;
+        file.read_to_end(&mut bytes).map(|_| bytes)
     }
 
     /// Waits until the program exits, or passes a limit.

@@ -51,13 +51,13 @@ impl Function {
     }
 
     /// Whether a call of it is an `alloca` to LLVM.
-    pub(super) fn is_alloca(&self) -> bool {
+    pub fn is_alloca(&self) -> bool {
         self.name == STACK_TAKE_SYMBOL
     }
 
     /// toyc passes structures by address, and clang's code does not. A function for which that
     /// matters gets another name, so that a linker refuses to join the two.
-    pub(super) fn printed_name(&self) -> impl Display {
+    pub fn printed_name(&self) -> impl Display {
         from_fn(|f| match self.by_address {
             _ if let Some(intrinsic) = self.intrinsic() => f.write_str(intrinsic),
             mask if mask == 0 || self.is_internal => f.write_str(&self.name),

@@ -18,10 +18,7 @@ const COMMENT_GAP: &str = "                                                ";
 
 impl Display for Module {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        if self.types.has_structs() {
-            writeln!(f, "{}", for_llvm::DATA_LAYOUT)?;
-        }
-        self.types.definitions().try_for_each(|line| writeln!(f, "{line}"))?;
+        self.preamble().try_for_each(|line| writeln!(f, "{line}"))?;
         for global in self.globals.values() {
             writeln!(f, "{}", self.display_global(global))?;
         }
@@ -34,6 +31,12 @@ impl Display for Module {
 }
 
 impl Module {
+    /// The lines before the globals.
+    pub fn preamble(&self) -> impl Iterator<Item = String> {
+        let layout = self.types.has_structs().then(|| for_llvm::DATA_LAYOUT.into());
+        layout.into_iter().chain(self.types.definitions().map(|line| line.to_string()))
+    }
+
     /// In the order of their first calls.
     pub fn intrinsic_declarations(&self) -> IndexSet<String> {
         let mut lines = IndexSet::new();
@@ -198,7 +201,7 @@ impl FunctionPrinter<'_> {
     }
 
     /// A call spells out its callee's parameters only if more arguments may follow them.
-    fn variadic_params(self, callee: Value, args: &[Value]) -> impl Display {
+    pub fn variadic_params(self, callee: Value, args: &[Value]) -> impl Display {
         let types = &self.module.types;
         let given = || args.iter().map(|&arg| self.module.type_of(self.function, arg));
         let params: Option<Vec<Type>> = match callee {

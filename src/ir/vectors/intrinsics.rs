@@ -9,7 +9,7 @@ use crate::ir::{Function, Inst, InstKind, Module, Type, TypeKind, Types, Value};
 /// Of each lane's access.
 const ALIGNMENT: Value = Value::Int(4);
 
-pub(in crate::ir) struct IntrinsicCall {
+pub(crate) struct IntrinsicCall {
     pub name: String,
     pub args: SmallVec<[Value; 4]>,
 }

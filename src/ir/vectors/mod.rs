@@ -5,6 +5,7 @@
 
 pub(super) mod intrinsics;
 
+pub(crate) use self::intrinsics::IntrinsicCall;
 use super::{Function, InstKind, Module, Type, Value};
 
 /// The lanes of a wave.

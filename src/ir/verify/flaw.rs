@@ -5,7 +5,7 @@ use crate::ir::{BlockId, Function, InstId, InstKind, Name};
 use crate::support::text::{counted, printable};
 
 #[derive(Clone, Copy)]
-pub(super) enum Flaw {
+pub(crate) enum Flaw {
     Other(&'static str),
     /// A phi of `block` has not as many entries for `from` as there are edges from there.
     Entries {
@@ -16,6 +16,9 @@ pub(super) enum Flaw {
     },
     Disagreement {
         from: BlockId,
+    },
+    Deleted {
+        value: InstId,
     },
     /// For a phi, `used_in` is the predecessor.
     NotDominated {
@@ -37,6 +40,7 @@ impl Flaw {
             Flaw::Other(rule) => rule,
             Flaw::Entries { .. } => "a phi must have one entry for each predecessor",
             Flaw::Disagreement { .. } => "a phi's entries for the same predecessor must agree",
+            Flaw::Deleted { .. } => "an operand has been deleted",
             Flaw::NotDominated { .. } => "a definition must dominate its uses",
         }
     }
@@ -48,7 +52,7 @@ impl Flaw {
         let (own, error) =
             (as_written(function, inst.name), |text| Diagnostic::at(inst.span, text));
         let diagnostic = match self {
-            Flaw::Other(rule) => return Diagnostic::at(inst.span, rule),
+            Flaw::Other(_) | Flaw::Deleted { .. } => return Diagnostic::at(inst.span, self.rule()),
             Flaw::Entries { block, from, entries, edges } => {
                 let (span, block, from) = (end_of(from), label(block), label(from));
                 let (message, remark) = match (entries, edges) {

@@ -10,7 +10,7 @@
 mod flaw;
 mod type_rules;
 
-use self::flaw::Flaw;
+pub(crate) use self::flaw::Flaw;
 use self::type_rules::types_fit;
 use super::print::FunctionPrinter;
 use super::{BlockId, Function, Inst, InstId, InstKind, Module, Value};
@@ -48,12 +48,12 @@ pub(crate) fn verify_file(module: &Module) -> Result<(), Diagnostic> {
     })
 }
 
-enum Culprit {
+pub(crate) enum Culprit {
     Block(BlockId),
     Inst(InstId),
 }
 
-fn verify_function(module: &Module, function: &Function) -> Result<(), (Culprit, Flaw)> {
+pub(crate) fn verify_function(module: &Module, function: &Function) -> Result<(), (Culprit, Flaw)> {
     let mut places: SecondaryMap<InstId, Option<_>> = SecondaryMap::new();
     for (block, data) in &function.blocks {
         if data.insts.is_empty() {
@@ -147,7 +147,7 @@ impl Verifier<'_> {
 
     fn check_use(&self, value: Value, block: BlockId, index: usize) -> Result<(), Flaw> {
         let Value::Inst(value) = value else { return Ok(()) };
-        let (home, position) = self.places[value].ok_or("an operand has been deleted")?;
+        let (home, position) = self.places[value].ok_or(Flaw::Deleted { value })?;
         let dominates =
             if home == block { position < index } else { self.dominators.dominates(home, block) };
         match dominates || !self.dominators.is_reachable(block) {

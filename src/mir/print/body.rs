@@ -8,7 +8,7 @@ use crate::mir::{BlockId, Effect, Inst, MemOperand, Opcode, Operand, Place, RegF
 use crate::runtime::ARRAY_STACK_SYMBOL;
 use crate::support::text::separated;
 
-pub(in crate::mir) const LAST_USE_FLAG: &str = "\"amdgpu-last-use\" ";
+pub(crate) const LAST_USE_FLAG: &str = "\"amdgpu-last-use\" ";
 
 impl FunctionPrinter<'_> {
     /// The body as a YAML key. A function with `llc`'s properties gets its spacing too.
@@ -168,7 +168,7 @@ impl FunctionPrinter<'_> {
         out(Part::Essential, &")")
     }
 
-    pub(in crate::mir) fn memory(self, memory: MemOperand, opcode: Opcode) -> impl Display {
+    pub fn memory(self, memory: MemOperand, opcode: Opcode) -> impl Display {
         from_fn(move |f| {
             let flag = if memory.is_last_use { LAST_USE_FLAG } else { "" };
             write!(f, "({flag}{})", from_fn(|f| self.write_own_access(f, memory, opcode)))

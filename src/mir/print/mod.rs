@@ -8,16 +8,24 @@ mod symbols;
 
 use std::fmt::{self, Display, Formatter};
 
-pub(super) use self::body::{LAST_USE_FLAG, own_def_count};
+pub(crate) use self::body::LAST_USE_FLAG;
+pub(super) use self::body::own_def_count;
 pub(super) use self::operands::own_class;
+pub(crate) use self::properties::FIXED_REGISTERS;
 use super::{Function, Module};
+
+impl Module {
+    /// The text of the first document.
+    pub fn preamble(&self) -> String {
+        self.ir_text.clone().unwrap_or_else(|| symbols::ir_module(self).to_string())
+    }
+}
 
 impl Display for Module {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        match self.ir_text.as_deref() {
-            None => writeln!(f, "--- |\n{}...", symbols::ir_module(self))?,
-            Some("") => {}
-            Some(text) => writeln!(f, "--- |\n{text}...")?,
+        match self.preamble().as_str() {
+            "" => {}
+            text => writeln!(f, "--- |\n{text}...")?,
         }
         let mut functions: Vec<&Function> = self.functions.values().collect();
         functions.sort_by_key(|function| function.text.position);

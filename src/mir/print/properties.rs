@@ -7,6 +7,11 @@ use crate::mir::verbatim::{NOT_SSA, Property};
 use crate::mir::{FrameIndex, FrameRole};
 use crate::support::id::EntityRef;
 
+/// The end of `machineFunctionInfo`. GFX12 has no use for the last, a descriptor. Naming it makes
+/// LLVM, too, treat those registers as reserved.
+pub(crate) const FIXED_REGISTERS: &str = "  stackPtrOffsetReg: '$sgpr32'\n  frameOffsetReg: '$sgpr33'\n  \
+    scratchRSrcReg: '$sgpr36_sgpr37_sgpr38_sgpr39'\n";
+
 impl FunctionPrinter<'_> {
     pub fn properties(self) -> impl Display {
         from_fn(move |f| match &self.function.text.properties[..] {
@@ -25,9 +30,7 @@ impl FunctionPrinter<'_> {
         if self.function.is_kernel {
             writeln!(f, "  isEntryFunction: true")?;
         }
-        writeln!(f, "  stackPtrOffsetReg: '$sgpr32'\n  frameOffsetReg: '$sgpr33'")?;
-        // GFX12 has no use for this descriptor. Naming it makes LLVM, too, treat these as reserved.
-        writeln!(f, "  scratchRSrcReg: '$sgpr36_sgpr37_sgpr38_sgpr39'")
+        f.write_str(FIXED_REGISTERS)
     }
 
     fn write_properties_as_read(self, f: &mut Formatter<'_>, all: &[Property]) -> fmt::Result {

@@ -125,7 +125,7 @@ impl Slot {
             let name = |block| printer.operand(Operand::Block(block));
             self.accesses[position].verdict = match (kind, later, reader) {
                 (AccessKind::LastUse, ..) if self.segments.is_empty() || goes_on => {
-                    "marked already in the input".into()
+                    "marked, but not by toyc's own pass".into()
                 }
                 (AccessKind::LastUse, ..) => {
                     "last use: the segment ends, and no path reads the value again".into()

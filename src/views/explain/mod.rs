@@ -142,6 +142,7 @@ pub(crate) fn backends<'a>(
     });
     let unseen = match scope {
         _ if module.target.cpu.generation() < 12 => "before GFX12 a load cannot carry the mark",
+        _ if recording.has_foreign_marks => "the pass that replaces toyc's has left it so",
         LastUse::Off => "`--last-use off` marks nothing",
         LastUse::Spills => "`--last-use spills` looks only at the allocator's slots",
         LastUse::All => "no path leads here",

@@ -6,7 +6,7 @@ use crate::diagnostic::Result;
 use crate::opt::loop_vectorize::decision::Decision;
 use crate::opt::mem2reg::Event;
 use crate::pipeline::{
-    Code, MARKING, Observer, Options, Outcome, Pass, Program, Trace, build_from,
+    ALLOCATION, Code, MARKING, Observer, Options, Outcome, Pass, Program, Trace, build_from,
 };
 use crate::support::source::Source;
 use crate::{ir, mir};
@@ -23,6 +23,8 @@ pub(crate) struct Recording {
     pub spilling: Vec<Spilling>,
     pub coloring: Vec<Coloring>,
     pub markings: Vec<Marking>,
+    /// Whether someone else's pass has set the marks, and so recorded nothing.
+    pub has_foreign_marks: bool,
     /// The MIR as the allocator finds it.
     pub unallocated: Option<mir::Module>,
     /// The MIR as the marking pass leaves it.
@@ -86,12 +88,13 @@ impl Recording {
         options: &Options,
         mut visit: impl FnMut(&mut Stage<'_>),
     ) -> Result<Recording> {
-        let mut recording = Recording::default();
+        let has_foreign_marks = options.replacements.iter().any(|it| it.pass == MARKING);
+        let mut recording = Recording { has_foreign_marks, ..Recording::default() };
         let observer = &mut EachStage(|mut stage: Stage<'_>| {
             visit(&mut stage);
             recording.add(stage);
         });
-        if let Outcome::Assembly(module) = build_from(code.clone(), options, observer)? {
+        if let Outcome::Assembly(module) = build_from(code.clone(), source, options, observer)? {
             recording.assembly = emit::assembly(&module, source).to_string();
             recording.emitted = Some(module);
         }
@@ -122,7 +125,9 @@ impl Recording {
             Code::Mir(module) if name == MARKING => {
                 self.marked = Some(module.clone());
             }
-            Code::Mir(module) if self.spilling.is_empty() => {
+            Code::Mir(module)
+                if self.spilling.is_empty() && name != ALLOCATION && self.marked.is_none() =>
+            {
                 self.unallocated = Some(module.clone())
             }
             Code::Mir(_) => {}

@@ -32,6 +32,8 @@ pub(crate) const LEVELS: [OptLevel; 4] = [OptLevel::O0, OptLevel::O1, OptLevel::
 pub(crate) struct Contents {
     name: String,
     options: String,
+    /// The passes that a command has stood in for.
+    replaced: Vec<String>,
     parts: Vec<Part>,
     /// Whether the source is.
     is_ir: bool,
@@ -100,6 +102,7 @@ impl Contents {
         let mut contents = Contents {
             name: source.name().to_owned(),
             options: describe(options),
+            replaced: options.replacements.iter().map(|it| it.pass.clone()).collect(),
             parts: parts.to_vec(),
             is_ir: options.language == Language::Ir,
             phases: PHASES.to_vec(),

@@ -20,6 +20,7 @@
 //! (Rideau and Leroy, "Validating Register
 //! Allocation and Spilling", CC 2010.) It takes time for each block that each value lives through.
 
+mod counterexample;
 mod moves;
 mod pairing;
 #[cfg(test)]
@@ -29,7 +30,9 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
 
-use self::moves::{Place, operand_pairs};
+pub(crate) use self::counterexample::{Action, counterexample};
+pub(crate) use self::moves::Place;
+use self::moves::operand_pairs;
 use self::pairing::{Pairing, Step};
 use super::lanes::reads_each_lane;
 use crate::analysis::cfg::Cfg;
@@ -49,18 +52,24 @@ pub(crate) fn check(before: &Module, after: &Module) -> Result<(), Violation> {
     {
         let at = FunctionPrinter { module: after, function: &after.functions[id] };
         let pairing = Pairing::new(function, at, &overwritten)?;
-        let mut prover = Prover {
-            before: function,
-            after: at.function,
-            cfg: at.function.cfg(),
-            pairing: &pairing,
-            open: BTreeMap::new(),
-            seen: FxHashSet::default(),
-            followed_from_end: SecondaryMap::new(),
-        };
+        let mut prover = Prover::new(function, at.function, &pairing);
         prover.prove_all().map_err(|(complaint, user)| at.violation(complaint, user))?;
     }
     Ok(())
+}
+
+/// Makes each call's mask say all that its callee leaves alone, as toyc's allocator does itself.
+pub(crate) fn widen_masks(module: &mut Module) {
+    let overwritten = overwritten_by_calls(module);
+    let registers = RegMask::allocatable(module.target.max_vgprs);
+    for Function { blocks, masks, .. } in module.definitions_mut() {
+        for call in blocks.values().flat_map(|block| &block.insts) {
+            if let Some((callee, mask)) = call.callee().zip(call.reg_mask()) {
+                let named: RegMask = call.regs().map(|(reg, _)| reg).collect();
+                masks[mask] = masks[mask] | (registers - (overwritten[callee] | named));
+            }
+        }
+    }
 }
 
 /// What a call to each function really writes, whatever its mask says.
@@ -109,6 +118,11 @@ struct Prover<'a> {
 }
 
 impl<'a> Prover<'a> {
+    fn new(before: &'a Function, after: &'a Function, pairing: &'a Pairing<'a>) -> Self {
+        let (open, seen, followed_from_end) = Default::default();
+        Prover { before, after, cfg: after.cfg(), pairing, open, seen, followed_from_end }
+    }
+
     fn prove_all(&mut self) -> Result<(), (&'static str, &'a Inst)> {
         for (block, steps) in self.pairing.blocks.iter() {
             for index in steps.clone() {

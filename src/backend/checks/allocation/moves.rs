@@ -9,7 +9,7 @@ use crate::mir::{
 
 /// What a move can read. A number after a name counts the words of a wide value.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) enum Place {
+pub(crate) enum Place {
     Constant(i32),
     Address(Label, u8),
     /// Constant within a function: it is moved only for the length of a call.

@@ -5,7 +5,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::moves::{Place, as_move, as_swap, operand_pairs};
-use crate::analysis::cfg::Cfg;
+use crate::analysis::cfg::BlockList;
 use crate::backend::analysis::exec::{KnownLanes, Lanes, lanes_after};
 use crate::backend::checks::registers::allocatable_in_use;
 use crate::mir::{
@@ -36,10 +36,10 @@ pub(super) struct Pairing<'a> {
     added_exec_writes: isize,
     pub blocks: SecondaryMap<BlockId, Range<usize>>,
     /// For each place, the steps that write it in either version.
-    writes_before: FxHashMap<Place, Vec<usize>>,
-    writes_after: FxHashMap<Place, Vec<usize>>,
+    pub writes_before: FxHashMap<Place, Vec<usize>>,
+    pub writes_after: FxHashMap<Place, Vec<usize>>,
     /// For each block's phis, the value that comes from each predecessor.
-    phis: FxHashMap<(Place, BlockId), Vec<(Place, BlockId)>>,
+    pub phis: FxHashMap<(Place, BlockId), Vec<(Place, BlockId)>>,
 }
 
 impl<'a> Pairing<'a> {
@@ -50,7 +50,7 @@ impl<'a> Pairing<'a> {
     ) -> Result<Self, Violation> {
         let after = at.function;
         let mut blocks = BlockPairs::default();
-        let verdict = blocks.find(&before.cfg(), before, after);
+        let verdict = blocks.find(before, after);
         at.check_blocks(|_| verdict)?;
 
         let (used, known) = (allocatable_in_use(after), KnownLanes::compute(after));
@@ -100,7 +100,8 @@ impl<'a> Pairing<'a> {
                     .for_each(|(to, from)| self.push(Step::MoveBefore { from }, [to], []));
                 continue;
             }
-            self.add_moves(&mut after, old.opcode.is_terminator());
+            let is_xor = matches!(old.opcode, Opcode::V_XOR_B32_e32 | Opcode::S_XOR_B32);
+            self.add_moves(&mut after, !is_xor);
             let new = after.split_off_first().filter(|new| is_same_operation(old, new));
             let new = new.ok_or("an operation has been changed or left out")?;
             let results =
@@ -187,14 +188,10 @@ struct BlockPairs {
 }
 
 impl BlockPairs {
-    /// Walks both graphs together. An edge from a fork to a join or a phi has gained a block.
-    fn find(&mut self, cfg: &Cfg, before: &Function, after: &Function) -> Check {
+    /// Walks both graphs together. Any edge may have gained blocks, which have only moves.
+    fn find(&mut self, before: &Function, after: &Function) -> Check {
         const COMPLAINT: &str = "the control flow has been changed";
-        let mut entering: SecondaryMap<BlockId, usize> = SecondaryMap::new();
-        cfg.reverse_postorder()
-            .iter()
-            .flat_map(|&block| &cfg.successors[block])
-            .for_each(|&to| entering[to] += 1);
+        let (old_runs, new_runs) = (straight_runs(before), straight_runs(after));
         let mut partners: SecondaryMap<BlockId, Option<BlockId>> = SecondaryMap::new();
         let mut pending = vec![(BlockId::ENTRY, BlockId::ENTRY)];
         while let Some((old, new)) = pending.pop() {
@@ -203,34 +200,59 @@ impl BlockPairs {
                 continue;
             }
             self.pairs.push((Some(old), new));
-            let (olds, news) = (&cfg.successors[old], &after.blocks[new].successors);
-            require(
-                olds.len() == news.len() && taken_edge(before, old) == taken_edge(after, new),
-                COMPLAINT,
-            )?;
-            for (&old_target, &(mut target)) in olds.iter().zip(news) {
+            let (olds, news) = (exits(before, old), exits(after, new));
+            require(olds.len() == news.len(), COMPLAINT)?;
+            for (old_target, mut target) in olds.into_iter().zip(news) {
                 let mut source = new;
-                if olds.len() > 1
-                    && (entering[old_target] > 1 || !before.blocks[old_target].phis().is_empty())
+                while new_runs[target] > old_runs[old_target]
+                    && has_only_moves(&before.classes, &after.blocks[target].insts)
                 {
-                    let [only] = after.blocks[target].successors[..] else { return Err(COMPLAINT) };
                     self.pairs.push((None, target));
-                    (source, target) = (target, only);
+                    (source, target) = (target, after.blocks[target].successors[0]);
                 }
                 self.edges.insert((old, old_target), source);
                 pending.push((old_target, target));
             }
         }
-        require(self.pairs.len() == after.blocks.len(), COMPLAINT)
+        require(self.pairs.len() == after.cfg().reverse_postorder().len(), COMPLAINT)
     }
 }
 
-/// Which of the block's successors its conditional branch goes to.
-fn taken_edge(function: &Function, block: BlockId) -> Option<usize> {
+/// For each block, how many in a row from it on have one way in and one way out.
+fn straight_runs(function: &Function) -> SecondaryMap<BlockId, usize> {
+    let cfg = function.cfg();
+    let order = cfg.reverse_postorder();
+    let mut entering: SecondaryMap<BlockId, usize> = SecondaryMap::new();
+    order.iter().flat_map(|&block| &cfg.successors[block]).for_each(|&to| entering[to] += 1);
+    let mut runs: SecondaryMap<BlockId, usize> = SecondaryMap::new();
+    for &block in order.iter().rev() {
+        if let (1, &[next]) = (entering[block], &cfg.successors[block][..]) {
+            runs[block] = runs[next] + 1;
+        }
+    }
+    runs
+}
+
+/// The block's successors, that of its conditional branch last.
+fn exits(function: &Function, block: BlockId) -> BlockList {
     let block = &function.blocks[block];
-    let target =
-        block.insts.iter().find(|inst| inst.opcode.opposite_branch().is_some())?.branch_target()?;
-    block.successors.iter().position(|&successor| successor == target)
+    let branch = block.insts.iter().rfind(|inst| inst.opcode.opposite_branch().is_some());
+    let mut exits = block.successors.clone();
+    exits.sort_by_key(|&to| Some(to) == branch.and_then(Inst::branch_target));
+    exits
+}
+
+fn has_only_moves(classes: &RegClasses, mut insts: &[Inst]) -> bool {
+    while let Some(first) = insts.first() {
+        let is_move = first.opcode == Opcode::S_BRANCH || as_move(classes, first).is_some();
+        let is_triple = || as_swap(insts).is_some() || is_widened_store(insts, Some(FIRST_LANE));
+        insts = match () {
+            () if is_move => &insts[1..],
+            () if is_triple() => &insts[3..],
+            () => return false,
+        };
+    }
+    true
 }
 
 /// Whether `insts` start with a spill for which all lanes are turned on, and off again.
@@ -241,8 +263,8 @@ fn is_widened_store(insts: &[Inst], lanes: Lanes) -> bool {
         && store.slot_access().is_some_and(|access| !access.is_load)
 }
 
-/// Only virtual registers, those whose values do not matter, and the numbers of blocks and slots
-/// may differ.
+/// Only virtual registers, those whose values do not matter, and the numbers of blocks, slots
+/// and masks may differ.
 fn is_same_operation(old: &Inst, new: &Inst) -> bool {
     let is_same = |(&old, &new): (&Operand, &Operand)| match (old, new) {
         (Operand::Reg(Reg::Virtual(_), _), Operand::Reg(new, _)) => new.physical().is_some(),
@@ -250,6 +272,7 @@ fn is_same_operation(old: &Inst, new: &Inst) -> bool {
             old == new || flags.contains(RegFlags::UNDEF)
         }
         (Operand::Block(_), Operand::Block(_)) | (Operand::Frame(_), Operand::Frame(_)) => true,
+        (Operand::RegMask(_), Operand::RegMask(_)) => true,
         _ => old == new,
     };
     old.opcode == new.opcode

@@ -156,7 +156,8 @@ impl<'s> Tree<'s, '_> {
             new = self.ast.append(new, anonymous);
         }
         let words = self.plain(words, "a member");
-        self.ast[new].to_vec().into_iter().for_each(|member| self.give_type(member, words));
+        let members = self.ast[new].to_vec();
+        members.into_iter().for_each(|member| self.give_type(member, words));
         self.ast.concat(earlier, new)
     }
 

@@ -123,6 +123,8 @@ function pickedWeb(webs) {
 
 /** @type {(main: HTMLElement, subject: FunctionData) => void} */
 function allocationView(main, { name, allocation, chart }) {
+  if (contents.replaced.includes("regalloc"))
+    return showNothing(main, "A command has replaced regalloc. The view Passes shows its work.");
   if (!allocation?.webs.length) return showNothing(main, `Nothing of ${name} needs a register.`);
   const { webs } = allocation;
   const [picture, notes, tally] = [html("div", { class: "interference" }), prose(), html("small")];

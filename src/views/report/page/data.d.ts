@@ -11,6 +11,7 @@ type Note = [line: number, subject: string, text: string];
 interface Contents {
   name: string;
   options: string;
+  replaced: string[];
   parts: Part[];
   isIr: boolean;
   rows: [line: number, pieces: Piece[]][];

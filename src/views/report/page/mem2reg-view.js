@@ -140,6 +140,8 @@ function tablesAtStep(replay, step) {
 
 /** @type {(main: HTMLElement, subject: FunctionData) => void} */
 function mem2regView(main, { name, mem2reg }) {
+  if (contents.replaced.includes("mem2reg"))
+    return showNothing(main, "A command has replaced Mem2Reg. The view Passes shows its work.");
   if (!mem2reg || !mem2reg[1].length)
     return showNothing(main, `Mem2Reg has nothing to do in ${name}.`);
   const [graph, steps] = mem2reg;
