@@ -3,7 +3,7 @@
 //
 // usage: node benches/keystroke.js PROGRAM...
 
-import fs from "node:fs";
+import path from "node:path";
 import { BROWSERS, serve } from "../tests/browser/browsers.js";
 import { Tab } from "../tests/browser/tab.js";
 
@@ -54,10 +54,8 @@ for (const name of BROWSERS) {
   /** @type {number[][][]} */
   const times = LEVELS.map(() => VIEWS.map(() => []));
   for (const file of process.argv.slice(2)) {
-    const kept = JSON.stringify({ text: fs.readFileSync(file, "utf8") });
-    await tab.page.evaluate((json) => sessionStorage.setItem("toyc.program", json), kept);
-    await tab.load();
-    await tab.sees("main > *");
+    await (await tab.page.$("input[type=file]"))?.uploadFile(file);
+    await tab.sees("#files .file", path.basename(file));
     for (const [row, level] of LEVELS.entries()) {
       await tab.page.select("[aria-label=Level]", level);
       for (const [column, view] of VIEWS.entries())

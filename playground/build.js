@@ -10,35 +10,50 @@ import { gzipSync } from "node:zlib";
 import { buildSync } from "esbuild";
 
 /** Of all files together, each gzipped as a server would. */
-const MAX_BYTES = 2 << 20;
+const MAX_BYTES = 2.5 * 2 ** 20;
 
 const [bindings, out] = process.argv.slice(2).map((folder) => path.resolve(folder));
 process.chdir(path.dirname(fileURLToPath(import.meta.url)));
 const VIEWS = "../src/views/report/page";
 
-/** @type {(name: string, paths: string[]) => void} */
-function join(name, paths) {
-  fs.writeFileSync(`${out}/${name}`, Buffer.concat(paths.map((own) => fs.readFileSync(own))));
+/** @param {string | Uint8Array} contents */
+function hashOf(contents) {
+  return createHash("sha256").update(contents).digest("hex").slice(0, 12);
 }
 
-/** @type {(name: string, entry: string, options: import("esbuild").BuildOptions) => void} */
-function bundle(name, entry, options) {
-  buildSync({
+/** Returns the file's name, which changes with its contents. So a cache cannot give an old one.
+ * @type {(name: string, contents: string | Uint8Array) => string} */
+function publish(name, contents) {
+  const unique = name.replace(".", `.${hashOf(contents)}.`);
+  fs.writeFileSync(`${out}/${unique}`, contents);
+  return unique;
+}
+
+/** @param {string[]} paths */
+function joined(...paths) {
+  return paths.map((own) => fs.readFileSync(own, "utf8")).join("\n");
+}
+
+/** @type {(entry: string, constants: object, options?: import("esbuild").BuildOptions) => string} */
+function bundled(entry, constants, options = {}) {
+  const define = Object.entries(constants).map(([name, value]) => [name, JSON.stringify(value)]);
+  return buildSync({
+    ...options,
     absWorkingDir: process.cwd(),
     entryPoints: [entry],
-    outfile: `${out}/${name}`,
+    define: Object.fromEntries(define),
     bundle: true,
     minify: true,
-    ...options,
-  });
+    write: false,
+  }).outputFiles[0].text;
 }
 
 /** The licences of the packages that are bundled, which ask to go with them. */
 function licences() {
   /** @type {Record<string, {dev?: boolean}>} */
   const packages = JSON.parse(fs.readFileSync("../package-lock.json", "utf8")).packages;
-  const bundled = Object.keys(packages).filter((folder) => folder && !packages[folder].dev);
-  return bundled
+  const folders = Object.keys(packages).filter((folder) => folder && !packages[folder].dev);
+  return folders
     .map((folder) => `${folder}\n\n${fs.readFileSync(`../${folder}/LICENSE`, "utf8")}`)
     .join("\n\n");
 }
@@ -50,22 +65,25 @@ fs.mkdirSync(out, { recursive: true });
 const scripts = fs
   .readdirSync(VIEWS)
   .filter((name) => name.endsWith(".js") && name !== "report.js");
-fs.writeFileSync(
-  `${out}/views.js`,
-  ['"use strict";', ...scripts.map((name) => fs.readFileSync(`${VIEWS}/${name}`))].join("\n"),
+const views = `"use strict";\n${joined(...scripts.map((name) => `${VIEWS}/${name}`))}`;
+const alias = { "toyc-bindings": `${bindings}/toyc.js` };
+const compiler = {
+  WASM_FILE: publish("toyc.wasm", fs.readFileSync(`${bindings}/toyc_bg.wasm`)),
+  WORKER_FILE: publish("compiler.js", bundled("worker/compiler.js", {}, { alias })),
+};
+const linked = {
+  "style.css": joined(`${VIEWS}/style.css`, "web/style.css"),
+  "views.js": views,
+  "playground.js": bundled("web/main.js", compiler, { loader: { ".c": "text", ".ll": "text" } }),
+};
+const page = Object.entries(linked).reduce(
+  (text, [name, contents]) => text.replace(`"${name}"`, `"${publish(name, contents)}"`),
+  joined("web/index.html"),
 );
-join("style.css", [`${VIEWS}/style.css`, "web/style.css"]);
-join("index.html", ["web/index.html"]);
-join("toyc.wasm", [`${bindings}/toyc_bg.wasm`]);
+const copy = { PAGE: page, FILES: fs.readdirSync(out), VERSION: hashOf(page) };
+fs.writeFileSync(`${out}/index.html`, page);
+fs.writeFileSync(`${out}/offline.js`, bundled("worker/offline.js", copy));
 fs.writeFileSync(`${out}/licences.txt`, licences());
-bundle("playground.js", "web/main.js", { loader: { ".c": "text", ".ll": "text" } });
-bundle("compiler.js", "worker/compiler.js", { alias: { "toyc-bindings": `${bindings}/toyc.js` } });
-
-const names = fs.readdirSync(out);
-const hash = createHash("sha256");
-names.forEach((name) => hash.update(fs.readFileSync(`${out}/${name}`)));
-const define = { FILES: JSON.stringify(names), VERSION: JSON.stringify(hash.digest("hex")) };
-bundle("offline.js", "worker/offline.js", { define });
 
 const sizes = fs.readdirSync(out).map((name) => gzipSync(fs.readFileSync(`${out}/${name}`)).length);
 const size = sizes.reduce((a, b) => a + b);

@@ -13,7 +13,7 @@ extern "C" {
     #[wasm_bindgen(js_namespace = Date, js_name = now)]
     fn milliseconds() -> f64;
     #[wasm_bindgen(js_namespace = toycHost)]
-    fn echo(output: &[u8]);
+    fn echo(bytes: &[u8], is_error: bool);
     #[wasm_bindgen(js_namespace = toycHost)]
     fn panicked(message: &str);
 }
@@ -34,5 +34,9 @@ pub fn choices() -> String {
 #[wasm_bindgen]
 pub fn answer(request: &str) -> String {
     let clock = Clock::new(|| Duration::from_secs_f64(milliseconds() / 1000.0));
-    toyc::playground::answer(request, &Host { clock, echo })
+    let echo_error = |bytes: &[u8]| {
+        echo(bytes, true);
+        Ok(())
+    };
+    toyc::playground::answer(request, &Host { clock, echo: |bytes| echo(bytes, false), echo_error })
 }

@@ -14,7 +14,7 @@ export async function loadBuild() {
     if (!response.ok) throw new Error(`${name}: ${response.status} ${response.statusText}`);
     return response.arrayBuffer();
   };
-  const [binary, script] = await Promise.all([load("toyc.wasm"), load("compiler.js")]);
+  const [binary, script] = await Promise.all([load(WASM_FILE), load(WORKER_FILE)]);
   return {
     module: await WebAssembly.compile(binary),
     script: URL.createObjectURL(new Blob([script], { type: "text/javascript" })),
@@ -27,7 +27,7 @@ export async function loadBuild() {
 export class Compiler {
   /**
    * @param {Build} build
-   * @param {(bytes: Uint8Array) => void} onOutput
+   * @param {(printed: Printed) => void} onOutput
    */
   constructor(build, onOutput = () => {}) {
     /** @type {Worker | null} */
@@ -47,9 +47,9 @@ export class Compiler {
   }
 
   /** Gives `null` if the request is stopped, or gives way to a later one.
-   * @type {(task: Task, program: Program) => Promise<Reply | null>} */
-  ask(task, program) {
-    return this.send(JSON.stringify({ task, program }));
+   * @type {(task: Task, program: Program, startTime?: number) => Promise<Reply | null>} */
+  ask(task, program, startTime = 0) {
+    return this.send(JSON.stringify({ task, program, startTime }));
   }
 
   /** @type {(request: string) => Promise<any>} */
@@ -84,9 +84,9 @@ export class Compiler {
 
   newWorker() {
     const worker = new Worker(this.build.script);
-    worker.onmessage = ({ data: { output, crash, reply } }) => {
+    worker.onmessage = ({ data: { printed, crash, reply } }) => {
       if (worker !== this.worker) return;
-      if (output) this.onOutput(output);
+      if (printed) this.onOutput(printed);
       else if (crash) this.stop(crash);
       else this.finish(JSON.parse(reply));
     };

@@ -1,6 +1,6 @@
 // The editor: CodeMirror, with toyc's errors and warnings, and the line that the views have picked.
 
-import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
+import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { cppLanguage } from "@codemirror/lang-cpp";
 import {
   StreamLanguage,
@@ -13,6 +13,7 @@ import { searchKeymap } from "@codemirror/search";
 import { Compartment, EditorState, StateEffect, StateField } from "@codemirror/state";
 import { Decoration, EditorView, keymap, lineNumbers } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
+import { isIr } from "./program.js";
 
 const irLanguage = StreamLanguage.define({
   token(stream) {
@@ -39,23 +40,22 @@ const pickedLine = StateField.define({
 
 /** The whole message, with its notes.
  * @param {Problem} problem */
-export function wordsOf({ message, labels = [], notes }) {
-  return [message, ...labels.map((label) => `line ${label.line}: ${label.message}`), ...notes].join(
-    "\n",
+export function wordsOf({ message, file, labels = [], notes }) {
+  const others = labels.map(
+    (label) => `${label.file === file ? "line " : `${label.file}:`}${label.line}: ${label.message}`,
   );
+  return [message, ...others, ...notes].join("\n");
 }
 
 export class Editor {
-  /**
-   * @param {string} text
-   * @param {{onEdit: (text: string) => void, onLine: (line: number) => void}} listeners
-   */
-  constructor(text, { onEdit, onLine }) {
+  /** @param {{onEdit: (text: string) => void, onLine: (line: number) => void}} listeners */
+  constructor({ onEdit, onLine }) {
     this.language = new Compartment();
-    /** Whether a change comes from the page, and not from the user. */
-    this.isReplacing = false;
+    this.name = "";
+    /** Each file has its own cursor and its own Undo, which so never brings another's text.
+     * @type {WeakMap<ProgramFile, EditorState>} */
+    this.states = new WeakMap();
     const listener = EditorView.updateListener.of(({ docChanged, selectionSet, state }) => {
-      if (this.isReplacing) return;
       if (docChanged) onEdit(state.doc.toString());
       const { number } = state.doc.lineAt(state.selection.main.head);
       // The views answer by picking the line here, which an update in progress does not allow.
@@ -68,30 +68,24 @@ export class Editor {
       ...searchKeymap,
       ...lintKeymap,
     ];
-    const extensions = [
+    this.extensions = [
       [lintGutter(), lineNumbers(), pickedLine, history(), bracketMatching(), indentOnInput()],
       [this.language.of([]), syntaxHighlighting(classHighlighter), keymap.of(keys), listener],
       EditorView.lineWrapping,
       EditorView.contentAttributes.of({ "aria-label": "Program" }),
     ];
-    this.view = new EditorView({ state: EditorState.create({ doc: text, extensions }) });
+    this.view = new EditorView();
   }
 
-  /** Undo brings the old text back.
-   * @param {Program} program */
-  show({ text, language }) {
-    const { doc } = this.view.state;
-    this.isReplacing = true;
-    this.view.dispatch({
-      annotations: isolateHistory.of("full"),
-      effects: this.language.reconfigure(language === "ir" ? irLanguage : cppLanguage),
-      ...(text !== doc.toString() && {
-        changes: { from: 0, to: doc.length, insert: text },
-        selection: { anchor: 0 },
-        scrollIntoView: true,
-      }),
-    });
-    this.isReplacing = false;
+  /** `left` is the file that was shown, as it is now.
+   * @type {(file: ProgramFile, left?: ProgramFile) => void} */
+  show(file, left) {
+    const { view, extensions } = this;
+    if (left) this.states.set(left, view.state);
+    view.setState(this.states.get(file) || EditorState.create({ doc: file.text, extensions }));
+    const language = this.language.reconfigure(isIr(file.name) ? irLanguage : cppLanguage);
+    view.dispatch({ effects: [language, pickLine.of(0)], scrollIntoView: true });
+    this.name = file.name;
   }
 
   /** @param {number} line */
@@ -102,7 +96,7 @@ export class Editor {
     this.view.dispatch({ effects: [pickLine.of(line), ...scroll] });
   }
 
-  /** Where a problem is in the text, unless it is in a header or has no place.
+  /** Where a problem is in the text, unless it is in another file or has no place.
    * @param {Problem} problem */
   rangeOf({ file, line, column, end_line, end_column }) {
     const { doc } = this.view.state;
@@ -111,7 +105,7 @@ export class Editor {
       const { from, text } = doc.line(Math.min(number, doc.lines));
       return from + [...text].slice(0, characters - 1).join("").length;
     };
-    return line && file?.startsWith("program.")
+    return line && file === this.name
       ? { from: offset(line, column), to: offset(end_line, end_column) }
       : null;
   }

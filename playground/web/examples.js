@@ -11,29 +11,23 @@ import list from "./examples/list.c";
 import mistakes from "./examples/mistakes.c";
 import sum from "./examples/sum.ll";
 import swap from "./examples/swap.c";
+import { BLANK } from "./program.js";
 
-/** @type {Program} */
-export const BLANK = {
-  text: "",
-  input: "",
-  language: "source",
-  dialect: "auto",
-  level: "o1",
-  lastUse: "all",
-  maxVgprs: 256,
-};
+/** @type {(title: string, text: string, rest?: Partial<Program>) => Titled} */
+function example(title, text, rest = {}) {
+  return { title, program: { ...BLANK, files: [{ ...BLANK.files[0], text }], ...rest } };
+}
 
-/** @type {[title: string, program: Partial<Program>][]} */
 export const EXAMPLES = [
-  ["Greatest common divisor", { text: gcd }],
-  ["Collatz: phis in a loop", { text: collatz, input: "6" }],
-  ["Fibonacci: spills and last uses", { text: fib, input: "10" }],
-  ["Pressure: only 8 registers", { text: pressure, input: "100", maxVgprs: 8 }],
-  ["Swap: copies in a cycle", { text: swap, input: "1 2 3" }],
-  ["Primes: optimised", { text: primes, input: "100", level: "o2" }],
-  ["Newton: floats", { text: newton, input: "3 2 1e4 0x1p-4" }],
-  ["Longest walk: all 32 lanes", { text: longest, input: "200", level: "o3" }],
-  ["Mistakes that a run finds", { text: mistakes }],
-  ["A linked list in C", { text: list, input: "1 2 3", dialect: "c" }],
-  ["A loop in IR", { text: sum, input: "10", language: "ir" }],
+  example("Greatest common divisor", gcd),
+  example("Collatz: phis in a loop", collatz, { input: "6" }),
+  example("Fibonacci: spills and last uses", fib, { input: "10" }),
+  example("Pressure: only 8 registers", pressure, { input: "100", maxVgprs: 8 }),
+  example("Swap: copies in a cycle", swap, { input: "1 2 3" }),
+  example("Primes: optimised", primes, { input: "100", level: "o2" }),
+  example("Newton: floats", newton, { input: "3 2 1e4 0x1p-4" }),
+  example("Longest walk: all 32 lanes", longest, { input: "200", level: "o3" }),
+  example("Mistakes that a run finds", mistakes),
+  example("A linked list in C", list, { input: "1 2 3", inputEnds: true, dialect: "c" }),
+  example("A loop in IR", "", { files: [{ name: "program.ll", text: sum }], input: "10" }),
 ];

@@ -2,14 +2,14 @@
 
 import { Compiler, loadBuild } from "./compiler.js";
 import { Console } from "./console.js";
-import { Editor, wordsOf } from "./editor.js";
-import { BLANK, EXAMPLES } from "./examples.js";
-import { keep, kept, packed, unpacked } from "./keeping.js";
+import { Desk } from "./desk.js";
+import { download } from "./disk.js";
+import { EXAMPLES } from "./examples.js";
 import { optionControls } from "./options.js";
+import { packed, unpacked } from "./packing.js";
+import { ProgramList } from "./program-list.js";
+import { Shelf } from "./shelf.js";
 import { stepView } from "./step-view.js";
-
-/** The editor marks them all. */
-const MAX_PROBLEMS_LISTED = 50;
 
 class Playground {
   /**
@@ -18,69 +18,103 @@ class Playground {
    * @param {Choices} choices
    */
   constructor(build, compiler, choices) {
-    /** The one that the views show: the latest without errors.
+    /** The one that the views show: the latest version of the open program that had no errors.
      * @type {Program | null} */
     this.shown = null;
     /** @type {{program: Program, run: Execution} | null} */
     this.latestRun = null;
-    this.problems = html("ul", { id: "problems", "aria-label": "Errors and warnings" });
+    /** Counts the programs that have been opened, so that a reply about an earlier one is dropped. */
+    this.openings = 0;
     this.notice = html("span", { id: "notice", role: "status" });
     this.input = html("textarea", { id: "input", "aria-label": "Input", spellcheck: "false" });
+    this.inputEnds = html("input", { id: "input-ends", type: "checkbox" });
     this.build = build;
     this.compiler = compiler;
     this.choices = choices;
-    /** The one in the editor. A change makes a new object, so a late reply can tell that it is late. */
-    this.program = kept(choices) || { ...BLANK, ...EXAMPLES[0][1] };
-    this.editor = new Editor(this.program.text, {
-      onEdit: (text) => this.change({ text }),
-      onLine: (line) => this.shown && line !== pinnedLine() && pointAt(line),
+    this.shelf = new Shelf(choices, EXAMPLES[0]);
+    this.list = new ProgramList(this.shelf, {
+      onOpen: () => this.showOther(),
+      say: (text) => this.notice.replaceChildren(text),
     });
-    this.options = optionControls(choices, (changes) => {
-      this.change(changes);
-      this.editor.show(this.program);
+    this.desk = new Desk({
+      onChange: (files) => this.change({ files }),
+      onLine: (_, line) => this.shown && line !== pinnedLine() && pointAt(line),
     });
-    this.console = new Console(
-      build,
-      () => this.program,
-      (program, run) => {
+    this.options = optionControls(choices, (changes) => this.change(changes));
+    this.console = new Console(build, () => this.program, {
+      onEnd: (program, run) => {
         this.latestRun = { program, run };
         if (program === this.shown) this.show(program, contents);
       },
+      onInput: (changes) => {
+        this.change(changes);
+        this.showInput();
+      },
+    });
+    this.examples = menu(
+      "Examples",
+      ["Examples", ...EXAMPLES.map(({ title }) => title)],
+      0,
+      (index) => {
+        if (index) this.list.open(EXAMPLES[index - 1]);
+        this.examples.selectedIndex = index;
+      },
     );
-    this.examples = this.examplesMenu();
     this.input.addEventListener("input", () => this.change({ input: this.input.value }));
+    this.inputEnds.addEventListener("change", () =>
+      this.change({ inputEnds: this.inputEnds.checked }),
+    );
+  }
+
+  /** The one in the editor. A change makes a new object, so a late reply can tell that it is late. */
+  get program() {
+    return this.shelf.current.program;
   }
 
   /** @param {Partial<Program>} changes */
   change(changes) {
-    this.program = { ...this.program, ...changes };
+    this.list.change(changes);
     this.compile();
     this.console.outdate();
-    if ("text" in changes) this.examples.selectedIndex = 0;
-    const isKept = keep(this.program);
-    this.notice.replaceChildren(
-      isKept ? "" : "The browser does not keep this program, so a reload will lose it.",
-    );
+    this.notice.replaceChildren();
+    this.examples.selectedIndex = 0;
   }
 
-  /** @param {Program} program */
-  load(program) {
-    this.change(program);
+  showInput() {
+    this.input.value = this.program.input;
+    this.inputEnds.checked = this.program.inputEnds;
+  }
+
+  showProgram() {
+    this.desk.show(this.program.files, 0);
+    this.options.show(this.program);
+    this.showInput();
+    this.compile();
+  }
+
+  /** Of the program that was open, only the choice of view stays. */
+  showOther() {
+    advance({ function: null, line: null, moment: null, ...WITHIN_FUNCTION });
+    pin(null, null);
+    [this.shown, this.openings, this.examples.selectedIndex] = [null, this.openings + 1, 0];
+    this.notice.replaceChildren();
     this.console.clear();
-    this.editor.show(program);
-    this.options.show(program);
-    this.input.value = program.input;
+    this.showProgram();
+    this.desk.showProblems([]);
   }
 
   async compile(parts = neededParts()) {
-    const { program } = this;
+    const { program, openings } = this;
     const reply = await this.compiler.ask({ show: parts }, program);
-    if (!reply) return;
+    if (!reply || openings !== this.openings) return;
     if (reply.contents) this.show(program, reply.contents);
     if (program !== this.program) return;
-    this.showProblems(reply.diagnostics);
-    document.body.classList.toggle("broken", !reply.contents);
-    if (!reply.contents && this.shown && lacks(parts)) this.fetchParts(parts);
+    this.desk.showProblems(reply.diagnostics);
+    document.body.classList.toggle("broken", !reply.contents && !!this.shown);
+    if (reply.contents) return;
+    if (!this.shown)
+      showNoContents("The views stay empty until the errors below the editor are mended.");
+    else if (lacks(parts)) this.fetchParts(parts);
   }
 
   /** While the text has errors, the views go on showing the last program that had none.
@@ -89,8 +123,9 @@ class Playground {
     const { shown, compiler } = this;
     if (!shown || compiler.current) return void this.compile(parts);
     const reply = await compiler.ask({ show: parts }, shown);
+    if (shown !== this.shown) return;
     if (reply?.contents) this.show(shown, reply.contents);
-    else if (reply) this.showProblems(reply.diagnostics);
+    else if (reply) this.desk.showProblems(reply.diagnostics);
   }
 
   /** @type {(program: Program, next: Contents) => void} */
@@ -102,39 +137,28 @@ class Playground {
     showContents(next);
   }
 
-  /** @param {Problem[]} problems */
-  showProblems(problems) {
-    this.editor.mark(problems);
-    const items = problems.slice(0, MAX_PROBLEMS_LISTED).map((problem) => {
-      const { severity, code, file, line, column } = problem;
-      const place = line ? `${file}:${line}:${column}: ` : "";
-      const text = `${place}${severity}${code ? `[${code}]` : ""}: ${wordsOf(problem)}`;
-      return html("li", { class: severity }, [button(text, () => this.editor.visit(problem))]);
-    });
-    this.problems.replaceChildren(...items);
-  }
-
   /** Takes the program out of the address, so that a reload keeps later edits. */
   async openPlace() {
     const link = place.get("program");
     if (link !== null) {
       remember("program", null);
       writePlace();
-      try {
-        const old = this.program;
-        this.load(await unpacked(link, this.choices));
-        if (old.text !== this.program.text)
-          this.notice.append("This is the link's program. Undo in the editor brings yours back.");
-      } catch {
-        this.notice.replaceChildren("The link is damaged or cut short, so your own program stays.");
-      }
+      const wanted = await unpacked(link, this.choices).catch(() => null);
+      const linked = [...place];
+      if (wanted) this.list.open(wanted);
+      linked.forEach(([name, value]) => remember(name, value));
+      this.notice.replaceChildren(
+        wanted
+          ? "This is the link's program. Your own are in the list above."
+          : "The link is damaged or cut short, so your own program stays.",
+      );
     }
     showPlace();
   }
 
   async share() {
     const address = new URL(location.href);
-    address.hash = `${new URLSearchParams([...place, ["program", await packed(this.program)]])}`;
+    address.hash = `${new URLSearchParams([...place, ["program", await packed(this.shelf.current)]])}`;
     const field = html("input", {
       id: "link",
       readonly: "",
@@ -156,41 +180,29 @@ class Playground {
     const compiler = new Compiler(this.build);
     const text = (await compiler.ask(task, this.program))?.text;
     compiler.worker?.terminate();
-    if (!text)
-      return this.notice.replaceChildren("The program has errors, so there is nothing to save.");
-    const href = URL.createObjectURL(new Blob([text], { type: "text/plain" }));
-    html("a", { href, download: name }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
-  }
-
-  examplesMenu() {
-    const titles = ["Examples", ...EXAMPLES.map(([title]) => title)];
-    return menu("Examples", titles, 0, (index) => {
-      if (!index) return;
-      advance({ function: null, line: null, moment: null, ...WITHIN_FUNCTION });
-      pin(null, null);
-      this.load({ ...BLANK, ...EXAMPLES[index - 1][1] });
-      this.examples.selectedIndex = index;
-    });
+    if (text) download({ name, text });
+    else this.notice.replaceChildren("The program has errors, so there is nothing to save.");
   }
 
   mount() {
+    const { desk, list } = this;
     const stepper = new Compiler(this.build);
     /** @param {Goal} step */
     const ask = (step) => stepper.ask({ step }, this.shown || this.program);
     VIEWS.push({
       name: "step",
       title: "Step",
-      show: (main) => stepView(main, ask, () => this.editor.view.hasFocus),
+      show: (main) => stepView(main, ask, () => desk.editor.view.hasFocus),
     });
     host.hasEditor = true;
     host.howToRun = "Press Run, or Ctrl+Enter.";
     host.fetch = (parts) => this.fetchParts(parts);
-    host.onPick = (line) => this.editor.pick(line);
+    host.onPick = (line) => desk.pick(desk.editor.name, line);
 
     const bar = html("header", { id: "bar" }, [
       html("h1", {}, ["toyc"]),
       this.examples,
+      html("label", {}, ["Language", desk.language]),
       ...this.options.elements,
       html("span", { class: "gap" }),
       button("Share", () => this.share(), { id: "share" }),
@@ -198,9 +210,16 @@ class Playground {
       button("Save assembly", () => this.save("assembly", "program.s")),
       themeSwitch(),
     ]);
+    const title =
+      "If the input is complete, a program that reads on finds its end, and does not ask for more";
     const bench = html("div", { id: "bench" }, [
-      html("section", { class: "pane" }, [this.notice, this.editor.view.dom, this.problems]),
-      pane("Input", [this.input]),
+      html("section", { class: "pane" }, [
+        list.element,
+        list.warning,
+        this.notice,
+        ...desk.elements,
+      ]),
+      pane("Input", [this.input, html("label", { title }, [this.inputEnds, "complete"])]),
       this.console.element,
     ]);
     document.body.replaceChildren(bar, bench, viewFrame([], []));
@@ -208,7 +227,7 @@ class Playground {
       if (key === "Enter" && (ctrlKey || metaKey)) this.console.run();
     });
     onNewPlace(() => this.openPlace());
-    this.load(this.program);
+    this.showProgram();
     this.openPlace();
   }
 }

@@ -2,7 +2,6 @@
 
 /** @type {[name: NamedOption, label: string, spell: (choice: string) => string][]} */
 const MENUS = [
-  ["language", "Language", (choice) => (choice === "ir" ? "LLVM IR" : choice)],
   ["dialect", "Dialect", (choice) => choice],
   ["level", "Level", (choice) => `-${choice.toUpperCase()}`],
   ["lastUse", "Last use", (choice) => choice],
@@ -28,7 +27,7 @@ export function optionControls(choices, change) {
   );
   limit.addEventListener("change", () => {
     if (limit.validity.valid) return;
-    limit.valueAsNumber = clamp(Math.round(limit.valueAsNumber || max), min, max);
+    limit.valueAsNumber = limit.value ? clamp(Math.round(limit.valueAsNumber), min, max) : max;
     change({ maxVgprs: limit.valueAsNumber });
   });
   return {

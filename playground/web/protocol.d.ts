@@ -1,17 +1,34 @@
 // What is sent to the compiler and back. `src/playground/` and `src/exec/gfx/stepping.rs` say what
 // the fields mean.
 
-interface Program {
+interface ProgramFile {
+  name: string;
   text: string;
+}
+
+interface Program {
+  files: ProgramFile[];
   input: string;
-  language: string;
+  inputEnds: boolean;
   dialect: string;
   level: string;
   lastUse: string;
   maxVgprs: number;
 }
 
-type NamedOption = "language" | "dialect" | "level" | "lastUse";
+interface Titled {
+  title: string;
+  program: Program;
+}
+
+/** A piece of what a run prints. After one that `isCut`, its stream has no more. */
+interface Printed {
+  text: string;
+  isError: boolean;
+  isCut: boolean;
+}
+
+type NamedOption = "dialect" | "level" | "lastUse";
 type Choices = Record<NamedOption, string[]> & { maxVgprs: [least: number, most: number] };
 
 type Goal =
@@ -38,7 +55,7 @@ interface Problem {
   column?: number;
   end_line?: number;
   end_column?: number;
-  labels?: { message: string; line: number }[];
+  labels?: { message: string; file: string; line: number }[];
 }
 
 type Lanes = (number | null)[];

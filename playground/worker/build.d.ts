@@ -1,5 +1,7 @@
 // What `build.js` supplies.
 
+/** The text of `index.html`, and the names of the other files. */
+declare const PAGE: string;
 declare const FILES: string[];
 declare const VERSION: string;
 

@@ -2,12 +2,26 @@
 
 import { answer, choices, initSync } from "toyc-bindings";
 
+/** Of each stream. More would only slow the page down. */
+const MAX_BYTES_SHOWN = 20_000;
+
 let panic = "";
+/** Standard output and standard error, in the current request.
+ * @type {{decoder: TextDecoder, room: number}[]} */
+let streams = [];
+
+/** @type {(bytes: Uint8Array, isError: boolean) => void} */
+function echo(bytes, isError) {
+  const stream = streams[Number(isError)];
+  if (stream.room < 0) return;
+  const text = stream.decoder.decode(bytes.subarray(0, stream.room), { stream: true });
+  stream.room -= bytes.length;
+  postMessage({ printed: { text, isError, isCut: stream.room < 0 } });
+}
 
 /** What the WebAssembly calls. */
 const toycHost = {
-  /** @param {Uint8Array} bytes */
-  echo: (bytes) => postMessage({ output: bytes.slice() }),
+  echo,
   /** @param {string} message */
   panicked: (message) => (panic = message),
 };
@@ -23,6 +37,7 @@ function describeCrash(error) {
 }
 
 onmessage = ({ data: { module, request } }) => {
+  streams = [0, 1].map(() => ({ decoder: new TextDecoder(), room: MAX_BYTES_SHOWN }));
   try {
     initSync({ module });
     postMessage({ reply: request ? answer(request) : choices() });

@@ -1,12 +1,16 @@
-// The service worker: keeps a copy of the files, for a reload without a network.
+// The service worker: keeps a copy of the files, for a reload without a working server.
+//
+// Each file but the page has a hash of its contents in its name, so two versions cannot mix.
 
 const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
 /** One host may have several playgrounds. */
 const PREFIX = `toyc ${worker.registration.scope} `;
+/** How long the server may take to give the page, in milliseconds. */
+const PATIENCE = 3000;
 
 async function keepFiles() {
   const cache = await caches.open(PREFIX + VERSION);
-  await cache.addAll(["./", ...FILES].map((name) => new Request(name, { cache: "no-cache" })));
+  await cache.addAll(FILES);
   await worker.skipWaiting();
 }
 
@@ -18,15 +22,27 @@ async function dropOlderFiles() {
   await worker.clients.claim();
 }
 
-/** The network comes first, so that a new version shows at once.
+/** The server comes first, past the browser's cache, so that a new version shows at once.
  * @param {Request} request */
-async function respond(request) {
+async function page(request) {
   try {
-    return await fetch(request);
+    const signal = AbortSignal.timeout(PATIENCE);
+    const response = await fetch(request.url, { cache: "no-cache", redirect: "manual", signal });
+    // A server may also hang halfway.
+    await response.clone().blob();
+    if (response.status < 400) return response;
   } catch {
-    const copy = await caches.match(request, { cacheName: PREFIX + VERSION, ignoreSearch: true });
-    return copy || Response.error();
+    // The copy below takes its place.
   }
+  return new Response(PAGE, { headers: { "Content-Type": "text/html" } });
+}
+
+/** @param {Request} request */
+async function respond(request) {
+  const { pathname } = new URL(request.url);
+  if (pathname.replace(/index\.html$/, "") === new URL(worker.registration.scope).pathname)
+    return page(request);
+  return (await caches.match(request, { cacheName: PREFIX + VERSION })) || fetch(request);
 }
 
 worker.addEventListener("install", (event) => event.waitUntil(keepFiles()));

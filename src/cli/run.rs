@@ -189,6 +189,7 @@ fn host(args: &RunArgs, limits: &Limits, files: Arc<RealFiles>) -> Host {
         arguments: arguments.map(OsString::into_encoded_bytes).collect(),
         environment: std::env::vars_os().map(variable).map(OsString::into_encoded_bytes).collect(),
         files: Some(files),
+        ..Host::default()
     }
 }
 

@@ -25,6 +25,8 @@ pub(crate) enum Cause {
     /// With the limit's value, in steps, milliseconds or bytes.
     Limit(Limit, u64),
     Io(io::ErrorKind),
+    /// See [`Host::input_may_go_on`](super::host::Host::input_may_go_on).
+    WaitsForInput,
 }
 
 /// One of the [`Limits`](crate::Limits).
@@ -96,6 +98,10 @@ impl Fault {
         }
     }
 
+    pub(crate) fn waits_for_input(&self) -> bool {
+        matches!(self.cause, Cause::WaitsForInput)
+    }
+
     /// The line of the source or IR, counted from 1, if it is known.
     pub fn source_line(&self) -> Option<u32> {
         self.source_line
@@ -114,6 +120,7 @@ impl fmt::Display for Cause {
         match self {
             Cause::Program(message) => f.write_str(message),
             Cause::Io(kind) => write!(f, "the program's input or output failed: {kind}"),
+            Cause::WaitsForInput => f.write_str("the program waits for input"),
             Cause::Limit(limit, value) => {
                 write!(f, "the program passed the limit of {}", limit.amount(*value))
             }

@@ -16,6 +16,8 @@ pub(crate) struct Host {
     pub start_time: Option<Duration>,
     /// Shows standard error as it is written. Without this it is kept for the [`Run`](super::Run).
     pub show_error: Option<ShowError>,
+    /// Whether a read beyond the end of the input stops the run, to be repeated once there is more.
+    pub input_may_go_on: bool,
     /// `main`'s arguments, from the program's name on.
     pub arguments: Vec<Vec<u8>>,
     /// Each is `NAME=VALUE`.

@@ -5,6 +5,9 @@
 
 mod request;
 
+use std::io;
+use std::time::Duration;
+
 use serde::Serialize;
 use serde_json::Value;
 
@@ -29,6 +32,8 @@ pub struct Host {
     pub clock: Clock,
     /// Is given the output as it is printed, so that it is there if the run is stopped.
     pub echo: fn(&[u8]),
+    /// The same for standard error.
+    pub echo_error: fn(&[u8]) -> io::Result<()>,
 }
 
 #[derive(Default, Serialize)]
@@ -48,62 +53,58 @@ pub fn choices() -> String {
 /// Does what `request` asks for.
 pub fn answer(request: &str, host: &Host) -> String {
     let (mut reply, mut warnings) = (Reply::default(), Vec::new());
-    let errors = match serde_json::from_str::<Request>(request) {
-        Ok(request) => {
-            let source = request.program.source();
-            let result = perform(&request, &source, host, &mut reply, &mut warnings);
+    let errors = match parse(request) {
+        Ok((request, options)) => {
+            let source = request.program.source(&options);
+            let result = perform(&request, (&source, &options), host, &mut reply, &mut warnings);
             result.err().map(|refusal| refusal.render(&source, Style::Json))
         }
-        Err(error) => {
-            let error = Diagnostic::error(format!("the request is malformed: {error}"));
-            Some(error.render_as(&Source::new("", ""), Style::Json))
-        }
+        Err(error) => Some(error.render_as(&Source::new("", ""), Style::Json)),
     };
     let lines = errors.unwrap_or_default() + &String::from_utf8_lossy(&warnings);
     reply.diagnostics = lines.lines().filter_map(|line| line.parse().ok()).collect();
     serde_json::to_string(&reply).expect("all keys are strings")
 }
 
+fn parse(request: &str) -> Result<(Request, Options), Diagnostic> {
+    let malformed = |error| Diagnostic::error(format!("the request is malformed: {error}"));
+    let request: Request = serde_json::from_str(request).map_err(malformed)?;
+    request.program.options().map(|options| (request, options))
+}
+
 fn perform(
-    Request { task, program }: &Request,
-    source: &Source,
+    Request { task, program, start_time }: &Request,
+    (source, options): (&Source, &Options),
     host: &Host,
     reply: &mut Reply,
     warnings: &mut Vec<u8>,
 ) -> Result<(), Refusal> {
-    let (options, input) = (program.options()?, program.input.as_bytes());
+    let input = &program.input().into_bytes();
     let emitting = |emit| Options { emit, ..options.clone() };
-    let log = &mut Log::new(warnings, source, &options, Style::Json);
-    let limits =
-        Limits { max_memory: Some(MAX_MEMORY), max_output: Some(MAX_OUTPUT), ..Limits::default() };
+    let log = &mut Log::new(warnings, source, options, Style::Json);
+    let mut limits = Limits {
+        max_memory: Some(MAX_MEMORY),
+        max_output: Some(MAX_OUTPUT),
+        host: exec::host::Host::starting_at(Duration::from_secs(*start_time)),
+        ..Limits::default()
+    };
+    limits.host.input_may_go_on = !program.input_ends;
     match task {
         Task::Show(parts) => {
-            let code = read(source, &options, log)?;
-            reply.contents = Some(Contents::new(source, &code, &options, parts, None)?);
+            let code = read(source, options, log)?;
+            reply.contents = Some(Contents::new(source, &code, options, parts, None)?);
         }
         Task::Run => {
-            let trial = Trial {
-                input,
-                limits: Limits {
-                    clock: host.clock,
-                    host: exec::host::Host::starting_at(host.clock.now()),
-                    ..limits
-                },
-                cache_bytes: DEFAULT_CACHE_BYTES,
-                is_required: true,
-                echo: host.echo,
-            };
-            let code = read(source, &options, log)?;
-            reply.contents = Some(Contents::new(source, &code, &options, &[], Some(&trial))?);
+            (limits.clock, limits.host.show_error) = (host.clock, Some(host.echo_error));
+            let (cache_bytes, echo) = (DEFAULT_CACHE_BYTES, host.echo);
+            let trial = Trial { input, limits, cache_bytes, is_required: true, echo };
+            let code = read(source, options, log)?;
+            reply.contents = Some(Contents::new(source, &code, options, &[], Some(&trial))?);
         }
         Task::Step(goal) => {
-            read(source, &options, log)?;
-            // Time stands still, so that each run takes the same path.
-            let clock = Clock::new(|| std::time::Duration::ZERO);
-            let limits = Limits { max_steps: Some(MAX_STEPS), clock, ..limits };
-            if let Runnable::Gfx(executable, _) = Runnable::compile(source, &options, Engine::Gfx)?
-            {
-                reply.moment = Some(executable.moment(input, &limits, goal));
+            read(source, options, log)?;
+            if let Runnable::Gfx(executable, _) = Runnable::compile(source, options, Engine::Gfx)? {
+                reply.moment = Some(executable.moment(input, &for_stepping(limits), goal));
             }
         }
         Task::Ir => reply.text = Some(compile_observed(source, &emitting(Emit::Ir), log)?),
@@ -112,4 +113,9 @@ fn perform(
         }
     }
     Ok(())
+}
+
+/// Time stands still, so that each run takes the same path.
+fn for_stepping(limits: Limits) -> Limits {
+    Limits { max_steps: Some(MAX_STEPS), clock: Clock::new(|| Duration::ZERO), ..limits }
 }

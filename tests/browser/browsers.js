@@ -45,23 +45,31 @@ export function startBrowser(name) {
 /** @type {Record<string, string>} */
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css" };
 
-/** The barest static host: the files are not at its root, and it knows no type for WebAssembly.
+/** The barest static host: the files are not at its root, and it knows no type for WebAssembly. A
+ * test may change its `folder`, or make it answer with a `failure`: a status, or never.
  * @param {string} folder */
-export async function serve(folder) {
+export async function serve(folder, caching = "no-store") {
   const server = http.createServer((request, response) => {
+    if (host.failure === "hang") return;
+    if (host.failure) return void response.writeHead(host.failure).end();
     const [, name] = /^\/some\/folder\/([\w.]*)$/.exec(`${request.url}`) || [];
-    const file = path.join(folder, name || "index.html");
+    const file = path.join(host.folder, name || "index.html");
     if (name === undefined || !fs.existsSync(file)) return void response.writeHead(404).end();
     const type = TYPES[path.extname(file)] || "application/octet-stream";
     response
-      .writeHead(200, { "Content-Type": type, "Cache-Control": "no-store" })
+      .writeHead(200, { "Content-Type": type, "Cache-Control": caching })
       .end(fs.readFileSync(file));
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   const { port } = /** @type {import("node:net").AddressInfo} */ (server.address());
-  const close = () => {
-    server.close();
-    server.closeAllConnections();
+  const host = {
+    url: `http://127.0.0.1:${port}/some/folder/`,
+    folder,
+    failure: /** @type {number | "hang"} */ (0),
+    close() {
+      server.close();
+      server.closeAllConnections();
+    },
   };
-  return { url: `http://127.0.0.1:${port}/some/folder/`, close };
+  return host;
 }

@@ -1,14 +1,11 @@
-// The playground, as `make playground` has left it.
+// Editing, running and stepping in the playground.
 
 import assert from "node:assert/strict";
-import { after } from "node:test";
-import { deflateSync } from "node:zlib";
-import { serve } from "./browsers.js";
+import { catchDownloads, choose, open, retype, server } from "./playground.js";
 import { inEachBrowser, within } from "./tab.js";
 
 /** @typedef {import("./tab.js").Tab} Tab */
 
-const FILES = "target/playground";
 const DIGITS = [..."1234567890"];
 const IDLE = "main[aria-busy=false]";
 const FIB = `int fib(int n) {
@@ -16,44 +13,6 @@ const FIB = `int fib(int n) {
   return fib(n - 1) + fib(n - 2);
 }
 int main() { putint(fib(getint())); return 3; }`;
-
-/** A link's program and a stored one, as the second release wrote them. They must keep opening. */
-const RELEASED_LINK =
-  "eJwdy0EKgzAQBdCrDH-lEBC7a3qOdtVNsEMIjWPITIoi3r3o_r0dxqvBYxjoy8XeksRoDkm6nnaqbK0KRbYk1vUPOuCQpLSz3OGQg8QWIsNDl1YnhsMnhczTKXTT7UT84wyP5XYNtadeoaScFQ5zWF-xVIUfx-MPmzIvMw";
-const RELEASED_STORED =
-  '{"text":"// kept\\nint main() { return getint(); }","input":"9","language":"source","dialect":"sysy","level":"o2","lastUse":"spills","maxVgprs":11}';
-const CONTROLS = "[...document.querySelectorAll('#bar label > *, #input')].map((own) => own.value)";
-
-const server = await serve(FILES);
-after(server.close);
-
-/** @type {(program: object, view?: string) => string} */
-function linkTo(program, view = "code") {
-  return `${server.url}#view=${view}&program=${deflateSync(JSON.stringify(program)).toString("base64url")}`;
-}
-
-/**
- * @param {Tab} tab
- * @param {object} [program]
- * @param {string} [view]
- */
-async function open(tab, program, view) {
-  await tab.load(program ? linkTo(program, view) : server.url);
-  if (program) await tab.sees("#notice", "the link's program");
-  await tab.sees("main > *, #problems li");
-}
-
-/** @type {(tab: Tab, text: string) => Promise<void>} */
-async function retype(tab, text) {
-  await tab.page.focus(".cm-content");
-  await tab.press("Control+a");
-  await tab.page.keyboard.type(text);
-}
-
-/** @type {(tab: Tab, label: string, choice: string) => Promise<unknown>} */
-function choose(tab, label, choice) {
-  return tab.page.select(`#bar select[aria-label='${label}']`, choice);
-}
 
 /** Each key moves the debugger, and waits until it is there.
  * @type {(tab: Tab, ...keys: string[]) => Promise<void>} */
@@ -123,16 +82,9 @@ inEachBrowser("the playground", {
 
   async "offers the assembly as a file"(tab) {
     await open(tab);
-    // The file's text goes on the page, and nothing is downloaded.
-    await tab.page.evaluate(`
-      const create = URL.createObjectURL;
-      URL.createObjectURL = (blob) => create((self.blob = blob));
-      HTMLAnchorElement.prototype.click = async function () {
-        document.body.append(html("pre", { id: "saved" }, [this.download, await blob.text()]));
-      };
-    `);
+    await catchDownloads(tab);
     await tab.click("#bar button", "Save assembly");
-    await tab.sees("#saved", /^program.s\s+.amdgcn_target[^]*gcd:/);
+    await tab.sees(".saved", /^program.s:\s+.amdgcn_target[^]*gcd:/);
   },
 
   async "runs every example without a complaint"(tab) {
@@ -245,50 +197,54 @@ inEachBrowser("the playground", {
     await tab.sees(".wave tr", /\s0\s+1001\s+2002\s.*\s19019\s/);
   },
 
-  async "shares program, input and options by a link, and loses nobody's text"(tab) {
-    await open(
-      tab,
-      {
-        text: `// 汉字\n${FIB}`,
-        input: "9",
-        level: "o2",
-        dialect: "sysy",
-        lastUse: "spills",
-        maxVgprs: 11,
-      },
-      "graph",
-    );
-    await tab.click("#share");
-    await tab.sees("#link");
-    const link = await tab.evaluate("document.querySelector('#link').value");
-
-    await tab.reset();
-    await open(tab);
-    await retype(tab, "int main() { return 7654; }");
-    await tab.evaluate(`location.href = ${JSON.stringify(link)}`);
-    await tab.sees(".cm-line", "// 汉字");
-    await tab.sees(".cfg .node");
-    assert.deepEqual(await tab.evaluate(CONTROLS), ["source", "sysy", "-O2", "spills", "11", "9"]);
-    await tab.press("Control+z");
-    await tab.has(".cm-line", ["int main() { return 7654; }"]);
-    await tab.evaluate(`location.href = ${JSON.stringify(link.slice(0, -20))}`);
-    await tab.sees("#notice", "The link is damaged");
-    await tab.has(".cm-line", ["int main() { return 7654; }"]);
+  async "asks for the input that it waits for, and keeps the time between two lines"(tab) {
+    const text = `#include <stdio.h>
+#include <time.h>
+int main(void) {
+  printf("%ld: ", time(0));
+  int sum = 0;
+  for (int n; scanf("%d", &n) == 1;) printf("%d ", sum += n);
+  return sum;
+}`;
+    await open(tab, { text });
+    await tab.click("#run");
+    await tab.sees("#ending", "It waits for input");
+    const [start] = await tab.texts("#printed");
+    await new Promise((resolve) => setTimeout(resolve, 1100));
+    for (const [key, printed] of [
+      ["4", "4"],
+      ["5", "4 9"],
+    ]) {
+      await tab.press(key, "Enter");
+      await tab.sees("#more");
+      await tab.has("#printed", [`${start} ${printed}`]);
+    }
+    await tab.click("#ending button", "End the input");
+    await tab.sees("#ending", "Exit status 9");
+    assert.equal(await tab.evaluate("document.querySelector('#input').value"), "4\n5\n");
   },
 
-  async "opens the link and the stored program of an earlier release"(tab) {
-    const controls = ["source", "sysy", "-O2", "spills", "11", "9"];
-    await tab.load(`${server.url}#view=code&program=${RELEASED_LINK}`);
-    await tab.sees(".cm-line", "// kept");
-    assert.deepEqual(await tab.evaluate(CONTROLS), controls);
+  async "keeps standard error when it is stopped, and says that output was cut"(tab) {
+    const text = `#include <stdio.h>
+int main(void) { fputs("trouble", stderr); printf("%30000d", 1); for (;;); }`;
+    await open(tab, { text });
+    await tab.click("#run");
+    await tab.sees("#printed", "the rest of the output is left out");
+    await tab.click("#stop");
+    await tab.sees("#ending", "You have stopped it");
+    await tab.has(".standard-error", ["trouble"]);
+  },
 
-    await tab.reset();
-    await open(tab);
-    await tab.evaluate("sessionStorage.clear()");
-    await tab.evaluate(`localStorage.setItem("toyc.program", ${JSON.stringify(RELEASED_STORED)})`);
+  async "reads IR with one click, says why the views are empty, and has at least 8 registers"(tab) {
+    await open(tab, { text: "define i32 @main() {\n  ret i32 7654\n}" });
     await tab.load();
-    await tab.sees(".cm-line", "// kept");
-    assert.deepEqual(await tab.evaluate(CONTROLS), controls);
+    await tab.sees("main", "until the errors");
+    await tab.click("#problems .offer button");
+    await tab.sees(within("IR", ".row"), "ret i32 7654");
+    await tab.has("#files .file", ["program.ll"]);
+    await tab.page.focus("[aria-label=Registers][type=number]");
+    await tab.press("Control+a", "0", "Tab");
+    assert.equal(await tab.evaluate("document.querySelector('#bar input').value"), "8");
   },
 
   async "keeps text as text, in a link too"(tab) {
@@ -312,22 +268,6 @@ inEachBrowser("the playground", {
     }
     await retype(tab, `#error ${markup}`);
     await tab.sees("#problems", markup);
-  },
-
-  async "reloads without a network, with the program"(tab) {
-    const own = await serve(FILES);
-    try {
-      await tab.load(own.url);
-      await tab.sees(".row");
-      await tab.evaluate("navigator.serviceWorker.ready.then(() => 0)");
-    } finally {
-      own.close();
-    }
-    await retype(tab, "int main() { putint(7654); return 0; }");
-    await tab.load();
-    await tab.sees(within("IR", ".row"), "7654");
-    await tab.click("#run");
-    await tab.sees("#printed", "7654");
   },
 
   async "works by the keyboard alone, and fits 1280 by 720 in both themes"(tab) {

@@ -16,6 +16,13 @@ export class Tab {
     this.complaints = [];
     /** @type {string[]} */
     this.requests = [];
+    /** What to type into the next dialogs; `null` cancels one. Any further one is accepted.
+     * @type {(string | null)[]} */
+    this.answers = [];
+    page.on("dialog", (dialog) => {
+      const answer = this.answers.shift();
+      (answer === null ? dialog.dismiss() : dialog.accept(answer)).catch(() => {});
+    });
     page.setDefaultTimeout(PATIENCE);
     page.on("console", (message) => this.complaints.push(message.text()));
     page.on("pageerror", (error) => this.complaints.push(`${error}`));

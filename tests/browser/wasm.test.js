@@ -10,7 +10,7 @@ import { toyc, write } from "./native.js";
 const suite = path.join(process.env.SUITES || assert.fail("set SUITES to a folder"), "sysyf");
 const { initSync, answer } = await import(pathToFileURL("target/wasm/bindings/toyc.js").href);
 Object.assign(globalThis, { toycHost: { echo() {}, panicked: console.error } });
-initSync({ module: fs.readFileSync("target/playground/toyc.wasm") });
+initSync({ module: fs.readFileSync("target/wasm/bindings/toyc_bg.wasm") });
 
 /** @type {(name: string, level: string, maxVgprs: number) => Promise<void>} */
 async function compare(name, level, maxVgprs) {
@@ -27,11 +27,11 @@ async function compare(name, level, maxVgprs) {
   ]);
 
   const program = {
-    text,
+    files: [{ name: "program.c", text }],
     input,
+    inputEnds: true,
     level,
     maxVgprs,
-    language: "source",
     dialect: "sysyf",
     lastUse: "all",
   };

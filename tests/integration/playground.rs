@@ -9,13 +9,17 @@ use crate::support::case::own_cases;
 const FIB: &str = include_str!("../../testcases/examples/fib.c");
 
 fn reply(request: &str) -> Value {
-    answer(request, &Host { clock: Default::default(), echo: |_| {} }).parse().unwrap()
+    answer(request, &Host { clock: Default::default(), echo: |_| {}, echo_error: |_| Ok(()) })
+        .parse()
+        .unwrap()
 }
 
+/// `changes` may have a `text` for the only file.
 fn ask(task: Value, changes: Value) -> Value {
     let mut program = json!({
-        "text": FIB, "input": "3", "language": "source", "dialect": "sysyf", "level": "o1",
-        "lastUse": "all", "maxVgprs": 256,
+        "files": [{ "name": "program.c", "text": changes.get("text").unwrap_or(&FIB.into()) }],
+        "input": "3", "inputEnds": true, "dialect": "sysyf", "level": "o1", "lastUse": "all",
+        "maxVgprs": 256,
     });
     changes.as_object().unwrap().iter().for_each(|(name, value)| program[name] = value.clone());
     reply(&json!({ "task": task, "program": program }).to_string())
@@ -44,6 +48,7 @@ fn a_wrong_request_gets_an_error() {
         (ask("ir".into(), json!({ "maxVgprs": 2 })), "not a possible number"),
         (ask("run".into(), json!({ "text": "int f() { return 1; }" })), "no `main`"),
         (ask(json!({ "show": [] }), json!({ "text": "" })), "no `main`"),
+        (ask("ir".into(), json!({ "files": [{ "name": "a.h", "text": "" }] })), "nothing to"),
     ];
     for (reply, wanted) in replies {
         assert!(reply["diagnostics"][0]["message"].as_str().unwrap().contains(wanted), "{reply}");
@@ -121,4 +126,29 @@ fn a_goal_is_sought_forwards_and_back_and_an_endless_search_ends() {
 
     let endless = json!({ "text": "int main() { while (1) {} }" });
     assert_eq!(moment(json!({ "after": [0, []] }), endless)["isAtLimit"], true);
+}
+
+#[test]
+fn files_are_linked_or_included_by_their_names() {
+    let files = json!([
+        { "name": "own.h", "text": "int twice(int n);\nint seven(void);" },
+        { "name": "main.c", "text": "#include \"./own.h\"\nint main() { return twice(seven()); }" },
+        { "name": "twice.c", "text": "#include \"own.h\"\nint twice(int n) { return 2 * n; }" },
+        { "name": "seven.ll", "text": "define i32 @seven() {\n  ret i32 7\n}" },
+    ]);
+    assert_eq!(ask("run".into(), json!({ "files": files }))["contents"]["run"]["status"], 14);
+}
+
+#[test]
+fn a_program_waits_for_input_unless_that_has_ended() {
+    let text = "int main() { int a = getint(); putint(a); return a + getint(); }";
+    let run = |input: &str, ends: bool| {
+        let program = json!({ "text": text, "input": input, "inputEnds": ends });
+        let run = ask("run".into(), program)["contents"]["run"].take();
+        json!([run["waitsForInput"], run["output"], run["status"]])
+    };
+    assert_eq!(run("", false), json!([true, "", null]));
+    assert_eq!(run("4", false), json!([true, "4", null]));
+    assert_eq!(run("4 5", false), json!([false, "4", 9]));
+    assert_eq!(run("4", true), json!([false, "4", 4]));
 }

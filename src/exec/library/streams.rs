@@ -96,6 +96,7 @@ pub(super) struct Streams<'a> {
     input: &'a mut dyn Read,
     output: &'a mut dyn Write,
     show_error: Option<ShowError>,
+    input_may_go_on: bool,
     pub standard_error: Vec<u8>,
     /// By their numbers. There is no stream 0.
     pub all: Vec<Stream>,
@@ -112,6 +113,7 @@ impl<'a> Streams<'a> {
             input,
             output,
             show_error: limits.host.show_error,
+            input_may_go_on: limits.host.input_may_go_on,
             standard_error: Vec::new(),
             all: devices.map(Stream::new).into(),
             failure: None,
@@ -173,7 +175,10 @@ impl<'a> Streams<'a> {
             Device::Input => {
                 // A prompt must appear before the program waits for the answer.
                 self.output.flush()?;
-                Ok(self.input.read(&mut buffer)?)
+                match self.input.read(&mut buffer)? {
+                    0 if self.input_may_go_on => return Err(Cause::WaitsForInput),
+                    count => Ok(count),
+                }
             }
             Device::File(file, mode) if mode.reads => {
                 flushed.and_then(|()| Ok(file.read(&mut buffer)?))

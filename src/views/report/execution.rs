@@ -10,8 +10,9 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::rows::{RowId, Rows};
+use crate::exec::host::Host;
 use crate::exec::scratch_cache::CacheCounts;
-use crate::exec::{Interpreter, Limit, Limits, Profile, Run, Stats};
+use crate::exec::{Fault, Interpreter, Limit, Limits, Profile, Run, Stats};
 use crate::pipeline::{OptLevel, Options};
 use crate::run::{Engine, Refusal, Runnable};
 use crate::support::source::{Source, Span};
@@ -30,7 +31,7 @@ pub(crate) struct Trial<'a> {
     pub cache_bytes: u64,
     /// If not, a program without `main` is shown without a run.
     pub is_required: bool,
-    /// Is given the output that the page will show, as it is printed.
+    /// Is given the output as it is printed.
     pub echo: fn(&[u8]),
 }
 
@@ -42,6 +43,7 @@ pub(super) struct Execution {
     standard_error: String,
     status: Option<u8>,
     fault: Option<String>,
+    waits_for_input: bool,
     /// For each source line that has code: how often it ran, and the machine instructions that took.
     line_counts: Vec<Option<(u64, u64)>>,
     /// Why the program has ended, and yet the simulator's figures below are missing.
@@ -77,6 +79,7 @@ pub(super) fn execute(
         standard_error: start_of(&run.standard_error),
         status: status_of(&run),
         fault: run.result.as_ref().err().map(ToString::to_string),
+        waits_for_input: run.result.as_ref().is_err_and(Fault::waits_for_input),
         line_counts: runs_of_lines(source, &counts),
         cache_bytes,
         ..Execution::default()
@@ -85,6 +88,9 @@ pub(super) fn execute(
         return Ok(execution);
     }
 
+    // What the program writes to standard error has been shown once.
+    let limits =
+        &Limits { host: Host { show_error: None, ..limits.host.clone() }, ..limits.clone() };
     let (mut repeated, simulating) = (Vec::new(), limits.clock.start());
     let rest = Limits { max_time: time_left(), ..limits.clone() };
     let (run, profile) = compiled.profile(input, &mut repeated, &rest, None);
@@ -187,10 +193,7 @@ struct Echoed {
 
 impl Write for Echoed {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let room = MAX_OUTPUT.saturating_sub(self.bytes.len());
-        if room > 0 {
-            (self.echo)(&bytes[..bytes.len().min(room)]);
-        }
+        (self.echo)(bytes);
         self.bytes.write(bytes)
     }
 

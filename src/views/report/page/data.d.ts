@@ -162,6 +162,7 @@ interface Execution {
   standardError: string;
   status: number | null;
   fault: string | null;
+  waitsForInput: boolean;
   objection: string | null;
   stats: Record<string, number> | null;
   assemblyCounts: (number | null)[];

@@ -211,6 +211,16 @@ function showContents(next) {
   redraw();
 }
 
+/** For a program that has yet to compile.
+ * @param {string} reason */
+function showNoContents(reason) {
+  [pointer.listings, pointer.followers, search.scopes, viewKeys].forEach((own) => own.clear());
+  contents = /** @type {never} */ (undefined);
+  [panel, functionMenu, pointer.status].forEach((element) => element.replaceChildren());
+  panel.setAttribute("aria-busy", "false");
+  showNothing(panel, reason);
+}
+
 /** @param {KeyboardEvent} event */
 function pressAnywhere(event) {
   const { key, ctrlKey, metaKey, altKey, shiftKey } = event;
