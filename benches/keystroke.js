@@ -7,7 +7,7 @@ import path from "node:path";
 import { BROWSERS, serve } from "../tests/browser/browsers.js";
 import { Tab } from "../tests/browser/tab.js";
 
-const VIEWS = ["code", "passes", "levels", "graph", "mem2reg", "registers", "allocation"];
+const VIEWS = "code passes levels graph mem2reg registers run lanes allocation step".split(" ");
 const LEVELS = ["-O1", "-O2", "-O3"];
 const KEYSTROKES = 5;
 
@@ -15,11 +15,13 @@ const KEYSTROKES = 5;
 const STOPWATCH = `void (self.latency = new Promise((resolve) => {
   let start;
   addEventListener("keydown", (event) => (start = event.timeStamp), { once: true, capture: true });
+  const main = document.querySelector("main");
   const observer = new MutationObserver(() => {
+    if (main.ariaBusy === "true") return;
     observer.disconnect();
     requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - start)));
   });
-  observer.observe(document.querySelector("main"), { childList: true });
+  observer.observe(main, { childList: true, attributeFilter: ["aria-busy"] });
 }))`;
 
 /** @type {(times: number[], share: number) => number} */

@@ -38,7 +38,10 @@ class Playground {
     });
     this.desk = new Desk({
       onChange: (files) => this.change({ files }),
-      onLine: (_, line) => this.shown && line !== pinnedLine() && pointAt(line),
+      onLine: (file, own) => {
+        const line = this.shown ? lineInFile(file, own) : pinnedLine();
+        if (line !== pinnedLine()) pointAt(line);
+      },
     });
     this.options = optionControls(choices, (changes) => this.change(changes));
     this.console = new Console(build, () => this.program, {
@@ -187,8 +190,8 @@ class Playground {
   mount() {
     const { desk, list } = this;
     const stepper = new Compiler(this.build);
-    /** @param {Goal} step */
-    const ask = (step) => stepper.ask({ step }, this.shown || this.program);
+    /** @param {Task} task */
+    const ask = (task) => stepper.ask(task, this.shown || this.program);
     VIEWS.push({
       name: "step",
       title: "Step",
@@ -197,7 +200,8 @@ class Playground {
     host.hasEditor = true;
     host.howToRun = "Press Run, or Ctrl+Enter.";
     host.fetch = (parts) => this.fetchParts(parts);
-    host.onPick = (line) => desk.pick(desk.editor.name, line);
+    host.onPick = (line) =>
+      line && contents ? desk.pick(...placeOfLine(line)) : desk.editor.pick(line);
 
     const bar = html("header", { id: "bar" }, [
       html("h1", {}, ["toyc"]),

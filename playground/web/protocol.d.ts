@@ -1,5 +1,5 @@
-// What is sent to the compiler and back. `src/playground/` and `src/exec/gfx/stepping.rs` say what
-// the fields mean.
+// What is sent to the compiler and back. `src/playground/`, `src/exec/gfx/stepping.rs` and
+// `src/views/variables/` say what the fields mean.
 
 interface ProgramFile {
   name: string;
@@ -35,12 +35,13 @@ type Goal =
   | { at: number }
   | { after: [steps: number, lines: number[]] }
   | { before: [steps: number, lines: number[]] };
-type Task = { show: Part[] } | "run" | { step: Goal } | "ir" | "assembly";
+type Task = { show: Part[] } | "run" | { step: Goal } | { stepLines: Goal } | "ir" | "assembly";
 
 interface Reply {
   diagnostics: Problem[];
   contents?: Contents | null;
   moment?: Moment | null;
+  scene?: Scene | null;
   text?: string | null;
 }
 
@@ -60,19 +61,41 @@ interface Problem {
 
 type Lanes = (number | null)[];
 
-interface Moment {
+interface Standstill {
   steps: number;
   line: number;
   status: number | null;
   fault: string | null;
+  waitsForInput: boolean;
   isAtLimit: boolean;
+  output: string;
+}
+
+interface Scene extends Standstill {
+  groups: { title: string; entries: Variable[] }[];
+}
+
+interface Variable {
+  object: number;
+  name: string;
+  type: string;
+  value: (string | [pointer: string, object: number])[];
+}
+
+interface Moment extends Standstill {
   exec: number;
+  kept: number;
   vcc: number;
   scc: number;
-  sgprs: (number | null)[];
-  vgprs: Lanes[];
+  sgprs: Register<number | null>[];
+  vgprs: Register<Lanes>[];
   slots: Slot[];
-  output: string;
+}
+
+interface Register<T> {
+  contents: T;
+  writtenBy: number;
+  isMask: boolean;
 }
 
 interface Slot {

@@ -1,94 +1,71 @@
-// Steps through the assembly, forwards and back. The compiler's worker runs to each moment afresh.
+// Steps through the program, forwards and back. The compiler's worker runs to each moment afresh.
 
 import { wordsOf } from "./editor.js";
-import { FORMATS, laneTable, scalarCells, slotTable } from "./wave.js";
+import { byInstructions } from "./instruction-steps.js";
+import { byLines } from "./line-steps.js";
 
-/** The lines of the assembly whose source line passes `test`.
- * @param {(line: number) => boolean} test */
-function assemblyLinesOf(test) {
-  return contents.assemblyLines.filter((_, index) => {
-    const [line] = contents.rows[contents.assembly[index]];
-    return line > 0 && test(line);
-  });
-}
+/**
+ * What a step is, and what is shown between two.
+ * @typedef {object} Gait
+ * @property {HTMLElement[]} panes
+ * @property {(goal: Goal) => Task} task
+ * @property {(test: (line: number) => boolean) => number[]} stops For a goal at such source lines.
+ * @property {(reply: Reply) => Standstill | null} show The result's line is one of the source.
+ * @property {boolean} isWithinLines
+ */
 
-/** @type {(moment: Moment, line: number) => Child[]} */
-function describeMoment({ steps, status, fault, isAtLimit }, line) {
+/** @type {[name: string, start: () => Gait][]} */
+const GAITS = [
+  ["instructions", byInstructions],
+  ["variables", byLines],
+];
+
+/** @type {(standstill: Standstill, gait: Gait) => Child[]} */
+function describe({ steps, line, status, fault, waitsForInput, isAtLimit }, { isWithinLines }) {
   const count = html("b", {}, [`Step ${grouped(steps)}. `]);
-  if (fault) return [count, ...withLinks(`It was stopped: ${fault}`)];
+  const place = line ? [" at ", lineLink(nameOfLine(line), line)] : [];
+  if (fault) return [count, "It was stopped", ...place, ...withLinks(`: ${fault}`)];
   if (status !== null) return [count, `It has ended with status ${status}.`];
+  if (waitsForInput) return [count, "It waits for input. Type more into the Input box."];
   if (isAtLimit) return [count, "Stepping goes no further. Run has no such limit."];
-  if (!line) return [count, "Next is code that the compiler has added."];
+  if (!line) return [count, "Next is code of the library, or that the compiler has added."];
   return [
     count,
-    `Next is part of line ${line}: `,
+    `Next is ${isWithinLines ? "part of " : ""}${nameOfLine(line)}: `,
     html("code", {}, [shortened(rowText(contents.source[line - 1]).trim(), 100)]),
   ];
 }
 
-/** @type {(main: HTMLElement, ask: (goal: Goal) => Promise<Reply | null>, isEditing: () => boolean) => void} */
+/** @type {(main: HTMLElement, ask: (task: Task) => Promise<Reply | null>, isEditing: () => boolean) => void} */
 export function stepView(main, ask, isEditing) {
-  /** @type {Moment | null} */
-  let moment = null;
-  /** @type {Moment | null} */
-  let before = null;
-  /** Runs ahead of `moment` while a key is held. */
+  const chosen = recall("gait", GAITS.length);
+  const gait = GAITS[chosen][1]();
+  /** Runs ahead of what is shown while a key is held. */
   let steps = recall("moment", Number.MAX_SAFE_INTEGER);
   let [line, questions] = [0, 0];
-
-  const items = contents.assembly.map(itemOf);
-  const listing = new Listing("Assembly", items);
   const narration = html("p", { class: "narration", "aria-live": "polite" });
-  const [lanes, scalars, slots, printed] = [
-    prose(),
-    html("div", { class: "scalars" }),
-    prose(),
-    html("code", { id: "so-far" }),
-  ];
+  const printed = html("code", { id: "so-far" });
 
-  const draw = () => {
-    if (!moment) return;
-    const scene = {
-      moment,
-      before: before || moment,
-      spell: FORMATS[recall("format", FORMATS.length)][1],
-    };
-    lanes.replaceChildren(scalars, laneTable(scene));
-    scalars.replaceChildren(...scalarCells(scene));
-    slots.replaceChildren(
-      slotTable(scene, (own) => listing.pick(contents.assemblyLines.indexOf(own))),
-    );
-    slots.querySelector(".fresh")?.scrollIntoView({ block: "nearest" });
-    printed.textContent = moment.output
-      ? `printed: ${moment.output.slice(-60).replace(/\n/g, "↵")}`
-      : "";
-  };
-
-  /** @param {Moment} next */
-  const show = (next) => {
-    [before, moment] = [moment, next];
+  /** @param {Standstill} next */
+  const tell = (next) => {
     remember("moment", next.steps);
-    const index = contents.assemblyLines.indexOf(next.line);
-    line = items[index]?.line || 0;
-    listing.show(
-      items.map((item, own) => (own === index ? { ...item, className: "current" } : item)),
-    );
-    if (!isEditing()) pin({ line, value: null }, listing);
-    [index + 1, index + 2, index].forEach((own) => listing.reveal(Math.min(own, items.length - 1)));
-    narration.replaceChildren(...describeMoment(next, line));
-    draw();
+    line = next.line;
+    if (!isEditing()) pin({ line, value: null }, [...pointer.listings][0] || null);
+    narration.replaceChildren(...describe(next, gait));
+    printed.textContent = next.output && `printed: ${next.output.slice(-30).replace(/\n/g, "↵")}`;
   };
 
   /** @param {Goal} goal */
   const seek = async (goal) => {
     const question = ++questions;
     main.setAttribute("aria-busy", "true");
-    const reply = await ask(goal);
+    const reply = await ask(gait.task(goal));
     if (!narration.isConnected || !reply) return;
-    if (reply.moment) show(reply.moment);
+    const next = gait.show(reply);
+    if (next) tell(next);
     else narration.replaceChildren(...reply.diagnostics.slice(0, 1).map(wordsOf));
     if (question !== questions) return;
-    steps = reply.moment?.steps || 0;
+    steps = next?.steps || 0;
     main.setAttribute("aria-busy", "false");
   };
   /** @param {number} goal */
@@ -96,7 +73,7 @@ export function stepView(main, ask, isEditing) {
   /** @type {(direction: "after" | "before", test: (line: number) => boolean) => void} */
   const goToLine = (direction, test) => {
     /** @type {[number, number[]]} */
-    const stops = [steps, assemblyLinesOf(test)];
+    const stops = [steps, gait.stops(test)];
     seek(direction === "after" ? { after: stops } : { before: stops });
   };
 
@@ -114,27 +91,14 @@ export function stepView(main, ask, isEditing) {
     viewKeys.set(key, action);
     return button(title, action, { title: `Key ${key}` });
   });
-  const formats = menu(
-    "Numbers",
-    FORMATS.map(([name]) => name),
-    recall("format", FORMATS.length),
-    (index) => {
-      remember("format", index);
-      draw();
-    },
-  );
+  const names = GAITS.map(([name]) => name);
+  const gaits = menu("What to watch", names, chosen, (gait) => goTo({ gait, moment: null }));
   main.append(
     html("div", { class: "stepper" }, [
-      html("div", { class: "controls" }, [...buttons, printed]),
-      narration,
+      html("div", { class: "controls" }, [gaits, ...buttons]),
+      html("div", { class: "telling" }, [narration, printed]),
     ]),
-    pane("Assembly", [listing.element]),
-    pane("Stack slots", [slots]),
-    pane(
-      "Registers",
-      [lanes],
-      [html("small", {}, ["· is not set; lanes that are off are faint"]), formats],
-    ),
+    ...gait.panes,
   );
   go(steps);
 }

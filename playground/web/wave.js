@@ -16,7 +16,7 @@ const STATES = {
   abandoned: "dead: its call has returned",
 };
 
-/** @typedef {{moment: Moment, before: Moment, spell: (word: number) => string}} Scene */
+/** @typedef {{moment: Moment, before: Moment, spell: (word: number) => string}} Sight */
 
 /** @type {(mask: number) => Lanes} */
 function bitsOf(mask) {
@@ -39,39 +39,68 @@ const usedVgprs = cached((/** @type {RowId[]} */ assembly) => {
   );
 });
 
-/** A row for each vector register and mask, and a column for each lane.
- * @param {Scene} scene */
+/** The value that a line of the assembly has put in a register, if that is known.
+ * @type {(register: string, line: number) => Value | undefined} */
+function valueIn(register, line) {
+  const row = contents.assembly[contents.assemblyLines.indexOf(line)];
+  const piece = contents.rows[row]?.[1].find((own) => Array.isArray(own) && own[0] === register);
+  return piece ? contents.values[Number(piece[1])] : undefined;
+}
+
+/** A register's name, with the variable that it was last given a value of.
+ * @type {(register: string, line: number) => HTMLElement} */
+function heading(register, line) {
+  const { title = register, variable = null } = valueIn(register, line) || {};
+  const name = variable === null ? "" : shortened(`${contents.values[variable].name}`, 8);
+  return html("th", { scope: "row", title }, [html("small", {}, [name]), ` ${register}`]);
+}
+
+/** A row for each mask and vector register, and a column for each lane.
+ * @param {Sight} sight */
 export function laneTable({ moment, before, spell }) {
-  const exec = bitsOf(moment.exec);
-  /** @type {(name: string, words: Lanes, old: Lanes, spell: (word: number) => string) => HTMLElement} */
-  const row = (name, words, old, spell) => {
+  const kept = bitsOf(moment.kept);
+  /** @type {(name: string, line: number, words: Lanes, old: Lanes, isMask: boolean) => HTMLElement} */
+  const row = (name, line, words, old, isMask) => {
     const cells = words.map((word, lane) => {
-      const classes = `${exec[lane] ? "on" : ""} ${word === old[lane] || word === null ? "" : "changed"}`;
-      return html("td", { class: classes }, [word === null ? "·" : spell(word)]);
+      const isOn = isMask ? word : kept[lane];
+      const classes = `${isOn ? "on" : ""} ${word === old[lane] || word === null ? "" : "changed"}`;
+      const text = word === null ? "·" : isMask ? `${word}` : spell(word);
+      return html("td", { class: classes }, [text]);
     });
-    return html("tr", { "data-register": name }, [html("th", { scope: "row" }, [name]), ...cells]);
+    const attributes = { "data-register": name, class: isMask ? "mask" : "" };
+    return html("tr", attributes, [heading(name, line), ...cells]);
   };
-  const numbers = exec.map((_, lane) => html("th", { scope: "col" }, [`${lane}`]));
+  /** @type {(name: string, now: number, old: number, line?: number) => HTMLElement} */
+  const mask = (name, now, old, line = 0) => row(name, line, bitsOf(now), bitsOf(old), true);
+  const numbers = kept.map((_, lane) => html("th", { scope: "col" }, [`${lane}`]));
   return html("table", { class: "wave" }, [
     html("tr", {}, [html("th", {}, ["lane"]), ...numbers]),
-    row("exec", exec, bitsOf(before.exec), String),
-    row("vcc", bitsOf(moment.vcc), bitsOf(before.vcc), String),
-    ...moment.vgprs.flatMap((words, number) =>
+    mask("exec", moment.exec, before.exec),
+    mask("kept", moment.kept, moment.kept),
+    mask("vcc", moment.vcc, before.vcc),
+    ...moment.sgprs.flatMap(({ contents: word, isMask, writtenBy }, number) =>
+      isMask && word !== null
+        ? [mask(`s${number}`, word, before.sgprs[number].contents ?? ~word, writtenBy)]
+        : [],
+    ),
+    ...moment.vgprs.flatMap(({ contents: words, writtenBy }, number) =>
       usedVgprs(contents.assembly).has(number)
-        ? [row(`v${number}`, words, before.vgprs[number], spell)]
+        ? [row(`v${number}`, writtenBy, words, before.vgprs[number].contents, false)]
         : [],
     ),
   ]);
 }
 
-/** Those that hold something.
- * @param {Scene} scene */
+/** Those that hold a number.
+ * @param {Sight} sight */
 export function scalarCells({ moment, before, spell }) {
   /** @type {(text: string, hasChanged: boolean) => HTMLElement} */
   const cell = (text, hasChanged) =>
     html("span", { class: hasChanged ? "cell changed" : "cell" }, [text]);
-  const sgprs = moment.sgprs.flatMap((word, number) =>
-    word === null ? [] : [cell(`s${number} ${spell(word)}`, word !== before.sgprs[number])],
+  const sgprs = moment.sgprs.flatMap(({ contents: word, isMask }, number) =>
+    word === null || isMask
+      ? []
+      : [cell(`s${number} ${spell(word)}`, word !== before.sgprs[number].contents)],
   );
   return [cell(`scc ${moment.scc}`, moment.scc !== before.scc), ...sgprs];
 }
@@ -87,7 +116,7 @@ function keptBy(line) {
 }
 
 /** The top of the stack comes first.
- * @type {(scene: Scene, visit: (line: number) => void) => HTMLElement} */
+ * @type {(sight: Sight, visit: (line: number) => void) => HTMLElement} */
 export function slotTable({ moment, spell }, visit) {
   if (!moment.slots.length) return aside("Nothing has been stored on the stack.");
   const rows = [...moment.slots]

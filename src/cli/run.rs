@@ -134,7 +134,10 @@ pub fn run(args: &RunArgs) -> Result<u8, Failure> {
     let (limits, real_files) =
         (args.limits.limits(), Arc::new(RealFiles::new(&args.allow_folder)?));
     let host = host(args, &limits, real_files.clone());
-    let limits = Limits { skips_checks: args.no_checks, host, ..limits };
+    let has_model = args.cycles || args.scratch_cache.is_some();
+    let stats = args.stats.or(has_model.then_some(Format::Text));
+    let (skips_checks, counts_kept_lanes) = (args.no_checks, stats.is_some());
+    let limits = Limits { skips_checks, host, counts_kept_lanes, ..limits };
     let mut input = Copying {
         inner: Watched::input(io::stdin().lock()),
         copy: args.scratch_cache.map(|_| Vec::new()),
@@ -164,10 +167,9 @@ pub fn run(args: &RunArgs) -> Result<u8, Failure> {
         write_backs.transpose().map_err(|refusal| Failure::refused(refusal, &source, style))?;
 
     print_to_stderr(&run.timer_report)?;
-    let has_model = args.cycles || args.scratch_cache.is_some();
     if let Some((format, time)) = args.stats.zip(kernel_time) {
         print_to_stderr(&card::statistics(time, format))?;
-    } else if let Some(format) = args.stats.or(has_model.then_some(Format::Text)) {
+    } else if let Some(format) = stats {
         let added = (options.language == Language::Mir).then(|| added_marks(&source, &options));
         print_to_stderr(&statistics(&run, write_backs.as_ref(), added.flatten(), engine, format))?;
     }
@@ -198,6 +200,7 @@ struct JsonStats {
     #[serde(flatten)]
     stats: Stats,
     lanes_at_work: f64,
+    lanes_kept: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     scratch_cache: Option<serde_json::Value>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -234,6 +237,7 @@ fn statistics(
             let all = JsonStats {
                 stats: run.stats,
                 lanes_at_work: run.stats.lanes_at_work(),
+                lanes_kept: run.stats.lanes_kept(),
                 scratch_cache: cache.map(WriteBacks::json),
                 marks_added_by_toyc: added_marks,
             };

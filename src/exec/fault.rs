@@ -113,6 +113,12 @@ impl Fault {
             *last += &format!(": {}", source.first().excerpt(line));
         }
     }
+
+    /// For a fault of the simulator, which takes every source line for one of the first file.
+    pub(crate) fn without_source_line(mut self) -> Fault {
+        self.place.truncate(1);
+        Fault { source_line: None, ..self }
+    }
 }
 
 impl fmt::Display for Cause {

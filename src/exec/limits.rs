@@ -23,6 +23,8 @@ pub struct Limits {
     /// What measures [`Limits::max_time`], and tells the program the time.
     pub clock: Clock,
     pub(crate) host: Host,
+    /// Whether the simulator fills in [`Stats::kept_lanes`](crate::Stats::kept_lanes).
+    pub(crate) counts_kept_lanes: bool,
 }
 
 impl Limits {

@@ -3,6 +3,7 @@
 
 mod fault;
 mod gfx;
+mod goal;
 pub(crate) mod host;
 mod interpreter;
 pub(crate) mod library;
@@ -15,8 +16,10 @@ use std::collections::BTreeMap;
 pub(crate) use self::fault::Cause;
 pub use self::fault::{Fault, Limit};
 pub use self::gfx::{Bus, Executable, Stats};
-pub(crate) use self::gfx::{Goal, Moment, Profile};
+pub(crate) use self::gfx::{Moment, Profile};
+pub(crate) use self::goal::{Goal, Standstill};
 pub use self::interpreter::Interpreter;
+pub(crate) use self::interpreter::stepping;
 pub(crate) use self::interpreter::{PAUSE_SYMBOL, Seen, Stop, Watch};
 pub use self::limits::Limits;
 
@@ -35,4 +38,6 @@ pub struct Run {
     pub timer_report: String,
     /// What the program itself wrote to standard error, up to 1 MiB.
     pub standard_error: Vec<u8>,
+    /// Whether it has used `%p`. Each engine has addresses of its own.
+    pub(crate) has_printed_address: bool,
 }

@@ -4,6 +4,7 @@
 mod arithmetic;
 mod ast;
 mod check;
+pub(crate) mod debug_info;
 mod escapes;
 mod facts;
 mod format_string;

@@ -98,7 +98,7 @@ impl Module {
 
 impl Param {
     pub fn new(ty: Type) -> Param {
-        Param { ty, name: Name::Unnamed, extension: None }
+        Param { ty, name: Name::Unnamed, extension: None, origin: Default::default() }
     }
 }
 

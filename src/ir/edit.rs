@@ -1,12 +1,12 @@
 //! The small questions and changes that passes are made of.
 
 use super::{
-    BinaryOp, Block, BlockId, CastOp, FuncId, Function, InstId, InstKind, Module, Name, Predicate,
-    Signature, Type, Value,
+    BinaryOp, Block, BlockId, CastOp, FuncId, Function, Inst, InstId, InstKind, Module, Name,
+    Predicate, Signature, Type, Value,
 };
 use crate::analysis::cfg::Cfg;
 use crate::support::id::{PrimaryMap, SecondaryMap, define_id, table_for};
-use crate::support::source::Span;
+use crate::support::source::{Origin, Span};
 
 impl Module {
     /// The ids of the definitions, for a pass that changes the module.
@@ -146,6 +146,21 @@ impl Function {
     /// The number of instructions.
     pub fn size(&self) -> usize {
         self.blocks.values().map(|block| block.insts.len()).sum()
+    }
+
+    /// Makes an instruction that stands for `old`, and so has its span and its origin.
+    pub fn new_inst_for(&mut self, old: InstId, kind: InstKind, ty: Type) -> InstId {
+        self.insts.push(Inst { kind, ty, name: Name::Unnamed, ..self.insts[old] })
+    }
+
+    /// Tells the views that `new`, if this pass has made it, stands for the result of `old`.
+    pub fn inherit(&mut self, new: Value, old: InstId) {
+        let origin = self.insts[old].origin;
+        if let Some(new) = new.inst().map(|id| &mut self.insts[id])
+            && (new.name, new.origin) == (Name::Unnamed, Origin::NONE)
+        {
+            new.origin = origin;
+        }
     }
 
     /// Makes a block that holds only `exit`.
@@ -300,6 +315,11 @@ impl Replacements {
     /// Changes all uses, and deletes the replaced instructions.
     pub fn apply(mut self, function: &mut Function) {
         if !self.values.is_empty() {
+            for old in self.ids.keys() {
+                if self.ids[old].is_some() && function.insts[old].origin != Origin::NONE {
+                    function.inherit(self.resolve(Value::Inst(old)), old);
+                }
+            }
             function.remove_insts(|id| self.ids[id].is_some());
             for &id in function.blocks.values().flat_map(|block| &block.insts) {
                 function.insts[id].kind.for_each_operand_mut(|value| *value = self.resolve(*value));

@@ -5,7 +5,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::{Align, BlockId, FuncId, Type, Value};
 use crate::analysis::cfg::BlockList;
-use crate::support::source::Span;
+use crate::support::source::{Origin, Span};
 
 /// The printed name of a parameter, block or result. Once given, it never changes, so a value
 /// can be followed from one pass's output to the next.
@@ -28,6 +28,7 @@ pub(crate) struct Inst {
     pub name: Name,
     /// The source text that it comes from. For an `alloca`, that is the variable's name.
     pub span: Span,
+    pub origin: Origin,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

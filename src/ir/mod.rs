@@ -60,7 +60,7 @@ pub(crate) use crate::analysis::cfg::BlockId;
 use crate::analysis::cfg::Cfg;
 use crate::support::id::{PrimaryMap, SecondaryMap, define_id, table_for};
 use crate::support::recorder::Recorder;
-use crate::support::source::Span;
+use crate::support::source::{Origin, Span};
 
 define_id! {
     /// An instruction of a [`Function`], and the value it produces.
@@ -129,6 +129,7 @@ pub(crate) struct Param {
     pub name: Name,
     /// For a `char` or a `short` of a declaration: how a caller on x86-64 extends it to 32 bits.
     pub extension: Option<CastOp>,
+    pub origin: Origin,
 }
 
 /// A *basic block*: instructions that run one after another. Phis come first, and one terminator last.
@@ -217,7 +218,7 @@ impl Function {
     /// Makes an instruction that is not yet in any block.
     #[inline]
     pub fn new_inst(&mut self, kind: InstKind, ty: Type, span: Span) -> InstId {
-        self.insts.push(Inst { kind, ty, name: Name::Unnamed, span })
+        self.insts.push(Inst { kind, ty, name: Name::Unnamed, span, origin: Origin::NONE })
     }
 
     /// The instructions of `block`, in order.

@@ -18,6 +18,11 @@ impl Function {
         self.remarks.record(|| Remark { span: self.insts[id].span, reason: reason.to_string() });
     }
 
+    /// The same for the function's name, which stands for its parameters too.
+    pub fn remark_on_itself(&mut self, reason: impl Display) {
+        self.remarks.record(|| Remark { span: self.span, reason: reason.to_string() });
+    }
+
     /// The same for the branch that ends `block`. A loop is known by its test.
     pub fn remark_on_exit(&mut self, block: BlockId, reason: impl Display) {
         if let Some(&exit) = self.blocks[block].insts.last() {

@@ -8,7 +8,7 @@ use super::parser::{Parser, Symbol};
 use super::tokens::{Cursor, Kind, NewName};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::ir::verify::verify_file;
-use crate::ir::{Align, FuncId, Function, Global, GlobalId, Linkage, Module, Name, Param, Type};
+use crate::ir::{Align, FuncId, Function, Global, GlobalId, Linkage, Module, Param, Type};
 use crate::runtime::{self, library_function};
 use crate::support::source::Span;
 use crate::support::text::is_plain_symbol;
@@ -265,7 +265,7 @@ impl<'a> Parser<'a> {
             parser.cursor.skip_attributes(OF_VALUES)?;
             by_address |= Function::param_bit(params.len(), parser.by_value()?.is_some());
             let leaves = parser.leaves(ty)?.into_iter();
-            params.extend(leaves.map(|(ty, _)| Param { ty, name: Name::Unnamed, extension }));
+            params.extend(leaves.map(|(ty, _)| Param { extension, ..Param::new(ty) }));
             Ok(Some((parser.cursor.definition(Kind::Local), ty)))
         })?;
         let listed: Vec<_> = listed.into_iter().flatten().collect();

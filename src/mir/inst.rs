@@ -50,7 +50,12 @@ impl Inst {
         operands
             .extend(form.implicit_uses.iter().map(|&reg| Operand::Reg(reg, RegFlags::IMPLICIT)));
         operands.extend(given);
-        Inst { opcode, operands, memory: None, span, text: None }
+        Inst { opcode, operands, memory: None, span, origins: Default::default(), text: None }
+    }
+
+    /// An instruction that does the work of this one, and so has its span and its origins.
+    pub fn replaced_by(&self, opcode: Opcode, given: &[Operand]) -> Inst {
+        Inst { origins: self.origins, ..Inst::new(opcode, given, self.span) }
     }
 
     pub fn copy(to: impl Into<Operand>, from: impl Into<Operand>, span: Span) -> Inst {

@@ -90,7 +90,7 @@ use crate::analysis::cfg::BlockList;
 pub(crate) use crate::ir::{FuncId, GlobalId};
 pub(crate) use crate::runtime::{DATA_SYMBOL, INITIAL_VALUES_SYMBOL};
 use crate::support::id::{PrimaryMap, define_id};
-use crate::support::source::Span;
+use crate::support::source::{Origin, Span};
 
 define_id! {
     /// A virtual register. Its function knows its [`RegClass`].
@@ -163,8 +163,9 @@ pub(crate) struct Inst {
     /// assembly.
     pub operands: SmallVec<[Operand; 6]>,
     pub memory: Option<MemOperand>,
-    /// The source code that it comes from.
+    /// The source code that it comes from. For the views, it or each half of it has an origin too.
     pub span: Span,
+    pub origins: [Origin; 2],
     pub text: Option<Box<InstText>>,
 }
 

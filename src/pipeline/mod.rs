@@ -19,7 +19,7 @@ pub(crate) use self::observer::{Observer, Unobserved};
 pub use self::options::{Analysis, Emit, Language, OptLevel, Options, Warnings};
 pub(crate) use self::pass::Pass;
 use self::passes::PASSES;
-pub(crate) use self::passes::{ALLOCATION, MARKING};
+pub(crate) use self::passes::{ALLOCATION, MARKING, SELECTION};
 use self::plan::Plan;
 pub(crate) use self::plan::{is_pass_instance, lowest_level_of};
 pub(crate) use self::program::Program;

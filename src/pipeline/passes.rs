@@ -31,7 +31,7 @@ pub(super) static PASSES: LazyLock<Vec<Pass>> = LazyLock::new(|| {
 
 /// `-emit-llvm` stops before this pass. From here on, the IR is meant for the GPU alone.
 pub(super) const LINKING: &str = "link-library";
-pub(super) const SELECTION: &str = "isel";
+pub(crate) const SELECTION: &str = "isel";
 /// The first half of `regalloc`, which does that itself. It runs on its own only when it is named.
 pub(super) const SPILLING: &str = "spill";
 pub(crate) const ALLOCATION: &str = "regalloc";

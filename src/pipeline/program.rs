@@ -76,9 +76,11 @@ impl<'a> Program<'a> {
         }
         let (options, trace) = (self.options, &mut self.trace);
         match (&pass.action, &mut self.code) {
-            (Action::Ir(run), Code::Ir(module)) => trace.with_remarks(module, *run),
+            (Action::Ir(run), Code::Ir(module)) => trace.with_remarks(module, run),
             (Action::TracedIr(run), Code::Ir(module)) => run(module, trace),
-            (Action::TunedIr(run), Code::Ir(module)) => run(module, self.target),
+            (Action::TunedIr(run), Code::Ir(module)) => {
+                trace.with_remarks(module, |module| run(module, self.target))
+            }
             (Action::Select(run), Code::Ir(module)) => {
                 if self.names.is_some() {
                     trace.selection = Recorder::on();
@@ -157,6 +159,11 @@ impl<'a> Program<'a> {
                 .for_each(live_registers::refresh);
         }
         &self.code
+    }
+
+    /// For an observer that gives the instructions their origins.
+    pub fn code_mut(&mut self) -> &mut Code {
+        &mut self.code
     }
 
     pub(super) fn into_code(mut self) -> Code {

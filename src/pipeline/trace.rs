@@ -34,7 +34,7 @@ impl Trace {
     }
 
     /// Runs an IR pass, and collects the remarks that it leaves on the functions.
-    pub(super) fn with_remarks(&mut self, module: &mut Module, pass: fn(&mut Module)) {
+    pub(super) fn with_remarks(&mut self, module: &mut Module, pass: impl FnOnce(&mut Module)) {
         if !self.remarks.is_on() {
             return pass(module);
         }

@@ -19,6 +19,7 @@ use crate::pipeline::{compile_observed, read};
 use crate::run::{Engine, Refusal, Runnable};
 use crate::views::log::Log;
 use crate::views::report::{Contents, DEFAULT_CACHE_BYTES, Trial};
+use crate::views::variables::{Scene, scene};
 use crate::{Clock, Emit, Limits, Options, Source};
 
 const MAX_MEMORY: u64 = 256 << 20;
@@ -42,6 +43,7 @@ struct Reply {
     diagnostics: Vec<Value>,
     contents: Option<Contents>,
     moment: Option<Moment>,
+    scene: Option<Scene>,
     text: Option<String>,
 }
 
@@ -106,6 +108,9 @@ fn perform(
             if let Runnable::Gfx(executable, _) = Runnable::compile(source, options, Engine::Gfx)? {
                 reply.moment = Some(executable.moment(input, &for_stepping(limits), goal));
             }
+        }
+        Task::StepLines(goal) => {
+            reply.scene = Some(scene(source, options, (input, &for_stepping(limits), goal))?)
         }
         Task::Ir => reply.text = Some(compile_observed(source, &emitting(Emit::Ir), log)?),
         Task::Assembly => {

@@ -35,7 +35,9 @@ pub(super) enum Task {
     Show(Vec<Part>),
     /// The least of that, with a run.
     Run,
+    /// Through the assembly, or through the source.
     Step(Goal),
+    StepLines(Goal),
     /// The whole file, as the command line writes it.
     Ir,
     Assembly,

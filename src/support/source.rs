@@ -48,6 +48,17 @@ impl Span {
     }
 }
 
+/// A number by which the views follow an instruction through the passes, which only copy it. It is
+/// 0 where no view has given one. See `views/explain/origins.rs`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Origin(pub u32);
+
+impl Origin {
+    pub const NONE: Origin = Origin(0);
+    /// The front end gives this to a variable's alloca, as opposed to a slot of its own.
+    pub const VARIABLE: Origin = Origin(1);
+}
+
 /// What the command line tells the preprocessor.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Surroundings {
@@ -170,6 +181,17 @@ impl Source {
     /// The files that were given, as opposed to included.
     pub(crate) fn units(&self) -> impl ExactSizeIterator<Item = &File> {
         self.0.all[..self.0.unit_count].iter()
+    }
+
+    /// The units and then their headers: all files that are no part of toyc.
+    pub(crate) fn own_files(&self) -> impl Iterator<Item = &File> {
+        self.0.all.iter().filter(|file| !file.is_built_in())
+    }
+
+    /// Which of those `span` starts in.
+    pub(crate) fn own_file_at(&self, span: Span) -> Option<usize> {
+        let index = Some(self.file_at(span)).filter(|file| !file.is_built_in())?.index;
+        Some(if index < self.0.unit_count { index } else { index - 1 - HEADERS.len() })
     }
 
     /// The file in which `span` starts.

@@ -6,3 +6,4 @@ pub(crate) mod dot;
 pub(crate) mod explain;
 pub(crate) mod log;
 pub(crate) mod report;
+pub(crate) mod variables;

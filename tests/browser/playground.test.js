@@ -195,6 +195,73 @@ inEachBrowser("the playground", {
       await step(tab, "ArrowRight");
     assert.equal(await mask(), wanted);
     await tab.sees(".wave tr", /\s0\s+1001\s+2002\s.*\s19019\s/);
+    const masks = await tab.texts(".mask[data-register^=s]");
+    assert(
+      masks.some((row) => row.replace(/\s/g, "").endsWith(wanted)),
+      `${masks}`,
+    );
+  },
+
+  async "fades the lanes of the other arm, beside the instruction, in a small window too"(tab) {
+    const text = `int a[32];\nint main() {\nint n = getint();\nfor (int i = 0; i < n; i++) {
+      int x = i;\nif (i & 1)\nx = i * i;\na[i] = x; }\nreturn a[7]; }`;
+    /** Whether each is wholly in the window, and in the part of its pane that is in view.
+     * @param {string} selector */
+    const isInView = (selector) =>
+      tab.evaluate(`[...document.querySelectorAll("${selector}")].map((own) => {
+        const { left, right, top, bottom } = own.getBoundingClientRect();
+        return [left + 1, right - 1].every((x) => own.contains(document.elementFromPoint(x, (top + bottom) / 2)));
+      })`);
+    const place = () =>
+      tab.evaluate("document.querySelector('.controls').getBoundingClientRect().toJSON()");
+    await tab.page.setViewport({ width: 960, height: 640 });
+    await open(tab, { text, input: "20", level: "o3" }, "step");
+    await tab.sees(".wave");
+    const first = await place();
+    await tab.click(".cm-line", "i * i");
+    await tab.click(".controls button", "To the picked line");
+    await tab.sees(".narration", "part of line 7");
+    const odd = Array.from({ length: 10 }, (_, index) => `${2 * index + 1}`);
+    await tab.sees(".wave tr", /^i v\d+\s+0\s+1\s+2\s/);
+    await tab.has(".wave tr:has(th[title$='(i)']) td.on", odd);
+    assert.deepEqual(await isInView(".row.current .gutter, [data-register=kept] th"), [true, true]);
+    assert.deepEqual(await place(), first);
+
+    await tab.page.setViewport({ width: 1280, height: 720 });
+    await open(tab, { text: FIB }, "step");
+    await tab.page.type("#search", "v1, off, s32");
+    await tab.sees(".row.found .last-use");
+    assert.equal(await tab.evaluate("document.querySelector('.listing').scrollLeft"), 0);
+    assert((await isInView(".row[aria-selected=true] .last-use"))[0]);
+  },
+
+  async "steps through the variables, into a header, and follows a pointer to the heap"(tab) {
+    const files = [
+      {
+        name: "main.c",
+        text: `#include <stdlib.h>\n#include "own.h"\nint total = 3;\nint main(void) {
+          int *row = calloc(2, sizeof *row);\nadd(row + 1);\nreturn row[1] + getint(); }`,
+      },
+      { name: "own.h", text: "static void add(int *p) {\n*p += 4;\n}" },
+    ];
+    await open(tab, { files }, "step");
+    await tab.page.select("[aria-label='What to watch']", "variables");
+    await tab.sees("[data-name=row]", /int \*\s+\?/);
+    await tab.has("[data-name=total] .value", ["3"]);
+    await step(tab, "ArrowRight", "ArrowRight");
+    await tab.sees(".narration", "Next is own.h:2");
+    await tab.has(".cm-line.picked, #files [aria-current=true]", ["own.h", "*p += 4;"]);
+    await tab.click("[data-name=p] .link", "→ block 1[1]");
+    await tab.has(".pointed .value", ["{0, 0}"]);
+    await step(tab, "ArrowRight");
+    await tab.has(".variables .changed", ["{0, 4}"]);
+    await step(tab, "e");
+    await tab.sees(".narration", "It waits for input");
+
+    await tab.click("#files .file", "own.h");
+    await tab.click("#tab-code");
+    await tab.click(".cm-line", "*p += 4");
+    await tab.sees(within("IR", ".row.lit"), /own.h:2\s+%op\d+ = add/);
   },
 
   async "asks for the input that it waits for, and keeps the time between two lines"(tab) {

@@ -289,6 +289,81 @@ inEachBrowser("the report", {
     await tab.sees(".row.lit", "put");
   },
 
+  async "shows a header, with its hottest line and its fault"(tab) {
+    write("own.h", "static void bump(int *p, int by) {\nwhile (by--)\n*p += 600 / (by + *p);\n}");
+    const source = '#include "own.h"\nint main() {\nint n = getint();\nbump(&n, 300);\nreturn n; }';
+    await open(tab, source, "--input=-", "5");
+    await tab.click(within("Source", "[data-value]"), "n");
+    await tab.sees("#status", "stays in memory: its address escapes on line 4");
+    await tab.press("7");
+    await tab.click("#hottest .link", "own.h:3");
+    await tab.has(".row.lit .gutter", ["own.h:3"]);
+    await open(tab, source, "-O2 --input=-", "-299");
+    await tab.press("7");
+    await tab.click(".fault .link", "own.h:3");
+    await tab.sees(".row.lit", "*p += 600");
+  },
+
+  async "names the pass that has removed a store, though its address goes later"(tab) {
+    const source =
+      "int g[4];\nint main() {\nint n = getint();\ng[1] = 7;\ng[1] = n;\nputarray(4, g); }";
+    await open(tab, source, "-O2");
+    await tab.click(within("Source", ".row"), "= 7");
+    await tab.sees("#status", "Line 4 has its effect removed by dse: A later store overwrites");
+    await tab.press("2");
+    await tab.has(".choices [aria-current=true] b", ["dse"]);
+  },
+
+  async "opens each view at the latest pick, and a line at its code"(tab) {
+    await open(tab);
+    await tab.press("2", "6", "9", "4");
+    await tab.click(".cfg .node", "while (n");
+    await tab.press("6");
+    await tab.click(within("MIR after marking", ".row"), "V_CMP");
+    await tab.press("9");
+    await tab.click(within("Registers and their values", "[data-value]"), "(gap)");
+    await tab.press("4");
+    await tab.has(".facts h3", ["label_entry"]);
+    await tab.press("/");
+    await tab.page.keyboard.type("steps = steps");
+    await tab.press("Escape");
+    await tab.click(within("Block", ".row"), "add i32");
+    await tab.press("9");
+    await tab.sees(".web.current .name", "(steps)");
+    await tab.press("6");
+    await tab.sees(".row.lit[aria-selected=true]", "V_ADD");
+
+    await open(tab, DEAD_LINE, "-O2");
+    await tab.press("2", "1");
+    await tab.click(within("Source", ".row"), "unused");
+    await tab.press("2");
+    await tab.has(".choices [aria-current=true] b", ["adce"]);
+
+    const calls = "putint(getint());\n".repeat(40);
+    await open(tab, `#include <stdio.h>\nint main() {\n${calls}printf("last");\n}`, "-O1");
+    await tab.press("/");
+    await tab.page.keyboard.type('printf("last');
+    await tab.sees(within("IR", ".row.lit"), "call i32 (i8*, ...) @printf");
+  },
+
+  async "finds what Mem2Reg has rewritten, and scrolls sideways to a match"(tab) {
+    await open(tab);
+    await tab.press("5");
+    await tab.click(".phases button", "removeAlloc");
+    await tab.press("/");
+    await tab.page.keyboard.type("@put_char(i32 %arg1");
+    await tab.sees(".row.found[aria-selected=true] .replaced", "%arg1");
+    await tab.click(".phases button", "valueDefineCounting");
+    await tab.press("/");
+    await tab.page.keyboard.type("(steps)");
+    await tab.sees("tr.match", "(steps)");
+
+    await open(tab, `int main() { return 0; } // ${"wide ".repeat(80)} needle`, "-O1");
+    await tab.press("/");
+    await tab.page.keyboard.type("needle");
+    assert((await tab.evaluate("document.querySelector('.listing').scrollLeft")) > 2000);
+  },
+
   async "follows a pasted link, and Back"(tab) {
     await open(tab);
     await tab.press("4", "6");
@@ -306,7 +381,7 @@ inEachBrowser("the report", {
     await tab.has(within("Source", ".keyword"), ["int", "return"]);
   },
 
-  async "shows the lanes at work on each loop"(tab) {
+  async "shows the lanes that do useful work in each loop"(tab) {
     await open(
       tab,
       fs.readFileSync("testcases/tutorial/longest.c", "utf8"),
@@ -317,7 +392,8 @@ inEachBrowser("the report", {
     await tab.sees(".loop.shared .varying", "length[i]");
     await tab.sees(".loop:not(.shared)", "which the trip before writes");
     await tab.click(".loop button", "Line 8");
-    assert(Number(await tab.texts(".row.lit .count")) >= 16);
+    const kept = Number(await tab.texts(".row.lit .count"));
+    assert(kept > 8 && kept < 20, `${kept}`);
     await tab.click(".loop button", "Line 16");
     await tab.has(".row.lit .count", ["1.0"]);
   },

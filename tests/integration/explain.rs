@@ -305,3 +305,40 @@ fn a_line_is_followed_through_the_passes_with_their_reasons() {
         assert!(outcome.status == 1 && outcome.stderr.contains("the file has 16 lines"));
     }
 }
+
+#[test]
+fn the_passes_that_tidy_up_give_their_reasons_too() {
+    let program = "int a[99], b[99], fixed = 5;
+        int walk(int n, int unread) { if (n) { putint(walk(n - 1, 0)); } return n; }
+        int main() {
+          int n = getint(), k = getint(), sum = 0, i = 0;
+          if (0) putint(1);
+          putint(walk(n, k));
+          putint(fixed);
+          putint(n + k + n + n);
+          while (i < n) {
+            if (getint()) { putch(1); i++; continue; }
+            putch(2); i++;
+          }
+          getarray(a); getarray(b);
+          for (i = 0; i < n; i++) {
+            if (a[i] > 7) sum = sum / a[i];
+            sum += b[i];
+          }
+          return sum;
+        }";
+    let stories = [
+        (5, "simplifycfg:", "Nothing else jumps to that block"),
+        (6, "deadargelim:", "Argument 2 is never read"),
+        (7, "globalopt:", "Nothing writes this global"),
+        (8, "reassociate:", "It has like terms"),
+        (10, "loop-simplify:", "it is done once where they meet"),
+        (16, "load-hoist:", "it starts at the top"),
+    ];
+    let untold = stories.map(|(line, pass, reason)| {
+        let text = explain("a.c", program, &format!("-O2 --line {line}"));
+        let is_told = text.split_once(pass).is_some_and(|(_, rest)| rest.contains(reason));
+        (!is_told).then_some((pass, text))
+    });
+    assert_eq!(Vec::from_iter(untold.into_iter().flatten()), []);
+}

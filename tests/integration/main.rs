@@ -36,6 +36,7 @@ mod library;
 mod limits;
 mod mem2reg;
 mod optimiser;
+mod origins;
 #[cfg(unix)]
 mod own_passes;
 mod passes;

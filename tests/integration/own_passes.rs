@@ -137,6 +137,8 @@ fn run_compare_report_and_shrink_use_the_command() {
     assert!(compared.status == 1 && compared.stdout.contains("xor i32"), "{}", compared.stdout);
     let page = folder.shell(&format!("toyc report a.c {wrong} -o a.html && cat a.html")).stdout;
     assert!(page.contains("xor") && page.contains(r#""replaced":["mem2reg"]"#));
+    let page = folder.shell("toyc report a.c -O2 --replace-pass sccp=cat").stdout;
+    assert!(page.contains(" (step)\"") && !page.contains("(for getint())"));
     folder.write("b.c", "int main() {\n  int n = 3;\n  putint(7);\n  return n * n;\n}\n");
     let small = folder.shell(&format!("toyc shrink b.c {wrong}")).stdout;
     assert!(small.contains("n * ") && !small.contains("putint"), "{small}");

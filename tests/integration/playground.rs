@@ -15,7 +15,7 @@ fn reply(request: &str) -> Value {
 }
 
 /// `changes` may have a `text` for the only file.
-fn ask(task: Value, changes: Value) -> Value {
+pub fn ask(task: Value, changes: Value) -> Value {
     let mut program = json!({
         "files": [{ "name": "program.c", "text": changes.get("text").unwrap_or(&FIB.into()) }],
         "input": "3", "inputEnds": true, "dialect": "sysyf", "level": "o1", "lastUse": "all",
@@ -151,4 +151,88 @@ fn a_program_waits_for_input_unless_that_has_ended() {
     assert_eq!(run("4", false), json!([true, "4", null]));
     assert_eq!(run("4 5", false), json!([false, "4", 9]));
     assert_eq!(run("4", true), json!([false, "4", 4]));
+}
+
+/// The variables when `line` is next for the first time, each as `name: type = value`.
+fn variables_at(line: u32, text: &str) -> Vec<String> {
+    let goal = json!({ "stepLines": { "after": [0, [line]] } });
+    let reply = ask(goal, json!({ "text": text, "dialect": "c" }));
+    assert_eq!(reply["scene"]["line"], line, "{reply}");
+    let text = |value: &Value| value.as_str().or(value[0].as_str()).unwrap().to_owned();
+    let entry = |entry: &Value| {
+        let value = String::from_iter(entry["value"].as_array().unwrap().iter().map(text));
+        format!("{}: {} = {value}", text(&entry["name"]), text(&entry["type"]))
+    };
+    let group = |group: &Value| {
+        let entries = group["entries"].as_array().unwrap().iter().map(entry);
+        Vec::from_iter([text(&group["title"])].into_iter().chain(entries))
+    };
+    reply["scene"]["groups"].as_array().unwrap().iter().flat_map(group).collect()
+}
+
+#[test]
+fn variables_are_shown_by_name_and_pointers_by_their_targets() {
+    let text = "#include <stdlib.h>
+        struct node { int value; struct node *next; };
+        int table[3] = {1, 2};
+        static void set(int *p) {
+          *p = 9;
+        }
+        int main(void) {
+          char word[4] = \"hi\"; int unset, *inner = &table[2]; double half = 0.5;
+          struct node *head = malloc(sizeof *head), *gone = malloc(sizeof *gone);
+          head->next = calloc(1, sizeof *head); head->value = 7; free(gone);
+          { int hidden = 1; }
+          set(&unset);
+          int later = 0; return later;
+        }";
+    let expected = [
+        "set, at line 5",
+        "p: int * = → unset in main",
+        "main, at line 12",
+        "word: char[4] = \"hi\"",
+        "unset: int = ?",
+        "inner: int * = → table[2]",
+        "half: double = 0.5",
+        "head: struct node * = → block 1",
+        "gone: struct node * = → block 2, which has been freed",
+        "Globals",
+        "table: int[3] = {1, 2, 0}",
+        "Heap",
+        "block 1: struct node, from line 9 = {value = 7, next = → block 3}",
+        "block 3: struct node, from line 10 = {value = 0, next = NULL}",
+    ];
+    assert_eq!(variables_at(5, text), expected);
+}
+
+#[test]
+fn stepping_by_lines_ends_where_the_run_does() {
+    for case in own_cases() {
+        let program = json!({
+            "text": case.source.text(), "input": String::from_utf8_lossy(&case.input),
+            "dialect": format!("{:?}", case.dialect).to_lowercase(),
+        });
+        for steps in [5, 20, 100_000] {
+            let scene = &ask(json!({ "stepLines": { "at": steps } }), program.clone())["scene"];
+            assert!(scene["groups"].is_array() && scene["fault"].is_null(), "{}", case.name);
+            if let Some(status) = scene["status"].as_u64() {
+                let expected = case.expected.lines().last();
+                assert_eq!(Some(&*status.to_string()), expected, "{}", case.name);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_step_knows_the_masks_and_the_lanes_whose_results_are_kept() {
+    let text = "int a[32];\nint main() {\nint n = getint();\nfor (int i = 0; i < n; i++) {\n\
+        int x = i;\nif (i & 1)\nx = i * i * 77;\na[i] = x; }\nreturn a[7]; }";
+    let program = json!({ "text": text, "input": "20", "level": "o3" });
+    let assembly = ask("assembly".into(), program.clone())["text"].take();
+    let lines = (1..).zip(assembly.as_str().unwrap().lines());
+    let products = Vec::from_iter(lines.filter(|it| it.1.ends_with(", 77")).map(|it| it.0));
+    let moment = moment(json!({ "after": [0, products] }), program);
+    assert_eq!([&moment["exec"], &moment["kept"]], [u32::MAX, 0xa_aaaa]);
+    let mut masks = moment["sgprs"].as_array().unwrap().iter().filter(|it| it["isMask"] == true);
+    assert!(masks.any(|mask| mask["contents"] == 0xf_ffff), "{moment}");
 }

@@ -158,6 +158,49 @@ fn the_counts_are_those_of_the_run_that_is_shown() {
 }
 
 #[test]
+fn work_in_a_header_or_in_the_library_belongs_to_a_line() {
+    let folder = Folder::new();
+    folder.write("own.h", "static void bump(int *p) {\nfor (int k = 0; k < 50; k++)\n*p += 1;\n}");
+    let text = "#include <string.h>\n#include \"own.h\"\nchar s[999];\nint main(void) { int n = 0;\n\
+        memset(s, 1, 900);\nbump(&n);\nreturn strlen(s) + n; }";
+    folder.write("a.c", text);
+    let page = Page::new(&folder, "a.c --run");
+    assert_eq!(page.0["files"], serde_json::json!([["a.c", 1], ["own.h", 8]]));
+    assert_eq!(page.text(&page.0["source"][9]), "*p += 1;");
+    let (run, lines) = (&page.0["run"], list(&page.0["run"]["lineCounts"]));
+    assert!(lines[9][0] == 50 && number(&lines[9][1]) >= 150 && lines[9][2] == 0);
+    assert!(number(&lines[4][2]) > 200 && number(&lines[6][2]) > 900, "{lines:?}");
+    // Only the kernel's few instructions have no line.
+    let on_lines: u64 = lines.iter().filter_map(|line| line[1].as_u64()).sum();
+    assert!((1..40).contains(&(run["stats"]["instructions"].as_u64().unwrap() - on_lines)));
+}
+
+#[test]
+fn a_line_counts_only_the_lanes_whose_results_are_kept() {
+    let folder = Folder::new();
+    let text = "int a[320];\nint main() {\nint n = getint();\nfor (int i = 0; i < n; i++) {\n\
+        int x;\nif (i % 4 == 0)\nx = i * i;\nelse\nx = i * n;\na[i] = x; }\nreturn a[7]; }";
+    folder.write("a.c", text);
+    folder.write("a.in", "320");
+    let run = &Page::new(&folder, "a.c -O3").0["run"];
+    assert_eq!([6, 8].map(|line| run["lineLanes"][line].as_f64().unwrap()), [8.0, 24.0]);
+
+    let stats: Value =
+        folder.toyc_with("run a.c -O3 --stats=json", "", "320").stderr.parse().unwrap();
+    assert_eq!(stats["kept_lanes"], run["stats"]["kept_lanes"]);
+    assert!(stats["lanes_kept"].as_f64().unwrap() < stats["lanes_at_work"].as_f64().unwrap());
+}
+
+#[test]
+fn printing_an_address_is_no_undefined_behaviour() {
+    let folder = Folder::new();
+    folder
+        .write("a.c", "#include <stdio.h>\nint main(void) { int n; printf(\"%p\", (void *)&n); }");
+    let run = &Page::new(&folder, "a.c --run").0["run"];
+    assert!(run["objection"].is_null() && run["stats"].is_object(), "{run}");
+}
+
+#[test]
 fn undefined_behaviour_is_named_as_the_interpreter_names_it() {
     let folder = Folder::new();
     let programs = [

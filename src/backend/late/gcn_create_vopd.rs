@@ -48,5 +48,6 @@ fn pair(classes: &RegClasses, x: &Inst, y: &Inst) -> Option<Inst> {
         && !feeds(y, x);
     let operands: SmallVec<[Operand; 6]> =
         results.into_iter().chain(x.sources()).chain(y.sources()).collect();
-    fits.then(|| Inst::new(opcode, &operands, y.span))
+    let origins = [y.origins[0], x.origins[0]];
+    fits.then(|| Inst { origins, ..Inst::new(opcode, &operands, y.span) })
 }

@@ -14,7 +14,7 @@ pub(crate) fn run(function: &mut Function) {
 }
 
 pub(in crate::backend) fn expand(inst: Inst, out: &mut Vec<Inst>) {
-    let mut emit = |opcode, operands: &[Operand]| out.push(Inst::new(opcode, operands, inst.span));
+    let mut emit = |opcode, operands: &[Operand]| out.push(inst.replaced_by(opcode, operands));
     match (inst.opcode, &inst.operands[..]) {
         (Opcode::COPY, operands) => match (operands[0].reg(), operands[1].reg()) {
             (Some(Reg::SgprPair(_)), Some(Reg::SgprPair(_))) => emit(Opcode::S_MOV_B64, operands),

@@ -104,6 +104,11 @@ impl Rewriter<'_> {
         }
     }
 
+    fn set_words(&mut self, id: InstId, words: Words) {
+        words.into_iter().for_each(|word| self.out.function.inherit(word, id));
+        self.words.insert(Value::Inst(id), words);
+    }
+
     fn signed_words(&mut self, value: Value) -> Words {
         let words = self.words(value);
         self.out.sign_extended(words, self.out.type_of(value))
@@ -126,8 +131,7 @@ impl Rewriter<'_> {
         let words = match kind {
             InstKind::Alloca(contents, _) if self.is_variable[id] => {
                 let variables = self.for_each_word(contents, |out, _| out.alloca(Type::I32, None));
-                self.words.insert(Value::Inst(id), variables);
-                return;
+                return self.set_words(id, variables);
             }
             InstKind::Load { address } => match self.variable(address) {
                 Some(variables) => {
@@ -170,7 +174,7 @@ impl Rewriter<'_> {
             _ => return self.keep(id, kind, ty),
         };
         if is_illegal(ty) {
-            self.words.insert(Value::Inst(id), words);
+            self.set_words(id, words);
         } else {
             self.replacements.insert(id, self.out.joined(words, ty));
         }
@@ -189,7 +193,8 @@ impl Rewriter<'_> {
         self.out.function.insts[id].kind = kind;
         self.out.keep(id);
         if is_illegal(ty) {
-            self.words.insert(Value::Inst(id), self.out.split(Value::Inst(id)));
+            let words = self.out.split(Value::Inst(id));
+            self.set_words(id, words);
         }
     }
 

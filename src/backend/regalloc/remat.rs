@@ -43,7 +43,7 @@ impl Recipes {
 
     /// An instruction that puts the value of `reg` in `to`.
     pub fn remake(&self, reg: VirtReg, to: VirtReg) -> Option<Inst> {
-        let mut inst = self.0.get(&reg)?.clone();
+        let mut inst = Inst { origins: Default::default(), ..self.0.get(&reg)?.clone() };
         inst.operands[0] = Operand::Reg(Reg::Virtual(to), RegFlags::DEF);
         Some(inst)
     }

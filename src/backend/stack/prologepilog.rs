@@ -123,7 +123,7 @@ fn scratch_access(old: &Inst, offset: u32) -> Inst {
         _ => Opcode::SCRATCH_STORE_DWORDX2_SADDR,
     };
     let operands = [old.operands[0], Reg::STACK_POINTER.into(), Operand::Imm(offset as i32)];
-    let mut new = Inst { memory: old.memory, ..Inst::new(opcode, &operands, old.span) };
+    let mut new = Inst { memory: old.memory, ..old.replaced_by(opcode, &operands) };
     if old.memory.is_some_and(|memory| memory.is_last_use) {
         let cache_policy = &mut new.operands[3];
         *cache_policy = Operand::Imm(TH_LOAD_LU);

@@ -6,7 +6,7 @@ use super::isa::{Inst, Op};
 use super::machine::{Ending, Machine, Stop, fault};
 use super::memory::GlobalMemory;
 use super::memory_access::in_scratch;
-use super::program::{Import, LIBRARY_BASE};
+use super::program::Import;
 use super::registers::{GARBAGE, Reg, Registers, SCC, V0, VCC};
 use super::scratch::Scratch;
 use crate::exec::fault::Cause;
@@ -53,10 +53,7 @@ impl Machine<'_> {
     fn call_library(&mut self, address: u64) -> Result<usize, Stop> {
         let no_code =
             |address| fault(format!("bad address: there is no instruction at {address:#x}"));
-        let offset = address.wrapping_sub(LIBRARY_BASE);
-        let import =
-            self.program.imports.get((offset / 4) as usize).filter(|_| offset.is_multiple_of(4));
-        let import = *import.ok_or_else(|| no_code(address))?;
+        let import = self.program.import_at(address).ok_or_else(|| no_code(address))?;
 
         // A function begins by waiting for its caller's loads.
         self.loads.wait(0);

@@ -152,6 +152,14 @@ impl Condition {
     }
 }
 
+impl ScalarOp {
+    /// Whether each bit of the result comes from the same bit of the operands, as with masks.
+    pub fn is_bitwise(self) -> bool {
+        use ScalarOp::*;
+        matches!(self, Mov | Cselect | And | Or | Xor | AndNot | OrNot | Xnor | Not | Nand | Nor)
+    }
+}
+
 impl WideOp {
     /// On the scalar unit.
     pub fn sets_scc(self) -> bool {

@@ -5,6 +5,8 @@ use std::io::{Read, Write};
 use rustc_hash::FxHashSet;
 
 use super::Bus;
+use super::kept_lanes::KeptLanes;
+use super::library_work::LibraryWork;
 use super::memory::GlobalMemory;
 use super::pending_loads::PendingLoads;
 use super::program::Program;
@@ -56,6 +58,8 @@ pub(super) struct Machine<'a> {
     pub lines_with_zero_divisor: FxHashSet<u32>,
     /// The source line of the latest call that has one. The C library's code has no lines.
     pub calling_line: u32,
+    pub kept_lanes: Option<Box<KeptLanes>>,
+    pub library_work: Option<Box<LibraryWork>>,
 }
 
 impl<'a> Machine<'a> {
@@ -86,6 +90,8 @@ impl<'a> Machine<'a> {
             checks: !limits.skips_checks,
             lines_with_zero_divisor: FxHashSet::default(),
             calling_line: 0,
+            kept_lanes: limits.counts_kept_lanes.then(|| Box::new(KeptLanes::new(program))),
+            library_work: None,
         }
     }
 }

@@ -10,6 +10,8 @@ mod division;
 mod double;
 mod float;
 mod isa;
+mod kept_lanes;
+mod library_work;
 mod machine;
 mod memory;
 mod memory_access;
@@ -35,9 +37,9 @@ use self::machine::Machine;
 use self::program::Program;
 pub(crate) use self::stats::Profile;
 pub use self::stats::Stats;
-pub(crate) use self::stepping::{Goal, Moment};
+pub(crate) use self::stepping::Moment;
 use super::scratch_cache::ScratchCache;
-use super::{Limits, Run};
+use super::{Goal, Limits, Run};
 use crate::diagnostic::look_alike;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::support::source::Source;
@@ -115,6 +117,7 @@ impl Executable {
     ) -> (Run, Profile) {
         let mut machine = Machine::new(&self.0, input, output, limits);
         machine.cache = cache_bytes.map(ScratchCache::new);
+        machine.library_work = Some(Box::new(library_work::LibraryWork::new(&self.0)));
         machine.run(limits)
     }
 }

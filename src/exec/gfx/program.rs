@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::isa::{Encoding, Inst};
+use super::isa::{Encoding, Inst, Op};
 use super::memory::Section;
 use super::shuffle::Shuffle;
 use crate::exec::library::Native;
@@ -61,6 +61,15 @@ impl Program {
         let offset =
             address.checked_sub(self.text_base).filter(|offset| offset.is_multiple_of(4))?;
         Some((*self.inst_at_word.get(usize::try_from(offset / 4).ok()?)?)? as usize)
+    }
+
+    pub fn import_at(&self, address: u64) -> Option<Import> {
+        let offset = address.wrapping_sub(LIBRARY_BASE);
+        self.imports.get((offset / 4) as usize).filter(|_| offset.is_multiple_of(4)).copied()
+    }
+
+    pub fn works_lane_by_lane(&self, pc: usize) -> bool {
+        self.origins[pc].encoding != Encoding::Sop && self.code[pc].op != Op::ScalarLoad
     }
 
     /// The text of the instruction at `pc`, and its line in the assembly.

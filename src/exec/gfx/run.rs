@@ -16,7 +16,13 @@ impl Machine<'_> {
             (Ending::Fault(cause), _) | (_, Err(cause)) => Err(self.locate(cause)),
             (Ending::Exit(status), Ok(())) => Ok(status),
         };
-        let (stats, counts) = self.counter.finish(self.program);
+        let (mut stats, mut counts) = self.counter.finish(self.program);
+        if let Some(kept_lanes) = self.kept_lanes {
+            stats.kept_lanes = Some(kept_lanes.finish(self.program, &mut counts));
+        }
+        if let Some(library_work) = self.library_work {
+            counts.iter_mut().for_each(|count| count.in_library = library_work.of_call(count.pc));
+        }
         let stats = Stats { cycles: self.timing.map(|timing| timing.now), ..stats };
         let run = Run { stats, ..self.library.finish(result) };
         (run, Profile { counts, cache: self.cache.map(|cache| cache.finish()) })
@@ -29,14 +35,19 @@ impl Machine<'_> {
         let (mut pc, mut steps) = (self.pc, 0);
         loop {
             self.counter.enter(pc);
-            let is_plain = !self.loads.any() && self.timing.is_none();
+            let is_watched = (self.kept_lanes.as_mut())
+                .is_some_and(|kept| kept.watches(self.program, &self.regs, pc, steps));
+            let is_plain = !self.loads.any() && self.timing.is_none() && !is_watched;
             let next = match is_plain.then(|| stretches.at(code, pc)) {
                 Some((stretch, end)) if end > pc => self.run_stretch(stretch, end),
                 _ => self.run_one(pc),
             };
             self.counter.leave(self.pc);
             steps += (self.pc + 1 - pc) as u64;
-            pc = next?;
+            let first = std::mem::replace(&mut pc, next?);
+            if let Some(library_work) = &mut self.library_work {
+                library_work.note(self.program, first..self.pc + 1, pc);
+            }
             if steps > meter.next_check && pc != self.pc + 1 {
                 meter.check(steps)?;
                 if self.bus.is_some_and(|bus| bus.is_stopped()) {
@@ -78,7 +89,8 @@ impl Machine<'_> {
                 Exit::Jump(index) => (index, Some(steps[index].inst.imm as usize)),
                 Exit::Switch(index) => {
                     self.counter.switch_lanes(steps[index].pc as usize, self.regs.exec());
-                    (index, None)
+                    // What follows may have to be watched.
+                    (index, self.kept_lanes.is_some().then_some(steps[index].pc as usize + 1))
                 }
                 Exit::Slow(index) => {
                     self.pc = steps[index].pc as usize;

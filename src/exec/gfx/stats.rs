@@ -36,6 +36,9 @@ pub struct Stats {
     pub vector_instructions: u64,
     /// The lanes that were on, summed over those.
     pub active_lanes: u64,
+    /// Of those, the lanes whose results the program went on to use, if that was asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub kept_lanes: Option<u64>,
     /// The time by a simple model, if it was asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cycles: Option<u64>,
@@ -45,7 +48,16 @@ impl Stats {
     /// The share of the wave's lanes that were on in the mean vector instruction, from 0 to 1.
     /// Code for one lane has 1/32.
     pub fn lanes_at_work(&self) -> f64 {
-        self.active_lanes as f64 / (LANES as f64 * self.vector_instructions.max(1) as f64)
+        self.share_of(self.active_lanes)
+    }
+
+    /// The same for [`Stats::kept_lanes`].
+    pub fn lanes_kept(&self) -> Option<f64> {
+        self.kept_lanes.map(|lanes| self.share_of(lanes))
+    }
+
+    fn share_of(&self, lanes: u64) -> f64 {
+        lanes as f64 / (LANES as f64 * self.vector_instructions.max(1) as f64)
     }
 }
 
@@ -58,10 +70,15 @@ pub(crate) struct Profile {
 
 /// What one instruction of the assembly did.
 pub(crate) struct Count {
+    pub(super) pc: usize,
     pub text: Span,
     pub runs: u64,
     /// If it works lane by lane: the lanes that were on, summed over its runs.
     pub active_lanes: Option<u64>,
+    /// How many of those computed a result that was then not used.
+    pub discarded_lanes: u64,
+    /// If it is a call: the instructions that the C library has executed for it.
+    pub in_library: u64,
 }
 
 /// Counts a straight run of instructions at its two ends alone, by keeping for each instruction
@@ -130,15 +147,18 @@ impl Counter {
             } += runs;
             stats.instructions += runs;
             stats.last_use_loads += if inst.is_last_use { runs } else { 0 };
-            let has_lanes = origin.encoding != Encoding::Sop && inst.op != Op::ScalarLoad;
+            let has_lanes = program.works_lane_by_lane(pc);
             if has_lanes {
                 stats.vector_instructions += runs;
                 stats.active_lanes += lanes;
             }
             counts.push(Count {
+                pc,
                 text: origin.text,
                 runs,
                 active_lanes: has_lanes.then_some(lanes),
+                discarded_lanes: 0,
+                in_library: 0,
             });
         }
         (stats, counts)
@@ -161,6 +181,11 @@ impl fmt::Display for Stats {
         ];
         rows.into_iter().try_for_each(|(name, count)| writeln!(f, "{name:<18} {count:>12}"))?;
         writeln!(f, "{:<18} {:>11.1}%", "lanes at work", 100.0 * self.lanes_at_work())?;
+        if let Some(share) =
+            self.lanes_kept().filter(|_| self.active_lanes > self.vector_instructions)
+        {
+            writeln!(f, "{:<18} {:>11.1}%", "  results kept", 100.0 * share)?;
+        }
         self.cycles.map_or(Ok(()), |cycles| writeln!(f, "{:<18} {cycles:>12}", "cycles (a model)"))
     }
 }

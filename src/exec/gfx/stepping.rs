@@ -1,50 +1,52 @@
 //! Runs the wave to one moment and shows its state there, for a debugger.
-//!
-//! A run is the same each time. So there is no undoing, and nothing is kept between two moments:
-//! to go back is to run again from the start, and stop earlier.
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
-use super::isa::{Encoding, Op};
+use super::isa::{Encoding, Inst, Op};
+use super::kept_lanes::KeptLanes;
 use super::machine::{Ending, Machine, Stop};
 use super::program::Program;
-use super::registers::{EXEC, GARBAGE, LANES, Reg, Row, SCC, SGPR_COUNT, V0, VCC, active_lanes};
-use crate::exec::Limits;
+use super::registers::{
+    EXEC, GARBAGE, LANES, Reg, Row, SCC, SGPR_COUNT, V0, VCC, VGPR_COUNT, active_lanes,
+};
+use crate::exec::fault::Cause;
+use crate::exec::goal::{IsGoal, Printed};
+use crate::exec::{Goal, Limit, Limits, Standstill};
 
 /// Of a deeper stack, only this many words at the top are shown.
 const MAX_SLOTS: usize = 64;
-/// Only the end of a longer output is shown.
-const MAX_OUTPUT: usize = 2000;
 
-/// The moment to show. A moment is known by the number of instructions before it.
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(crate) enum Goal {
-    At(u64),
-    /// The first one after this that is at one of these lines of the assembly, or else the end.
-    After(u64, Vec<u32>),
-    /// The last one before this that is, or else the start.
-    Before(u64, Vec<u32>),
-}
-
+/// A step is an instruction, and a line is one of the assembly.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Moment {
-    steps: u64,
-    /// The line of the assembly that comes next, unless the run has ended.
-    line: u32,
-    status: Option<u8>,
-    fault: Option<String>,
-    /// Whether the limit of steps has come before the goal.
-    is_at_limit: bool,
+    #[serde(flatten)]
+    standstill: Standstill,
     exec: u32,
+    /// The lanes that will keep the result of the next vector instruction.
+    kept: u32,
     vcc: u32,
     scc: u32,
     /// Each by its number. A word is `None` if it has not been set, or a call has overwritten it.
-    sgprs: Vec<Option<u32>>,
-    vgprs: Vec<Lanes>,
+    sgprs: Vec<Register<Option<u32>>>,
+    vgprs: Vec<Register<Lanes>>,
     slots: Vec<Slot>,
-    output: String,
+}
+
+#[derive(Serialize)]
+struct Register<T> {
+    contents: T,
+    #[serde(flatten)]
+    history: History,
+}
+
+#[derive(Clone, Copy, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+struct History {
+    /// The line that has last written the register.
+    written_by: u32,
+    /// Whether it has a bit for each lane: a comparison's result, or what is made of such bits.
+    is_mask: bool,
 }
 
 type Lanes = [Option<u32>; LANES];
@@ -87,60 +89,61 @@ struct Trace {
 }
 
 pub(super) fn moment(program: &Program, input: &[u8], limits: &Limits, goal: &Goal) -> Moment {
-    let is_at = |lines: &[u32]| {
-        let lines = rustc_hash::FxHashSet::from_iter(lines);
-        Vec::from_iter((0..program.code.len()).map(|pc| lines.contains(&program.instruction(pc).1)))
-    };
-    match *goal {
-        Goal::At(goal) => run_until(program, input, limits, |steps, _| steps >= goal),
-        Goal::After(start, ref lines) => {
-            let is_at = is_at(lines);
-            run_until(program, input, limits, |steps, pc| steps > start && is_at[pc])
-        }
-        Goal::Before(end, ref lines) => {
-            let (is_at, mut last) = (is_at(lines), 0);
-            run_until(program, input, limits, |steps, pc| {
-                last = if steps < end && is_at[pc] { steps } else { last };
-                steps >= end
-            });
-            moment(program, input, limits, &Goal::At(last))
-        }
-    }
-}
-
-/// `is_goal` is asked before each instruction, with the steps so far and its index.
-fn run_until(
-    program: &Program,
-    mut input: &[u8],
-    limits: &Limits,
-    mut is_goal: impl FnMut(u64, usize) -> bool,
-) -> Moment {
-    let mut output = Vec::new();
-    let machine = Machine::new(program, &mut input, &mut output, limits);
-    let mut stepper =
-        Stepper { machine, steps: 0, calls: vec![(0, usize::MAX)], traces: Vec::new() };
-    let (mut ending, mut is_at_limit) = (None, false);
-    while ending.is_none() && !is_at_limit && !is_goal(stepper.steps, stepper.machine.pc) {
-        is_at_limit = Some(stepper.steps) == limits.max_steps;
-        if !is_at_limit {
-            ending = stepper.step().err();
-        }
-    }
-    let moment = stepper.show(ending);
-    let end = &output[output.len().saturating_sub(MAX_OUTPUT)..];
-    Moment { is_at_limit, output: String::from_utf8_lossy(end).into_owned(), ..moment }
+    let lines = Vec::from_iter((0..program.code.len()).map(|pc| program.instruction(pc).1));
+    goal.reach(|is_goal| {
+        let (mut input, printed) = (input, Printed::default());
+        let mut output = &printed;
+        let mut stepper = Stepper {
+            machine: Machine::new(program, &mut input, &mut output, limits),
+            lines: &lines,
+            steps: 0,
+            calls: vec![(0, usize::MAX)],
+            traces: Vec::new(),
+            histories: vec![History::default(); (V0 + VGPR_COUNT) as usize],
+        };
+        let ending = stepper.run_until(is_goal, limits).err();
+        let goes_on = ending.is_none() && stepper.machine.regs.exec() != 1;
+        let moment = stepper.show(ending, &printed);
+        let kept = goes_on.then(|| stepper.look_ahead()).flatten();
+        Moment { kept: kept.unwrap_or(moment.exec), ..moment }
+    })
 }
 
 struct Stepper<'a> {
     machine: Machine<'a>,
+    /// Of each instruction.
+    lines: &'a [u32],
     steps: u64,
     /// The calls in progress: when each began, and the instruction that it returns to.
     calls: Vec<(u64, usize)>,
     /// By word of scratch.
     traces: Vec<Option<Trace>>,
+    /// By register.
+    histories: Vec<History>,
 }
 
 impl Stepper<'_> {
+    fn run_until(&mut self, is_goal: IsGoal<'_>, limits: &Limits) -> Result<(), Stop> {
+        while !is_goal(self.steps, self.lines[self.machine.pc]) {
+            if Some(self.steps) == limits.max_steps {
+                return Err(Cause::Limit(Limit::Steps, self.steps).into());
+            }
+            self.step()?;
+        }
+        Ok(())
+    }
+
+    /// Runs on, to learn which lanes keep the result of the next vector instruction.
+    fn look_ahead(self) -> Option<u32> {
+        let Stepper { mut machine, mut steps, .. } = self;
+        let (program, mut kept) = (machine.program, KeptLanes::new(machine.program));
+        while !kept.has_looked_ahead() && kept.watches(program, &machine.regs, machine.pc, steps) {
+            let Ok(next) = machine.run_one(machine.pc) else { break };
+            (machine.pc, steps) = (next, steps + 1);
+        }
+        kept.of_first(program)
+    }
+
     /// Executes one line of the assembly, which may be a pair of instructions.
     fn step(&mut self) -> Result<(), Stop> {
         let (program, pc) = (self.machine.program, self.machine.pc);
@@ -148,18 +151,34 @@ impl Stepper<'_> {
         let words = self.scratch_words();
         self.steps += 1;
         let mut next = self.machine.run_one(pc)?;
+        self.note_results(inst, self.lines[pc]);
         if program.origins[next].encoding == Encoding::Paired {
+            self.note_results(&program.code[next], self.lines[pc]);
             next = self.machine.run_one(next)?;
         }
         self.machine.pc = next;
         words.into_iter().for_each(|(word, state)| self.touch(word, state, pc));
         match inst.op {
-            // The runtime library returns within the same step.
             Op::SCall | Op::SSwapPc if next != pc + 1 => self.calls.push((self.steps, pc + 1)),
+            // The runtime library returns within the same step, with its result.
+            Op::SSwapPc => self.histories[V0 as usize..][..2].fill(History::default()),
             Op::SSetPc => _ = self.calls.pop_if(|&mut (_, back)| back == next),
             _ => {}
         }
         Ok(())
+    }
+
+    fn note_results(&mut self, inst: &Inst, written_by: u32) {
+        let is_mask = |&reg: &Reg| {
+            reg == EXEC || self.histories.get(reg as usize).is_some_and(|it| it.is_mask)
+        };
+        let is_mask =
+            matches!(inst.op, Op::Scalar(op) if op.is_bitwise()) && inst.src.iter().any(is_mask);
+        let words = if matches!(inst.op, Op::Wide(_) | Op::Double(_)) { 2 } else { inst.width };
+        for history in self.histories[inst.dst as usize..].iter_mut().take(words.into()) {
+            *history = History { written_by, is_mask };
+        }
+        self.histories[inst.mask_dst as usize] = History { written_by, is_mask: true };
     }
 
     /// The words of scratch that the next instruction touches, and what it does to them.
@@ -203,39 +222,38 @@ impl Stepper<'_> {
         self.calls.get(depth).is_some_and(|call| call.0 == start)
     }
 
-    fn show(self, ending: Option<Stop>) -> Moment {
+    fn show(&self, ending: Option<Stop>, printed: &Printed) -> Moment {
         let Machine { program, regs, pc, .. } = &self.machine;
-        let (status, fault) = match ending.map(|ending| *ending) {
-            Some(Ending::Exit(status)) => (Some(status as u8), None),
-            Some(Ending::Fault(cause)) => (None, Some(self.machine.locate(cause).to_string())),
-            None => (None, None),
+        let ending = ending.map(|ending| match *ending {
+            Ending::Exit(status) => Ok(status),
+            Ending::Fault(cause) => Err(self.machine.locate(cause).without_source_line()),
+        });
+        let history = |reg: Reg| self.histories[reg as usize];
+        let sgpr = |reg| Register { contents: if_set(regs.get(0, reg)), history: history(reg) };
+        let vgpr = |reg| Register {
+            contents: lanes(std::array::from_fn(|lane| regs.get(lane, reg))),
+            history: history(reg),
         };
-        let vgpr = |number: Reg| lanes(std::array::from_fn(|lane| regs.get(lane, V0 + number)));
         let traced = self.traces.iter().enumerate().rev();
         let mut slots = Vec::from_iter(
             traced.filter_map(|(word, &trace)| self.slot(word, trace?)).take(MAX_SLOTS),
         );
         slots.reverse();
         Moment {
-            steps: self.steps,
-            line: program.instruction(*pc).1,
-            status,
-            fault,
-            is_at_limit: false,
+            standstill: Standstill::new((self.steps, self.lines[*pc]), ending, printed),
             exec: regs.get(0, EXEC),
+            kept: 0,
             vcc: regs.get(0, VCC),
             scc: regs.get(0, SCC),
-            sgprs: (0..SGPR_COUNT).map(|number| if_set(regs.get(0, number))).collect(),
-            vgprs: (0..program.vgpr_count).map(vgpr).collect(),
+            sgprs: (0..SGPR_COUNT).map(sgpr).collect(),
+            vgprs: (V0..V0 + program.vgpr_count).map(vgpr).collect(),
             slots,
-            output: String::new(),
         }
     }
 
     /// Of the calls that have returned, only those just above the running one are shown.
     fn slot(&self, word: usize, trace: Trace) -> Option<Slot> {
-        let (Machine { program, scratch, .. }, is_fresh) =
-            (&self.machine, trace.steps == self.steps);
+        let (scratch, is_fresh) = (&self.machine.scratch, trace.steps == self.steps);
         (trace.frame.0 <= self.calls.len()).then(|| Slot {
             address: 4 * word,
             state: match trace.state {
@@ -244,8 +262,8 @@ impl Stepper<'_> {
                 state => state,
             },
             is_fresh,
-            stored_by: program.instruction(trace.stored_by).1,
-            touched_by: program.instruction(trace.touched_by).1,
+            stored_by: self.lines[trace.stored_by],
+            touched_by: self.lines[trace.touched_by],
             lanes: lanes(std::array::from_fn(|lane| scratch.get(lane, word))),
         })
     }

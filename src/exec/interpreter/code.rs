@@ -241,4 +241,6 @@ pub(super) struct Program {
     /// The names and addresses of the variables that the program shares with the library.
     pub shared_variables: Vec<(&'static str, u64)>,
     pub is_buaa: bool,
+    /// See [`stepping`](super::stepping).
+    pub has_breakpoints: bool,
 }

@@ -19,7 +19,11 @@ use crate::support::source::Span;
 
 pub(super) fn flatten(module: &Module, id: FuncId, program: &mut Program) -> Result<Routine> {
     let function = &module.functions[id];
-    let is_variable = function.local_variables(module);
+    // A debugger finds all variables in memory.
+    let is_variable = match program.has_breakpoints {
+        true => SecondaryMap::new(),
+        false => function.local_variables(module),
+    };
     let start = program.code.len();
     let mut flattener = Flattener {
         module,
@@ -57,6 +61,16 @@ pub(super) fn flatten(module: &Module, id: FuncId, program: &mut Program) -> Res
         constants,
         register_count,
     })
+}
+
+/// Whatever a line does, it begins with one of these. A parameter has its value before the first.
+fn has_breakpoint(inst: &Inst) -> bool {
+    match inst.kind {
+        InstKind::Store { value, .. } => !matches!(value, Value::Param(_)),
+        ref kind => {
+            matches!(kind, InstKind::Load { .. } | InstKind::Call { .. } | InstKind::Return(_))
+        }
+    }
 }
 
 pub(super) struct Flattener<'a> {
@@ -139,6 +153,9 @@ impl Flattener<'_> {
                 self.stack_taken.into_iter().for_each(|total| self.grow_stack(block, total));
             }
             let inst = &self.function.insts[id];
+            if self.program.has_breakpoints && has_breakpoint(inst) {
+                self.emit(Op::Unreachable);
+            }
             let widest = match inst.kind {
                 InstKind::Scatter { values, .. } => values,
                 _ => Value::Inst(id),

@@ -73,10 +73,10 @@ fn room_in_heap(len: u64) -> u64 {
 pub(super) struct Memory {
     pub pages: Pages,
     /// Number 0 has no bytes. The null pointer points there.
-    objects: Vec<Object>,
+    pub objects: Vec<Object>,
     global_count: usize,
     /// The numbers of the locals, and how many of them belong to calls in progress.
-    locals: Vec<u32>,
+    pub locals: Vec<u32>,
     pub local_count: usize,
     stack: std::ops::Range<u64>,
     /// Each start of a room in the heap, in order, with the last block that has been there.

@@ -22,6 +22,7 @@ mod memory;
 mod pages;
 mod registers;
 mod report;
+pub(crate) mod stepping;
 mod translate;
 mod trap;
 mod vectors;
@@ -44,7 +45,7 @@ pub struct Interpreter(Program);
 impl Interpreter {
     /// `module`'s spans are of `source`.
     pub(crate) fn new(module: Module, source: &Source, is_buaa: bool) -> Result<Interpreter> {
-        translate::translate(module, source)
+        translate::translate(module, source, false)
             .map(|program| Interpreter(Program { is_buaa, ..program }))
     }
 

@@ -13,7 +13,7 @@ use crate::support::source::{Source, Span};
 const RECURSION_RESERVE: u64 = 256 << 20;
 const MAX_BYTES: u64 = 4 << 30;
 
-pub(super) fn translate(module: Module, source: &Source) -> Result<Program> {
+pub(super) fn translate(module: Module, source: &Source, has_breakpoints: bool) -> Result<Program> {
     let is_main = |&id: &FuncId| module.functions[id].name == "main";
     let main = module.definition_ids().into_iter().find(is_main);
     let mut program = Program {
@@ -34,6 +34,7 @@ pub(super) fn translate(module: Module, source: &Source) -> Result<Program> {
         stack: 0..0,
         shared_variables: Vec::new(),
         is_buaa: false,
+        has_breakpoints,
     };
     module.check_globals_are_defined()?;
     lay_out_memory(&module, &mut program)?;

@@ -99,6 +99,7 @@ pub(crate) struct Library<'a> {
     timers: Timers,
     /// Whether a read has found nothing left to read.
     pub input_has_run_out: bool,
+    has_printed_address: bool,
     /// Whether `getint` takes the end of its line too.
     is_buaa: bool,
     start: Stopwatch,
@@ -121,6 +122,7 @@ impl<'a> Library<'a> {
             variables,
             timers: Timers::new(limits.clock),
             input_has_run_out: false,
+            has_printed_address: false,
             is_buaa,
             start: limits.clock.start(),
             start_time: limits.host.start_time.unwrap_or_else(|| limits.clock.now()),
@@ -223,6 +225,7 @@ impl<'a> Library<'a> {
             stats: Default::default(),
             opcodes: Default::default(),
             standard_error: std::mem::take(&mut self.streams.standard_error),
+            has_printed_address: self.has_printed_address,
             timer_report: self.timers.report(),
         }
     }

@@ -40,6 +40,11 @@ pub(super) fn format<C: Caller>(text: &[u8], caller: &mut C) -> Result<(Vec<u8>,
     Ok((out, true))
 }
 
+pub(super) fn prints_address(text: &[u8]) -> bool {
+    let is_address = |part| matches!(part, Part::Conversion(Conversion { letter: b'p', .. }));
+    text.contains(&b'p') && parts(text, false).any(is_address)
+}
+
 fn amount<C: Caller>(amount: Option<Amount>, caller: &mut C) -> Result<Option<i64>, C::Error> {
     let amount = match amount {
         None => return Ok(None),

@@ -25,6 +25,7 @@ impl Library<'_> {
         let buffer = name.starts_with('s').then(|| caller.argument(CType::Pointer)).transpose()?;
         let limit = if name == "snprintf" { caller.argument(CType::Long)? } else { u64::MAX };
         let format = caller.string_argument()?;
+        self.has_printed_address |= printf::prints_address(&format);
         let (text, mut is_whole) = printf::format(&format, &mut Further::new(caller, has_list)?)?;
         self.streams.failure = (!is_whole).then_some(Errno::BadCharacter);
         match (buffer, limit.checked_sub(1)) {

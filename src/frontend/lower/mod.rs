@@ -155,7 +155,7 @@ impl<'a> Lowering<'a> {
         let mut params = (0..).map(Value::Param);
         let slot = match returned {
             Type::VOID => self.is_record(result).then(|| params.next()).flatten(),
-            _ => Some(self.alloca(returned, name.span)),
+            _ => Some(self.at(name.span).variable_alloca(returned, None)),
         };
         self.body = Body { exit, slot, result, ..Body::default() };
         // A parameter may be assigned to, so it gets an `alloca` like any variable.
@@ -222,7 +222,7 @@ impl<'a> Lowering<'a> {
     fn allocate(&mut self, id: DeclId) -> Value {
         let ty = self.facts.declared[id].ty;
         let (contents, align) = (self.ty(ty), self.variable_align(ty, Some(id)));
-        let address = self.at(self.ast.decls[id].name.span).alloca(contents, align);
+        let address = self.at(self.ast.decls[id].name.span).variable_alloca(contents, align);
         *self.addresses[id].insert(address)
     }
 

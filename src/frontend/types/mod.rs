@@ -143,6 +143,11 @@ impl Types<'_> {
         self.intern(Kind::Function(signature))
     }
 
+    /// In the order of their indices.
+    pub fn all(&self) -> impl Iterator<Item = Ty> {
+        (0..self.entries.len()).map(Ty::at)
+    }
+
     pub fn kind(&self, ty: Ty) -> &Kind {
         &self.entries[ty.index()].kind
     }

@@ -17,7 +17,7 @@ use super::{
     Align, BinaryOp, BlockId, Callee, CastOp, FuncId, Function, InstId, InstKind, Module,
     Predicate, Type, Value,
 };
-use crate::support::source::Span;
+use crate::support::source::{Origin, Span};
 
 /// A place to write: the end of `block`, or just before its terminator if it has one already.
 pub(crate) struct Builder<'a> {
@@ -92,6 +92,13 @@ impl<'a> Builder<'a> {
     pub fn alloca(&mut self, contents: Type, align: Option<Align>) -> Value {
         let ty = self.module.types.pointer_to(contents);
         self.emit(InstKind::Alloca(contents, align), ty)
+    }
+
+    /// The same for a variable of the source, which the views show by its name.
+    pub fn variable_alloca(&mut self, contents: Type, align: Option<Align>) -> Value {
+        let address = self.alloca(contents, align);
+        address.inst().into_iter().for_each(|id| self.function.insts[id].origin = Origin::VARIABLE);
+        address
     }
 
     #[inline]

@@ -93,17 +93,9 @@ impl FunctionPrinter<'_> {
             let params = separated(params, ", ");
             return writeln!(f, "declare {result} @{name}({params}{rest})\n");
         }
-        let params = (0..params.len() as u32).map(|index| self.typed(Value::Param(index)));
-        let linkage = if self.function.is_internal { "internal " } else { "" };
-        let params = separated(params, ", ");
-        writeln!(f, "define {linkage}{result} @{name}({params}{rest}){attributes} {{")?;
+        writeln!(f, "{}{attributes} {{", self.head())?;
         for (block, predecessors) in &self.function.cfg().predecessors {
-            write!(f, "{}:", self.name("", "label", self.function.blocks[block].name))?;
-            if !predecessors.is_empty() {
-                let labels = predecessors.iter().map(|&block| self.label(block));
-                write!(f, "{COMMENT_GAP}; preds = {}", separated(labels, ", "))?;
-            }
-            f.write_str("\n")?;
+            writeln!(f, "{}", self.block_head(block, predecessors, COMMENT_GAP))?;
             for &id in &self.function.blocks[block].insts {
                 f.write_str("  ")?;
                 self.write_inst(f, id)?;
@@ -111,6 +103,26 @@ impl FunctionPrinter<'_> {
             }
         }
         f.write_str("}\n")
+    }
+
+    /// How a definition begins.
+    pub fn head(self) -> impl Display {
+        let Function { ref params, result, is_internal, is_variadic, .. } = *self.function;
+        let (linkage, result) = (if is_internal { "internal " } else { "" }, self.ty(result));
+        from_fn(move |f| {
+            let (name, rest) = (self.function.printed_name(), ellipsis(is_variadic, params.len()));
+            let params = (0..params.len() as u32).map(|index| self.typed(Value::Param(index)));
+            write!(f, "define {linkage}{result} @{name}({}{rest})", separated(params, ", "))
+        })
+    }
+
+    /// The label, and after a `gap` the predecessors.
+    pub fn block_head(self, block: BlockId, predecessors: &[BlockId], gap: &str) -> impl Display {
+        from_fn(move |f| {
+            write!(f, "{}:", self.name("", "label", self.function.blocks[block].name))?;
+            let labels = separated(predecessors.iter().map(|&block| self.label(block)), ", ");
+            if predecessors.is_empty() { Ok(()) } else { write!(f, "{gap}; preds = {labels}") }
+        })
     }
 
     pub fn inst(self, id: InstId) -> impl Display {

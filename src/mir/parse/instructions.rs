@@ -32,8 +32,14 @@ impl<'a> Parser<'a> {
         let (defs, code) = code.cut("=").unwrap_or(code.split_at(0));
         let (flags, name, rest) = split_at_opcode(code)?;
         let opcode = Opcode::named(name.text);
-        let mut inst =
-            Inst { opcode, operands: SmallVec::new(), memory: None, span: line.span(), text: None };
+        let mut inst = Inst {
+            opcode,
+            operands: SmallVec::new(),
+            memory: None,
+            span: line.span(),
+            origins: Default::default(),
+            text: None,
+        };
         let mut text = InstText { flags: flags.text.into(), bundle, ..InstText::default() };
 
         for def in defs.items() {

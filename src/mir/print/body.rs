@@ -21,6 +21,12 @@ impl FunctionPrinter<'_> {
 
     /// The function as LLVM's `-print-after` frames it.
     pub fn dump(self) -> impl Display {
+        let (head, blocks, name) = (self.head(), self.blocks("", "\n", ""), &self.function.name);
+        from_fn(move |f| writeln!(f, "{head}\n{blocks}\n# End machine code for function {name}."))
+    }
+
+    /// The lines of that before the first block.
+    pub fn head(self) -> impl Display {
         from_fn(move |f| {
             let function = self.function;
             let has_phis = function.blocks.values().any(|block| !block.phis().is_empty());
@@ -46,9 +52,13 @@ impl FunctionPrinter<'_> {
                 object.offset.map_or(Ok(()), |offset| write!(f, ", at location [SP+{offset}]"))?;
                 writeln!(f)?;
             }
-            let blocks = self.blocks("", "\n", "");
-            writeln!(f, "\n{blocks}\n# End machine code for function {}.", function.name)
+            Ok(())
         })
+    }
+
+    /// The lines before a block's first instruction.
+    pub fn block_head(self, id: BlockId) -> impl Display {
+        from_fn(move |f| self.write_block_header(f, id, "").map(drop))
     }
 
     fn blocks(self, indent: &str, between_blocks: &str, after_lists: &str) -> impl Display {

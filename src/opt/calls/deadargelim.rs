@@ -10,6 +10,8 @@
 //! This needs the whole program. It is the simplest form of Callahan et al., "Interprocedural
 //! Constant Propagation", 1986.
 
+use std::fmt::from_fn;
+
 use crate::ir::{BlockId, Callee, FuncId, Function, Inst, InstKind, Module, Value};
 use crate::support::id::SecondaryMap;
 
@@ -60,6 +62,10 @@ pub(crate) fn run(module: &mut Module) {
         index >= given[id].len()
             || is_read[id][index] && matches!(given[id][index], Given::Nothing | Given::Varying)
     };
+    let reason = |id: FuncId, index: usize| {
+        let why = if is_read[id][index] { "is the same in every call" } else { "is never read" };
+        from_fn(move |f| write!(f, "Argument {} {why}, so it is no longer passed.", index + 1))
+    };
     module.each_function(|_, id, function| {
         let (mut params, mut values) = (Vec::new(), Vec::new());
         for (index, param) in std::mem::take(&mut function.params).into_iter().enumerate() {
@@ -76,6 +82,15 @@ pub(crate) fn run(module: &mut Module) {
             params.extend(stays(id, index).then_some(param));
         }
         function.params = params;
+        for index in (0..values.len()).filter(|&index| !stays(id, index)) {
+            function.remark_on_itself(reason(id, index));
+        }
+        let calls = function.all_insts().filter_map(|(call, it)| Some((call, it.kind.callee()?)));
+        for (call, callee) in Vec::from_iter(calls) {
+            for index in (0..given[callee].len()).filter(|&index| !stays(callee, index)) {
+                function.remark(call, reason(callee, index));
+            }
+        }
         for &inst in function.blocks.values().flat_map(|block| &block.insts) {
             let kind = &mut function.insts[inst].kind;
             if let InstKind::Call { callee: Callee::Direct(callee), args } = kind {

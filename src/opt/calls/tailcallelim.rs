@@ -163,6 +163,9 @@ fn make_loop(
         .iter()
         .map(|&(value, ty)| function.new_inst(InstKind::Phi(vec![(value, entry)]), ty, span))
         .collect();
+    for (&phi, param) in phis.iter().zip(&function.params) {
+        function.insts[phi].origin = param.origin;
+    }
     let current = |value| {
         if let Value::Param(index) = value { Value::Inst(phis[index as usize]) } else { value }
     };

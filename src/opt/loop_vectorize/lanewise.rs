@@ -3,6 +3,7 @@
 
 use smallvec::SmallVec;
 
+use super::track::{Key, Track};
 use crate::ir::{
     BinaryOp, BlockId, Builder, CastOp, Inst, InstId, InstKind, LANES, Predicate, Type, Value,
 };
@@ -36,9 +37,23 @@ impl Builder<'_> {
             .alloca(ty, None)
     }
 
+    /// A variable for one track of an instruction of the original loop.
+    pub(super) fn variable_for(
+        &mut self,
+        (id, track): Key,
+        scalar: Type,
+        is_varying: bool,
+    ) -> Variable {
+        let variable = self.variable(scalar, is_varying, self.function.insts[id].span);
+        if track == Track::Value {
+            self.function.inherit(variable.address, id);
+        }
+        variable
+    }
+
     /// A variable for `phi`, of the same type as its first value.
     pub(super) fn variable_from(&mut self, value: Value, phi: InstId) -> Variable {
-        let variable = self.variable(self.type_of(value), false, self.function.insts[phi].span);
+        let variable = self.variable_for((phi, Track::Value), self.type_of(value), false);
         self.set(variable, value);
         variable
     }

@@ -148,12 +148,11 @@ impl<'a> Writer<'a, '_> {
         outliving
             .extend(wanted.iter().map(|it| it.0).filter(is_conditional).filter_map(Value::inst));
         for key in phis.into_iter().flat_map(|id| self.tracks(id)).collect::<Vec<_>>() {
-            let variable =
-                self.out.variable(self.type_of(key), divergence.varies(key.0), self.span_of(key.0));
+            let variable = self.out.variable_for(key, self.type_of(key), divergence.varies(key.0));
             self.phis.insert(key, variable);
         }
         for key in outliving.into_iter().flat_map(|id| self.tracks(id)).collect::<Vec<_>>() {
-            let variable = self.out.variable(self.type_of(key), true, self.span_of(key.0));
+            let variable = self.out.variable_for(key, self.type_of(key), true);
             self.out.set(variable, Value::Undef(self.type_of(key)));
             self.last_values.insert(key, variable);
         }
@@ -174,6 +173,7 @@ impl<'a> Writer<'a, '_> {
             let len = types.size(ty) as u32 / 4 * LANES;
             let ty = types.array_of(len, types.innermost(ty));
             let copies = self.out.memory(ty, self.span_of(array));
+            self.out.function.inherit(copies, array);
             self.private.extend(accesses.map(|access| (access.inst, (&access.sum, copies))));
         }
     }
@@ -302,6 +302,9 @@ impl<'a> Writer<'a, '_> {
                 self.out.widen(inst, mask)
             }
         };
+        if track == Track::Value {
+            self.out.function.inherit(value, id);
+        }
         self.values.insert(key, value);
         if let Some(&last) = self.last_values.get(&key) {
             self.out.set_where(mask, last, value);

@@ -26,7 +26,9 @@ impl Accumulators {
             let stamp = (!matches!(fold, Fold::By(_))).then_some((Track::Stamp, NEVER));
             for (track, first) in [(Track::Value, first)].into_iter().chain(stamp) {
                 let first = out.splat(first);
-                variables.push(((phi, track), out.variable_from(first, phi)));
+                let variable = out.variable_for((phi, track), out.type_of(first), false);
+                out.set(variable, first);
+                variables.push(((phi, track), variable));
             }
         }
         Accumulators(variables)

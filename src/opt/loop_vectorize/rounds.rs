@@ -212,6 +212,7 @@ impl<'a> Rounds<'a> {
         let advance = if is_even { most } else { width };
         for &(induction, variable) in &self.inductions {
             let next = advanced(out, values[&induction.phi], induction, advance);
+            out.function.inherit(next, induction.phi);
             out.set(variable, next);
         }
         let left = out.apply(Sub, left, advance);

@@ -106,6 +106,16 @@ impl Hoister<'_> {
         let (mut loads, mut moved) = (loads.to_vec(), Vec::new());
         loads.sort_by_key(|&load| self.waves[load]);
         loads.into_iter().for_each(|load| self.take(function, it, load, &mut moved));
+        for &id in &moved {
+            let reason = "Each trip gets here, and nothing before it writes what it loads, so it \
+                starts at the top with the other loads.";
+            let is_load =
+                matches!(function.insts[id].kind, InstKind::Load { .. } | InstKind::Gather { .. });
+            function.remark(
+                id,
+                if is_load { reason } else { "A load at the top of the trip needs it." },
+            );
+        }
         let phis = function.phis(it.header).to_vec();
         for &block in self.nest.blocks(it) {
             function.blocks[block].insts.retain(|&id| !self.is_moved[id]);

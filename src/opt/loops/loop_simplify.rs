@@ -28,6 +28,9 @@ pub(crate) fn run(module: &mut Module) {
         for it in nest.loops.iter().filter(|it| it.latch.is_none()) {
             let latches = nest.cfg.predecessors[it.header].iter().copied();
             let latches: Vec<BlockId> = latches.filter(|&from| from != it.preheader).collect();
+            for &from in &latches {
+                function.remark_on_exit(from, "The loop's back edges are led into one.");
+            }
             let latch = merge_edges(function, it.header, &latches);
             merge_equal_steps(function, latch);
         }
@@ -46,6 +49,9 @@ fn merge_equal_steps(function: &mut Function, block: BlockId) {
     kept.extend(merged.iter().map(|&(phi, _)| phi));
     function.blocks[block].insts[..phis.len()].copy_from_slice(&kept);
     for (phi, step) in merged {
+        let reason = "Each path ends in this same step, so it is done once where they meet.";
+        let steps = Vec::from_iter(function.incoming(phi).iter().filter_map(|it| it.0.inst()));
+        steps.into_iter().chain([phi]).for_each(|id| function.remark(id, reason));
         (function.insts[phi].kind, function.insts[phi].span) =
             (function.insts[step].kind.clone(), function.insts[step].span);
     }

@@ -10,7 +10,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::usage::note_usage;
+use super::usage::{Usage, note_usage};
 use crate::ir::{BlockId, InstKind, Linkage, Module, Type, Value};
 use crate::opt::mem2reg;
 use crate::opt::support::demote::Variables;
@@ -43,8 +43,11 @@ pub(crate) fn run(module: &mut Module) {
             continue;
         };
         if usage.stores.is_empty() {
-            global.is_constant = true;
+            if !std::mem::replace(&mut global.is_constant, true) {
+                remark(module, &usage, "Nothing writes this global, so it is a constant.");
+            }
         } else if usage.loads.is_empty() {
+            remark(module, &usage, "Nothing reads this global, so the stores to it go.");
             dead_stores.extend(usage.stores.iter().map(|store| (store.function, store.inst)));
         } else if main_runs_once
             && usage.accesses().all(|access| {
@@ -62,12 +65,16 @@ pub(crate) fn run(module: &mut Module) {
         let (mut variables, mut stores) = (Variables::default(), Vec::new());
         for (ty, span, value, usage) in locals.iter().filter(|_| id == main) {
             let address = variables.add(module, function, *ty, *span);
+            function.inherit(address, usage.loads[0].inst);
             stores.push(function.new_inst(
                 InstKind::Store { value: *value, address },
                 Type::VOID,
                 *span,
             ));
-            usage.accesses().for_each(|access| function.set_address(access.inst, address));
+            for access in usage.accesses() {
+                function.remark(access.inst, "Only main uses this global, so it becomes a local.");
+                function.set_address(access.inst, address);
+            }
         }
         function.blocks[BlockId::ENTRY].insts.splice(0..0, stores);
         variables.declare(function);
@@ -75,4 +82,8 @@ pub(crate) fn run(module: &mut Module) {
     if !locals.is_empty() {
         mem2reg::promote(module, main, &mut Default::default());
     }
+}
+
+fn remark(module: &mut Module, usage: &Usage, reason: &str) {
+    usage.accesses().for_each(|it| module.functions[it.function].remark(it.inst, reason));
 }

@@ -67,11 +67,10 @@ pub(crate) fn run(module: &mut Module) {
                     "Every index into it is a constant, so each element becomes a variable.",
                 );
                 let mut elements = FxHashMap::default();
-                let span = function.insts[alloca].span;
                 for access in usage.accesses() {
                     let address = *elements
                         .entry(access.offset)
-                        .or_insert_with(|| variables.add(module, function, access.ty, span));
+                        .or_insert_with(|| variables.add_for(module, function, access.ty, alloca));
                     function.set_address(access.inst, address);
                 }
             } else if scalars <= MAX_TABLE_SCALARS

@@ -43,10 +43,8 @@ pub(crate) fn run(module: &mut Module) {
                             .iter()
                             .filter(|term| depth(term.0) < loops.depth(block))
                             .count();
-                        if sum.has_merged
-                            || sum.subtracted(invariant) > 2
-                            || invariant > 1 && invariant < sum.terms.len()
-                        {
+                        if let Some(reason) = sum.reason_to_rebuild(invariant) {
+                            function.remark(id, reason);
                             let (value, insts) = sum.build(function, id, invariant);
                             replacements.insert(id, value);
                             reversed.extend(insts.into_iter().rev());
@@ -105,6 +103,19 @@ impl Sum {
         match self.terms.iter_mut().take(MAX_TERMS).find(|term| term.0 == value) {
             Some(term) => (term.1, self.has_merged) = (term.1.wrapping_add(factor), true),
             None => self.terms.push((value, factor)),
+        }
+    }
+
+    /// The first `invariant` terms do not change in the loop.
+    fn reason_to_rebuild(&self, invariant: usize) -> Option<&'static str> {
+        if self.has_merged {
+            Some("It has like terms, which are collected.")
+        } else if invariant > 1 && invariant < self.terms.len() {
+            Some(
+                "The terms that the loop does not change are added first, so that they can leave it.",
+            )
+        } else {
+            (self.subtracted(invariant) > 2).then_some("What it subtracts is added up first.")
         }
     }
 

@@ -44,6 +44,19 @@ impl Variables {
         Value::Inst(id)
     }
 
+    /// The same for one whose values stand for the result of `old`.
+    pub fn add_for(
+        &mut self,
+        module: &mut Module,
+        function: &mut Function,
+        ty: Type,
+        old: InstId,
+    ) -> Value {
+        let address = self.add(module, function, ty, function.insts[old].span);
+        function.inherit(address, old);
+        address
+    }
+
     /// Takes over the allocas that a builder has put in the entry block, from `first` on.
     pub fn adopt(&mut self, function: &mut Function, first: InstId) {
         let Function { blocks, insts, .. } = function;
@@ -93,8 +106,7 @@ fn demote_phis(
     variables: &mut Variables,
 ) {
     for phi in function.phis(block).to_vec() {
-        let address =
-            variables.add(module, function, function.insts[phi].ty, function.insts[phi].span);
+        let address = variables.add_for(module, function, function.insts[phi].ty, phi);
         for (value, from) in std::mem::take(function.incoming_mut(phi)) {
             Builder::before_exit(module, function, from).store(value, address);
         }
@@ -123,7 +135,7 @@ pub(in crate::opt) fn demote_escaping(
                 })?;
                 let (ty, span) = (function.insts[id].ty, function.insts[id].span);
                 let address = *addresses[id].get_or_insert_with(|| {
-                    let address = variables.add(module, function, ty, span);
+                    let address = variables.add_for(module, function, ty, id);
                     at_ends.push((
                         homes[id],
                         function.new_inst(

@@ -14,7 +14,7 @@ use std::ops::Range;
 use crate::analysis::cfg::Cfg;
 use crate::analysis::dominators::Dominators;
 use crate::analysis::loops::Loops;
-use crate::ir::{BlockId, Function, Inst, InstId, InstKind, Value};
+use crate::ir::{BlockId, Function, InstId, InstKind, Value};
 use crate::support::id::{SecondaryMap, table_for};
 
 /// A loop with more levels of loops than this inside it is left alone, so that no block is looked
@@ -183,8 +183,7 @@ pub(in crate::opt) fn merge_edges(
             .incoming_mut(phi)
             .extract_if(.., |(_, from)| entries.binary_search(from).is_ok())
             .collect();
-        let Inst { ty, span, .. } = function.insts[phi];
-        let merged = function.new_inst(InstKind::Phi(outside), ty, span);
+        let merged = function.new_inst_for(phi, InstKind::Phi(outside), function.insts[phi].ty);
         let insts = &mut function.blocks[preheader].insts;
         insts.insert(insts.len() - 1, merged);
         function.incoming_mut(phi).push((Value::Inst(merged), preheader));

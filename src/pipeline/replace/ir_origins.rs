@@ -3,7 +3,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::ir::{BlockId, Function, FunctionPrinter, InstId, Module, Name, Value};
+use crate::ir::{BlockId, Function, FunctionPrinter, Inst, InstId, Module, Name, Value};
 use crate::support::source::Span;
 
 pub(super) fn restore(before: &Module, after: &mut Module) {
@@ -20,7 +20,15 @@ pub(super) fn restore(before: &Module, after: &mut Module) {
             partners(old, FunctionPrinter { module: after, function: &after.functions[id] });
         let new = &mut after.functions[id];
         new.span = function.span;
-        pairs.into_iter().for_each(|(id, span)| new.insts[id].span = span);
+        for (id, old) in pairs {
+            (new.insts[id].span, new.insts[id].origin) = (old.span, old.origin);
+        }
+        if new.params.len() == function.params.len() {
+            new.params
+                .iter_mut()
+                .zip(&function.params)
+                .for_each(|(it, old)| it.origin = old.origin);
+        }
         restore_names(function, new);
     }
 }
@@ -30,9 +38,9 @@ fn name_of(printer: FunctionPrinter<'_>, id: InstId) -> Option<String> {
     has_name.then(|| printer.value(Value::Inst(id)).to_string())
 }
 
-/// The instructions of `new` that `old` has too, each with its span there. A value is known by its
+/// The instructions of `new` that `old` has too, each with what it was there. A value is known by its
 /// name, unless the pass has renumbered them all. The others are known by their place in a block.
-fn partners(old: FunctionPrinter<'_>, new: FunctionPrinter<'_>) -> Vec<(InstId, Span)> {
+fn partners<'a>(old: FunctionPrinter<'a>, new: FunctionPrinter<'_>) -> Vec<(InstId, &'a Inst)> {
     let insts = old.function.all_insts();
     let named =
         FxHashMap::from_iter(insts.filter_map(|(id, inst)| Some((name_of(old, id)?, inst))));
@@ -55,19 +63,19 @@ fn partners(old: FunctionPrinter<'_>, new: FunctionPrinter<'_>) -> Vec<(InstId, 
     for block in new.function.blocks.keys() {
         let namesake = labels.get(&new.label(block).to_string()).filter(|_| keeps_names);
         let Some(home) = namesake.copied().or(has_same_shape.then_some(block)) else { continue };
-        let mut spans: FxHashMap<_, Vec<Span>> = FxHashMap::default();
+        let mut peers: FxHashMap<_, Vec<&Inst>> = FxHashMap::default();
         for (id, inst) in old.function.insts_of(home) {
-            spans.entry(kind(old, id)).or_default().push(inst.span);
+            peers.entry(kind(old, id)).or_default().push(inst);
         }
         // Of two stores to one place, it is the first that a pass deletes.
         for (id, inst) in new.function.insts_of(block).rev() {
             if inst.name == Name::Unnamed || !keeps_names {
-                pairs.extend(spans.get_mut(&kind(new, id)).and_then(Vec::pop).map(|it| (id, it)));
+                pairs.extend(peers.get_mut(&kind(new, id)).and_then(Vec::pop).map(|it| (id, it)));
             }
         }
     }
     let by_name = alike.into_iter().chain(unlike).filter(|_| keeps_names);
-    pairs.extend(by_name.map(|(id, _, old)| (id, old.span)));
+    pairs.extend(by_name.map(|(id, _, &old)| (id, old)));
     pairs
 }
 

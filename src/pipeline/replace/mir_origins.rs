@@ -19,6 +19,7 @@ pub(super) fn restore(before: Option<&Module>, after: &mut Module) {
             partners(old, FunctionPrinter { module: after, function: &after.functions[id] });
         for (new, old) in pairs {
             restore_block(&function.blocks[old], &mut after.functions[id].blocks[new]);
+            restore_origins(&function.blocks[old], &mut after.functions[id].blocks[new]);
         }
     }
 }
@@ -66,5 +67,18 @@ fn restore_block(old: &Block, new: &mut Block) {
     for (inst, span) in new.insts.iter_mut().zip(found).rev() {
         next = span.unwrap_or(next);
         inst.span = next;
+    }
+}
+
+/// By these the views find the values in the registers. Where a block has gained or lost
+/// instructions of an opcode, their order no longer tells which is which.
+fn restore_origins(old: &Block, new: &mut Block) {
+    let mut peers = FxHashMap::<_, (Vec<_>, Vec<_>)>::default();
+    old.insts.iter().for_each(|inst| peers.entry(inst.opcode).or_default().0.push(inst.origins));
+    for inst in &mut new.insts {
+        peers.entry(inst.opcode).or_default().1.push(&mut inst.origins);
+    }
+    for (old, new) in peers.into_values().filter(|(old, new)| old.len() == new.len()) {
+        new.into_iter().zip(old).for_each(|(new, old)| *new = old);
     }
 }

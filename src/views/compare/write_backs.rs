@@ -50,7 +50,8 @@ impl Replay<'_> {
         // A clock would stop each replay at another place. They end where the first run did.
         let max_steps =
             self.run.result.is_err().then(|| self.run.stats.instructions.saturating_sub(1));
-        let mut limits = Limits { max_time: None, max_steps, ..self.limits.clone() };
+        let mut limits =
+            Limits { max_time: None, max_steps, counts_kept_lanes: false, ..self.limits.clone() };
         (limits.host.show_error, limits.host.files) = (None, None);
         let (_, profile) =
             program.profile(self.input, &mut std::io::sink(), &limits, Some(self.cache_bytes));

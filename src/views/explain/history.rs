@@ -1,7 +1,7 @@
 //! What an IR pass has done to each source line.
 //!
 //! The reasons are the pass's own remarks. What has changed is found by comparing the code before
-//! and after: a value keeps its name, and an instruction without one keeps its span.
+//! and after: a value keeps its name, and an instruction without one keeps its origin.
 
 use std::cell::LazyCell;
 use std::fmt;
@@ -11,12 +11,13 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::Serialize;
 
 use super::names::{Names, glossed};
+use super::origins::identity;
 use super::recording::Snapshot;
 use super::words::Writer;
 use crate::analysis::loops::Loops;
 use crate::ir::{BlockId, Function, FunctionPrinter, InstId, InstKind, Module, Name, Value};
 use crate::pipeline::Code;
-use crate::support::source::Span;
+use crate::support::source::{Origin, Span};
 
 /// A source line, what the note is about, and the note.
 #[derive(PartialEq, Eq, Hash, Serialize)]
@@ -28,6 +29,8 @@ pub(crate) struct Account {
     pub reasons: Vec<Note>,
     /// About instructions.
     pub changes: Vec<Note>,
+    /// The lines that have lost a store, a call or a branch.
+    pub losses: Vec<u32>,
 }
 
 /// Of the pass that has turned `before` into `after`. It is empty unless both are IR.
@@ -35,13 +38,15 @@ pub(crate) fn account(before: &Snapshot, after: &Snapshot, names: &Names<'_>) ->
     let (Code::Ir(old), Code::Ir(new)) = (&before.code, &after.code) else {
         return Account::default();
     };
-    let survivors = FxHashMap::from_iter(new.definitions().map(|own| (&own.name, own)));
-    let mut changes = Notes { names, all: IndexSet::default() };
+    let survivors = FxHashMap::from_iter(new.definitions().map(|own| (identity(own), own)));
+    let (mut changes, mut losses) = (Notes { names, all: IndexSet::default() }, Vec::new());
     for function in old.definitions() {
-        match survivors.get(&function.name) {
+        match survivors.get(&identity(function)) {
             Some(survivor) if is_unchanged(function, survivor) => {}
             Some(survivor) => {
-                compare(&Side::new(old, function), &Side::new(new, survivor), &mut changes)
+                let (old, new) = (Side::new(old, function), Side::new(new, survivor));
+                compare(&old, &new, &mut changes);
+                losses.extend(old.effects_lost_in(&new).map(|id| names.line(old.span(id))));
             }
             None => function.all_insts().for_each(|(_, inst)| {
                 changes.add(
@@ -63,6 +68,7 @@ pub(crate) fn account(before: &Snapshot, after: &Snapshot, names: &Names<'_>) ->
     Account {
         reasons: reasons.all.into_iter().collect(),
         changes: changes.all.into_iter().collect(),
+        losses,
     }
 }
 
@@ -97,8 +103,7 @@ pub(crate) fn is_unchanged(old: &Function, new: &Function) -> bool {
 #[derive(PartialEq, Eq, Hash)]
 enum Key {
     Value(Name),
-    /// Its span, its opcode, and how many like it come before.
-    Effect(u32, u32, &'static str, usize),
+    Effect(Origin),
 }
 
 /// A function before or after the pass.
@@ -109,22 +114,25 @@ struct Side<'a> {
 
 impl<'a> Side<'a> {
     fn new(module: &'a Module, function: &'a Function) -> Self {
-        let (mut insts, mut counts) = (IndexMap::default(), FxHashMap::<_, usize>::default());
+        let mut insts = IndexMap::default();
         for block in function.blocks.keys() {
             for (id, inst) in function.insts_of(block) {
-                let (Span { start, end }, opcode) = (inst.span, inst.kind.opcode());
                 let key = match inst.name {
-                    Name::Unnamed => {
-                        let count =
-                            counts.entry((start, end, opcode)).and_modify(|count| *count += 1);
-                        Key::Effect(start, end, opcode, *count.or_default())
-                    }
+                    Name::Unnamed => Key::Effect(inst.origin),
                     name => Key::Value(name),
                 };
                 insts.insert(key, (id, block));
             }
         }
         Side { printer: FunctionPrinter { module, function }, insts }
+    }
+
+    fn effects_lost_in(&self, new: &Side<'_>) -> impl Iterator<Item = InstId> {
+        let lost = self.insts.iter().filter(|(key, _)| !new.insts.contains_key(*key));
+        lost.map(|(_, &(id, _))| id).filter(|&id| {
+            let kind = &self.printer.function.insts[id].kind;
+            matches!(kind, InstKind::Store { .. } | InstKind::Call { .. } | InstKind::Branch { .. })
+        })
     }
 
     fn text(&self, id: InstId) -> String {
@@ -156,17 +164,18 @@ fn compare(old: &Side<'_>, new: &Side<'_>, notes: &mut Notes<'_>) {
     let successors = successors(old, new);
     let blocks_left =
         IndexSet::<_, FxBuildHasher>::from_iter(new_function.blocks.values().map(|own| own.name));
+    let are_alike = number_alike(old.printer, new.printer);
     let loops =
         LazyCell::new(|| [old_function, new_function].map(|own| Loops::compute(&own.cfg())));
     for (key, &(id, block)) in &old.insts {
-        let (span, text) = (old.span(id), old.text(id));
+        let (span, text) = (old.span(id), || old.text(id));
         let Some(&(new_id, new_block)) = new.insts.get(key) else {
             let successor = successors.get(&id).map(|&value| {
                 glossed(new.printer.value(value), notes.names.meaning(new_function, value))
             });
             notes.add(
                 span,
-                text,
+                text(),
                 successor.map_or("is removed".into(), |value| format!("is replaced by {value}")),
             );
             continue;
@@ -178,13 +187,16 @@ fn compare(old: &Side<'_>, new: &Side<'_>, notes: &mut Notes<'_>) {
             let way = if leaves { "out of a loop, " } else { "" };
             notes.add(
                 span,
-                &text,
+                text(),
                 format!("moves {way}from {} to {}", old.label(block), new.label(new_block)),
             );
         }
-        let new_text = new.text(new_id);
-        if new_text != text {
-            notes.add(span, text, format!("becomes {new_text}"));
+        let (old_inst, new_inst) = (&old_function.insts[id], &new_function.insts[new_id]);
+        if !are_alike || (&old_inst.kind, old_inst.ty) != (&new_inst.kind, new_inst.ty) {
+            let (text, new_text) = (text(), new.text(new_id));
+            if new_text != text {
+                notes.add(span, text, format!("becomes {new_text}"));
+            }
         }
     }
     for (_, &(id, block)) in new.insts.iter().filter(|(key, _)| !old.insts.contains_key(*key)) {
@@ -194,6 +206,20 @@ fn compare(old: &Side<'_>, new: &Side<'_>, notes: &mut Notes<'_>) {
             format!("is new in {} of {}", new.label(block), new_function.name),
         );
     }
+}
+
+/// Whether an id or an index stands for the same name in both, so that equal instructions read alike.
+fn number_alike(old: FunctionPrinter<'_>, new: FunctionPrinter<'_>) -> bool {
+    let sizes = |FunctionPrinter { module, function }| {
+        (module.functions.len(), module.globals.len(), function.params.len())
+    };
+    let (mut insts, mut blocks) = (
+        old.function.insts.values().zip(new.function.insts.values()),
+        old.function.blocks.values().zip(new.function.blocks.values()),
+    );
+    sizes(old) == sizes(new)
+        && insts.all(|(a, b)| (a.name, a.ty) == (b.name, b.ty))
+        && blocks.all(|(a, b)| a.name == b.name)
 }
 
 /// For a value of `old`, what its users that are still there take in its place.
@@ -226,7 +252,7 @@ pub(super) fn write(
     let (Some(first), Some(last)) = (snapshots.first(), snapshots.last()) else { return Ok(()) };
     write_code(out, "The front end writes", line, first, names)?;
     for [before, after] in snapshots.array_windows() {
-        let Account { mut reasons, mut changes } = account(before, after, names);
+        let Account { mut reasons, mut changes, .. } = account(before, after, names);
         [&mut reasons, &mut changes]
             .into_iter()
             .for_each(|notes| notes.retain(|note| note.0 == line));

@@ -71,7 +71,7 @@ fn written_loops(function: &Function, names: &Names<'_>) -> Vec<Vec<u32>> {
     tests.into_values().collect()
 }
 
-pub(super) fn write(out: &mut Writer<'_, '_>, stories: &[Story]) -> fmt::Result {
+pub(super) fn write(out: &mut Writer<'_, '_>, stories: &[Story], names: &Names<'_>) -> fmt::Result {
     out.title("Sharing loops among the lanes")?;
     out.introduction(Some(INTRODUCTION))?;
     if stories.is_empty() {
@@ -79,7 +79,8 @@ pub(super) fn write(out: &mut Writer<'_, '_>, stories: &[Story]) -> fmt::Result 
     }
     for story in stories {
         writeln!(out.f)?;
-        out.heading(&format!("Line {} in {}", story.line, story.function), &story.verdict)?;
+        let place = names.lines.label(story.line).replace("line ", "Line ");
+        out.heading(&format!("{place} in {}", story.function), &story.verdict)?;
         story.details.iter().try_for_each(|detail| out.line(2, detail))?;
         for (name, values) in [("uniform", &story.uniform), ("varying", &story.varying)] {
             if !values.is_empty() {
@@ -121,7 +122,7 @@ impl Teller<'_> {
     }
 
     fn quote(&self, span: Span) -> String {
-        self.text(span).unwrap_or_else(|| format!("the value at line {}", self.names.line(span)))
+        self.text(span).unwrap_or_else(|| format!("the value at {}", self.names.label(span)))
     }
 
     fn trip(&self) -> String {
@@ -186,8 +187,8 @@ impl Teller<'_> {
             Obstacle::InnerIsBetter => "it is cheaper to share the loops inside it".into(),
             Obstacle::InsideShared(span) => {
                 format!(
-                    "each lane runs it for its own trip of the loop at line {}",
-                    self.names.line(*span)
+                    "each lane runs it for its own trip of the loop at {}",
+                    self.names.label(*span)
                 )
             }
         }

@@ -30,7 +30,8 @@ pub(crate) struct Access {
     pub index: SlotIndex,
     pub kind: AccessKind,
     block: BlockId,
-    line: u32,
+    /// Such as `line 3`.
+    line: Option<String>,
     /// For a load.
     pub verdict: String,
 }
@@ -62,7 +63,7 @@ pub(crate) fn slots(
                 index: indexes.inst(block, position),
                 kind: kind_of(inst, access.is_load),
                 block,
-                line: names.line(inst.span),
+                line: (names.line(inst.span) > 0).then(|| names.label(inst.span)),
                 verdict: String::new(),
             });
         }
@@ -171,7 +172,7 @@ impl Slot {
         }
         for Access { index, kind, block, line, verdict } in &self.accesses {
             let what = if *kind == AccessKind::Store { "store" } else { "load" };
-            let line = if *line == 0 { String::new() } else { format!(", line {line}") };
+            let line = line.as_ref().map(|line| format!(", {line}")).unwrap_or_default();
             let block = printer.operand(Operand::Block(*block));
             let subject = format!("{:6} {what:5} in {block}{line}", index.to_string());
             match kind {

@@ -5,9 +5,10 @@ pub(crate) mod assignment;
 pub(crate) mod history;
 pub(crate) mod lanes;
 pub(crate) mod last_use;
+pub(crate) mod lines;
 pub(crate) mod mem2reg;
 pub(crate) mod names;
-pub(crate) mod pairing;
+pub(crate) mod origins;
 pub(crate) mod phis;
 pub(crate) mod recording;
 mod register_names;
@@ -84,9 +85,10 @@ pub(crate) fn explain(source: &Source, options: &Options, request: &Request<'_>)
     }
     if request.topics.contains(&Topic::Lanes) {
         let (options, recording) = record_ir_passes(OptLevel::O3)?;
-        let mut stories = lanes::stories(&recording, &Names::new(source, &options, &recording));
+        let names = Names::new(source, &options, &recording);
+        let mut stories = lanes::stories(&recording, &names);
         stories.retain(|story| request.wants(&story.function));
-        text += &request.render(|out| lanes::write(out, &stories));
+        text += &request.render(|out| lanes::write(out, &stories, &names));
     }
     for &topic in &request.topics {
         let Topic::Line(line) = topic else { continue };

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use indexmap::IndexSet;
 
 use super::names::{Names, glossed};
-use super::pairing::pair;
+use super::origins::originals;
 use super::words::listed;
 use crate::mir::{Function, FunctionPrinter, Inst, Operand, Reg, VirtReg};
 use crate::support::id::SecondaryMap;
@@ -27,10 +27,10 @@ impl<'a> RegisterNames<'a> {
             inst.virt_defs()
                 .for_each(|(reg, _)| _ = Option::get_or_insert(&mut first_defs[reg], inst));
         }
-        let originals: Vec<&Inst> = in_ssa.insts().collect();
+        let ssa_insts: Vec<&Inst> = in_ssa.insts().collect();
         let mut webs: SecondaryMap<VirtReg, BTreeSet<VirtReg>> = SecondaryMap::new();
-        for (inst, original) in printer.function.insts().zip(pair(in_ssa, printer.function)) {
-            let old = original.iter().flat_map(|&index| &originals[index].operands);
+        for (inst, original) in printer.function.insts().zip(originals(in_ssa, printer.function)) {
+            let old = original.iter().flat_map(|&index| &ssa_insts[index].operands);
             let regs = inst
                 .operands
                 .iter()

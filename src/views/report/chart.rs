@@ -11,7 +11,7 @@ use crate::support::id::EntityRef;
 use crate::views::explain::Backend;
 use crate::views::explain::allocation::{Allocation, Peak, Spill};
 use crate::views::explain::last_use::AccessKind;
-use crate::views::explain::pairing::pair;
+use crate::views::explain::origins::originals;
 
 #[derive(Serialize)]
 pub(super) struct Chart {
@@ -96,7 +96,7 @@ fn pressures(allocation: &Allocation<'_>, function: &Function, used: &[usize]) -
     let highest = |demands: &[Demand]| demands.iter().map(|own| own.pressure).max().unwrap_or(0);
     let (on_entry, at_most): (Vec<usize>, Vec<usize>) =
         insts.map(|demands| (demands[0].pressure, highest(demands))).unzip();
-    let mut pairs = pair(allocation.function, function).into_iter();
+    let mut pairs = originals(allocation.function, function).into_iter();
     let mut originals = Vec::new();
     for block in function.blocks.values() {
         originals.push(None);

@@ -11,6 +11,8 @@ use super::execution::{Execution, Trial, execute};
 use super::graph::{Graph, graph};
 use super::level::Level;
 use super::listings::Lister;
+use super::machine_listings::Allocated;
+use super::memory;
 use super::rows::{Alignment, RowId, Rows};
 use super::stages::{Stage, outline, stages};
 use super::values::Values;
@@ -23,6 +25,7 @@ use crate::views::explain::backends;
 use crate::views::explain::lanes::{self, Story};
 use crate::views::explain::mem2reg::{PHASES, Step, stories};
 use crate::views::explain::names::Names;
+use crate::views::explain::origins::identity;
 use crate::{ir, mir};
 
 pub(crate) const LEVELS: [OptLevel; 4] = [OptLevel::O0, OptLevel::O1, OptLevel::O2, OptLevel::O3];
@@ -39,7 +42,9 @@ pub(crate) struct Contents {
     is_ir: bool,
     rows: Rows,
     values: Values,
+    /// The lines of all the program's own files, and for each file its name and its first line.
     source: Vec<RowId>,
+    files: Vec<(String, u32)>,
     stages: Vec<Stage>,
     assembly: Vec<RowId>,
     /// For each of those rows, its line in the assembly file.
@@ -84,6 +89,9 @@ struct Summary {
 struct Function {
     name: String,
     line: u32,
+    /// Of its name in the source.
+    #[serde(skip)]
+    start: u32,
     graph: Option<Graph>,
     mem2reg: Option<(Graph, Vec<Step>)>,
     chart: Option<Chart>,
@@ -122,8 +130,10 @@ impl Contents {
             }
             let names = Names::new(source, &level.options, &level.recording);
             let (mut rows, mut values) = (take(&mut contents.rows), take(&mut contents.values));
-            let lister = &mut level.lister(&names, &mut rows, &mut values);
-            let assembly = level.assembly(lister);
+            let lister =
+                &mut Lister { rows: &mut rows, values: &mut values, names: &names, level: &level };
+            let allocated = &Allocated::new(lister);
+            let assembly = lister.assembly(allocated);
             if contents.functions.is_empty() {
                 contents.add_source(&level, lister);
             }
@@ -143,19 +153,20 @@ impl Contents {
             }
             if is_shown {
                 contents.stages = if has(Part::Passes) {
-                    stages(&level, lister)
+                    stages(lister, allocated)
                 } else {
-                    outline(&level, lister)
+                    outline(lister, allocated)
                 };
+                memory::explain(lister);
                 if has(Part::Graphs) {
                     contents.add_graphs(&level, lister);
                 }
                 if has(Part::Registers) {
-                    contents.add_registers(&level, lister);
+                    contents.add_registers(&level, lister, allocated);
                 }
                 (contents.assembly, contents.assembly_lines) = assembly.iter().copied().unzip();
                 let assembly = (level.recording.assembly.as_str(), &assembly[..]);
-                let run = |trial| execute(source, options, trial, assembly, lister.rows);
+                let run = |trial| execute(options, trial, assembly, lister);
                 let trial =
                     trial.filter(|trial| trial.is_required || level.final_mir().has_kernel());
                 contents.run = trial.map(run).transpose()?;
@@ -170,10 +181,13 @@ impl Contents {
     }
 
     fn add_source(&mut self, level: &Level, lister: &mut Lister<'_>) {
-        self.source = lister.source(level.first_ir());
+        self.source = lister.source();
+        let files = lister.names.lines.files.iter();
+        self.files = files.map(|&(file, first)| (file.name().into(), first)).collect();
         let function = |function: &ir::Function| Function {
             name: function.name.clone(),
             line: lister.names.line(function.span),
+            start: function.span.start,
             ..Function::default()
         };
         self.functions = level.first_ir().definitions().map(function).collect();
@@ -199,26 +213,31 @@ impl Contents {
         }
     }
 
-    fn by_name(&mut self) -> FxHashMap<String, &mut Function> {
-        self.functions.iter_mut().map(|function| (function.name.clone(), function)).collect()
+    /// Gives the entry for a function of any stage, if it is one of the program's own.
+    fn finder(&self) -> impl Fn(&ir::Function) -> Option<usize> + use<> {
+        let identities = self.functions.iter().map(|own| (own.start, own.name.clone()));
+        let indexes = FxHashMap::from_iter(identities.zip(0..));
+        move |function| {
+            let (start, name) = identity(function);
+            indexes.get(&(start, name.into())).copied()
+        }
     }
 
     fn add_graphs(&mut self, level: &Level, lister: &mut Lister<'_>) {
-        let mut by_name = self.by_name();
-        let module = level.last_ir();
+        let (find, module) = (self.finder(), level.last_ir());
         for function in module.definitions() {
-            if let Some(entry) = by_name.get_mut(&function.name) {
+            if let Some(entry) = find(function).map(|index| &mut self.functions[index]) {
                 entry.graph = Some(graph(ir::FunctionPrinter { module, function }, lister));
             }
         }
     }
 
-    fn add_registers(&mut self, level: &Level, lister: &mut Lister<'_>) {
-        let mut by_name = self.by_name();
+    fn add_registers(&mut self, level: &Level, lister: &mut Lister<'_>, allocated: &Allocated) {
+        let find = self.finder();
         for mut backend in backends(&level.recording, lister.names, level.options.last_use) {
-            if let Some(entry) = by_name.get_mut(&backend.printer.function.name) {
-                let rows =
-                    lister.mir_function(backend.printer.module, level.virtual_mir(), backend.id);
+            let index = level.last_ir().functions.get(backend.id).and_then(&find);
+            if let Some(entry) = index.map(|index| &mut self.functions[index]) {
+                let rows = lister.mir_function(backend.printer.module, backend.id, allocated);
                 let module = level.virtual_mir();
                 let in_ssa =
                     mir::FunctionPrinter { module, function: &module.functions[backend.id] };

@@ -9,6 +9,7 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
+use super::listings::Lister;
 use super::rows::{RowId, Rows};
 use crate::exec::host::Host;
 use crate::exec::scratch_cache::CacheCounts;
@@ -17,6 +18,7 @@ use crate::pipeline::{OptLevel, Options};
 use crate::run::{Engine, Refusal, Runnable};
 use crate::support::source::{Source, Span};
 use crate::views::compare::write_backs::Replay;
+use crate::views::explain::lines::Lines;
 
 pub(crate) const DEFAULT_CACHE_BYTES: u64 = 4096;
 /// In bytes. The rest of the output is left out.
@@ -44,14 +46,16 @@ pub(super) struct Execution {
     status: Option<u8>,
     fault: Option<String>,
     waits_for_input: bool,
-    /// For each source line that has code: how often it ran, and the machine instructions that took.
-    line_counts: Vec<Option<(u64, u64)>>,
+    /// For each source line that has code: how often it ran, the machine instructions that took, and
+    /// how many of those the C library has executed for it.
+    line_counts: Vec<Option<(u64, u64, u64)>>,
     /// Why the program has ended, and yet the simulator's figures below are missing.
     objection: Option<String>,
     stats: Option<Stats>,
     /// For each row of the assembly.
     assembly_counts: Vec<Option<u64>>,
-    /// For each source line that ran vector instructions: how many lanes were on in the mean.
+    /// For each source line that ran vector instructions: how many lanes kept their results in
+    /// the mean.
     line_lanes: Vec<Option<f64>>,
     cache_bytes: u64,
     /// Empty if there was no time left for the model.
@@ -60,12 +64,12 @@ pub(super) struct Execution {
 
 /// `listing` is the rows of `assembly`, each with its line there.
 pub(super) fn execute(
-    source: &Source,
     options: &Options,
     &Trial { input, ref limits, cache_bytes, echo, .. }: &Trial<'_>,
     (assembly, listing): (&str, &[(RowId, u32)]),
-    rows: &Rows,
+    Lister { rows, names, .. }: &Lister<'_>,
 ) -> Result<Execution, Refusal> {
+    let source = names.source;
     let compiled = Runnable::compile(source, options, Engine::Gfx)?;
     let plain = Interpreter::load(source, &Options { level: OptLevel::O0, ..options.clone() })?;
     let stopwatch = limits.clock.start();
@@ -80,7 +84,7 @@ pub(super) fn execute(
         status: status_of(&run),
         fault: run.result.as_ref().err().map(ToString::to_string),
         waits_for_input: run.result.as_ref().is_err_and(Fault::waits_for_input),
-        line_counts: runs_of_lines(source, &counts),
+        line_counts: runs_of_lines(&names.lines, &counts),
         cache_bytes,
         ..Execution::default()
     };
@@ -92,9 +96,10 @@ pub(super) fn execute(
     let limits =
         &Limits { host: Host { show_error: None, ..limits.host.clone() }, ..limits.clone() };
     let (mut repeated, simulating) = (Vec::new(), limits.clock.start());
-    let rest = Limits { max_time: time_left(), ..limits.clone() };
+    let rest = Limits { max_time: time_left(), counts_kept_lanes: true, ..limits.clone() };
     let (run, profile) = compiled.profile(input, &mut repeated, &rest, None);
-    let is_alike = status_of(&run) == execution.status && repeated == output.bytes;
+    let prints_alike = repeated == output.bytes || run.has_printed_address;
+    let is_alike = status_of(&run) == execution.status && prints_alike;
     execution.objection = objection(&run, is_alike, limits);
     if execution.objection.is_none() {
         execution.stats = Some(run.stats);
@@ -116,16 +121,15 @@ fn start_of(output: &[u8]) -> String {
 }
 
 /// A line runs as often as its busiest instruction.
-fn runs_of_lines(source: &Source, counts: &[(Span, u64)]) -> Vec<Option<(u64, u64)>> {
-    let mut lines = vec![None; source.text().lines().count()];
-    for &(span, count) in
-        counts.iter().filter(|(span, _)| !span.is_empty() && source.is_in_first(*span))
-    {
-        if let Some(line) = lines.get_mut(source.line_number(span) as usize - 1) {
-            *line = Option::max(*line, Some((count, 0)));
+fn runs_of_lines(lines: &Lines<'_>, counts: &[(Span, u64)]) -> Vec<Option<(u64, u64, u64)>> {
+    let mut runs = Vec::new();
+    for &(span, count) in counts {
+        if let Some(index) = (lines.number(span) as usize).checked_sub(1) {
+            runs.resize(runs.len().max(index + 1), None);
+            runs[index] = runs[index].max(Some((count, 0, 0)));
         }
     }
-    lines
+    runs
 }
 
 /// Why the simulator's `run` cannot stand for the one that is shown.
@@ -136,10 +140,12 @@ fn objection(run: &Run, is_alike: bool, limits: &Limits) -> Option<String> {
             "the simulator has not finished within the limit of {}",
             limits.describe(Limit::Time)
         )),
-        Err(fault) => Some(format!("the simulator has stopped: {fault}")),
+        Err(fault) => {
+            Some(format!("the simulator has stopped: {}", fault.clone().without_source_line()))
+        }
         Ok(_) => Some(
-            "the simulator has come to another result, so the program depends on undefined \
-             behaviour or on the time"
+            "the simulator has come to another result, so the program depends on the time, on \
+             where its variables lie, or on undefined behaviour"
                 .into(),
         ),
     }
@@ -173,12 +179,13 @@ impl Execution {
             let line =
                 (rows.line(row) as usize).checked_sub(1).filter(|&line| line < lane_sums.len());
             let Some((count, line)) = count.zip(line) else { continue };
-            if let Some((_, sum)) = &mut self.line_counts[line] {
-                *sum += count.runs;
+            if let Some((_, sum, in_library)) = &mut self.line_counts[line] {
+                *sum += count.runs + count.in_library;
+                *in_library += count.in_library;
             }
             if let Some(active_lanes) = count.active_lanes {
                 let (lanes, runs) = lane_sums[line];
-                lane_sums[line] = (lanes + active_lanes, runs + count.runs);
+                lane_sums[line] = (lanes + active_lanes - count.discarded_lanes, runs + count.runs);
             }
         }
         let mean = |(lanes, runs): (u64, u64)| (runs > 0).then(|| lanes as f64 / runs as f64);

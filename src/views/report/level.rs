@@ -1,12 +1,8 @@
 //! A compilation at one level, and if need be a copy of the program after each pass.
 
-use super::listings::Lister;
-use super::rows::{RowId, Rows};
-use super::values::Values;
 use crate::diagnostic::Result;
 use crate::pipeline::{Code, Emit, OptLevel, Options};
 use crate::support::source::Source;
-use crate::views::explain::names::Names;
 use crate::views::explain::recording::{Recording, Snapshot};
 use crate::{ir, mir};
 
@@ -30,9 +26,8 @@ impl Level {
         let options = Options { level, ..options.for_whole_pipeline(Emit::Assembly) };
         let (mut passes, mut snapshots) = (Vec::new(), Vec::new());
         let recording = Recording::new(source, code, &options, |stage| {
-            let is_ir = matches!(stage.code, Code::Ir(_));
-            passes.push((stage.name, stage.summary, is_ir));
-            if keeps_all || !is_ir && snapshots.is_empty() {
+            passes.push((stage.name, stage.summary, stage.is_ir));
+            if keeps_all || !stage.is_ir && snapshots.is_empty() {
                 snapshots.push(stage.snapshot());
             }
         })?;
@@ -41,15 +36,6 @@ impl Level {
 
     pub fn name(&self) -> String {
         format!("-{:?}", self.options.level)
-    }
-
-    pub fn lister<'a>(
-        &'a self,
-        names: &'a Names<'a>,
-        rows: &'a mut Rows,
-        values: &'a mut Values,
-    ) -> Lister<'a> {
-        Lister { rows, values, names, level: self.options.level, last_ir: self.last_ir() }
     }
 
     pub fn first_ir(&self) -> &ir::Module {
@@ -64,11 +50,20 @@ impl Level {
         self.recording.emitted.as_ref().expect("the whole pipeline has run")
     }
 
+    pub fn selected_mir(&self) -> &mir::Module {
+        let mut all = self.snapshots.iter().filter_map(|snapshot| match &snapshot.code {
+            Code::Mir(module) => Some(module),
+            Code::Ir(_) => None,
+        });
+        all.next().expect("the whole pipeline has run")
+    }
+
     pub fn virtual_mir(&self) -> &mir::Module {
         self.recording.unallocated.as_ref().expect("the whole pipeline has run")
     }
 
-    pub fn assembly(&self, lister: &mut Lister<'_>) -> Vec<(RowId, u32)> {
-        lister.assembly(&self.recording.assembly, self.final_mir(), self.virtual_mir())
+    /// The MIR soon after allocation, which still has all the allocator's instructions.
+    pub fn allocated_mir(&self) -> &mir::Module {
+        self.recording.marked.as_ref().expect("the whole pipeline has run")
     }
 }

@@ -1,83 +1,70 @@
-//! Turns source, IR, MIR and assembly into rows that know their source line and their values.
+//! Turns source and IR into rows that know their source line and their values.
 
-use std::fmt::{Display, Write};
+use smallvec::SmallVec;
 
-use super::holders::{Held, held_values};
-use super::rows::{Mentions, Piece, Row, RowId, Rows};
+use super::level::Level;
+use super::rows::{Draft, Mentions, Piece, Row, RowId, Rows, pieces};
 use super::values::{ValueId, Values};
-use crate::ir::{self, InstKind, Value};
-use crate::mir::{self, Operand, Part, Reg, RegFlags};
-use crate::pipeline::OptLevel;
-use crate::support::source::Span;
-use crate::views::explain::names::{Names, Variable};
+use crate::ir::{FunctionPrinter, InstId, InstKind, Module, Type, Value};
+use crate::support::source::{File, Span};
+use crate::views::explain::names::Names;
 
 pub(super) struct Lister<'a> {
     pub rows: &'a mut Rows,
     pub values: &'a mut Values,
     pub names: &'a Names<'a>,
-    pub level: OptLevel,
-    /// What the instructions were selected from.
-    pub last_ir: &'a ir::Module,
+    pub level: &'a Level,
 }
 
+/// Where a variable's name stands in the source.
+type Mention = (u32, usize, ValueId);
+
 impl Lister<'_> {
-    /// `module` is the front end's. Its accesses show where the source mentions each variable.
-    pub fn source(&mut self, module: &ir::Module) -> Vec<RowId> {
-        let source = self.names.source;
-        let mut mentions = self.variable_mentions(module).into_iter().peekable();
-        let row = |(number, line): (u32, &str)| {
-            let mut done = source.first().line_start(number);
-            let (line_end, mut pieces) = (done + line.len(), Vec::new());
-            while let Some((start, end, value)) = mentions.next_if(|&(start, ..)| start < line_end)
-            {
-                if let Some(before) = source.text().get(done..start) {
-                    pieces.extend([
-                        Piece::Text(before.into()),
-                        Piece::Value(source.text()[start..end].into(), value),
-                    ]);
-                    done = end;
-                }
+    /// A row for each line of the program's own files.
+    pub fn source(&mut self) -> Vec<RowId> {
+        let (files, mentions) = (&self.names.lines.files, self.variable_mentions());
+        let mut rows = Vec::new();
+        for &(file, first) in files {
+            // An editor has a line after a file's last newline, and that has a number too.
+            rows.extend((rows.len() as u32 + 1..first).map(|line| self.rows.plain(line, "")));
+            for (line, text) in (1..).zip(file.text().lines()) {
+                let pieces = source_pieces(file, file.line_start(line), text, &mentions);
+                rows.push(self.rows.add(Row(first + line - 1, pieces, None)));
             }
-            pieces.push(Piece::Text(source.text()[done..line_end].into()));
-            self.rows.add(Row(number, pieces))
-        };
-        (1..).zip(source.text().lines()).map(row).collect()
+        }
+        rows
     }
 
-    /// The start and end of each name in the source, in order.
-    fn variable_mentions(&mut self, module: &ir::Module) -> Vec<(usize, usize, ValueId)> {
-        let names = self.names;
-        let global = |id| names.named_at(module.globals[id].span);
+    /// The front end's accesses show where the source mentions each variable. They are in order.
+    fn variable_mentions(&mut self) -> Vec<Mention> {
+        let (names, module) = (self.names, self.level.first_ir());
         let mut candidates =
-            Vec::from_iter(module.globals.iter().map(|(id, own)| (own.span, global(id))));
+            Vec::from_iter(module.globals.values().map(|own| (own.span, own.span)));
         for function in module.definitions() {
             for (id, inst) in function.all_insts() {
                 let address = match inst.kind {
                     InstKind::Gep { base, .. } => base,
                     ref other => other.address().unwrap_or(Value::Inst(id)),
                 };
-                candidates.push((
-                    inst.span,
-                    match address {
-                        Value::Global(id) => global(id),
-                        Value::Inst(id)
-                            if matches!(function.insts[id].kind, InstKind::Alloca(..)) =>
-                        {
-                            names.variable(function, address)
-                        }
-                        _ => None,
-                    },
-                ));
+                let declaration = match (address, function.definition(address)) {
+                    (Value::Global(id), _) => Some(module.globals[id].span),
+                    (_, Some(InstKind::Alloca(..))) => names.origins.variable(function, address),
+                    _ => None,
+                };
+                candidates.extend(declaration.map(|declaration| (inst.span, declaration)));
             }
         }
 
         // An access that does not begin with the variable's name has no word to light up.
-        let mention = |(span, variable): (Span, Option<Variable>)| {
-            let (start, variable) = (span.start as usize, variable?);
-            let end = start + variable.name.len();
-            let rest = names.source.text().get(start..)?.strip_prefix(&variable.name)?;
-            (!rest.starts_with(|c: char| c == '_' || c.is_alphanumeric()))
-                .then(|| (start, end, self.values.of_variable(variable, names)))
+        let mention = |(span, declaration): (Span, Span)| {
+            let (file, name) = (names.source.file_at(span), names.named_at(declaration)?.name);
+            let rest = file.text().get(file.range(span).start..)?.strip_prefix(&name)?;
+            let is_whole = !rest.starts_with(|c: char| c == '_' || c.is_alphanumeric());
+            Some((
+                span.start,
+                name.len(),
+                self.values.of_variable(declaration, names).filter(|_| is_whole)?,
+            ))
         };
         let mut mentions: Vec<_> = candidates.into_iter().filter_map(mention).collect();
         mentions.sort_unstable();
@@ -85,15 +72,15 @@ impl Lister<'_> {
         mentions
     }
 
-    pub fn ir(&mut self, module: &ir::Module) -> Vec<RowId> {
+    pub fn ir(&mut self, module: &Module) -> Vec<RowId> {
         let mut rows = self.ir_globals(module);
         for function in module.definitions() {
-            rows.extend(self.ir_function(ir::FunctionPrinter { module, function }));
+            rows.extend(self.ir_function(FunctionPrinter { module, function }));
         }
         rows
     }
 
-    pub fn ir_globals(&mut self, module: &ir::Module) -> Vec<RowId> {
+    pub fn ir_globals(&mut self, module: &Module) -> Vec<RowId> {
         let mut rows = Vec::new();
         for global in module.globals.values() {
             let text = module.display_global(global).to_string();
@@ -104,180 +91,56 @@ impl Lister<'_> {
         rows
     }
 
-    pub fn ir_function(&mut self, printer: ir::FunctionPrinter<'_>) -> Vec<RowId> {
+    pub fn ir_function(&mut self, printer: FunctionPrinter<'_>) -> Vec<RowId> {
         let function = printer.function;
-        let mut insts = function.all_insts();
-        let row = |text: &str| {
-            let inst = text.starts_with(' ').then(|| insts.next()).flatten();
-            match (inst, text.split_once("  ;")) {
-                (Some((id, _)), _) => self.ir_row(printer, id, text),
-                _ if text.starts_with("define ") => {
-                    let params = (0..function.params.len() as u32).map(Value::Param);
-                    let mentions = self.ir_mentions(printer, params);
-                    self.rows.linked(self.names.line(function.span), &[(text, false)], mentions)
-                }
-                (_, Some((label, comment))) => {
-                    self.rows.plain(0, &format!("{}  ;{comment}", label.trim_end()))
-                }
-                _ => self.rows.plain(0, text),
-            }
-        };
-        printer.to_string().lines().chain([""]).map(row).collect()
-    }
-
-    pub fn ir_inst(&mut self, printer: ir::FunctionPrinter<'_>, id: ir::InstId) -> RowId {
-        self.ir_row(printer, id, &format!("  {}", printer.inst(id)))
-    }
-
-    fn ir_row(&mut self, printer: ir::FunctionPrinter<'_>, id: ir::InstId, text: &str) -> RowId {
-        let inst = &printer.function.insts[id];
-        let mut values = Vec::from_iter((inst.ty != ir::Type::VOID).then_some(Value::Inst(id)));
-        inst.kind.for_each_operand(|value| values.push(value));
-        let mentions = self.ir_mentions(printer, values);
-        self.rows.linked(self.names.line(inst.span), &[(text, false)], mentions)
-    }
-
-    fn ir_mentions(
-        &mut self,
-        printer: ir::FunctionPrinter<'_>,
-        values: impl IntoIterator<Item = Value>,
-    ) -> Mentions {
-        let mention = |value| {
-            let id = self.values.of_ir(printer, value, self.names)?;
-            Some((printer.value(value).to_string(), id))
-        };
-        Mentions { read: values.into_iter().filter_map(mention).collect(), ..Mentions::default() }
-    }
-
-    /// `reference` is the module when it last had virtual registers. Each row comes with whether it
-    /// has a slot index: a block's label, or an instruction.
-    pub fn mir_function(
-        &mut self,
-        module: &mir::Module,
-        reference: &mir::Module,
-        id: mir::FuncId,
-    ) -> Vec<(RowId, bool)> {
-        let function = &module.functions[id];
-        let printer = mir::FunctionPrinter { module, function };
-        let mut insts = function.insts().zip(self.held(module, reference, id));
-        let (mut rows, mut is_in_body) = (Vec::new(), false);
-        for text in printer.dump().to_string().lines() {
-            is_in_body |= text.starts_with("bb.");
-            let is_list = text.starts_with("  successors:") || text.starts_with("  liveins:");
-            let is_inst = is_in_body && text.starts_with(' ') && !is_list;
-            if let Some((inst, held)) = is_inst.then(|| insts.next()).flatten() {
-                let mentions =
-                    mentions(inst, &held, |operand| printer.operand(operand).to_string());
-                let parts = parts(printer, inst);
-                let parts = Vec::from_iter(
-                    parts.iter().map(|(text, part)| (&**text, *part == Part::Detail)),
-                );
-                rows.push((self.rows.linked(self.names.line(inst.span), &parts, mentions), true));
-            } else if !text.is_empty() {
-                let text = if text.starts_with("# End") { "" } else { text };
-                let is_title = text.starts_with('#');
-                let span = self.last_ir.functions.get(id).filter(|_| is_title).map(|own| own.span);
-                let line = self.names.line(span.unwrap_or_default());
-                rows.push((self.rows.plain(line, text), text.starts_with("bb.")));
-            }
+        let params = SmallVec::from_iter((0..function.params.len() as u32).map(Value::Param));
+        let mut rows =
+            vec![self.ir_row(printer, function.span, format!("{} {{", printer.head()), params)];
+        for (block, predecessors) in &function.cfg().predecessors {
+            rows.push(
+                self.rows.plain(0, &printer.block_head(block, predecessors, "  ").to_string()),
+            );
+            rows.extend(function.blocks[block].insts.iter().map(|&id| self.ir_inst(printer, id)));
         }
+        rows.extend(["}", ""].map(|text| self.rows.plain(0, text)));
         rows
     }
 
-    fn held(
-        &mut self,
-        module: &mir::Module,
-        reference: &mir::Module,
-        id: mir::FuncId,
-    ) -> Vec<Held> {
-        let function = &module.functions[id];
-        let printer = mir::FunctionPrinter {
-            module: reference,
-            function: reference.functions.get(id).unwrap_or(function),
-        };
-        held_values(function, printer.function, |place, span| self.value_in(printer, place, span))
+    pub fn ir_inst(&mut self, printer: FunctionPrinter<'_>, id: InstId) -> RowId {
+        let inst = &printer.function.insts[id];
+        let mut mentioned = SmallVec::from_iter((inst.ty != Type::VOID).then_some(Value::Inst(id)));
+        inst.kind.for_each_operand(|value| mentioned.push(value));
+        self.ir_row(printer, inst.span, format!("  {}", printer.inst(id)), mentioned)
     }
 
-    /// The value in a virtual register or a slot, which is mentioned at `span`.
-    pub fn value_in(
+    fn ir_row(
         &mut self,
-        printer: mir::FunctionPrinter<'_>,
-        place: Operand,
+        printer: FunctionPrinter<'_>,
         span: Span,
-    ) -> Option<ValueId> {
-        let selected =
-            self.names.selected(&printer.function.name, place).and_then(|(function, value)| {
-                self.values.of_ir(
-                    ir::FunctionPrinter { module: self.last_ir, function },
-                    value,
-                    self.names,
-                )
-            });
-        selected.or_else(|| {
-            Some(self.values.of_machine(printer, self.level, place.virt_reg()?, span, self.names))
+        text: String,
+        mentioned: SmallVec<[Value; 4]>,
+    ) -> RowId {
+        let values = mentioned.iter().map(|&value| self.values.of_ir(printer, value, self.names));
+        let draft = Draft { lines: (self.names.line(span), None), text, values: values.collect() };
+        self.rows.drafted(draft, |Draft { text, values, .. }| {
+            let word =
+                |(&value, &id): (_, &Option<_>)| Some((printer.value(value).to_string(), id?));
+            let read = mentioned.iter().zip(values).filter_map(word).collect();
+            pieces(&[(text, false)], Mentions { read, ..Mentions::default() })
         })
     }
-
-    /// Each row comes with its line in `text`. The rows' own line numbers stand in for `.loc`.
-    pub fn assembly(
-        &mut self,
-        text: &str,
-        module: &mir::Module,
-        reference: &mir::Module,
-    ) -> Vec<(RowId, u32)> {
-        let mut insts = Vec::new();
-        for (id, function) in &module.functions {
-            insts.extend(function.insts().zip(self.held(module, reference, id)));
-        }
-        let mut insts = insts.into_iter();
-        let spell = |operand: Operand| match operand.reg() {
-            Some(Reg::Vgpr(number)) => format!("v{number}"),
-            _ => String::new(),
-        };
-        let row = |(number, text): (u32, &str)| {
-            let is_inst = text.starts_with('\t') && !text.starts_with("\t.");
-            let row = match is_inst.then(|| insts.next()).flatten() {
-                Some((inst, held)) => self.rows.linked(
-                    self.names.line(inst.span),
-                    &[(text, false)],
-                    mentions(inst, &held, spell),
-                ),
-                None => self.rows.plain(0, text),
-            };
-            (row, number)
-        };
-        (1..).zip(text.lines()).filter(|(_, text)| !text.starts_with("\t.loc ")).map(row).collect()
-    }
 }
 
-/// The indented instruction, in runs of one kind.
-fn parts(printer: mir::FunctionPrinter<'_>, inst: &mir::Inst) -> Vec<(String, Part)> {
-    let mut runs = vec![("  ".to_owned(), Part::Essential)];
-    let mut add = |part, text: &dyn Display| match runs.last_mut() {
-        Some((run, last)) if *last == part => write!(run, "{text}"),
-        _ => {
-            runs.push((text.to_string(), part));
-            Ok(())
-        }
-    };
-    printer.write_parts(inst, &mut add).expect("a string takes any text");
-    runs
-}
-
-fn mentions(inst: &mir::Inst, held: &Held, spell: impl Fn(Operand) -> String) -> Mentions {
-    let mut mentions = Mentions::default();
-    for (&operand, &value) in inst.operands.iter().zip(held) {
-        let is_shown =
-            matches!(operand, Operand::Reg(Reg::Virtual(_) | Reg::Vgpr(_), _) | Operand::Frame(_));
-        let word = Some(operand).filter(|_| is_shown).map(&spell).filter(|word| !word.is_empty());
-        match (operand, word) {
-            (_, None) => {}
-            (Operand::Reg(_, flags), _) if flags.contains(RegFlags::IMPLICIT) => {}
-            (Operand::Reg(_, flags), Some(word)) if flags.contains(RegFlags::DEF) => {
-                mentions.written.insert(word, value);
-            }
-            (_, Some(word)) => mentions.read.extend(value.map(|value| (word, value))),
-        }
+/// For the line `text`, which begins at byte `start` of `file`.
+fn source_pieces(file: &File, start: usize, text: &str, mentions: &[Mention]) -> Vec<Piece> {
+    let start = file.start() + start as u32;
+    let (mut done, mut pieces) = (0, Vec::new());
+    for &(at, len, value) in &mentions[mentions.partition_point(|&(at, ..)| at < start)..] {
+        let at = (at - start) as usize;
+        let Some((before, word)) = text.get(done..at).zip(text.get(at..at + len)) else { break };
+        pieces.extend([Piece::Text(before.into()), Piece::Value(word.into(), value)]);
+        done = at + len;
     }
-    mentions
+    pieces.push(Piece::Text(text[done..].into()));
+    pieces
 }

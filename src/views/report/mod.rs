@@ -5,6 +5,7 @@
 //! The playground shows the same object with the same scripts.
 
 mod allocation;
+mod assignments;
 mod chart;
 mod contents;
 mod execution;
@@ -13,6 +14,8 @@ mod holders;
 mod layout;
 mod level;
 mod listings;
+mod machine_listings;
+mod memory;
 mod rows;
 mod stages;
 mod values;

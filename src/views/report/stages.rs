@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
-use super::level::Level;
 use super::listings::Lister;
+use super::machine_listings::Allocated;
 use super::rows::{Alignment, RowId};
 use crate::pipeline::Code;
 use crate::support::id::SecondaryMap;
@@ -26,19 +26,22 @@ pub(super) struct Stage {
 }
 
 /// All passes by name, with listings only for the two sides of instruction selection.
-pub(super) fn outline(level: &Level, lister: &mut Lister<'_>) -> Vec<Stage> {
+pub(super) fn outline(lister: &mut Lister<'_>, allocated: &Allocated) -> Vec<Stage> {
+    let level = lister.level;
     let stage = |&(name, summary, is_ir)| Stage { name, summary, is_ir, ..Stage::default() };
     let mut stages = Vec::from_iter(level.passes.iter().map(stage));
     let selection = stages.partition_point(|stage| stage.is_ir);
     stages[selection - 1].listing = Some(lister.ir(level.last_ir()));
-    stages[selection].listing = Some(Listed::new(&level.snapshots[0], None, level, lister).rows());
+    stages[selection].listing =
+        Some(Listed::new(&level.snapshots[0], None, lister, allocated).rows());
     stages
 }
 
-pub(super) fn stages(level: &Level, lister: &mut Lister<'_>) -> Vec<Stage> {
+pub(super) fn stages(lister: &mut Lister<'_>, allocated: &Allocated) -> Vec<Stage> {
+    let level = lister.level;
     let (mut stages, mut previous) = (Vec::new(), None::<Listed<'_>>);
     for (snapshot, &(name, summary, is_ir)) in level.snapshots.iter().zip(&level.passes) {
-        let listed = Listed::new(snapshot, previous.as_ref(), level, lister);
+        let listed = Listed::new(snapshot, previous.as_ref(), lister, allocated);
         let (mut stage, rows) = (Stage { name, summary, is_ir, ..Stage::default() }, listed.rows());
         match previous.replace(listed).map(|old| (old.snapshot, old.rows())) {
             Some((_, old)) if lister.rows.read_alike(&old, &rows) => {}
@@ -68,8 +71,8 @@ impl<'a> Listed<'a> {
     fn new(
         snapshot: &'a Snapshot,
         previous: Option<&Listed<'_>>,
-        level: &Level,
         lister: &mut Lister<'_>,
+        allocated: &Allocated,
     ) -> Self {
         let mut listed = Listed { snapshot, globals: Vec::new(), functions: SecondaryMap::new() };
         let reused = |id| {
@@ -91,7 +94,7 @@ impl<'a> Listed<'a> {
             Code::Mir(module) => {
                 for (id, _) in module.functions.iter().filter(|(_, own)| !own.is_declaration()) {
                     listed.functions[id] = reused(id).unwrap_or_else(|| {
-                        let rows = lister.mir_function(module, level.virtual_mir(), id);
+                        let rows = lister.mir_function(module, id, allocated);
                         rows.into_iter().map(|(row, _)| row).collect()
                     });
                 }
@@ -123,11 +126,14 @@ fn is_kept(old: &Code, new: &Code, id: ir::FuncId) -> bool {
 fn has_same_code(old: &mir::Function, new: &mir::Function) -> bool {
     let both = [old, new];
     let [old_blocks, new_blocks] = both.map(|own| {
-        own.blocks.values().map(|block| (&block.successors, &block.live_ins, &block.insts))
+        own.blocks.values().map(|block| (&block.successors, &block.live_ins, block.insts.len()))
     });
+    let [old_insts, new_insts] = both
+        .map(|own| own.insts().map(|inst| (inst.opcode, &inst.operands, inst.memory, inst.span)));
     let [old_frame, new_frame] =
         both.map(|own| own.frame.values().map(|object| (object.role, object.size, object.offset)));
     old_blocks.eq(new_blocks)
+        && old_insts.eq(new_insts)
         && old_frame.eq(new_frame)
         && (&old.masks, old.virt_reg_count) == (&new.masks, new.virt_reg_count)
 }

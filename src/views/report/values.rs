@@ -1,14 +1,18 @@
 //! The values that can be pointed at. One value has one number, in every stage and at every level.
+//!
+//! Each level numbers its new values for itself, and a pass may turn an instruction into another. So a
+//! name is not enough to know a value by: its key has all that the page says of it.
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 use serde::{Serialize, Serializer};
 
 use crate::ir::{self, InstKind};
 use crate::mir::{self, VirtReg};
 use crate::pipeline::OptLevel;
-use crate::support::source::Span;
+use crate::support::source::{Origin, Span};
 use crate::views::explain::names::{Names, Variable, glossed};
+use crate::views::explain::origins::identity;
 
 pub(super) type ValueId = usize;
 
@@ -16,13 +20,29 @@ pub(super) type ValueId = usize;
 enum Key {
     /// By the position of its declaration.
     Variable(u32),
-    /// By its function's name and its own, which no pass changes.
-    Ir(String, String),
+    Ir {
+        function: usize,
+        name: ir::Name,
+        span: [u32; 2],
+        meaning: Meaning,
+        is_phi: bool,
+    },
     /// One that the back end has made.
-    Machine(String, u8, VirtReg),
+    Machine {
+        function: usize,
+        level: u8,
+        reg: VirtReg,
+    },
 }
 
-#[derive(Serialize)]
+#[derive(PartialEq, Eq, Hash)]
+enum Meaning {
+    Variable(u32),
+    Expression,
+    None,
+}
+
+#[derive(Default, Serialize)]
 struct Value {
     title: String,
     /// The variable that it is a value of.
@@ -32,32 +52,57 @@ struct Value {
     /// For a phi, its function and its name, by which the page finds what has placed it.
     #[serde(skip_serializing_if = "Option::is_none")]
     phi: Option<(String, String)>,
+    /// For a variable.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    name: Option<String>,
+    /// For a variable that is in memory at the page's level, why it is.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stays: Option<String>,
 }
 
 #[derive(Default)]
-pub(super) struct Values(IndexMap<Key, Value, FxBuildHasher>);
+pub(super) struct Values {
+    all: IndexMap<Key, Value, FxBuildHasher>,
+    /// A key has the index of its function's name.
+    functions: IndexSet<String, FxBuildHasher>,
+}
 
 impl Serialize for Values {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.0.values())
+        serializer.collect_seq(self.all.values())
     }
 }
 
 impl Values {
     fn add(&mut self, key: Key, make: impl FnOnce(&mut Values) -> Value) -> ValueId {
-        self.0.get_index_of(&key).unwrap_or_else(|| {
+        self.all.get_index_of(&key).unwrap_or_else(|| {
             let value = make(self);
-            self.0.insert_full(key, value).0
+            self.all.insert_full(key, value).0
         })
     }
 
-    pub fn of_variable(&mut self, Variable { name, span }: Variable, names: &Names<'_>) -> ValueId {
-        self.add(Key::Variable(span.start), |_| Value {
-            title: format!("the variable {name}"),
-            variable: None,
-            phi: None,
-            place: place(span, names),
+    fn function(&mut self, name: &str) -> usize {
+        self.functions
+            .get_index_of(name)
+            .unwrap_or_else(|| self.functions.insert_full(name.into()).0)
+    }
+
+    /// Of the variable that is declared at `span`, if one is.
+    pub fn of_variable(&mut self, span: Span, names: &Names<'_>) -> Option<ValueId> {
+        let key = Key::Variable(span.start);
+        self.all.get_index_of(&key).or_else(|| {
+            let Variable { name, span } = names.named_at(span)?;
+            let (title, place) = (format!("the variable {name}"), place(span, names));
+            Some(self.add(key, |_| Value { title, place, name: Some(name), ..Value::default() }))
         })
+    }
+
+    pub fn variable_of(&self, value: ValueId) -> Option<ValueId> {
+        self.all[value].variable
+    }
+
+    pub fn say_why_in_memory(&mut self, variable: ValueId, reason: String) {
+        self.all[variable].stays.get_or_insert(reason);
     }
 
     /// An alloca or a global counts as its variable. A constant is no value.
@@ -68,30 +113,40 @@ impl Values {
         names: &Names<'_>,
     ) -> Option<ValueId> {
         let function = printer.function;
-        let (span, is_alloca) = match value {
+        let (name, span, origin) = match value {
             ir::Value::Inst(id) => {
-                (function.insts[id].span, matches!(function.insts[id].kind, InstKind::Alloca(..)))
+                (function.insts[id].name, function.insts[id].span, function.insts[id].origin)
             }
             ir::Value::Global(id) => {
-                return Some(
-                    self.of_variable(names.named_at(printer.module.globals[id].span)?, names),
-                );
+                return self.of_variable(printer.module.globals[id].span, names);
             }
-            ir::Value::Param(_) => (function.span, false),
+            ir::Value::Param(index) => {
+                (function.params[index as usize].name, function.span, Origin::NONE)
+            }
             _ => return None,
         };
-        let variable =
-            |values: &mut Values| Some(values.of_variable(names.variable(function, value)?, names));
-        if let Some(variable) = is_alloca.then(|| variable(self)).flatten() {
-            return Some(variable);
-        }
-        let name = printer.value(value).to_string();
+        let declaration = names.origins.variable(function, value);
+        let meaning = match (declaration, function.definition(value)) {
+            (Some(span), Some(InstKind::Alloca(..))) => return self.of_variable(span, names),
+            (Some(span), _) => Meaning::Variable(span.start),
+            (None, _) if origin == Origin::NONE => Meaning::None,
+            (None, _) => Meaning::Expression,
+        };
         let is_phi = matches!(function.definition(value), Some(InstKind::Phi(_)));
-        Some(self.add(Key::Ir(function.name.clone(), name.clone()), |values| Value {
-            phi: is_phi.then(|| (function.name.clone(), name.clone())),
-            title: glossed(name, names.meaning(function, value)),
-            variable: variable(values),
+        let (_, owner) = identity(function);
+        let key = Key::Ir {
+            function: self.function(owner),
+            name,
+            span: [span.start, span.end],
+            meaning,
+            is_phi,
+        };
+        Some(self.add(key, |values| Value {
+            title: glossed(printer.value(value), names.meaning(function, value)),
+            variable: declaration.and_then(|span| values.of_variable(span, names)),
             place: place(span, names),
+            phi: is_phi.then(|| (owner.into(), printer.value(value).to_string())),
+            ..Value::default()
         }))
     }
 
@@ -104,17 +159,19 @@ impl Values {
         span: Span,
         names: &Names<'_>,
     ) -> ValueId {
-        self.add(Key::Machine(printer.function.name.clone(), level as u8, reg), |_| Value {
+        let function = self.function(&printer.function.name);
+        self.add(Key::Machine { function, level: level as u8, reg }, |_| Value {
             title: format!("{}, which the back end has made", printer.operand(reg.into())),
-            variable: None,
-            phi: None,
             place: place(span, names),
+            ..Value::default()
         })
     }
 }
 
 fn place(span: Span, names: &Names<'_>) -> Option<(u32, u32, u32)> {
-    let line = Some(names.line(span)).filter(|&line| line > 0)?;
-    let start = span.start - names.source.first().line_start(line) as u32;
-    Some((line, start, start + (span.end - span.start)))
+    let (line, file) =
+        (Some(names.line(span)).filter(|&line| line > 0)?, names.source.file_at(span));
+    let range = file.range(span);
+    let line_start = file.line_start(file.line_at(range.start));
+    Some((line, (range.start - line_start) as u32, (range.end - line_start) as u32))
 }

@@ -123,11 +123,10 @@ fn insert_phis(
     for (join, placements) in bb_phi_list.iter() {
         let mut phis = Vec::new();
         for &Placement { lvalue, cause } in placements.iter().rev() {
-            let alloca = &function.insts[lvalue];
-            let InstKind::Alloca(ty, _) = alloca.kind else {
+            let InstKind::Alloca(ty, _) = function.insts[lvalue].kind else {
                 unreachable!("an lvalue is an alloca")
             };
-            let phi = function.new_inst(InstKind::Phi(Vec::new()), ty, alloca.span);
+            let phi = function.new_inst_for(lvalue, InstKind::Phi(Vec::new()), ty);
             phi_lvalues[phi] = Some(lvalue);
             events.record(|| Event::Phi { phi, lvalue, join, cause });
             phis.push(phi);

@@ -4,8 +4,12 @@ use crate::ir::{BlockId, Function, Inst, InstId, InstKind, Module, Value};
 use crate::support::id::SecondaryMap;
 use crate::views::explain::names::Names;
 
+const ARRAY: &str = "it is an array, whose elements are reached through computed addresses";
+const STRUCTURE: &str = "it is a structure, whose fields are reached through computed addresses; \
+    at -O2, `sroa` may split it";
+
 /// Each alloca, with the reason that applies if it has not been promoted.
-pub(super) fn obstacles(
+pub(crate) fn obstacles(
     module: &Module,
     function: &Function,
     names: &Names<'_>,
@@ -18,23 +22,18 @@ pub(super) fn obstacles(
         });
     }
 
-    let reason = |alloca, contents| {
-        match escapes[alloca] {
-        _ if module.types.element(contents).is_some() => {
-            "it is an array, whose elements are reached through computed addresses".into()
-        }
-        _ if module.types.is_aggregate(contents) => {
-            "it is a structure, whose fields are reached through computed addresses; at -O2, `sroa` may split it".into()
-        }
+    let reason = |alloca, contents| match escapes[alloca] {
+        _ if module.types.element(contents).is_some() => ARRAY.into(),
+        _ if module.types.is_aggregate(contents) => STRUCTURE.into(),
         None => "it is loaded or stored as another type".into(),
         Some(user) => {
             // A cast alone lets nothing escape, but what is done with its result may.
             let is_cast = |id: InstId| function.pointer_base(Value::Inst(id)).is_some();
-            let chain = std::iter::successors(Some(user), |&id| escapes[id].filter(|_| is_cast(id)));
+            let chain =
+                std::iter::successors(Some(user), |&id| escapes[id].filter(|_| is_cast(id)));
             let last = chain.take(function.insts.len()).last().unwrap_or(user);
             escape_through(module, &function.insts[last], names)
         }
-    }
     };
     let allocas = function.insts_of(BlockId::ENTRY).filter_map(|(id, inst)| match inst.kind {
         InstKind::Alloca(contents, _) => Some((id, reason(id, contents))),
@@ -46,7 +45,7 @@ pub(super) fn obstacles(
 fn escape_through(module: &Module, user: &Inst, names: &Names<'_>) -> String {
     let place = match names.line(user.span) {
         0 => String::new(),
-        line => format!(" on line {line}"),
+        line => format!(" on {}", names.lines.label(line)),
     };
     let how = match user.kind {
         ref call if let Some(callee) = call.callee() => {

@@ -9,6 +9,7 @@ mod text;
 
 use serde::Serialize;
 
+pub(crate) use self::allocas::obstacles;
 use self::narrator::Narrator;
 pub(super) use self::text::write;
 use super::names::Names;

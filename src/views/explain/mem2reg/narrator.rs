@@ -154,8 +154,8 @@ impl<'a> Narrator<'a> {
 
     /// Such as `%op1 (a)`.
     pub fn lvalue(&self, alloca: InstId) -> String {
-        let variable = self.names.variable(&self.function, Value::Inst(alloca));
-        glossed(self.value(Value::Inst(alloca)), variable.map(|variable| variable.name))
+        let address = Value::Inst(alloca);
+        glossed(self.value(address), self.names.meaning(&self.function, address))
     }
 
     /// Such as `a`.

@@ -115,10 +115,13 @@ function notesOnEdges(edges, { name }) {
 /** The one that holds what is picked, or -1.
  * @param {Web[]} webs */
 function pickedWeb(webs) {
-  const index = webs.findIndex(({ values }) =>
-    values.some((value) => isLit(value, pointer.pinned)),
-  );
-  return index >= 0 || !pinnedLine() ? index : webs.findIndex(({ line }) => line === pinnedLine());
+  /** @type {((web: Web) => boolean)[]} */
+  const tests = [
+    ({ values }) => values.some((value) => isLit(value, pointer.pinned)),
+    ({ line }) => line > 0 && line === pinnedLine(),
+    ({ values }) => values.some((value) => contents.values[value].place?.[0] === pinnedLine()),
+  ];
+  return tests.map((test) => webs.findIndex(test)).find((index) => index >= 0) ?? -1;
 }
 
 /** @type {(main: HTMLElement, subject: FunctionData) => void} */

@@ -17,6 +17,7 @@ function sourceListing(countOf, scale = RUNS) {
     ...itemOf(row),
     count: countOf(index),
     comments: comments[index],
+    className: index && placeOfLine(index + 1)[1] === 1 ? "next-file" : "",
   }));
   return new Listing("Source", items, { isSource: true, scale });
 }

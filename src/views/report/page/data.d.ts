@@ -14,9 +14,10 @@ interface Contents {
   replaced: string[];
   parts: Part[];
   isIr: boolean;
-  rows: [line: number, pieces: Piece[]][];
+  rows: [line: number, pieces: Piece[], otherLine?: number][];
   values: Value[];
   source: RowId[];
+  files: [name: string, firstLine: number][];
   stages: Stage[];
   assembly: RowId[];
   assemblyLines: number[];
@@ -42,6 +43,8 @@ interface Value {
   variable: ValueId | null;
   place: [line: number, startByte: number, endByte: number] | null;
   phi?: [function: string, name: string];
+  name?: string;
+  stays?: string;
 }
 
 interface Stage {
@@ -52,6 +55,7 @@ interface Stage {
   alignment: Alignment | null;
   reasons: Note[];
   changes: Note[];
+  losses: number[];
 }
 
 interface Level {
@@ -166,7 +170,7 @@ interface Execution {
   objection: string | null;
   stats: Record<string, number> | null;
   assemblyCounts: (number | null)[];
-  lineCounts: ([runs: number, sum: number] | null)[];
+  lineCounts: ([runs: number, sum: number, inLibrary: number] | null)[];
   lineLanes: (number | null)[];
   cacheBytes: number;
   cache: [policy: string, counts: { write_backs: number; peak_dirty_bytes: number }][];

@@ -10,6 +10,14 @@ function sourceOf({ lines, insts }) {
   return (/\w/.test(source) ? source : rowText(insts[insts.length - 1][1])).trim();
 }
 
+/** @param {Block} block */
+function linesOf({ lines }) {
+  if (!lines) return "";
+  const [[file], [lastFile, last]] = lines.map(placeOfLine);
+  const isRange = lines[0] < lines[1] && file === lastFile;
+  return isRange ? `${nameOfLine(lines[0], "")}–${last}` : nameOfLine(lines[0]);
+}
+
 /** @type {(points: number[][]) => Rectangle} */
 function bounds(points) {
   const [xs, ys] = [0, 1].map((axis) => points.map((point) => point[axis]));
@@ -76,12 +84,10 @@ class Drawing {
       svg("text", { class: "name", x: 6, y: 16 }, [shortened(block.label, 11)]),
     ];
     if (kind === "cfg") {
-      const [first, last] = block.lines || [0, 0];
-      const lines = first < last ? `${first}–${last}` : first ? `line ${first}` : "";
       const caption = svg("text", { class: "caption", x: 6, y: 33 }, [
         shortened(sourceOf(block), CAPTION_LENGTH),
       ]);
-      parts.push(svg("text", { class: "lines", x: width - 6, y: 16 }, [lines]), caption);
+      parts.push(svg("text", { class: "lines", x: width - 6, y: 16 }, [linesOf(block)]), caption);
       this.captions.push(caption);
     }
     return svg(

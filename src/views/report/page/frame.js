@@ -6,6 +6,7 @@
  * @property {string} title
  * @property {(main: HTMLElement, subject: FunctionData) => void} show
  * @property {() => Part[]} [needs]
+ * @property {string} [choice] The part of the address that has what was chosen in it.
  * @property {"graph" | "mem2reg" | "chart"} [of] What it shows of a function, if it shows only one.
  */
 
@@ -17,9 +18,16 @@ const VIEWS = [
     show: codeView,
     needs: () => (place.has("ir") || place.has("mir") ? ["passes"] : []),
   },
-  { name: "passes", title: "Passes", show: passesView, needs: () => ["passes"] },
+  { name: "passes", title: "Passes", show: passesView, needs: () => ["passes"], choice: "pass" },
   { name: "levels", title: "Levels", show: levelsView, needs: () => ["levels"] },
-  { name: "graph", title: "Graph", show: graphView, needs: () => ["graphs"], of: "graph" },
+  {
+    name: "graph",
+    title: "Graph",
+    show: graphView,
+    needs: () => ["graphs"],
+    of: "graph",
+    choice: "block",
+  },
   { name: "mem2reg", title: "Mem2Reg", show: mem2regView, needs: () => ["mem2reg"], of: "mem2reg" },
   {
     name: "registers",
@@ -27,6 +35,7 @@ const VIEWS = [
     show: registersView,
     needs: () => ["registers"],
     of: "chart",
+    choice: "at",
   },
   { name: "run", title: "Run", show: runView },
   { name: "lanes", title: "Lanes", show: lanesView },
@@ -36,6 +45,7 @@ const VIEWS = [
     show: allocationView,
     needs: () => ["registers"],
     of: "chart",
+    choice: "web",
   },
 ];
 
@@ -105,10 +115,13 @@ function chosenFunction() {
 }
 
 /** A view of one function stays with it, since its code may have lines that were inlined. In the
- * other views the function follows the picked line. */
+ * other views the function follows the picked line. Each view that is not open will open at the pick,
+ * rather than where it was left. */
 function followPick() {
   host.onPick(pinnedLine());
-  if (pinnedLine() && !currentView().of) forgetFunction();
+  if (!pinnedLine()) return;
+  if (!currentView().of) forgetFunction();
+  for (const view of VIEWS) if (view.choice && view !== currentView()) remember(view.choice, null);
 }
 
 function forgetFunction() {

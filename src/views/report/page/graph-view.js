@@ -130,9 +130,14 @@ function graphView(main, { name, graph }) {
   search.scopes.clear();
   search.scopes.add({
     texts: () =>
-      graph.blocks.map(({ label, insts }) =>
-        [`${label}:`, ...insts.map(([, row]) => rowText(row))].join("\n"),
+      graph.blocks.map((block) =>
+        [`${block.label}:`, sourceOf(block), ...block.insts.map(([, row]) => rowText(row))].join(
+          "\n",
+        ),
       ),
-    show: choose,
+    show: (index) => {
+      choose(index);
+      listing.revealMatch(listing.items.findIndex((item) => isMatch(listing.visibleText(item))));
+    },
   });
 }

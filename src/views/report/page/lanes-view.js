@@ -1,10 +1,12 @@
-// Which loops are shared among the lanes, and how many lanes each line keeps at work.
+// Which loops are shared among the lanes, and how many lanes do useful work on each line.
 
 const WAVE_LANES = 32;
 
 /** @type {(story: LoopStory) => HTMLElement} */
 function loopStory({ function: name, line, isShared, verdict, details, uniform, varying }) {
-  const place = button(`Line ${line} in ${name}`, () => pin({ line, value: null }, null));
+  const place = button(`${nameOfLine(line, "Line ")} in ${name}`, () =>
+    pin({ line, value: null }, null),
+  );
   /** @type {(kind: string, values: string[]) => Child[][]} */
   const row = (kind, values) => {
     const words = values.map((value) => html("code", {}, [value]));
@@ -25,7 +27,9 @@ function lanesView(main) {
     most: WAVE_LANES,
     spell: (lanes) => lanes.toFixed(1),
   });
-  const hint = run?.stats ? `with the mean number of lanes at work, of ${WAVE_LANES}` : "";
+  const hint = run?.stats
+    ? `with the lanes whose results are kept, of ${WAVE_LANES}, in the mean`
+    : "";
   const [introduction, stories] = loops;
   main.append(
     pane("Source", [listing.element], [html("small", {}, [hint])]),

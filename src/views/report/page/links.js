@@ -16,15 +16,16 @@ function lineLink(text, line) {
 
 /** @type {(text: string) => Child[]} */
 function withLinks(text) {
-  const file = contents.name.replace(/\W/g, "\\$&");
+  if (!contents) return [text];
+  const files = contents.files.map(([name]) => name.replace(/\W/g, "\\$&")).join("|");
   const places = new RegExp(
-    `(\\bline \\d+\\b(?! of the assembly)|${file}:\\d+|%bb\\.\\d+|\\blabel(?:\\d+|_\\w+))`,
+    `(\\bline \\d+\\b(?! of the assembly)|(?<![\\w./-])(?:${files}):\\d+|%bb\\.\\d+|\\blabel(?:\\d+|_\\w+))`,
   );
   const { follow } = blockLinks;
   return text.split(places).map((part, index) => {
     if (index % 2 === 0) return part;
-    const line = /[ :](\d+)$/.exec(part);
-    if (line) return lineLink(part, Number(line[1]));
+    const [, file = contents.name, line] = /^(?:line |(.*):)(\d+)$/.exec(part) || [];
+    if (line) return lineLink(part, lineInFile(file, Number(line)));
     return follow ? link(part, () => follow(part.replace("%", ""))) : part;
   });
 }

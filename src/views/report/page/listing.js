@@ -12,6 +12,7 @@ const CODE_WORDS = new RegExp(
 /**
  * @typedef {object} Item
  * @property {number} line The source line, or 0.
+ * @property {number} [otherLine] That of the other half, in a pair of instructions.
  * @property {Piece[]} pieces
  * @property {string} [className]
  * @property {string} [gutter] What to show in place of the line.
@@ -22,7 +23,35 @@ const CODE_WORDS = new RegExp(
 
 /** @type {(row: RowId) => Item} */
 function itemOf(row) {
-  return { line: contents.rows[row][0], pieces: contents.rows[row][1] };
+  const [line, pieces, otherLine] = contents.rows[row];
+  return { line, pieces, otherLine };
+}
+
+/** @type {(item: Item, line: number) => boolean} */
+function isOfLine(item, line) {
+  return line > 0 && (item.line === line || item.otherLine === line);
+}
+
+/** The characters from `from` up to `to`, counted through `nodes`.
+ * @type {(nodes: Node[], from: number, to: number) => Range} */
+function rangeThrough(nodes, from, to) {
+  const range = document.createRange();
+  for (const node of nodes) {
+    const { length } = `${node.textContent}`;
+    if (from >= 0 && from < length) range.setStart(node, from);
+    if (to > 0 && to <= length) range.setEnd(node, to);
+    [from, to] = [from - length, to - length];
+  }
+  return range;
+}
+
+/** The text nodes of a row's code, without hidden details.
+ * @param {Element} row */
+function textNodesOf(row) {
+  const walker = document.createTreeWalker(row.querySelectorAll("code")[0], NodeFilter.SHOW_TEXT);
+  const nodes = [];
+  while (walker.nextNode()) nodes.push(walker.currentNode);
+  return nodes.filter((node) => node.parentElement?.getClientRects().length);
 }
 
 /** The class of a word that `SOURCE_WORDS` or `CODE_WORDS` has found.
@@ -89,13 +118,19 @@ class Listing {
     pointer.listings.add(this);
     search.scopes.add({
       texts: () => (element.isConnected ? this.items.map((item) => this.visibleText(item)) : []),
-      show: (index) => this.pick(index),
+      show: (index) => {
+        this.pick(index);
+        this.revealMatch(index);
+      },
     });
   }
 
   /** @param {Item} item */
-  visibleText(item) {
-    return textOf(item.pieces, document.body.classList.contains("in-full"));
+  visibleText({ pieces, respell }) {
+    /** @type {(piece: Piece) => Piece} */
+    const shown = (piece) =>
+      respell && typeof piece !== "string" && piece.length === 2 ? respell(piece[0]) : piece;
+    return textOf(pieces.map(shown), document.body.classList.contains("in-full"));
   }
 
   /** @param {Item[]} items */
@@ -107,6 +142,10 @@ class Listing {
       "--count-width",
       `${this.scale.spell(this.maxCount).length + 1}ch`,
     );
+    const lastLines = [...contents.files.map(([, first]) => first - 1), contents.source.length];
+    const margins = [items.at(-1)?.gutter || "", ...lastLines.map((line) => nameOfLine(line, ""))];
+    const width = Math.max(...margins.map(({ length }) => length));
+    this.element.style.setProperty("--gutter-width", `${width + 2.5}ch`);
     this.renderSoon();
   }
 
@@ -137,7 +176,8 @@ class Listing {
 
   /** @type {(item: Item, index: number) => HTMLElement} */
   row(item, index) {
-    const margin = [html("span", { class: "gutter" }, [item.gutter || `${item.line || ""}`])];
+    const place = item.gutter || (item.line ? nameOfLine(item.line, "") : "");
+    const margin = [html("span", { class: "gutter" }, [place])];
     if (this.maxCount) {
       const heat = Math.log1p(item.count || 0) / Math.log1p(this.scale.most || this.maxCount);
       const text = typeof item.count === "number" ? this.scale.spell(item.count) : "";
@@ -199,7 +239,7 @@ class Listing {
     for (const row of this.window.querySelectorAll("div")) {
       const index = Number(row.dataset.index);
       const { line } = this.items[index];
-      row.classList.toggle("lit", !!aim && line > 0 && line === aim.line);
+      row.classList.toggle("lit", !!aim && isOfLine(this.items[index], aim.line));
       row.classList.toggle("found", isMatch(this.visibleText(this.items[index])));
       row.setAttribute("aria-selected", `${index === this.cursor.index}`);
       if (index === this.cursor.index) this.element.setAttribute("aria-activedescendant", row.id);
@@ -215,17 +255,10 @@ class Listing {
    * @type {(row: HTMLElement, origin: [line: number, start: number, end: number]) => void} */
   outline(row, [line, start, end]) {
     const bytes = new TextEncoder().encode(rowText(contents.source[line - 1]));
-    let [from, to] = [start, end].map(
+    const [from, to] = [start, end].map(
       (byte) => new TextDecoder().decode(bytes.slice(0, byte)).length,
     );
-    const range = document.createRange();
-    const walker = document.createTreeWalker(row.querySelectorAll("code")[0], NodeFilter.SHOW_TEXT);
-    for (let node = walker.nextNode(); node; node = walker.nextNode()) {
-      const { length } = `${node.textContent}`;
-      if (from >= 0 && from < length) range.setStart(node, from);
-      if (to > 0 && to <= length) range.setEnd(node, to);
-      [from, to] = [from - length, to - length];
-    }
+    const range = rangeThrough(textNodesOf(row), from, to);
     const [box, frame] = [range, this.sizer].map((thing) => thing.getBoundingClientRect());
     const top = Number(row.dataset.index) * ROW_HEIGHT;
     this.expression.style.cssText = `left: ${box.left - frame.left}px; top: ${top}px; width: ${box.width}px`;
@@ -237,19 +270,21 @@ class Listing {
   rowFor(aim) {
     /** @type {((item: Item) => boolean)[]} */
     const [isOnLine, hasValue] = [
-      (item) => aim.line > 0 && item.line === aim.line,
+      (item) => isOfLine(item, aim.line),
       (item) => aim.value !== null && valuesIn(item.pieces).some((value) => isLit(value, aim)),
     ];
     /** @type {((item: Item) => boolean)[]} */
-    const [hasBoth, hasChanged] = [
+    const [hasBoth, hasChanged, isInstruction] = [
       (item) => isOnLine(item) && hasValue(item),
       (item) => isOnLine(item) && /added|removed/.test(item.className || ""),
+      // A string that the line prints has its line too, and stands far above its code.
+      (item) => isOnLine(item) && /^\s/.test(textOf(item.pieces)),
     ];
     const [top, bottom] = this.visibleRange();
     const { items, twin } = this;
     for (const test of this.isSource
       ? [isOnLine, hasValue]
-      : [hasBoth, hasValue, hasChanged, isOnLine]) {
+      : [hasBoth, hasValue, hasChanged, isInstruction, isOnLine]) {
       /** @type {(item: Item, index: number) => boolean} */
       const fits = (item, index) => test(item) || (!!twin && test(twin.items[index]));
       const near = items
@@ -299,6 +334,23 @@ class Listing {
     if (index < top || index === bottom)
       this.element.scrollTop += index < top ? -ROW_HEIGHT : ROW_HEIGHT;
     this.renderSoon();
+  }
+
+  /** Brings what the search has found in a row into view, sideways too.
+   * @param {number} index */
+  revealMatch(index) {
+    if (index < 0) return;
+    this.reveal(index);
+    this.render();
+    const row = this.window.querySelector(`[data-index="${index}"]`);
+    const [nodes, query] = [row ? textNodesOf(row) : [], search.box.value.toLowerCase()];
+    const text = nodes.map((node) => node.textContent).join("");
+    const start = text.toLowerCase().indexOf(query);
+    if (start < 0) return;
+    const match = rangeThrough(nodes, start, start + query.length).getBoundingClientRect();
+    const [{ left }, room] = [this.element.getBoundingClientRect(), this.element.clientWidth];
+    if (match.left < left || match.right > left + room)
+      this.element.scrollLeft += match.left - left - Math.max(0, room - match.width) / 2;
   }
 
   /** @type {(event: MouseEvent) => Target & {index: number} | null} */

@@ -262,6 +262,7 @@ function mem2regView(main, { name, mem2reg }) {
   holder.append(drawing.element);
   drawing.fit();
   go(current);
+  searchElements(notes, "tr");
 
   // Elsewhere on the page these keys have other uses. Here they always step.
   viewKeys.set("ArrowLeft", () => go(current - 1)).set("ArrowRight", () => go(current + 1));

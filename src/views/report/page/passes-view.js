@@ -59,6 +59,7 @@ function passesView(main) {
   /** @type {(stage: Stage) => boolean} */
   const changesLine = (stage) => pinnedLine() > 0 && linesChangedBy(stage).has(pinnedLine());
   const likely = [
+    disarmerOf(pinnedLine()),
     removerOf(pinnedLine()),
     stages.findIndex(changesLine),
     stages.findIndex((stage) => stage.alignment),
@@ -73,7 +74,7 @@ function passesView(main) {
     const marks = stages.map(changesLine);
     buttons.forEach((own, index) => own.classList.toggle("touches", marks[index]));
     tally.textContent = pinnedLine()
-      ? `● ${marks.filter(Boolean).length} change line ${pinnedLine()}`
+      ? `● ${marks.filter(Boolean).length} change ${nameOfLine(pinnedLine())}`
       : "";
     notes.replaceChildren(...notesOnLine(stages[chosen], pinnedLine()));
   };

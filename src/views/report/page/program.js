@@ -33,10 +33,33 @@ function valuesIn(pieces) {
   );
 }
 
+/** The views number the lines of all files in one series. This is the way back.
+ * @type {(line: number) => [file: string, line: number]} */
+function placeOfLine(line) {
+  const [name, first] = contents.files.findLast(([, first]) => first <= line) || contents.files[0];
+  return [name, line + 1 - first];
+}
+
+/** A file's line in that series, or 0 if the program does not use the file.
+ * @type {(file: string, line: number) => number} */
+function lineInFile(file, line) {
+  const first = contents.files.find(([name]) => name === file)?.[1];
+  return first ? first - 1 + line : 0;
+}
+
+/** A line of the first file is given by `word` and its number, and any other as `own.h:7`.
+ * @type {(line: number, word?: string) => string} */
+function nameOfLine(line, word = "line ") {
+  const [file, own] = placeOfLine(line);
+  return own === line ? word + line : `${shortened(file.replace(/.*[\\/]/, ""), 12)}:${own}`;
+}
+
 /** The source lines that have code in a listing. */
-const linesIn = cached(
-  (/** @type {RowId[]} */ rows) => new Set(rows.map((row) => contents.rows[row][0])),
-);
+const linesIn = cached((/** @type {RowId[]} */ rows) => {
+  const lines = new Set();
+  for (const row of rows) lines.add(contents.rows[row][0]).add(contents.rows[row][2]);
+  return lines;
+});
 
 /** The pass after which a line has no code, or -1.
  * @param {number} line */
@@ -44,6 +67,14 @@ function removerOf(line) {
   if (!contents.parts.includes("passes") || linesIn(contents.assembly).has(line)) return -1;
   const has = contents.stages.map(({ listing }) => listing && linesIn(listing).has(line));
   return has.includes(true) ? has.indexOf(false, has.lastIndexOf(true)) : -1;
+}
+
+/** The optimisation that has taken the last store, call or branch from a line that has no code
+ * left, or -1. What only served those, such as an address, may go much later.
+ * @param {number} line */
+function disarmerOf(line) {
+  const earlier = contents.stages.slice(0, Math.max(0, removerOf(line)));
+  return earlier.findLastIndex(({ name, losses }) => name !== "mem2reg" && losses.includes(line));
 }
 
 /** For each value, the first stage that has it. */

@@ -259,7 +259,9 @@ function registersView(main, { name, chart }) {
     pane("Why", [notes]),
   );
   zoom(1);
-  const entry = recall("at", rows.length, -1);
-  if (entry >= 0 && pinnedLine()) listing.select(entry);
+  const rowOfPick = () => (pointer.pinned ? listing.rowFor(pointer.pinned) : -1);
+  pointer.followers.add((origin) => origin || rowOfPick() < 0 || listing.select(rowOfPick()));
+  const entry = recall("at", rows.length, rowOfPick());
+  if (entry >= 0 && pointer.pinned) listing.select(entry);
   else if (entry >= 0) listing.pick(entry);
 }

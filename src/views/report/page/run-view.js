@@ -44,16 +44,12 @@ function hottestLine({ lineCounts, stats }) {
   const heats = lineCounts.map((counts) => (counts ? counts[stats ? 1 : 0] : 0));
   const index = heats.reduce((best, heat, own) => (heat > heats[best] ? own : best), 0);
   const count = grouped(heats[index] || 0);
-  const measure = stats ? `takes ${count} instructions` : `ran ${count} times`;
-  return heats[index]
-    ? [
-        html(
-          "p",
-          { id: "hottest" },
-          withLinks(`The hottest is line ${index + 1}, which ${measure}.`),
-        ),
-      ]
-    : [];
+  if (!heats[index]) return [];
+  const inLibrary = lineCounts[index]?.[2];
+  const share = inLibrary ? `, ${grouped(inLibrary)} of them in the C library` : "";
+  const measure = stats ? `takes ${count} instructions${share}` : `ran ${count} times`;
+  const place = lineLink(nameOfLine(index + 1), index + 1);
+  return [html("p", { id: "hottest" }, ["The hottest is ", place, `, which ${measure}.`])];
 }
 
 /** @type {(run: Execution) => Child[]} */

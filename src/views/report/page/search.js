@@ -23,6 +23,19 @@ function isMatch(text) {
   return query !== "" && text.toLowerCase().includes(query);
 }
 
+/** Makes text that is not in a listing searchable.
+ * @type {(parent: Element, selector: string) => void} */
+function searchElements(parent, selector) {
+  const all = () => [...parent.querySelectorAll(selector)];
+  search.scopes.add({
+    texts: () => all().map((element) => `${element.textContent}`),
+    show: (index) => {
+      all()[index].classList.add("match");
+      all()[index].scrollIntoView({ block: "nearest", inline: "nearest" });
+    },
+  });
+}
+
 /** @param {number} step */
 function findNext(step) {
   const matches = [...search.scopes].flatMap((scope) =>
@@ -33,6 +46,7 @@ function findNext(step) {
   search.counter.textContent = length
     ? `${search.position + 1} of ${length}`
     : search.box.value && "none";
+  panel.querySelectorAll(".match").forEach((element) => element.classList.remove("match"));
   if (length) matches[search.position].scope.show(matches[search.position].index);
   pointer.listings.forEach((listing) => listing.paint());
 }

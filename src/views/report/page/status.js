@@ -8,7 +8,12 @@ const HINT =
 function describeTarget() {
   const aim = target();
   if (!aim || (!aim.line && aim.value === null)) return [HINT];
-  const parts = [aim.value === null ? [] : describeValue(aim.value), describeLine(aim.line)];
+  // A reason may need both lines.
+  const { phi, stays } = aim.value === null ? {} : contents.values[aim.value];
+  const parts = [
+    aim.value === null ? [] : describeValue(aim.value),
+    phi || stays ? [] : describeLine(aim.line),
+  ];
   return parts.filter((part) => part.length).map((part) => html("div", {}, part));
 }
 
@@ -25,10 +30,10 @@ function passLink(index) {
 
 /** @type {(value: ValueId) => Child[]} */
 function describeValue(value) {
-  const { title, place, phi } = contents.values[value];
+  const { title, place, phi, stays } = contents.values[value];
   const home = websOfValues(contents).get(value);
   /** @type {Child[]} */
-  const parts = [place ? `${title}, from line ${place[0]}` : title];
+  const parts = [place ? `${title}, from ${nameOfLine(place[0])}` : title];
   if (home) {
     const open = () => goTo({ view: "allocation", function: home.name, web: home.index });
     parts.push(", ", link(`in ${home.web.registers.slice(0, 4).join(", ")}`, open));
@@ -37,7 +42,9 @@ function describeValue(value) {
     ...parts,
     ".",
     ...(phi ? describePhi(value) : []),
-    ...offer("Which register?", ["registers"]),
+    ...(stays
+      ? withLinks(` It stays in memory: ${stays}.`)
+      : offer("Which register?", ["registers"])),
   ];
 }
 
@@ -45,9 +52,18 @@ function describeValue(value) {
 function describePhi(value) {
   if (lacks(["mem2reg", "passes"])) return offer("Why this phi?", ["mem2reg", "passes"]);
   const [placement, stage] = [placementOf(value), firstStages(contents).get(value)];
-  if (!placement) return stage ? [" It is a phi that ", passLink(stage), " has made."] : [];
+  if (stage && contents.stages[stage].name !== "mem2reg")
+    return [" It is a phi that ", passLink(stage), " has made."];
+  if (!placement) return [];
   const open = () => goTo({ view: "mem2reg", function: placement.name, step: placement.index });
   return [" ", link("Mem2Reg", open), ` has placed this phi ${placement.step.note}.`];
+}
+
+/** A link to a pass, and what that says of a line.
+ * @type {(index: number, line: number) => Child[]} */
+function passWithReason(index, line) {
+  const { reasons, summary } = contents.stages[index];
+  return [passLink(index), `: ${reasons.find((note) => note[0] === line)?.[2] || `${summary}.`}`];
 }
 
 /** @type {(line: number) => Child[]} */
@@ -56,15 +72,15 @@ function describeLine(line) {
   const text = rowText(contents.source[line - 1]).trim();
   const executed = contents.run?.lineCounts[line - 1]?.[1];
   const runs = executed ? ` (${grouped(executed)} instructions executed)` : "";
-  const remover = removerOf(line);
-  if (remover >= 0) {
-    const { reasons, summary } = contents.stages[remover];
-    const reason = reasons.find((note) => note[0] === line)?.[2] || `${summary}.`;
-    return [`Line ${line} has no code left after `, passLink(remover), `: ${reason}`];
+  const [name, remover, disarmer] = [nameOfLine(line, "Line "), removerOf(line), disarmerOf(line)];
+  if (disarmer >= 0) {
+    const rest = [" The rest of it is gone after ", passLink(remover), "."];
+    return [`${name} has its effect removed by `, ...passWithReason(disarmer, line), ...rest];
   }
+  if (remover >= 0) return [`${name} has no code left after `, ...passWithReason(remover, line)];
   const isMissing = /\w/.test(text) && !linesIn(contents.assembly).has(line);
   return [
-    `Line ${line}${runs}: ${shortened(text, 200)}`,
+    `${name}${runs}: ${shortened(text, 200)}`,
     ...(isMissing ? offer("Why has it no code?", ["passes"]) : []),
   ];
 }
