@@ -205,7 +205,8 @@ impl BlockPairs {
             for (old_target, mut target) in olds.into_iter().zip(news) {
                 let mut source = new;
                 while new_runs[target] > old_runs[old_target]
-                    && has_only_moves(&before.classes, &after.blocks[target].insts)
+                    && (old_runs[old_target] == 0
+                        || has_only_moves(&before.classes, &after.blocks[target].insts))
                 {
                     self.pairs.push((None, target));
                     (source, target) = (target, after.blocks[target].successors[0]);
