@@ -154,7 +154,10 @@ impl Checker {
     fn is_near_mention(&self, line: usize, variable: &str) -> bool {
         let goes_on =
             |&earlier: &usize| !self.source_line(earlier).trim_end().ends_with([';', '{', '}']);
-        let macros = (1..line).filter(|&it| self.source_line(it).starts_with("#define"));
+        let macros = (1..line).filter(|&it| {
+            self.source_line(it).starts_with("#define")
+                || it > 1 && self.source_line(it - 1).trim_end().ends_with('\\')
+        });
         let mut lines = [line].into_iter().chain((1..line).rev().take_while(goes_on)).chain(macros);
         let is_apart = |c: char| !c.is_alphanumeric() && c != '_';
         (line == 0 || variable == "return value")
@@ -173,7 +176,8 @@ impl Checker {
             let row = &self.rows[id];
             for (word, value) in row.words.iter().filter(|(word, _)| word.starts_with('%')) {
                 let is_new = self.page.values[*value].title.starts_with(&format!("{word}, which"));
-                if *meanings.entry(word).or_insert(value) != value {
+                // Once slots are shared, each access shows the value that it moves.
+                if *meanings.entry(word).or_insert(value) != value && !word.starts_with("%stack") {
                     flaws.push((id, "a name stands for two values"));
                 } else if !stage.is_ir && !is_new && !in_ir.contains(value) {
                     flaws.push((id, "a register holds a value that the IR lacks"));
@@ -240,9 +244,10 @@ impl Checker {
 
     /// The titles of the phis that instruction selection finds.
     fn phis(&self) -> Vec<&str> {
-        let listings =
+        let mut listings =
             self.page.stages.iter().filter(|it| it.is_ir).filter_map(|it| it.listing.as_ref());
-        let all = listings.last().unwrap().iter().filter_map(|&row| self.rows[row].definition());
+        let all =
+            listings.next_back().unwrap().iter().filter_map(|&row| self.rows[row].definition());
         let titles = all.filter(|it| it.2 == "phi").map(|it| &self.page.values[it.1].title);
         titles.map(|title| title.split_once(' ').map_or("", |it| it.1)).collect()
     }

@@ -61,6 +61,12 @@ fn registers(inst: &Inst, writes: bool) -> impl Iterator<Item = (usize, Reg)> {
     })
 }
 
+fn forget_overwritten(inst: &Inst, registers: &mut Registers) {
+    for word in inst.defs().flat_map(|(reg, _)| reg.words()) {
+        registers.remove(&word);
+    }
+}
+
 fn slot_of(inst: &Inst) -> Option<FrameIndex> {
     match inst.memory?.place {
         Place::Frame(slot) => Some(slot),
@@ -79,8 +85,9 @@ fn learn_from_readers(function: &Function, held: &mut BlockHeld, passes_back: bo
         let mut wanted: Registers = successors.flat_map(|&next| on_entry[next].clone()).collect();
         for (inst, held) in block.insts.iter().zip(&mut held[id]).rev() {
             for (index, reg) in registers(inst, true) {
-                held[index] = held[index].or(wanted.remove(&reg));
+                held[index] = held[index].or(wanted.get(&reg).copied());
             }
+            forget_overwritten(inst, &mut wanted);
             match slot_of(inst) {
                 _ if !passes_back => {}
                 Some(slot) if inst.opcode.is_load() => in_slots[slot] = held[0],
@@ -117,10 +124,10 @@ fn learn_from_writers(function: &Function, held: &mut BlockHeld, mut arguments: 
                 None if is_copy(inst) => share(held),
                 None => {}
             }
-            for (index, reg) in registers(inst, false).chain(registers(inst, true)) {
-                known.remove(&reg);
-                known.extend(held[index].map(|value| (reg, value)));
-            }
+            let with_value = |(index, reg): (usize, Reg)| Some((reg, held[index]?));
+            known.extend(registers(inst, false).filter_map(with_value));
+            forget_overwritten(inst, &mut known);
+            known.extend(registers(inst, true).filter_map(with_value));
         }
         on_exit[id] = known;
     }
