@@ -27,7 +27,7 @@ const OPERANDS: &str = "v0 v1 v2 v3 v5 v255 v256 s0 s1 s2 s3 s105 s106 v[0:1] v[
     end end-start end@rel32@lo+4 -end";
 const MODIFIERS: &str = "offset:4 offset:-8 offset:0x800000 th:TH_LOAD_LU scope:SCOPE_SYS row_xmask:1 row_xmask:16 \
     row_shr:0 row_shl:15 row_ror:1 row_share:0 row_mirror row_half_mirror quad_perm:[1,0,3,2] quad_perm:[4,0,0,0] \
-    row_mask:0xf row_mask:16 bank_mask:0x3 bound_ctrl:0 bound_ctrl:1 fi:1 fi:2 op_sel:[1,0] op_sel:[2,0] clamp \
+    row_mask:0xf row_mask:16 bank_mask:0x3 bound_ctrl:0 bound_ctrl:1 fi:1 fi:2 op_sel:[1,0] op_sel:[2,0] op_sel:[0,1,1] op_sel:[1,0,0,1] op_sel_hi:[0,1] clamp \
     depctr_sa_sdst(0) depctr_va_vdst(15) depctr_va_vcc(2) instid0(VALU_DEP_1) instskip(NEXT) instid1(NEXT) | ,";
 const SUFFIXES: [&str; 4] = ["_e32", "_e64", "_dpp", "_e64_dpp"];
 
@@ -83,13 +83,18 @@ fn mnemonics() -> impl Iterator<Item = String> {
     let words = || TABLE.split('"').skip(1).step_by(2).filter(|word| !word.contains(' '));
     let mut names: BTreeSet<String> = words().map(String::from).collect();
     for word in words() {
-        names.extend([format!("s_{word}_saveexec_b32"), format!("s_lshl{word}_add_u32")]);
+        names.insert(format!("s_{word}_saveexec_b32"));
+        for half in ["", "_d16", "_d16_hi"] {
+            names.extend(
+                ["u8", "i8", "b8", "u16", "i16", "b16"].map(|it| format!("{word}{half}_{it}")),
+            );
+        }
         names.extend([8, 16, 32, 64, 96, 128, 256, 512].map(|bits| format!("{word}_b{bits}")));
         for (unit, negation) in
             ["s_cmp", "v_cmp", "v_cmpx"].into_iter().flat_map(|unit| [(unit, ""), (unit, "n")])
         {
             names.extend(
-                ["i32", "u32", "f32", "i64", "u64"]
+                ["i16", "u16", "i32", "u32", "f32", "i64", "u64"]
                     .map(|ty| format!("{unit}_{negation}{word}_{ty}")),
             );
         }

@@ -1,5 +1,6 @@
 //! Arithmetic on `double`s. Division is as in [`float`](super::float), with a scale of 2^128.
 
+use super::float::is_in_class;
 use super::isa::{DoubleOp, Inst};
 use super::registers::{Registers, VCC, active_lanes};
 
@@ -16,6 +17,7 @@ impl Registers {
                     FromF32 => f32::from_bits(word).into(),
                     FromI32 => (word as i32).into(),
                     FromU32 => word.into(),
+                    Ldexp | Class if index > 0 => 0.0,
                     _ => f64::from_bits(self.pair(lane, inst.src[index])),
                 };
                 let value = if inst.abs >> index & 1 == 1 { value.abs() } else { value };
@@ -25,6 +27,13 @@ impl Registers {
             let result = match op {
                 Compare => {
                     mask |= u32::from(inst.holds_for(a, b)) << lane;
+                    continue;
+                }
+                Class => {
+                    let (is_quiet, classes) =
+                        (a.to_bits() >> 51 & 1 == 1, self.get(lane, inst.src[1]));
+                    let holds = is_in_class(a.classify(), a.is_sign_negative(), is_quiet, classes);
+                    mask |= u32::from(holds) << lane;
                     continue;
                 }
                 ToF32 | ToI32 | ToU32 => {
@@ -39,6 +48,14 @@ impl Registers {
                 Mul => a * b,
                 Fma => a.mul_add(b, c),
                 Rcp => 1.0 / a,
+                Rsq => 1.0 / a.sqrt(),
+                Ldexp => libm::ldexp(a, self.get(lane, inst.src[1]) as i32),
+                Trunc => a.trunc(),
+                Floor => a.floor(),
+                Ceil => a.ceil(),
+                RoundEven => a.round_ties_even(),
+                Min => libm::fminimum_num(a, b),
+                Max => libm::fmaximum_num(a, b),
                 DivScale => {
                     let (scaled, changes_quotient) = div_scale(a, b, c);
                     mask |= u32::from(changes_quotient) << lane;

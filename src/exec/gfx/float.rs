@@ -4,6 +4,7 @@
 //! `v_div_scale_f32`. Here it scales by 2^64 or 2^-64, as the quotient's size demands.
 
 use std::hint::select_unpredictable;
+use std::num::FpCategory;
 
 const TWO_TO_64: f32 = (1u128 << 64) as f32;
 
@@ -13,7 +14,7 @@ fn exponent(value: f32) -> i32 {
 }
 
 #[inline(always)]
-fn flush_denormal(value: f32) -> f32 {
+pub(super) fn flush_denormal(value: f32) -> f32 {
     if value.abs() < f32::MIN_POSITIVE { 0f32.copysign(value) } else { value }
 }
 
@@ -38,6 +39,28 @@ pub(super) fn to_signed(value: f32) -> i32 {
 #[inline(always)]
 pub(super) fn minimum(a: f32, b: f32) -> f32 {
     if b.is_nan() || a < b || a == b && a.is_sign_negative() { a } else { b }
+}
+
+#[inline(always)]
+pub(super) fn maximum(a: f32, b: f32) -> f32 {
+    -minimum(-a, -b)
+}
+
+/// `v_cmp_class`: `classes` has a bit for each kind of NaN, and then from -infinity up to +infinity.
+pub(super) fn is_in_class(
+    kind: FpCategory,
+    is_negative: bool,
+    is_quiet: bool,
+    classes: u32,
+) -> bool {
+    let size = match kind {
+        FpCategory::Nan => return classes >> u32::from(is_quiet) & 1 == 1,
+        FpCategory::Zero => 0,
+        FpCategory::Subnormal => 1,
+        FpCategory::Normal => 2,
+        FpCategory::Infinite => 3,
+    };
+    classes >> if is_negative { 5 - size } else { 6 + size } & 1 == 1
 }
 
 /// `v_rcp_f32`. The hardware's may differ in the last bit.

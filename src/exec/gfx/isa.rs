@@ -20,6 +20,8 @@ pub(super) struct Inst {
     pub width: u8,
     /// The bytes that it moves if that is less than a word, and else 0. Negative to extend the sign.
     pub narrow: i8,
+    /// For a `d16` load or store: the lowest bit of the half of the register that it moves.
+    pub half: Option<u8>,
     pub is_last_use: bool,
 }
 
@@ -40,6 +42,8 @@ pub(super) enum Op {
     Permute { crosses: bool },
     Wide(WideOp),
     Double(DoubleOp),
+    Half(HalfOp),
+    Swap,
     ReadFirstLane, ReadLane, WriteLane,
     /// `m0` is added to the number of the source, or of the destination.
     MoveFromIndexed, MoveToIndexed,
@@ -62,7 +66,7 @@ pub(super) enum ScalarOp {
     CmpU32, SubU32, SubBorrow, Abs,
     AndNot, OrNot, Xnor, Not, Shl, Lshr, Ashr, ShlAdd, BfeI32, BfeU32, BitIsClear, BitIsSet,
     MinI32, MaxI32, MinU32, MaxU32, CmpU64, Nand, Nor, Sext8, CountOnes, CountZeros,
-    AbsDiff, ClearBit, SetBit,
+    AbsDiff, ClearBit, SetBit, Pack,
     /// What the vector unit has too, and that leaves SCC alone or is a comparison.
     Like(VectorOp),
 }
@@ -77,18 +81,30 @@ pub(super) enum VectorOp {
     CmpF32, MinU32, MaxU32, Not, Reverse, Add3, AddShl, XorAdd, ShlOr, AndOr, Or3, Xor3, BfeU32,
     BfeI32, MadI24, MadU24, SubBorrow, SubRevBorrow, Min3, Max3, Median, Trunc, Floor, Ceil,
     RoundEven, MinF32, MaxF32, Xnor, Ctz, Clz, CountOnes, Bfm, Bfi, MbcntHi, Min3U32,
-    Max3U32, MedianU32, MulHiI24, MulHiU24,
+    Max3U32, MedianU32, MulHiI24, MulHiU24, AlignBit, AlignByte, PickBytes, Cls, MaxMinI32, MinMaxI32,
+    MaxMinU32, MinMaxU32, Sad, AddSatU32, SubSatU32, AddSatI32, SubSatI32, CvtF32Byte, Ldexp, Sqrt, Rsq,
+    Min3F32, Max3F32, MaxMinF32, MinMaxF32, Class,
 }
 
 /// With a result of 64 bits, on either unit. A shift has its value first.
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[rustfmt::skip]
-pub(super) enum WideOp { Mov, Select, Add, Sub, Mul, Shl, Lshr, Ashr, Or, And, Xor, Not, MadU32, MadI32, CmpI64, CmpU64 }
+pub(super) enum WideOp {
+    Mov, Select, Add, Sub, Mul, Shl, Lshr, Ashr, Or, And, Xor, Not, MadU32, MadI32, CmpI64, CmpU64,
+    Nand, Nor, Xnor, AndNot, OrNot, BfeI64, BfeU64, Reverse,
+    /// These give one word, or only SCC.
+    CountOnes, Ctz, Clz, BitIsClear, BitIsSet,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[rustfmt::skip]
+pub(super) enum HalfOp { Add, Sub, Mul, Mad, MadToWord, Shl, Shr, Min, Max, Min3, Max3, Median, Compare }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[rustfmt::skip]
 pub(super) enum DoubleOp {
     Add, Mul, Fma, Rcp, DivScale, DivFmas, DivFixup, Compare, FromF32, FromI32, FromU32, ToF32, ToI32, ToU32,
+    Rsq, Ldexp, Class, Trunc, Floor, Ceil, RoundEven, Min, Max,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -163,14 +179,15 @@ impl ScalarOp {
 impl WideOp {
     /// On the scalar unit.
     pub fn sets_scc(self) -> bool {
-        !matches!(self, WideOp::Mov | WideOp::Select | WideOp::Add | WideOp::Sub | WideOp::Mul)
+        use WideOp::*;
+        !matches!(self, Mov | Select | Add | Sub | Mul | Reverse | Ctz | Clz)
     }
 }
 
 impl VectorOp {
     #[inline(always)]
     pub fn compares(self) -> bool {
-        matches!(self, VectorOp::CmpI32 | VectorOp::CmpU32 | VectorOp::CmpF32)
+        matches!(self, VectorOp::CmpI32 | VectorOp::CmpU32 | VectorOp::CmpF32 | VectorOp::Class)
     }
 
     #[inline(always)]
@@ -194,6 +211,7 @@ impl Inst {
             neg: 0,
             width: 1,
             narrow: 0,
+            half: None,
             is_last_use: false,
         }
     }

@@ -232,6 +232,10 @@ impl Needs {
                 words(inst.src[1]).for_each(|reg| self.add(reg, kept));
                 kept
             }
+            Op::Half(_) | Op::Swap => {
+                self.add(inst.dst, kept);
+                kept
+            }
             Op::Wide(_) | Op::Double(_) => {
                 inst.src.iter().for_each(|&low| self.add(low + 1, ALL_LANES));
                 ALL_LANES

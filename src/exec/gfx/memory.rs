@@ -127,12 +127,23 @@ impl Section {
 
     /// Writes a word even if the program could not.
     pub fn initialize(&mut self, address: u64, value: u32) {
+        *self.any_word(address) = value;
+    }
+
+    /// The same for bytes that are still zero.
+    pub fn initialize_bytes(&mut self, start: u64, bytes: &[u8]) {
+        for (address, &byte) in (start..).zip(bytes) {
+            *self.any_word(address) |= u32::from(byte) << (8 * (address % 4));
+        }
+    }
+
+    fn any_word(&mut self, address: u64) -> &mut u32 {
         let word = ((address - self.base) / 4) as usize;
         if word / PAGE_WORDS >= self.pages.len() {
             self.pages.resize(word / PAGE_WORDS + 1, None);
         }
-        self.pages[word / PAGE_WORDS].get_or_insert_with(|| Box::new([0; PAGE_WORDS]))
-            [word % PAGE_WORDS] = value;
+        &mut self.pages[word / PAGE_WORDS].get_or_insert_with(|| Box::new([0; PAGE_WORDS]))
+            [word % PAGE_WORDS]
     }
 }
 

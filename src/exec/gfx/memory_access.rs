@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 use super::isa::{Inst, Op};
 use super::machine::{Machine, Stop, fault};
 use super::registers::{NULL, Reg, SCRATCH_APERTURE, V0, active_lanes};
+use super::vector::field;
 use crate::exec::fault::Cause;
 use crate::exec::scratch_cache::{Access, LINE_BYTES};
 
@@ -77,7 +78,14 @@ impl Machine<'_> {
             self.regs.pair(0, inst.src[2]).wrapping_add(self.regs.get(0, inst.src[0]).into());
         for word in 0..Reg::from(inst.width) {
             let address = base.wrapping_add_signed(i64::from(inst.imm) + 4 * i64::from(word));
-            self.regs.set(0, inst.dst + word, self.load_global(address)?);
+            let loaded = match inst.narrow {
+                0 => self.load_global(address)?,
+                size => {
+                    let (aligned, start) = (self.load_global(address & !3)?, address as u32 % 4);
+                    field(aligned, 8 * start, 8 * u32::from(size.unsigned_abs()), size < 0)
+                }
+            };
+            self.regs.set(0, inst.dst + word, loaded);
         }
         Ok(())
     }
@@ -140,13 +148,18 @@ impl Machine<'_> {
                 };
                 loaded |= (old >> shift & 0xff) << (8 * index);
                 if matches!(op, Op::GlobalStore | Op::ScratchStore) {
-                    let byte = self.regs.get(lane, inst.src[1] + word) >> (8 * index) & 0xff;
+                    let data = self.regs.get(lane, inst.src[1] + word) >> inst.half.unwrap_or(0);
+                    let byte = data >> (8 * index) & 0xff;
                     self.store(op, lane, aligned, old & !(0xff << shift) | byte << shift)?;
                 }
             }
             if matches!(op, Op::GlobalLoad | Op::ScratchLoad) {
                 let spare = if inst.narrow < 0 { 32 - 8 * size } else { 0 };
-                self.regs.set(lane, inst.dst + word, ((loaded << spare) as i32 >> spare) as u32);
+                let (value, to) = (((loaded << spare) as i32 >> spare) as u32, inst.dst + word);
+                let merged = |start: u8| {
+                    self.regs.get(lane, to) & !(0xffff_u32 << start) | (value & 0xffff) << start
+                };
+                self.regs.set(lane, to, inst.half.map_or(value, merged));
             }
         }
         Ok(())

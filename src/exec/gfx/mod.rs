@@ -9,6 +9,7 @@ mod calls;
 mod division;
 mod double;
 mod float;
+mod half;
 mod isa;
 mod kept_lanes;
 mod library_work;

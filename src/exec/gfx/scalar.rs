@@ -33,6 +33,10 @@ pub(super) fn compute(op: ScalarOp, inst: &Inst, get: impl Fn(Reg) -> u32) -> (u
         ScalarOp::AbsDiff => logical((a.wrapping_sub(b) as i32).unsigned_abs()),
         ScalarOp::ClearBit => return (b & !1u32.wrapping_shl(a), None),
         ScalarOp::SetBit => return (b | 1u32.wrapping_shl(a), None),
+        // `imm` says of each source whether it gives its upper half.
+        ScalarOp::Pack => {
+            return (a >> (16 * (inst.imm & 1)) & 0xffff | b >> (8 * (inst.imm & 2)) << 16, None);
+        }
         ScalarOp::SubU32 => a.overflowing_sub(b),
         ScalarOp::SubBorrow => a.borrowing_sub(b, scc()),
         ScalarOp::Abs => logical((a as i32).unsigned_abs()),

@@ -39,6 +39,8 @@ impl Machine<'_> {
                 self.regs.set_scalar_pair(inst.dst, self.program.origins[self.pc].address + 4)
             }
             Op::Double(op) => self.regs.double(op, inst),
+            Op::Half(op) => self.regs.half(op, inst),
+            Op::Swap => self.regs.swap(inst),
             Op::Wide(op) => self.regs.wide(op, inst),
             Op::MoveFromIndexed | Op::MoveToIndexed => self
                 .regs

@@ -1,7 +1,8 @@
 //! How each instruction is written.
 
+use super::half::{PACKED, SIGNED};
 use super::isa::{
-    Condition as C, DoubleOp as D, EQUAL, Encoding, GREATER, LESS, Op, ScalarOp as S,
+    Condition as C, DoubleOp as D, EQUAL, Encoding, GREATER, HalfOp as H, LESS, Op, ScalarOp as S,
     VectorOp as V, WideOp as W,
 };
 
@@ -20,6 +21,7 @@ use super::isa::{
 /// | | `j` | an SGPR or an inline constant |
 /// | `M` | `m` | an SGPR with a bit per lane; VCC in the short encoding |
 /// | | `x` | any register or a constant |
+/// | | `h` | the same, of 16 bits |
 /// | | `f` | the same as a float, which may be written `-v0` or `\|v0\|` |
 /// | | `d` | the same as a `double`: a pair of registers, or a constant |
 /// | | `t` | a label to branch to |
@@ -117,6 +119,20 @@ pub(super) fn of(mnemonic: &str) -> Option<Syntax> {
         "s_and_b64" => (Wide(W::And), Sop, "Pww"),
         "s_xor_b64" => (Wide(W::Xor), Sop, "Pww"),
         "s_not_b64" => (Wide(W::Not), Sop, "Pw"),
+        "s_nand_b64" => (Wide(W::Nand), Sop, "Pww"),
+        "s_nor_b64" => (Wide(W::Nor), Sop, "Pww"),
+        "s_xnor_b64" => (Wide(W::Xnor), Sop, "Pww"),
+        "s_and_not1_b64" => (Wide(W::AndNot), Sop, "Pww"),
+        "s_or_not1_b64" => (Wide(W::OrNot), Sop, "Pww"),
+        "s_brev_b64" => (Wide(W::Reverse), Sop, "Pw"),
+        "s_bfe_i64" => (Wide(W::BfeI64), Sop, "Pis"),
+        "s_bfe_u64" => (Wide(W::BfeU64), Sop, "Pws"),
+        "s_bcnt1_i32_b64" => (Wide(W::CountOnes), Sop, "Sw"),
+        "s_ctz_i32_b64" => (Wide(W::Ctz), Sop, "Sw"),
+        "s_clz_i32_u64" => (Wide(W::Clz), Sop, "Sw"),
+        "s_bitcmp0_b64" => (Wide(W::BitIsClear), Sop, "ws"),
+        "s_bitcmp1_b64" => (Wide(W::BitIsSet), Sop, "ws"),
+        "s_cls_i32" => (Scalar(S::Like(V::Cls)), Sop, "Ss"),
         "v_lshlrev_b64" => (Wide(W::Shl), Short, "Wxw"),
         "v_lshrrev_b64" => (Wide(W::Lshr), Long, "Wxw"),
         "v_ashrrev_i64" => (Wide(W::Ashr), Long, "Wxi"),
@@ -206,6 +222,18 @@ pub(super) fn of(mnemonic: &str) -> Option<Syntax> {
         "v_med3_u32" => (Vector(V::MedianU32), Long, "Vxxx"),
         "v_mul_hi_i32_i24" => (Vector(V::MulHiI24), Short, "Vxx"),
         "v_mul_hi_u32_u24" => (Vector(V::MulHiU24), Short, "Vxx"),
+        "v_alignbit_b32" => (Vector(V::AlignBit), Long, "Vxxx"),
+        "v_alignbyte_b32" => (Vector(V::AlignByte), Long, "Vxxx"),
+        "v_perm_b32" => (Vector(V::PickBytes), Long, "Vxxx"),
+        "v_maxmin_i32" => (Vector(V::MaxMinI32), Long, "Vxxx"),
+        "v_minmax_i32" => (Vector(V::MinMaxI32), Long, "Vxxx"),
+        "v_maxmin_u32" => (Vector(V::MaxMinU32), Long, "Vxxx"),
+        "v_minmax_u32" => (Vector(V::MinMaxU32), Long, "Vxxx"),
+        "v_sad_u32" => (Vector(V::Sad), Long, "Vxxx"),
+        "v_cls_i32" => (Vector(V::Cls), Short, "Vx"),
+        "v_add_nc_i32" => (Vector(V::Add), Long, "Vxx"),
+        "v_sub_nc_i32" => (Vector(V::Sub), Long, "Vxx"),
+        "v_swap_b32" => (Swap, OnlyShort, "Vv"),
         "v_permlane16_b32" => (Permute { crosses: false }, Long, "Vvss"),
         "v_permlanex16_b32" => (Permute { crosses: true }, Long, "Vvss"),
         "v_movrels_b32" => (MoveFromIndexed, Short, "Vv"),
@@ -231,6 +259,16 @@ pub(super) fn of(mnemonic: &str) -> Option<Syntax> {
         "v_rndne_f32" => (Vector(V::RoundEven), Short, "Vf"),
         "v_min_num_f32" => (Vector(V::MinF32), Short, "Vff"),
         "v_max_num_f32" => (Vector(V::MaxF32), Short, "Vff"),
+        "v_min3_num_f32" => (Vector(V::Min3F32), Long, "Vfff"),
+        "v_max3_num_f32" => (Vector(V::Max3F32), Long, "Vfff"),
+        "v_maxmin_num_f32" => (Vector(V::MaxMinF32), Long, "Vfff"),
+        "v_minmax_num_f32" => (Vector(V::MinMaxF32), Long, "Vfff"),
+        "v_ldexp_f32" => (Vector(V::Ldexp), Long, "Vfx"),
+        "v_sqrt_f32" => (Vector(V::Sqrt), Short, "Vf"),
+        "v_rsq_f32" => (Vector(V::Rsq), Short, "Vf"),
+        "v_s_sqrt_f32" => (Scalar(S::Like(V::Sqrt)), Long, "Sf"),
+        "v_s_rsq_f32" => (Scalar(S::Like(V::Rsq)), Long, "Sf"),
+        "v_cmp_class_f32" => (Vector(V::Class), Short, "Mfx"),
         "v_cvt_f32_i32" => (Vector(V::CvtF32I32), Short, "Vx"),
         "v_cvt_f32_u32" => (Vector(V::CvtF32U32), Short, "Vx"),
         "v_cvt_i32_f32" => (Vector(V::CvtI32F32), Short, "Vf"),
@@ -240,6 +278,15 @@ pub(super) fn of(mnemonic: &str) -> Option<Syntax> {
         "v_mul_f64" => (Double(D::Mul), Short, "Wdd"),
         "v_fma_f64" => (Double(D::Fma), Long, "Wddd"),
         "v_rcp_f64" => (Double(D::Rcp), Short, "Wd"),
+        "v_rsq_f64" => (Double(D::Rsq), Short, "Wd"),
+        "v_trunc_f64" => (Double(D::Trunc), Short, "Wd"),
+        "v_floor_f64" => (Double(D::Floor), Short, "Wd"),
+        "v_ceil_f64" => (Double(D::Ceil), Short, "Wd"),
+        "v_rndne_f64" => (Double(D::RoundEven), Short, "Wd"),
+        "v_min_num_f64" => (Double(D::Min), Short, "Wdd"),
+        "v_max_num_f64" => (Double(D::Max), Short, "Wdd"),
+        "v_ldexp_f64" => (Double(D::Ldexp), Long, "Wdx"),
+        "v_cmp_class_f64" => (Double(D::Class), Short, "Mdx"),
         "v_div_scale_f64" => (Double(D::DivScale), Long, "WMddd"),
         "v_div_fmas_f64" => (Double(D::DivFmas), Long, "Wddd"),
         "v_div_fixup_f64" => (Double(D::DivFixup), Long, "Wddd"),
@@ -252,18 +299,66 @@ pub(super) fn of(mnemonic: &str) -> Option<Syntax> {
         _ => {
             return comparison(mnemonic)
                 .or_else(|| memory(mnemonic))
-                .or_else(|| shift_and_add(mnemonic))
+                .or_else(|| numbered(mnemonic))
+                .or_else(|| on_halves(mnemonic))
                 .or_else(|| save_exec(mnemonic));
         }
     };
     Some(Syntax { op, encoding, operands, detail: 0 })
 }
 
-/// `s_lshl1_add_u32` to `s_lshl4_add_u32`.
-fn shift_and_add(mnemonic: &str) -> Option<Syntax> {
-    let count = mnemonic.strip_prefix("s_lshl")?.strip_suffix("_add_u32")?;
-    let detail = ["1", "2", "3", "4"].iter().position(|&known| known == count)? as i32 + 1;
-    Some(Syntax { op: Op::Scalar(S::ShlAdd), encoding: Encoding::Sop, operands: "Sss", detail })
+/// The families whose members differ in a number.
+fn numbered(mnemonic: &str) -> Option<Syntax> {
+    let (shift_and_add, pack) = (Op::Scalar(S::ShlAdd), Op::Scalar(S::Pack));
+    let (op, detail) = match mnemonic {
+        "s_lshl1_add_u32" => (shift_and_add, 1),
+        "s_lshl2_add_u32" => (shift_and_add, 2),
+        "s_lshl3_add_u32" => (shift_and_add, 3),
+        "s_lshl4_add_u32" => (shift_and_add, 4),
+        "s_pack_ll_b32_b16" => (pack, 0),
+        "s_pack_hl_b32_b16" => (pack, 1),
+        "s_pack_lh_b32_b16" => (pack, 2),
+        "s_pack_hh_b32_b16" => (pack, 3),
+        "v_cvt_f32_ubyte0" => (Op::Vector(V::CvtF32Byte), 0),
+        "v_cvt_f32_ubyte1" => (Op::Vector(V::CvtF32Byte), 1),
+        "v_cvt_f32_ubyte2" => (Op::Vector(V::CvtF32Byte), 2),
+        "v_cvt_f32_ubyte3" => (Op::Vector(V::CvtF32Byte), 3),
+        _ => return None,
+    };
+    let (encoding, operands) = match op {
+        Op::Scalar(_) => (Encoding::Sop, "Sss"),
+        _ => (Encoding::Short, "Vx"),
+    };
+    Some(Syntax { op, encoding, operands, detail })
+}
+
+/// The instructions on integers of 16 bits.
+fn on_halves(mnemonic: &str) -> Option<Syntax> {
+    let op = match mnemonic {
+        "v_add_nc_u16" | "v_add_nc_i16" | "v_pk_add_u16" | "v_pk_add_i16" => H::Add,
+        "v_sub_nc_u16" | "v_sub_nc_i16" | "v_pk_sub_u16" | "v_pk_sub_i16" => H::Sub,
+        "v_mul_lo_u16" | "v_pk_mul_lo_u16" => H::Mul,
+        "v_mad_u16" | "v_mad_i16" | "v_pk_mad_u16" | "v_pk_mad_i16" => H::Mad,
+        "v_mad_u32_u16" | "v_mad_i32_i16" => H::MadToWord,
+        "v_lshlrev_b16" | "v_pk_lshlrev_b16" => H::Shl,
+        "v_lshrrev_b16" | "v_ashrrev_i16" | "v_pk_lshrrev_b16" | "v_pk_ashrrev_i16" => H::Shr,
+        "v_min_u16" | "v_min_i16" | "v_pk_min_u16" | "v_pk_min_i16" => H::Min,
+        "v_max_u16" | "v_max_i16" | "v_pk_max_u16" | "v_pk_max_i16" => H::Max,
+        "v_min3_u16" | "v_min3_i16" => H::Min3,
+        "v_max3_u16" | "v_max3_i16" => H::Max3,
+        "v_med3_u16" | "v_med3_i16" => H::Median,
+        _ => return None,
+    };
+    let (is_signed, is_packed) = (mnemonic.ends_with("i16"), mnemonic.starts_with("v_pk_"));
+    let operands = match op {
+        H::Mad if is_packed => "Vxxx",
+        _ if is_packed => "Vxx",
+        H::MadToWord => "Vhhx",
+        H::Mad | H::Min3 | H::Max3 | H::Median => "Vhhh",
+        _ => "Vhh",
+    };
+    let detail = SIGNED * i32::from(is_signed) + PACKED * i32::from(is_packed);
+    Some(Syntax { op: Op::Half(op), encoding: Encoding::Long, operands, detail })
 }
 
 /// `s_and_saveexec_b32` and the like.
@@ -299,6 +394,7 @@ fn comparison(mnemonic: &str) -> Option<Syntax> {
         ("s_cmp", "f32") => (Op::Scalar(S::Like(V::CmpF32)), Encoding::Sop, "ss"),
         ("v_cmp" | "v_cmpx", "i32") => (Op::Vector(V::CmpI32), Encoding::Short, "Mxx"),
         ("v_cmp" | "v_cmpx", "u32") => (Op::Vector(V::CmpU32), Encoding::Short, "Mxx"),
+        ("v_cmp" | "v_cmpx", "i16" | "u16") => (Op::Half(H::Compare), Encoding::Short, "Mhh"),
         ("v_cmp" | "v_cmpx", "f32") => (Op::Vector(V::CmpF32), Encoding::Short, "Mff"),
         ("v_cmp" | "v_cmpx", "f64") => (Op::Double(D::Compare), Encoding::Short, "Mdd"),
         ("v_cmp" | "v_cmpx", "i64") => (Op::Wide(W::CmpI64), Encoding::Short, "Mii"),
@@ -324,13 +420,15 @@ fn comparison(mnemonic: &str) -> Option<Syntax> {
         outcomes(relation.strip_prefix('n').filter(|rest| ty.starts_with('f') && rest.len() == 2)?)
             .map(|outcomes| !outcomes)
     };
-    Some(Syntax { op, encoding, operands, detail: outcomes(relation).or_else(negated)? })
+    let detail = outcomes(relation).or_else(negated)? | if ty == "i16" { SIGNED } else { 0 };
+    Some(Syntax { op, encoding, operands, detail })
 }
 
 /// `global_load_b32`, `scratch_store_b128` and the like. The assembler has rules of its own for
 /// their operands.
 fn memory(mnemonic: &str) -> Option<Syntax> {
     let (name, size) = mnemonic.rsplit_once('_')?;
+    let (name, half) = name.split_at(name.find("_d16").unwrap_or(name.len()));
     let op = match name {
         "s_load" => Op::ScalarLoad,
         "global_load" | "flat_load" => Op::GlobalLoad,
@@ -339,9 +437,20 @@ fn memory(mnemonic: &str) -> Option<Syntax> {
         "scratch_store" => Op::ScratchStore,
         _ => return None,
     };
+    let is_load = matches!(op, Op::GlobalLoad | Op::ScratchLoad);
+    let fits_half = match half {
+        "_d16" | "_d16_hi" if is_load => matches!(size, "u8" | "i8" | "b16"),
+        "_d16_hi" => op != Op::ScalarLoad && matches!(size, "b8" | "b16"),
+        _ => false,
+    };
     let bytes = match (op, size) {
+        _ if !half.is_empty() => fits_half.then_some(match size {
+            "i8" => -1,
+            "b16" => 2,
+            _ => 1,
+        })?,
         (Op::GlobalStore | Op::ScratchStore, "b8" | "b16")
-        | (Op::GlobalLoad | Op::ScratchLoad, "u8" | "u16" | "i8" | "i16")
+        | (Op::GlobalLoad | Op::ScratchLoad | Op::ScalarLoad, "u8" | "u16" | "i8" | "i16")
         | (Op::ScalarLoad, "b256" | "b512")
         | (_, "b32" | "b64" | "b96" | "b128") => {
             size[1..].parse::<i32>().ok()? / if size.starts_with('i') { -8 } else { 8 }

@@ -69,7 +69,7 @@ impl Timing {
 
 fn latency(inst: &Inst) -> u64 {
     match inst.op {
-        Op::Scalar(S::Like(V::Rcp)) => 7,
+        Op::Scalar(S::Like(V::Rcp | V::Sqrt | V::Rsq)) => 7,
         Op::Scalar(S::Like(V::MulHiU32 | V::MulHiI32 | V::Reverse | V::Ctz | V::Clz | V::Bfm)) => 2,
         Op::Scalar(S::Like(_)) => 4,
         Op::Scalar(_) | Op::SaveExec | Op::GetPc => 2,
@@ -80,12 +80,12 @@ fn latency(inst: &Inst) -> u64 {
                 2
             }
         }
-        Op::Double(D::Rcp) => 40,
+        Op::Double(D::Rcp | D::Rsq) => 40,
         Op::Double(_) => 38,
         Op::ScalarLoad => 20,
         Op::GlobalLoad | Op::ScratchLoad => LOAD,
         Op::Vector(V::MulLo | V::MulHiU32 | V::MulHiI32) => 8,
-        Op::Vector(V::Rcp | V::RcpOfInteger) => 10,
+        Op::Vector(V::Rcp | V::RcpOfInteger | V::Sqrt | V::Rsq) => 10,
         _ => 5,
     }
 }

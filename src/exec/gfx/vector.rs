@@ -48,6 +48,14 @@ impl Registers {
         Some(())
     }
 
+    pub fn swap(&mut self, inst: &Inst) {
+        for lane in active_lanes(self.exec()) {
+            let [first, second] = [inst.dst, inst.src[0]].map(|reg| self.get(lane, reg));
+            self.set(lane, inst.dst, second);
+            self.set(lane, inst.src[0], first);
+        }
+    }
+
     /// These ignore EXEC, except to find its first lane.
     #[inline(always)]
     pub fn move_across_lanes(&mut self, inst: &Inst) {
@@ -121,13 +129,44 @@ pub(super) fn compute(
         VectorOp::Ceil => f(0).ceil().to_bits(),
         VectorOp::RoundEven => f(0).round_ties_even().to_bits(),
         VectorOp::MinF32 => float::minimum(f(0), f(1)).to_bits(),
-        VectorOp::MaxF32 => (-float::minimum(-f(0), -f(1))).to_bits(),
+        VectorOp::MaxF32 => float::maximum(f(0), f(1)).to_bits(),
         VectorOp::Min3 => signed(0).min(signed(1)).min(signed(2)) as u32,
         VectorOp::Median => median(signed(0), signed(1), signed(2)) as u32,
         VectorOp::Max3 => signed(0).max(signed(1)).max(signed(2)) as u32,
         VectorOp::Min3U32 => a.min(b).min(source(2)),
         VectorOp::MedianU32 => median(a, b, source(2)),
         VectorOp::Max3U32 => a.max(b).max(source(2)),
+        VectorOp::MaxMinI32 => signed(0).max(signed(1)).min(signed(2)) as u32,
+        VectorOp::MinMaxI32 => signed(0).min(signed(1)).max(signed(2)) as u32,
+        VectorOp::MaxMinU32 => a.max(b).min(source(2)),
+        VectorOp::MinMaxU32 => a.min(b).max(source(2)),
+        VectorOp::Min3F32 => float::minimum(float::minimum(f(0), f(1)), f(2)).to_bits(),
+        VectorOp::Max3F32 => float::maximum(float::maximum(f(0), f(1)), f(2)).to_bits(),
+        VectorOp::MaxMinF32 => float::minimum(float::maximum(f(0), f(1)), f(2)).to_bits(),
+        VectorOp::MinMaxF32 => float::maximum(float::minimum(f(0), f(1)), f(2)).to_bits(),
+        VectorOp::Sad => a.abs_diff(b).wrapping_add(source(2)),
+        VectorOp::AddSatU32 => a.saturating_add(b),
+        VectorOp::SubSatU32 => a.saturating_sub(b),
+        VectorOp::AddSatI32 => signed(0).saturating_add(signed(1)) as u32,
+        VectorOp::SubSatI32 => signed(0).saturating_sub(signed(1)) as u32,
+        VectorOp::AlignBit => (joined(a, b) >> (source(2) % 32)) as u32,
+        VectorOp::AlignByte => (joined(a, b) >> (source(2) % 4 * 8)) as u32,
+        VectorOp::PickBytes => {
+            u32::from_le_bytes(source(2).to_le_bytes().map(|choice| pick(joined(a, b), choice)))
+        }
+        VectorOp::Cls if a == 0 || a == u32::MAX => u32::MAX,
+        VectorOp::Cls => a.leading_zeros().max(a.leading_ones()),
+        VectorOp::CvtF32Byte => f32::from((a >> (8 * inst.imm)) as u8).to_bits(),
+        VectorOp::Ldexp => libm::ldexpf(f(0), b as i32).to_bits(),
+        VectorOp::Sqrt => float::flush_denormal(f(0)).sqrt().to_bits(),
+        VectorOp::Rsq => float::reciprocal(float::flush_denormal(f(0)).sqrt()).to_bits(),
+        VectorOp::Class => {
+            let (value, is_quiet) = (f(0), a >> 22 & 1 == 1);
+            return (
+                0,
+                float::is_in_class(value.classify(), value.is_sign_negative(), is_quiet, b),
+            );
+        }
         VectorOp::Xnor => !(a ^ b),
         VectorOp::Ctz | VectorOp::Clz if a == 0 => u32::MAX,
         VectorOp::Ctz => a.trailing_zeros(),
@@ -168,6 +207,21 @@ pub(super) fn compute(
         VectorOp::CvtU32F32 => float::to_unsigned(f(0)),
     };
     (result, false)
+}
+
+#[inline(always)]
+fn joined(high: u32, low: u32) -> u64 {
+    u64::from(high) << 32 | u64::from(low)
+}
+
+/// A byte of `v_perm_b32`: one of `bytes`, the sign of one of its four halves, or a constant.
+fn pick(bytes: u64, choice: u8) -> u8 {
+    match choice {
+        0..8 => bytes.to_le_bytes()[usize::from(choice)],
+        8..12 => (bytes.to_le_bytes()[usize::from(2 * choice - 15)] as i8 >> 7) as u8,
+        12 => 0,
+        _ => 0xff,
+    }
 }
 
 #[inline(always)]

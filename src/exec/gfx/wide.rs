@@ -1,4 +1,4 @@
-//! Arithmetic on 64 bits, which LLVM uses for addresses.
+//! Arithmetic on 64 bits, which LLVM uses for addresses and for `long`.
 
 use super::isa::{Inst, WideOp};
 use super::registers::{Registers, SCC, active_lanes, is_vgpr};
@@ -21,7 +21,13 @@ impl Registers {
             if op.sets_scc() {
                 self.set(0, SCC, (result != 0).into());
             }
-            return self.set_scalar_pair(inst.dst, result);
+            use WideOp::{BitIsClear, BitIsSet, Clz, CountOnes, Ctz};
+            return match op {
+                CountOnes | Ctz | Clz | BitIsClear | BitIsSet => {
+                    self.set(0, inst.dst, result as u32)
+                }
+                _ => self.set_scalar_pair(inst.dst, result),
+            };
         }
         // The vector unit's shifts have their count first.
         let ([a, b, c], mut carries) = (inst.src, 0);
@@ -49,6 +55,23 @@ impl Registers {
             WideOp::And => pair(0) & pair(1),
             WideOp::Xor => pair(0) ^ pair(1),
             WideOp::CmpI64 | WideOp::CmpU64 => unreachable!("a comparison has no wide result"),
+            WideOp::Nand => !(pair(0) & pair(1)),
+            WideOp::Nor => !(pair(0) | pair(1)),
+            WideOp::Xnor => !(pair(0) ^ pair(1)),
+            WideOp::AndNot => pair(0) & !pair(1),
+            WideOp::OrNot => pair(0) | !pair(1),
+            WideOp::Reverse => pair(0).reverse_bits(),
+            WideOp::CountOnes => pair(0).count_ones().into(),
+            WideOp::Ctz | WideOp::Clz if pair(0) == 0 => u64::MAX,
+            WideOp::Ctz => pair(0).trailing_zeros().into(),
+            WideOp::Clz => pair(0).leading_zeros().into(),
+            WideOp::BitIsSet => pair(0).wrapping_shr(word(1)) & 1,
+            WideOp::BitIsClear => !pair(0).wrapping_shr(word(1)) & 1,
+            WideOp::BfeI64 | WideOp::BfeU64 => match 64 - (word(1) >> 16 & 0x7f).min(64) {
+                64 => 0,
+                spare if op == WideOp::BfeU64 => pair(0).wrapping_shr(word(1)) << spare >> spare,
+                spare => ((pair(0) as i64).wrapping_shr(word(1)) << spare >> spare) as u64,
+            },
             WideOp::Not => !pair(0),
             WideOp::Shl => pair(0).wrapping_shl(word(1)),
             WideOp::Lshr => pair(0).wrapping_shr(word(1)),

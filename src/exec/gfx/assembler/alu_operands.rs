@@ -41,7 +41,7 @@ impl<'s> Input<'s> {
         match self.operand {
             Operand::Regs(NULL | V0.., _) => None,
             Operand::Regs(..) => Some((self.operand, false)),
-            _ => Some((self.literal()?, b"wid".contains(&self.kind))),
+            _ => Some((self.literal()?, b"widh".contains(&self.kind))),
         }
     }
 }
@@ -49,7 +49,12 @@ impl<'s> Input<'s> {
 impl Operands<'_> {
     /// The 4-byte encoding has no room to name a mask, or anything but a VGPR as the second source.
     pub fn fit_short(&self) -> bool {
+        // For 16 bits, the top bit of a VGPR's number says which half is meant.
+        let is_far = |it: &Input<'_>| {
+            it.kind == b'h' && matches!(it.operand, Operand::Regs(reg, _) if reg >= V0 + 128)
+        };
         self.masks_are_vcc
+            && !self.inputs.iter().any(is_far)
             && self
                 .inputs
                 .get(1)
@@ -126,7 +131,8 @@ impl<'s> Assembler<'s> {
             (b'k', Integer(number @ -0x8000..0x10000)) => {
                 Some(Constant { bits: (number as i16 as u32).into(), is_inline: true })
             }
-            (b'k', _) => None,
+            (b'h', Integer(-0x8000..0x10000)) => operand.word(),
+            (b'k' | b'h', _) => None,
             (b'l', _) => operand.word().map(|constant| Constant { is_inline: false, ..constant }),
             _ => operand.word(),
         });
@@ -151,6 +157,9 @@ impl<'s> Assembler<'s> {
                 is_vgpr_pair || is_sgpr_pair || constant.is_some(),
                 "a pair of registers, or a constant",
             ),
+            b'h' => {
+                (is_vgpr || is_sgpr || constant.is_some(), "a single register or a 16-bit number")
+            }
             b'k' => (constant.is_some(), "a 16-bit number"),
             b'n' | b'c' => (is(|it| matches!(it, Integer(0..0x10000))), "a 16-bit number"),
             b'l' => (constant.is_some(), "a 32-bit constant"),

@@ -34,6 +34,7 @@ const DESCRIPTOR_FIELDS: &str = "group_segment_fixed_size private_segment_fixed_
     exception_fp_ieee_inexact exception_int_div_zero";
 const REQUIRED_FIELDS: [&str; 2] = [".amdhsa_next_free_vgpr", ".amdhsa_next_free_sgpr"];
 const MAX_SECTIONS: usize = 64;
+const MAX_FILLED: u64 = 1 << 24;
 
 impl<'s> Assembler<'s> {
     pub(super) fn directive(&mut self, name: &'s str, arguments: &'s str) -> Result<()> {
@@ -51,7 +52,21 @@ impl<'s> Assembler<'s> {
                 self.advance(size, name)?;
                 self.section = section;
             }
-            ".zero" => self.advance(self.count(first)?, name)?,
+            ".zero" | ".space" => {
+                let (start, len) = (self.here(), self.count(first)?);
+                self.advance(len, name)?;
+                if let Some(fill) = list.nth(1) {
+                    let byte = [self.number(fill)? as u8];
+                    let section = &mut self.program.sections[self.section];
+                    (start..start + len.min(MAX_FILLED))
+                        .for_each(|at| section.initialize_bytes(at, &byte));
+                    if len > MAX_FILLED {
+                        return Err(
+                            self.error(first, "the simulator fills at most 16 MiB in this way")
+                        );
+                    }
+                }
+            }
             ".p2align" | ".p2alignl" => {
                 let alignment = 1 << self.count(first)?.min(16);
                 self.advance(self.here().next_multiple_of(alignment) - self.here(), name)?;
@@ -61,21 +76,26 @@ impl<'s> Assembler<'s> {
                 let size = list.nth(1).map_or(Ok(1), |size| self.count(size))?;
                 self.advance(self.count(first)?.saturating_mul(size), name)?;
             }
-            ".long" => {
+            ".byte" | ".short" | ".long" | ".quad" => {
+                let sizes = [(".byte", 1), (".short", 2), (".long", 4)];
+                let size = sizes.iter().find(|it| it.0 == name).map_or(8, |it| it.1);
                 for expression in list {
-                    if !self.here().is_multiple_of(4) {
-                        return Err(
-                            self.error(expression, "the simulator needs words to be aligned")
-                        );
-                    }
-                    let (here, target) = (self.here(), FixupTarget::Data(self.section));
+                    let (here, target) = (self.here(), FixupTarget::Data(self.section, size));
                     self.fixups.push(Fixup { expression, here, place: here, target });
-                    self.advance(4, name)?;
+                    self.advance(size as u64, name)?;
                 }
+            }
+            ".ascii" | ".asciz" => {
+                let (start, bytes) = (self.here(), unescape(arguments));
+                self.advance(bytes.len() as u64 + u64::from(name == ".asciz"), name)?;
+                self.program.sections[self.section].initialize_bytes(start, &bytes);
             }
             // A function's lines do not run on into the next one, which may have none.
             ".type" => self.source_line = 0,
-            ".file" => self.program.source_name = unescape(arguments),
+            ".file" => {
+                let name = String::from_utf8_lossy(&unescape(arguments)).into_owned();
+                self.program.source_name = name.replace(char::is_control, "?");
+            }
             ".loc" => {
                 let line = arguments.split_whitespace().nth(1).unwrap_or(arguments);
                 self.source_line = self.count(line)? as u32;
@@ -149,17 +169,25 @@ impl<'s> Assembler<'s> {
     }
 }
 
-/// The quoted string in `arguments`, with its octal escapes undone.
-fn unescape(arguments: &str) -> String {
-    let quoted =
+/// The quoted string in `arguments`, with its escapes undone.
+fn unescape(arguments: &str) -> Vec<u8> {
+    let mut rest =
         arguments.split_once('"').map_or("", |(_, rest)| rest.strip_suffix('"').unwrap_or(rest));
-    let mut parts = quoted.split('\\');
-    let mut bytes = Vec::from(parts.next().unwrap_or_default());
-    for part in parts {
-        match part.get(..3).and_then(|digits| u8::from_str_radix(digits, 8).ok()) {
-            Some(byte) => bytes.extend([byte].into_iter().chain(part[3..].bytes())),
-            None => bytes.extend(part.bytes()),
-        }
+    let mut bytes = Vec::new();
+    while let Some((plain, escaped)) = rest.split_once('\\') {
+        bytes.extend(plain.bytes());
+        let octal = escaped.get(..3).and_then(|digits| u8::from_str_radix(digits, 8).ok());
+        let letter = escaped.bytes().next().filter(u8::is_ascii);
+        bytes.extend(octal.or(letter.map(|letter| match letter {
+            b'b' => 8,
+            b't' => b'\t',
+            b'n' => b'\n',
+            b'f' => 12,
+            b'r' => b'\r',
+            other => other,
+        })));
+        rest = &escaped[if octal.is_some() { 3 } else { letter.is_some().into() }..];
     }
-    String::from_utf8_lossy(&bytes).replace(char::is_control, "?")
+    bytes.extend(rest.bytes());
+    bytes
 }

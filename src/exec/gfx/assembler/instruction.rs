@@ -4,7 +4,7 @@ use super::Assembler;
 use super::alu_operands::Operands;
 use super::dpp::split_modifiers;
 use crate::diagnostic::Result;
-use crate::exec::gfx::isa::{Encoding, Inst, Op, VectorOp};
+use crate::exec::gfx::isa::{Encoding, HalfOp, Inst, Op, VectorOp};
 use crate::exec::gfx::program::Origin;
 use crate::exec::gfx::registers::{EXEC, SINK};
 use crate::exec::gfx::syntax::{self, Syntax};
@@ -69,6 +69,8 @@ impl<'s> Assembler<'s> {
             Encoding::Memory => {
                 inst.width = syntax.detail.unsigned_abs().div_ceil(4) as u8;
                 inst.narrow = (syntax.detail % 4) as i8;
+                inst.half =
+                    mnemonic.contains("_d16").then(|| 16 * u8::from(mnemonic.contains("_hi_")));
                 self.memory_operands(&mut inst, mnemonic.starts_with("flat_"), arguments)?;
                 if inst.op == Op::ScalarLoad { 8 } else { 12 }
             }
@@ -88,9 +90,11 @@ impl<'s> Assembler<'s> {
     ) -> Result<u64> {
         let (arguments, modifiers) = split_modifiers(arguments);
         let operands = self.alu_operands(inst, syntax, mnemonic, arguments)?;
-        let is_dpp = suffix.ends_with("_dpp") || !modifiers.is_empty() && suffix.is_empty();
+        let is_dpp = suffix.ends_with("_dpp")
+            || suffix.is_empty() && ["row_", "quad_"].iter().any(|it| modifiers.starts_with(it));
         // DPP's extra word has room for `-` and `|...|`.
-        let fits_short = operands.fit_short() && (inst.abs | inst.neg == 0 || is_dpp);
+        let has_modifiers = inst.abs | inst.neg != 0 || !modifiers.is_empty();
+        let fits_short = operands.fit_short() && (!has_modifiers || is_dpp);
         let size = match (syntax.encoding, suffix) {
             (Encoding::Sop | Encoding::OnlyShort, _) => 4,
             (Encoding::Long, _) | (_, "_e64" | "_e64_dpp") => 8,
@@ -108,6 +112,14 @@ impl<'s> Assembler<'s> {
             _ if is_dpp => {
                 return self.add_dpp(inst, syntax, &operands, modifiers).map(|()| size + 4);
             }
+            Op::Half(op) if op != HalfOp::Compare => {
+                inst.imm |= self.choice_of_halves(op, syntax, modifiers)?
+            }
+            _ if modifiers == "clamp"
+                && let Some(op) = saturating(mnemonic) =>
+            {
+                inst.op = Op::Vector(op)
+            }
             _ if !modifiers.is_empty() => return Err(self.unknown_modifier(modifiers)),
             _ => {}
         }
@@ -121,13 +133,16 @@ impl<'s> Assembler<'s> {
         operands: &Operands<'s>,
         modifiers: &str,
     ) -> Result<()> {
-        use VectorOp::{DivFixup, DivFmas, MulHiI32, MulHiU32, MulLo};
+        use VectorOp::{CvtF32Byte, DivFixup, DivFmas, MulHiI32, MulHiU32, MulLo};
         let has_mask = inst.mask_dst != SINK || syntax.operands.contains('M');
         inst.op = match inst.op {
             Op::Vector(op)
                 if !has_mask
                     && syntax.encoding != Encoding::OnlyShort
-                    && !matches!(op, MulLo | MulHiU32 | MulHiI32 | DivFmas | DivFixup) =>
+                    && !matches!(
+                        op,
+                        MulLo | MulHiU32 | MulHiI32 | DivFmas | DivFixup | CvtF32Byte
+                    ) =>
             {
                 Op::Shuffled(op)
             }
@@ -149,5 +164,16 @@ fn has_form(syntax: &Syntax, suffix: &str) -> bool {
         (_, "") | (Encoding::Short, _) | (Encoding::OnlyShort, "_e32") => true,
         (Encoding::Long, "_e64" | "_e64_dpp") => !matches!(syntax.op, Op::ReadLane | Op::WriteLane),
         _ => false,
+    }
+}
+
+/// What the modifier `clamp` makes of an instruction.
+fn saturating(mnemonic: &str) -> Option<VectorOp> {
+    match mnemonic.trim_end_matches("_e64") {
+        "v_add_nc_u32" => Some(VectorOp::AddSatU32),
+        "v_sub_nc_u32" => Some(VectorOp::SubSatU32),
+        "v_add_nc_i32" => Some(VectorOp::AddSatI32),
+        "v_sub_nc_i32" => Some(VectorOp::SubSatI32),
+        _ => None,
     }
 }

@@ -62,17 +62,15 @@ impl<'s> Assembler<'s> {
             Problem::Undefined(name) => self.error(name, format!("`{name}` is not defined")),
         })?;
         let distance = value.wrapping_sub(fixup.place as i64);
-        let word = match relocation {
+        let bits = match relocation {
             None => value,
             Some(Relocation::Low) => distance,
             Some(Relocation::High) => distance >> 32,
-        } as u32;
-
+        };
         match fixup.target {
-            FixupTarget::Constant(index) => self.program.constants[index] = word,
-            FixupTarget::Data(section) => {
-                self.program.sections[section].initialize(fixup.place, word)
-            }
+            FixupTarget::Constant(index) => self.program.constants[index] = bits as u32,
+            FixupTarget::Data(section, size) => self.program.sections[section]
+                .initialize_bytes(fixup.place, &bits.to_le_bytes()[..size]),
             FixupTarget::Branch(index) => {
                 let target = self.program.inst_at(value as u64);
                 let target = target.ok_or_else(|| {

@@ -34,7 +34,8 @@ struct Fixup<'s> {
 enum FixupTarget {
     Constant(usize),
     Branch(usize),
-    Data(usize),
+    /// A section, and a number of bytes.
+    Data(usize, usize),
 }
 
 /// What the kernel descriptor says.
@@ -111,9 +112,9 @@ pub(super) fn assemble(assembly: &Source) -> Result<Program> {
 }
 
 fn without_comment(line: &str) -> &str {
-    // The only string is a file's name, which may hold anything.
-    let search_from =
-        if line.trim_start().starts_with(".file") { line.rfind('"').unwrap_or(0) } else { 0 };
+    // A string may hold anything.
+    let has_string = [".file", ".asci"].iter().any(|it| line.trim_start().starts_with(it));
+    let search_from = if has_string { line.rfind('"').unwrap_or(0) } else { 0 };
     let rest = &line[search_from..];
     let end = [rest.find(';'), rest.find("//")].into_iter().flatten().min().unwrap_or(rest.len());
     line[..search_from + end].trim()

@@ -137,7 +137,8 @@ entries! {
         AddShl = V(AddShl); XorAdd = V(XorAdd); ShlOr = V(ShlOr); AndOr = V(AndOr); Not = V(Not);
         MadI24 = V(MadI24); MadU24 = V(MadU24); MinU32 = V(MinU32); MaxU32 = V(MaxU32);
         MinI32 = V(MinI32); MaxI32 = V(MaxI32); BfeU32 = V(BfeU32); BfeI32 = V(BfeI32);
-        AddCarry = V(AddCarry); MbcntLo = V(MbcntLo);
+        AddCarry = V(AddCarry); MbcntLo = V(MbcntLo); AlignBit = V(AlignBit); Xor3 = V(Xor3);
+        SubBorrow = V(SubBorrow); Or3 = V(Or3); Min3 = V(Min3); Max3 = V(Max3);
         AddF32 = V(AddF32); SubF32 = V(SubF32); SubRevF32 = V(SubRevF32); MulF32 = V(MulF32);
         Fma = V(Fma); Rcp = V(Rcp); RcpOfInteger = V(RcpOfInteger);
         DivScale = V(DivScale); DivFmas = V(DivFmas);
