@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use toyc::{Dialect, Executable, Limits, OptLevel, Options, Source};
+use toyc::{Executable, Limits, OptLevel, Options, Source};
 
 use crate::support::llvm;
 use crate::{Case, Result, chart, geometric_mean};
@@ -16,6 +16,8 @@ const COLUMNS: [&str; 6] = [
     "Work, `-O3` to `-O2`",
     "Work, `-O1` to `mem2reg`",
 ];
+
+const MAX_STEPS: u64 = 2_000_000_000;
 
 struct Counts {
     /// Executed instructions, without waits and hints.
@@ -71,7 +73,7 @@ pub fn compare(cases: &[Case]) -> Result<()> {
 fn measure(case: &Case) -> Result<std::result::Result<Row<'_>, String>> {
     let with_toyc = |level| {
         let mut options = Options::default();
-        (options.level, options.dialect) = (level, Dialect::SysY);
+        (options.level, options.dialect) = (level, case.dialect());
         run(case, &toyc::compile(&Source::new(&case.name, case.text.as_str()), &options)?)
     };
     let (o1, o2, o3) =
@@ -79,7 +81,7 @@ fn measure(case: &Case) -> Result<std::result::Result<Row<'_>, String>> {
     if o1.output != o2.output || o2.output != o3.output {
         return Err(format!("{}: toyc's levels disagree", case.name).into());
     }
-    let peers: Result<_> = llvm::assemblies(&case.text)
+    let peers: Result<_> = llvm::assemblies(&case.text, case.dialect())
         .map_err(Into::into)
         .and_then(|[llvm, mem2reg]| Ok([run(case, &llvm)?, run(case, &mem2reg)?]));
     Ok(match peers {
@@ -104,7 +106,8 @@ fn measure(case: &Case) -> Result<std::result::Result<Row<'_>, String>> {
 }
 
 fn run(case: &Case, assembly: &str) -> Result<Counts> {
-    let (limits, mut output) = (Limits::default(), Vec::new());
+    let (mut limits, mut output) = (Limits::default(), Vec::new());
+    limits.max_steps = Some(MAX_STEPS);
     let executable = Executable::load(&Source::new("program.s", assembly))?;
     let run = executable.run_with_cycles(&mut fs::File::open(case.input())?, &mut output, &limits);
     let stats = run.result.map(|_| run.stats).map_err(|fault| fault.to_string())?;

@@ -1,4 +1,4 @@
-//! toyc beside LLVM 22 and gcc, on any folders of cases in the `sysy` dialect.
+//! toyc beside LLVM 22 and gcc, on any folders of cases in C or in the `sysy` dialect.
 //!
 //! ```text
 //! cargo bench --bench peers -- code|compile|simulator|interpreter PATH...
@@ -18,6 +18,8 @@ mod text;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use toyc::Dialect;
+
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 struct Case {
@@ -27,6 +29,12 @@ struct Case {
 }
 
 impl Case {
+    /// SysY has its library without declaring it.
+    fn dialect(&self) -> Dialect {
+        let declares = self.text.contains("#include <") || self.text.contains("void putint(int);");
+        if declares { Dialect::C } else { Dialect::SysY }
+    }
+
     fn input(&self) -> PathBuf {
         Some(self.source.with_extension("in"))
             .filter(|path| path.exists())

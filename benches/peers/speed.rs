@@ -4,6 +4,8 @@ use std::fs::File;
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
+use toyc::Dialect;
+
 use crate::support::llvm::{AS_SYSY, CLANG, FOR_GPU, write_cpp};
 use crate::support::measured_toyc;
 use crate::support::tools::{Workspace, succeed};
@@ -15,7 +17,8 @@ const LLI_RUN: f64 = 0.2;
 
 fn toyc(arguments: &str, case: &Case) -> Command {
     let mut command = Command::new(measured_toyc());
-    command.args(arguments.split(' ')).args(["-w", "--dialect", "sysy"]).arg(&case.source);
+    let dialect = if case.dialect() == Dialect::C { "c" } else { "sysy" };
+    command.args(arguments.split(' ')).args(["-w", "--dialect", dialect]).arg(&case.source);
     command
 }
 
@@ -49,8 +52,17 @@ pub fn compile(cases: &[Case]) -> Result<()> {
     ] {
         let mut times = Vec::new();
         for case in cases {
-            write_cpp(&case.text, theirs.contains("amdgcn"), &workspace);
-            let clang = workspace.command(&format!("{CLANG} {AS_SYSY} {theirs} program.cpp -o -"));
+            let clang = if case.dialect() == Dialect::C {
+                // Only the host has a C library.
+                workspace.write("program.c", &case.text);
+                workspace.command(&format!(
+                    "clang-22 -w {} program.c -o -",
+                    theirs.replace(FOR_GPU, "").trim()
+                ))
+            } else {
+                write_cpp(&case.text, theirs.contains("amdgcn"), &workspace);
+                workspace.command(&format!("{CLANG} {AS_SYSY} {theirs} program.cpp -o -"))
+            };
             times.extend(race([toyc(ours, case), clang], case, 5)?);
         }
         let [toyc, clang] =
@@ -67,7 +79,7 @@ pub fn compile(cases: &[Case]) -> Result<()> {
 
 fn with_runtime(flags: &str) -> Result<Workspace> {
     let workspace = Workspace::new();
-    workspace.write("runtime.c", toyc::runtime_library(toyc::Dialect::SysY));
+    workspace.write("runtime.c", toyc::runtime_library(Dialect::SysY));
     workspace.run(&format!("gcc -O2 runtime.c {flags}"))?;
     Ok(workspace)
 }

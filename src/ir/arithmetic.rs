@@ -30,7 +30,7 @@ impl Type {
     /// Which NaN an operation gives depends on the host, and toyc's output must not. This is x86's:
     /// the first operand that is a NaN, made quiet, or else a negative one.
     #[inline(always)]
-    fn result(self, value: f64, operands: [u64; 2]) -> u64 {
+    pub(super) fn result(self, value: f64, operands: [u64; 2]) -> u64 {
         if !value.is_nan() {
             return self.rounded(value);
         }

@@ -3,7 +3,8 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::{Align, BlockId, FuncId, Type, Value};
+use super::keywords::keywords;
+use super::{Align, BlockId, FuncId, MathOp, Type, Value};
 use crate::analysis::cfg::BlockList;
 use crate::support::source::{Origin, Span};
 
@@ -95,6 +96,10 @@ pub(crate) enum InstKind {
     Freeze(Value),
     /// The number of the lowest bit that is set, or 32.
     TrailingZeros(Value),
+    Math {
+        op: MathOp,
+        value: Value,
+    },
     /// `vector`, with `element` in lane `index`.
     InsertElement {
         vector: Value,
@@ -107,6 +112,11 @@ pub(crate) enum InstKind {
     },
     /// Lane 0 of a vector in all lanes: a `shufflevector` whose mask is zero.
     Broadcast(Value),
+    /// Each lane takes the lane of `vector` that the constant `order` names for it.
+    Shuffle {
+        vector: Value,
+        order: Value,
+    },
     /// Each lane that is on loads from its own address. The others give their lane of `otherwise`.
     Gather {
         addresses: Value,
@@ -131,23 +141,6 @@ pub(crate) enum Callee {
     Direct(FuncId),
     /// A pointer to a function.
     Indirect(Value),
-}
-
-/// Declares an enum of LLVM keywords.
-macro_rules! keywords {
-    ($(#[$doc:meta])* $name:ident { $($variant:ident = $keyword:literal,)* }) => {
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        pub(crate) enum $name { $($variant,)* }
-
-        impl $name {
-            pub const ALL: &[$name] = &[$($name::$variant,)*];
-
-            pub fn keyword(self) -> &'static str {
-                match self { $($name::$variant => $keyword,)* }
-            }
-        }
-    };
 }
 
 keywords! {
@@ -185,12 +178,6 @@ keywords! {
     }
 }
 
-keywords! {
-    ReduceOp {
-        Add = "add", Mul = "mul", And = "and", Or = "or", Xor = "xor", SMin = "smin", SMax = "smax",
-    }
-}
-
 impl InstKind {
     pub fn is_terminator(&self) -> bool {
         matches!(
@@ -209,5 +196,11 @@ impl InstKind {
             InstKind::Branch { if_true, if_false, .. } => smallvec![if_true, if_false],
             _ => BlockList::new(),
         }
+    }
+}
+
+keywords! {
+    ReduceOp {
+        Add = "add", Mul = "mul", And = "and", Or = "or", Xor = "xor", SMin = "smin", SMax = "smax",
     }
 }

@@ -16,11 +16,13 @@ macro_rules! visit_operands {
             | InstKind::TrailingZeros(only)
             | InstKind::Broadcast(only)
             | InstKind::Reduce { vector: only, .. }
+            | InstKind::Math { value: only, .. }
             | InstKind::Cast { value: only, .. }
             | InstKind::Branch { condition: only, .. }
             | InstKind::Return(Some(only)) => $visit(only),
             InstKind::Store { value: first, address: second }
             | InstKind::ExtractElement { vector: first, index: second }
+            | InstKind::Shuffle { vector: first, order: second }
             | InstKind::Binary { lhs: first, rhs: second, .. }
             | InstKind::Compare { lhs: first, rhs: second, .. } => {
                 $visit(first);
@@ -75,9 +77,10 @@ impl InstKind {
             InstKind::Freeze(_) => "freeze",
             InstKind::InsertElement { .. } => "insertelement",
             InstKind::ExtractElement { .. } => "extractelement",
-            InstKind::Broadcast(_) => "shufflevector",
+            InstKind::Broadcast(_) | InstKind::Shuffle { .. } => "shufflevector",
             InstKind::Call { .. }
             | InstKind::TrailingZeros(_)
+            | InstKind::Math { .. }
             | InstKind::Gather { .. }
             | InstKind::Scatter { .. }
             | InstKind::Reduce { .. } => "call",

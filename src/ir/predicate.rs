@@ -71,6 +71,20 @@ impl Predicate {
         self.relative(self.outcomes().swapped())
     }
 
+    /// The same relation of integers, taken as signed.
+    pub fn signed(self) -> Predicate {
+        Slt.relative(self.outcomes())
+    }
+
+    pub fn unsigned(self) -> Predicate {
+        if self.is_signed() { Ult.relative(self.outcomes()) } else { self }
+    }
+
+    /// `<` for `<=`, and `>` for `>=`.
+    pub fn strict(self) -> Predicate {
+        self.relative(self.outcomes() - Outcomes::EQUAL)
+    }
+
     fn relative(self, outcomes: Outcomes) -> Predicate {
         let kind = |predicate: Predicate| (predicate.is_float(), predicate.is_unsigned());
         let mut all = Predicate::ALL.iter().copied();

@@ -33,6 +33,12 @@ impl Parser<'_> {
             None => Ok(operand),
             Some(lane) if self.module.types.is_pointer(lane) => Err(self.reread()),
             Some(_) if !operand.parts.iter().all(|part| part.is_constant()) => Err(self.reread()),
+            Some(lane)
+                if !matches!(lane, Type::I1 | Type::I32 | Type::FLOAT)
+                    && operand.parts.iter().any(|&part| part != operand.parts[0]) =>
+            {
+                Err(self.reread())
+            }
             Some(lane) => Ok(Operand::whole(ty, self.module.vector_constant(lane, operand.parts))),
         }
     }

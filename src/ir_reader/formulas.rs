@@ -150,7 +150,6 @@ impl Builder<'_> {
                 let product = self.binary(FMul, a, b);
                 return Some(self.binary(FAdd, product, c));
             }
-            ("fabs", &[a]) => self.masked_bits(a, !sign),
             ("copysign", &[a, b]) => {
                 let (size, sign) = (self.masked_bits(a, !sign), self.masked_bits(b, sign));
                 self.binary(Or, size, sign)

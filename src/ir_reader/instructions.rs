@@ -155,8 +155,10 @@ impl Parser<'_> {
             CastOp::BitCast if from.ty == to => return Ok(from),
             CastOp::BitCast if from_len != len => return self.reshape(from, to),
             _ if from_len != len => return Err(misfit(self.so_far())),
-            CastOp::PtrToInt | CastOp::IntToPtr | CastOp::FPToUI => self.not_on_wave(to)?,
-            CastOp::SIToFP | CastOp::FPToSI if [from_lane, lane].contains(&Type::I1) => {
+            CastOp::PtrToInt | CastOp::IntToPtr => self.not_on_wave(to)?,
+            CastOp::SIToFP | CastOp::FPToSI | CastOp::FPToUI
+                if [from_lane, lane].contains(&Type::I1) =>
+            {
                 self.not_on_wave(to)?
             }
             _ => {}

@@ -5,7 +5,7 @@ use super::errors::unsupported;
 use super::names::Operand;
 use super::parser::{Parser, Symbol};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::ir::{BinaryOp, CastOp, FuncId, InstKind, MemoryOp, ReduceOp, Type, Value};
+use crate::ir::{BinaryOp, CastOp, FuncId, InstKind, MathOp, MemoryOp, ReduceOp, Type, Value};
 use crate::runtime::{STACK_RELEASE_SYMBOL, STACK_TOP_SYMBOL, VA_START_SYMBOL, library_function};
 
 /// These change nothing that a program computes.
@@ -153,6 +153,14 @@ impl Parser<'_> {
     pub(super) fn expand(&mut self, stem: &str, args: &[Operand], ty: Type) -> Result<Operand> {
         if ty == Type::VOID || self.module.types.is_aggregate(ty) {
             return Err(unsupported(self.so_far(), &format!("`llvm.{stem}`")));
+        }
+        if let (Some(op), [x]) = (MathOp::named(stem), args)
+            && x.ty == ty
+            && self.module.types.lanes(ty).1.is_float()
+        {
+            return self.map(ty, args, |parser, it, ty| {
+                Ok(parser.out().emit(InstKind::Math { op, value: it[0] }, ty))
+            });
         }
         args.iter().map(|arg| arg.ty).chain([ty]).try_for_each(|ty| self.not_on_wave(ty))?;
         self.map(ty, args, |parser, args, ty| parser.on_scalars(stem, args, ty))

@@ -174,8 +174,7 @@ impl<'a> Parser<'a> {
         if len == 0 || types.is_aggregate(lane) || types.lane(lane).is_some() {
             return Err(Diagnostic::at(self.cursor.since(start), "there is no such vector"));
         }
-        let fits_lane =
-            matches!(lane, Type::I1 | Type::I32 | Type::FLOAT) || types.is_pointer(lane);
+        let fits_lane = lane.is_float() || matches!(lane.width(), 1 | 8 | 16 | 32 | 64);
         if self.keeps_vectors && (len != LANES || !fits_lane) {
             return Err(self.reread());
         }

@@ -79,6 +79,16 @@ impl Parser<'_> {
             Value::Vector(order) if parser.module.vectors[order].splat() == Some(Value::Int(0)) => {
                 Ok(parser.out().emit(InstKind::Broadcast(lanes[0]), ty))
             }
+            Value::Vector(order)
+                if lane.is_number()
+                    && lane != Type::I1
+                    && parser.module.vectors[order]
+                        .lanes
+                        .iter()
+                        .all(|it| it.bits().is_some_and(|it| it < LANES)) =>
+            {
+                Ok(parser.out().emit(InstKind::Shuffle { vector: lanes[0], order: index[0] }, ty))
+            }
             _ if parser.keeps_vectors => Err(parser.reread()),
             Value::Undef(_) => Ok(Value::Undef(ty)),
             Value::Int(index) if let Some(&lane) = lanes.get(index as usize) => Ok(lane),
@@ -91,6 +101,9 @@ impl Parser<'_> {
         let types = &self.module.types;
         let [source, target] = [from.ty, to].map(|ty| types.lanes(ty).1);
         if self.keeps_vectors {
+            if ![source, target].contains(&Type::I1) {
+                return Err(self.reread());
+            }
             return self.map(to, &[from], |parser, it, ty| {
                 Ok(parser.out().cast(CastOp::BitCast, it[0], ty))
             });
@@ -140,8 +153,8 @@ impl Parser<'_> {
     /// Where the lanes that are off go, if each lane has an access of its own.
     fn spare_place(&mut self, data: &Operand) -> Result<Option<Value>> {
         match self.lane_of(data)? {
-            Type::I32 | Type::FLOAT if self.keeps_vectors => Ok(None),
-            _ if self.keeps_vectors => Err(self.reread()),
+            Type::I1 if self.keeps_vectors => Err(self.reread()),
+            _ if self.keeps_vectors => Ok(None),
             lane => self.temporary(lane).map(Some),
         }
     }
@@ -172,6 +185,10 @@ impl Parser<'_> {
         addresses: &Operand,
         mask: &Operand,
     ) -> Result<()> {
+        // The wave keeps only the low word of a pointer.
+        if self.module.types.is_pointer(self.lane_of(values)?) {
+            self.not_on_wave(values.ty)?;
+        }
         let spare = self.spare_place(values)?;
         let stores =
             self.map(values.ty, &[values, addresses, mask].map(Clone::clone), |parser, it, _| {

@@ -14,7 +14,7 @@ const LIBRARY: &str = "__toyc_exit _sysy_starttime _sysy_stoptime \
     get_int get_char get_float get_int_array get_float_array \
     put_int put_char put_float put_int_array put_float_array \
     printf fprintf sprintf snprintf scanf sscanf getchar putchar puts fputc ungetc feof exit abort \
-    sqrt sqrtf sin exp log pow floor ceil round lround fabs fmod atan2 isnan";
+    sqrt sqrtf sin exp log pow floor ceil round lround fabs fabsf fmod atan2 isnan";
 
 /// Defines every symbol that an assembly file may leave undefined.
 pub fn build_stubs(workspace: &Workspace) -> Result<String, String> {
@@ -80,7 +80,7 @@ pub fn check_llvms_assembly(case: &Case) -> Result<(), String> {
     let printed = |transcript: &str| {
         Vec::from_iter(transcript.split_whitespace().rev().skip(1).map(String::from))
     };
-    for assembly in llvm::assemblies(case.source.text())? {
+    for assembly in llvm::assemblies(case.source.text(), case.dialect)? {
         let found = simulated_transcript(&assembly, &case.input)?;
         if printed(&found) != printed(&case.expected) {
             return Err(format!("it gives:\n{found}"));

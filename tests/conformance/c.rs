@@ -9,7 +9,7 @@ use toyc::{Dialect, OptLevel};
 use crate::native::{self, Runtimes};
 use crate::support::case::Case;
 use crate::support::tools::{Workspace, succeed};
-use crate::support::{configurations, generator};
+use crate::support::{configurations, generator, options};
 use crate::{assembler, foreign_ir, machine_ir};
 
 /// The seeds below this get every check, and the others one configuration each.
@@ -110,14 +110,28 @@ pub fn check_generated(seed: u64, runtimes: &Runtimes) -> Result<(), String> {
         options.verify_each = seed % 16 == 7;
         return case.check_on_engines(&options);
     }
-    case.check_on_both_engines()?;
-    native::check_built_by_clang(&case, OptLevel::O3, runtimes)?;
-    native::check_with_llvm_14(&case)?;
-    machine_ir::check_stages(&case)?;
-    machine_ir::check_waits(&case)?;
-    assembler::check_assembly(&case, runtimes)?;
+    check_thoroughly(&case, runtimes)?;
     foreign_ir::check_after_opt(&case, runtimes)?;
     foreign_ir::check_clang(&case)
+}
+
+pub fn check_generated_loops(seed: u64, runtimes: &Runtimes) -> Result<(), String> {
+    let case = native::case_from_gcc(&generator::c_loops::program(seed), b"")?;
+    if seed < THOROUGH_SEEDS {
+        return check_thoroughly(&case, runtimes);
+    }
+    let mut options = options(OptLevel::O3, [256, 256, 8][seed as usize % 3], Dialect::C);
+    options.verify_each = seed % 16 == 7;
+    case.check_on_engines(&options)
+}
+
+pub fn check_thoroughly(case: &Case, runtimes: &Runtimes) -> Result<(), String> {
+    case.check_on_both_engines()?;
+    native::check_built_by_clang(case, OptLevel::O3, runtimes)?;
+    native::check_with_llvm_14(case)?;
+    machine_ir::check_stages(case)?;
+    machine_ir::check_waits(case)?;
+    assembler::check_assembly(case, runtimes)
 }
 
 /// The project's own C programs must mean to gcc and glibc what their `.out` files say.

@@ -38,6 +38,8 @@ const SEEDS: u64 = 100;
 /// The loops of the seeds below this go through LLVM too.
 const THOROUGH_LOOP_SEEDS: u64 = 20;
 const CSMITH_SEEDS: u64 = 24;
+/// LLVM 22 divides numbers of 24 bits as floats, and here the quotient is rounded up past the truth.
+const WRONG_WITH_LLVM: &str = "reversi_bits.c";
 
 fn main() {
     // Absolute, as the checks run their programs in folders of their own.
@@ -139,6 +141,16 @@ fn main() {
             Ok(c::check_plain(&path)?)
         }));
     }
+    for case in find_cases(&corpora.join("kernels"), |_| Dialect::C) {
+        let (name, runtimes) = (format!("C kernel {}", case.name), runtimes.clone());
+        trials.push(Trial::test(name, move || {
+            c::check_thoroughly(&case, &runtimes)?;
+            if !case.name.ends_with(WRONG_WITH_LLVM) {
+                assembler::check_llvms_assembly(&case)?;
+            }
+            Ok(())
+        }));
+    }
     trials.extend(card::trials(&variable("MOCK_GPU"), &suites));
     trials.extend(courses::trials(&suites, &corpora));
     trials.extend(own_passes::trials());
@@ -219,9 +231,12 @@ fn c_trials(folder: &Path, runtimes: &Arc<Runtimes>) -> Vec<Trial> {
         trials.push(Trial::test(name, move || Ok(c::check_valid(&folder, &program)?)));
     }
     for seed in generator::seeds(SEEDS) {
-        let runtimes = runtimes.clone();
+        let (own, runtimes) = (runtimes.clone(), runtimes.clone());
         trials.push(Trial::test(format!("generated C {seed}"), move || {
-            Ok(c::check_generated(seed, &runtimes)?)
+            Ok(c::check_generated(seed, &own)?)
+        }));
+        trials.push(Trial::test(format!("generated typed loops {seed}"), move || {
+            Ok(c::check_generated_loops(seed, &runtimes)?)
         }));
     }
     trials

@@ -161,7 +161,7 @@ fn a_loop_that_is_not_shared_has_its_reason() {
         ("for (int i = 0; i < n; i++) r += f[i];", "r is a float sum"),
         ("for (int i = 0; i < n; i++) s = s * 3 + a[i];", "trip i needs s from the trip before"),
         (
-            "for (int i = 0; i < n; i++) { s += a[i]; b[i] = s; }",
+            "for (int i = 0; i < n; i++) { s = s * 3 + a[i]; b[i] = s; }",
             "trip i needs s from the trip before",
         ),
         (
@@ -217,4 +217,48 @@ fn random_loops_agree_with_one_lane() {
     let count = seeds.count();
     println!("{shared} of {count} programs have a loop that is shared");
     assert!(shared * 2 >= count);
+}
+
+/// `code` is the body of `work`. What each loop computes is checked by the random loops in C.
+#[test]
+fn loops_in_c_are_shared_or_have_a_true_reason() {
+    let program = |code: &str| {
+        format!(
+            "#include <math.h>\n#include <stdio.h>
+struct order {{ char is_open; long cents; }} orders[300];
+double x[300], y[300], *rows[] = {{x, y, x + 9, y + 1}};
+short a[300], b[300], c[300];
+long work(size_t n, short *p, short *q) {{ long s = 0; int at = 0; double r = 1;
+{code}
+return s + at + (long)r; }}
+int main(void) {{
+  size_t n = getchar();
+  printf(\"%ld\", work(n, a, b) + work(n, b + 1, c) + a[n] + b[n] + (long)y[n] + orders[n].cents);
+}}"
+        )
+    };
+    let each = "for (size_t i = 0; i < n; i++)";
+    let loops = [
+        (each, "s += orders[i].is_open ? orders[i].cents : 0;", "Each lane has its own s"),
+        (each, "y[i] = sqrt(fabs(x[i]));", "work: shared"),
+        (each, "y[i] = sin(x[i]) * (x[i] + 1) * (y[i] + 3);", "sin(x[i]) is made for one lane"),
+        (each, "y[i] = x[i] - r, r = x[i];", "Each lane takes r from the lane before it"),
+        (each, "if (x[i] < r) r = x[i], at = i;", "own r; the least is the result"),
+        (each, "if (a[i] > 0) b[at++] = a[i];", "Each lane gets at by adding up"),
+        (each, "orders[i].cents = s += a[i];", "Each lane gets s by adding up"),
+        (each, "a[i] += b[i], b[i + 1] = c[i];", "work: shared"),
+        (each, "rows[n % 4][i] += 2;", "If a check finds"),
+        (each, "y[i] = r += x[i];", "r is a float sum"),
+        ("for (short *end = p + n; p != end;)", "*p++ = *q++ * 3;", "work: shared"),
+        ("for (short *end = p + n; p != end; p++)", "p[1] = *p * 3;", "a trip reads *p, which"),
+    ];
+    let folder = Folder::new();
+    for (head, body, words) in loops {
+        folder.write("a.c", &program(&format!("{head} {body}")));
+        let told = folder.toyc("explain -O3 --function work a.c").stdout;
+        assert!(
+            Vec::from_iter(told.split_whitespace()).join(" ").contains(words),
+            "{body}\n{told}"
+        );
+    }
 }

@@ -1,11 +1,16 @@
-//! Has LLVM compile a SysY program, knowing all that toyc knows: that this is the whole program,
+//! Has LLVM compile a program, knowing all that toyc knows: that this is the whole program,
 //! and that it runs as one work-item.
+
+use toyc::Dialect;
 
 use super::tools::Workspace;
 
 /// SysY is compiled as C++, in which a `const int` can be the size of an array.
 pub const AS_SYSY: &str = "-w -fno-exceptions -fno-operator-names -ffp-contract=off";
 pub const CLANG: &str = "clang++-22 -fno-strict-return -Wno-c++11-narrowing -fbracket-depth=5000 -Xclang -cl-single-precision-constant";
+/// For these functions LLVM has only instructions that round in another way than the library.
+const CLANG_FOR_C: &str = "clang-22 -std=gnu17 -w -ffp-contract=off -fno-builtin-sqrt -fno-builtin-sqrtf \
+    -fno-builtin-exp -fno-builtin-expf -fno-builtin-pow -fno-builtin-powf -fno-builtin-sinf -fno-builtin-cosf";
 pub const FOR_GPU: &str =
     "--target=amdgcn-amd-amdhsa -mcpu=gfx1200 -nogpulib -nostdinc -fvisibility=hidden";
 
@@ -42,18 +47,27 @@ pub fn write_cpp(program: &str, with_kernel: bool, workspace: &Workspace) {
 }
 
 /// The assembly after the whole optimiser, and after Mem2Reg alone. The back end is at -O2 in both.
-pub fn assemblies(program: &str) -> Result<[String; 2], String> {
+/// A C program must include no header, and declare what it calls.
+pub fn assemblies(program: &str, dialect: Dialect) -> Result<[String; 2], String> {
     let workspace = Workspace::new();
-    write_cpp(program, true, &workspace);
-    let ir = workspace.run(&format!(
-        "{CLANG} {AS_SYSY} {FOR_GPU} -O2 -Xclang -disable-llvm-passes -S -emit-llvm program.cpp -o -"
-    ))?;
+    let clang = if dialect == Dialect::C {
+        let kernel = KERNEL.replace("extern \"C\"", "void __toyc_exit(int);");
+        let start = "#pragma GCC visibility push(hidden)\n#define main main_of_c";
+        workspace.write("program.c", format!("{start}\n{program}\n{kernel}"));
+        format!("{CLANG_FOR_C} program.c")
+    } else {
+        write_cpp(program, true, &workspace);
+        format!("{CLANG} {AS_SYSY} program.cpp")
+    };
+    let ir = workspace
+        .run(&format!("{clang} {FOR_GPU} -O2 -Xclang -disable-llvm-passes -S -emit-llvm -o -"))?;
     workspace.write("program.ll", for_one_work_item(&ir));
     let build = |passes: &str| {
         workspace.run(&format!(
             "opt-22 -passes=internalize,{passes} -internalize-public-api-list=__toyc_start program.ll -o program.bc"
         ))?;
-        workspace.run("llc-22 -mcpu=gfx1200 -O2 program.bc -o -")
+        // The simulator has no LDS, to which LLVM would move some local arrays.
+        workspace.run("llc-22 -mcpu=gfx1200 -O2 -disable-promote-alloca-to-lds program.bc -o -")
     };
     Ok([build("default<O2>")?, build("function(infer-address-spaces,dce,mem2reg)")?])
 }

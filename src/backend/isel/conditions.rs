@@ -1,7 +1,7 @@
 //! Selects the uses of a condition other than a branch.
 
 use super::{Comparison, Selector};
-use crate::ir::{InstKind, Predicate, Type, Value};
+use crate::ir::{BinaryOp, InstKind, Predicate, Type, Value};
 use crate::mir::{Opcode, Operand};
 
 impl Selector<'_> {
@@ -46,10 +46,21 @@ impl Selector<'_> {
         };
         let [lhs, rhs, if_true, if_false] =
             [lhs, rhs, if_true, if_false].map(|value| self.module.uniform(self.function, value));
-        (predicate.is_signed() && [(lhs, rhs), (rhs, lhs)].contains(&(if_true, if_false)))
-            .then_some(())?;
-        let takes_lesser = matches!(predicate, Predicate::Slt | Predicate::Sle) == (if_true == lhs);
-        Some((if takes_lesser { Opcode::V_MIN_I32_e32 } else { Opcode::V_MAX_I32_e32 }, lhs, rhs))
+        [(lhs, rhs), (rhs, lhs)].contains(&(if_true, if_false)).then_some(())?;
+        use Predicate::*;
+        let [first_if_true, second_if_true] = match predicate {
+            Slt | Sle => [Opcode::V_MIN_I32_e32, Opcode::V_MAX_I32_e32],
+            Sgt | Sge => [Opcode::V_MAX_I32_e32, Opcode::V_MIN_I32_e32],
+            Ult | Ule => [Opcode::V_MIN_U32_e32, Opcode::V_MAX_U32_e32],
+            Ugt | Uge => [Opcode::V_MAX_U32_e32, Opcode::V_MIN_U32_e32],
+            _ => return None,
+        };
+        let opcode = if if_true == lhs { first_if_true } else { second_if_true };
+        // The simulator may take an unsigned minimum of equals for the end of a division by zero.
+        let must_differ = matches!(self.function.definition(lhs),
+            Some(&InstKind::Binary { op: BinaryOp::Sub, lhs, rhs: step })
+            if lhs == rhs && self.module.uniform(self.function, step).integer().is_some_and(|it| it != 0));
+        (opcode != Opcode::V_MIN_U32_e32 || must_differ).then_some((opcode, lhs, rhs))
     }
 }
 

@@ -19,7 +19,7 @@ impl Selector<'_> {
     }
 
     pub(super) fn cast(&mut self, id: InstId, op: CastOp, value: Value) -> Option<Operand> {
-        let to = self.function.insts[id].ty;
+        let to = self.scalar_type(Value::Inst(id));
         if op == CastOp::BitCast && self.module.types.is_pointer(to) {
             return self.address(id);
         }
@@ -29,7 +29,7 @@ impl Selector<'_> {
             CastOp::ZExt | CastOp::BitCast | CastOp::PtrToInt | CastOp::IntToPtr => value,
             CastOp::SExt => self.out.sub(Operand::Imm(0), value),
             CastOp::Trunc => {
-                let mask = self.module.types.lanes(to).1.wrap(u64::MAX);
+                let mask = to.wrap(u64::MAX);
                 self.out.short(Opcode::V_AND_B32_e32, Operand::Imm(mask as i32), value)
             }
             CastOp::UIToFP => self.out.compute(Opcode::V_CVT_F32_U32_e32, &[value]),

@@ -133,9 +133,49 @@ impl Builder {
         self.divide_unsigned(n, d, part)
     }
 
+    pub fn unsigned_part(
+        &mut self,
+        n: Operand,
+        d: Operand,
+        range: Interval,
+        part: Part,
+    ) -> Operand {
+        let Imm(d @ 1..) = d else { return self.divide_unsigned(n, d, part) };
+        let (n, d) = (self.at_hand(n), d as u32);
+        let quotient = match (range.is_natural(), part) {
+            (true, Part::Quotient) => return self.quotient_by_constant(n, range, d),
+            (true, Part::Remainder) => return self.remainder_by_constant(n, range, d),
+            (false, _) => self.unsigned_quotient_by_constant(n, d),
+        };
+        if part == Part::Quotient {
+            return quotient;
+        }
+        let multiple = self.multiply(quotient, Imm(d as i32));
+        self.sub(n, multiple)
+    }
+
+    /// The multiplier may need 33 bits. Its top bit then adds `n`, in a way that cannot overflow.
+    fn unsigned_quotient_by_constant(&mut self, n: Operand, d: u32) -> Operand {
+        let log = d.ilog2();
+        if d.is_power_of_two() {
+            return self.shift(V_LSHRREV_B32_e32, n, log);
+        }
+        let power = 1u64 << (32 + log);
+        let short = power.div_ceil(d.into());
+        if short * u64::from(d) - power <= power >> 32 {
+            let high = self.long(V_MUL_HI_U32_e64, [n, Imm(short as i32)]);
+            return self.shift(V_LSHRREV_B32_e32, high, log);
+        }
+        let high = self.long(V_MUL_HI_U32_e64, [n, Imm((2 * power).div_ceil(d.into()) as i32)]);
+        let gap = self.sub(n, high);
+        let half_gap = self.shift(V_LSHRREV_B32_e32, gap, 1);
+        let mean = self.add(high, half_gap);
+        self.shift(V_LSHRREV_B32_e32, mean, log)
+    }
+
     /// After Rodeheffer, "Software Integer Division", 2008. It does not depend on the last bit of
     /// the hardware's reciprocal.
-    pub fn divide_unsigned(&mut self, n: Operand, d: Operand, part: Part) -> Operand {
+    fn divide_unsigned(&mut self, n: Operand, d: Operand, part: Part) -> Operand {
         // Estimate 2^32 / d in floating point, and improve that by one Newton step.
         let float = self.compute(V_CVT_F32_U32_e32, &[d]);
         let reciprocal = self.compute(V_RCP_IFLAG_F32_e32, &[float]);

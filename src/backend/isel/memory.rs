@@ -22,7 +22,7 @@ impl Selector<'_> {
                 let value = self.load_slot(slot);
                 self.spread(value)
             }
-            _ => self.load_global(opcodes(ty)[0], pointer, Imm(ALL_LANES)),
+            _ => self.load_global(ty, pointer, Imm(ALL_LANES)),
         }
     }
 
@@ -35,6 +35,18 @@ impl Selector<'_> {
             }
             return self.out.push(store);
         }
+        self.store_global(value, pointer, Imm(ALL_LANES))
+    }
+
+    pub(super) fn load_global(&mut self, ty: Type, pointer: Value, mask: Operand) -> Operand {
+        let ((base, offset, place), mask) = (self.split_address(pointer), self.lane_mask(mask));
+        let value = self.out.compute(opcodes(ty)[0], &[Reg::DATA_BASE.into(), base, offset]);
+        self.describe_access(place, mask);
+        value
+    }
+
+    pub(super) fn store_global(&mut self, value: Value, pointer: Value, mask: Operand) {
+        let ty = self.scalar_type(value);
         let value = match self.function.definition(value) {
             Some(&InstKind::Cast { op: CastOp::Trunc, value })
                 if matches!(ty, Type::I8 | Type::I16) =>
@@ -43,25 +55,8 @@ impl Selector<'_> {
             }
             _ => self.vgpr(value),
         };
-        self.store_global(opcodes(ty)[1], value, pointer, Imm(ALL_LANES))
-    }
-
-    pub(super) fn load_global(&mut self, opcode: Opcode, pointer: Value, mask: Operand) -> Operand {
         let ((base, offset, place), mask) = (self.split_address(pointer), self.lane_mask(mask));
-        let value = self.out.compute(opcode, &[Reg::DATA_BASE.into(), base, offset]);
-        self.describe_access(place, mask);
-        value
-    }
-
-    pub(super) fn store_global(
-        &mut self,
-        opcode: Opcode,
-        value: Operand,
-        pointer: Value,
-        mask: Operand,
-    ) {
-        let ((base, offset, place), mask) = (self.split_address(pointer), self.lane_mask(mask));
-        self.out.emit(opcode, &[base, value, Reg::DATA_BASE.into(), offset]);
+        self.out.emit(opcodes(ty)[1], &[base, value, Reg::DATA_BASE.into(), offset]);
         self.describe_access(place, mask);
     }
 

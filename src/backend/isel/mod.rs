@@ -38,6 +38,7 @@ mod division;
 mod kernel;
 mod lanes;
 mod library_calls;
+mod math;
 mod memory;
 mod plan;
 mod return_address;
@@ -249,6 +250,7 @@ impl Selector<'_> {
             }
             InstKind::Freeze(value) => return Some(self.operand(value)),
             InstKind::FNeg(value) => return Some(self.negate_float(value)),
+            InstKind::Math { op, value } => return Some(self.math(op, value)),
             InstKind::TrailingZeros(value) => return Some(self.trailing_zeros(value)),
             _ => unreachable!("`{}` is a phi, or works on vectors", kind.opcode()),
         }
@@ -268,8 +270,8 @@ impl Selector<'_> {
             // needless.
             BinaryOp::SDiv => out.quotient(a, b, ranges),
             BinaryOp::SRem => out.remainder(a, b, ranges),
-            BinaryOp::UDiv => out.divide_unsigned(a, b, Part::Quotient),
-            BinaryOp::URem => out.divide_unsigned(a, b, Part::Remainder),
+            BinaryOp::UDiv => out.unsigned_part(a, b, ranges[0], Part::Quotient),
+            BinaryOp::URem => out.unsigned_part(a, b, ranges[0], Part::Remainder),
             BinaryOp::And => out.short(Opcode::V_AND_B32_e32, a, b),
             BinaryOp::Or => out.short(Opcode::V_OR_B32_e32, a, b),
             BinaryOp::Xor => out.xor(a, b),
@@ -353,7 +355,7 @@ impl Selector<'_> {
             Value::Param(index) => self.params[index as usize],
             Value::Global(_) | Value::Vector(_) => None,
             Value::Function(_) => unreachable!("legalisation has given functions numbers"),
-            _ if self.type_of(value).has_two_words() => None,
+            _ if self.scalar_type(value).has_two_words() => None,
             // For `undef` any value would do. Zero is also what an unset variable holds at -O0.
             _ => Some(Operand::Imm(value.all_bits().unwrap_or(0) as i32)),
         }

@@ -1,7 +1,7 @@
 //! What selection works out about a function before it emits anything.
 
 use super::Selector;
-use super::lanes::regions::Regions;
+use super::lanes::regions::{Regions, as_read};
 use super::return_address::SavePoint;
 use super::scalar_unit;
 use crate::analysis::loops::Loops;
@@ -34,7 +34,7 @@ impl Plan {
         let cfg = function.cfg();
         let loops = Loops::compute(&cfg);
         let order = loops.contiguous_order();
-        let is_needed = needed_insts(function, &order);
+        let is_needed = needed_insts(module, function, &order);
         let divides = function
             .all_insts()
             .any(|(_, inst)| matches!(inst.kind, InstKind::Binary { op, .. } if op.is_division()));
@@ -75,7 +75,7 @@ impl Plan {
             ty if self.on_scalar_unit[phi] || module.types.lane(ty) == Some(Type::I1) => {
                 RegClass::SGPR
             }
-            Type::DOUBLE => RegClass::VGPR_PAIR,
+            ty if module.types.lanes(ty).1 == Type::DOUBLE => RegClass::VGPR_PAIR,
             _ => RegClass::VGPR,
         }
     }
@@ -96,7 +96,7 @@ impl Selector<'_> {
                 self.select(step);
                 self.scalar(value)
             }
-            None if self.type_of(value).has_two_words() => self.pair(value),
+            None if self.scalar_type(value).has_two_words() => self.pair(value),
             None => self.address_value(value),
         }
     }
@@ -123,7 +123,11 @@ fn steps(
     is_step
 }
 
-fn needed_insts(function: &Function, order: &[BlockId]) -> SecondaryMap<InstId, bool> {
+fn needed_insts(
+    module: &Module,
+    function: &Function,
+    order: &[BlockId],
+) -> SecondaryMap<InstId, bool> {
     let insts = order.iter().flat_map(|&block| function.insts_of(block));
     let mut worklist: Vec<InstId> =
         insts.filter(|(_, inst)| inst.kind.has_effect()).map(|(id, _)| id).collect();
@@ -132,8 +136,7 @@ fn needed_insts(function: &Function, order: &[BlockId]) -> SecondaryMap<InstId, 
         if std::mem::replace(&mut is_needed[id], true) {
             continue;
         }
-        // Each user takes the scalar of a broadcast for itself.
-        let mut need = |value: Value| worklist.extend(function.unsplat(value).inst());
+        let mut need = |value: Value| worklist.extend(as_read(module, function, value).inst());
         match function.retested(Value::Inst(id)) {
             Some((condition, _)) => need(condition),
             None => function.insts[id].kind.for_each_operand(need),

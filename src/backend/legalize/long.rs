@@ -1,18 +1,19 @@
 //! Arithmetic on 64 bits, made of that on 32. (Warren, *Hacker's Delight*, 2-16 and 2-17.)
 
-use super::words::{Words, ZERO, constant};
+use super::words::{Words, ZERO};
 use crate::ir::BinaryOp::{self, *};
 use crate::ir::Builder;
 use crate::ir::Predicate::{self, *};
 use crate::ir::{CastOp, Outcomes, Type, Value};
-use crate::runtime::LONG_DIVISION_NUMERATOR;
 
 impl Builder<'_> {
     pub(super) fn long_op(&mut self, op: BinaryOp, a: Words, b: Words) -> Words {
         match op {
             Add | Sub => {
                 let [low, high] = [0, 1].map(|half| self.op(op, a[half], b[half]));
-                let carry = if op == Add {
+                let carry = if op == Add && [a[0], b[0]].contains(&ZERO) {
+                    Value::Bool(false)
+                } else if op == Add {
                     self.holds(Ult, low, b[0])
                 } else {
                     self.holds(Ult, a[0], b[0])
@@ -76,40 +77,6 @@ impl Builder<'_> {
         if op == Shl { [source, other] } else { [other, source] }
     }
 
-    /// The unsigned quotient and remainder. A reciprocal that is a little too small gives the upper
-    /// 49 bits of the quotient. The same on what remains gives the others, or one less.
-    fn divide(&mut self, n: Words, d: Words) -> [Words; 2] {
-        match d.map(Value::bits) {
-            _ if [n[1], d[1]] == [ZERO; 2] => {
-                return [UDiv, URem].map(|op| [self.op(op, n[0], d[0]), ZERO]);
-            }
-            [Some(low), Some(high)]
-                if let divisor = u64::from(high) << 32 | u64::from(low)
-                    && divisor.is_power_of_two() =>
-            {
-                return [
-                    self.shift(LShr, n, Value::Int(divisor.ilog2() as i32)),
-                    self.long_op(And, n, constant(divisor - 1)),
-                ];
-            }
-            _ => {}
-        }
-        let divisor = self.long_to_double(d, false);
-        let reciprocal = self.op(FDiv, Value::double(LONG_DIVISION_NUMERATOR), divisor);
-        let (mut quotient, mut rest) = ([ZERO; 2], n);
-        for _ in 0..2 {
-            let dividend = self.long_to_double(rest, false);
-            let estimate = self.op(FMul, dividend, reciprocal);
-            let part = self.double_to_unsigned(estimate);
-            let taken = self.product(part, d);
-            (quotient, rest) = (self.long_op(Add, quotient, part), self.long_op(Sub, rest, taken));
-        }
-        let is_short = self.long_compare(Uge, rest, d);
-        let [one, divisor] =
-            [constant(1), d].map(|words| self.select_words(is_short, words, [ZERO; 2]));
-        [self.long_op(Add, quotient, one), self.long_op(Sub, rest, divisor)]
-    }
-
     pub(super) fn long_compare(&mut self, predicate: Predicate, a: Words, b: Words) -> Value {
         if matches!(predicate, Eq | Ne) {
             let [low, high] = self.long_op(Xor, a, b);
@@ -117,10 +84,6 @@ impl Builder<'_> {
             return self.holds(predicate, differences, ZERO);
         }
         let outcomes = predicate.outcomes();
-        let unsigned = [Ult, Ule, Ugt, Uge]
-            .into_iter()
-            .find(|it| it.outcomes() == outcomes)
-            .unwrap_or(predicate);
         if b == [ZERO; 2]
             && predicate.is_signed()
             && outcomes.contains(Outcomes::EQUAL) == outcomes.contains(Outcomes::GREATER)
@@ -129,7 +92,7 @@ impl Builder<'_> {
         }
         let is_tied = self.holds(Eq, a[1], b[1]);
         let [by_low, by_high] =
-            [self.holds(unsigned, a[0], b[0]), self.holds(predicate, a[1], b[1])];
+            [self.holds(predicate.unsigned(), a[0], b[0]), self.holds(predicate, a[1], b[1])];
         self.choose(is_tied, by_low, by_high)
     }
 }

@@ -5,7 +5,7 @@ use smallvec::smallvec;
 use super::words::{Words, ZERO};
 use crate::ir::BinaryOp::{And, LShr, Or, Shl};
 use crate::ir::Builder;
-use crate::ir::{CastOp, Type, Value};
+use crate::ir::{CastOp, InstKind, Type, Value};
 
 /// The offset and type of each access that a value of `bytes` takes.
 fn pieces(bytes: u32) -> impl Iterator<Item = (u32, Type)> {
@@ -20,14 +20,23 @@ impl Builder<'_> {
     pub(super) fn piece_at(&mut self, base: Value, offset: u32, ty: Type) -> Value {
         let pointer = self.module.types.pointer_to(ty);
         let (base, index) = (self.convert(CastOp::BitCast, base, pointer), 8 * offset / ty.width());
-        if offset == 0 { base } else { self.gep(ty, base, smallvec![Value::Int(index as i32)]) }
+        let indices = smallvec![Value::Int(index as i32)];
+        if offset == 0 {
+            base
+        } else {
+            self.compute(InstKind::Gep { pointee: ty, base, indices }, pointer)
+        }
     }
 
-    pub(super) fn load_words(&mut self, base: Value, ty: Type) -> Words {
+    /// With a `mask`, each of its lanes loads for itself.
+    pub(super) fn load_words(&mut self, base: Value, mask: Option<Value>, ty: Type) -> Words {
         let mut words = [ZERO; 2];
         for (offset, piece) in pieces(ty.width().div_ceil(8)) {
             let address = self.piece_at(base, offset, piece);
-            let loaded = self.load(address, piece);
+            let loaded = match mask {
+                Some(mask) => self.gather(address, mask, piece),
+                None => self.load(address, piece),
+            };
             let (word, half) = (self.split(loaded)[0], offset as usize / 4);
             let placed = self.with(Shl, word, 8 * (offset % 4));
             words[half] = self.op(Or, words[half], placed);
@@ -35,17 +44,19 @@ impl Builder<'_> {
         if ty.width().is_multiple_of(8) { words } else { self.wrapped(words, ty) }
     }
 
-    pub(super) fn store_words(&mut self, base: Value, words: Words, ty: Type) {
+    pub(super) fn store_words(&mut self, base: Value, mask: Option<Value>, words: Words, ty: Type) {
         for (offset, piece) in pieces(ty.width().div_ceil(8)) {
             let word = self.with(LShr, words[offset as usize / 4], 8 * (offset % 4));
             // The store drops the upper bits anyway.
-            let masked = self
-                .function
-                .with_constant(And, word)
-                .filter(|&(_, mask)| mask as u32 == piece.wrap(u64::MAX) as u32);
+            let all_ones = Value::Int(piece.wrap(u64::MAX) as i32);
+            let masked = self.function.operands_of(And, word);
+            let masked = masked.filter(|&(_, kept)| self.function.unsplat(kept) == all_ones);
             let value = self.joined([masked.map_or(word, |(unmasked, _)| unmasked), ZERO], piece);
             let address = self.piece_at(base, offset, piece);
-            self.store(value, address);
+            match mask {
+                Some(mask) => _ = self.scatter(value, address, mask),
+                None => self.store(value, address),
+            }
         }
     }
 }

@@ -25,6 +25,7 @@
 mod conversions;
 mod function_pointers;
 mod long;
+mod long_division;
 mod memory;
 mod pointers;
 mod rewrite;

@@ -6,7 +6,7 @@ use super::words::{Words, ZERO, constant};
 use crate::ir::BinaryOp::{self, *};
 use crate::ir::Builder;
 use crate::ir::{
-    BlockId, CastOp, Function, Inst, InstId, InstKind, Module, Replacements, Type, Value,
+    BlockId, CastOp, Function, Inst, InstId, InstKind, MathOp, Module, Replacements, Type, Value,
 };
 use crate::support::id::SecondaryMap;
 
@@ -20,20 +20,41 @@ fn is_legal(
     is_variable: &SecondaryMap<InstId, bool>,
     inst: &Inst,
 ) -> bool {
-    let (type_of, mut has_illegal) = (|value| module.type_of(function, value), is_illegal(inst.ty));
+    let type_of = |value| module.types.lanes(module.type_of(function, value)).1;
+    let ty = module.types.lanes(inst.ty).1;
+    let mut has_illegal = is_illegal(ty);
     inst.kind.for_each_operand(|value| has_illegal |= is_illegal(type_of(value)));
     !has_illegal
         && match inst.kind {
             InstKind::Alloca(ty, _) => !is_illegal(ty),
-            InstKind::Binary { op, .. } => inst.ty != Type::I1 || op.is_bitwise(),
+            InstKind::Binary { op, .. } => ty != Type::I1 || op.is_bitwise(),
             InstKind::Compare { predicate, lhs, .. } => {
                 type_of(lhs) != Type::I1 || !predicate.is_signed()
             }
             InstKind::Cast {
                 op: CastOp::SIToFP | CastOp::FPToSI | CastOp::FPToUI | CastOp::PtrToInt,
                 value,
-            } => ![inst.ty, type_of(value)].contains(&Type::I1),
-            InstKind::Select { .. } | InstKind::FNeg(_) => inst.ty != Type::DOUBLE,
+            } => ![ty, type_of(value)].contains(&Type::I1),
+            InstKind::Math { op, .. } => {
+                op != MathOp::Fabs && (op, ty) != (MathOp::Sqrt, Type::FLOAT)
+            }
+            // These two together are a broadcast, which needs no instruction.
+            InstKind::InsertElement { vector: Value::Undef(_), .. } => true,
+            InstKind::Broadcast(first)
+                if let Some(InstKind::InsertElement { vector: Value::Undef(_), .. }) =
+                    function.definition(first) =>
+            {
+                true
+            }
+            InstKind::Select { .. }
+            | InstKind::FNeg(_)
+            | InstKind::InsertElement { .. }
+            | InstKind::ExtractElement { .. }
+            | InstKind::Broadcast(_)
+            | InstKind::Shuffle { .. } => ty != Type::DOUBLE,
+            InstKind::Gather { otherwise, .. } => {
+                ty != Type::DOUBLE || matches!(otherwise, Value::Undef(_))
+            }
             InstKind::Store { value, address } => {
                 !module.types.is_pointer(type_of(value))
                     || address.inst().is_some_and(|id| is_variable[id])
@@ -72,7 +93,7 @@ struct Rewriter<'a> {
 impl Rewriter<'_> {
     fn split_params(&mut self) {
         for param in (0..self.out.function.params.len() as u32).map(Value::Param) {
-            if is_illegal(self.out.type_of(param)) {
+            if is_illegal(self.out.lane_type_of(param)) {
                 self.words.insert(param, self.out.split(param));
             }
         }
@@ -89,13 +110,14 @@ impl Rewriter<'_> {
                 self.out.keep(id);
             } else {
                 self.out.span = inst.span;
-                self.rewrite(id, inst.clone());
+                self.rewrite(id, inst.kind.clone());
             }
         }
     }
 
     fn words(&mut self, value: Value) -> Words {
         let value = self.replacements.resolve(value);
+        let value = self.replacements.resolve(self.out.module.uniform(self.out.function, value));
         match (self.words.get(&value), value.all_bits()) {
             (Some(&words), _) => words,
             (_, Some(bits)) => constant(bits),
@@ -111,7 +133,7 @@ impl Rewriter<'_> {
 
     fn signed_words(&mut self, value: Value) -> Words {
         let words = self.words(value);
-        self.out.sign_extended(words, self.out.type_of(value))
+        self.out.sign_extended(words, self.out.lane_type_of(value))
     }
 
     /// One for each word that `ty` has.
@@ -127,7 +149,15 @@ impl Rewriter<'_> {
         self.words.get(&address).copied()
     }
 
-    fn rewrite(&mut self, id: InstId, Inst { kind, ty, .. }: Inst) {
+    /// `result` is a scalar if all lanes have the same.
+    fn replace(&mut self, id: InstId, result: Value) {
+        let result =
+            if self.out.is_vector(Value::Inst(id)) { self.out.splat(result) } else { result };
+        self.replacements.insert(id, result);
+    }
+
+    fn rewrite(&mut self, id: InstId, kind: InstKind) {
+        let ty = self.out.lane_type_of(Value::Inst(id));
         let words = match kind {
             InstKind::Alloca(contents, _) if self.is_variable[id] => {
                 let variables = self.for_each_word(contents, |out, _| out.alloca(Type::I32, None));
@@ -137,25 +167,27 @@ impl Rewriter<'_> {
                 Some(variables) => {
                     self.for_each_word(ty, |out, half| out.load(variables[half], Type::I32))
                 }
-                None => self.out.load_words(address, ty),
+                None => self.out.load_words(address, None, ty),
             },
             InstKind::Store { value, address } => return self.store(id, value, address),
             InstKind::Phi(_) => {
                 self.phis.push(id);
-                self.for_each_word(ty, |out, _| out.emit(InstKind::Phi(Vec::new()), Type::I32))
+                let is_vector = self.out.is_vector(Value::Inst(id));
+                let word = if is_vector { self.out.vector_of(Type::I32) } else { Type::I32 };
+                self.for_each_word(ty, |out, _| out.emit(InstKind::Phi(Vec::new()), word))
             }
             InstKind::Binary { op, lhs, rhs } => self.binary(op, lhs, rhs, ty),
             InstKind::Compare { predicate, lhs, rhs } => {
                 let [a, b] = [lhs, rhs].map(|it| {
                     if predicate.is_signed() { self.signed_words(it) } else { self.words(it) }
                 });
-                let is_long = self.out.type_of(lhs).width() > 32;
+                let is_long = self.out.lane_type_of(lhs).width() > 32;
                 let result = if is_long {
                     self.out.long_compare(predicate, a, b)
                 } else {
                     self.out.holds(predicate, a[0], b[0])
                 };
-                return self.replacements.insert(id, result);
+                return self.replace(id, result);
             }
             InstKind::Select { condition, if_true, if_false } => {
                 let [a, b] = [if_true, if_false].map(|it| self.words(it));
@@ -165,18 +197,81 @@ impl Rewriter<'_> {
                 let words = self.words(value);
                 self.out.long_op(Xor, words, constant(1 << 63))
             }
+            InstKind::Math { op: MathOp::Fabs, value } => {
+                let bits = if ty == Type::FLOAT {
+                    self.out.convert(CastOp::BitCast, value, Type::I32)
+                } else {
+                    value
+                };
+                let words = self.words(bits);
+                self.out.long_op(And, words, constant(ty.wrap(u64::MAX) >> 1))
+            }
+            // A `double` has so many more bits that rounding twice changes nothing.
+            InstKind::Math { op, value } => {
+                let value = self.out.convert(CastOp::FPExt, value, Type::DOUBLE);
+                let root = self.out.compute(InstKind::Math { op, value }, Type::DOUBLE);
+                let result = self.out.convert(CastOp::FPTrunc, root, ty);
+                return self.replace(id, result);
+            }
             InstKind::Freeze(value) => self.words(value),
+            InstKind::Scatter { values, addresses, mask } => {
+                let words = self.words(values);
+                return self.out.store_words(
+                    addresses,
+                    Some(mask),
+                    words,
+                    self.out.lane_type_of(values),
+                );
+            }
+            InstKind::Gather { .. }
+            | InstKind::InsertElement { .. }
+            | InstKind::ExtractElement { .. }
+            | InstKind::Broadcast(_)
+            | InstKind::Shuffle { .. } => self.on_lanes(kind, ty),
             InstKind::Cast { op, value } if ty.is_int() => self.cast_to_integer(op, value, ty),
             InstKind::Cast { op, value } => {
                 let result = self.cast_from_integer(op, value, ty);
-                return self.replacements.insert(id, result);
+                return self.replace(id, result);
             }
             _ => return self.keep(id, kind, ty),
         };
         if is_illegal(ty) {
             self.set_words(id, words);
         } else {
-            self.replacements.insert(id, self.out.joined(words, ty));
+            let result = self.out.joined(words, ty);
+            self.replace(id, result);
+        }
+    }
+
+    /// Each word moves between lanes by itself.
+    fn on_lanes(&mut self, kind: InstKind, ty: Type) -> Words {
+        match kind {
+            InstKind::Gather { addresses, mask, otherwise } => {
+                let loaded = self.out.load_words(addresses, Some(mask), Type::int(ty.width()));
+                let others =
+                    if let Value::Undef(_) = otherwise { loaded } else { self.words(otherwise) };
+                self.out.select_words(mask, loaded, others)
+            }
+            InstKind::InsertElement { vector: Value::Undef(_), element, .. } => self.words(element),
+            InstKind::InsertElement { vector, element, index } => {
+                let [vector, element] = [vector, element].map(|it| self.words(it));
+                self.for_each_word(ty, |out, half| {
+                    out.with_lane(vector[half], index, element[half])
+                })
+            }
+            InstKind::ExtractElement { vector, index } => {
+                self.words(vector).map(|word| self.out.lane_of(word, index))
+            }
+            InstKind::Broadcast(vector) => {
+                self.words(vector).map(|word| self.out.lane_of(word, ZERO))
+            }
+            InstKind::Shuffle { vector, order } => {
+                self.words(vector).map(|vector| match self.out.is_vector(vector) {
+                    true => self.out.compute(InstKind::Shuffle { vector, order }, Type::I32),
+                    false => vector,
+                })
+            }
+            _ => unreachable!("this works on each lane alone"),
         }
     }
 
@@ -184,10 +279,11 @@ impl Rewriter<'_> {
     fn keep(&mut self, id: InstId, mut kind: InstKind, ty: Type) {
         let is_gep = matches!(kind, InstKind::Gep { .. });
         kind.for_each_operand_mut(|value| {
-            let own = self.out.type_of(*value);
+            let own = self.out.lane_type_of(*value);
             if is_illegal(own) {
                 let words = self.words(*value);
-                *value = if is_gep { words[0] } else { self.out.joined(words, own) };
+                let word = if is_gep { words[0] } else { self.out.joined(words, own) };
+                *value = if self.out.is_vector(*value) { self.out.splat(word) } else { word };
             }
         });
         self.out.function.insts[id].kind = kind;
@@ -199,7 +295,7 @@ impl Rewriter<'_> {
     }
 
     fn store(&mut self, id: InstId, value: Value, address: Value) {
-        let ty = self.out.type_of(value);
+        let ty = self.out.lane_type_of(value);
         if !ty.is_int() {
             self.out.keep(id);
             let address = self.out.piece_at(address, 4, Type::I32);
@@ -208,7 +304,7 @@ impl Rewriter<'_> {
         }
         let words = self.words(value);
         let Some(variables) = self.variable(address) else {
-            return self.out.store_words(address, words, ty);
+            return self.out.store_words(address, None, words, ty);
         };
         self.for_each_word(ty, |out, half| {
             out.emit(InstKind::Store { value: words[half], address: variables[half] }, Type::VOID)
@@ -252,7 +348,8 @@ impl Rewriter<'_> {
     }
 
     fn cast_from_integer(&mut self, op: CastOp, value: Value, ty: Type) -> Value {
-        let (is_signed, is_long) = (op == CastOp::SIToFP, self.out.type_of(value).width() > 32);
+        let (is_signed, is_long) =
+            (op == CastOp::SIToFP, self.out.lane_type_of(value).width() > 32);
         let words = if is_signed { self.signed_words(value) } else { self.words(value) };
         match op {
             CastOp::BitCast => self.out.joined(words, ty),
@@ -265,8 +362,11 @@ impl Rewriter<'_> {
     fn fill_phis(&mut self) {
         for old in std::mem::take(&mut self.phis) {
             let new = self.words[&Value::Inst(old)];
+            self.out.span = self.out.function.insts[old].span;
             for (value, from) in self.out.function.incoming(old).to_vec() {
+                self.out.block = from;
                 for (phi, word) in new.iter().filter_map(|phi| phi.inst()).zip(self.words(value)) {
+                    let word = if self.out.is_vector(value) { self.out.splat(word) } else { word };
                     self.out.function.incoming_mut(phi).push((word, from));
                 }
             }

@@ -1,8 +1,8 @@
 //! Writes operations on words, and leaves out those whose results are known. Many are: the upper
-//! word of a small constant is zero.
+//! word of a small constant is zero. A word is a vector if it differs from lane to lane.
 
 use crate::ir::BinaryOp::{self, *};
-use crate::ir::{Builder, CastOp, Predicate, Type, Value};
+use crate::ir::{Builder, CastOp, InstKind, Predicate, Type, Value};
 
 /// An integer's low and high word. The bits beyond its width are zero.
 pub(super) type Words = [Value; 2];
@@ -15,7 +15,7 @@ pub(super) fn constant(bits: u64) -> Words {
 
 impl Builder<'_> {
     pub(super) fn op(&mut self, op: BinaryOp, lhs: Value, rhs: Value) -> Value {
-        let ty = self.type_of(lhs);
+        let ty = self.lane_type_of(lhs);
         if let Some(bits) = lhs.all_bits().zip(rhs.all_bits()).and_then(|(a, b)| op.apply(ty, a, b))
         {
             return Value::from_bits(ty, bits).expect("these are numbers");
@@ -27,7 +27,7 @@ impl Builder<'_> {
             (And | Mul | Shl | LShr | AShr, Some(0), _) => lhs,
             (And | Mul, _, Some(0)) => rhs,
             (_, Some(_), None) if op.is_associative() => self.op(op, rhs, lhs),
-            _ => self.binary(op, lhs, rhs),
+            _ => self.compute(InstKind::Binary { op, lhs, rhs }, ty),
         }
     }
 
@@ -37,9 +37,9 @@ impl Builder<'_> {
 
     pub(super) fn holds(&mut self, predicate: Predicate, lhs: Value, rhs: Value) -> Value {
         match (lhs.all_bits(), rhs.all_bits()) {
-            (Some(a), Some(b)) => Value::Bool(predicate.holds(self.type_of(lhs), a, b)),
+            (Some(a), Some(b)) => Value::Bool(predicate.holds(self.lane_type_of(lhs), a, b)),
             (_, Some(0)) if predicate == Predicate::Ult => Value::Bool(false),
-            _ => self.compare(predicate, lhs, rhs),
+            _ => self.compute(InstKind::Compare { predicate, lhs, rhs }, Type::I1),
         }
     }
 
@@ -47,7 +47,10 @@ impl Builder<'_> {
         match condition {
             Value::Bool(false) => if_false,
             _ if condition == Value::Bool(true) || if_true == if_false => if_true,
-            _ => self.select(condition, if_true, if_false),
+            _ => self.compute(
+                InstKind::Select { condition, if_true, if_false },
+                self.lane_type_of(if_true),
+            ),
         }
     }
 
@@ -61,10 +64,14 @@ impl Builder<'_> {
     }
 
     pub(super) fn convert(&mut self, op: CastOp, value: Value, to: Type) -> Value {
-        let from = self.type_of(value);
+        let from = self.lane_type_of(value);
         let folded =
             value.all_bits().and_then(|bits| Value::from_bits(to, op.apply(from, to, bits)));
-        if from == to { value } else { folded.unwrap_or_else(|| self.cast(op, value, to)) }
+        if from == to {
+            value
+        } else {
+            folded.unwrap_or_else(|| self.compute(InstKind::Cast { op, value }, to))
+        }
     }
 
     /// Clears the bits beyond the width of `ty`.
@@ -81,10 +88,14 @@ impl Builder<'_> {
         if top == 0 { [extended, self.with(AShr, extended, 31)] } else { [words[0], extended] }
     }
 
-    /// The carrier, or the `double`, that has these bits.
+    /// The carrier, or the float, that has these bits.
     pub(super) fn joined(&mut self, [low, high]: Words, ty: Type) -> Value {
         if ty.width() <= 32 {
-            return self.convert(CastOp::Trunc, low, ty);
+            return self.convert(
+                if ty == Type::FLOAT { CastOp::BitCast } else { CastOp::Trunc },
+                low,
+                ty,
+            );
         }
         let [low, high] = [low, high].map(|word| self.convert(CastOp::ZExt, word, Type::I64));
         let raised = self.op(Shl, high, Value::int_of(Type::I64, 32));
@@ -93,7 +104,7 @@ impl Builder<'_> {
     }
 
     pub(super) fn split(&mut self, carrier: Value) -> Words {
-        let ty = self.type_of(carrier);
+        let ty = self.lane_type_of(carrier);
         if ty.width() <= 32 {
             return [self.convert(CastOp::ZExt, carrier, Type::I32), ZERO];
         }

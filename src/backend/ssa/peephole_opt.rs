@@ -14,11 +14,12 @@ use smallvec::{SmallVec, smallvec};
 use super::{Values, pure_result};
 use crate::mir::Opcode::{self, *};
 use crate::mir::Operand::{self, Imm};
-use crate::mir::{Block, ConstantBus, Function, Inst, Reg, RegFlags, VirtReg};
+use crate::mir::{Block, ConstantBus, Function, Inst, Reg, RegFlags, Unit, VirtReg};
 use crate::support::id::SecondaryMap;
 
 /// An instruction of the short encoding, with its two sources.
 type Short = (Opcode, Operand, Operand);
+type Fused = (Opcode, SmallVec<[Operand; 4]>);
 
 pub(crate) fn run(function: &mut Function) {
     let values = Values::of(function);
@@ -29,19 +30,31 @@ pub(crate) fn run(function: &mut Function) {
         stretch += 1;
         for inst in &mut block.insts {
             stretch += u32::from(values.changes_exec && inst.writes(Reg::Exec));
+            if let Some((result, mask)) = widened_condition(inst)
+                && values.use_counts[result] == 1
+            {
+                definitions[result] = Some((stretch, (V_CNDMASK_B32_e64, mask, mask)));
+            }
             let is_binary = inst.opcode.form().slots.len() == 3;
             let Some(result) = is_binary.then(|| pure_result(inst)).flatten() else {
                 continue;
             };
             let [a, b] = [1, 2].map(|index| inst.operands[index].without_flags());
+            let definition = |inner: Operand| {
+                definitions[inner.virt_reg()?].filter(|&(home, _)| home == stretch).map(|it| it.1)
+            };
             let fused = [(b, a), (a, b)].into_iter().find_map(|(inner, other)| {
-                let (_, first) =
-                    definitions[inner.virt_reg()?].filter(|&(home, _)| home == stretch)?;
-                // A shift has its count first, and only its value can be fused.
-                let (opcode, sources) = (inst.opcode != V_LSHLREV_B32_e32 || inner == b)
-                    .then(|| fuse(first, inst.opcode, other))??;
+                let first = definition(inner)?;
+                // Of a shift only the value can be fused, and of a difference only what is taken away.
+                let fusible = if inst.opcode == V_SUBREV_U32_e32 { a } else { b };
+                let is_any = inst.opcode.form().commutes || inst.opcode.form().unit == Unit::Scalar;
+                (is_any || inner == fusible).then_some(())?;
+                let (opcode, sources) = with_carry(first, inst.opcode, other, definition(other))
+                    .or_else(|| funnel_shift([first, definition(other)?], inst.opcode))
+                    .or_else(|| fuse(first, inst.opcode, other))?;
                 let mut bus = ConstantBus::default();
-                let fits = sources.iter().all(|&source| bus.admits(&function.classes, source));
+                let mut read = sources.iter().filter(|&&source| source != Reg::Null.into());
+                let fits = read.all(|&source| bus.admits(&function.classes, source));
                 fits.then(|| {
                     Inst::new(opcode, &[&[result.into()], &sources[..]].concat(), inst.span)
                 })
@@ -85,15 +98,53 @@ fn drop_test_for_zero(block: &mut Block) -> Option<()> {
     Some(())
 }
 
-fn fuse(
-    (first, a, b): Short,
-    second: Opcode,
-    c: Operand,
-) -> Option<(Opcode, SmallVec<[Operand; 3]>)> {
+/// The result and the mask of an instruction that turns a condition into 0 or 1.
+fn widened_condition(inst: &Inst) -> Option<(VirtReg, Operand)> {
+    let (V_CNDMASK_B32_e64, &[_, _, Imm(0), _, Imm(1), mask, ..]) =
+        (inst.opcode, &inst.operands[..])
+    else {
+        return None;
+    };
+    Some((pure_result(inst)?, mask.without_flags()))
+}
+
+/// A condition that is added or subtracted is a carry. Legalisation writes one for each sum of 64 bits.
+fn with_carry(first: Short, user: Opcode, other: Operand, sum: Option<Short>) -> Option<Fused> {
+    let (V_CNDMASK_B32_e64, mask, _) = first else { return None };
+    let (opcode, plain) = match user {
+        V_ADD_U32_e32 => (V_ADDC_U32_e64, V_ADD_U32_e32),
+        V_SUB_U32_e32 | V_SUBREV_U32_e32 => (V_SUBB_U32_e64, V_SUB_U32_e32),
+        _ => return None,
+    };
+    let (a, b) = sum.filter(|it| it.0 == plain).map_or((other, Imm(0)), |(_, a, b)| (a, b));
+    Some((opcode, smallvec![Reg::Null.into(), a, b, mask]))
+}
+
+/// `high << 32 - n | low >> n`, which is a rotation if the two are the same.
+fn funnel_shift(shifts: [Short; 2], user: Opcode) -> Option<Fused> {
+    let ([(V_LSHLREV_B32_e32, Imm(up), high), (V_LSHRREV_B32_e32, Imm(down), low)]
+    | [(V_LSHRREV_B32_e32, Imm(down), low), (V_LSHLREV_B32_e32, Imm(up), high)]) = shifts
+    else {
+        return None;
+    };
+    (user == V_OR_B32_e32 && (1..32).contains(&up) && down == 32 - up)
+        .then(|| (V_ALIGNBIT_B32_fake16_e64, smallvec![high, low, Imm(down)]))
+}
+
+fn fuse((first, a, b): Short, second: Opcode, c: Operand) -> Option<Fused> {
     Some(match (first, second, a, c) {
         (V_ADD_U32_e32, V_ADD_U32_e32, ..) => (V_ADD3_U32_e64, smallvec![a, b, c]),
         (V_ADD_U32_e32, V_LSHLREV_B32_e32, ..) => (V_ADD_LSHL_U32_e64, smallvec![a, b, c]),
         (V_XOR_B32_e32, V_ADD_U32_e32, ..) => (V_XAD_U32_e64, smallvec![a, b, c]),
+        (V_XOR_B32_e32, V_XOR_B32_e32, ..) => (V_XOR3_B32_e64, smallvec![a, b, c]),
+        (V_OR_B32_e32, V_OR_B32_e32, ..) => (V_OR3_B32_e64, smallvec![a, b, c]),
+        (V_MIN_I32_e32, V_MIN_I32_e32, ..) => (V_MIN3_I32_e64, smallvec![a, b, c]),
+        (V_MAX_I32_e32, V_MAX_I32_e32, ..) => (V_MAX3_I32_e64, smallvec![a, b, c]),
+        (V_LSHLREV_B32_e32, V_ASHRREV_I32_e32, Imm(up @ 1..32), Imm(down @ 1..32))
+            if up <= down =>
+        {
+            (V_BFE_I32_e64, smallvec![b, Imm(down - up), Imm(32 - down)])
+        }
         (V_AND_B32_e32, V_OR_B32_e32, ..) => (V_AND_OR_B32_e64, smallvec![a, b, c]),
         (V_LSHLREV_B32_e32, V_ADD_U32_e32, ..) => (V_LSHL_ADD_U32_e64, smallvec![b, a, c]),
         (V_LSHLREV_B32_e32, V_OR_B32_e32, ..) => (V_LSHL_OR_B32_e64, smallvec![b, a, c]),

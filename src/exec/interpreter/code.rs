@@ -3,7 +3,7 @@
 use super::cell::Cell;
 use crate::exec::library::Native;
 use crate::ir::{
-    BinaryOp, BlockId, CastOp, FuncId, InstId, Module, Outcomes, Predicate, ReduceOp, Type,
+    BinaryOp, BlockId, CastOp, FuncId, InstId, MathOp, Module, Outcomes, Predicate, ReduceOp, Type,
 };
 use crate::support::id::PrimaryMap;
 use crate::support::source::{Source, Span};
@@ -89,11 +89,13 @@ pub(super) enum Op {
 pub(super) enum LaneOp {
     /// Does nothing if `is_on` is false.
     Load {
+        size: u8,
         to: Reg,
         address: Reg,
         is_on: Reg,
     },
     Store {
+        size: u8,
         value: Reg,
         address: Reg,
         is_on: Reg,
@@ -116,6 +118,7 @@ pub(super) enum LaneOp {
     CheckDivisor(Reg),
     Freeze(Reg, Reg),
     TrailingZeros(Reg, Reg),
+    Math(MathOp, Type, Reg, Reg),
 }
 
 /// A call of this function stops the machine for a [`Watch`](super::Watch). No source can name it.

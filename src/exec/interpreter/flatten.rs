@@ -74,8 +74,8 @@ fn has_breakpoint(inst: &Inst) -> bool {
 }
 
 pub(super) struct Flattener<'a> {
-    module: &'a Module,
-    function: &'a Function,
+    pub module: &'a Module,
+    pub function: &'a Function,
     program: &'a mut Program,
     site: Site,
     /// Of the vector instruction being flattened. Otherwise 0.
@@ -235,6 +235,9 @@ impl Flattener<'_> {
                 Op::Cast(op, [type_of(value), lane_type], to, self.reg(value))
             }
             InstKind::Freeze(value) => Op::Lane(LaneOp::Freeze(to, self.reg(value))),
+            InstKind::Math { op, value } => {
+                Op::Lane(LaneOp::Math(op, lane_type, to, self.reg(value)))
+            }
             InstKind::TrailingZeros(value) => Op::Lane(LaneOp::TrailingZeros(to, self.reg(value))),
             InstKind::Select { condition, if_true, if_false } => {
                 let [condition, a, b] = [condition, if_true, if_false].map(|value| self.reg(value));
@@ -252,6 +255,7 @@ impl Flattener<'_> {
             | InstKind::InsertElement { .. }
             | InstKind::ExtractElement { .. }
             | InstKind::Broadcast(_)
+            | InstKind::Shuffle { .. }
             | InstKind::Gather { .. }
             | InstKind::Scatter { .. }
             | InstKind::Reduce { .. } => self.lane_inst(inst, to),

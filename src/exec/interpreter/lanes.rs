@@ -15,8 +15,10 @@ pub(super) fn run(op: &LaneOp, regs: &mut [Cell], memory: &mut Memory) -> Result
         {
             return Ok(());
         }
-        LaneOp::Load { to, address, .. } => (to, memory.load(get(address), 4)?),
-        LaneOp::Store { value, address, .. } => return memory.store(get(address), 4, get(value)),
+        LaneOp::Load { size, to, address, .. } => (to, memory.load(get(address), size.into())?),
+        LaneOp::Store { size, value, address, .. } => {
+            return memory.store(get(address), size.into(), get(value));
+        }
         LaneOp::Move { to, from, index, lane } => match get(index) {
             unset if unset.is_unset() && memory.checks => (to, unset),
             index if index.bits == u64::from(lane) => (to, get(from)),
@@ -35,6 +37,9 @@ pub(super) fn run(op: &LaneOp, regs: &mut [Cell], memory: &mut Memory) -> Result
         LaneOp::CheckDivisor(reg) => return Use::Divisor.check(get(reg), memory.checks).map(drop),
         LaneOp::Freeze(to, from) if get(from).is_unset() => (to, Cell::number(get(from).bits)),
         LaneOp::Freeze(to, from) => (to, get(from)),
+        LaneOp::Math(op, ty, to, from) => {
+            (to, get(from).with(get(from), op.apply(ty, get(from).bits)))
+        }
         LaneOp::TrailingZeros(to, from) => {
             (to, Cell { bits: (get(from).bits as u32).trailing_zeros().into(), ..get(from) })
         }

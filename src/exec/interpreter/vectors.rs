@@ -9,6 +9,10 @@ impl Flattener<'_> {
     pub(super) fn lane_inst(&mut self, inst: &Inst, to: Reg) -> Op {
         match inst.kind {
             InstKind::Broadcast(vector) => Op::Move(to, self.lane_reg(vector, 0)),
+            InstKind::Shuffle { vector, order: Value::Vector(order) } => {
+                let source = self.module.vectors[order].lanes[self.lane as usize].bits();
+                Op::Move(to, self.lane_reg(vector, source.expect("the order has lanes' numbers")))
+            }
             InstKind::InsertElement { vector, element, index } => {
                 self.emit_move(to, vector);
                 let [from, index] = [element, index].map(|value| self.reg(value));
@@ -23,11 +27,12 @@ impl Flattener<'_> {
             }
             InstKind::Gather { addresses, mask, otherwise } => {
                 self.emit_move(to, otherwise);
-                Op::Lane(LaneOp::Load { to, address: self.reg(addresses), is_on: self.reg(mask) })
+                let [address, is_on] = [addresses, mask].map(|it| self.reg(it));
+                Op::Lane(LaneOp::Load { size: self.lane_size(otherwise), to, address, is_on })
             }
             InstKind::Scatter { values, addresses, mask } => {
                 let [value, address, is_on] = [values, addresses, mask].map(|it| self.reg(it));
-                Op::Lane(LaneOp::Store { value, address, is_on })
+                Op::Lane(LaneOp::Store { size: self.lane_size(values), value, address, is_on })
             }
             InstKind::Reduce { op, vector } => {
                 self.emit_move(to, vector);
@@ -52,6 +57,11 @@ impl Flattener<'_> {
             }
             _ => unreachable!("this works on each lane alone"),
         }
+    }
+
+    fn lane_size(&self, vector: Value) -> u8 {
+        let types = &self.module.types;
+        types.access_size(types.lanes(self.module.type_of(self.function, vector)).1) as u8
     }
 
     fn emit_move(&mut self, to: Reg, value: Value) {

@@ -9,6 +9,7 @@
 
 mod memory_ops;
 mod switch;
+mod vectors;
 
 use smallvec::SmallVec;
 
@@ -182,6 +183,13 @@ impl<'a> Builder<'a> {
 
     pub fn branch(&mut self, condition: Value, if_true: BlockId, if_false: BlockId) {
         self.end_with(InstKind::Branch { condition, if_true, if_false });
+    }
+
+    /// Goes on in a new block if `condition` holds.
+    pub fn unless_go_to(&mut self, condition: Value, if_false: BlockId) {
+        let if_true = self.new_block();
+        self.branch(condition, if_true, if_false);
+        self.block = if_true;
     }
 
     /// Returns what `callee` returns. The call is yet to be [fitted](Module::fit_calls).

@@ -185,7 +185,11 @@ impl FunctionPrinter<'_> {
                     (self.typed(vector), self.module.types.lanes(inst.ty).0.unwrap_or(1));
                 write!(f, "shufflevector {vector}, {ty} undef, <{len} x i32> zeroinitializer")
             }
+            InstKind::Shuffle { vector, order } => {
+                write!(f, "shufflevector {}, {ty} undef, {}", self.typed(vector), self.typed(order))
+            }
             InstKind::TrailingZeros(_)
+            | InstKind::Math { .. }
             | InstKind::Gather { .. }
             | InstKind::Scatter { .. }
             | InstKind::Reduce { .. } => {

@@ -6,9 +6,6 @@ use smallvec::{SmallVec, smallvec};
 
 use crate::ir::{Function, Inst, InstKind, Module, Type, TypeKind, Types, Value};
 
-/// Of each lane's access.
-const ALIGNMENT: Value = Value::Int(4);
-
 pub(crate) struct IntrinsicCall {
     pub name: String,
     pub args: SmallVec<[Value; 4]>,
@@ -18,14 +15,18 @@ impl IntrinsicCall {
     /// `None` if `inst` has an opcode of its own.
     pub fn of(module: &Module, function: &Function, inst: &Inst) -> Option<IntrinsicCall> {
         let type_of = |value| suffix(&module.types, module.type_of(function, value));
+        let alignment = |data| {
+            let lane = module.types.lanes(module.type_of(function, data)).1;
+            Value::Int(module.types.align(lane).min(4) as i32)
+        };
         let (name, args) = match inst.kind {
             InstKind::Gather { addresses, mask, otherwise } => (
                 format!("llvm.masked.gather.{}.{}", type_of(otherwise), type_of(addresses)),
-                smallvec![addresses, ALIGNMENT, mask, otherwise],
+                smallvec![addresses, alignment(otherwise), mask, otherwise],
             ),
             InstKind::Scatter { values, addresses, mask } => (
                 format!("llvm.masked.scatter.{}.{}", type_of(values), type_of(addresses)),
-                smallvec![values, addresses, ALIGNMENT, mask],
+                smallvec![values, addresses, alignment(values), mask],
             ),
             InstKind::Reduce { op, vector } => (
                 format!("llvm.vector.reduce.{}.{}", op.keyword(), type_of(vector)),
@@ -33,6 +34,9 @@ impl IntrinsicCall {
             ),
             InstKind::TrailingZeros(value) => {
                 (format!("llvm.cttz.{}", type_of(value)), smallvec![value, Value::Bool(false)])
+            }
+            InstKind::Math { op, value } => {
+                (format!("llvm.{}.{}", op.keyword(), type_of(value)), smallvec![value])
             }
             _ => return None,
         };

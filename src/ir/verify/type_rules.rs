@@ -39,7 +39,9 @@ pub(super) fn types_fit(module: &Module, function: &Function, inst: &Inst) -> bo
             let is_allowed = if op.is_float() { lane.is_float() } else { lane.is_int() };
             is_allowed && [type_of(lhs), type_of(rhs)] == [inst.ty; 2]
         }
-        InstKind::FNeg(value) => lane.is_float() && type_of(value) == inst.ty,
+        InstKind::FNeg(value) | InstKind::Math { value, .. } => {
+            lane.is_float() && type_of(value) == inst.ty
+        }
         InstKind::Compare { predicate, lhs, rhs } => {
             let (operand_count, ty) = lanes_of(lhs);
             is_scalar(ty)
@@ -66,6 +68,13 @@ pub(super) fn types_fit(module: &Module, function: &Function, inst: &Inst) -> bo
             types.lane(type_of(vector)) == Some(inst.ty) && type_of(index) == Type::I32
         }
         InstKind::Broadcast(vector) => count.is_some() && type_of(vector) == inst.ty,
+        InstKind::Shuffle { vector, order: Value::Vector(order) } => {
+            let is_lane = |lane: &Value| matches!(*lane, Value::Int(it) if (it as u32) < LANES);
+            (count, type_of(vector)) == (Some(LANES), inst.ty)
+                && module.vectors[order].lanes.iter().filter(|lane| is_lane(lane)).count()
+                    == LANES as usize
+        }
+        InstKind::Shuffle { .. } => false,
         InstKind::Gather { addresses, mask, otherwise } => {
             is_masked_access(inst.ty, addresses, mask) && type_of(otherwise) == inst.ty
         }

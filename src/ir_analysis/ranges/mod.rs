@@ -17,7 +17,7 @@ use rustc_hash::FxHashMap;
 pub(crate) use self::interval::Interval;
 use crate::analysis::cfg::{BlockList, Cfg};
 use crate::analysis::dominators::Dominators;
-use crate::ir::{BlockId, CastOp, Function, InstId, InstKind, Outcomes, Type, Value};
+use crate::ir::{BlockId, CastOp, Function, InstId, InstKind, Outcomes, Predicate, Type, Value};
 use crate::support::id::{EntityRef, SecondaryMap, table_for};
 
 /// After this many, every phi that a back edge feeds can be anything.
@@ -25,8 +25,9 @@ const MAX_WALKS: usize = 6;
 
 #[derive(Default)]
 pub(crate) struct Ranges {
-    /// Of each division and remainder.
+    /// Of the arithmetic, comparisons and extensions of integers.
     pub operands: SecondaryMap<InstId, [Interval; 2]>,
+    pub results: SecondaryMap<InstId, Interval>,
     /// The comparisons and branches that always go the same way.
     pub decided: SecondaryMap<InstId, Option<bool>>,
 }
@@ -41,6 +42,11 @@ pub(crate) fn ranges(function: &Function, cfg: &Cfg, dominators: &Dominators) ->
     walker.gives_up = true;
     while !walker.walk() {}
     walker.result
+}
+
+/// Whether values of this type have intervals.
+fn is_counted(ty: Type) -> bool {
+    ty.int_bits() > Some(1)
 }
 
 /// What a branch has shown. Each entry holds what it replaced.
@@ -80,7 +86,7 @@ impl<'a> Walker<'a> {
             ways_in[block] = outside.next().copied().filter(|_| outside.next().is_none());
             dominators.immediate(block).into_iter().for_each(|parent| children[parent].push(block));
             for &phi in
-                function.phis(block).iter().filter(|&&phi| function.insts[phi].ty == Type::I32)
+                function.phis(block).iter().filter(|&&phi| is_counted(function.insts[phi].ty))
             {
                 function
                     .incoming(phi)
@@ -93,7 +99,10 @@ impl<'a> Walker<'a> {
             ways_in,
             children,
             phi_inputs,
-            intervals: vec![Interval::ALL; function.params.len() + function.insts.len()],
+            intervals: (function.params.iter().map(|param| param.ty))
+                .chain(function.insts.values().map(|inst| inst.ty))
+                .map(Interval::all)
+                .collect(),
             relations: FxHashMap::default(),
             undo: Vec::new(),
             arrived: SecondaryMap::new(),
@@ -126,23 +135,42 @@ impl<'a> Walker<'a> {
     fn visit(&mut self, block: BlockId) {
         self.is_visited[block] = true;
         for (id, inst) in self.function.insts_of(block) {
+            let all = Interval::all(inst.ty);
             let interval = match inst.kind {
+                InstKind::Compare { lhs, rhs, .. } if inst.ty == Type::I1 => {
+                    self.result.decided[id] = self.decide(Value::Inst(id));
+                    self.result.operands[id] = [lhs, rhs].map(|value| self.interval(value));
+                    continue;
+                }
+                InstKind::Branch { condition, .. } => {
+                    self.result.decided[id] = self.decide(condition);
+                    continue;
+                }
+                _ if !is_counted(inst.ty) => continue,
                 InstKind::Phi(_) => self.arrived[id]
                     .into_iter()
                     .chain(self.assumed[id])
                     .reduce(Interval::union)
-                    .unwrap_or_default(),
-                InstKind::Binary { op, lhs, rhs } if inst.ty == Type::I32 => {
+                    .unwrap_or(all),
+                InstKind::Binary { op, lhs, rhs } => {
                     let [a, b] = [lhs, rhs].map(|value| self.interval(value));
-                    if op.is_division() {
-                        self.result.operands[id] = [a, b];
-                    }
-                    Interval::binary(op, a, b)
+                    self.result.operands[id] = [a, b];
+                    Interval::binary(op, inst.ty, a, b)
                 }
-                InstKind::Cast { op: CastOp::ZExt, value } if inst.ty == Type::I32 => self
-                    .function
-                    .local_type(value)
-                    .map_or(Interval::ALL, |from| Interval::new(0, from.wrap(u64::MAX) as i64)),
+                InstKind::Cast {
+                    op: op @ (CastOp::ZExt | CastOp::SExt | CastOp::Trunc),
+                    value,
+                } => {
+                    let Some(from) = self.function.local_type(value) else { continue };
+                    let source =
+                        if from == Type::I1 { Interval::all(from) } else { self.interval(value) };
+                    self.result.operands[id] = [source; 2];
+                    match op {
+                        CastOp::ZExt if !source.is_natural() => Interval::unsigned(from),
+                        _ if source.is_within(all) => source,
+                        _ => all,
+                    }
+                }
                 InstKind::Select { condition, if_true, if_false } => {
                     let [a, b] = [(true, if_true), (false, if_false)].map(|(holds, value)| {
                         self.supposing(
@@ -152,16 +180,9 @@ impl<'a> Walker<'a> {
                     });
                     a.union(b)
                 }
-                InstKind::Compare { .. } if inst.ty == Type::I1 => {
-                    self.result.decided[id] = self.decide(Value::Inst(id));
-                    continue;
-                }
-                InstKind::Branch { condition, .. } => {
-                    self.result.decided[id] = self.decide(condition);
-                    continue;
-                }
                 _ => continue,
             };
+            self.result.results[id] = interval;
             self.intervals[self.function.params.len() + id.index()] = interval;
         }
         for index in 0..self.phi_inputs[block].len() {
@@ -181,18 +202,21 @@ impl<'a> Walker<'a> {
         if !self.is_visited[to] {
             return self.arrived[phi] = Some(self.arrived[phi].unwrap_or(interval).union(interval));
         }
-        let old = old.unwrap_or_default();
+        let ty = self.function.insts[phi].ty;
+        let (old, all) = (old.unwrap_or(Interval::all(ty)), Interval::all(ty));
         if self.gives_up {
-            self.is_stable &=
-                self.assumed[phi].replace(Interval::ALL).is_some_and(|old| old == Interval::ALL);
+            self.is_stable &= self.assumed[phi].replace(all) == Some(all);
         } else if old.union(interval) != old {
             // Go at once to all that the last operation and the branch let through, but try to stay
             // above zero. A remainder, for one, stays below its divisor.
             let possible = match self.function.definition(value) {
                 Some(&InstKind::Binary { op, rhs, .. }) => {
-                    Interval::binary(op, Interval::ALL, self.interval(rhs))
+                    Interval::binary(op, ty, all, self.interval(rhs))
                 }
-                _ => Interval::ALL,
+                Some(&InstKind::Cast { op: CastOp::ZExt, value }) => {
+                    self.function.local_type(value).map_or(all, Interval::unsigned)
+                }
+                _ => all,
             };
             let widest =
                 self.supposing(|walker| walker.narrow(value, possible), on_edge).union(interval);
@@ -204,7 +228,7 @@ impl<'a> Walker<'a> {
                 widest.low
             };
             let high = if interval.high <= old.high { old.high } else { widest.high };
-            (self.assumed[phi], self.is_stable) = (Some(Interval::new(low, high)), false);
+            (self.assumed[phi], self.is_stable) = (Some(Interval { low, high }), false);
         }
     }
 
@@ -229,8 +253,18 @@ impl<'a> Walker<'a> {
     }
 
     fn learn(&mut self, condition: Value, holds: bool) {
-        let Some((lhs, outcomes, rhs)) = self.function.signed_test(condition) else { return };
-        let outcomes = self.possible(lhs, rhs) & if holds { outcomes } else { !outcomes };
+        let Some((lhs, predicate, rhs)) = self.function.integer_test(condition) else { return };
+        let outcomes = if holds { predicate.outcomes() } else { predicate.inverse().outcomes() };
+        if predicate.is_unsigned() {
+            // What is no greater than a natural number is natural too, and then signs do not matter.
+            let [lesser, greater] =
+                if outcomes.contains(Outcomes::LESS) { [lhs, rhs] } else { [rhs, lhs] };
+            if !self.interval(greater).is_natural() {
+                return;
+            }
+            self.narrow(lesser, self.interval(lesser).given(!Outcomes::LESS, Interval::only(0)));
+        }
+        let outcomes = self.possible(lhs, rhs) & outcomes;
         for (a, outcomes, b) in [(lhs, outcomes, rhs), (rhs, outcomes.swapped(), lhs)] {
             self.narrow(a, self.interval(a).given(outcomes, self.interval(b)));
             let old = self.relations.insert((a, b), outcomes);
@@ -239,8 +273,10 @@ impl<'a> Walker<'a> {
     }
 
     fn decide(&self, condition: Value) -> Option<bool> {
-        let (lhs, outcomes, rhs) = self.function.signed_test(condition)?;
-        let possible = self.possible(lhs, rhs);
+        let (lhs, predicate, rhs) = self.function.integer_test(condition)?;
+        let (outcomes, possible) = (predicate.outcomes(), self.possible(lhs, rhs));
+        (!predicate.is_unsigned() || self.interval(lhs).union(self.interval(rhs)).is_natural())
+            .then_some(())?;
         (outcomes.contains(possible) || !outcomes.intersects(possible))
             .then_some(outcomes.contains(possible))
     }
@@ -270,8 +306,9 @@ impl<'a> Walker<'a> {
 
     fn interval(&self, value: Value) -> Interval {
         match value {
-            Value::Int(value) => Interval::only(value),
-            _ => self.index(value).map_or(Interval::ALL, |index| self.intervals[index]),
+            _ if let Some(number) = value.integer() => Interval::only(number),
+            Value::Undef(ty) => Interval::all(ty),
+            _ => self.index(value).map_or(Interval::all(Type::I64), |index| self.intervals[index]),
         }
     }
 
@@ -284,15 +321,13 @@ impl<'a> Walker<'a> {
 }
 
 impl Function {
-    /// A condition as "these outcomes of comparing these two", if those are `i32`s and it is not unsigned.
-    /// Sees through the front end's `icmp ne (zext c), 0`.
-    fn signed_test(&self, condition: Value) -> Option<(Value, Outcomes, Value)> {
+    /// A condition as a comparison of integers. Sees through the front end's `icmp ne (zext c), 0`.
+    fn integer_test(&self, condition: Value) -> Option<(Value, Predicate, Value)> {
         let (condition, is_inverted) = self.retested(condition).unwrap_or((condition, false));
         let InstKind::Compare { predicate, lhs, rhs } = *self.definition(condition)? else {
             return None;
         };
         let predicate = if is_inverted { predicate.inverse() } else { predicate };
-        (self.local_type(lhs) == Some(Type::I32) && !predicate.is_unsigned())
-            .then(|| (lhs, predicate.outcomes(), rhs))
+        self.local_type(lhs).is_some_and(is_counted).then_some((lhs, predicate, rhs))
     }
 }

@@ -109,6 +109,7 @@ impl Writer<'_> {
                 values = [callee].into_iter().chain(args.iter().copied()).collect();
             }
             InstKind::Broadcast(_) => values.push(Value::Undef(inst.ty)),
+            InstKind::Shuffle { .. } => values.insert(1, Value::Undef(inst.ty)),
             _ if let Some(call) = IntrinsicCall::of(module, function, inst) => {
                 (json.operands, json.types) = (vec![format!("@{}", call.name)], vec!["ptr".into()]);
                 values = call.args.to_vec();

@@ -259,6 +259,8 @@ pub(super) const DIV_SCALE: Form = vector_e64(
 .float();
 pub(super) const MULTIPLY_ADD: Form =
     vector_e64(&[V_DEF, WORD, WORD, WORD, ZERO], "$0, $1, $2, $3");
+pub(super) const FUNNEL_SHIFT: Form =
+    vector_e64(&[V_DEF, ZERO, WORD, ZERO, WORD, ZERO, WORD, ZERO, ZERO], "$0, $2, $4, $6");
 pub(super) const SELECT: Form =
     vector_e64(&[V_DEF, Modifiers, WORD, Modifiers, WORD, S], "$0, $2, $4, $5");
 pub(super) const CARRY_OUT: Form = vector_e64(&[V_DEF, S_DEF, WORD, WORD, ZERO], "$0, $1, $2, $3");
@@ -287,6 +289,11 @@ pub(super) const DOUBLE_DIV_SCALE: Form = on_doubles(vector_e64(
     &[D_DEF, S_DEF, Modifiers, D, Modifiers, D, Modifiers, D, ZERO, ZERO],
     "$0, $1, $3, $5, $7",
 ));
+pub(super) const DOUBLE_SCALE: Form =
+    on_doubles(vector_e64(&[D_DEF, Modifiers, D, Modifiers, WORD, ZERO, ZERO], "$0, $2, $4"));
+pub(super) const DOUBLE_CLASS: Form = vector_e32(&[D, V], "vcc_lo, $0, $1").takes(38).defs(&[Vcc]);
+pub(super) const DOUBLE_CLASS_LONG: Form =
+    vector_e64(&[S_DEF, Modifiers, D, WORD], "$0, $2, $3").takes(38);
 pub(super) const DOUBLE_COMPARE: Form =
     on_doubles(vector_e32(&[D, D], "vcc_lo, $0, $1")).defs(&[Vcc]);
 pub(super) const DOUBLE_COMPARE_LONG: Form =
@@ -300,9 +307,9 @@ pub(super) const DPP2: Form = vector_e64(
     &[V_DEF, Old, V, V, Exchange, ALL, ALL, ZERO],
     "$0, $2, $3 $4 row_mask:0xf bank_mask:0xf",
 );
-/// Each lane reads the first lane of the other row.
-pub(super) const OTHER_ROW: Form =
-    vector_e64(&[V_DEF, ZERO, V, ZERO, ZERO, ZERO, ZERO, Old, ZERO], "$0, $2, 0, 0");
+/// The two scalars have four bits for each lane of a row, which say where in a row it reads.
+pub(super) const PERMUTE: Form =
+    vector_e64(&[V_DEF, ZERO, V, ZERO, S, ZERO, S, Old, ZERO], "$0, $2, $4, $6");
 
 pub(super) const TWO_MOVES: &[Slot] = &[V_DEF, V_DEF, WORD, WORD];
 pub(super) const MOVE_AND_BINARY: &[Slot] = &[V_DEF, V_DEF, WORD, WORD, V];

@@ -61,6 +61,7 @@ opcodes! {
     S_MIN_I32                   "s_min_i32"             SOP2;
     S_MAX_I32                   "s_max_i32"             SOP2;
     S_MIN_U32                   "s_min_u32"             SOP2;
+    S_MAX_U32                   "s_max_u32"             SOP2;
     S_AND_B32                   "s_and_b32"             SOP2_BITS;
     S_OR_B32                    "s_or_b32"              SOP2_BITS;
     S_XOR_B32                   "s_xor_b32"             SOP2_BITS;
@@ -111,6 +112,7 @@ opcodes! {
     V_MAX_I32_e32               "v_max_i32_e32"         VOP2.commutes().scalar(S_MAX_I32).dpp(V_MAX_I32_dpp);
     V_MIN_I32_e32               "v_min_i32_e32"         VOP2.commutes().scalar(S_MIN_I32).dpp(V_MIN_I32_dpp);
     V_MIN_U32_e32               "v_min_u32_e32"         VOP2.commutes().scalar(S_MIN_U32);
+    V_MAX_U32_e32               "v_max_u32_e32"         VOP2.commutes().scalar(S_MAX_U32);
     V_AND_B32_e32               "v_and_b32_e32"         VOP2.commutes().scalar(S_AND_B32).dpp(V_AND_B32_dpp);
     V_OR_B32_e32                "v_or_b32_e32"          VOP2.commutes().scalar(S_OR_B32).dpp(V_OR_B32_dpp);
     V_XOR_B32_e32               "v_xor_b32_e32"         VOP2.commutes().scalar(S_XOR_B32).dpp(V_XOR_B32_dpp);
@@ -127,15 +129,23 @@ opcodes! {
     V_LSHL_OR_B32_e64           "v_lshl_or_b32"         VOP3_TERNARY;
     V_AND_OR_B32_e64            "v_and_or_b32"          VOP3_TERNARY;
     V_BFE_U32_e64               "v_bfe_u32"             VOP3_TERNARY;
+    V_BFE_I32_e64               "v_bfe_i32"             VOP3_TERNARY;
+    V_OR3_B32_e64               "v_or3_b32"             VOP3_TERNARY;
+    V_XOR3_B32_e64              "v_xor3_b32"            VOP3_TERNARY;
+    V_MIN3_I32_e64              "v_min3_i32"            VOP3_TERNARY;
+    V_MAX3_I32_e64              "v_max3_i32"            VOP3_TERNARY;
+    V_ALIGNBIT_B32_fake16_e64   "v_alignbit_b32"        FUNNEL_SHIFT;
     V_MAD_I32_I24_e64           "v_mad_i32_i24"         MULTIPLY_ADD;
     V_ADD_CO_U32_e64            "v_add_co_u32"          CARRY_OUT;
     V_ADDC_U32_e64              "v_add_co_ci_u32_e64"   CARRY_IN;
+    V_SUBB_U32_e64              "v_sub_co_ci_u32_e64"   CARRY_IN;
     V_CNDMASK_B32_e64           "v_cndmask_b32_e64"     SELECT;
 
     V_MBCNT_LO_U32_B32_e64      "v_mbcnt_lo_u32_b32"    VOP3_BINARY;
     V_READFIRSTLANE_B32         "v_readfirstlane_b32"   vector_e32(&[S_DEF, V], "$0, $1");
     V_READLANE_B32              "v_readlane_b32"        vector_e64(&[S_DEF, V, S], "$0, $1, $2").uses(&[]);
-    V_PERMLANEX16_B32_e64       "v_permlanex16_b32"     OTHER_ROW;
+    V_PERMLANE16_B32_e64        "v_permlane16_b32"      PERMUTE;
+    V_PERMLANEX16_B32_e64       "v_permlanex16_b32"     PERMUTE;
     V_MOV_B32_dpp               "v_mov_b32_dpp"         DPP1;
     V_ADD_U32_dpp               "v_add_nc_u32_dpp"      DPP2;
     V_MAX_I32_dpp               "v_max_i32_dpp"         DPP2;
@@ -154,6 +164,10 @@ opcodes! {
     V_DIV_SCALE_F32_e64         "v_div_scale_f32"       DIV_SCALE;
     V_DIV_FMAS_F32_e64          "v_div_fmas_f32"        VOP3_FLOAT.uses(&[Mode, Vcc, Exec]);
     V_DIV_FIXUP_F32_e64         "v_div_fixup_f32"       VOP3_FLOAT;
+    V_FLOOR_F32_e32             "v_floor_f32_e32"       VOP1.float();
+    V_CEIL_F32_e32              "v_ceil_f32_e32"        VOP1.float();
+    V_TRUNC_F32_e32             "v_trunc_f32_e32"       VOP1.float();
+    V_RNDNE_F32_e32             "v_rndne_f32_e32"       VOP1.float();
     V_CVT_F32_I32_e32           "v_cvt_f32_i32_e32"     VOP1.float();
     V_CVT_F32_U32_e32           "v_cvt_f32_u32_e32"     VOP1.float();
     V_CVT_I32_F32_e32           "v_cvt_i32_f32_e32"     VOP1.float();
@@ -205,6 +219,14 @@ opcodes! {
     V_DIV_SCALE_F64_e64         "v_div_scale_f64"       DOUBLE_DIV_SCALE;
     V_DIV_FMAS_F64_e64          "v_div_fmas_f64"        DOUBLE_TERNARY.uses(&[Mode, Vcc, Exec]);
     V_DIV_FIXUP_F64_e64         "v_div_fixup_f64"       DOUBLE_TERNARY;
+    V_RSQ_F64_e32               "v_rsq_f64_e32"         DOUBLE_UNARY;
+    V_FLOOR_F64_e32             "v_floor_f64_e32"       DOUBLE_UNARY;
+    V_CEIL_F64_e32              "v_ceil_f64_e32"        DOUBLE_UNARY;
+    V_TRUNC_F64_e32             "v_trunc_f64_e32"       DOUBLE_UNARY;
+    V_RNDNE_F64_e32             "v_rndne_f64_e32"       DOUBLE_UNARY;
+    V_LDEXP_F64_e64             "v_ldexp_f64"           DOUBLE_SCALE;
+    V_CMP_CLASS_F64_e32         "v_cmp_class_f64_e32"   DOUBLE_CLASS.long(V_CMP_CLASS_F64_e64);
+    V_CMP_CLASS_F64_e64         "v_cmp_class_f64_e64"   DOUBLE_CLASS_LONG;
     V_CVT_F64_F32_e32           "v_cvt_f64_f32_e32"     TO_DOUBLE;
     V_CVT_F32_F64_e32           "v_cvt_f32_f64_e32"     FROM_DOUBLE;
     V_CVT_F64_I32_e32           "v_cvt_f64_i32_e32"     TO_DOUBLE;

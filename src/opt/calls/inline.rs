@@ -32,6 +32,8 @@ const GROWTH: usize = 3;
 const LEAST_BUDGET: usize = 4000;
 /// Inlined arrays add up in the caller's frame, where they used to take turns.
 const MAX_ARRAY_SCALARS: u64 = 1 << 16;
+/// Each level of a recursion pays for them, so there they must be a few small structures at most.
+const MAX_SCALARS_IN_RECURSION: u64 = 16;
 const ARRAY_BUDGET: u64 = 1 << 22;
 
 struct Body {
@@ -80,8 +82,11 @@ pub(crate) fn run(module: &mut Module) {
                     _ if loops.depth(block) > 0 || is_recursive[id] => WORTH_IT_IN_A_LOOP,
                     _ => SMALL,
                 };
-                let array_limit =
-                    if is_recursive[id] { 0 } else { MAX_ARRAY_SCALARS.min(array_budget) };
+                let array_limit = if is_recursive[id] {
+                    MAX_SCALARS_IN_RECURSION
+                } else {
+                    MAX_ARRAY_SCALARS.min(array_budget)
+                };
                 (body.size <= limit.min(budget) && body.array_scalars <= array_limit).then(|| {
                     (budget, array_budget) =
                         (budget - body.size, array_budget - body.array_scalars);

@@ -13,7 +13,7 @@
 
 use crate::ir::{
     BinaryOp, Block, BlockId, Builder, Callee, CastOp, FuncId, Function, InstId, InstKind, Module,
-    Type, Value,
+    Replacements, Type, Value,
 };
 use crate::opt::support::alias::declared_effects;
 use crate::runtime::Effects;
@@ -205,4 +205,13 @@ fn make_loop(
             out.end_with(InstKind::Return(Some(result)));
         }
     }
+    // A parameter that is only handed on needs no phi, which would hide it from `deadargelim`.
+    let mut unchanged = Replacements::default();
+    for (&phi, index) in phis.iter().zip(0..function.params.len() as u32) {
+        if function.incoming(phi)[1..].iter().all(|&(value, _)| value == Value::Inst(phi)) {
+            unchanged.insert(phi, Value::Param(index));
+            function.blocks[header].insts.retain(|&id| id != phi);
+        }
+    }
+    unchanged.apply(function);
 }

@@ -1,5 +1,7 @@
 //! The loads and stores of a loop, with each index as a polynomial.
 
+use rustc_hash::FxHashMap;
+
 use super::body::{Body, Position, TOP};
 use super::decision::{Obstacle, Touch};
 use crate::ir::{InstId, InstKind, Module, Type, Value};
@@ -15,11 +17,18 @@ pub(super) struct Access {
     pub touch: Touch,
     pub ty: Type,
     pub regions: Regions,
-    /// The array, and the index, in scalars, as the program computes it.
+    /// The array, and the index, in values of `ty`, as the program computes it.
     pub sum: Linear,
-    /// In scalars.
+    /// The widest type that the loop loads from the array or stores in it. The dependence tests take
+    /// the array to consist of *cells* of this size.
+    pub cell: Type,
+    /// In cells.
     pub index: Poly,
+    /// `None` also if the array itself may differ from trip to trip, as `rows[i]` does.
     pub affine: Option<Affine>,
+    /// For `out[n++] = x` under a condition: the variable `n`. The access then moves by its stride in
+    /// the trips that make it, and stays in the others.
+    pub packed_by: Option<InstId>,
 }
 
 /// `offset + stride * trip`, plus a step for each trip of some inner loops. All are invariant.
@@ -31,7 +40,7 @@ pub(super) struct Affine {
 }
 
 impl Affine {
-    fn of(body: &Body<'_>, index: &Poly) -> Option<Affine> {
+    pub fn of(body: &Body<'_>, index: &Poly) -> Option<Affine> {
         let (mut offset, mut stride, mut inner) = (index.clone(), Poly::default(), Vec::new());
         while let Some(trip) = { offset.atoms().find(|atom| !atom.is_invariant()) } {
             let (step, rest) = offset.divide(trip);
@@ -53,38 +62,54 @@ pub(super) fn accesses(
     module: &Module,
     regions_of: impl Fn(Value) -> Regions,
 ) -> Result<Vec<Access>, Obstacle> {
-    let function = evolution.function;
-    let type_of = |value| module.type_of(function, value);
-    let mut accesses = Vec::new();
+    let (function, size) = (evolution.function, |ty| module.types.size(ty) as i32);
+    let (mut found, mut cells) = (Vec::new(), FxHashMap::<Value, Type>::default());
     for (node, inst, kind) in body.insts(function) {
-        let (address, data) = match *kind {
-            InstKind::Load { address } => (address, Value::Inst(inst)),
-            InstKind::Store { address, value } => (address, value),
-            _ => continue,
-        };
-        let is_store = kind.has_effect();
-        // A store's own span is the whole assignment.
-        let place = address.inst().filter(|_| is_store).unwrap_or(inst);
-        let touch = Touch { span: function.insts[place].span, is_store };
+        let Some(address) = kind.address() else { continue };
+        let is_store = matches!(kind, InstKind::Store { .. });
+        // A store's own span is the whole assignment. Its address may have been computed elsewhere.
+        let whole = function.insts[inst].span;
+        let place = address.inst().map(|id| function.insts[id].span);
+        let target = place.filter(|it| is_store && it.start == whole.start);
+        let touch = Touch { span: target.unwrap_or(whole), is_store };
         let stays_whole = |value| body.stays_whole(value);
         let sum = Linear::splitting(&module.types, function, address, |_, _| false, stays_whole);
-        let (ty, regions) = (type_of(data), regions_of(sum.root));
-        let is_plain = body.home(sum.root).is_none() && [Type::I32, Type::FLOAT].contains(&ty);
-        let sum = in_words(sum, type_of).filter(|_| is_plain);
-        let sum = sum.ok_or(Obstacle::Unsupported(touch.span))?;
-        let terms = sum.terms.iter().map(|&(value, factor)| evolution.of(value) * factor);
-        let index = terms.fold(Poly::from(sum.offset), |all, term| all + term);
-        let affine = Affine::of(body, &index);
-        accesses.push(Access { inst, node, touch, ty, regions, sum, index, affine });
+        let ty = module.accessed_type(function, inst);
+        let cell = cells.entry(sum.root).or_insert(ty);
+        *cell = if size(ty) > size(*cell) { ty } else { *cell };
+        found.push((inst, node, touch, ty, sum));
     }
-    Ok(accesses)
-}
-
-/// `None` unless all its steps are whole words, and its indices are `i32`s.
-fn in_words(mut sum: Linear, type_of: impl Fn(Value) -> Type) -> Option<Linear> {
-    let is_word_sized = sum.terms.iter().all(|&(index, _)| type_of(index) == Type::I32);
-    for bytes in sum.terms.iter_mut().map(|term| &mut term.1).chain([&mut sum.offset]) {
-        *bytes = (*bytes % 4 == 0).then_some(*bytes / 4)?;
-    }
-    is_word_sized.then_some(sum)
+    let access = |(inst, node, touch, ty, bytes): (_, _, Touch, _, Linear)| {
+        let (root, cell) = (bytes.root, cells[&bytes.root]);
+        let is_aligned =
+            bytes.terms.iter().all(|term| term.1 % size(cell) == 0) && bytes.offset % size(ty) == 0;
+        let is_fixed = root
+            .inst()
+            .is_none_or(|id| body.home(root).is_none() || evolution.steady.contains(&id));
+        if !is_aligned || ty == Type::I1 {
+            return Err(Obstacle::Unaligned(touch.span));
+        } else if !is_fixed && touch.is_store {
+            return Err(Obstacle::SamePlace(touch.span));
+        }
+        let terms =
+            bytes.terms.iter().map(|&(value, factor)| evolution.of(value) * (factor / size(cell)));
+        let index =
+            terms.fold(Poly::from(bytes.offset.div_euclid(size(cell))), |all, term| all + term);
+        let affine = Affine::of(body, &index).filter(|_| is_fixed);
+        let terms = bytes.terms.iter().map(|&(value, factor)| (value, factor / size(ty))).collect();
+        let sum = Linear { root, terms, offset: bytes.offset / size(ty) };
+        Ok(Access {
+            inst,
+            node,
+            touch,
+            ty,
+            regions: regions_of(root),
+            sum,
+            cell,
+            index,
+            affine,
+            packed_by: None,
+        })
+    };
+    found.into_iter().map(access).collect()
 }

@@ -8,15 +8,16 @@
 //! if (a[i] == x) last = i;                the lane that assigned latest has the result
 //! ```
 //!
-//! That is right as long as nothing else in the loop reads the variable. Any other loop-carried
-//! variable must be updated [in order](super::in_order).
+//! That is right as long as nothing else in the loop reads the variable. Otherwise it may be
+//! [relayed](super::relayed) from lane to lane, or else must be updated [in order](super::in_order).
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::body::Body;
 use super::decision::{Fold, Obstacle};
 use super::in_order::InOrder;
-use crate::ir::{BinaryOp, Function, InstId, InstKind, Outcomes, ReduceOp, Value};
+use super::relayed::Relayed;
+use crate::ir::{BinaryOp, Function, InstId, InstKind, Outcomes, Predicate, ReduceOp, Value};
 use crate::opt::support::evolution::Induction;
 use crate::opt::support::evolution::symbolic::Evolution;
 
@@ -24,6 +25,8 @@ use crate::opt::support::evolution::symbolic::Evolution;
 pub(super) struct Carried {
     pub inductions: Vec<Induction>,
     pub reductions: Vec<Reduction>,
+    /// Each comes after those that it needs.
+    pub relayed: Vec<Relayed>,
     /// In place of the reductions, if some variable is none.
     pub in_order: Option<InOrder>,
 }
@@ -41,21 +44,43 @@ pub(super) struct Reduction {
 #[derive(Clone, Copy)]
 pub(super) struct Leader {
     pub phi: InstId,
-    /// Whether a value that only equals it leaves the variable as it is.
-    pub first_wins: bool,
+    /// How a new value must stand to it.
+    pub wins: Predicate,
 }
 
 type Users = FxHashMap<InstId, Vec<InstId>>;
 
-pub(super) fn classify(evolution: &Evolution<'_>, body: &Body<'_>) -> Result<Carried, Obstacle> {
+/// `can_relay` is asked about each variable that could be relayed.
+pub(super) fn classify(
+    evolution: &Evolution<'_>,
+    body: &Body<'_>,
+    can_relay: impl Fn(&Relayed) -> bool,
+) -> Result<Carried, Obstacle> {
     let function = evolution.function;
     let phis = function.phis(body.shared_loop().header).iter().copied();
     let inductions = phis.clone().filter_map(|phi| evolution.induction(phi)).collect();
-    let others: Vec<InstId> = phis.filter(|&phi| evolution.induction(phi).is_none()).collect();
+    let mut others: Vec<InstId> = phis.filter(|&phi| evolution.induction(phi).is_none()).collect();
     let mut carried = Carried { inductions, ..Carried::default() };
-    if let Err(reason) = find_reductions(function, body, &others, &mut carried) {
+    let mut users = Users::default();
+    for (_, user, kind) in body.insts(function).filter(|_| !others.is_empty()) {
+        kind.for_each_operand(|value| {
+            value.inst().into_iter().for_each(|id| users.entry(id).or_default().push(user))
+        });
+    }
+    while let Err(reason) = find_reductions(function, body, &users, &others, &mut carried) {
         carried.reductions.clear();
-        carried.in_order = Some(InOrder::new(function, body, others, reason)?);
+        let is_no_reduction = |&phi: &InstId| {
+            let mut walk = Walk::new(function, &users);
+            walk.follow(phi, body).and_then(|_| walk.followers(phi)).is_err()
+        };
+        let relay =
+            |phi| Relayed::new(function, body, phi, |it| !others.contains(&it)).filter(&can_relay);
+        let Some(relayed) = others.iter().copied().filter(is_no_reduction).find_map(relay) else {
+            carried.in_order = Some(InOrder::new(function, body, others, reason)?);
+            break;
+        };
+        others.retain(|&phi| phi != relayed.phi);
+        carried.relayed.push(relayed);
     }
     Ok(carried)
 }
@@ -63,26 +88,19 @@ pub(super) fn classify(evolution: &Evolution<'_>, body: &Body<'_>) -> Result<Car
 fn find_reductions(
     function: &Function,
     body: &Body<'_>,
+    users: &Users,
     phis: &[InstId],
     carried: &mut Carried,
 ) -> Result<(), Obstacle> {
-    let mut users = Users::default();
-    for (_, user, kind) in body.insts(function) {
-        kind.for_each_operand(|value| {
-            value.inst().into_iter().for_each(|id| users.entry(id).or_default().push(user))
-        });
-    }
     // The selects that an extremum's test controls, besides its own.
     let mut followers = Vec::new();
     for &phi in phis {
-        let (_, next) = body.start_and_next(function, phi);
-        let mut walk =
-            Walk { function, users: &users, chain: FxHashSet::default(), tests: Vec::new() };
-        let fold = walk.follow(phi, next, body)?;
+        let mut walk = Walk::new(function, users);
+        let fold = walk.follow(phi, body)?;
         followers.extend(walk.followers(phi)?);
         carried.reductions.push(Reduction { phi, fold, chain: walk.chain, leader: None });
     }
-    followers.into_iter().try_for_each(|follower| carried.attach(function, &users, follower))
+    followers.into_iter().try_for_each(|follower| carried.attach(function, users, follower))
 }
 
 struct Follower {
@@ -128,9 +146,14 @@ struct Walk<'a> {
     tests: Vec<InstId>,
 }
 
-impl Walk<'_> {
-    fn follow(&mut self, phi: InstId, next: Value, body: &Body<'_>) -> Result<Fold, Obstacle> {
-        let span = self.function.insts[phi].span;
+impl<'a> Walk<'a> {
+    fn new(function: &'a Function, users: &'a Users) -> Self {
+        Walk { function, users, chain: FxHashSet::default(), tests: Vec::new() }
+    }
+
+    fn follow(&mut self, phi: InstId, body: &Body<'_>) -> Result<Fold, Obstacle> {
+        let (span, (_, next)) =
+            (self.function.insts[phi].span, body.start_and_next(self.function, phi));
         let mut pending = vec![phi];
         while let Some(id) = pending.pop() {
             match self.function.insts[id].kind {
@@ -150,7 +173,9 @@ impl Walk<'_> {
         for (_, id, kind) in body.insts(self.function) {
             if id != phi && self.chain.contains(&id) {
                 folds.extend(self.link(kind).ok_or(match kind {
-                    InstKind::Binary { op: BinaryOp::FAdd | BinaryOp::FSub, .. } => {
+                    InstKind::Binary { op: BinaryOp::FAdd | BinaryOp::FSub, .. }
+                        if self.holds(next) =>
+                    {
                         Obstacle::FloatSum(span)
                     }
                     _ => Obstacle::Carried(span),
@@ -178,7 +203,9 @@ impl Walk<'_> {
             }
             InstKind::Select { condition, .. } if self.holds(condition) => None,
             InstKind::Select { if_true, if_false, .. } => match self.extremum(kind) {
-                Some((op, ..)) => Some(Some(Fold::By(op))),
+                // Between integers, a tie changes nothing.
+                Some((wins, _)) if !wins.is_float() => Some(Some(Fold::Extremum(wins.strict()))),
+                Some((wins, _)) => Some(Some(Fold::Extremum(wins))),
                 None => assignment_unless(self.holds(if_true) && self.holds(if_false)),
             },
             InstKind::Binary { op, lhs, rhs } if self.holds(lhs) != self.holds(rhs) => {
@@ -196,24 +223,22 @@ impl Walk<'_> {
         }
     }
 
-    /// For `x < m ? x : m` and the like: which it is, whether `m` is the true arm, and whether a
-    /// tie keeps `m`.
-    fn extremum(&self, select: &InstKind) -> Option<(ReduceOp, bool, bool)> {
+    /// For `x < m ? x : m` and the like: how `x` must stand to `m` to replace it, and whether `m` is
+    /// the true arm. A NaN must never replace it, or the order of the trips would matter.
+    fn extremum(&self, select: &InstKind) -> Option<(Predicate, bool)> {
         let InstKind::Select { condition, if_true, if_false } = *select else { return None };
         let InstKind::Compare { predicate, lhs, rhs } = *self.function.definition(condition)?
         else {
             return None;
         };
-        let is_extremum = predicate.is_signed()
+        let (holds, keeps_if) =
+            (if self.holds(lhs) { predicate.swapped() } else { predicate }, self.holds(if_true));
+        let wins = if keeps_if { holds.inverse() } else { holds };
+        let is_extremum = [Outcomes::LESS, Outcomes::GREATER]
+            .contains(&(wins.outcomes() - Outcomes::EQUAL))
             && self.holds(lhs) != self.holds(rhs)
             && [(lhs, rhs), (rhs, lhs)].contains(&(if_true, if_false));
-        let takes_lesser = predicate.outcomes().contains(Outcomes::LESS) == (if_true == lhs);
-        let (keeps_if, tie) = (self.holds(if_true), predicate.outcomes().contains(Outcomes::EQUAL));
-        is_extremum.then_some((
-            if takes_lesser { ReduceOp::SMin } else { ReduceOp::SMax },
-            keeps_if,
-            keeps_if == tie,
-        ))
+        is_extremum.then_some((wins, keeps_if))
     }
 
     /// A comparison may read the chain only to find an extremum. Returns its other users.
@@ -227,9 +252,8 @@ impl Walk<'_> {
                 [select] => self.extremum(&self.function.insts[select].kind),
                 _ => None,
             };
-            let (_, keeps_if, first_wins) =
-                found.ok_or(Obstacle::Carried(self.function.insts[phi].span))?;
-            let leader = Leader { phi, first_wins };
+            let (wins, keeps_if) = found.ok_or(Obstacle::Carried(self.function.insts[phi].span))?;
+            let leader = Leader { phi, wins };
             followers.extend(others.into_iter().map(|select| Follower {
                 select,
                 leader,

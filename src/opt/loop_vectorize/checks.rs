@@ -3,7 +3,7 @@
 //! that `d` is not a small positive number, and otherwise the original loop runs.
 
 use super::body::{Body, Position, TOP};
-use crate::ir::{Function, InstKind, LANES, Type, Value};
+use crate::ir::{Function, InstId, InstKind, LANES, Type, Value};
 use crate::opt::support::evolution::polynomial::{Atom, Poly};
 use crate::opt::support::evolution::symbolic::{Evolution, MAX_TRIPS};
 
@@ -24,7 +24,8 @@ pub(super) struct Range {
 #[derive(Clone, PartialEq)]
 pub(super) struct Section {
     pub root: Value,
-    pub ty: Type,
+    /// What the range counts.
+    pub cell: Type,
     pub range: Range,
 }
 
@@ -35,11 +36,13 @@ pub(super) struct Checks {
     pub sections: Vec<Section>,
     /// Pairs of sections that must not overlap.
     pub apart: Vec<(usize, usize)>,
+    /// Loads that must not touch a section. Each tests that when it runs.
+    pub guards: Vec<(InstId, usize)>,
 }
 
 impl Checks {
     pub fn len(&self) -> usize {
-        self.at_most.len() + self.apart.len()
+        self.at_most.len() + self.apart.len() + self.guards.len()
     }
 
     pub fn keep_apart(&mut self, a: Section, b: Section) {
@@ -47,6 +50,17 @@ impl Checks {
         if !self.apart.contains(&pair) && !self.apart.contains(&(pair.1, pair.0)) {
             self.apart.push(pair);
         }
+    }
+
+    pub fn guard(&mut self, load: InstId, written: Section) {
+        let guard = (load, self.cover(written));
+        if !self.guards.contains(&guard) {
+            self.guards.push(guard);
+        }
+    }
+
+    pub fn is_guarded(&self, load: InstId) -> bool {
+        self.guards.iter().any(|guard| guard.0 == load)
     }
 
     /// Neighbours such as `a[i - 1]` and `a[i + 1]` share a section.

@@ -29,6 +29,8 @@ const ROUND: f32 = 6.0;
 const LOOK_AHEAD: f32 = 20.0;
 /// For each lane of what is done in order: the loop, and reading a value or two.
 const LANE: f32 = 4.0;
+const RELAY: f32 = 12.0;
+const GUARD: f32 = 5.0;
 const MASK: f32 = 2.0;
 const CACHE_LINE: f32 = 1.0 / 8.0;
 /// Sharing must save at least this part.
@@ -123,9 +125,21 @@ impl<'a> Estimate<'a> {
             |node: Position| shares[node] * body.inner_loops(node).map(trips).product::<f32>();
 
         let computing = body.insts(self.function).map(|(node, id, kind)| {
-            let is_ahead = plan.look_ahead.as_ref().is_some_and(|ahead| ahead.slice.contains(&id));
+            let mut slices = plan
+                .carried
+                .relayed
+                .iter()
+                .map(|it| &it.slice)
+                .chain(plan.look_ahead.as_ref().map(|it| &it.slice));
+            let is_ahead = slices.any(|slice| slice.insts.contains(&id));
             let masking = match kind {
                 InstKind::Phi(_) => f32::from(divergence.nodes[node].is_join),
+                InstKind::Call { .. } if divergence.varies(id) => {
+                    (LANE + cost(kind) as f32) * LANES as f32
+                }
+                InstKind::Load { .. } => {
+                    GUARD * plan.checks.guards.iter().filter(|it| it.0 == id).count() as f32
+                }
                 InstKind::Branch { .. } if divergence.nodes[node].diverges => MASK,
                 _ => 0.0,
             };
@@ -133,7 +147,8 @@ impl<'a> Estimate<'a> {
         });
         let varying = plan.accesses.iter().filter(|access| divergence.varies(access.inst));
         let memory = varying.map(|access| runs(access.node) * (1.0 + CACHE_LINE * lines(access)));
-        let limiting = MASK * plan.limits.crossings.len() as f32
+        let limiting = RELAY * plan.carried.relayed.len() as f32
+            + MASK * plan.limits.crossings.len() as f32
             + plan.look_ahead.as_ref().map_or(0.0, |_| LOOK_AHEAD);
         let steps = plan.carried.in_order.iter().map(|it| it.steps(self.function, body));
         let each_lane = steps.map(|steps| {
@@ -183,8 +198,9 @@ fn shares(body: &Body<'_>, goes_both_ways: impl Fn(Position) -> bool) -> Vec<f32
     shares
 }
 
-/// A line holds a scalar for each lane.
+/// A line holds a word for each lane.
 fn lines(access: &Access) -> f32 {
     let stride = access.affine.as_ref().and_then(|affine| affine.stride.constant());
-    stride.map_or(LANES, |stride| stride.unsigned_abs().clamp(1, LANES)) as f32
+    let words = |stride: i32| stride.unsigned_abs().saturating_mul(access.cell.width()) / 32;
+    stride.map_or(LANES, |stride| words(stride).clamp(1, LANES)) as f32
 }

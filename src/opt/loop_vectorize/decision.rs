@@ -1,6 +1,6 @@
 //! What the vectoriser has decided about each loop, and why.
 
-use crate::ir::ReduceOp;
+use crate::ir::{Predicate, ReduceOp};
 use crate::support::source::Span;
 
 pub(crate) struct Decision {
@@ -28,6 +28,11 @@ pub(crate) struct Sharing {
     pub conflict: Option<Span>,
     pub leaves_last_trip: bool,
     pub reductions: Vec<(Span, Fold)>,
+    pub relayed: Vec<(Span, Relay)>,
+    /// Loads that test, as they run, whether a store of the loop may hit them.
+    pub guarded: Vec<Span>,
+    /// Calls that are made for one lane at a time.
+    pub calls: Vec<Span>,
     /// The variables that are updated one lane at a time.
     pub in_order: Vec<Span>,
     pub private_arrays: Vec<Span>,
@@ -38,10 +43,30 @@ pub(crate) struct Sharing {
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Fold {
     By(ReduceOp),
+    /// A minimum or a maximum. A new value wins if it stands so to the best one yet.
+    Extremum(Predicate),
     /// The value from the latest trip that assigned it.
     Latest,
     /// The value from the trip that found a minimum or a maximum.
     AtExtremum,
+}
+
+impl Fold {
+    /// Whether it matters in which trip a lane assigned. Of floats, -0.0 and 0.0 tie but differ.
+    pub(super) fn needs_stamps(self) -> bool {
+        match self {
+            Fold::By(_) => false,
+            Fold::Extremum(wins) => wins.is_float(),
+            Fold::Latest | Fold::AtExtremum => true,
+        }
+    }
+}
+
+/// How each lane gets its value of a variable from the lanes before it.
+#[derive(Clone, Copy)]
+pub(crate) enum Relay {
+    Previous,
+    Sum,
 }
 
 pub(crate) struct ValueShape {
@@ -64,8 +89,12 @@ pub(crate) enum Obstacle {
     TooLarge,
     /// It has several back edges, or a cycle with two ways in.
     Shape,
-    /// A number that is not of 32 bits, a vector, or a pointer that changes.
+    /// An integer of an odd width, a vector, or a pointer that is stored or compared.
     Unsupported(Span),
+    /// An access whose steps are no multiples of its size.
+    Unaligned(Span),
+    /// Its counter is unsigned, long or a pointer, and may take too many trips for an `int`.
+    WideCounter,
     Call(Span),
     /// A variable that each trip takes from the one before.
     Carried(Span),

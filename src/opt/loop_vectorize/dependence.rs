@@ -9,6 +9,7 @@
 //! a[i] = a[i - 8];        fine in rounds of 8
 //! a[i] = a[i - d];        checked before the loop, as is whether two parameters overlap
 //! a[i] = a[i] / a[k];     a *crossing*: the round ends with trip k, and the next reads a[k] anew
+//! a[i] = b[c[i]];         if `b` may be `a`, a *guard*: a round gives up if the load would hit `a`
 //! h[a[i]] += 1;           a *conflict*: each round looks ahead for two lanes with the same index
 //! ```
 //!
@@ -19,9 +20,9 @@
 
 use super::accesses::{Access, Affine};
 use super::body::{Position, TOP};
-use super::checks::{LARGE_SAMPLE, Prover, Range, Section};
+use super::checks::{LARGE_SAMPLE, MAX_BOUND, Prover, Range, Section};
 use super::decision::Obstacle;
-use crate::ir::{Function, InstKind, LANES, Value};
+use crate::ir::{Function, InstId, InstKind, LANES, Value};
 use crate::opt::support::evolution::polynomial::{Atom, Poly};
 use crate::support::source::Span;
 
@@ -53,7 +54,15 @@ pub(super) fn test(prover: &mut Prover<'_, '_>, accesses: &[&Access]) -> Result<
         return Err(Obstacle::TooLarge);
     }
     let limits = Limits { width: LANES, crossings: Vec::new(), conflict: None };
-    let mut tester = Tester { prover, limits };
+    // A round can give up only until it has stored.
+    let (body, first_store) =
+        (prover.body, accesses.iter().position(|it| it.touch.is_store).unwrap_or(0));
+    let is_early = |load: &&&Access| {
+        !body.inner_loops(load.node).any(|it| body.is_below(it, accesses[first_store].node))
+    };
+    let early_loads =
+        accesses[..first_store].iter().filter(is_early).map(|load| load.inst).collect();
+    let mut tester = Tester { prover, limits, early_loads };
     for (index, store) in accesses.iter().enumerate().filter(|(_, access)| access.touch.is_store) {
         for load in accesses[..index].iter().filter(|access| !access.touch.is_store) {
             tester.pair(load, store)?;
@@ -66,6 +75,7 @@ pub(super) fn test(prover: &mut Prover<'_, '_>, accesses: &[&Access]) -> Result<
 struct Tester<'a, 'b, 'c> {
     prover: &'c mut Prover<'a, 'b>,
     limits: Limits,
+    early_loads: Vec<InstId>,
 }
 
 impl Tester<'_, '_, '_> {
@@ -76,8 +86,16 @@ impl Tester<'_, '_, '_> {
         let body = self.prover.body;
         let take_turns = body.inner_loops(first.node).any(|it| body.is_below(it, second.node));
         let is_settled = match (&first.affine, &second.affine) {
-            (Some(a), Some(b)) if first.sum.root != second.sum.root => {
-                self.different_arrays([first, second], [a, b])
+            (Some(_), Some(_)) if first.sum.root != second.sum.root => {
+                self.different_arrays(first, second)
+            }
+            (None, Some(_))
+                if first.sum.root != second.sum.root && self.early_loads.contains(&first.inst) =>
+            {
+                self.section(second).map(|written| self.prover.checks.guard(first.inst, written))
+            }
+            (Some(a), Some(b)) if first.packed_by.or(second.packed_by).is_some() => {
+                self.packing([first, second], [a, b])
             }
             (Some(a), Some(b)) if a.stride == b.stride && !a.stride.is_zero() => {
                 match distance(a, b) {
@@ -179,21 +197,37 @@ impl Tester<'_, '_, '_> {
         (self.limits.crossings.len() <= MAX_CROSSINGS).then_some(())
     }
 
-    fn different_arrays(
-        &mut self,
-        [first, second]: [&Access; 2],
-        [a, b]: [&Affine; 2],
-    ) -> Option<()> {
-        (first.ty == second.ty).then_some(())?;
-        let a = Section { root: first.sum.root, ty: first.ty, range: whole_range(self.prover, a)? };
-        let b =
-            Section { root: second.sum.root, ty: second.ty, range: whole_range(self.prover, b)? };
+    fn different_arrays(&mut self, first: &Access, second: &Access) -> Option<()> {
+        let (a, b) = (self.section(first)?, self.section(second)?);
         self.prover.checks.keep_apart(a, b);
         Some(())
     }
 
+    fn section(&mut self, access: &Access) -> Option<Section> {
+        let range = whole_range(self.prover, access.affine.as_ref()?)?;
+        Some(Section { root: access.sum.root, cell: access.cell, range })
+    }
+
+    /// Stores that are packed alike never meet if they are within one stride. And in `a[n++] = a[i]`,
+    /// a store that starts no further on than the load can never get ahead of it.
+    fn packing(&mut self, [first, second]: [&Access; 2], [a, b]: [&Affine; 2]) -> Option<()> {
+        let (own, stride, lead) =
+            (a.stride.constant()?, b.stride.constant()?, a.offset.clone() - &b.offset);
+        if first.packed_by == second.packed_by {
+            return (own == stride && lead.constant()?.unsigned_abs() < stride.unsigned_abs())
+                .then_some(());
+        }
+        (!first.touch.is_store && a.inner.is_empty() && (1..=own).contains(&stride))
+            .then_some(())?;
+        self.prover.attempt(|prover| {
+            whole_range(prover, a)?;
+            prover.at_most(lead, MAX_BOUND.into())
+        })
+    }
+
     /// Both have the same index, which only the run can tell.
     fn conflict(&mut self, first: &Access, second: &Access) -> Option<()> {
+        first.packed_by.or(second.packed_by).is_none().then_some(())?;
         let store = self
             .limits
             .conflict
@@ -215,7 +249,7 @@ pub(super) fn may_share_an_array(function: &Function, a: &Access, b: &Access) ->
 }
 
 /// In trips, for accesses with the same constant stride that are a constant apart.
-fn distance(a: &Affine, b: &Affine) -> Option<i32> {
+pub(super) fn distance(a: &Affine, b: &Affine) -> Option<i32> {
     let (stride, gap) = (a.stride.constant()?, (b.offset.clone() - &a.offset).constant()?);
     let is_simple =
         a.inner.is_empty() && b.inner.is_empty() && stride.checked_mul(2 * LANES as i32).is_some();

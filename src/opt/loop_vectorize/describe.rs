@@ -61,12 +61,24 @@ fn sharing(function: &Function, choice @ Choice { body, plan, min_trips }: &Choi
         early_exits: plan
             .look_ahead
             .iter()
-            .flat_map(|it| &it.exits)
+            .flat_map(|it| &it.slice.exits)
             .filter_map(exit_span)
             .collect(),
         conflict: plan.limits.conflict.as_ref().map(|store| store.touch.span),
         leaves_last_trip: plan.leaves_last_trip,
         reductions: plan.carried.reductions.iter().map(|it| (span(it.phi), it.fold)).collect(),
+        relayed: plan.carried.relayed.iter().map(|it| (span(it.phi), it.relay)).collect(),
+        guarded: plan
+            .accesses
+            .iter()
+            .filter(|it| plan.checks.is_guarded(it.inst))
+            .map(|it| it.touch.span)
+            .collect(),
+        calls: body
+            .insts(function)
+            .filter(|&(_, id, kind)| kind.is_call() && plan.divergence.varies(id))
+            .map(|(_, id, _)| span(id))
+            .collect(),
         in_order: plan
             .carried
             .in_order

@@ -50,7 +50,7 @@ impl InOrder {
                 InstKind::Binary { .. } if body.runs_in_each_trip_of(TOP, node) => true,
                 _ => is_harmless(kind),
             };
-            let is_number = [Type::I1, Type::I32, Type::FLOAT].contains(&function.insts[id].ty);
+            let is_number = function.insts[id].ty.is_number();
             if is_member && !(can_follow && is_number && body.nodes[node].header == TOP) {
                 return Err(reason);
             }

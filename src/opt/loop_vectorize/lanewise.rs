@@ -1,11 +1,11 @@
-//! The builder's methods for vectors. An operation is on vectors if any operand is one, and the
-//! scalars among them are then broadcast.
+//! The builder's methods for the vectoriser: variables, masks and indices. As in
+//! [`compute`](Builder::compute), an operation is on vectors if any operand is one.
 
 use smallvec::SmallVec;
 
 use super::track::{Key, Track};
 use crate::ir::{
-    BinaryOp, BlockId, Builder, CastOp, Inst, InstId, InstKind, LANES, Predicate, Type, Value,
+    BinaryOp, Builder, Callee, CastOp, Inst, InstId, InstKind, LANES, Predicate, Type, Value,
 };
 use crate::ir_analysis::linear::Linear;
 use crate::opt::support::evolution::polynomial::{Atom, Poly};
@@ -19,13 +19,6 @@ pub(super) struct Variable {
 }
 
 impl Builder<'_> {
-    /// Goes on in a new block if `condition` holds.
-    pub(super) fn unless_go_to(&mut self, condition: Value, if_false: BlockId) {
-        let if_true = self.new_block();
-        self.branch(condition, if_true, if_false);
-        self.block = if_true;
-    }
-
     pub(super) fn variable(&mut self, scalar: Type, is_varying: bool, span: Span) -> Variable {
         let ty = if is_varying { self.vector_of(scalar) } else { scalar };
         Variable { address: self.memory(ty, span), ty }
@@ -74,81 +67,63 @@ impl Builder<'_> {
         self.set(variable, blend);
     }
 
-    pub(super) fn vector_of(&mut self, scalar: Type) -> Type {
-        self.module.types.vector_of(LANES, scalar)
-    }
-
-    pub(super) fn is_vector(&self, value: Value) -> bool {
-        self.module.types.lane(self.type_of(value)).is_some()
-    }
-
-    /// A vector stays as it is.
-    pub(super) fn splat(&mut self, element: Value) -> Value {
-        let scalar = self.type_of(element);
-        if self.is_vector(element) {
-            return element;
-        }
-        let ty = self.vector_of(scalar);
-        match element {
-            Value::Undef(_) => Value::Undef(ty),
-            Value::Bool(false) => self.module.vector_constant(scalar, [element; LANES as usize]),
-            _ => {
-                let first = InstKind::InsertElement {
-                    vector: Value::Undef(ty),
-                    element,
-                    index: Value::Int(0),
-                };
-                let first = self.emit(first, ty);
-                self.emit(InstKind::Broadcast(first), ty)
-            }
-        }
-    }
-
     pub(super) fn lane_numbers(&mut self) -> Value {
         self.module.vector_constant(Type::I32, (0..LANES as i32).map(Value::Int))
     }
 
-    /// `scalar` is the type of a lane of the result.
-    pub(super) fn compute(&mut self, mut kind: InstKind, scalar: Type) -> Value {
-        let mut varies = false;
-        kind.for_each_operand(|value| varies |= self.is_vector(value));
-        match &mut kind {
-            _ if !varies => return self.emit(kind, scalar),
-            // These mix scalars and vectors themselves.
-            InstKind::Gep { .. } => {}
-            InstKind::Select { if_true, if_false, .. } => {
-                (*if_true, *if_false) = (self.splat(*if_true), self.splat(*if_false))
-            }
-            other => other.for_each_operand_mut(|value| *value = self.splat(*value)),
-        }
-        let ty = self.vector_of(scalar);
-        self.emit(kind, ty)
+    /// Each lane takes the value of the lane that `source` names for it.
+    pub(super) fn shuffle(&mut self, vector: Value, source: impl Fn(u32) -> u32) -> Value {
+        let order = self
+            .module
+            .vector_constant(Type::I32, (0..LANES).map(|lane| Value::Int(source(lane) as i32)));
+        self.emit(InstKind::Shuffle { vector, order }, self.type_of(vector))
     }
 
     /// A copy of `inst`, whose operands have been replaced. The lanes outside `mask` do no harm.
     pub(super) fn widen(&mut self, inst: Inst, mask: Value) -> Value {
         match inst.kind {
             InstKind::Load { address } if self.is_vector(address) => {
-                let ty = self.vector_of(inst.ty);
-                self.emit(
-                    InstKind::Gather { addresses: address, mask, otherwise: Value::Undef(ty) },
-                    ty,
-                )
+                self.gather(address, mask, inst.ty)
             }
-            InstKind::Store { value, address } => {
-                let (values, addresses) = (self.splat(value), self.splat(address));
-                self.emit(InstKind::Scatter { values, addresses, mask }, Type::VOID)
+            InstKind::Store { value, address } => self.scatter(value, address, mask),
+            InstKind::Call { callee, ref args } if args.iter().any(|&arg| self.is_vector(arg)) => {
+                self.call_in_turn(callee, args, inst.ty, mask)
             }
             InstKind::Binary { op, lhs, rhs }
                 if op.is_division()
-                    && !matches!(rhs, Value::Int(..-1 | 1..))
+                    && !matches!(rhs.integer(), Some(..-1 | 1..))
                     && (self.is_vector(lhs) || self.is_vector(rhs)) =>
             {
-                let divisor = self.blend(mask, rhs, Value::Int(1));
+                let divisor = self.blend(mask, rhs, Value::int_of(inst.ty, 1));
                 self.apply(op, lhs, divisor)
             }
             kind => self.compute(kind, inst.ty),
         }
+    }
+
+    /// The library knows only one lane. So a small loop calls it for each lane of `mask`.
+    fn call_in_turn(&mut self, callee: Callee, args: &[Value], ty: Type, mask: Value) -> Value {
+        let [results, waiting] = [(ty, true), (Type::I32, false)]
+            .map(|(ty, varies)| self.variable(ty, varies, self.span));
+        let (bits, [top, done]) = (self.ballot(mask), [(); 2].map(|()| self.new_block()));
+        self.set(results, Value::Undef(ty));
+        self.set(waiting, bits);
+        let any = self.test(Predicate::Ne, bits, Value::Int(0));
+        self.branch(any, top, done);
+        self.block = top;
+        let bits = self.get(waiting);
+        let lane = self.emit(InstKind::TrailingZeros(bits), Type::I32);
+        let args = args.iter().map(|&arg| self.lane_of(arg, lane)).collect();
+        let (result, earlier) = (self.emit(InstKind::Call { callee, args }, ty), self.get(results));
+        let all = self.with_lane(earlier, lane, result);
+        self.set(results, all);
+        let below = self.apply(BinaryOp::Add, bits, Value::Int(-1));
+        let others = self.apply(BinaryOp::And, bits, below);
+        self.set(waiting, others);
+        let any = self.test(Predicate::Ne, others, Value::Int(0));
+        self.branch(any, top, done);
+        self.block = done;
+        self.get(results)
     }
 
     pub(super) fn apply(&mut self, op: BinaryOp, lhs: Value, rhs: Value) -> Value {
@@ -159,10 +134,7 @@ impl Builder<'_> {
             | (BinaryOp::And, Value::Bool(true), other) => other,
             (BinaryOp::Add, Value::Int(a), Value::Int(b)) => Value::Int(a.wrapping_add(b)),
             (BinaryOp::Mul, Value::Int(a), Value::Int(b)) => Value::Int(a.wrapping_mul(b)),
-            _ => self.compute(
-                InstKind::Binary { op, lhs, rhs },
-                self.module.types.lanes(self.type_of(lhs)).1,
-            ),
+            _ => self.compute(InstKind::Binary { op, lhs, rhs }, self.lane_type_of(lhs)),
         }
     }
 
@@ -174,7 +146,7 @@ impl Builder<'_> {
         if self.function.unsplat(condition) == Value::Bool(true) {
             return self.splat(if_true);
         }
-        let scalar = self.module.types.lanes(self.type_of(if_true)).1;
+        let scalar = self.lane_type_of(if_true);
         self.compute(InstKind::Select { condition, if_true, if_false }, scalar)
     }
 
@@ -206,10 +178,18 @@ impl Builder<'_> {
         self.test(Predicate::Ne, bits, Value::Int(0))
     }
 
-    /// A scalar stays as it is.
-    pub(super) fn lane_of(&mut self, vector: Value, index: Value) -> Value {
-        let scalar = self.module.types.lane(self.type_of(vector));
-        scalar.map_or(vector, |ty| self.emit(InstKind::ExtractElement { vector, index }, ty))
+    pub(super) fn union(&mut self, masks: impl Iterator<Item = Value>) -> Option<Value> {
+        masks.reduce(|all, mask| self.apply(BinaryOp::Or, all, mask))
+    }
+
+    /// An index may have 64 bits, of which only these matter.
+    fn low_word(&mut self, value: Value) -> Value {
+        let is_long = self.lane_type_of(value) == Type::I64;
+        if is_long {
+            self.compute(InstKind::Cast { op: CastOp::Trunc, value }, Type::I32)
+        } else {
+            value
+        }
     }
 
     /// 32 if none is on.
@@ -222,9 +202,10 @@ impl Builder<'_> {
         // The constant comes first in a polynomial, and is best added last.
         let terms: SmallVec<[_; 4]> = poly.terms().collect();
         terms.into_iter().rfold(Value::Int(0), |sum, (product, coefficient)| {
-            let product = product
-                .iter()
-                .fold(Value::Int(1), |all, &atom| self.apply(BinaryOp::Mul, all, value_of(atom)));
+            let product = product.iter().fold(Value::Int(1), |all, &atom| {
+                let factor = self.low_word(value_of(atom));
+                self.apply(BinaryOp::Mul, all, factor)
+            });
             let (op, size) =
                 if coefficient == -1 { (BinaryOp::Sub, 1) } else { (BinaryOp::Add, coefficient) };
             let term = self.apply(BinaryOp::Mul, product, Value::Int(size));
@@ -235,7 +216,8 @@ impl Builder<'_> {
     /// How many scalars an address is from its root. `value_of` gives each index.
     pub(super) fn index(&mut self, sum: &Linear, value_of: impl Fn(Value) -> Value) -> Value {
         let terms = sum.terms.iter().fold(Value::Int(0), |all, &(index, factor)| {
-            let term = self.apply(BinaryOp::Mul, value_of(index), Value::Int(factor));
+            let index = self.low_word(value_of(index));
+            let term = self.apply(BinaryOp::Mul, index, Value::Int(factor));
             self.apply(BinaryOp::Add, all, term)
         });
         self.apply(BinaryOp::Add, terms, Value::Int(sum.offset))

@@ -21,11 +21,12 @@ use std::collections::BTreeSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::body::{Body, Position, TOP};
-use super::decision::Fold;
 use super::lanewise::Variable;
 use super::plan::Plan;
 use super::track::{Key, Track};
-use crate::ir::{BinaryOp, BlockId, Builder, InstId, InstKind, LANES, Type, Value};
+use crate::ir::{
+    BinaryOp, BlockId, Builder, CastOp, InstId, InstKind, LANES, Predicate, Type, Value,
+};
 use crate::ir_analysis::linear::Linear;
 use crate::opt::support::{cost, is_harmless};
 use crate::support::source::Span;
@@ -33,13 +34,17 @@ use crate::support::source::Span;
 /// A part of the body that costs this much is skipped when no lane is in it.
 const WORTH_SKIPPING: usize = 12;
 
-pub(super) struct Round {
+pub(super) struct Round<'a> {
     /// The phis at the top, and what has been loaded ahead.
     pub values: FxHashMap<Key, Value>,
     /// At least one lane is on.
     pub mask: Value,
     /// The number of each lane's trip.
     pub trips: Value,
+    /// The start and the end of each section of the checks.
+    pub sections: &'a [[Value; 2]],
+    /// Where the wave goes if a guard fails.
+    pub escape: BlockId,
 }
 
 /// Returns the values of `wanted` at the end of the trip.
@@ -47,10 +52,10 @@ pub(super) fn linearize(
     out: &mut Builder<'_>,
     body: &Body<'_>,
     plan: &Plan,
-    round: Round,
+    round: Round<'_>,
     wanted: &[(Value, Track)],
 ) -> Vec<Value> {
-    let stamped = plan.carried.reductions.iter().filter(|it| !matches!(it.fold, Fold::By(_)));
+    let stamped = plan.carried.reductions.iter().filter(|it| it.fold.needs_stamps());
     let nodes = (0..body.nodes.len())
         .map(|_| State { block: out.new_block(), ..State::default() })
         .collect();
@@ -61,6 +66,8 @@ pub(super) fn linearize(
         nodes,
         values: round.values,
         trips: round.trips,
+        sections: round.sections,
+        escape: round.escape,
         stamped: stamped.flat_map(|it| &it.chain).copied().collect(),
         phis: FxHashMap::default(),
         last_values: FxHashMap::default(),
@@ -87,6 +94,8 @@ struct Writer<'a, 'b> {
     nodes: Vec<State>,
     values: FxHashMap<Key, Value>,
     trips: Value,
+    sections: &'a [[Value; 2]],
+    escape: BlockId,
     stamped: FxHashSet<InstId>,
     phis: FxHashMap<Key, Variable>,
     /// For the values that are used after an uneven loop, or where their block may have been
@@ -170,7 +179,7 @@ impl<'a> Writer<'a, '_> {
                 unreachable!("it is local")
             };
             let types = &mut self.out.module.types;
-            let len = types.size(ty) as u32 / 4 * LANES;
+            let len = (types.size(ty) / types.size(types.innermost(ty))) as u32 * LANES;
             let ty = types.array_of(len, types.innermost(ty));
             let copies = self.out.memory(ty, self.span_of(array));
             self.out.function.inherit(copies, array);
@@ -299,6 +308,7 @@ impl<'a> Writer<'a, '_> {
                 {
                     *address = self.private_address(sum, copies, position);
                 }
+                inst.kind.address().into_iter().for_each(|address| self.guard(id, address, mask));
                 self.out.widen(inst, mask)
             }
         };
@@ -308,6 +318,23 @@ impl<'a> Writer<'a, '_> {
         self.values.insert(key, value);
         if let Some(&last) = self.last_values.get(&key) {
             self.out.set_where(mask, last, value);
+        }
+    }
+
+    /// Leaves the rounds if a lane is about to load from a section that the loop stores to.
+    fn guard(&mut self, load: InstId, address: Value, mask: Value) {
+        for &(_, section) in self.plan.checks.guards.iter().filter(|guard| guard.0 == load) {
+            let (ty, out) = (self.out.function.insts[load].ty, &mut *self.out);
+            let [start, end] = self.sections[section]
+                .map(|it| out.cast(CastOp::BitCast, it, out.lane_type_of(address)));
+            let before = out.element(start, Value::Int(-1), ty);
+            let sides = [(Predicate::Ugt, before), (Predicate::Ult, end)]
+                .map(|(holds, it)| out.test(holds, address, it));
+            let is_inside = out.apply(BinaryOp::And, sides[0], sides[1]);
+            let hits = out.narrow(mask, is_inside);
+            let (any, go_on) = (out.any(hits), out.new_block());
+            out.branch(any, self.escape, go_on);
+            out.block = go_on;
         }
     }
 

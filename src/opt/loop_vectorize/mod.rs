@@ -16,8 +16,9 @@
 //! | Question                                      | Module                               |
 //! |-----------------------------------------------|--------------------------------------|
 //! | In which order does the wave run the blocks?  | [`body`]                             |
-//! | What does a trip take from the one before?    | [`carried`], [`in_order`]            |
+//! | What does a trip take from the one before?    | [`carried`], [`relayed`], [`in_order`] |
 //! | Do trips meet in memory?                      | [`dependence`], [`checks`], [`private`] |
+//! | Would it help to load early, or to reorder?   | [`steady`], [`mod@reorder`]          |
 //! | May a round have to end early?                | [`look_ahead`], [`mod@warm_up`]          |
 //! | What differs between lanes?                   | [`divergence`]                       |
 //! | Does it pay, and for which loop of a nest?    | [`cost`]                             |
@@ -40,7 +41,11 @@ mod look_ahead;
 mod plan;
 mod private;
 mod reductions;
+mod relayed;
+mod reorder;
 mod rounds;
+mod slice;
+mod steady;
 mod track;
 mod uses;
 mod warm_up;
@@ -66,25 +71,29 @@ struct Choice<'a> {
 
 pub(crate) fn run(module: &mut Module, events: &mut Recorder<Decision>) {
     let facts = ModuleFacts::new(module);
-    with_variables(module, |module, id, function| warm_up(module, &facts, id, function));
+    with_variables(module, |module, id, function| prepare(module, &facts, id, function));
     with_variables(module, |module, id, function| share(module, &facts, id, function, events));
 }
 
-/// This comes before all sharing, since it changes where the loops start.
-fn warm_up(module: &mut Module, facts: &ModuleFacts, id: FuncId, function: &mut Function) -> bool {
+/// This comes before all sharing, since it changes the loops' bodies, and where they start.
+fn prepare(module: &mut Module, facts: &ModuleFacts, id: FuncId, function: &mut Function) -> bool {
     let Some(nest) = Nest::prepare(function) else { return false };
     let planner = Planner::new(module, facts, id, function, &nest);
     let innermost = nest.loops.iter().filter(|it| it.is_innermost);
+    let bodies = innermost.clone().flat_map(|it| planner.body(&nest, std::slice::from_ref(it)));
+    let orders = Vec::from_iter(bodies.flat_map(|body| planner.new_orders(&body)));
     let candidates = innermost.filter(|it| {
         nest.exits(function, it).len() > 1 || Counter::of(function, &nest, it).is_none()
     });
     let choices = candidates.flat_map(|it| {
         choose(&planner, &nest, std::slice::from_ref(it), &mut BestCosts::default())
     });
-    let choices = choices
-        .filter(|choice| choice.plan.look_ahead.as_ref().is_some_and(|it| !it.exits.is_empty()));
+    let choices = choices.filter(|choice| {
+        choice.plan.look_ahead.as_ref().is_some_and(|it| !it.slice.exits.is_empty())
+    });
     let loops: Vec<_> =
         choices.map(|choice| (choice.body.shared_loop(), choice.min_trips)).collect();
+    orders.into_iter().for_each(|(block, insts)| function.blocks[block].insts = insts);
     if !loops.is_empty() {
         warm_up::peel(module, function, &nest, &loops);
     }

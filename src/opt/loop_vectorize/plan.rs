@@ -9,11 +9,14 @@ use super::dependence::{self, Limits, may_share_an_array};
 use super::divergence::Divergence;
 use super::look_ahead::LookAhead;
 use super::private::{MAX_PRIVATE, is_private};
+use super::relayed::Relayed;
 use super::uses::Uses;
-use crate::ir::{CastOp, FuncId, Function, InstId, InstKind, Module, Type, Value};
+use super::{reorder, steady};
+use crate::ir::{BlockId, CastOp, FuncId, Function, Inst, InstId, InstKind, Module, Type, Value};
 use crate::opt::support::alias::{Aliases, variable_type};
 use crate::opt::support::evolution::polynomial::Atom;
 use crate::opt::support::evolution::symbolic::{Count, Evolution, MAX_TRIPS};
+use crate::opt::support::evolution::wide::WideTest;
 use crate::opt::support::nest::{Loop, Nest};
 use crate::support::id::SecondaryMap;
 
@@ -48,6 +51,7 @@ pub(super) struct Planner<'a> {
 pub(super) struct Plan {
     /// `None` if only its exits end the loop.
     pub count: Option<Count>,
+    pub steady: Vec<InstId>,
     pub carried: Carried,
     pub accesses: Vec<Access>,
     /// The allocas of which each lane gets a copy.
@@ -63,6 +67,11 @@ pub(super) struct Plan {
 }
 
 impl Plan {
+    /// Whether the rounds may end before all their trips are done.
+    pub fn may_stop_early(&self) -> bool {
+        self.look_ahead.is_some() || !self.checks.guards.is_empty()
+    }
+
     /// Whether the original loop can never run again.
     pub fn replaces_the_loop(&self) -> bool {
         let is_fixed = |count: &Count| count.last_trip().is_some() && !count.may_wrap;
@@ -90,45 +99,88 @@ impl<'a> Planner<'a> {
         if nest.blocks(&loops[0]).len() > MAX_BLOCKS {
             return Err(Obstacle::TooLarge);
         }
+        let is_pointer = |value| module.types.is_pointer(module.type_of(function, value));
+        let (mut loads_pointers, mut compared_pointer) = (false, None);
         for (index, (id, kind)) in nest.insts(function, &loops[0]).enumerate() {
-            let span = function.insts[id].span;
-            let is_wide = |ty| {
-                !matches!(ty, Type::VOID | Type::I1 | Type::I32 | Type::FLOAT)
-                    && !module.types.is_pointer(ty)
-            };
-            let mut is_unsupported = is_wide(function.insts[id].ty);
+            let Inst { ty, span, .. } = function.insts[id];
+            let mut fits = fits_a_lane(module, ty) && has_vector_form(module, function, id);
             kind.for_each_operand(|value| {
-                is_unsupported |= is_wide(module.type_of(function, value))
+                fits &= fits_a_lane(module, module.type_of(function, value))
             });
-            match kind {
+            match *kind {
                 _ if index == MAX_INSTS => return Err(Obstacle::TooLarge),
-                InstKind::Call { .. } => return Err(Obstacle::Call(span)),
-                _ if is_unsupported || !has_vector_form(module, function, id) => {
+                InstKind::Call { .. } if !self.only_computes(kind) => {
+                    return Err(Obstacle::Call(span));
+                }
+                _ if !fits => return Err(Obstacle::Unsupported(span)),
+                // A lane has only the low word of a pointer, which is enough to follow it.
+                InstKind::Store { value, .. } if is_pointer(value) => {
                     return Err(Obstacle::Unsupported(span));
                 }
+                InstKind::Compare { lhs, .. } if is_pointer(lhs) => compared_pointer = Some(span),
+                InstKind::Load { .. } => loads_pointers |= module.types.is_pointer(ty),
                 _ => {}
             }
         }
+        if let Some(span) = compared_pointer.filter(|_| loads_pointers) {
+            return Err(Obstacle::Unsupported(span));
+        }
         Body::new(function, nest, loops)
+    }
+
+    fn only_computes(&self, call: &InstKind) -> bool {
+        call.callee().is_some_and(|callee| self.module.functions[callee].is_pure_math())
+            && self.facts.aliases.effects(self.id, self.function, call).is_silent()
+    }
+
+    fn accesses(
+        &self,
+        evolution: &mut Evolution<'_>,
+        body: &Body<'_>,
+    ) -> Result<Vec<Access>, Obstacle> {
+        accesses(evolution, body, self.module, |pointer| {
+            self.facts.aliases.regions(self.id, self.function, pointer)
+        })
+    }
+
+    /// See [`reorder`].
+    pub fn new_orders(&self, body: &Body<'_>) -> Vec<(BlockId, Vec<InstId>)> {
+        let evolution = &mut Evolution::new(self.function, body.nest, body.shared_loop());
+        reorder::new_orders(
+            self.function,
+            body,
+            &self.accesses(evolution, body).unwrap_or_default(),
+        )
     }
 
     pub fn plan(&self, body: &Body<'_>) -> Result<Plan, Obstacle> {
         let Planner { module, function, .. } = *self;
         let it = body.shared_loop();
         let phis = function.phis(it.header);
+        let is_odd = |&&phi: &&InstId| {
+            !function.insts[phi].ty.is_number() || function.insts[phi].ty == Type::I1
+        };
         if phis.len() > MAX_CARRIED {
             return Err(Obstacle::TooLarge);
-        }
-        if let Some(&phi) =
-            phis.iter().find(|&&phi| ![Type::I32, Type::FLOAT].contains(&function.insts[phi].ty))
-        {
+        } else if WideTest::of(&module.types, function, body.nest, it).is_some() {
+            return Err(Obstacle::WideCounter);
+        } else if let Some(&phi) = phis.iter().find(is_odd) {
             return Err(Obstacle::Carried(function.insts[phi].span));
         }
-        let evolution = &mut Evolution::new(function, body.nest, it);
-        let carried = carried::classify(evolution, body)?;
+        let (evolution, steady) =
+            (&mut Evolution::new(function, body.nest, it), steady::find(function, body));
+        evolution.steady.extend(&steady);
         let count = evolution.count(it);
-        let regions_of = |pointer| self.facts.aliases.regions(self.id, function, pointer);
-        let accesses = accesses(evolution, body, module, regions_of)?;
+        let exits = early_exits(function, body, count.is_some());
+        let has_early_exits = !exits.is_empty();
+        let mut accesses = self.accesses(evolution, body)?;
+        let can_relay = |it: &Relayed| {
+            let mut loads =
+                (0..accesses.len()).filter(|&index| it.slice.insts.contains(&accesses[index].inst));
+            !has_early_exits && !loads.any(|load| is_overtaken(function, &accesses, load))
+        };
+        let carried = carried::classify(evolution, body, can_relay)?;
+        carried.relayed.iter().for_each(|it| _ = it.mark_packing(evolution, body, &mut accesses));
         let private = self.private_arrays(evolution, body, &accesses);
         let is_private =
             |access: &Access| access.sum.root.inst().is_some_and(|id| private.contains(&id));
@@ -142,25 +194,20 @@ impl<'a> Planner<'a> {
         let common: Vec<&Access> = accesses.iter().filter(|it| !is_private(it)).collect();
         let limits = dependence::test(&mut prover, &common)?;
 
-        let exits = early_exits(function, body, count.is_some());
-        let has_early_exits = !exits.is_empty();
-        let length =
-            |load: &Access| self.length(load.sum.root).and_then(|len| i32::try_from(len).ok());
-        let is_overtaken = |load: usize| {
-            let mut stores = accesses[..load].iter().filter(|it| it.touch.is_store);
-            stores.any(|store| may_share_an_array(function, store, &accesses[load]))
-        };
-        let look_ahead = LookAhead::new(
-            function,
-            body,
-            exits,
-            limits.conflict.as_ref(),
-            &accesses,
-            length,
-            is_overtaken,
-        )?;
         let checks = prover.checks;
-
+        let length = |load: &Access| self.length(load).and_then(|len| i32::try_from(len).ok());
+        let must_wait = |load| {
+            is_overtaken(function, &accesses, load) || checks.is_guarded(accesses[load].inst)
+        };
+        let conflict = limits.conflict.as_ref();
+        let look_ahead =
+            LookAhead::new(function, body, exits, conflict, &accesses, length, must_wait)?;
+        let runs_too_early = |it: &&Relayed| {
+            look_ahead.is_some() || it.slice.insts.iter().any(|&id| checks.is_guarded(id))
+        };
+        if let Some(relayed) = carried.relayed.iter().find(runs_too_early) {
+            return Err(Obstacle::Carried(function.insts[relayed.phi].span));
+        }
         let sources = accesses.iter().filter(|it| is_private(it)).map(|it| it.inst);
         let divergence = Divergence::new(function, body, sources);
         let insts = body.insts(function).map(|(_, id, _)| id);
@@ -173,6 +220,7 @@ impl<'a> Planner<'a> {
             has_early_exits || count.is_none() || !results.iter().all(is_carried);
         Ok(Plan {
             count,
+            steady,
             carried,
             accesses,
             private,
@@ -185,9 +233,11 @@ impl<'a> Planner<'a> {
         })
     }
 
-    /// In scalars, if `root` is a variable.
-    fn length(&self, root: Value) -> Option<u64> {
-        variable_type(self.module, self.function, root).map(|ty| self.module.types.size(ty) / 4)
+    /// Of its array, in values of its type, if that is a variable.
+    fn length(&self, access: &Access) -> Option<u64> {
+        let size = |ty| self.module.types.size(ty);
+        variable_type(self.module, self.function, access.sum.root)
+            .map(|ty| size(ty) / size(access.ty))
     }
 
     fn private_arrays(
@@ -206,7 +256,7 @@ impl<'a> Planner<'a> {
         arrays.retain(|&alloca| {
             let own: Vec<&Access> =
                 accesses.iter().filter(|it| it.sum.root == Value::Inst(alloca)).collect();
-            let length = self.length(Value::Inst(alloca)).filter(|&len| len <= MAX_PRIVATE);
+            let length = self.length(own[0]).filter(|&len| len <= MAX_PRIVATE);
             let element = variable_type(self.module, self.function, Value::Inst(alloca))
                 .map(|ty| self.module.types.innermost(ty));
             self.uses.is_confined(nest, it, alloca)
@@ -217,18 +267,28 @@ impl<'a> Planner<'a> {
     }
 }
 
+fn fits_a_lane(module: &Module, ty: Type) -> bool {
+    ty == Type::VOID
+        || module.types.is_pointer(ty)
+        || ty.is_number() && matches!(ty.width(), 1 | 8 | 16 | 32 | 64)
+}
+
+/// Whether a store before that load in the trip may change what it reads.
+fn is_overtaken(function: &Function, accesses: &[Access], load: usize) -> bool {
+    let mut stores = accesses[..load].iter().filter(|it| it.touch.is_store);
+    stores.any(|store| may_share_an_array(function, store, &accesses[load]))
+}
+
 /// A lane of a mask is no number, and a lane has no use for the bits of a pointer.
 fn has_vector_form(module: &Module, function: &Function, id: InstId) -> bool {
     let (ty, is_bit) = (function.insts[id].ty, |value| module.type_of(function, value) == Type::I1);
     match function.insts[id].kind {
         InstKind::Binary { op, .. } => ty != Type::I1 || op.is_bitwise(),
         InstKind::Compare { predicate, lhs, .. } => !is_bit(lhs) || !predicate.is_signed(),
-        InstKind::Cast { op: CastOp::SIToFP | CastOp::FPToSI, value } => {
+        InstKind::Cast { op: CastOp::SIToFP | CastOp::FPToSI | CastOp::FPToUI, value } => {
             ty != Type::I1 && !is_bit(value)
         }
-        InstKind::Cast { op, .. } => {
-            ty.is_number() && !matches!(op, CastOp::PtrToInt | CastOp::FPToUI)
-        }
+        InstKind::Cast { op, .. } => !matches!(op, CastOp::PtrToInt | CastOp::IntToPtr),
         ref kind => !matches!(kind, InstKind::TrailingZeros(_)),
     }
 }

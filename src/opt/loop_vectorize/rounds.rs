@@ -22,10 +22,12 @@ use super::lanewise::Variable;
 use super::linearize::{Round, linearize};
 use super::plan::Plan;
 use super::reductions::Accumulators;
+use super::relayed::Relayed;
+use super::steady::Copies;
 use super::track::Track;
 use crate::ir::BinaryOp::{Add, And, Mul, Or, SDiv, Sub, UDiv};
 use crate::ir::Predicate::{Eq, Ne, Sge, Sgt, Slt, Ugt, Ule, Ult};
-use crate::ir::{BlockId, Builder, InstId, LANES, Type, Value};
+use crate::ir::{BlockId, Builder, CastOp, InstId, InstKind, LANES, Type, Value};
 use crate::opt::support::evolution::Induction;
 use crate::opt::support::evolution::polynomial::{Atom, Poly};
 use crate::opt::support::evolution::symbolic::MAX_TRIPS;
@@ -55,8 +57,8 @@ pub(super) fn share(
         .map(|&phi| out.variable_from(body.start_and_next(out.function, phi).0, phi))
         .collect();
 
-    let trips = enter(out, plan, min_trips, original);
-    let rounds = Rounds::new(out, body, plan, trips);
+    let entry = enter(out, plan, min_trips, original);
+    let rounds = Rounds::new(out, body, plan, entry);
     rounds.write(out, after_rounds);
 
     (out.block, out.span) = (after_rounds, span);
@@ -82,9 +84,19 @@ pub(super) fn share(
     bypass
 }
 
-/// Goes to `original` unless the loop is worth sharing and safe to. Returns how many trips to share.
-fn enter(out: &mut Builder<'_>, plan: &Plan, min_trips: u32, original: BlockId) -> Value {
-    let invariant = |atom: Atom| atom.value().expect("a count has no other atoms");
+/// What has been worked out before the first round.
+struct Entry {
+    /// How many to share.
+    trips: Value,
+    steady: Copies,
+    /// The start and the end of each section of the checks.
+    sections: Vec<[Value; 2]>,
+}
+
+/// Goes to `original` unless the loop is worth sharing and safe to.
+fn enter(out: &mut Builder<'_>, plan: &Plan, min_trips: u32, original: BlockId) -> Entry {
+    let steady = Copies::new(out, &plan.steady);
+    let invariant = |atom: Atom| steady.of(atom.value().expect("a count has no other atoms"));
     let mut conditions = Vec::new();
     let trips = match &plan.count {
         None => Int(MAX_TRIPS),
@@ -106,7 +118,11 @@ fn enter(out: &mut Builder<'_>, plan: &Plan, min_trips: u32, original: BlockId) 
     let last_trip = out.apply(Add, trips, Int(-1));
     let last_lane = out.extremum(Slt, last_trip, Int(LANES as i32 - 1));
     let value_of = |atom: Atom| {
-        atom.value().unwrap_or(if atom == Atom::LastTrip { last_trip } else { last_lane })
+        steady.of(atom.value().unwrap_or(if atom == Atom::LastTrip {
+            last_trip
+        } else {
+            last_lane
+        }))
     };
     let mut all = Bool(true);
     for (small, large) in conditions.iter().chain(&plan.checks.at_most) {
@@ -114,42 +130,45 @@ fn enter(out: &mut Builder<'_>, plan: &Plan, min_trips: u32, original: BlockId) 
         let holds = out.test(Ule, small, large);
         all = out.apply(And, all, holds);
     }
-    let mut ends = Vec::new();
-    for Section { root, ty, range } in &plan.checks.sections {
-        let [low, high] = [&range.low, &range.high].map(|index| {
-            let index = out.polynomial(index, value_of);
-            out.element(*root, index, *ty)
+    let (mut sections, bytes) = (Vec::new(), out.module.types.pointer_to(Type::I8));
+    for Section { root, cell, range } in &plan.checks.sections {
+        let [start, end] = [range.low.clone(), range.high.clone() + 1].map(|index| {
+            let index = out.polynomial(&index, value_of);
+            let address = out.element(steady.of(*root), index, *cell);
+            out.cast(CastOp::BitCast, address, bytes)
         });
-        let does_not_wrap = out.test(Ule, low, high);
+        let does_not_wrap = out.test(Ult, start, end);
         all = out.apply(And, all, does_not_wrap);
-        ends.push((low, high));
+        sections.push([start, end]);
     }
     for &(a, b) in &plan.checks.apart {
         let [is_before, is_after] =
-            [(a, b), (b, a)].map(|(a, b)| out.test(Ult, ends[a].1, ends[b].0));
+            [(a, b), (b, a)].map(|(a, b)| out.test(Ule, sections[a][1], sections[b][0]));
         let are_apart = out.apply(Or, is_before, is_after);
         all = out.apply(And, all, are_apart);
     }
     out.unless_go_to(all, original);
-    trips
+    Entry { trips, steady, sections }
 }
 
 struct Rounds<'a> {
     body: &'a Body<'a>,
     plan: &'a Plan,
-    trips: Value,
+    entry: Entry,
     /// How many of them are still to do. After a last round that is not full, less than zero.
     left: Variable,
     /// How far the rounds so far have been wider than they must be on average.
     credit: Variable,
     inductions: Vec<(Induction, Variable)>,
     accumulators: Accumulators,
+    /// For the phis that are relayed: the value in lane 0.
+    relayed: Vec<Variable>,
     /// For the phis that are done in order.
     recurrences: Vec<Variable>,
 }
 
 impl<'a> Rounds<'a> {
-    fn new(out: &mut Builder<'_>, body: &'a Body<'a>, plan: &'a Plan, trips: Value) -> Rounds<'a> {
+    fn new(out: &mut Builder<'_>, body: &'a Body<'a>, plan: &'a Plan, entry: Entry) -> Rounds<'a> {
         let lanes = out.lane_numbers();
         let spread = |&induction: &Induction| {
             let first =
@@ -158,16 +177,16 @@ impl<'a> Rounds<'a> {
         };
         let inductions = plan.carried.inductions.iter().map(spread).collect();
         let accumulators = Accumulators::new(out, body, &plan.carried.reductions);
-        let [left, credit] = [trips, Int(LANES as i32)].map(|first| {
+        let [left, credit] = [entry.trips, Int(LANES as i32)].map(|first| {
             let variable = out.variable(Type::I32, false, out.span);
             out.set(variable, first);
             variable
         });
         let in_order = plan.carried.in_order.iter().flat_map(|it| &it.phis);
-        let recurrences = in_order
-            .map(|&phi| out.variable_from(body.start_and_next(out.function, phi).0, phi))
-            .collect();
-        Rounds { body, plan, trips, left, credit, inductions, accumulators, recurrences }
+        let mut variable = |phi| out.variable_from(body.start_and_next(out.function, phi).0, phi);
+        let recurrences = in_order.map(|&phi| variable(phi)).collect();
+        let relayed = plan.carried.relayed.iter().map(|it| variable(it.phi)).collect();
+        Rounds { body, plan, entry, left, credit, inductions, accumulators, relayed, recurrences }
     }
 
     fn write(&self, out: &mut Builder<'_>, after: BlockId) {
@@ -176,15 +195,16 @@ impl<'a> Rounds<'a> {
         out.jump(top);
         out.block = top;
         let (left, lanes) = (out.get(self.left), out.lane_numbers());
-        let done = out.apply(Sub, self.trips, left);
+        let done = out.apply(Sub, self.entry.trips, left);
         let trips = out.apply(Add, lanes, done);
         let mut values: FxHashMap<InstId, Value> =
             self.inductions.iter().map(|&(it, variable)| (it.phi, out.get(variable))).collect();
 
+        values.extend(&self.entry.steady.0);
         let most = Int(plan.limits.width as i32);
         let mut width = out.extremum(Slt, left, most);
         for crossing in &plan.limits.crossings {
-            width = before_crossing(out, crossing, done, width);
+            width = before_crossing(out, crossing, &self.entry.steady, done, width);
         }
         let mut goes_on = Vec::new();
         if let Some(look_ahead) = &plan.look_ahead {
@@ -193,8 +213,8 @@ impl<'a> Rounds<'a> {
             out.span = span;
             (width, goes_on) = self.cut_short(out, width, stopping, losing, after);
         }
-        let is_even = plan.limits.crossings.is_empty() && plan.look_ahead.is_none();
-        let mask = match self.trips {
+        let is_even = plan.limits.crossings.is_empty() && !plan.may_stop_early();
+        let mask = match self.entry.trips {
             Int(all) if is_even && plan.limits.width == LANES && all % LANES as i32 == 0 => {
                 out.splat(Bool(true))
             }
@@ -205,9 +225,24 @@ impl<'a> Rounds<'a> {
             ),
         };
 
-        let varying = values.iter().filter(|(id, _)| plan.divergence.varies(**id));
-        let known = varying.map(|(&id, &value)| ((id, Track::Value), value)).collect();
-        self.run_trips(out, Round { values: known, mask, trips }, width);
+        let relay = |(it, &variable): (&Relayed, _)| {
+            let first = out.get(variable);
+            it.emit(out, body, &mut values, first, [mask, width])
+        };
+        let nexts = Vec::from_iter(plan.carried.relayed.iter().zip(&self.relayed).map(relay));
+        let is_usable =
+            |id: InstId| plan.divergence.varies(id) || self.entry.steady.0.contains_key(&id);
+        let known = values
+            .iter()
+            .filter(|(id, _)| is_usable(**id))
+            .map(|(&id, &value)| ((id, Track::Value), value))
+            .collect();
+        self.run_trips(
+            out,
+            Round { values: known, mask, trips, sections: &self.entry.sections, escape: after },
+            width,
+        );
+        self.relayed.iter().zip(nexts).for_each(|(&variable, next)| out.set(variable, next));
 
         let advance = if is_even { most } else { width };
         for &(induction, variable) in &self.inductions {
@@ -225,7 +260,7 @@ impl<'a> Rounds<'a> {
     }
 
     /// The body, and what it does to the variables other than the inductions.
-    fn run_trips(&self, out: &mut Builder<'_>, mut round: Round, width: Value) {
+    fn run_trips(&self, out: &mut Builder<'_>, mut round: Round<'_>, width: Value) {
         let (body, plan, span, mask) = (self.body, self.plan, out.span, round.mask);
         if let Some(in_order) = &plan.carried.in_order {
             let keys = in_order.inputs(out.function, body);
@@ -279,8 +314,8 @@ impl<'a> Rounds<'a> {
 
     /// By phi: its value after the trips that were shared.
     fn finals(&self, out: &mut Builder<'_>) -> FxHashMap<InstId, Value> {
-        let left = if self.plan.look_ahead.is_some() { out.get(self.left) } else { Int(0) };
-        let done = out.apply(Sub, self.trips, left);
+        let left = if self.plan.may_stop_early() { out.get(self.left) } else { Int(0) };
+        let done = out.apply(Sub, self.entry.trips, left);
         let mut finals = FxHashMap::default();
         for &(it, _) in &self.inductions {
             finals.insert(
@@ -290,10 +325,10 @@ impl<'a> Rounds<'a> {
         }
         let reductions = &self.plan.carried.reductions;
         finals.extend(
-            reductions
-                .iter()
-                .map(|it| (it.phi, self.accumulators.fold(out, self.body, reductions, it))),
+            reductions.iter().map(|it| (it.phi, self.accumulators.fold(out, self.body, it))),
         );
+        let relayed = self.plan.carried.relayed.iter().zip(&self.relayed);
+        finals.extend(relayed.map(|(it, &variable)| (it.phi, out.get(variable))));
         let in_order = self.plan.carried.in_order.iter().flat_map(|it| &it.phis);
         finals.extend(in_order.zip(&self.recurrences).map(|(&phi, &it)| (phi, out.get(it))));
         finals
@@ -307,7 +342,7 @@ impl<'a> Rounds<'a> {
         original: BlockId,
     ) -> Bypass {
         let it = self.body.loop_at(TOP);
-        let left = if self.plan.look_ahead.is_some() { out.get(self.left) } else { Int(0) };
+        let left = if self.plan.may_stop_early() { out.get(self.left) } else { Int(0) };
         let is_all_done = out.test(Eq, left, Int(0));
         out.unless_go_to(is_all_done, original);
 
@@ -327,13 +362,24 @@ impl<'a> Rounds<'a> {
 
 /// An induction's value, `trips` after it was `from`.
 fn advanced(out: &mut Builder<'_>, from: Value, induction: Induction, trips: Value) -> Value {
+    let trips = match out.type_of(induction.step) {
+        Type::I32 => trips,
+        long => out.compute(InstKind::Cast { op: CastOp::ZExt, value: trips }, long),
+    };
     let change = out.apply(Mul, trips, induction.step);
     out.apply(induction.op, from, change)
 }
 
-fn before_crossing(out: &mut Builder<'_>, crossing: &Crossing, done: Value, width: Value) -> Value {
-    let distance = out
-        .polynomial(&crossing.distance, |atom| atom.value().expect("an offset has no other atoms"));
+fn before_crossing(
+    out: &mut Builder<'_>,
+    crossing: &Crossing,
+    steady: &Copies,
+    done: Value,
+    width: Value,
+) -> Value {
+    let distance = out.polynomial(&crossing.distance, |atom| {
+        steady.of(atom.value().expect("an offset has no other atoms"))
+    });
     let trip = out.apply(SDiv, distance, Int(crossing.stride));
     let last_before = out.apply(Add, trip, Int(crossing.shift - 1));
     // Once that trip is past, this is negative, and so huge as an unsigned number.

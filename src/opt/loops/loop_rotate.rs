@@ -8,7 +8,9 @@
 //! if the loop does. Muchnick calls it loop inversion ("Advanced Compiler Design and
 //! Implementation", 18.5).
 
-use crate::ir::Module;
+use rustc_hash::FxHashMap;
+
+use crate::ir::{BinaryOp, Function, Inst, InstId, InstKind, Module, Name, Value};
 use crate::opt::support::cost;
 use crate::opt::support::demote::{isolate, with_variables};
 use crate::opt::support::fragment::Fragment;
@@ -27,6 +29,7 @@ pub(crate) fn run(module: &mut Module) {
                     <= MAX_COST
         };
         let loops: Vec<&Loop> = nest.loops.iter().filter(tests_at_top).collect();
+        loops.iter().for_each(|it| recompute_in_body(function, &nest, it));
         isolate(
             module,
             function,
@@ -42,4 +45,52 @@ pub(crate) fn run(module: &mut Module) {
         }
         !loops.is_empty()
     });
+}
+
+/// In `while (i + 9 < n) a[i + 9] = 0;` the body uses what the test has computed. After rotation that
+/// would be a phi, and nothing would show that it goes with `i`. So the body gets its own copy.
+fn recompute_in_body(function: &mut Function, nest: &Nest, it: &Loop) {
+    let Some(&start) = nest.cfg.successors[it.header].iter().find(|&&to| nest.contains(it, to))
+    else {
+        return;
+    };
+    if nest.cfg.predecessors[start].len() > 1 {
+        return;
+    }
+    let (mut copies, mut order) = (FxHashMap::<InstId, InstId>::default(), Vec::new());
+    let use_copies = |kind: &mut InstKind, copies: &FxHashMap<InstId, InstId>| {
+        kind.for_each_operand_mut(|value| {
+            *value = value
+                .inst()
+                .and_then(|id| copies.get(&id))
+                .map_or(*value, |&copy| Value::Inst(copy))
+        })
+    };
+    for id in function.blocks[it.header].insts.clone() {
+        let mut copy = Inst { name: Name::Unnamed, ..function.insts[id].clone() };
+        let mut is_cheap = match copy.kind {
+            InstKind::Binary { op, .. } => matches!(op, BinaryOp::Add | BinaryOp::Sub),
+            ref kind => matches!(kind, InstKind::Cast { .. } | InstKind::Gep { .. }),
+        };
+        copy.kind.for_each_operand(|value| {
+            is_cheap &= nest.is_invariant(it, value)
+                || matches!(function.definition(value), Some(InstKind::Phi(_)))
+                || value.inst().is_some_and(|id| copies.contains_key(&id))
+        });
+        if is_cheap {
+            use_copies(&mut copy.kind, &copies);
+            copies.insert(id, *order.push_mut(function.insts.push(copy)));
+        }
+    }
+    // The phis of the body's first block read their operands at the end of the header.
+    let phi_count = function.phis(start).len();
+    for &block in nest.blocks(it)[1..].iter().filter(|_| !copies.is_empty()) {
+        for &id in &function.blocks[block].insts[if block == start { phi_count } else { 0 }..] {
+            use_copies(&mut function.insts[id].kind, &copies);
+        }
+    }
+    for phi in function.phis(it.header).to_vec() {
+        use_copies(&mut function.insts[phi].kind, &copies);
+    }
+    function.blocks[start].insts.splice(phi_count..phi_count, order);
 }

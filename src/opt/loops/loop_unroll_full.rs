@@ -21,7 +21,7 @@ use crate::support::id::SecondaryMap;
 const MAX_TRIPS: usize = 32;
 /// In instructions of the result. A loop directly in `main` runs once, and deserves less.
 const MAX_SIZE: usize = 640;
-const MAX_SIZE_FOR_ARRAYS: usize = 1024;
+const MAX_SIZE_FOR_ARRAYS: usize = 1536;
 const MAX_SIZE_IN_MAIN: usize = 48;
 const BUDGET: usize = 3000;
 /// Of a nest that can go.

@@ -3,6 +3,7 @@
 pub(crate) mod indvars;
 pub(crate) mod licm;
 pub(crate) mod load_hoist;
+pub(crate) mod loop_counters;
 pub(crate) mod loop_rotate;
 pub(crate) mod loop_simplify;
 pub(crate) mod loop_unroll;

@@ -34,12 +34,9 @@ pub(super) fn rewrite(function: &Function, id: InstId) -> Option<Rewrite> {
         InstKind::Binary { op, lhs, rhs: Int(constant) } => {
             with_constant(function, op, lhs, constant)
         }
-        InstKind::Binary { op, lhs, rhs: rhs @ Value::OtherInt(_) } => match (op, rhs.integer()?) {
-            (Add | Sub | Or | Xor | Shl | LShr | AShr, 0) | (Mul | SDiv | UDiv, 1) | (And, -1) => {
-                Some(To(lhs))
-            }
-            _ => None,
-        },
+        InstKind::Binary { op, lhs, rhs: rhs @ Value::OtherInt(_) } => {
+            with_other_constant(function, op, lhs, rhs, inst.ty)
+        }
         InstKind::Cast { op, value } => cast_of_cast(function, op, value, inst.ty),
         InstKind::Binary { op: Xor, lhs, rhs: Bool(true) } => inverse(function, lhs).map(As),
         InstKind::Binary { op, lhs, rhs } if inst.ty == Type::I32 => {
@@ -124,6 +121,10 @@ fn with_constant(function: &Function, op: BinaryOp, x: Value, constant: i32) -> 
         (Mul | SDiv, -1) => binary(Sub, Int(0), x),
         (Sub, _) => binary(Add, x, Int(constant.wrapping_neg())),
         (Shl, 0..32) => binary(Mul, x, Int(1 << constant)),
+        (UDiv, _) if constant.count_ones() == 1 => {
+            binary(LShr, x, Int(constant.trailing_zeros() as i32))
+        }
+        (URem, _) if constant.count_ones() == 1 => binary(And, x, Int(constant.wrapping_sub(1))),
         _ => {
             let (y, inner) = function.with_constant(op, x)?;
             let both = match op {
@@ -136,6 +137,24 @@ fn with_constant(function: &Function, op: BinaryOp, x: Value, constant: i32) -> 
                 _ => return None,
             };
             binary(op, y, both)
+        }
+    })
+}
+
+/// For an integer that has neither 1 nor 32 bits.
+fn with_other_constant(
+    function: &Function,
+    op: BinaryOp,
+    x: Value,
+    constant: Value,
+    ty: Type,
+) -> Option<Rewrite> {
+    Some(match (op, constant.integer()?) {
+        (Add | Sub | Or | Xor | Shl | LShr | AShr, 0) | (Mul | SDiv | UDiv, 1) | (And, -1) => To(x),
+        (Sub, number) => binary(Add, x, Value::int_of(ty, number.wrapping_neg())),
+        _ => {
+            let (y, inner) = function.operands_of(op, x).filter(|_| op.is_associative())?;
+            binary(op, y, fold::binary(op, inner, constant)?)
         }
     })
 }
@@ -156,13 +175,14 @@ fn of_variables(function: &Function, op: BinaryOp, x: Value, y: Value) -> Option
 
 /// Only what is exact for every operand.
 fn float(op: BinaryOp, x: Value, y: Value) -> Option<Rewrite> {
-    let Value::Float(bits) = y else { return None };
-    let (constant, is_power_of_two) = (f32::from_bits(bits), bits << 9 == 0);
+    let (ty, bits, constant) = (y.number_type()?, y.all_bits()?, y.real()?);
+    let is_power_of_two = constant.is_normal() && constant.to_bits() << 12 == 0;
+    let reciprocal = ty.rounded(constant.recip());
     match op {
         FMul if constant == 1.0 => Some(To(x)),
         FSub if bits == 0 => Some(To(x)),
-        FDiv if is_power_of_two && constant.recip().is_normal() => {
-            Some(binary(FMul, x, Value::Float(constant.recip().to_bits())))
+        FDiv if is_power_of_two && (constant.recip() as f32).is_normal() => {
+            Some(binary(FMul, x, Value::from_bits(ty, reciprocal)?))
         }
         _ => None,
     }

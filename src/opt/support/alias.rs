@@ -387,6 +387,14 @@ impl Aliases {
 }
 
 impl Function {
+    /// Whether it is a library function from numbers to a number, which does no more than perhaps set `errno`.
+    pub(in crate::opt) fn is_pure_math(&self) -> bool {
+        let mut types = self.params.iter().map(|param| param.ty).chain([self.result]);
+        self.is_declaration()
+            && Does::SETS_ERRNO.contains(declared_effects(self))
+            && types.all(Type::is_number)
+    }
+
     fn may_be_pointer(&self, value: Value) -> bool {
         !matches!(value, Value::Undef(_) | Value::Null(_))
             && !self.local_type(value).is_some_and(Type::is_number)

@@ -14,6 +14,7 @@ pub(in crate::opt) fn fold(
             compare(predicate, known(lhs), known(rhs)).map(Value::Bool)
         }
         InstKind::Cast { op, value } => cast(op, known(value), ty),
+        InstKind::Math { op, value } => number(ty, op.apply(ty, known(value).all_bits()?)),
         InstKind::FNeg(value) => number(ty, known(value).all_bits()? ^ 1 << (ty.width() - 1)),
         _ => None,
     }

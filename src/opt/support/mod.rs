@@ -7,7 +7,7 @@ pub(super) mod fold;
 pub(super) mod fragment;
 pub(super) mod nest;
 
-use crate::ir::{BinaryOp, InstKind};
+use crate::ir::{BinaryOp, InstKind, MathOp};
 
 /// Whether the instruction only computes, and cannot fault. It may then run where it did not.
 pub(super) fn is_harmless(kind: &InstKind) -> bool {
@@ -24,6 +24,8 @@ pub(super) fn is_harmless(kind: &InstKind) -> bool {
         | InstKind::TrailingZeros(_)
         | InstKind::InsertElement { .. }
         | InstKind::Broadcast(_)
+        | InstKind::Shuffle { .. }
+        | InstKind::Math { .. }
         | InstKind::Gep { .. } => true,
         _ => false,
     }
@@ -35,6 +37,7 @@ pub(super) fn cost(kind: &InstKind) -> usize {
         InstKind::Phi(_) | InstKind::Jump(_) | InstKind::Alloca(..) => 0,
         InstKind::InsertElement { .. } | InstKind::Broadcast(_) | InstKind::Freeze(_) => 0,
         InstKind::Binary { op: BinaryOp::FDiv, .. } => 11,
+        InstKind::Math { op: MathOp::Sqrt, .. } => 20,
         InstKind::Binary { op, rhs, .. } if op.is_division() => {
             if rhs.is_constant() {
                 4

@@ -4,14 +4,15 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use indexmap::{IndexMap, IndexSet};
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use super::names::Names;
 use super::recording::Recording;
 use super::words::Writer;
 use crate::analysis::loops::Loops;
-use crate::ir::{Function, LANES, ReduceOp};
-use crate::opt::loop_vectorize::decision::{Decision, Fold, Obstacle, Role, Sharing, Touch};
+use crate::ir::{Function, LANES, Outcomes, ReduceOp};
+use crate::opt::loop_vectorize::decision::{Decision, Fold, Obstacle, Relay, Role, Sharing, Touch};
 use crate::support::source::Span;
 
 pub(crate) const INTRODUCTION: &str = "A shared loop runs in rounds, with a trip in each lane. A \
@@ -36,7 +37,19 @@ pub(crate) struct Story {
 /// In the order of the source. The copies of a loop that fared alike count once.
 pub(crate) fn stories(recording: &Recording, names: &Names<'_>) -> Vec<Story> {
     let mut told: BTreeMap<u32, Vec<Story>> = BTreeMap::new();
-    for story in recording.decisions.iter().map(|decision| Teller { names, decision }.story()) {
+    // The copy that is kept for huge counts is of no interest beside the one that counts with an `int`.
+    let is_spare = |it: &&Decision| matches!(it.outcome, Err(Obstacle::WideCounter));
+    let counted: FxHashSet<u32> = recording
+        .decisions
+        .iter()
+        .filter(|it| !is_spare(it))
+        .map(|it| names.line(it.span))
+        .collect();
+    let decisions = recording
+        .decisions
+        .iter()
+        .filter(|it| !is_spare(it) || !counted.contains(&names.line(it.span)));
+    for story in decisions.map(|decision| Teller { names, decision }.story()) {
         told.entry(story.line).or_default().push(story);
     }
     for function in recording.first_ir.iter().flat_map(|module| module.definitions()) {
@@ -138,6 +151,10 @@ impl Teller<'_> {
             Obstacle::Unsupported(span) => {
                 format!("lanes cannot hold the type of {}", self.quote(*span))
             }
+            Obstacle::Unaligned(span) => {
+                format!("{} moves by steps that are not multiples of its size", self.quote(*span))
+            }
+            Obstacle::WideCounter => "it may take more trips than an `int` can count".into(),
             Obstacle::Call(span) => {
                 format!("the call {} must happen one trip at a time", self.quote(*span))
             }
@@ -206,10 +223,23 @@ impl Teller<'_> {
         each(&sharing.early_exits, &|test| {
             format!("A round first tests {test}, and runs the lanes before the one that leaves.")
         });
+        each(&sharing.guarded, &|load| {
+            format!("If {load} is about to read where the loop writes, the rest runs on one lane.")
+        });
+        each(&sharing.calls, &|call| format!("The call {call} is made for one lane at a time."));
         each(&sharing.in_order, &|name| {
             format!("After each round, {name} is updated one lane at a time.")
         });
         each(&sharing.private_arrays, &|array| format!("Each lane has its own {array}."));
+        details.extend(sharing.relayed.iter().map(|&(span, relay)| match relay {
+            Relay::Previous => {
+                format!("Each lane takes {} from the lane before it.", self.quote(span))
+            }
+            Relay::Sum => format!(
+                "Each lane gets {} by adding up what the lanes before it add.",
+                self.quote(span)
+            ),
+        }));
         details.extend(sharing.reductions.iter().map(|&(span, fold)| {
             format!("Each lane has its own {}; {}.", self.quote(span), folding(fold))
         }));
@@ -257,11 +287,11 @@ fn folding(fold: Fold) -> &'static str {
     match fold {
         Fold::By(ReduceOp::Add) => "they are added up after the loop",
         Fold::By(ReduceOp::Mul) => "they are multiplied after the loop",
-        Fold::By(ReduceOp::And | ReduceOp::Or | ReduceOp::Xor) => {
-            "their bits are combined after the loop"
+        Fold::By(_) => "their bits are combined after the loop",
+        Fold::Extremum(wins) if wins.outcomes().contains(Outcomes::LESS) => {
+            "the least is the result"
         }
-        Fold::By(ReduceOp::SMin) => "the least is the result",
-        Fold::By(ReduceOp::SMax) => "the greatest is the result",
+        Fold::Extremum(_) => "the greatest is the result",
         Fold::Latest => "the one that was assigned latest is the result",
         Fold::AtExtremum => "the lane with the best value has the result",
     }

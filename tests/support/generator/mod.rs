@@ -1,7 +1,8 @@
 //! Random programs that are well defined. SysY comes from `toyc generate`; [`c`] writes C, and
-//! [`loops`] writes loops for -O3.
+//! [`loops`] and [`c_loops`] write loops for -O3.
 
 pub mod c;
+pub mod c_loops;
 mod idioms;
 mod initializers;
 pub mod loops;

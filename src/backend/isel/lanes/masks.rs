@@ -12,7 +12,7 @@ impl Selector<'_> {
     pub fn select_mask(&mut self, id: InstId) -> Operand {
         match self.function.insts[id].kind {
             InstKind::Compare { predicate, lhs, rhs } => {
-                let (opcode, gives_opposite) = comparison_opcode(predicate, self.type_of(lhs));
+                let (opcode, gives_opposite) = comparison_opcode(predicate, self.scalar_type(lhs));
                 let (lhs, rhs) = (self.operand(lhs), self.operand(rhs));
                 let mask = self.out.compare(opcode, lhs, rhs);
                 if gives_opposite { self.not(mask) } else { mask }

@@ -15,7 +15,7 @@ mod vectors;
 use super::Selector;
 use crate::ir::{BlockId, CastOp, InstId, InstKind, Type, Value};
 use crate::mir::Operand::{self, Imm};
-use crate::mir::{ALL_LANES, FIRST_LANE, Inst, Opcode, RegClass};
+use crate::mir::{ALL_LANES, FIRST_LANE, Inst, RegClass};
 
 impl Selector<'_> {
     pub(super) fn has_all_lanes(&self) -> bool {
@@ -55,12 +55,18 @@ impl Selector<'_> {
                 self.insert(vector, element, index)
             }
             InstKind::ExtractElement { vector, index } => self.extract(vector, index),
+            InstKind::Broadcast(vector) if self.scalar_type(vector) == Type::DOUBLE => {
+                self.operand(vector)
+            }
             InstKind::Broadcast(vector) => self.extract(vector, Value::Int(0)),
+            InstKind::Shuffle { vector, order: Value::Vector(order) } => {
+                self.shuffle(vector, order)
+            }
             InstKind::Reduce { op, vector } => self.reduce(op, vector),
             // The machine has an address for each lane anyway, so these are accesses with a mask.
             InstKind::Gather { addresses, mask, otherwise } => {
                 let mask = self.mask(mask);
-                let loaded = self.load_global(Opcode::GLOBAL_LOAD_DWORD_SADDR, addresses, mask);
+                let loaded = self.load_global(self.scalar_type(otherwise), addresses, mask);
                 if matches!(otherwise, Value::Undef(_)) || mask == Imm(ALL_LANES) {
                     return Some(loaded);
                 }
@@ -68,8 +74,8 @@ impl Selector<'_> {
                 self.out.select(mask, loaded, otherwise)
             }
             InstKind::Scatter { values, addresses, mask } => {
-                let (values, mask) = (self.vgpr(values), self.mask(mask));
-                self.store_global(Opcode::GLOBAL_STORE_DWORD_SADDR, values, addresses, mask);
+                let mask = self.mask(mask);
+                self.store_global(values, addresses, mask);
                 return None;
             }
             _ => return self.expand(id),
@@ -78,7 +84,7 @@ impl Selector<'_> {
 
     /// `value` as a register or a constant that every lane can read.
     pub(super) fn operand_on_lanes(&mut self, value: Value) -> Operand {
-        let value = self.module.uniform(self.function, value);
+        let value = regions::as_read(self.module, self.function, value);
         match (value, self.lookup(value)) {
             (Value::Vector(id), _) => self.vector_constant(id),
             (Value::Inst(_), Some(mask)) if self.is_mask(value) => {
@@ -126,6 +132,11 @@ impl Selector<'_> {
     /// The type of each lane, if `value` is a vector.
     pub(super) fn lane_type(&self, value: Value) -> Option<Type> {
         self.module.types.lane(self.type_of(value))
+    }
+
+    /// The type of a scalar, or of each lane of a vector.
+    pub(super) fn scalar_type(&self, value: Value) -> Type {
+        self.module.types.lanes(self.type_of(value)).1
     }
 
     fn is_mask(&self, value: Value) -> bool {

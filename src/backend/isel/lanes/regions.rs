@@ -125,6 +125,18 @@ impl Regions {
     }
 }
 
+/// What an instruction reads for the operand `value`. In place of a broadcast that is the scalar,
+/// which costs nothing if it is in an SGPR. But a `double` has to be copied into all lanes, and that
+/// is best done once.
+pub fn as_read(module: &Module, function: &Function, value: Value) -> Value {
+    let scalar = module.uniform(function, value);
+    if value.inst().is_some() && module.type_of(function, scalar) == Type::DOUBLE {
+        value
+    } else {
+        scalar
+    }
+}
+
 /// The blocks that make or read a vector or a mask, and those through which a vector lives.
 fn blocks_with_vectors(
     module: &Module,
@@ -134,8 +146,7 @@ fn blocks_with_vectors(
 ) -> SecondaryMap<BlockId, bool> {
     let lane = |value| module.types.lane(module.type_of(function, value));
     let in_vgpr = |value| {
-        function
-            .unsplat(value)
+        as_read(module, function, value)
             .inst()
             .filter(|&id| lane(Value::Inst(id)).is_some_and(|ty| ty != Type::I1))
     };

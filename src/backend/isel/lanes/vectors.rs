@@ -6,6 +6,8 @@ use crate::mir::Opcode::*;
 use crate::mir::Operand::{self, Imm};
 use crate::mir::{ALL_LANES, ROW_XMASK};
 
+const ROW: usize = 16;
+
 impl Selector<'_> {
     /// 0 in lane 0, 1 in lane 1, and so on: each lane counts the bits of a full mask below its own.
     fn lane_numbers(&mut self) -> Operand {
@@ -64,6 +66,39 @@ impl Selector<'_> {
         }
     }
 
+    /// One instruction reads within each row of 16 lanes, and another from the other row. Either does
+    /// the same in both rows, so an `order` takes up to four of them.
+    pub fn shuffle(&mut self, vector: Value, order: VectorId) -> Operand {
+        struct Part {
+            crosses: bool,
+            sources: [Option<u64>; ROW],
+            lanes: i32,
+        }
+        let mut parts: Vec<Part> = Vec::new();
+        for (lane, source) in self.module.vectors[order].lanes.iter().enumerate() {
+            let source = source.all_bits().expect("the order has lanes' numbers");
+            let (crosses, within) = (source as usize / ROW != lane / ROW, source % ROW as u64);
+            let fits = |it: &Part| {
+                it.crosses == crosses && it.sources[lane % ROW].is_none_or(|it| it == within)
+            };
+            let part = match parts.iter().position(fits) {
+                Some(index) => &mut parts[index],
+                None => parts.push_mut(Part { crosses, sources: [None; ROW], lanes: 0 }),
+            };
+            (part.sources[lane % ROW], part.lanes) = (Some(within), part.lanes | 1 << lane);
+        }
+        let (vector, mut result) = (self.vgpr(vector), None);
+        for Part { crosses, sources, lanes } in parts {
+            let nibbles = sources.iter().rfold(0, |all, source| all << 4 | source.unwrap_or(0));
+            let [low, high] = [nibbles, nibbles >> 32].map(|word| self.out.sgpr(Imm(word as i32)));
+            let opcode = if crosses { V_PERMLANEX16_B32_e64 } else { V_PERMLANE16_B32_e64 };
+            let moved = self.out.compute(opcode, &[vector, low, high]);
+            result =
+                Some(result.map_or(moved, |others| self.out.select(Imm(lanes), moved, others)));
+        }
+        result.expect("there are lanes")
+    }
+
     /// A butterfly: in each step, every lane combines its value with that of the lane whose number
     /// differs in one bit. DPP does so within a row of 16. All lanes end up with the result.
     pub fn reduce(&mut self, op: ReduceOp, vector: Value) -> Operand {
@@ -86,7 +121,7 @@ impl Selector<'_> {
                 }
             };
         }
-        let other_row = self.out.compute(V_PERMLANEX16_B32_e64, &[total]);
+        let other_row = self.out.compute(V_PERMLANEX16_B32_e64, &[total, Imm(0), Imm(0)]);
         self.out.compute(opcode, &[other_row, total])
     }
 }

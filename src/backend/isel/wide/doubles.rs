@@ -16,7 +16,12 @@ impl Selector<'_> {
         }
     }
 
-    fn negating(&mut self, source: usize, opcode: Opcode, sources: &[Operand]) -> Operand {
+    pub(in crate::backend::isel) fn negating(
+        &mut self,
+        source: usize,
+        opcode: Opcode,
+        sources: &[Operand],
+    ) -> Operand {
         let result = self.out.compute(opcode, sources);
         self.out.last_inst().operands[1 + 2 * source] = Imm(1);
         result

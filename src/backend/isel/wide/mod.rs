@@ -9,6 +9,7 @@ mod doubles;
 use rustc_hash::FxHashMap;
 
 use super::Selector;
+use super::lanes::regions::as_read;
 use crate::ir::{BinaryOp, InstId, InstKind, Type, Value};
 use crate::mir::Opcode::*;
 use crate::mir::Operand::{self, Imm};
@@ -21,20 +22,21 @@ const DOOR: Reg = Reg::VgprTuple(0, 2);
 
 impl Selector<'_> {
     pub(super) fn works_on_two_words(&self, id: InstId) -> bool {
-        let inst = &self.function.insts[id];
-        match inst.kind {
-            InstKind::Binary { .. } => inst.ty.has_two_words(),
+        let ty = self.scalar_type(Value::Inst(id));
+        match self.function.insts[id].kind {
+            InstKind::Binary { .. } => ty.has_two_words(),
             InstKind::Cast { value, .. } => {
-                inst.ty.has_two_words() || self.type_of(value).has_two_words()
+                ty.has_two_words() || self.scalar_type(value).has_two_words()
             }
             _ => false,
         }
     }
 
     pub(super) fn select_wide(&mut self, id: InstId) -> Option<Operand> {
-        let (ty, is_long) = (self.function.insts[id].ty, |ty: Type| ty.int_bits() > Some(32));
+        let (ty, is_long) =
+            (self.scalar_type(Value::Inst(id)), |ty: Type| ty.int_bits() > Some(32));
         let words = match self.function.insts[id].kind {
-            InstKind::Cast { value, .. } if is_long(ty) || is_long(self.type_of(value)) => {
+            InstKind::Cast { value, .. } if is_long(ty) || is_long(self.scalar_type(value)) => {
                 self.words(value)
             }
             InstKind::Cast { op, value } => {
@@ -64,9 +66,10 @@ impl Selector<'_> {
 
     /// The words of a `double` or of any carrier.
     pub(super) fn words(&mut self, value: Value) -> [Operand; 2] {
+        let value = as_read(self.module, self.function, value);
         let words = match (self.words.get(&value), self.lookup(value)) {
             (Some(&words), _) => words,
-            _ if !self.type_of(value).has_two_words() => return [self.operand(value), Imm(0)],
+            _ if !self.scalar_type(value).has_two_words() => return [self.operand(value), Imm(0)],
             (_, Some(pair)) => self.unpack(pair),
             (_, None) => [0, 32].map(|shift| Imm((value.all_bits().unwrap_or(0) >> shift) as i32)),
         };
@@ -76,7 +79,7 @@ impl Selector<'_> {
     /// Notes that `value` consists of `words`. Returns the operand that has all of it, if any has.
     pub(super) fn joined(&mut self, value: Value, words: &[Operand]) -> Option<Operand> {
         match *words {
-            [low, high] if self.type_of(value) == Type::DOUBLE => Some(self.pack([low, high])),
+            [low, high] if self.scalar_type(value) == Type::DOUBLE => Some(self.pack([low, high])),
             [low, high] => {
                 self.words.insert(value, [low, high]);
                 None

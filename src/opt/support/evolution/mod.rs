@@ -20,10 +20,11 @@
 //! | How many trips does the loop make?                     | [`counter`]     | indvars, unrolling    |
 //! | Is it sure to end?                                     | [`termination`] | adce, licm, indvars   |
 //! | What is an index, in terms of the trips of a nest?     | [`symbolic`]    | the vectoriser        |
+//! | Does it count with a `size_t`, or a pointer?           | [`wide`]        | loop-counters         |
 //! | Which instructions compute a value of the last trip?   | [`recurrence`]  | indvars               |
 //!
-//! Integers wrap, so no answer may assume that a counter stays in range. Only `i32` variables and
-//! signed tests are taken to count; [`Cycle::induction`] and [`Approach::of`] decide that.
+//! Integers wrap, so no answer may assume that a counter stays in range. All but [`wide`] count only
+//! with `i32`s and signed tests, and the pass that asks it turns other counters into those.
 //! See Aho et al., "Compilers", 9.1.8, and Wolfe, "Beyond Induction Variables", 1992.
 
 pub(in crate::opt) mod counter;
@@ -31,6 +32,7 @@ pub(in crate::opt) mod polynomial;
 pub(in crate::opt) mod recurrence;
 pub(in crate::opt) mod symbolic;
 pub(in crate::opt) mod termination;
+pub(in crate::opt) mod wide;
 
 use super::nest::{Loop, Nest};
 use crate::analysis::dominators::Dominators;
@@ -118,7 +120,7 @@ impl<'a> Cycle<'a> {
     fn induction(&self, phi: InstId) -> Option<Induction> {
         let (inst, own) = (&self.function.insts[phi], Value::Inst(phi));
         let is_header_phi = matches!(inst.kind, InstKind::Phi(_)) && self.homes[phi] == self.header;
-        if !is_header_phi || inst.ty != Type::I32 {
+        if !is_header_phi || !matches!(inst.ty, Type::I32 | Type::I64) {
             return None;
         }
         let next = self.function.incoming_from(phi, self.latch);

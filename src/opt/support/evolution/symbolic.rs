@@ -8,12 +8,13 @@
 //! ```
 //!
 //! Two indices can then be compared, and a trip count is a polynomial too. No instruction is made.
+//! The polynomial of an `i64` gives its low word, which is all that an index needs.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::polynomial::{Atom, Poly};
 use super::{Approach, Cycle, Induction, Test};
-use crate::ir::{BinaryOp, Function, InstId, InstKind, Predicate, Value};
+use crate::ir::{BinaryOp, CastOp, Function, InstId, InstKind, Predicate, Type, Value};
 use crate::opt::support::nest::{Loop, Nest};
 
 /// A value that needs more is an atom.
@@ -29,6 +30,8 @@ pub(in crate::opt) struct Evolution<'a> {
     nest: &'a Nest,
     outer: &'a Loop,
     known: FxHashMap<InstId, Poly>,
+    /// Instructions of the loop that count as invariant, because the asker will make sure of that.
+    pub steady: FxHashSet<InstId>,
 }
 
 /// The trip count of a loop that tests a steadily changing value against a bound.
@@ -54,7 +57,13 @@ impl Count {
 
 impl<'a> Evolution<'a> {
     pub fn new(function: &'a Function, nest: &'a Nest, outer: &'a Loop) -> Self {
-        Evolution { function, nest, outer, known: FxHashMap::default() }
+        Evolution {
+            function,
+            nest,
+            outer,
+            known: FxHashMap::default(),
+            steady: FxHashSet::default(),
+        }
     }
 
     pub fn of(&mut self, value: Value) -> Poly {
@@ -65,12 +74,12 @@ impl<'a> Evolution<'a> {
         let id = match value {
             Value::Inst(id) => id,
             Value::Param(index) => return Atom::Param(index).into(),
-            _ => return Poly::from(value.bits().unwrap_or(0) as i32),
+            _ => return Poly::from(value.integer().unwrap_or(0) as i32),
         };
         if let Some(known) = self.known.get(&id) {
             return known.clone();
         }
-        let is_invariant = self.nest.is_invariant(self.outer, value);
+        let is_invariant = self.nest.is_invariant(self.outer, value) || self.steady.contains(&id);
         let atom = if is_invariant { Atom::Invariant(id) } else { Atom::Unknown(id) };
         // A pass may replace an earlier loop, and keep its results but not what they are made of.
         let depth =
@@ -81,7 +90,16 @@ impl<'a> Evolution<'a> {
     }
 
     fn take_apart(&mut self, id: InstId, depth: u32) -> Option<Poly> {
+        let has_word =
+            |value| matches!(self.function.local_type(value), Some(Type::I32 | Type::I64));
         let (op, lhs, rhs) = match self.function.insts[id].kind {
+            InstKind::Cast { op: CastOp::Trunc | CastOp::SExt | CastOp::ZExt, value } => {
+                return has_word(value).then(|| self.expand(value, depth));
+            }
+            InstKind::Binary { op: BinaryOp::Shl, lhs, rhs } => {
+                let distance = rhs.integer().filter(|it| (0..32).contains(it))?;
+                (BinaryOp::Mul, self.expand(lhs, depth), Poly::from(1 << distance))
+            }
             InstKind::Binary {
                 op: op @ (BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul),
                 lhs,
@@ -112,18 +130,25 @@ impl<'a> Evolution<'a> {
     pub fn count(&mut self, it: &Loop) -> Option<Count> {
         let nest = self.nest;
         let (latch, _) = nest.bottom_test(it)?;
-        let Test { value, predicate, bound } =
-            Cycle::of(self.function, nest, it)?.test(latch, it.header)?;
+        let tests = Test::on_edge(self.function, latch, it.header)?;
+        tests.into_iter().find_map(|test| self.count_by(it, test))
+    }
+
+    fn count_by(&mut self, it: &Loop, Test { value, predicate, bound }: Test) -> Option<Count> {
+        let nest = self.nest;
+        (self.function.local_type(value) == Some(Type::I32)).then_some(())?;
         let (step, first) = self.of(value).divide(Atom::Trip(nest.loop_number(it.header)?));
+        let bound = self.of(bound);
         let changes = |atom| match atom {
             Atom::Trip(other) => nest.contains(it, nest.loops[other].header),
-            _ => atom.value().is_some_and(|value| !nest.is_invariant(it, value)),
+            Atom::Unknown(id) => !nest.is_invariant(it, Value::Inst(id)),
+            _ => false,
         };
-        let step = step.constant().filter(|_| !first.atoms().any(changes))?;
+        let step = step.constant().filter(|_| !first.atoms().chain(bound.atoms()).any(changes))?;
         let Approach { sign, stride, gap } = Approach::of(predicate, step)?;
         let stride = i32::try_from(stride).ok().filter(|&stride| stride < MAX_TRIPS)?;
         // The first test comes after a trip, so the counter starts a step before `first`.
-        let (start, bound) = (first - step, self.of(bound) * sign);
+        let (start, bound) = (first - step, bound * sign);
         let distance = bound.clone() - start.clone() * sign - gap;
         let starts_near_zero = (bound.clone() - &distance)
             .constant()
@@ -140,6 +165,7 @@ impl<'a> Evolution<'a> {
         let wanted = if sign > 0 { Predicate::Slt } else { Predicate::Sgt };
         Test::on_edge(self.function, guard, it.preheader).into_iter().flatten().any(|test| {
             test.predicate == wanted
+                && self.function.local_type(test.value) == Some(Type::I32)
                 && self.of(test.value) == start
                 && self.of(test.bound) * sign == *bound
         })

@@ -9,12 +9,14 @@
 //! The knowledge comes from [`ranges`](crate::ir_analysis::ranges) (Patterson, "Accurate Static Branch
 //! Prediction by Value Range Propagation", 1995).
 
+mod narrowing;
+
 use crate::analysis::dominators::Dominators;
-use crate::ir::{BinaryOp, InstKind, Module, Replacements, Value};
+use crate::ir::{BinaryOp, InstKind, Module, Replacements, Type, Value};
 use crate::ir_analysis::ranges::ranges;
 
 pub(crate) fn run(module: &mut Module) {
-    module.each_function(|_, _, function| {
+    module.each_function(|module, _, function| {
         let cfg = function.prune();
         let ranges = ranges(function, &cfg, &Dominators::compute(&cfg));
         let mut replacements = Replacements::default();
@@ -22,12 +24,15 @@ pub(crate) fn run(module: &mut Module) {
             function.remark(id, "The branches and loops around it decide this test.");
         }
         for &id in function.blocks.values().flat_map(|block| &block.insts) {
+            let is_word = function.insts[id].ty == Type::I32;
             match (&mut function.insts[id].kind, ranges.decided[id]) {
                 (InstKind::Branch { condition, .. }, Some(holds)) => {
                     *condition = Value::Bool(holds)
                 }
                 (_, Some(holds)) => replacements.insert(id, Value::Bool(holds)),
-                (InstKind::Binary { op: op @ (BinaryOp::SDiv | BinaryOp::SRem), lhs, rhs }, _) => {
+                (InstKind::Binary { op: op @ (BinaryOp::SDiv | BinaryOp::SRem), lhs, rhs }, _)
+                    if is_word =>
+                {
                     let ([dividend, divisor], is_quotient) =
                         (ranges.operands[id], *op == BinaryOp::SDiv);
                     let power = divisor
@@ -38,13 +43,14 @@ pub(crate) fn run(module: &mut Module) {
                     } else if let Some(power) = power.filter(|_| dividend.is_natural()) {
                         (*op, *rhs) = match is_quotient {
                             true => (BinaryOp::LShr, Value::Int(power.ilog2() as i32)),
-                            false => (BinaryOp::And, Value::Int(power - 1)),
+                            false => (BinaryOp::And, Value::Int(power as i32 - 1)),
                         };
                     }
                 }
                 _ => {}
             }
         }
+        narrowing::run(module, function, &ranges);
         replacements.apply(function);
         function.prune();
     });
