@@ -1,6 +1,6 @@
 //! A student's compiler that is right at -O0 and wrong at a higher level has its mistake in what
 //! that level adds. So its two outputs are a program before and after a pass, and
-//! [`cause`](crate::cause) can say where they part.
+//! [`mod@cause`] can say where they part.
 
 use super::command::LEVEL;
 use super::runners::Runners;

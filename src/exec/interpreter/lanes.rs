@@ -15,9 +15,9 @@ pub(super) fn run(op: &LaneOp, regs: &mut [Cell], memory: &mut Memory) -> Result
         {
             return Ok(());
         }
-        LaneOp::Load { size, to, address, .. } => (to, memory.load(get(address), size.into())?),
+        LaneOp::Load { size, to, address, .. } => (to, memory.load(get(address), size)?),
         LaneOp::Store { size, value, address, .. } => {
-            return memory.store(get(address), size.into(), get(value));
+            return memory.store(get(address), size, get(value));
         }
         LaneOp::Move { to, from, index, lane } => match get(index) {
             unset if unset.is_unset() && memory.checks => (to, unset),

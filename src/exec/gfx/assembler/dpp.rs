@@ -70,9 +70,9 @@ impl Assembler<'_> {
         let lower = match field("op_sel:", is_packed || adds || sources == 3) {
             Some(list) if is_packed => self.bits(list, sources)?,
             // The last entry is the destination's.
-            Some(list) => {
-                self.bits(list, sources + 1).map(|it| it % (1 << sources) | it >> sources << 3)?
-            }
+            Some(list) => self
+                .bits(list, sources + 1)
+                .map(|it| (it % (1 << sources)) | (it >> sources << 3))?,
             None => 0,
         };
         let upper =
