@@ -196,3 +196,21 @@ fn add_start(module: &mut Module, has_handlers: bool) {
     module.functions[main].is_internal = false;
     *module = linker::link(&[std::mem::take(module), start]).expect("the two share no other name");
 }
+
+#[test]
+fn each_function_of_the_library_comes_with_all_that_it_calls() {
+    let all = libc::all_names();
+    assert!(all.len() > 90 && !libc::source_of(&["strlen"]).contains("strtok"));
+    for name in &all {
+        let module = compile(&libc::source_of(&[name]));
+        assert!(module.definitions().any(|it| it.name.trim_end_matches(".1") == *name), "{name}");
+        for callee in module.definitions().flat_map(ir::Function::callees) {
+            let callee = &module.functions[callee];
+            assert!(
+                !callee.is_declaration() || !all.contains(&&*callee.name),
+                "{name}: {}",
+                callee.name
+            );
+        }
+    }
+}

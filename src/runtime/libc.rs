@@ -1,5 +1,7 @@
 //! The part of the C library that is written in C. It is compiled with each program that uses it,
-//! so a program gets only the files that it needs.
+//! so a program gets only the files that it needs, and of those only the functions.
+
+use rustc_hash::FxHashMap;
 
 /// Each file has its name, the later files that it needs, and its text.
 const FILES: [(&str, &[&str], &str); 12] = [
@@ -16,6 +18,9 @@ const FILES: [(&str, &[&str], &str); 12] = [
     ("ctype", &[], include_str!("libc/ctype.c")),
     ("errno", &[], include_str!("libc/errno.c")),
 ];
+
+/// By a macro of a header, or by the code for copying and clearing a structure.
+const CALLED_UNSEEN: [&str; 3] = ["__errno_location", "__toyc_move", "__toyc_set"];
 
 pub(crate) const START: &str = include_str!("libc/start.c");
 
@@ -46,7 +51,42 @@ pub(crate) fn source_of(names: &[&str]) -> String {
             source.insert_str(0, text);
         }
     }
-    source
+    without_unused(&source, names)
+}
+
+/// Drops the functions that neither `names` nor anything that stays mentions.
+fn without_unused(source: &str, names: &[&str]) -> String {
+    let pieces = pieces(source);
+    let mut functions = FxHashMap::default();
+    let mut pending = [names, &CALLED_UNSEEN].concat();
+    for &(name, text) in &pieces {
+        match name {
+            Some(name) => _ = functions.insert(name, text),
+            None => pending.push(text),
+        }
+    }
+    while let Some(text) = pending.pop() {
+        let words = text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
+        pending.extend(words.filter_map(|word| functions.remove(word)));
+    }
+    let is_used = |name: &Option<&str>| name.is_none_or(|name| !functions.contains_key(name));
+    pieces.into_iter().filter(|(name, _)| is_used(name)).map(|(_, text)| text).collect()
+}
+
+/// Each function with its name, and each other line without one.
+fn pieces(mut source: &str) -> Vec<(Option<&str>, &str)> {
+    let mut pieces = Vec::new();
+    while let Some((line, _)) = source.split_once('\n') {
+        let head = line.split_once('{').map(|it| it.0).filter(|head| head.ends_with(") "));
+        let name = head.and_then(|head| defined_names(head).next());
+        let end = match name {
+            Some(_) if !line.ends_with('}') => source.find("\n}\n").expect("it has an end") + 3,
+            _ => line.len() + 1,
+        };
+        pieces.push((name, &source[..end]));
+        source = &source[end..];
+    }
+    pieces
 }
 
 /// In these files, each definition starts a line, and has its name just before a `(` or a `=`.
@@ -56,18 +96,6 @@ fn defined_names(text: &str) -> impl Iterator<Item = &str> {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn each_file_names_all_that_it_needs() {
-        for (file, _, text) in FILES {
-            let source = source_of(&Vec::from_iter(defined_names(text)));
-            for (other, _, missing) in FILES.into_iter().filter(|it| !source.contains(it.2)) {
-                let called =
-                    defined_names(missing).find(|name| text.contains(&format!(" {name}(")));
-                assert_eq!(called, None, "{file} needs {other}");
-            }
-        }
-    }
+pub(crate) fn all_names() -> Vec<&'static str> {
+    FILES.into_iter().flat_map(|(_, _, text)| pieces(text)).filter_map(|it| it.0).collect()
 }
