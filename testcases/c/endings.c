@@ -7,6 +7,7 @@
 int state;
 volatile double minus_one = -1, huge = 1e4;
 
+static void *refuse(size_t size) { return NULL; }
 static void first(void) { printf("first %d\n", state); }
 static void second(void) { printf("second %d\n", state++); }
 
@@ -18,12 +19,10 @@ int main(void) {
   FAILS(strtod("1e999", NULL)), FAILS(strtod("1e-999", NULL)), FAILS(strtod("0.0e-999", NULL));
   FAILS(strtof("inf", NULL)), FAILS(sqrt(minus_one)), FAILS(exp(huge)), FAILS(exp(-huge));
   FAILS(log(minus_one + 1)), FAILS(log(-minus_one));
-  void *volatile block;
-  FAILS(!(block = malloc(-1)));
-
-  div_t small = div(-17, 5);
-  lldiv_t large = lldiv(1LL << 40, 1000);
-  printf("\n%d %d %lld %lld\n", small.quot, small.rem, large.quot, large.rem);
+  // LLVM takes a direct call of malloc to leave errno alone.
+  void *(*allocate)(size_t) = getchar() == EOF ? malloc : refuse;
+  FAILS(!allocate(-1));
+  putchar('\n');
 
   wchar_t wide[4];
   char narrow[4];

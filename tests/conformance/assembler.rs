@@ -13,7 +13,9 @@ const LIBRARY: &str = "__toyc_exit _sysy_starttime _sysy_stoptime \
     getint getch getfloat getarray getfarray putint putch putfloat putarray putfarray \
     get_int get_char get_float get_int_array get_float_array \
     put_int put_char put_float put_int_array put_float_array \
-    printf fprintf sprintf snprintf scanf sscanf getchar putchar puts fputc ungetc feof exit abort \
+    printf fprintf sprintf snprintf scanf sscanf getchar putchar puts fputc ungetc feof exit abort _Exit \
+    fopen freopen tmpfile fclose fgetc fputs fread fwrite fscanf fseek ftell ferror clearerr remove rename \
+    __signbit frexp modf \
     sqrt sqrtf sin exp log pow floor ceil round lround fabs fabsf fmod atan2 isnan";
 
 /// Defines every symbol that an assembly file may leave undefined.
