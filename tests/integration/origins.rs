@@ -160,7 +160,9 @@ impl Checker {
         });
         let mut lines = [line].into_iter().chain((1..line).rev().take_while(goes_on)).chain(macros);
         let is_apart = |c: char| !c.is_alphanumeric() && c != '_';
-        (line == 0 || variable == "return value")
+        // A variable that a macro declares goes by the macro's call.
+        let is_call = variable.contains('(') && self.source_line(line.max(1)).contains(variable);
+        (line == 0 || variable == "return value" || is_call)
             || lines.any(|line| self.source_line(line).split(is_apart).any(|word| word == variable))
     }
 

@@ -65,14 +65,13 @@ fn a_pass_that_does_nothing_fails_and_toycs_own_passes() {
         (MARKING, "mir", "not-done"),
         ("stack-slot-coloring", "mir", "not-done"),
     ] {
-        let limit = if pass == MARKING { "--max-vgprs 8" } else { "" };
+        let level = if pass == "sccp" { "-O2" } else { "-O1 --max-vgprs 8" };
         assert_eq!(
-            graded(&folder, &format!("-O2 {limit} --replace-pass {pass}=cat"))[0],
+            graded(&folder, &format!("{level} --replace-pass {pass}=cat"))[0],
             verdict,
             "{pass}"
         );
-        let own =
-            format!("-O2 {limit} --replace-pass {pass}='toyc -x {language} --run-pass={pass} -'");
+        let own = format!("{level} --replace-pass {pass}='toyc -x {language} --run-pass={pass} -'");
         let [verdict, message] = graded(&folder, &own);
         assert!(
             verdict == "pass" && (message.is_empty() || message.starts_with("100%")),

@@ -1,12 +1,14 @@
 //! The finer points of declarations: a name that is declared more than once, what a variable needs
 //! to be complete, and the form of `main`.
 
+use rustc_hash::FxHashMap;
+
 use super::Checker;
 use super::mistakes::redefinition;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::dialect::{Feature, Rule};
 use crate::frontend::ast::*;
-use crate::frontend::facts::{Declared, Linkage, Role};
+use crate::frontend::facts::{Declared, Facts, Linkage, Role};
 use crate::frontend::types::Signature;
 use crate::runtime::STREAMS;
 
@@ -62,6 +64,20 @@ impl<'s> Checker<'_, 's> {
         self.facts.declared[first].ty = self.facts.types.fuller(old.ty, new.ty);
         self.facts.declared[first].is_broken |= new.is_broken;
         Ok(())
+    }
+
+    /// A header may serve as the prototype of a function that the file itself defines further down.
+    pub(super) fn prefer_own_definitions(&mut self) {
+        let Facts { declared, types, bindings, .. } = &mut self.facts;
+        let replaced = self.definitions.iter().filter_map(|(name, &own)| {
+            let (header, own) = (*self.library.get(name)?, declared[own].first);
+            let is_same = types.are_compatible(declared[header].ty, declared[own].ty);
+            (is_same && header != own).then_some((header, own))
+        });
+        let replaced = FxHashMap::from_iter(replaced);
+        for decl in bindings.values_mut().flatten() {
+            *decl = replaced.get(decl).copied().unwrap_or(*decl);
+        }
     }
 
     fn linkage(&mut self, id: DeclId) -> Result<Linkage> {

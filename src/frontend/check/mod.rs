@@ -93,6 +93,7 @@ pub(super) fn check<'s>(
     if checker.is_c() {
         checker.complete_globals();
         checker.bind_early_calls();
+        checker.prefer_own_definitions();
     }
     reporter.note(checker.main());
     checker.facts
