@@ -14,19 +14,21 @@ use rustc_hash::FxHashMap;
 
 use crate::ir::{
     Block, BlockId, Callee, FuncId, Function, Inst, InstId, InstKind, Module, Predicate,
-    Replacements, Type, Value,
+    Replacements, Signature, Type, Value,
 };
 use crate::support::id::SecondaryMap;
 
 /// With more, the search that legalisation writes is shorter than a row of tests.
 const MAX_GUESSES: usize = 3;
 
+type Guesses = FxHashMap<Signature, Vec<FuncId>>;
+
 pub(crate) fn run(module: &mut Module) {
-    let mut by_type: FxHashMap<Type, Vec<FuncId>> = FxHashMap::default();
+    let mut by_type: Guesses = FxHashMap::default();
     for id in module.address_taken() {
         let function = &module.functions[id];
         if !function.is_declaration() && !function.is_variadic {
-            by_type.entry(function.pointer_ty).or_default().push(id);
+            by_type.entry(function.signature()).or_default().push(id);
         }
     }
     by_type.retain(|_, guesses| guesses.len() <= MAX_GUESSES);
@@ -35,7 +37,7 @@ pub(crate) fn run(module: &mut Module) {
     }
 }
 
-fn promote_all(module: &Module, function: &mut Function, by_type: &FxHashMap<Type, Vec<FuncId>>) {
+fn promote_all(module: &Module, function: &mut Function, by_type: &Guesses) {
     let mut results = Replacements::default();
     // Where each block's terminator ends up.
     let mut tails: SecondaryMap<BlockId, Option<BlockId>> = SecondaryMap::new();
@@ -46,9 +48,10 @@ fn promote_all(module: &Module, function: &mut Function, by_type: &FxHashMap<Typ
             let current = tails[block].unwrap_or(block);
             let inst = &function.insts[id];
             if let InstKind::Call { callee: Callee::Indirect(pointer), ref args } = inst.kind
-                && let Some(guesses) = by_type.get(&module.type_of(function, pointer))
-                && let types = args.iter().map(|&arg| module.type_of(function, arg))
-                && module.functions[guesses[0]].signature().takes(types, inst.ty)
+                && let params = args.iter().map(|&arg| module.type_of(function, arg)).collect()
+                && let signature = (Signature { result: inst.ty, params, is_variadic: false })
+                && let Some(guesses) = by_type.get(&signature)
+                && module.functions[guesses[0]].pointer_ty == module.type_of(function, pointer)
             {
                 function.remark(id, "Few functions have this type, so each gets a direct call.");
                 tails[block] = Some(promote(function, id, guesses, current, &mut results));

@@ -137,7 +137,8 @@ impl<'s> Assembler<'s> {
             _ => operand.word(),
         });
         let is = |test: fn(Operand<'_>) -> bool| operand.is_some_and(test);
-        let is_number = constant.is_some() || is(|it| matches!(it, Symbolic(_)));
+        let takes_symbols = !matches!(syntax.op, Op::Half(_));
+        let is_number = constant.is_some() || takes_symbols && is(|it| matches!(it, Symbolic(_)));
         let (is_vgpr, is_sgpr) =
             (is(|it| matches!(it, Regs(V0.., 1))), is(|it| matches!(it, Regs(..V0, 1))));
         let (is_vgpr_pair, is_sgpr_pair) =
