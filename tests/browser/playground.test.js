@@ -227,6 +227,7 @@ inEachBrowser("the playground", {
     assert.deepEqual(await isInView(".row.current .gutter, [data-register=kept] th"), [true, true]);
     assert.deepEqual(await place(), first);
 
+    await tab.page.goto("about:blank");
     await tab.page.setViewport({ width: 1280, height: 720 });
     await open(tab, { text: FIB }, "step");
     await tab.page.type("#search", "v1, off, s32");

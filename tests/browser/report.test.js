@@ -317,13 +317,14 @@ inEachBrowser("the report", {
   async "opens each view at the latest pick, and a line at its code"(tab) {
     await open(tab);
     await tab.press("2", "6", "9", "4");
-    await tab.click(".cfg .node", "while (n");
+    await tab.click(".cfg .node", "putint(n)");
     await tab.press("6");
     await tab.click(within("MIR after marking", ".row"), "V_CMP");
     await tab.press("9");
     await tab.click(within("Registers and their values", "[data-value]"), "(gap)");
     await tab.press("4");
-    await tab.has(".facts h3", ["label_entry"]);
+    // The loop's header has the phi for the other parameter of that line.
+    await tab.has(".facts h3", ["label8"]);
     await tab.press("/");
     await tab.page.keyboard.type("steps = steps");
     await tab.press("Escape");
