@@ -326,13 +326,14 @@ inEachBrowser("the report", {
     // The loop's header has the phi for the other parameter of that line.
     await tab.has(".facts h3", ["label8"]);
     await tab.press("/");
-    await tab.page.keyboard.type("steps = steps");
+    await tab.page.keyboard.type("putint(n);");
     await tab.press("Escape");
     await tab.click(within("Block", ".row"), "add i32");
     await tab.press("9");
     await tab.sees(".web.current .name", "(steps)");
     await tab.press("6");
-    await tab.sees(".row.lit[aria-selected=true]", "V_ADD");
+    // The line's code starts with the reload of `steps`.
+    await tab.sees(".row.lit[aria-selected=true]", "RESTORE");
 
     await open(tab, DEAD_LINE, "-O2");
     await tab.press("2", "1");
