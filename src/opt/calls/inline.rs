@@ -82,11 +82,9 @@ pub(crate) fn run(module: &mut Module) {
                     _ if loops.depth(block) > 0 || is_recursive[id] => WORTH_IT_IN_A_LOOP,
                     _ => SMALL,
                 };
-                let array_limit = if is_recursive[id] {
-                    MAX_SCALARS_IN_RECURSION
-                } else {
-                    MAX_ARRAY_SCALARS.min(array_budget)
-                };
+                let most =
+                    if is_recursive[id] { MAX_SCALARS_IN_RECURSION } else { MAX_ARRAY_SCALARS };
+                let array_limit = most.min(array_budget);
                 (body.size <= limit.min(budget) && body.array_scalars <= array_limit).then(|| {
                     (budget, array_budget) =
                         (budget - body.size, array_budget - body.array_scalars);
