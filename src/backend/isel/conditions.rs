@@ -58,8 +58,8 @@ impl Selector<'_> {
         let opcode = if if_true == lhs { first_if_true } else { second_if_true };
         // The simulator may take an unsigned minimum of equals for the end of a division by zero.
         let must_differ = matches!(self.function.definition(lhs),
-            Some(&InstKind::Binary { op: BinaryOp::Sub, lhs, rhs: step })
-            if lhs == rhs && self.module.uniform(self.function, step).integer().is_some_and(|it| it != 0));
+            Some(&InstKind::Binary { op: BinaryOp::Sub, lhs: whole, rhs: step })
+            if whole == rhs && self.module.uniform(self.function, step).integer().is_some_and(|it| it != 0));
         (opcode != Opcode::V_MIN_U32_e32 || must_differ).then_some((opcode, lhs, rhs))
     }
 }
