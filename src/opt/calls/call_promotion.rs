@@ -13,10 +13,10 @@
 use rustc_hash::FxHashMap;
 
 use crate::ir::{
-    Block, BlockId, Callee, FuncId, Function, Inst, InstId, InstKind, Module, Predicate,
-    Replacements, Signature, Type, Value,
+    Block, BlockId, Callee, FuncId, Function, Inst, InstId, InstKind, Module, Predicate, Signature,
+    Type, Value,
 };
-use crate::support::id::SecondaryMap;
+use crate::opt::support::splice::{Spliced, splice_calls};
 
 /// With more, the search that legalisation writes is shorter than a row of tests.
 const MAX_GUESSES: usize = 3;
@@ -38,45 +38,27 @@ pub(crate) fn run(module: &mut Module) {
 }
 
 fn promote_all(module: &Module, function: &mut Function, by_type: &Guesses) {
-    let mut results = Replacements::default();
-    // Where each block's terminator ends up.
-    let mut tails: SecondaryMap<BlockId, Option<BlockId>> = SecondaryMap::new();
-    let phis = Vec::from_iter(function.blocks.keys().flat_map(|it| function.phis(it)).copied());
-    let allocas = function.take_allocas(BlockId::ENTRY);
-    for block in function.blocks.keys() {
-        for id in std::mem::take(&mut function.blocks[block].insts) {
-            let current = tails[block].unwrap_or(block);
-            let inst = &function.insts[id];
-            if let InstKind::Call { callee: Callee::Indirect(pointer), ref args } = inst.kind
-                && let params = args.iter().map(|&arg| module.type_of(function, arg)).collect()
-                && let signature = (Signature { result: inst.ty, params, is_variadic: false })
-                && let Some(guesses) = by_type.get(&signature)
-                && module.functions[guesses[0]].pointer_ty == module.type_of(function, pointer)
-            {
-                function.remark(id, "Few functions have this type, so each gets a direct call.");
-                tails[block] = Some(promote(function, id, guesses, current, &mut results));
-            } else {
-                function.blocks[current].insts.push(id);
-            }
-        }
-    }
-    for phi in phis {
-        for (_, from) in function.incoming_mut(phi) {
-            *from = tails[*from].unwrap_or(*from);
-        }
-    }
-    function.blocks[BlockId::ENTRY].insts.splice(0..0, allocas);
-    results.apply(function);
+    splice_calls(function, |function, call, [_, current], _| {
+        let inst = &function.insts[call];
+        let InstKind::Call { callee: Callee::Indirect(pointer), ref args } = inst.kind else {
+            return None;
+        };
+        let params = args.iter().map(|&arg| module.type_of(function, arg)).collect();
+        let guesses = by_type.get(&Signature { result: inst.ty, params, is_variadic: false })?;
+        (module.functions[guesses[0]].pointer_ty == module.type_of(function, pointer)).then(|| {
+            function.remark(call, "Few functions have this type, so each gets a direct call.");
+            promote(function, call, guesses, current)
+        })
+    });
 }
 
-/// Ends `block` in the first test. Returns the block in which the calls meet again.
+/// Ends `block` in the first test.
 fn promote(
     function: &mut Function,
     call: InstId,
     guesses: &[FuncId],
     mut block: BlockId,
-    results: &mut Replacements,
-) -> BlockId {
+) -> Spliced {
     let Inst { kind: InstKind::Call { callee: Callee::Indirect(pointer), args }, ty, span, .. } =
         function.insts[call].clone()
     else {
@@ -105,8 +87,5 @@ fn promote(
         append(function, block, InstKind::Jump(after), Type::VOID);
         returned.push((result, block));
     }
-    if ty != Type::VOID {
-        results.insert(call, append(function, after, InstKind::Phi(returned), ty));
-    }
-    after
+    (after, (ty != Type::VOID).then(|| append(function, after, InstKind::Phi(returned), ty)))
 }

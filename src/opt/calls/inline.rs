@@ -12,11 +12,10 @@
 //! into itself a few times. Functions that are left without callers go.
 
 use crate::analysis::loops::Loops;
-use crate::ir::{
-    Block, BlockId, Callee, FuncId, Function, InstId, InstKind, Module, Replacements, Type, Value,
-};
+use crate::ir::{Block, BlockId, Callee, FuncId, Function, InstId, InstKind, Module, Type, Value};
 use crate::opt::control::simplifycfg;
 use crate::opt::support::fragment::Fragment;
+use crate::opt::support::splice::{Spliced, splice_calls};
 use crate::runtime::STACK_TAKE_SYMBOL;
 use crate::support::id::{PrimaryMap, SecondaryMap};
 
@@ -120,38 +119,14 @@ fn inline_calls<'a>(
     function: &mut Function,
     mut choose: impl FnMut(BlockId, FuncId) -> Option<&'a Fragment>,
 ) {
-    let (mut results, mut allocas) =
-        (Replacements::default(), function.take_allocas(BlockId::ENTRY));
-    // Where each block's terminator ends up.
-    let mut tails: SecondaryMap<BlockId, Option<BlockId>> = SecondaryMap::new();
-    let phis: Vec<InstId> =
-        function.blocks.keys().flat_map(|block| function.phis(block)).copied().collect();
-    for block in function.blocks.keys() {
-        let mut current = block;
-        for id in std::mem::take(&mut function.blocks[block].insts) {
-            let Some(callee) =
-                function.insts[id].kind.callee().and_then(|callee| choose(block, callee))
-            else {
-                function.blocks[current].insts.push(id);
-                continue;
-            };
-            function.remark(
-                id,
-                "The callee is small enough, or has no other caller, so it is copied in.",
-            );
-            let (after, result) = inline_call(function, id, callee, current, &mut allocas);
-            result.into_iter().for_each(|result| results.insert(id, result));
-            (current, tails[block]) = (after, Some(after));
-        }
-    }
-    for phi in phis {
-        function
-            .incoming_mut(phi)
-            .iter_mut()
-            .for_each(|(_, from)| *from = tails[*from].unwrap_or(*from));
-    }
-    function.blocks[BlockId::ENTRY].insts.splice(0..0, allocas);
-    results.apply(function);
+    splice_calls(function, |function, call, [home, current], allocas| {
+        let callee = choose(home, function.insts[call].kind.callee()?)?;
+        function.remark(
+            call,
+            "The callee is small enough, or has no other caller, so it is copied in.",
+        );
+        Some(inline_call(function, call, callee, current, allocas))
+    });
     simplifycfg::simplify(function);
 }
 
@@ -162,7 +137,7 @@ fn inline_call(
     callee: &Fragment,
     block: BlockId,
     allocas: &mut Vec<InstId>,
-) -> (BlockId, Option<Value>) {
+) -> Spliced {
     let (ty, span) = (function.insts[call].ty, function.insts[call].span);
     let mut args = Vec::new();
     function.insts[call].kind.for_each_operand(|value| args.push(value));

@@ -6,6 +6,7 @@ pub(super) mod evolution;
 pub(super) mod fold;
 pub(super) mod fragment;
 pub(super) mod nest;
+pub(super) mod splice;
 
 use crate::ir::{BinaryOp, InstKind, MathOp};
 
