@@ -45,7 +45,10 @@ impl Inst {
         // Most scalar arithmetic sets SCC, which toyc reads only after a comparison or as a carry.
         let mut implicit_def = RegFlags::IMPLICIT | RegFlags::DEF;
         let has_result = matches!(form.slots.first(), Some(Slot::Def(_)));
-        implicit_def.set(RegFlags::DEAD, has_result && opcode != Opcode::S_ADD_U32);
+        implicit_def.set(
+            RegFlags::DEAD,
+            has_result && !matches!(opcode, Opcode::S_ADD_U32 | Opcode::S_SUB_U32),
+        );
         operands.extend(form.implicit_defs.iter().map(|&reg| Operand::Reg(reg, implicit_def)));
         operands
             .extend(form.implicit_uses.iter().map(|&reg| Operand::Reg(reg, RegFlags::IMPLICIT)));

@@ -71,6 +71,7 @@ fn is_known_operand(
     let foreign_flags = RegFlags::INTERNAL | RegFlags::EARLY_CLOBBER | RegFlags::DEBUG_USE;
     let (opcode, class) = (inst.opcode, |reg| function.classes.of(reg));
     match (slot, operand) {
+        (Some(Slot::WideConstant), _) => matches!(operand, Operand::WideImm(_)),
         (_, Operand::Reg(Reg::Other, _)) => false,
         (None, Operand::Reg(Reg::VgprTuple(..), _)) => false,
         (_, Operand::Reg(_, flags)) if flags.intersects(foreign_flags) => false,

@@ -175,8 +175,9 @@ pub(crate) enum Operand {
     /// Liveness adds `KILLED` to the last read of a value, and `DEAD` to a result that nothing
     /// reads.
     Reg(Reg, RegFlags),
-    /// A constant. A float is given by its bits.
+    /// A constant. A float is given by its bits, and a `double` by its two words.
     Imm(i32),
+    WideImm([i32; 2]),
     Block(BlockId),
     Function(FuncId),
     Frame(FrameIndex),

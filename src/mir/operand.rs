@@ -29,6 +29,10 @@ impl From<VirtReg> for Operand {
 }
 
 impl Operand {
+    pub fn wide(bits: u64) -> Operand {
+        Operand::WideImm([bits as i32, (bits >> 32) as i32])
+    }
+
     pub fn reg(self) -> Option<Reg> {
         match self {
             Operand::Reg(reg, _) => Some(reg),

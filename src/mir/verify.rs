@@ -173,6 +173,7 @@ fn check_operand(classes: &RegClasses, slot: Slot, operand: Operand) -> Check {
         | (Slot::Callee, Operand::Function(_))
         | (Slot::ScratchBase, Operand::Frame(_))
         | (Slot::Old, Operand::Reg(..))
+        | (Slot::WideConstant, Operand::WideImm(_))
         | (Slot::Field | Slot::Modifiers | Slot::CachePolicy, Operand::Imm(_))
         | (Slot::Exchange | Slot::Fixed(_), Operand::Imm(_)) => {
             return Ok(());

@@ -19,7 +19,9 @@ enum Kind {
 
 /// The name and the text of a comment such as `; CHECK-NOT: alloca`.
 pub fn directive(line: &str) -> Option<(&str, &str)> {
-    let (name, text) = line.trim_start().strip_prefix([';', '#'])?.split_once(':')?;
+    let line = line.trim_start();
+    let (name, text) =
+        line.strip_prefix([';', '#']).or(line.strip_prefix("//"))?.split_once(':')?;
     let name = name.trim();
     (name == "RUN" || name.starts_with("CHECK")).then_some((name, text.trim()))
 }

@@ -1,4 +1,4 @@
-//! Runs the `.ll` and `.mir` files in this folder. Each holds its own commands and expectations,
+//! Runs the `.c`, `.ll` and `.mir` files in this folder. Each holds its own commands and expectations,
 //! in comments, as in LLVM's test suite. `docs/writing-a-pass.md` describes them.
 
 mod check;

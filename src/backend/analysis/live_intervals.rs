@@ -68,7 +68,7 @@ pub(super) fn solve_liveness<V: EntityRef>(
     cfg: &Cfg,
     accesses_of: impl Fn(&Inst, &mut dyn FnMut(Access<V>)),
 ) -> Liveness<V> {
-    let mut accesses = Accesses::new();
+    let mut accesses = Accesses::new(cfg);
     for (id, block) in &function.blocks {
         for inst in &block.insts {
             accesses_of(inst, &mut |access| accesses.add(id, access));

@@ -164,9 +164,7 @@ impl Printer<'_, '_> {
                     self.bytes_since_getpc + 4
                 )
             }
-            (_, operand @ (Operand::Frame(_) | Operand::RegMask(_) | Operand::Other)) => {
-                unreachable!("{operand:?} has no assembly form")
-            }
+            (_, operand) => unreachable!("{operand:?} has no assembly form"),
         }
     }
 

@@ -104,10 +104,12 @@ impl Selector<'_> {
                     [index, Imm(stride.trailing_zeros() as i32), total],
                 ),
                 _ => {
+                    let falls = stride < 0 && stride.unsigned_abs().is_power_of_two();
                     self.out.on_scalar_unit = self.out.is_sgpr(index);
-                    let scaled = self.out.multiply(index, Imm(stride));
+                    let scaled =
+                        self.out.multiply(index, Imm(if falls { -stride } else { stride }));
                     self.out.on_scalar_unit = false;
-                    self.out.add(total, scaled)
+                    if falls { self.out.sub(total, scaled) } else { self.out.add(total, scaled) }
                 }
             };
         }

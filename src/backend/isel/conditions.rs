@@ -46,8 +46,17 @@ impl Selector<'_> {
         };
         let [lhs, rhs, if_true, if_false] =
             [lhs, rhs, if_true, if_false].map(|value| self.module.uniform(self.function, value));
-        [(lhs, rhs), (rhs, lhs)].contains(&(if_true, if_false)).then_some(())?;
         use Predicate::*;
+        // `x < 0 ? -x : x` is the greater of the two, since `x < 0` says that `x < -x`.
+        let is_negated = |value| {
+            let difference = self.function.operands_of(BinaryOp::Sub, value);
+            difference.is_some_and(|(zero, x)| {
+                [zero, x].map(|it| self.module.uniform(self.function, it)) == [Value::Int(0), lhs]
+            })
+        };
+        let negated = [if_true, if_false].into_iter().find(|&arm| is_negated(arm));
+        let rhs = negated.filter(|_| predicate.is_signed() && rhs == Value::Int(0)).unwrap_or(rhs);
+        [(lhs, rhs), (rhs, lhs)].contains(&(if_true, if_false)).then_some(())?;
         let [first_if_true, second_if_true] = match predicate {
             Slt | Sle => [Opcode::V_MIN_I32_e32, Opcode::V_MAX_I32_e32],
             Sgt | Sge => [Opcode::V_MAX_I32_e32, Opcode::V_MIN_I32_e32],

@@ -20,7 +20,7 @@ use crate::ir::{BinaryOp, BlockId, CastOp, Function, Inst, InstId, InstKind, Mod
 use crate::support::id::{SecondaryMap, table_for};
 
 /// How many instructions must get faster to pay for one more.
-const PRICE_OF_AN_INSTRUCTION: u64 = 5;
+const PRICE_OF_AN_INSTRUCTION: u64 = 12;
 /// What a division expands to, at the least.
 const DIVISION_LENGTH: u64 = 4;
 

@@ -32,6 +32,11 @@ pub(in crate::backend) fn expand(inst: Inst, out: &mut Vec<Inst>) {
             (Some(Reg::Sgpr(_)), _) => emit(Opcode::S_MOV_B32, operands),
             _ => emit(Opcode::V_MOV_B32_e32, operands),
         },
+        (Opcode::V_MOV_B64_PSEUDO, &[Operand::Reg(pair, _), Operand::WideImm(words), ..]) => {
+            for (reg, word) in pair.words().zip(words) {
+                emit(Opcode::V_MOV_B32_e32, &[reg.into(), Operand::Imm(word)]);
+            }
+        }
         (Opcode::SI_RETURN, uses) => {
             let result =
                 uses.iter().copied().filter(|operand| operand.reg() != Some(Reg::RETURN_ADDRESS));

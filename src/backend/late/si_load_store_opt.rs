@@ -9,7 +9,7 @@
 //! allocation spares the allocator from knowing about parts of registers. Stores are merged only on
 //! one lane: where the words of two lanes overlap, a wide store would not keep their order.
 
-use crate::backend::analysis::accesses::{Access, MAX_WORDS};
+use crate::backend::analysis::accesses::{Access, groups};
 use crate::backend::analysis::exec::{KnownLanes, Lanes, ONE_LANE, lanes_after};
 use crate::mir::Opcode::*;
 use crate::mir::{Function, Inst, Operand, Reg};
@@ -26,23 +26,26 @@ pub(crate) fn run(function: &mut Function) {
             lanes = lanes_after(a, lanes);
             can_merge(a, b, lanes)
         });
-        let groups = runs.flat_map(|run| run.chunks(MAX_WORDS));
-        block.insts =
-            groups.map(|group| merged(group).unwrap_or_else(|| group[0].clone())).collect();
+        block.insts = runs
+            .flat_map(groups)
+            .map(|group| merged(group).unwrap_or_else(|| group[0].clone()))
+            .collect();
     }
 }
 
 fn can_merge(a: &Inst, b: &Inst, lanes: Lanes) -> bool {
     let Some((a, b)) = Access::of(a).zip(Access::of(b)) else { return false };
-    let are_neighbours =
-        a.data.vgpr().zip(b.data.vgpr()).is_some_and(|(a, b)| a.checked_add(1) == Some(b));
-    let is_safe = if a.is_load { a.data != a.address[1] } else { lanes == ONE_LANE };
+    let ends = a.data.vgprs().last().zip(b.data.vgprs().next());
+    let are_neighbours = ends.is_some_and(|(a, b)| a.checked_add(1) == Some(b));
+    let keeps_address = || a.data.words().all(|word| word != a.address[1]);
+    let is_safe = if a.is_load { keeps_address() } else { lanes == ONE_LANE };
     a.is_followed_by(b) && are_neighbours && is_safe && a.mask.is_none()
 }
 
 fn merged(group: &[Inst]) -> Option<Inst> {
-    let (first, size) = (Access::of(&group[0])?, group.len().checked_sub(2)?);
-    let data = Reg::VgprTuple(first.data.vgpr()?, group.len() as u8).into();
+    let first = Access::of(&group[0]).filter(|_| group.len() > 1)?;
+    let words = group.len() * first.data.vgprs().count();
+    let data = Reg::VgprTuple(first.data.vgprs().next()?, words as u8).into();
     let ([base, register], offset) = (first.address.map(Operand::from), Operand::Imm(first.offset));
     let (opcodes, operands) = match first.is_load {
         true => (
@@ -54,5 +57,5 @@ fn merged(group: &[Inst]) -> Option<Inst> {
             [register, data, base, offset],
         ),
     };
-    Some(Inst::new(opcodes[size], &operands, group[0].span))
+    Some(Inst::new(opcodes[words - 2], &operands, group[0].span))
 }

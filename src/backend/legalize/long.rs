@@ -29,11 +29,12 @@ impl Builder<'_> {
                 let (a, b) = (self.negated_if(a, sign_a), self.negated_if(b, sign_b));
                 let [quotient, remainder] = self.divide(a, b);
                 let sign = self.op(Xor, sign_a, sign_b);
-                if op == SDiv {
-                    self.negated_if(quotient, sign)
-                } else {
-                    self.negated_if(remainder, sign_a)
-                }
+                let [low, high] = match op {
+                    SDiv => self.negated_if(quotient, sign),
+                    _ => self.negated_if(remainder, sign_a),
+                };
+                let fits_an_int = op == SRem && matches!(b, [Value::Int(1..), ZERO]);
+                [low, if fits_an_int { self.with(AShr, low, 31) } else { high }]
             }
             _ => [0, 1].map(|half| self.op(op, a[half], b[half])),
         }
@@ -45,11 +46,25 @@ impl Builder<'_> {
         self.long_op(Sub, flipped, [sign; 2])
     }
 
-    /// The machine has the whole product of two words.
+    /// Whether the high word only repeats the sign of the low one.
+    fn is_sign_extended(&self, [low, high]: Words) -> bool {
+        let shift = self.function.operands_of(AShr, high);
+        low.integer().is_some_and(|low| high.integer() == Some(low >> 31))
+            || shift.is_some_and(|(word, count)| {
+                (word, self.function.unsplat(count)) == (low, Value::Int(31))
+            })
+    }
+
+    /// The machine has the whole product of two words, with signs or without.
     fn product(&mut self, a: Words, b: Words) -> Words {
-        let [x, y] = [a, b].map(|words| self.convert(CastOp::ZExt, words[0], Type::I64));
+        let is_signed = self.is_sign_extended(a) && self.is_sign_extended(b);
+        let extension = if is_signed { CastOp::SExt } else { CastOp::ZExt };
+        let [x, y] = [a, b].map(|words| self.convert(extension, words[0], Type::I64));
         let whole = self.op(Mul, x, y);
         let [low, high] = self.split(whole);
+        if is_signed {
+            return [low, high];
+        }
         let crossed = [self.op(Mul, a[0], b[1]), self.op(Mul, a[1], b[0])];
         [low, crossed.into_iter().fold(high, |sum, term| self.op(Add, sum, term))]
     }
@@ -90,9 +105,13 @@ impl Builder<'_> {
         {
             return self.holds(predicate, a[1], ZERO);
         }
+        // The low words decide if the high ones are equal. They have no sign, so for a signed test
+        // their top bits are flipped.
         let is_tied = self.holds(Eq, a[1], b[1]);
-        let [by_low, by_high] =
-            [self.holds(predicate.unsigned(), a[0], b[0]), self.holds(predicate, a[1], b[1])];
-        self.choose(is_tied, by_low, by_high)
+        let [a, b] = [a, b].map(|[low, high]| {
+            let low = self.with(Xor, low, u32::from(predicate.is_signed()) << 31);
+            self.choose(is_tied, low, high)
+        });
+        self.holds(predicate, a, b)
     }
 }

@@ -4,10 +4,7 @@ use super::words::{Words, ZERO, constant};
 use crate::ir::BinaryOp::*;
 use crate::ir::Predicate::{Uge, Ult};
 use crate::ir::{Builder, CastOp, Type, Value};
-use crate::runtime::LONG_DIVISION_NUMERATOR;
-
-/// Four times such a divisor fits in a word. The usual moduli, such as 10^9 + 7, are below it.
-const SMALL_DIVISOR: u64 = 1 << 30;
+use crate::runtime::{LONG_DIVISION_NUMERATOR, SMALL_DIVISOR};
 
 impl Builder<'_> {
     /// The unsigned quotient and remainder.

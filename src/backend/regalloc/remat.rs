@@ -54,6 +54,7 @@ fn makes_constant(inst: &Inst) -> bool {
         Opcode::V_MOV_B32_e32 | Opcode::S_MOV_B32 => {
             matches!(inst.operands[1], Operand::Imm(_) | Operand::Reg(Reg::ARRAY_POINTER, _))
         }
+        Opcode::V_MOV_B64_PSEUDO => true,
         // It overwrites SCC, so it must not be remade behind a comparison. It is not: only calls
         // read it, and no comparison's result lives into one, or over an edge.
         opcode => opcode == Opcode::SI_PC_ADD_REL_OFFSET,

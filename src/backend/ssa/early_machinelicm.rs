@@ -15,7 +15,7 @@
 use super::{Values, pure_result};
 use crate::analysis::loops::Loops;
 use crate::backend::regalloc::edges::split_critical_edges;
-use crate::mir::{Bank, BlockId, Function, Inst, Module, Opcode, Reg, VirtReg};
+use crate::mir::{Bank, BlockId, Function, Inst, Module, Opcode, Reg, RegClass, VirtReg};
 use crate::support::id::SecondaryMap;
 
 /// Registers that are left for the loop's own values. Half of the rest may be taken.
@@ -70,15 +70,17 @@ fn hoist(function: &mut Function, budget: usize, spills: impl Fn(&Inst) -> bool)
                 || inst.virt_uses().any(|(reg, _)| is_of_reciprocal[reg] && has_moved[reg]);
             inst.virt_defs().for_each(|(reg, _)| is_of_reciprocal[reg] = divides);
             for result in pure_result(&inst).into_iter().cycle().take(MAX_LEVELS) {
-                let bank = function.classes[result].bank;
+                let RegClass { bank, width } = function.classes[result];
                 let budget = if bank == Bank::Vector { budget } else { SGPR_BUDGET };
                 let Some(header) = loops.innermost(home) else { break };
                 let Some(before) = loops.dominators.immediate(header) else { break };
                 // An operand that has moved only for this instruction's sake frees its register.
                 let frees =
                     |reg| uses[reg] == 1 && has_moved[reg] && function.classes[reg].bank == bank;
-                let freed = inst.virt_uses().filter(|&(reg, _)| frees(reg)).count();
-                let count = (counts[header][bank as usize] + 1).saturating_sub(freed);
+                let freed = inst.virt_uses().filter(|&(reg, _)| frees(reg));
+                let freed = freed.map(|(reg, _)| usize::from(function.classes[reg].width)).sum();
+                let count =
+                    (counts[header][bank as usize] + usize::from(width)).saturating_sub(freed);
                 let is_invariant =
                     inst.virt_uses().all(|(reg, _)| loops.dominators.dominates(homes[reg], before));
                 if !is_invariant

@@ -37,7 +37,8 @@ struct Seen {
 pub(crate) fn run(function: &mut Function) {
     let (cfg, values) = (function.cfg(), Values::of(function));
     let (dominators, epochs) = (Dominators::compute(&cfg), values.epochs(function, &cfg));
-    let mut seen: FxHashMap<Expression, Seen> = FxHashMap::default();
+    let mut seen: FxHashMap<Expression, Seen> =
+        FxHashMap::with_capacity_and_hasher(function.virt_reg_count / 2, Default::default());
     let mut replacements: SecondaryMap<VirtReg, Option<VirtReg>> = SecondaryMap::new();
     let mut position = 0;
     for block in cfg.reverse_postorder() {
@@ -53,9 +54,8 @@ pub(crate) fn run(function: &mut Function) {
             let sources = sources.map(|source| source.without_flags()).collect();
             let own = Seen { result, block, epoch, last_use: position };
             let earlier = seen.entry((inst.opcode, sources)).or_insert(own);
-            let is_constant = matches!(inst.opcode, Opcode::V_MOV_B32_e32 | Opcode::S_MOV_B32);
             let is_at_hand = earlier.block == block
-                || !is_constant && dominators.dominates(earlier.block, block);
+                || !inst.opcode.is_move() && dominators.dominates(earlier.block, block);
             if earlier.result != result
                 && is_at_hand
                 && position - earlier.last_use < MAX_DISTANCE

@@ -34,7 +34,7 @@ pub(crate) fn run(function: &mut Function) {
         let mut store = Inst::store_slot(zero, slot, span);
         if function.frame[slot].size == 8 {
             let pair = function.new_virt_reg_of(RegClass::VGPR_PAIR).into();
-            insts.push(Inst::new(Opcode::V_CVT_F64_I32_e32, &[pair, zero], span));
+            insts.push(Inst::new(Opcode::V_MOV_B64_PSEUDO, &[pair, Operand::wide(0)], span));
             (store.opcode, store.operands[0]) = (Opcode::SCRATCH_STORE_DWORDX2_SADDR, pair);
         }
         insts.push(store);

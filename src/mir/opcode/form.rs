@@ -58,6 +58,8 @@ pub(crate) enum Slot {
     ScratchBase,
     /// A 16-bit number in the instruction itself.
     Field,
+    /// A constant of 64 bits.
+    WideConstant,
     /// Bytes added to an address.
     Offset,
     /// Bit 0 negates the source that follows.

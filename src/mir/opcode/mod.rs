@@ -48,6 +48,7 @@ opcodes! {
     SI_SPILL_V64_SAVE           ""                      spill::<2>();
     SI_SPILL_V64_RESTORE        ""                      reload::<2>();
     SI_PC_ADD_REL_OFFSET        ""                      pseudo(&[PAIR_DEF, S, S]).defs(&[Scc]);
+    V_MOV_B64_PSEUDO            ""                      pseudo(&[D_DEF, Slot::WideConstant]).uses(&[Exec]);
     SI_RETURN                   ""                      pseudo(&[]).does(Barrier);
 
     S_MOV_B32                   "s_mov_b32"             SOP1;
@@ -58,6 +59,8 @@ opcodes! {
     S_SUB_I32                   "s_sub_co_i32"          SOP2;
     S_ADD_U32                   "s_add_co_u32"          SOP2;
     S_ADDC_U32                  "s_add_co_ci_u32"       SOP2.uses(&[Scc]);
+    S_SUB_U32                   "s_sub_co_u32"          SOP2;
+    S_SUBB_U32                  "s_sub_co_ci_u32"       SOP2.uses(&[Scc]);
     S_MIN_I32                   "s_min_i32"             SOP2;
     S_MAX_I32                   "s_max_i32"             SOP2;
     S_MIN_U32                   "s_min_u32"             SOP2;
@@ -134,9 +137,12 @@ opcodes! {
     V_XOR3_B32_e64              "v_xor3_b32"            VOP3_TERNARY;
     V_MIN3_I32_e64              "v_min3_i32"            VOP3_TERNARY;
     V_MAX3_I32_e64              "v_max3_i32"            VOP3_TERNARY;
+    V_MED3_I32_e64              "v_med3_i32"            VOP3_TERNARY;
+    V_BFI_B32_e64               "v_bfi_b32"             VOP3_TERNARY;
     V_ALIGNBIT_B32_fake16_e64   "v_alignbit_b32"        FUNNEL_SHIFT;
     V_MAD_I32_I24_e64           "v_mad_i32_i24"         MULTIPLY_ADD;
     V_ADD_CO_U32_e64            "v_add_co_u32"          CARRY_OUT;
+    V_SUB_CO_U32_e64            "v_sub_co_u32"          CARRY_OUT;
     V_ADDC_U32_e64              "v_add_co_ci_u32_e64"   CARRY_IN;
     V_SUBB_U32_e64              "v_sub_co_ci_u32_e64"   CARRY_IN;
     V_CNDMASK_B32_e64           "v_cndmask_b32_e64"     SELECT;
@@ -275,6 +281,8 @@ opcodes! {
 
     GLOBAL_LOAD_UBYTE_SADDR     "global_load_u8"        global_load::<1>().narrow(1);
     GLOBAL_LOAD_USHORT_SADDR    "global_load_u16"       global_load::<1>().narrow(2);
+    GLOBAL_LOAD_SBYTE_SADDR     "global_load_i8"        global_load::<1>().narrow(1);
+    GLOBAL_LOAD_SSHORT_SADDR    "global_load_i16"       global_load::<1>().narrow(2);
     GLOBAL_LOAD_DWORD_SADDR     "global_load_b32"       global_load::<1>();
     GLOBAL_LOAD_DWORDX2_SADDR   "global_load_b64"       global_load::<2>();
     GLOBAL_LOAD_DWORDX3_SADDR   "global_load_b96"       global_load::<3>();
@@ -302,6 +310,11 @@ impl Opcode {
 
     pub fn is_load(self) -> bool {
         matches!(self.form().effect, Effect::Load(_))
+    }
+
+    /// Whether it only puts its source, which may be a constant, in a register.
+    pub fn is_move(self) -> bool {
+        matches!(self, V_MOV_B32_e32 | S_MOV_B32 | V_MOV_B64_PSEUDO)
     }
 
     pub fn is_call(self) -> bool {

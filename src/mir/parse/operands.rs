@@ -148,6 +148,9 @@ impl<'a> Parser<'a> {
         if text.starts_with("%bb.") {
             return self.block_reference(piece).map(|block| Some(Operand::Block(block)));
         }
+        if let (Opcode::V_MOV_B64_PSEUDO, Ok(bits)) = (opcode, text.parse::<i64>()) {
+            return Ok(Some(Operand::wide(bits as u64)));
+        }
         let callee = match opcode {
             Opcode::S_CALL_B64 => mcsymbol(text),
             _ => text.strip_prefix('@'),

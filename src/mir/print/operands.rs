@@ -46,6 +46,7 @@ impl FunctionPrinter<'_> {
         from_fn(move |f| match operand {
             Operand::Reg(reg, flags) => self.write_reg(f, reg, flags),
             Operand::Imm(value) => value.fmt(f),
+            Operand::WideImm([low, high]) => (i64::from(high) << 32 | i64::from(low as u32)).fmt(f),
             Operand::Block(block) => {
                 let text = self.function.blocks.get(block).and_then(|block| block.text.as_ref());
                 let text = text.filter(|_| self.function.text.names_blocks_in_operands);

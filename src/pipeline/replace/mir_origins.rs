@@ -26,10 +26,10 @@ pub(super) fn restore(before: Option<&Module>, after: &mut Module) {
 
 /// The opcodes that an allocator neither adds nor deletes.
 fn operations(block: &Block) -> Vec<&str> {
-    use Opcode::{COPY, PHI, S_BRANCH, S_MOV_B32, V_MOV_B32_e32};
+    use Opcode::{COPY, PHI, S_BRANCH};
     let insts = block.insts.iter().filter(|inst| inst.stack_slot().is_none());
     let kept =
-        insts.filter(|it| ![COPY, PHI, S_BRANCH, S_MOV_B32, V_MOV_B32_e32].contains(&it.opcode));
+        insts.filter(|it| !it.opcode.is_move() && ![COPY, PHI, S_BRANCH].contains(&it.opcode));
     kept.map(|inst| inst.name()).collect()
 }
 

@@ -49,7 +49,7 @@ struct Slots<'a> {
 impl Slots<'_> {
     /// Liveness on the lane's graph.
     fn solve(&self) -> Liveness<FrameIndex> {
-        let mut accesses = Accesses::new();
+        let mut accesses = Accesses::new(&self.paths.cfg);
         for (id, leg) in &self.paths.legs {
             let own = self.accesses_in(leg).filter(|&(.., takes_part)| takes_part);
             own.for_each(|(_, access, _)| accesses.add(id, access));

@@ -27,6 +27,7 @@ impl Place {
     pub fn of(operand: Operand, word: u8) -> Option<Place> {
         Some(match operand {
             Operand::Imm(value) => Place::Constant(value),
+            Operand::WideImm(words) => Place::Constant(words[usize::from(word)]),
             Operand::Relative(label, _) => Place::Address(label, word),
             Operand::Reg(Reg::ARRAY_POINTER, _) => Place::ArrayPointer,
             Operand::Reg(Reg::Virtual(reg), _) => Place::Virtual(reg, word),
@@ -67,7 +68,8 @@ pub(super) fn as_move(classes: &RegClasses, inst: &Inst) -> Option<Words> {
         || word_pairs(classes, first, second).filter(|_| is_defined(first) && is_defined(second));
     match inst.opcode {
         _ if inst.writes(Reg::Exec) || inst.writes(Reg::ARRAY_POINTER) => None,
-        COPY | V_MOV_B32_e32 | S_MOV_B32 | V_READFIRSTLANE_B32 | SI_PC_ADD_REL_OFFSET => words(),
+        COPY | V_READFIRSTLANE_B32 | SI_PC_ADD_REL_OFFSET => words(),
+        opcode if opcode.is_move() => words(),
         _ if inst.stack_slot().is_none() => None,
         opcode if opcode.is_load() => words(),
         _ => Some(words()?.into_iter().map(|(value, slot)| (slot, value)).collect()),

@@ -151,7 +151,7 @@ fn blocks_with_vectors(
             .filter(|&id| lane(Value::Inst(id)).is_some_and(|ty| ty != Type::I1))
     };
     let mut has_vectors: SecondaryMap<BlockId, bool> = SecondaryMap::new();
-    let mut accesses = Accesses::new();
+    let mut accesses = Accesses::new(cfg);
     for block in function.blocks.keys() {
         for (id, inst) in function.insts_of(block).filter(|&(id, _)| is_needed[id]) {
             has_vectors[block] |= lane(Value::Inst(id)).is_some();

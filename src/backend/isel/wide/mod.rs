@@ -2,7 +2,7 @@
 //!
 //! A `double` has a pair of VGPRs. No instruction here names half of a virtual register, so its
 //! words go in and out through v0 and v1, as those of an argument do. The allocator's preferences
-//! make most of these copies vanish.
+//! make most of these copies vanish. A constant needs none, so it can leave a loop like any value.
 
 mod doubles;
 
@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::Selector;
 use super::lanes::regions::as_read;
-use crate::ir::{BinaryOp, InstId, InstKind, Type, Value};
+use crate::ir::{BinaryOp, CastOp, InstId, InstKind, Type, Value};
 use crate::mir::Opcode::*;
 use crate::mir::Operand::{self, Imm};
 use crate::mir::{Reg, RegClass};
@@ -36,6 +36,10 @@ impl Selector<'_> {
         let (ty, is_long) =
             (self.scalar_type(Value::Inst(id)), |ty: Type| ty.int_bits() > Some(32));
         let words = match self.function.insts[id].kind {
+            InstKind::Cast { op: CastOp::SExt, value } => {
+                let low = self.operand(value);
+                [low, self.out.shift(V_ASHRREV_I32_e32, low, 31)]
+            }
             InstKind::Cast { value, .. } if is_long(ty) || is_long(self.scalar_type(value)) => {
                 self.words(value)
             }
@@ -49,8 +53,10 @@ impl Selector<'_> {
                     (BinaryOp::LShr, [_, high], [Imm(32), _]) => [high, Imm(0)],
                     (BinaryOp::Or, [low, Imm(0)], [Imm(0), high])
                     | (BinaryOp::Or, [Imm(0), high], [low, Imm(0)]) => [low, high],
-                    (BinaryOp::Mul, [a, Imm(0)], [b, Imm(0)]) => {
-                        [self.out.multiply(a, b), self.out.long(V_MUL_HI_U32_e64, [a, b])]
+                    (BinaryOp::Mul, [a, _], [b, _]) => {
+                        let is_signed = self.is_sign_extension(lhs) || self.is_sign_extension(rhs);
+                        let upper = if is_signed { V_MUL_HI_I32_e64 } else { V_MUL_HI_U32_e64 };
+                        [self.out.multiply(a, b), self.out.long(upper, [a, b])]
                     }
                     _ => unreachable!("legalisation leaves no other operation on a carrier"),
                 }
@@ -62,6 +68,12 @@ impl Selector<'_> {
             _ => unreachable!("only casts and arithmetic work on two words"),
         };
         self.joined(Value::Inst(id), if ty.has_two_words() { &words } else { &words[..1] })
+    }
+
+    /// Only the factors of a product are such carriers.
+    fn is_sign_extension(&self, value: Value) -> bool {
+        let value = self.module.uniform(self.function, value);
+        matches!(self.function.definition(value), Some(InstKind::Cast { op: CastOp::SExt, .. }))
     }
 
     /// The words of a `double` or of any carrier.
@@ -95,6 +107,9 @@ impl Selector<'_> {
     }
 
     pub(super) fn pack(&mut self, words: [Operand; 2]) -> Operand {
+        if let [Imm(low), Imm(high)] = words {
+            return self.out.compute(V_MOV_B64_PSEUDO, &[Operand::WideImm([low, high])]);
+        }
         DOOR.words().zip(words).for_each(|(reg, word)| self.out.move_into(reg, word));
         self.out.compute_in(RegClass::VGPR_PAIR, COPY, &[DOOR.into()])
     }

@@ -174,7 +174,7 @@ impl Colorer<'_> {
         for (reg, flags) in inst.regs_mut().filter(|(reg, flags)| is_result(**reg, **flags)) {
             if let Reg::Virtual(value) = *reg {
                 // This is for the operands of wide loads and stores.
-                self.preferences.reserve_tuple(value, self.free);
+                self.preferences.reserve_tuple(value, limits.width(value), self.free);
                 let number = self.choose(value, self.free, hints);
                 self.record_choice(value, span, number, hints);
                 self.occupy(number, value);

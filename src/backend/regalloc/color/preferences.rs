@@ -121,18 +121,18 @@ impl Preferences {
     }
 
     /// At the first value of a tuple, gives all of them homes side by side.
-    pub fn reserve_tuple(&mut self, reg: VirtReg, free: RegSet) {
+    pub fn reserve_tuple(&mut self, reg: VirtReg, width: usize, free: RegSet) {
         let is_homeless =
             |members: &&SmallVec<_>| members.iter().all(|&member| self.homes[member].is_none());
         let Some(members) = self.tuples.get(&reg).filter(is_homeless) else { return };
         let open = free - self.awaited;
         let fits = |&first: &u8| {
-            (0..members.len() as u8)
-                .all(|index| first.checked_add(index).is_some_and(|number| open.contains(number)))
+            usize::from(first) % width == 0
+                && (0..(members.len() * width) as u8)
+                    .all(|index| first.checked_add(index).is_some_and(|it| open.contains(it)))
         };
-        for (&member, number) in
-            members.iter().zip(open.iter().find(fits).into_iter().flat_map(|first| first..=u8::MAX))
-        {
+        let Some(first) = open.iter().find(fits) else { return };
+        for (&member, number) in members.iter().zip((first..=u8::MAX).step_by(width)) {
             self.homes[member] = Some(number);
             self.awaited.insert(number);
         }

@@ -1,14 +1,16 @@
 //! Where in a block the stores and reloads go, and which instructions they are.
 //!
 //! A store goes as early as it can. That costs the same, and lets the value's last use free its
-//! register. A reload goes just before the use, unless registers are plenty, as after a call. Then
-//! it is brought forward, so that several reloads wait for memory together.
+//! register. But a value that is being loaded is stored late, so as not to wait for it. A reload
+//! goes just before the use, unless registers are plenty, as after a call. Then it is brought
+//! forward, so that several reloads wait for memory together.
 //!
 //! An SGPR cannot be stored. It is copied to a new virtual VGPR, which is allocated later.
 
 use super::working_set::Resident;
 use super::{Point, Spiller};
 use crate::analysis::liveness::BackwardScan;
+use crate::backend::analysis::accesses::Access;
 use crate::backend::analysis::live_stacks::slot_liveness;
 use crate::backend::regalloc::Limits;
 use crate::mir::{
@@ -27,7 +29,8 @@ pub(super) struct SpillCode {
     pub slots: SecondaryMap<VirtReg, Option<FrameIndex>>,
     /// For an SGPR, the VGPR that serves as its slot.
     holders: SecondaryMap<VirtReg, Option<VirtReg>>,
-    last_defs: SecondaryMap<VirtReg, Option<(BlockId, usize)>>,
+    /// The block of each value's latest definition, and the position from which to store it.
+    store_from: SecondaryMap<VirtReg, Option<(BlockId, usize)>>,
     /// What to insert into the current block, and before which position.
     transfers: Vec<(usize, Transfer, VirtReg)>,
     /// A reload can move up to here, but not over a call, the copy of its result, or a write to
@@ -59,18 +62,17 @@ impl SpillCode {
     }
 
     pub fn note_definition(&mut self, reg: VirtReg, point: Point<'_>) {
-        self.last_defs[reg] = Some((point.block, point.position));
+        let is_slow = Access::of(point.inst).is_some();
+        self.store_from[reg] =
+            Some((point.block, if is_slow { usize::MAX } else { point.position + 1 }));
     }
 
     pub fn evict(&mut self, Resident { reg, is_saved, .. }: Resident, point: Point<'_>) {
         self.spare = 0;
         if !is_saved {
-            let def = self.last_defs[reg].filter(|&(block, _)| block == point.block);
-            self.transfers.push((
-                def.map_or(0, |(_, position)| position + 1),
-                Transfer::Store,
-                reg,
-            ));
+            let start = self.store_from[reg].filter(|&(block, _)| block == point.block);
+            let position = start.map_or(0, |(_, position)| position.min(point.position));
+            self.transfers.push((position, Transfer::Store, reg));
         }
     }
 }

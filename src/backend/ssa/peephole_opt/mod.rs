@@ -7,7 +7,11 @@
 //!
 //! This comes after code motion and stays within a block, so it brings nothing back into a loop.
 //! Nor does it reach across a write to EXEC.
+//! [`carries`] and [`narrow`] have the pairs that only C's `long`, `short` and `char` lead to.
 //! (Davidson and Fraser, "The Design and Application of a Retargetable Peephole Optimizer", 1980.)
+
+mod carries;
+mod narrow;
 
 use smallvec::{SmallVec, smallvec};
 
@@ -23,13 +27,23 @@ type Fused = (Opcode, SmallVec<[Operand; 4]>);
 
 pub(crate) fn run(function: &mut Function) {
     let values = Values::of(function);
+    narrow::extend_signs_in_loads(function, &values);
+    let mut small = narrow::SmallValues::default();
     // Each with the stretch that it is in: a block, or its part between two writes to EXEC.
     let mut definitions: SecondaryMap<VirtReg, Option<(u32, Short)>> = function.register_table();
     let mut stretch = 0;
     for block in function.blocks.values_mut() {
         stretch += 1;
+        carries::take_from_sums(block, &values);
         for inst in &mut block.insts {
             stretch += u32::from(values.changes_exec && inst.writes(Reg::Exec));
+            small.note(inst);
+            let definition = |inner: Operand| {
+                definitions[inner.virt_reg()?].filter(|&(home, _)| home == stretch).map(|it| it.1)
+            };
+            if let Some(counting) = conditional_count(inst, definition) {
+                *inst = counting;
+            }
             if let Some((result, mask)) = widened_condition(inst)
                 && values.use_counts[result] == 1
             {
@@ -51,6 +65,7 @@ pub(crate) fn run(function: &mut Function) {
                 (is_any || inner == fusible).then_some(())?;
                 let (opcode, sources) = with_carry(first, inst.opcode, other, definition(other))
                     .or_else(|| funnel_shift([first, definition(other)?], inst.opcode))
+                    .or_else(|| small.multiply_add(first, inst.opcode, other))
                     .or_else(|| fuse(first, inst.opcode, other))?;
                 let mut bus = ConstantBus::default();
                 let mut read = sources.iter().filter(|&&source| source != Reg::Null.into());
@@ -108,6 +123,22 @@ fn widened_condition(inst: &Inst) -> Option<(VirtReg, Operand)> {
     Some((pure_result(inst)?, mask.without_flags()))
 }
 
+/// `c ? n + 1 : n` adds the condition as a carry. With the arms swapped, it adds 1 and takes it away.
+fn conditional_count(inst: &Inst, definition: impl Fn(Operand) -> Option<Short>) -> Option<Inst> {
+    let (V_CNDMASK_B32_e64, &[result, Imm(0), if_false, Imm(0), if_true, mask, ..]) =
+        (inst.opcode, &inst.operands[..])
+    else {
+        return None;
+    };
+    let [if_false, if_true, mask] = [if_false, if_true, mask].map(Operand::without_flags);
+    let (opcode, count, step) =
+        [(if_true, if_false, V_ADDC_U32_e64, 0), (if_false, if_true, V_SUBB_U32_e64, -1)]
+            .into_iter()
+            .find(|&(more, less, ..)| definition(more) == Some((V_ADD_U32_e32, Imm(1), less)))
+            .map(|(_, less, opcode, step)| (opcode, less, step))?;
+    Some(inst.replaced_by(opcode, &[result, Reg::Null.into(), count, Imm(step), mask]))
+}
+
 /// A condition that is added or subtracted is a carry. Legalisation writes one for each sum of 64 bits.
 fn with_carry(first: Short, user: Opcode, other: Operand, sum: Option<Short>) -> Option<Fused> {
     let (V_CNDMASK_B32_e64, mask, _) = first else { return None };
@@ -140,11 +171,20 @@ fn fuse((first, a, b): Short, second: Opcode, c: Operand) -> Option<Fused> {
         (V_OR_B32_e32, V_OR_B32_e32, ..) => (V_OR3_B32_e64, smallvec![a, b, c]),
         (V_MIN_I32_e32, V_MIN_I32_e32, ..) => (V_MIN3_I32_e64, smallvec![a, b, c]),
         (V_MAX_I32_e32, V_MAX_I32_e32, ..) => (V_MAX3_I32_e64, smallvec![a, b, c]),
+        // Between two constants, the middle one of the three is what a clamp gives.
+        (V_MIN_I32_e32, V_MAX_I32_e32, Imm(high), Imm(low))
+        | (V_MAX_I32_e32, V_MIN_I32_e32, Imm(low), Imm(high))
+            if low <= high =>
+        {
+            (V_MED3_I32_e64, smallvec![a, b, c])
+        }
         (V_LSHLREV_B32_e32, V_ASHRREV_I32_e32, Imm(up @ 1..32), Imm(down @ 1..32))
             if up <= down =>
         {
             (V_BFE_I32_e64, smallvec![b, Imm(down - up), Imm(32 - down)])
         }
+        // The instruction takes the bits of its third source where the first has none.
+        (V_XOR_B32_e32, V_AND_B32_e32, Imm(-1), _) => (V_BFI_B32_e64, smallvec![b, Imm(0), c]),
         (V_AND_B32_e32, V_OR_B32_e32, ..) => (V_AND_OR_B32_e64, smallvec![a, b, c]),
         (V_LSHLREV_B32_e32, V_ADD_U32_e32, ..) => (V_LSHL_ADD_U32_e64, smallvec![b, a, c]),
         (V_LSHLREV_B32_e32, V_OR_B32_e32, ..) => (V_LSHL_OR_B32_e64, smallvec![b, a, c]),
