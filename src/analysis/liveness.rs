@@ -30,7 +30,7 @@ use smallvec::SmallVec;
 use super::backward_sweeps::update_until_settled;
 use super::cfg::{BlockId, Cfg};
 use super::shared_sets::{Change, Set, SharedSets};
-use crate::support::id::{EntityRef, SecondaryMap};
+use crate::support::id::{EntityRef, PrimaryMap, SecondaryMap, table_for};
 
 /// What an instruction does to a variable.
 #[derive(Clone, Copy)]
@@ -51,11 +51,10 @@ impl<V> Access<V> {
 
 /// Receives the accesses of a function, block by block and in the order they happen.
 pub(crate) struct Accesses<V: EntityRef> {
-    blocks: SecondaryMap<BlockId, BlockAccesses<V>>,
+    blocks: PrimaryMap<BlockId, BlockAccesses<V>>,
     last_block: SecondaryMap<V, Option<BlockId>>,
 }
 
-#[derive(Clone)]
 struct BlockAccesses<V> {
     /// Each variable that the block uses, and whether its first access is a read.
     first: SmallVec<[(V, bool); 2]>,
@@ -63,9 +62,12 @@ struct BlockAccesses<V> {
 }
 
 impl<V: EntityRef> Accesses<V> {
-    pub fn new() -> Self {
-        let empty = BlockAccesses { first: SmallVec::new(), read_on_exit: SmallVec::new() };
-        Accesses { blocks: SecondaryMap::with_default(empty), last_block: SecondaryMap::new() }
+    pub fn new(cfg: &Cfg) -> Self {
+        let empty = |_| BlockAccesses { first: SmallVec::new(), read_on_exit: SmallVec::new() };
+        Accesses {
+            blocks: cfg.successors.keys().map(empty).collect(),
+            last_block: SecondaryMap::new(),
+        }
     }
 
     /// Within a block, only the first access to each variable matters.
@@ -83,7 +85,6 @@ impl<V: EntityRef> Accesses<V> {
 type Changes = SmallVec<[Change; 2]>;
 
 /// What a block does to a set on its way up: a read adds its variable, and a write removes it.
-#[derive(Clone, Default)]
 struct Effects {
     /// The successors' phis, which read at this block's end.
     of_phis: Changes,
@@ -105,7 +106,7 @@ pub(crate) struct Liveness<V: EntityRef> {
 
 impl<V: EntityRef> Liveness<V> {
     pub fn solve(cfg: &Cfg, accesses: &Accesses<V>) -> Self {
-        let mut liveness = Liveness::with_empty_sets(accesses);
+        let mut liveness = Liveness::with_empty_sets(cfg, accesses);
         if liveness.variables.is_empty() {
             return liveness;
         }
@@ -125,7 +126,7 @@ impl<V: EntityRef> Liveness<V> {
         liveness
     }
 
-    fn with_empty_sets(accesses: &Accesses<V>) -> Self {
+    fn with_empty_sets(cfg: &Cfg, accesses: &Accesses<V>) -> Self {
         let mut numbers: SecondaryMap<V, Option<u32>> = SecondaryMap::new();
         let mut variables = Vec::new();
         for block in accesses.blocks.values() {
@@ -138,24 +139,16 @@ impl<V: EntityRef> Liveness<V> {
             }
         }
         let sets = SharedSets::new(variables.len());
-        Liveness {
-            live_in: SecondaryMap::new(),
-            live_out: SecondaryMap::new(),
-            sets,
-            numbers,
-            variables,
-        }
+        let (live_in, live_out) = (table_for(&cfg.successors), table_for(&cfg.successors));
+        Liveness { live_in, live_out, sets, numbers, variables }
     }
 
-    fn effects(&self, accesses: &Accesses<V>) -> SecondaryMap<BlockId, Effects> {
-        let mut effects = SecondaryMap::with_capacity(accesses.blocks.keys().len());
-        for (block, BlockAccesses { first, read_on_exit }) in accesses.blocks.iter() {
-            effects[block] = Effects {
-                of_phis: self.changes(read_on_exit.iter().map(|&variable| (variable, true))),
-                of_body: self.changes(first.iter().copied()),
-            };
-        }
-        effects
+    fn effects(&self, accesses: &Accesses<V>) -> PrimaryMap<BlockId, Effects> {
+        let of_block = |BlockAccesses { first, read_on_exit }: &BlockAccesses<V>| Effects {
+            of_phis: self.changes(read_on_exit.iter().map(|&variable| (variable, true))),
+            of_body: self.changes(first.iter().copied()),
+        };
+        accesses.blocks.values().map(of_block).collect()
     }
 
     /// Leaves out the variables without a number.

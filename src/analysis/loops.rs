@@ -86,6 +86,9 @@ impl Loops {
 
     /// The reachable blocks in reverse postorder, except that no loop is interrupted.
     pub fn contiguous_order(&self) -> Vec<BlockId> {
+        if self.is_header.values().all(|&is_header| !is_header) {
+            return self.reverse_postorder.clone();
+        }
         let mut members: SecondaryMap<BlockId, Vec<BlockId>> = SecondaryMap::new();
         let mut pending = Vec::new();
         for &block in self.reverse_postorder.iter().rev() {

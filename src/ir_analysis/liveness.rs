@@ -67,7 +67,7 @@ pub(crate) fn active_variables(module: &Module) -> String {
 
 /// A phi's operand is live out of its predecessor, but not into the phi's block.
 pub(crate) fn live_values(function: &Function, cfg: &Cfg) -> Liveness<Local> {
-    let mut accesses = Accesses::new();
+    let mut accesses = Accesses::new(cfg);
     let local = |value| Local::of(function, value);
     for block in function.blocks.keys() {
         for (id, inst) in function.insts_of(block) {

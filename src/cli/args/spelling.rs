@@ -24,13 +24,16 @@ pub fn normalize(
     arguments: Vec<OsString>,
 ) -> Result<Vec<OsString>, String> {
     // Describing the subcommands' options takes a tenth of a typical compilation's time.
-    if !defaults.is_empty() || arguments.iter().any(|word| root.find_subcommand(word).is_some()) {
+    let may_have_subcommand = arguments.iter().any(|word| root.find_subcommand(word).is_some());
+    if !defaults.is_empty() || may_have_subcommand {
         root.build();
     }
     let root = &*root;
     let all: Vec<&Command> = [root].into_iter().chain(root.get_subcommands()).collect();
     let is_positional = |item: &Item<'_>| !item.words[0].as_encoded_bytes().starts_with(b"-");
-    let first_positional = split(&all, arguments.clone()).into_iter().find(is_positional);
+    let first_positional = may_have_subcommand
+        .then(|| split(&all, arguments.clone()).into_iter().find(is_positional))
+        .flatten();
     let subcommand = first_positional.and_then(|item| root.find_subcommand(&item.words[0]));
 
     // Two subcommands may have options of the same name, so the chosen one is asked first.
@@ -118,5 +121,5 @@ fn find_option<'c>(commands: &[&'c Command], is_wanted: impl Fn(&Arg) -> bool) -
 }
 
 fn has_long_name(arg: &Arg, name: &str) -> bool {
-    arg.get_long_and_visible_aliases().is_some_and(|names| names.contains(&name))
+    arg.get_long() == Some(name) || arg.get_visible_aliases().is_some_and(|all| all.contains(&name))
 }
