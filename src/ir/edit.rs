@@ -4,7 +4,7 @@ use super::{
     BinaryOp, Block, BlockId, CastOp, FuncId, Function, Inst, InstId, InstKind, Module, Name,
     Predicate, Signature, Type, Value,
 };
-use crate::analysis::cfg::Cfg;
+use crate::analysis::cfg::{BlockList, Cfg};
 use crate::support::id::{PrimaryMap, SecondaryMap, define_id, table_for};
 use crate::support::source::{Origin, Span};
 
@@ -205,6 +205,17 @@ impl Function {
         }
     }
 
+    /// Makes each use of a parameter one of the value at its position.
+    pub fn replace_params(&mut self, values: &[Value]) {
+        for &id in self.blocks.values().flat_map(|block| &block.insts) {
+            self.insts[id].kind.for_each_operand_mut(|value| {
+                if let Value::Param(index) = *value {
+                    *value = values[index as usize];
+                }
+            });
+        }
+    }
+
     pub fn take_allocas(&mut self, block: BlockId) -> Vec<InstId> {
         let is_alloca = |id: &mut InstId| matches!(self.insts[*id].kind, InstKind::Alloca(..));
         self.blocks[block].insts.extract_if(.., is_alloca).collect()
@@ -258,8 +269,13 @@ impl Function {
             }
         }
         let mut cfg = self.cfg();
-        let order = cfg.reverse_postorder();
-        if order.len() < cfg.len() {
+        // Mostly each block follows a predecessor, and then no walk is needed to see that all are reached.
+        let follows_one =
+            |(block, list): (BlockId, &BlockList)| list.first().is_some_and(|&first| first < block);
+        if !cfg.predecessors.iter().skip(1).all(follows_one)
+            && let order = cfg.reverse_postorder()
+            && order.len() < cfg.len()
+        {
             self.set_layout(&order);
             cfg = self.cfg();
         }

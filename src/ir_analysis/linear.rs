@@ -16,15 +16,17 @@ pub(crate) struct Linear {
     /// Each index, an `i32` or an `i64`, with its factor.
     pub terms: SmallVec<[(Value, i32); 2]>,
     pub offset: i32,
+    /// A number of bytes that divides all that the terms add, even if an index has wrapped.
+    pub period: u32,
 }
 
 impl Linear {
     pub fn of(types: &Types, function: &Function, pointer: Value) -> Linear {
-        Linear::splitting(types, function, pointer, |_, _| false, |_| false)
+        Linear::splitting(types, function, pointer, |_, _| true, |_| false)
     }
 
-    /// Also takes apart the sums of two variables for which `splits` holds, but no index for which
-    /// `stays_whole` does.
+    /// Takes apart only those sums of two variables for which `splits` holds, and no index for
+    /// which `stays_whole` does.
     pub fn splitting(
         types: &Types,
         function: &Function,
@@ -32,17 +34,22 @@ impl Linear {
         splits: impl Fn(Value, Value) -> bool,
         stays_whole: impl Fn(Value) -> bool,
     ) -> Linear {
-        let mut sum = Linear { root: pointer, terms: SmallVec::new(), offset: 0 };
-        let mut pending: SmallVec<[(Value, i32); 8]> = SmallVec::new();
+        let mut sum = Linear { root: pointer, terms: SmallVec::new(), offset: 0, period: 0 };
+        // The offset and the factors have more bits here, to show whether they wrap.
+        let (mut offset, mut is_exact, fits) = (0i64, true, |it| i32::try_from(it).is_ok());
+        let mut pending: SmallVec<[(Value, i64); 8]> = SmallVec::new();
         for _ in 0..MAX_STEPS {
             let Some(base) = function.pointer_base(sum.root) else { break };
             if let Some(InstKind::Gep { pointee, indices, .. }) = function.definition(sum.root) {
                 for step in types.gep_steps(*pointee, indices) {
                     match step {
-                        Step::Element { index, stride } => pending.push((index, stride as i32)),
-                        Step::Field { offset } => {
-                            sum.offset = sum.offset.wrapping_add(offset as i32)
+                        Step::Element { index, stride } => {
+                            if index.integer().is_none() {
+                                sum.period = gcd(sum.period, stride.try_into().unwrap_or(1));
+                            }
+                            pending.push((index, stride as i64))
                         }
+                        Step::Field { offset: bytes } => offset = offset.wrapping_add(bytes as i64),
                     }
                 }
             }
@@ -52,6 +59,7 @@ impl Linear {
         let mut steps = 0;
         while let Some((index, factor)) = pending.pop() {
             steps += 1;
+            is_exact &= fits(factor) && fits(offset);
             let index = function.low_word(function.unsplat(index));
             let operation = match function.definition(index) {
                 Some(&InstKind::Binary { op, lhs, rhs })
@@ -63,12 +71,14 @@ impl Linear {
             };
             match (index, operation) {
                 (Value::Int(index), _) => {
-                    sum.offset = sum.offset.wrapping_add(index.wrapping_mul(factor))
+                    offset = offset.wrapping_add(factor.wrapping_mul(index.into()))
                 }
                 (_, Some((BinaryOp::Mul, lhs, Value::Int(constant)))) => {
-                    pending.push((lhs, factor.wrapping_mul(constant)))
+                    pending.push((lhs, factor.wrapping_mul(constant.into())))
                 }
-                (_, Some((BinaryOp::Sub, lhs, rhs @ Value::Int(_)))) => {
+                (_, Some((BinaryOp::Sub, lhs, rhs)))
+                    if rhs.integer().is_some() || splits(lhs, rhs) =>
+                {
                     pending.extend([(rhs, factor.wrapping_neg()), (lhs, factor)])
                 }
                 (_, Some((BinaryOp::Add, lhs, rhs)))
@@ -77,18 +87,31 @@ impl Linear {
                     pending.extend([(rhs, factor), (lhs, factor)])
                 }
                 _ => match sum.terms.iter_mut().find(|term| term.0 == index) {
-                    Some(term) => term.1 = term.1.wrapping_add(factor),
-                    None => sum.terms.push((index, factor)),
+                    Some(term) => term.1 = term.1.wrapping_add(factor as i32),
+                    None => sum.terms.push((index, factor as i32)),
                 },
             }
         }
-        sum
+        is_exact &= fits(offset);
+        Linear { offset: offset as i32, period: if is_exact { sum.period } else { 1 }, ..sum }
+    }
+
+    /// For two pointers with one root: a number such that their distance is that of their offsets,
+    /// plus a multiple of it. A factor may have wrapped, which keeps only its powers of two.
+    pub fn modulus_with(&self, other: &Linear) -> u64 {
+        let factors = self.terms.iter().chain(&other.terms).fold(0, |all, term| all | term.1);
+        let period = u64::from(gcd(self.period, other.period).max(1));
+        period << factors.trailing_zeros().saturating_sub(period.trailing_zeros())
     }
 
     /// Whether the two differ by a constant.
     pub fn is_parallel_to(&self, other: &Linear) -> bool {
         self.root == other.root && self.terms == other.terms
     }
+}
+
+fn gcd(a: u32, b: u32) -> u32 {
+    if b == 0 { a } else { gcd(b, a % b) }
 }
 
 impl Function {

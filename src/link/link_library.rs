@@ -134,7 +134,7 @@ fn formatted_integers(
 }
 
 fn constant_text(module: &Module, caller: &ir::Function, pointer: Value) -> Option<Vec<u32>> {
-    let Linear { root: Value::Global(id), offset, terms } =
+    let Linear { root: Value::Global(id), offset, terms, .. } =
         Linear::of(&module.types, caller, pointer)
     else {
         return None;

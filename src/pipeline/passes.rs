@@ -44,10 +44,11 @@ const INTO_SSA: &[Pass] = &[
         TracedIr(|module, trace| mem2reg::run(module, &mut trace.mem2reg))).from(O1),
 ];
 
-/// The first two are for C. They find nothing to do in a SysY program.
+/// The first three are for C. They find nothing to do in a SysY program.
 #[rustfmt::skip]
 const INTO_MIR: &[Pass] = &[
     pass(LINKING, "Add what the program uses of the C library", Ir(link_library::run)),
+    optimisation("merge-bytes", "Load and store four bytes as one word", memory::merge_bytes::run),
     pass("legalize", "Rewrite the types and operations that the machine lacks", Ir(legalize::run)),
     pass(SELECTION, "Select machine instructions",
         Select(|module, target, Context { options, trace }| {
@@ -139,21 +140,25 @@ const IR_OPTIMISER: &[Pass] = &[
     SIMPLIFY_CFG, GVN,
     optimisation("dse", "Delete stores that are overwritten", memory::dse::run),
     optimisation("sroa", "Turn local arrays and structures into values and tables", memory::sroa::run),
+    optimisation("argpromotion", "Pass a small structure's fields, and not its address", memory::argpromotion::run),
     optimisation("reassociate", "Regroup sums", scalar::reassociate::run),
     LICM,
     optimisation("loop-counters", "Count with an int, where a loop has another counter", loops::loop_counters::run),
     optimisation("if-convert", "Replace small branches by selects", control::if_convert::run),
     optimisation("indvars", "Work out what counting loops compute", loops::indvars::run),
+    optimisation("invariant-division", "Divide 64 bits by multiplying", loops::invariant_division::run),
     GVN.from(O3), ADCE, SIMPLIFY_CFG,
     pass("loop-vectorize", "Share loops among the lanes of the wave",
         TracedIr(|module, trace| loop_vectorize::run(module, &mut trace.vectorizing))).from(O3),
     GVN.from(O3), ADCE.from(O3), SIMPLIFY_CFG.from(O3), LICM.from(O3),
     optimisation("loop-unswitch", "Move invariant tests out of loops", loops::loop_unswitch::run),
+    optimisation("loop-reduce", "Replace multiples of a counter by sums", loops::loop_reduce::run),
     optimisation("loop-unroll", "Do several trips of a loop at a time", loops::loop_unroll::run),
     SIMPLIFY_CFG, GVN, ADCE,
     pass("load-hoist", "Start a trip's loads at its top",
         TunedIr(|module, target| loops::load_hoist::run(module, target.max_vgprs))).from(O2),
     SIMPLIFY_CFG,
+    optimisation("bypass-slow-division", "Divide with 32 bits if the operands fit", scalar::bypass_slow_division::run),
     optimisation("sink", "Compute a value only where it is needed", control::sink::run),
 ];
 

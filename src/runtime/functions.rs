@@ -276,7 +276,9 @@ pub(crate) fn library_function(name: &str) -> Option<&'static LibraryFunction> {
 }
 
 fn by_name(groups: &[(&[Row], Provider, bool)]) -> ByName {
-    let mut table = ByName::default();
+    // Growing the table would take as long as filling it. A row has up to a few names.
+    let rows: usize = groups.iter().map(|group| group.0.len()).sum();
+    let mut table = ByName::with_capacity_and_hasher(2 * rows, Default::default());
     for &(rows, provider, is_variadic) in groups {
         for &(names, params, result, effects) in rows {
             let function = |name| {

@@ -175,6 +175,9 @@ pub(crate) const DATA_SYMBOL: &str = "__toyc_data";
 pub(crate) const INITIAL_VALUES_SYMBOL: &str = "__toyc_initial_values";
 /// What a division of 64 bits divides by its divisor, to estimate the reciprocal from below.
 pub(crate) const LONG_DIVISION_NUMERATOR: f64 = 1.0 - 4.0 * f64::EPSILON;
+/// Four times a smaller divisor fits in a word, which makes a division of 64 bits by it short.
+/// The usual moduli, such as 10^9 + 7, are below it.
+pub(crate) const SMALL_DIVISOR: u64 = 1 << 30;
 /// AMD's runtime grants a lane no more scratch than this.
 pub(crate) const GRANTED_SCRATCH: u32 = 262_112;
 /// The extra array stack for a recursive program, whose depth is not known.

@@ -78,7 +78,7 @@ struct Walker<'a> {
 impl<'a> Walker<'a> {
     fn new(function: &'a Function, cfg: &Cfg, dominators: &Dominators) -> Self {
         let mut children: SecondaryMap<BlockId, BlockList> = table_for(&function.blocks);
-        let mut phi_inputs: SecondaryMap<BlockId, Vec<_>> = SecondaryMap::new();
+        let mut phi_inputs: SecondaryMap<BlockId, Vec<_>> = table_for(&function.blocks);
         let mut ways_in = table_for(&function.blocks);
         for block in cfg.reverse_postorder() {
             let mut outside =
@@ -110,14 +110,18 @@ impl<'a> Walker<'a> {
             is_visited: table_for(&function.blocks),
             is_stable: true,
             gives_up: false,
-            result: Ranges::default(),
+            result: Ranges {
+                operands: table_for(&function.insts),
+                results: table_for(&function.insts),
+                decided: table_for(&function.insts),
+            },
         }
     }
 
     /// Returns whether the assumptions have held.
     fn walk(&mut self) -> bool {
         self.arrived.clear();
-        self.is_visited.clear();
+        self.is_visited.values_mut().for_each(|is_visited| *is_visited = false);
         self.is_stable = true;
         let mut pending = vec![(BlockId::ENTRY, 0)];
         while let Some((block, known)) = pending.pop() {

@@ -16,7 +16,7 @@ use crate::ir::{
     Block, BlockId, Callee, FuncId, Function, Inst, InstId, InstKind, Module, Predicate, Signature,
     Type, Value,
 };
-use crate::opt::support::splice::{Spliced, splice_calls};
+use crate::opt::support::splice::{Spliced, splice};
 
 /// With more, the search that legalisation writes is shorter than a row of tests.
 const MAX_GUESSES: usize = 3;
@@ -38,7 +38,7 @@ pub(crate) fn run(module: &mut Module) {
 }
 
 fn promote_all(module: &Module, function: &mut Function, by_type: &Guesses) {
-    splice_calls(function, |function, call, [_, current], _| {
+    splice(function, |function, call, [_, current], _| {
         let inst = &function.insts[call];
         let InstKind::Call { callee: Callee::Indirect(pointer), ref args } = inst.kind else {
             return None;

@@ -97,12 +97,8 @@ pub(crate) fn run(module: &mut Module) {
                 let mut positions = 0..;
                 args.retain(|_| positions.next().is_some_and(|position| stays(*callee, position)));
             }
-            kind.for_each_operand_mut(|value| {
-                if let Value::Param(index) = *value {
-                    *value = values[index as usize];
-                }
-            });
         }
+        function.replace_params(&values);
     });
 }
 

@@ -7,15 +7,15 @@
 //! ```
 //!
 //! Callees come first, so a copy has had its own calls inlined. A call is inlined if the callee is
-//! small, if it is the only call, or if it is in a loop and the callee is not large (after
-//! Scheifler, "An Analysis of Inline Substitution", 1977). A small recursive function is unfolded
-//! into itself a few times. Functions that are left without callers go.
+//! small, or if it is the only call. A callee that is not large is inlined in a loop too, and where it
+//! is given a function to call (after Scheifler, "An Analysis of Inline Substitution", 1977). A small
+//! recursive function is unfolded into itself a few times. Functions that are left without callers go.
 
 use crate::analysis::loops::Loops;
 use crate::ir::{Block, BlockId, Callee, FuncId, Function, InstId, InstKind, Module, Type, Value};
 use crate::opt::control::simplifycfg;
 use crate::opt::support::fragment::Fragment;
-use crate::opt::support::splice::{Spliced, splice_calls};
+use crate::opt::support::splice::{Spliced, splice};
 use crate::runtime::STACK_TAKE_SYMBOL;
 use crate::support::id::{PrimaryMap, SecondaryMap};
 
@@ -74,11 +74,14 @@ pub(crate) fn run(module: &mut Module) {
         let mut function = module.take_function(id);
         if graph.callees[id].iter().any(|&callee| bodies[callee].is_some()) {
             let loops = Loops::compute(&function.prune());
-            inline_calls(&mut function, |block, callee| {
+            inline_calls(&mut function, |block, callee, args| {
                 let body = bodies[callee].as_ref()?;
                 let limit = match () {
                     _ if is_whole && callers[callee].len() == 1 => WORTH_IT_ONCE,
                     _ if loops.depth(block) > 0 || is_recursive[id] => WORTH_IT_IN_A_LOOP,
+                    _ if args.iter().any(|arg| matches!(arg, Value::Function(_))) => {
+                        WORTH_IT_IN_A_LOOP
+                    }
                     _ => SMALL,
                 };
                 let most =
@@ -109,7 +112,7 @@ fn unfold(module: &Module, id: FuncId, function: &mut Function) {
     for _ in (0..MAX_UNFOLDINGS).filter(|_| body.array_scalars == 0) {
         let calls = function.callees().into_iter().filter(|&callee| callee == id).count();
         if function.size() + calls * body.size <= UNFOLDED {
-            inline_calls(function, |_, callee| (callee == id).then_some(&body.fragment));
+            inline_calls(function, |_, callee, _| (callee == id).then_some(&body.fragment));
         }
     }
 }
@@ -117,10 +120,14 @@ fn unfold(module: &Module, id: FuncId, function: &mut Function) {
 /// `choose` is asked about each call that is there at the start.
 fn inline_calls<'a>(
     function: &mut Function,
-    mut choose: impl FnMut(BlockId, FuncId) -> Option<&'a Fragment>,
+    mut choose: impl FnMut(BlockId, FuncId, &[Value]) -> Option<&'a Fragment>,
 ) {
-    splice_calls(function, |function, call, [home, current], allocas| {
-        let callee = choose(home, function.insts[call].kind.callee()?)?;
+    splice(function, |function, call, [home, current], allocas| {
+        let InstKind::Call { callee: Callee::Direct(callee), args } = &function.insts[call].kind
+        else {
+            return None;
+        };
+        let callee = choose(home, *callee, args)?;
         function.remark(
             call,
             "The callee is small enough, or has no other caller, so it is copied in.",

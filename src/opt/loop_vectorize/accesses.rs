@@ -97,7 +97,7 @@ pub(super) fn accesses(
             terms.fold(Poly::from(bytes.offset.div_euclid(size(cell))), |all, term| all + term);
         let affine = Affine::of(body, &index).filter(|_| is_fixed);
         let terms = bytes.terms.iter().map(|&(value, factor)| (value, factor / size(ty))).collect();
-        let sum = Linear { root, terms, offset: bytes.offset / size(ty) };
+        let sum = Linear { root, terms, offset: bytes.offset / size(ty), period: 1 };
         Ok(Access {
             inst,
             node,

@@ -15,6 +15,7 @@
 use crate::ir::{BlockId, Builder, FuncId, Function, InstId, InstKind, Module, Type, Value};
 use crate::opt::support::alias::{Aliases, Effects, Location, Regions};
 use crate::opt::support::demote::{Variables, with_variables};
+use crate::opt::support::evolution::counter::is_natural_counter;
 use crate::opt::support::evolution::termination::doubtful_latches;
 use crate::opt::support::is_harmless;
 use crate::opt::support::nest::{Loop, Nest};
@@ -65,6 +66,8 @@ struct Mover<'a> {
 struct Traffic {
     loads: Vec<(InstId, Location)>,
     stores: Vec<(InstId, Location)>,
+    /// The loop's counter, if that is never negative.
+    natural: Option<Value>,
     calls: Effects,
     writes: Regions,
 }
@@ -73,10 +76,23 @@ impl Traffic {
     fn may_write(&self, place: &Location) -> bool {
         let by_a_store = || {
             self.stores.len() > MAX_STORES_COMPARED
-                || self.stores.iter().any(|(_, store)| store.may_be(place))
+                || self
+                    .stores
+                    .iter()
+                    .any(|(_, store)| store.may_be(place) && !self.is_behind(store, place))
         };
         self.writes.overlaps(place.regions)
             && (self.calls.writes.overlaps(place.regions) || by_a_store())
+    }
+
+    /// As `list->items[i]` is behind `list->length`.
+    fn is_behind(&self, Location { sum, .. }: &Location, place: &Location) -> bool {
+        let end = i64::from(place.sum.offset) + i64::from(place.size);
+        // A factor that is the period is the array's own stride, and so has not wrapped.
+        matches!(sum.terms[..], [(index, factor)] if Some(index) == self.natural && factor.try_into() == Ok(sum.period))
+            && sum.root == place.sum.root
+            && place.sum.terms.is_empty()
+            && (end..1 << 30).contains(&sum.offset.into())
     }
 }
 
@@ -131,7 +147,10 @@ impl Mover<'_> {
 
     fn hoist(&mut self, it: &Loop) {
         self.find_sure(it);
-        let (traffic, mut hoisted) = (self.traffic(it, |_| false), Vec::new());
+        let mut phis = self.function.phis(it.header).iter().map(|&phi| Value::Inst(phi));
+        let natural = phis.find(|&phi| is_natural_counter(self.function, &self.nest, it, phi));
+        let (traffic, mut hoisted) =
+            (Traffic { natural, ..self.traffic(it, |_| false) }, Vec::new());
         for block in self.nest.blocks(it).to_vec() {
             let mut insts = std::mem::take(&mut self.function.blocks[block].insts);
             hoisted.extend(insts.extract_if(.., |&mut id| {

@@ -24,7 +24,7 @@ use crate::opt::support::nest::{Loop, Nest};
 /// The most trips in a round, and the most that it may cost. A round waits for memory only once,
 /// so loads are worth long ones, but not in a loop that runs just once.
 const PLAIN: (usize, usize) = (4, 112);
-const WITH_LOADS: (usize, usize) = (16, 200);
+const WITH_LOADS: (usize, usize) = (16, 256);
 /// Unknown trips need three loops, and every copy costs compile time.
 const MAX_UNKNOWN_TRIPS: usize = 8;
 /// A short round is this fraction of a long one.

@@ -6,16 +6,19 @@
 //!   s += x / p;
 //! ```
 //!
-//! The counter may step in any way, as long as [`few_trips`] can count the trips.
+//! The counter may step in any way, as long as [`few_trips`] can count the trips. A loop with others
+//! inside it goes only if its counter picks from a table of constants, as one over directions does.
 //! (Dongarra and Hinds, "Unrolling Loops in FORTRAN", 1979.)
 
-use crate::ir::{FuncId, Function, InstKind, Module};
+use rustc_hash::FxHashSet;
+
+use crate::ir::{BlockId, FuncId, Function, InstId, InstKind, Module, Value};
 use crate::opt::memory::sroa;
-use crate::opt::support::cost;
 use crate::opt::support::demote::{isolate, with_variables};
 use crate::opt::support::evolution::counter::few_trips;
 use crate::opt::support::fragment::Fragment;
 use crate::opt::support::nest::{Loop, Nest};
+use crate::opt::support::{cost, is_harmless};
 use crate::support::id::SecondaryMap;
 
 const MAX_TRIPS: usize = 32;
@@ -37,11 +40,16 @@ pub(crate) fn run(module: &mut Module) {
             let Some(nest) = is_open.then(|| Nest::prepare(function)).flatten() else {
                 return false;
             };
-            let mut chosen = Vec::new();
-            for it in nest.loops.iter().filter(|it| it.is_innermost) {
-                let Some((latch, exit)) = nest.bottom_test(it) else {
+            let mut chosen: Vec<(&Loop, BlockId, BlockId, usize)> = Vec::new();
+            for it in &nest.loops {
+                let is_in_chosen =
+                    chosen.last().is_some_and(|last| nest.contains(last.0, it.header));
+                let Some((latch, exit)) = nest.bottom_test(it).filter(|_| !is_in_chosen) else {
                     continue;
                 };
+                if !it.is_innermost && !picks_constants(module, function, &nest, it) {
+                    continue;
+                }
                 let (max_trips, max_size) = match largest_local_array(module, function, &nest, it) {
                     Some(scalars) => (MAX_TRIPS.max(scalars), MAX_SIZE_FOR_ARRAYS),
                     None if Some(id) == main && it.is_outermost => (MAX_TRIPS, MAX_SIZE_IN_MAIN),
@@ -51,7 +59,7 @@ pub(crate) fn run(module: &mut Module) {
                 let most = max_trips.min(max_size.min(budget) / size);
                 if let Some(trips) = few_trips(function, &nest, it, most) {
                     budget -= trips * size;
-                    is_done[id] &= it.is_outermost;
+                    is_done[id] &= it.is_outermost && it.is_innermost;
                     chosen.push((it, latch, exit, trips));
                 }
             }
@@ -69,6 +77,24 @@ pub(crate) fn run(module: &mut Module) {
             !chosen.is_empty()
         });
     }
+}
+
+/// Whether the loop loads from a constant table, at an index that follows from its own counters.
+fn picks_constants(module: &Module, function: &Function, nest: &Nest, it: &Loop) -> bool {
+    let starts_constant = |&&phi: &&InstId| function.incoming_from(phi, it.preheader).is_constant();
+    let mut known: FxHashSet<InstId> =
+        function.phis(it.header).iter().filter(starts_constant).copied().collect();
+    nest.insts(function, it).take(MAX_SIZE).any(|(id, kind)| {
+        let mut follows = true;
+        kind.for_each_operand(|value| follows &= value.is_constant() || value.inst().is_some_and(|it| known.contains(&it)));
+        match *kind {
+            InstKind::Load { address } if follows => {
+                return matches!(function.root(address), Value::Global(table) if module.globals[table].is_constant);
+            }
+            _ => known.extend((follows && is_harmless(kind)).then_some(id)),
+        }
+        false
+    })
 }
 
 /// The length, if the loop touches only local arrays that constant indices would turn into values.

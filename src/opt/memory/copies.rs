@@ -38,12 +38,12 @@ impl Builder<'_> {
                 )
             }
             None => {
-                let address = self.part_at(what, offset, ty);
+                let address = self.part_at(what, offset as i32, ty);
                 (offset, self.load(address, ty))
             }
         };
         for (offset, value) in parts.iter().map(value).collect::<Vec<_>>() {
-            let address = self.part_at(to, offset, self.type_of(value));
+            let address = self.part_at(to, offset as i32, self.type_of(value));
             self.store(value, address);
         }
         Some(())
@@ -75,8 +75,11 @@ impl Builder<'_> {
         parts
     }
 
-    fn part_at(&mut self, base: Value, offset: u64, ty: Type) -> Value {
-        let byte = self.gep(Type::I8, base, smallvec![Value::Int(offset as i32)]);
+    /// A pointer to a `ty` that lies `offset` bytes after `base`.
+    pub(super) fn part_at(&mut self, base: Value, offset: i32, ty: Type) -> Value {
+        let bytes = self.module.types.pointer_to(Type::I8);
+        let base = self.cast(CastOp::BitCast, base, bytes);
+        let byte = self.gep(Type::I8, base, smallvec![Value::Int(offset)]);
         let pointer = self.module.types.pointer_to(ty);
         self.cast(CastOp::BitCast, byte, pointer)
     }

@@ -28,8 +28,8 @@ pub(crate) fn run(module: &mut Module) {
         let cfg = function.prune();
         let loops = Loops::compute(&cfg);
         let loop_writes = writes_of_loops(&aliases, id, function, &loops);
-        let mut numbering =
-            Numbering { module, id, aliases: &aliases, loops: &loops, seen: FxHashMap::default() };
+        let seen = FxHashMap::with_capacity_and_hasher(function.size() / 2, Default::default());
+        let mut numbering = Numbering { module, id, aliases: &aliases, loops: &loops, seen };
         let mut replacements = Replacements::default();
         let mut at_ends: SecondaryMap<BlockId, Option<KnownMemory>> = table_for(&function.blocks);
         let mut readers: SecondaryMap<BlockId, usize> = table_for(&function.blocks);

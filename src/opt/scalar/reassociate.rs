@@ -122,7 +122,7 @@ impl Sum {
     /// How many of the varying terms are taken away. The machine adds three numbers at once, but
     /// subtracts only one, so it pays to add these up first.
     fn subtracted(&self, invariant: usize) -> usize {
-        self.terms[invariant..].iter().rev().take_while(|term| term.1 == -1).count()
+        self.terms[invariant..].iter().rev().take_while(|term| term.1 < 0).count()
     }
 
     /// The value, and the new instructions that give it.
@@ -138,8 +138,15 @@ impl Sum {
             Value::Inst(insts[insts.len() - 1])
         };
         let subtracted = self.terms.split_off(self.terms.len() - self.subtracted(invariant));
-        let subtracted = subtracted.into_iter().map(|term| term.0).reduce(|a, b| emit(Add, a, b));
-        self.terms.extend(subtracted.map(|value| (value, -1)));
+        let taken_away = subtracted.into_iter().fold(None, |sum, (value, factor)| {
+            let term = if factor == -1 {
+                value
+            } else {
+                emit(Mul, value, Value::Int(factor.wrapping_neg()))
+            };
+            Some(sum.map_or(term, |sum| emit(Add, sum, term)))
+        });
+        self.terms.extend(taken_away.map(|value| (value, -1)));
         let mut total = None;
         for (value, factor) in self.terms.into_iter().filter(|term| term.1 != 0) {
             let term =

@@ -58,6 +58,16 @@ pub(super) fn rewrite(function: &Function, id: InstId) -> Option<Rewrite> {
         {
             Some(compare(predicate, unextended(function, lhs)?, unextended(function, rhs)?))
         }
+        // Two `char`s are equal or not, whatever their signs.
+        InstKind::Compare { predicate: predicate @ (Predicate::Eq | Predicate::Ne), lhs, rhs } => {
+            let [a, b] = [lhs, rhs].map(|it| match function.definition(it) {
+                Some(&InstKind::Cast { op: CastOp::SExt, value }) => {
+                    function.local_type(value).map(|ty| (value, ty))
+                }
+                _ => None,
+            });
+            a.zip(b).filter(|(a, b)| a.1 == b.1).map(|(a, b)| compare(predicate, a.0, b.0))
+        }
         InstKind::Select { condition, if_true, if_false } => match (condition, if_true, if_false) {
             (Bool(holds), ..) => Some(To(if holds { if_true } else { if_false })),
             (_, Int(1), Int(0)) => Some(As(InstKind::Cast { op: CastOp::ZExt, value: condition })),

@@ -146,12 +146,28 @@ pub(in crate::opt) struct Location {
 
 impl Location {
     pub fn may_be(&self, other: &Location) -> bool {
-        let starts_in =
-            |a: &Location, b: &Location| (a.sum.offset.wrapping_sub(b.sum.offset) as u32) < b.size;
         self.regions.overlaps(other.regions)
-            && (starts_in(self, other)
-                || starts_in(other, self)
-                || !self.sum.is_parallel_to(&other.sum))
+            && (self.sum.root != other.sum.root || !self.is_apart_from(other))
+    }
+
+    /// For two places in the same variable. They may be a constant apart, as `a[i]` and `a[i + 1]`
+    /// are, or be different fields of its elements, as `a[i].x` and `a[j].y` are. That is Banerjee's
+    /// GCD test.
+    fn is_apart_from(&self, other: &Location) -> bool {
+        let modulus = match self.sum.is_parallel_to(&other.sum) {
+            true => 1 << 32,
+            false => self.sum.modulus_with(&other.sum) as i64,
+        };
+        let starts_in = |a: &Location, b: &Location| {
+            (i64::from(a.sum.offset) - i64::from(b.sum.offset)).rem_euclid(modulus) < b.size.into()
+        };
+        !starts_in(self, other) && !starts_in(other, self)
+    }
+
+    /// The `size` bytes that start `distance` bytes from here.
+    pub fn widened(mut self, distance: i32, size: u32) -> Location {
+        self.sum.offset = self.sum.offset.wrapping_add(distance);
+        Location { size, ..self }
     }
 
     pub fn is_in_bounds(&self, module: &Module, function: &Function) -> bool {

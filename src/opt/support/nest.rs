@@ -74,6 +74,7 @@ impl Nest {
 
         let order = forest.contiguous_order();
         let mut positions = SecondaryMap::with_default(usize::MAX);
+        positions.resize(cfg.len());
         order.iter().zip(0..).for_each(|(&block, position)| positions[block] = position);
         let lasts = forest.max_over_loops(|block| positions[block]);
         let deepest = forest.max_over_loops(|block| forest.depth(block));

@@ -1,14 +1,14 @@
-//! Replaces calls by code that has blocks of its own.
+//! Replaces instructions, such as calls, by code that has blocks of its own.
 
 use crate::ir::{BlockId, Function, InstId, Replacements, Value};
 use crate::support::id::SecondaryMap;
 
-/// The block in which the code goes on behind a replaced call, and what stands for the call's result.
+/// The block in which the code goes on behind a replaced instruction, and what stands for its result.
 pub(in crate::opt) type Spliced = (BlockId, Option<Value>);
 
-/// `expand` is asked about each call that is there at the start. It is given the call's first block, the
+/// `expand` is asked about each instruction that is there at the start. It is given its first block, the
 /// open block that now comes before it, and the function's allocas, to which it may add.
-pub(in crate::opt) fn splice_calls(
+pub(in crate::opt) fn splice(
     function: &mut Function,
     mut expand: impl FnMut(&mut Function, InstId, [BlockId; 2], &mut Vec<InstId>) -> Option<Spliced>,
 ) {
@@ -21,9 +21,7 @@ pub(in crate::opt) fn splice_calls(
     for block in function.blocks.keys() {
         for id in std::mem::take(&mut function.blocks[block].insts) {
             let current = tails[block].unwrap_or(block);
-            if function.insts[id].kind.is_call()
-                && let Some((after, result)) = expand(function, id, [block, current], &mut allocas)
-            {
+            if let Some((after, result)) = expand(function, id, [block, current], &mut allocas) {
                 result.into_iter().for_each(|result| results.insert(id, result));
                 tails[block] = Some(after);
             } else {

@@ -19,6 +19,11 @@ u64 pool[2][720], hash = 1;
 double reals[2][340], *rows[340];
 float singles[2][340];
 int zero;
+struct pair { short low; u64 high; char tail; };
+struct list { int length; u8 cells[256]; int after; } list;
+const int steps[3] = {1, 7, 12};
+u64 weigh(struct pair it, int depth) { return depth > 0 ? weigh((struct pair){it.tail, it.high * 3, it.low}, depth - 1) + it.low : it.high - it.tail; }
+u64 peek(const struct pair *it, struct pair *other, int depth) { other->high += depth; return depth > 0 ? peek(other, other, depth - 1) ^ it->high : it->low; }
 void mix(u64 x) { hash = hash * 1099511628211ul + x + (hash >> 29); zero = hash * hash & 2; if (zero) printf(\"?\"); }
 void fill(u64 mask) {
   for (int i = 0; i < 1440; i++) { mix(i); pool[i & 1][i / 2] = hash & mask; }
@@ -40,8 +45,18 @@ void show(void) {
 ";
 const INTEGERS: [&str; 8] = ["i8", "u8", "short", "u16", "int", "u32", "long", "u64"];
 const TRIPS: [i32; 12] = [0, 1, 5, 31, 32, 33, 63, 64, 65, 97, 130, 200];
-const DIVISORS: [&str; 8] =
-    ["3", "7", "10", "16", "641", "1000000007", "1073741823", "4294967291u"];
+const DIVISORS: [&str; 10] = [
+    "2305843009213693951",
+    "-10000000019",
+    "3",
+    "7",
+    "10",
+    "16",
+    "641",
+    "1000000007",
+    "1073741823",
+    "4294967291u",
+];
 
 pub fn program(seed: u64) -> String {
     let mut writer = Writer { rng: Rng::with_seed(seed), out: PRELUDE.into(), ..Writer::default() };
@@ -91,9 +106,13 @@ impl Writer {
         self.line(format!(
             "{kept} sum = d, best = 90, before = 7; {real} least = 3, total = 0.5, last = 1;"
         ));
-        self.line("int at = -1, count = 0;");
+        self.line("int at = -1, count = 0; void *first = p; list.length = n;");
+        let divisor =
+            self.pick(&["d * 6 + 1", "hash | 1", "(u32)hash | 1", "-(long)(hash >> 20) - 2"]);
+        let ty = self.pick(&["long", "u64", "u32"]);
+        self.line(format!("{ty} divisor = {divisor};"));
         self.repeat(counter, to);
-        self.line("mix(sum); mix(best); mix(before); mix(at); mix(count);");
+        self.line("mix(sum); mix(best); mix(before); mix(at); mix(count); mix(list.cells[7]);");
         self.line(
             "mix((long)(least * 1e9)); mix((long)(total * 1e6)); mix((long)(last * 1e9));\n}",
         );
@@ -127,6 +146,7 @@ impl Writer {
                 "0",
             ),
             9 => (format!("{counter} i = 0; i < n && q[i] != d; i++"), "i"),
+            10 => ("int i = 0; i < list.length; i++".into(), "i"),
             _ => (format!("{counter} i = 0; i < n; i++"), "i"),
         };
         (self.index, self.walks, self.packs) = (index, index == "0", false);
@@ -146,6 +166,7 @@ impl Writer {
         let (place, i, less) = (self.place(), self.index, self.pick(&["<", "<=", ">", ">="]));
         let name = format!("x{}", self.out.len());
         let line = match self.rng.u8(..if depth == 0 { 20 } else { 24 }) {
+            _ if self.rng.u8(..6) == 0 => self.serial_statement(&value, &condition),
             0..=3 => format!("p[{place}] {} {value};", self.pick(&["=", "=", "^=", "+="])),
             4 | 5 => format!("f[{place}] = {};", self.bounded(&real)),
             6 => format!(
@@ -187,6 +208,59 @@ impl Writer {
             }
         };
         self.line(line);
+    }
+
+    /// What is for the optimiser of one lane: bytes that form words, fields, and structures as arguments.
+    fn serial_statement(&mut self, value: &str, condition: &str) -> String {
+        let (i, [a, b]) = (self.index, [(); 2].map(|()| self.bytes()));
+        let (unit, count) = self.pick(&[("u8", 4), ("u8", 7), ("u8", 12), ("u16", 4)]);
+        let step = self.pick(&[
+            "a[k] = b[k];",
+            "a[k] = b[k], a[k + 1] ^= 1;",
+            "{ int t = a[k]; a[k] = b[k], b[k] = t; }",
+            "a[k] = k * 77, sum += b[k];",
+            "a[k] = word >> k % 4 * 8;",
+            "a[3 - k] = b[3 - k];",
+        ]);
+        match self.rng.u8(..11) {
+            // A `short` at an odd address would be undefined.
+            0..=2 if unit == "u16" => format!(
+                "{{ u16 *a = (u16 *)pool[0] + {i} + 40, *b = (u16 *)pool[zero] + 41 + d + {i}; u32 word = {value};\n\
+                 for (int k = 0; k < {count}; k++) {step} }}"
+            ),
+            0..=2 => format!(
+                "{{ u8 *a = {a}, *b = {b}; u32 word = {value};\nfor (int k = 0; k < {count}; k++) {step} }}"
+            ),
+            3 => format!(
+                "{{ u8 *a = {a}, *b = {b}; u32 low = a[0] | a[1] << 8; b[2] = {value};\n\
+                 sum ^= (u32)a[3] << 24 | low | a[2] << 16; }}"
+            ),
+            4 => format!(
+                "items[(u8){value}].key = items[{i} + 9].count + items[d + 9].key, items[d + 9].count++;"
+            ),
+            5 => format!("list.cells[{i}] = {value};"),
+            6 => format!("((u8 *)&list)[{i} % 66 * 4] &= {value};"),
+            7 => format!("sum += weigh((struct pair){{{value}, sum, d}}, {i} & 1);"),
+            8 => format!(
+                "{{ struct pair a = {{d, {value}}}, b = a; sum += peek(&a, {}, {i} & 1); }}",
+                self.pick(&["&a", "&b"])
+            ),
+            9 => format!("if ({condition}) at++; sum += (char *)p - (char *)first;"),
+            _ => format!(
+                "for (int k = 0; k < 3; k++) for (u64 bits = {value}; bits; bits >>= steps[k] * 3) sum += k;"
+            ),
+        }
+    }
+
+    /// A pointer to 16 bytes of a pool, with a few more before them.
+    fn bytes(&mut self) -> String {
+        let (i, pool, stride) =
+            (self.index, self.pick(&["0", "1", "zero"]), self.pick(&[1, 4, 6, 12]));
+        let index = self.pick(&[i, i, "(d + 7)", "(u8)sum"]);
+        format!(
+            "(u8 *)pool[{pool}] + {} + (int){index} * {stride}",
+            self.pick(&[16, 16, 17, 18, 20])
+        )
     }
 
     /// Within 100 of zero.
@@ -232,7 +306,15 @@ impl Writer {
         }
         let (left, right) = (self.value(depth - 1), self.value(depth - 1));
         let (unsigned, distance) = (self.pick(&["u32", "u64"]), self.rng.u8(1..32));
-        match self.rng.u8(..16) {
+        match self.rng.u8(..21) {
+            16 => format!("({left} {} divisor)", self.pick(&["/", "%"])),
+            17 => format!(
+                "((long)(int){left} * {})",
+                self.pick(&[&format!("(int){right}"), "1", "-3"])
+            ),
+            18 => format!("((u32){} * (u32)d + (u32){left})", self.index),
+            19 => format!("((short){left} * (i8){right} + 5)"),
+            20 => format!("((int){left} < -9 ? -9 : (int){left} > 60 ? 60 : abs((int){left}))"),
             0 | 1 => format!("({left} {} {})", self.pick(&["/", "%"]), self.pick(&DIVISORS)),
             2 => format!("({right} > 0 ? {left} {} {right} : 1)", self.pick(&["/", "%"])),
             3 => format!("({left} >> {distance})"),

@@ -4,7 +4,7 @@ use smallvec::smallvec;
 
 use crate::frontend::ast::*;
 use crate::frontend::lower::{Lowering, Typed};
-use crate::ir::Value;
+use crate::ir::{self, Value};
 use crate::support::source::Span;
 
 impl Lowering<'_> {
@@ -54,10 +54,13 @@ impl Lowering<'_> {
                 self.facts.types.size(target).unwrap_or(1) as i64,
             ),
         };
-        if matches!(divisor.integer(), Some(0 | 1)) {
-            bytes
-        } else {
-            self.arithmetic(BinaryOp::Div, Ty::LONG, [bytes, divisor], span)
+        match divisor.integer() {
+            Some(0 | 1) => bytes,
+            // Nothing remains, so a shift rounds rightly.
+            Some(size) if size.count_ones() == 1 => {
+                self.at(span).binary_with(ir::BinaryOp::AShr, bytes, size.ilog2().into())
+            }
+            _ => self.arithmetic(BinaryOp::Div, Ty::LONG, [bytes, divisor], span),
         }
     }
 }

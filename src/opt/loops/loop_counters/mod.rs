@@ -11,14 +11,16 @@
 //! chooses between a fast copy, which may assume something, and the original. Here the assumption is
 //! that the numbers from which the counters start, and at which they end, are small.
 //! [`correlated_propagation`] then finds that they fit in 32 bits, and narrows them. A whole nest
-//! gets one test if it can. [`pointers`] has the loops that count with pointers.
+//! gets one test if it can. [`pointers`] has the loops that count with pointers, and [`shift`] those
+//! that test `i + 1 < n`.
 
 mod pointers;
+mod shift;
 
 use rustc_hash::FxHashSet;
 
 use super::licm;
-use crate::ir::Predicate::{self, Ne, Slt, Ult};
+use crate::ir::Predicate::{self, Ne, Sgt, Slt, Ugt, Ult};
 use crate::ir::{BinaryOp, Builder, FuncId, Function, InstId, InstKind, Module, Value};
 use crate::opt::control::adce;
 use crate::opt::scalar::{correlated_propagation, gvn};
@@ -50,6 +52,13 @@ pub(crate) fn run(module: &mut Module) {
     if !module.definitions().any(has_wide_test) {
         return;
     }
+    let mut has_shifted = false;
+    module.each_function(|module, _, function| {
+        has_shifted |= shift::shift_counters(module, function)
+    });
+    if has_shifted {
+        gvn::run(module);
+    }
     let mut budget = BUDGET + module.definitions().map(Function::size).sum::<usize>() / 4;
     // The branches at the bottoms of the fast loops.
     let mut fast: FxHashSet<(FuncId, InstId)> = FxHashSet::default();
@@ -78,10 +87,13 @@ struct Assumptions<'a> {
     loops: Vec<(&'a Loop, WideTest)>,
 }
 
-/// An `i != n` in which `i` rises from `start`. If that is below `end`, the test can be `i < n`.
+/// An `i != n` in which `i` steps by one from `start`. If that is towards `end`, the test can be
+/// `i < n` or `i > n`.
 struct Ordered {
     start: Value,
     end: Value,
+    /// How the two must compare.
+    order: Predicate,
     test: InstId,
     /// What takes the place of that instruction's predicate.
     predicate: Predicate,
@@ -160,16 +172,24 @@ impl<'a> Assumptions<'a> {
                         [it.preheader, latch].map(|from| function.incoming_from(counter, from));
                     let step =
                         function.operands_of(BinaryOp::Add, next).and_then(|(_, it)| it.integer());
-                    if (predicate, value, step) == (Ne, next, Some(1))
-                        && let InstKind::Branch { condition: Value::Inst(test), .. } =
+                    let order = match (predicate, step) {
+                        (Ne, Some(1)) => Some(Slt),
+                        (Ne, Some(-1)) => Some(Sgt),
+                        // An unsigned `i > 0` is `i != 0`.
+                        (Ugt, Some(-1)) if bound.integer() == Some(0) && is_known(start) => {
+                            Some(Sgt)
+                        }
+                        _ => None,
+                    };
+                    if let Some(order) = order.filter(|_| value == next)
+                        && let InstKind::Branch { condition: Value::Inst(test), if_true, .. } =
                             *function.exit(latch)
-                        && let InstKind::Compare { predicate: written, lhs, .. } =
-                            function.insts[test].kind
+                        && let InstKind::Compare { lhs, .. } = function.insts[test].kind
                     {
                         (is_known(start) && is_known(bound)).then_some(())?;
-                        let predicate = if written == Ne { Slt } else { Slt.inverse() };
+                        let predicate = if if_true == it.header { order } else { order.inverse() };
                         let predicate = if lhs == next { predicate } else { predicate.swapped() };
-                        assumed.ordered.push(Ordered { start, end: bound, test, predicate });
+                        assumed.ordered.push(Ordered { start, end: bound, order, test, predicate });
                     }
                     assumed.loops.push((it, test));
                 }
@@ -222,7 +242,7 @@ impl<'a> Assumptions<'a> {
                 (out.type_of(number).width() >= 32).then(|| out.compare_with(Ult, number, SMALL)),
             );
         }
-        conditions.extend(self.ordered.iter().map(|it| out.compare(Slt, it.start, it.end)));
+        conditions.extend(self.ordered.iter().map(|it| out.compare(it.order, it.start, it.end)));
         for (_, test) in &self.loops {
             if let &WideTest::Pointers { behind, ahead, predicate } = test {
                 conditions.extend(pointers::are_near(out, behind, ahead, predicate));

@@ -13,7 +13,7 @@ use smallvec::smallvec;
 use super::SMALL;
 use crate::ir::BinaryOp::{Add, Mul, Sub, UDiv, URem};
 use crate::ir::Predicate::{self, Eq, Ne, Slt, Ule, Ult};
-use crate::ir::{Builder, CastOp, Function, InstId, InstKind, Module, Type, Value};
+use crate::ir::{BlockId, Builder, CastOp, Function, InstId, InstKind, Module, Type, Value};
 use crate::opt::support::evolution::counter::Counter;
 use crate::opt::support::evolution::wide::{Walk, WideTest};
 use crate::opt::support::nest::{Loop, Nest};
@@ -74,7 +74,11 @@ pub(super) fn replace(
             continue;
         }
         let mut out = Builder::before_exit(module, function, latch);
-        let next = add_indices(&mut out, it, &walks);
+        let (counter, next) = add_indices(&mut out, it, &walks);
+        for &block in nest.blocks(it) {
+            count_addresses(&mut out, block, counter, &walks);
+        }
+        out.block = latch;
         if let Some(WideTest::Pointers { behind, ahead, predicate }) = test {
             out.block = it.preheader;
             let trips = count_trips(&mut out, behind, ahead, predicate);
@@ -87,8 +91,8 @@ pub(super) fn replace(
     has_changed
 }
 
-/// Counts the trips, and computes each of the pointers from that. Returns the counter's next value.
-fn add_indices(out: &mut Builder<'_>, it: &Loop, walks: &[(InstId, Walk)]) -> Value {
+/// Counts the trips, and computes each of the pointers from that. Returns the counter and its next value.
+fn add_indices(out: &mut Builder<'_>, it: &Loop, walks: &[(InstId, Walk)]) -> (Value, Value) {
     let (latch, span) = (out.block, out.span);
     let counter = out.function.new_inst(InstKind::Phi(Vec::new()), Type::I32, span);
     let next = out.binary(Add, Value::Inst(counter), Value::Int(1));
@@ -115,7 +119,28 @@ fn add_indices(out: &mut Builder<'_>, it: &Loop, walks: &[(InstId, Walk)]) -> Va
         out.keep(phi);
     }
     rest.into_iter().for_each(|id| out.keep(id));
-    next
+    (Value::Inst(counter), next)
+}
+
+/// `p - begin` takes the pointer as a number. That becomes arithmetic on the counter, which lanes can do.
+fn count_addresses(
+    out: &mut Builder<'_>,
+    block: BlockId,
+    counter: Value,
+    walks: &[(InstId, Walk)],
+) {
+    for id in out.rewrite(block) {
+        if let InstKind::Cast { op: CastOp::PtrToInt, value } = out.function.insts[id].kind
+            && out.function.insts[id].ty == Type::I64
+            && let Some((_, walk)) = walks.iter().find(|walk| Value::Inst(walk.0) == value)
+        {
+            let lhs = out.cast(CastOp::PtrToInt, walk.start, Type::I64);
+            let trips = out.cast(CastOp::ZExt, counter, Type::I64);
+            let rhs = out.binary_with(Mul, trips, walk.step.into());
+            out.function.insts[id].kind = InstKind::Binary { op: Add, lhs, rhs };
+        }
+        out.keep(id);
+    }
 }
 
 /// The test holds after the first trip as long as there is a distance left, and so on.

@@ -99,7 +99,7 @@ impl<'a> Search<'a> {
 }
 
 fn live_variables(function: &Function, cfg: &Cfg, variables: &Variables) -> Liveness<InstId> {
-    let mut accesses = Accesses::new();
+    let mut accesses = Accesses::new(cfg);
     for block in function.blocks.keys() {
         for (_, inst) in function.insts_of(block) {
             match variables.local_var_op(&inst.kind) {

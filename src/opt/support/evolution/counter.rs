@@ -101,3 +101,25 @@ fn evaluate(function: &Function, value: Value, known: &[(InstId, Value)], depth:
     let given = known.iter().find(|&&(phi, _)| phi == id).map(|&(_, constant)| constant);
     given.or_else(|| (depth > 0).then(computed)?).unwrap_or(value)
 }
+
+/// Whether `value` counts the trips of `it` from a natural number, and ends the loop before it could
+/// wrap. The bound may change from trip to trip.
+pub(in crate::opt) fn is_natural_counter(
+    function: &Function,
+    nest: &Nest,
+    it: &Loop,
+    value: Value,
+) -> bool {
+    let is_natural = |cycle: Cycle<'_>| {
+        let (phi, step) = cycle.stepping_phi(value)?;
+        let [start, next] =
+            [it.preheader, cycle.latch].map(|from| function.incoming_from(phi, from));
+        let tests = Test::on_edge(function, cycle.latch, it.header)?;
+        Some(
+            (Value::Inst(phi), step) == (value, 1)
+                && matches!(start, Value::Int(first) if (0..i32::MAX).contains(&first))
+                && tests.iter().any(|test| (test.value, test.predicate) == (next, Predicate::Slt)),
+        )
+    };
+    Cycle::of(function, nest, it).and_then(is_natural).unwrap_or(false)
+}

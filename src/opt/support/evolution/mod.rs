@@ -21,7 +21,7 @@
 //! | Is it sure to end?                                     | [`termination`] | adce, licm, indvars   |
 //! | What is an index, in terms of the trips of a nest?     | [`symbolic`]    | the vectoriser        |
 //! | Does it count with a `size_t`, or a pointer?           | [`wide`]        | loop-counters         |
-//! | Which instructions compute a value of the last trip?   | [`recurrence`]  | indvars               |
+//! | Which instructions compute a value of some trip?       | [`recurrence`]  | indvars, loop-reduce  |
 //!
 //! Integers wrap, so no answer may assume that a counter stays in range. All but [`wide`] count only
 //! with `i32`s and signed tests, and the pass that asks it turns other counters into those.

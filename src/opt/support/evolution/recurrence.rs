@@ -37,6 +37,13 @@ impl<'a> Solver<'a> {
         Solver { out, nest, it, steps_left: 0 }
     }
 
+    /// What `value` is in the first trip, and what each trip adds to it, if that is always the same.
+    pub fn start_and_step(&mut self, value: InstId) -> Option<(Value, Value)> {
+        self.steps_left = MAX_STEPS;
+        let [c0, c1, c2] = self.solve(Value::Inst(value), None)?.coefficients;
+        (c2 == ZERO).then_some((c0, c1))
+    }
+
     /// What `value` is after `k` earlier trips, where `k` is unsigned.
     pub fn value_at(&mut self, value: InstId, k: Value) -> Option<Value> {
         self.steps_left = MAX_STEPS;
