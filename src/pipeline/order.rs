@@ -49,6 +49,8 @@ const RULES: &[(&str, Order, &str, &str)] = &[
     ("loop-unroll", IsFollowedBy, "gvn", "the copies of a body compute some values twice"),
     ("loop-unroll", IsFollowedBy, "simplifycfg", "the copies are joined by needless jumps"),
     ("sroa", Prepares, "argpromotion", "a structure's copy must have become loads and stores"),
+    ("loop-counters", Prepares, "loop-load-elim", "a pointer that walks must have become an index"),
+    ("loop-load-elim", Prepares, "loop-vectorize", "a prefix sum is found as a variable"),
     ("licm", Prepares, "invariant-division", "a divisor must be outside its loop"),
     ("invariant-division", EndsBefore, "bypass-slow-division", "a multiplication beats both ways"),
     ("loop-vectorize", EndsBefore, "bypass-slow-division", "lanes that disagree would go both ways"),

@@ -146,6 +146,7 @@ const IR_OPTIMISER: &[Pass] = &[
     optimisation("loop-counters", "Count with an int, where a loop has another counter", loops::loop_counters::run),
     optimisation("if-convert", "Replace small branches by selects", control::if_convert::run),
     optimisation("indvars", "Work out what counting loops compute", loops::indvars::run),
+    optimisation("loop-load-elim", "Keep what the next trip loads in a register", loops::loop_load_elim::run),
     optimisation("invariant-division", "Divide 64 bits by multiplying", loops::invariant_division::run),
     GVN.from(O3), ADCE, SIMPLIFY_CFG,
     pass("loop-vectorize", "Share loops among the lanes of the wave",

@@ -1,4 +1,4 @@
-// The longest Collatz walk that starts below n, and the steps of all of them together.
+// The longest Collatz walk that starts below n, and a sum of the steps in which earlier walks fade.
 int length[1000], so_far[1000];
 
 int main() {
@@ -13,7 +13,7 @@ int main() {
     length[i] = steps;
     if (steps > longest) longest = steps;
   }
-  for (int i = 1; i < n; i++) so_far[i] = so_far[i - 1] + length[i];
+  for (int i = 1; i < n; i++) so_far[i] = so_far[i - 1] / 2 + length[i];
   putint(longest);
   putch(32);
   putint(so_far[n - 1]);

@@ -392,7 +392,7 @@ inEachBrowser("the report", {
     );
     await tab.press("8");
     await tab.sees(".loop.shared .varying", "length[i]");
-    await tab.sees(".loop:not(.shared)", "which the trip before writes");
+    await tab.sees(".loop:not(.shared)", "from the trip before");
     await tab.click(".loop button", "Line 8");
     const kept = Number(await tab.texts(".row.lit .count"));
     assert(kept > 8 && kept < 20, `${kept}`);

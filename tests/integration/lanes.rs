@@ -107,6 +107,21 @@ fn other_recurrences_follow_the_lanes_in_order() {
             &format!("for (int i = 0; i < n; i++) if (b[i]) {{ {walk} s = (s * 7 + x) % 1009; }}"),
             "s is updated one lane at a time",
         ),
+        (
+            &format!("for (int i = 0; i < n; i++) {{ {walk} s = s / 2 + x; b[i] = s; }}"),
+            "s is updated one lane at a time",
+        ),
+        (
+            "for (int i = 1; i < n; i++) { a[i] = a[i] / d + 999 / (b[i] + 9); f[i] = f[i - 1] * 0.5 + a[i]; }",
+            "f[i - 1] is updated one lane at a time",
+        ),
+        (
+            &format!(
+                "for (int i = 0; i < n; i++) {{ {walk} s = s / 2 + x; b[i] = s; a[i] = b[order[i]]; }}"
+            ),
+            "trip i needs s from the trip before",
+        ),
+        ("for (int i = 0; i < n; i++) a[i + 1] = a[i] + b[i];", "Each lane gets a[i] by adding up"),
     ]);
 }
 
@@ -155,8 +170,12 @@ fn no_lane_goes_past_an_exit() {
 fn a_loop_that_is_not_shared_has_its_reason() {
     assert_loops(&[
         (
-            "for (int i = 1; i < n; i++) a[i] = a[i - 1] + 1;",
+            "for (int i = 1; i < n; i++) if (b[i]) a[i] = a[i - 1] + 1;",
             "trip i reads a[i - 1], which the trip before writes",
+        ),
+        (
+            "for (int i = 1; i < n; i++) a[i] = a[i - 1] * 3 + 1;",
+            "trip i needs a[i - 1] from the trip before",
         ),
         ("for (int i = 0; i < n; i++) r += f[i];", "r is a float sum"),
         ("for (int i = 0; i < n; i++) s = s * 3 + a[i];", "trip i needs s from the trip before"),
@@ -250,7 +269,11 @@ int main(void) {{
         (each, "rows[n % 4][i] += 2;", "If a check finds"),
         (each, "y[i] = r += x[i];", "r is a float sum"),
         ("for (short *end = p + n; p != end;)", "*p++ = *q++ * 3;", "work: shared"),
-        ("for (short *end = p + n; p != end; p++)", "p[1] = *p * 3;", "a trip reads *p, which"),
+        (
+            "for (short *end = p + n; p != end; p++)",
+            "p[1] = *p * 3;",
+            "a trip needs *p from the trip before",
+        ),
     ];
     let folder = Folder::new();
     for (head, body, words) in loops {

@@ -373,7 +373,9 @@ impl Selector<'_> {
     /// Where the function's values have ended up, for `toyc explain`.
     fn selections(&self) -> impl Iterator<Item = Selection> {
         let params = (0..self.params.len() as u32).map(Value::Param);
-        let values = params.chain(self.results.keys().map(Value::Inst));
+        // Each value comes before those that only pass its register on.
+        let insts = self.plan.order.iter().flat_map(|&block| &self.function.blocks[block].insts);
+        let values = params.chain(insts.copied().map(Value::Inst));
         values.filter_map(|value| {
             Some(Selection { function: self.id, value, place: self.lookup(value)? })
         })

@@ -20,17 +20,22 @@ pub(crate) fn run(function: &mut Function) {
         return;
     }
     let known = KnownLanes::compute(function);
-    for (id, block) in function.blocks.iter_mut().filter(|(_, block)| has_work(&block.insts)) {
-        let mut lanes = known.on_entry(id);
-        let runs = block.insts.chunk_by(|a, b| {
-            lanes = lanes_after(a, lanes);
-            can_merge(a, b, lanes)
-        });
-        block.insts = runs
-            .flat_map(groups)
-            .map(|group| merged(group).unwrap_or_else(|| group[0].clone()))
-            .collect();
+    for (id, block) in function.blocks.iter_mut() {
+        // Two words become a pair in the first round, which may join another pair in the second.
+        for _ in 0..2 {
+            if has_work(&block.insts) {
+                block.insts = merge_runs(&block.insts, known.on_entry(id));
+            }
+        }
     }
+}
+
+fn merge_runs(insts: &[Inst], mut lanes: Lanes) -> Vec<Inst> {
+    let runs = insts.chunk_by(|a, b| {
+        lanes = lanes_after(a, lanes);
+        can_merge(a, b, lanes)
+    });
+    runs.flat_map(groups).map(|group| merged(group).unwrap_or_else(|| group[0].clone())).collect()
 }
 
 fn can_merge(a: &Inst, b: &Inst, lanes: Lanes) -> bool {

@@ -29,6 +29,8 @@ const ROUND: f32 = 6.0;
 const LOOK_AHEAD: f32 = 20.0;
 /// For each lane of what is done in order: the loop, and reading a value or two.
 const LANE: f32 = 4.0;
+/// For a store there: reading its address too, and moving that into a VGPR.
+const LANE_ADDRESS: f32 = 3.0;
 const RELAY: f32 = 12.0;
 const GUARD: f32 = 5.0;
 const MASK: f32 = 2.0;
@@ -152,7 +154,10 @@ impl<'a> Estimate<'a> {
             + plan.look_ahead.as_ref().map_or(0.0, |_| LOOK_AHEAD);
         let steps = plan.carried.in_order.iter().map(|it| it.steps(self.function, body));
         let each_lane = steps.map(|steps| {
-            LANE + steps.iter().map(|&id| cost(&self.function.insts[id].kind) as f32).sum::<f32>()
+            let kinds = steps.iter().map(|&id| &self.function.insts[id].kind);
+            LANE + kinds
+                .map(|kind| cost(kind) as f32 + kind.address().map_or(0.0, |_| LANE_ADDRESS))
+                .sum::<f32>()
         });
         ROUND
             + each_lane.sum::<f32>() * plan.limits.width as f32

@@ -1,9 +1,9 @@
 //! Variables that must be updated in the order of the trips, such as a float sum, which would round
 //! differently in another order.
 //!
-//! Such a loop can still be split in two, if no branch and no store in it depends on the variable.
+//! Such a loop can still be split in two, if no branch and no address in it depends on the variable.
 //! First all lanes compute side by side what does not depend on it. Then a small scalar loop takes
-//! each lane's result in turn, and updates the variable:
+//! each lane's result in turn, updates the variable, and stores it if the trip does:
 //!
 //! ```text
 //! do                                      x = f(i + lane);
@@ -16,8 +16,10 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::accesses::Access;
 use super::body::{Body, TOP};
 use super::decision::Obstacle;
+use super::dependence::may_share_an_array;
 use super::lanewise::Variable;
 use super::track::{Key, Track};
 use crate::ir::{BinaryOp, Builder, Function, InstId, InstKind, Predicate, Type, Value};
@@ -47,16 +49,33 @@ impl InOrder {
             });
             let can_follow = match kind {
                 InstKind::Phi(_) => body.nodes[node].heads.is_none() || node == TOP,
-                InstKind::Binary { .. } if body.runs_in_each_trip_of(TOP, node) => true,
+                InstKind::Binary { .. } | InstKind::Store { .. }
+                    if body.runs_in_each_trip_of(TOP, node) =>
+                {
+                    true
+                }
                 _ => is_harmless(kind),
             };
-            let is_number = function.insts[id].ty.is_number();
+            let is_number =
+                function.insts[id].ty.is_number() || matches!(kind, InstKind::Store { .. });
             if is_member && !(can_follow && is_number && body.nodes[node].header == TOP) {
                 return Err(reason);
             }
             members.extend(is_member.then_some(id));
         }
         Ok(InOrder { phis, members, reason })
+    }
+
+    /// Its stores wait until the end of the round, so they must not pass an access to their array.
+    pub fn check_stores(&self, function: &Function, accesses: &[Access]) -> Result<(), Obstacle> {
+        let waits = |access: &Access| self.members.contains(&access.inst);
+        let passes = |(index, store): (usize, &Access)| {
+            waits(store)
+                && accesses[index..]
+                    .iter()
+                    .any(|it| !waits(it) && may_share_an_array(function, store, it))
+        };
+        if accesses.iter().enumerate().any(passes) { Err(self.reason.clone()) } else { Ok(()) }
     }
 
     pub fn contains(&self, value: Value) -> bool {

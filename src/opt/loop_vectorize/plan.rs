@@ -180,6 +180,7 @@ impl<'a> Planner<'a> {
             !has_early_exits && !loads.any(|load| is_overtaken(function, &accesses, load))
         };
         let carried = carried::classify(evolution, body, can_relay)?;
+        carried.in_order.iter().try_for_each(|it| it.check_stores(function, &accesses))?;
         carried.relayed.iter().for_each(|it| _ = it.mark_packing(evolution, body, &mut accesses));
         let private = self.private_arrays(evolution, body, &accesses);
         let is_private =

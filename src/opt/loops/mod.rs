@@ -5,6 +5,7 @@ pub(crate) mod invariant_division;
 pub(crate) mod licm;
 pub(crate) mod load_hoist;
 pub(crate) mod loop_counters;
+pub(crate) mod loop_load_elim;
 pub(crate) mod loop_reduce;
 pub(crate) mod loop_rotate;
 pub(crate) mod loop_simplify;

@@ -35,6 +35,11 @@ pub(in crate::opt) fn compare(predicate: Predicate, lhs: Value, rhs: Value) -> O
         (Value::Global(_) | Value::Function(_), Value::Null(_)) => {
             Some(predicate.holds(Type::I64, 1, 0))
         }
+        (Value::Function(_), Value::Function(_))
+            if matches!(predicate, Predicate::Eq | Predicate::Ne) =>
+        {
+            Some((lhs == rhs) == (predicate == Predicate::Eq))
+        }
         _ => Some(predicate.holds(
             lhs.number_type().unwrap_or(Type::I64),
             lhs.all_bits()?,

@@ -133,7 +133,7 @@ impl Writer {
     fn repeat(&mut self, counter: &str, element: &str) {
         let wide = self.pick(&["int", "u32", "long", "u64"]);
         let counter = if counter == "i8" { wide } else { counter };
-        let (head, index) = match self.rng.u8(..14) {
+        let (head, index) = match self.rng.u8(..18) {
             0 => (format!("{counter} i = n; i-- > 0;"), "i"),
             1 => (format!("{counter} i = 0; i != n; i++"), "i"),
             2 => (format!("{counter} i = 1; i <= n; i += 2"), "i"),
@@ -147,6 +147,18 @@ impl Writer {
             ),
             9 => (format!("{counter} i = 0; i < n && q[i] != d; i++"), "i"),
             10 => ("int i = 0; i < list.length; i++".into(), "i"),
+            11 => {
+                let (offset, step) = (self.pick(&["1", "3", "(d & 7)"]), self.pick(&[1, 1, 2]));
+                (
+                    format!(
+                        "{counter} i = 1; i + {offset} {} n; i += {step}",
+                        self.pick(&["<", "<="])
+                    ),
+                    "i",
+                )
+            }
+            12 => (format!("{counter} i = n; i {} 0; i--", self.pick(&[">", "!="])), "i"),
+            13 => (format!("{counter} left = n; left--; p++, q++"), "0"),
             _ => (format!("{counter} i = 0; i < n; i++"), "i"),
         };
         (self.index, self.walks, self.packs) = (index, index == "0", false);
@@ -167,6 +179,7 @@ impl Writer {
         let name = format!("x{}", self.out.len());
         let line = match self.rng.u8(..if depth == 0 { 20 } else { 24 }) {
             _ if self.rng.u8(..6) == 0 => self.serial_statement(&value, &condition),
+            _ if self.rng.u8(..8) == 0 => self.recurrence(&value, &real),
             0..=3 => format!("p[{place}] {} {value};", self.pick(&["=", "=", "^=", "+="])),
             4 | 5 => format!("f[{place}] = {};", self.bounded(&real)),
             6 => format!(
@@ -208,6 +221,19 @@ impl Writer {
             }
         };
         self.line(line);
+    }
+
+    /// One that is stored in each trip, and perhaps loaded by the next.
+    fn recurrence(&mut self, value: &str, real: &str) -> String {
+        let (i, back) = (self.index, self.pick(&["- 1", "- 1", "- 1", "+ 1", "- 2"]));
+        let real = self.bounded(real);
+        self.pick(&[
+            format!("p[{i}] = (u64)p[(long){i} {back}] + {value};"),
+            format!("p[{i}] = p[(long){i} {back}] / 2 ^ {value};"),
+            format!("f[{i}] = f[(long){i} {back}] / 4 + {real} / 2;"),
+            format!("items[{i} + 9].key = (u32)items[{i} + 9 {back}].key + {value};"),
+            format!("total = total / 4 + {real} / 2; f[{i}] = total;"),
+        ])
     }
 
     /// What is for the optimiser of one lane: bytes that form words, fields, and structures as arguments.
