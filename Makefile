@@ -12,10 +12,11 @@ CASES ?= $(SUITES)/bench
 LONG_CASES ?= $(CASES)
 LARGE_CASE ?= $(SUITES)/large/dead-code-elimination-1.sy
 PROGRAMS ?= testcases/examples/primes.c testcases/tutorial/*.c
+# `make install` puts toyc in the folder bin of this one.
+PREFIX ?= $(or $(CARGO_HOME),$(HOME)/.cargo)
 TARGET = $(or $(CARGO_TARGET_DIR),$(CURDIR)/target)
 DIST = $(TARGET)/dist/toyc
 PEERS = TOYC=$(DIST) cargo bench --locked --quiet --bench peers --
-FIXED_ADDRESS = $(if $(filter Linux,$(shell uname)),-C relocation-model=static)
 # Apart from the native builds, which may come from another toolchain.
 WASM = target/wasm
 IN_PLAYGROUND = --locked --target-dir $(WASM) --package toyc-playground
@@ -24,15 +25,18 @@ PYTHON = labs tests/labs docs/examples
 VENV = target/venv
 MYPY = $(VENV)/bin/mypy --strict --no-error-summary --cache-dir target/mypy
 
-.PHONY: build dist test lint cross conformance bench scaling playground serve browsers keystroke stubs
+.PHONY: build dist install test lint cross conformance bench scaling playground serve browsers keystroke stubs
 
 build:
 	cargo build --release --locked
 
-# One static file, target/dist/toyc. Loading and relocating shared libraries would take longer than
-# compiling a typical program. macOS has no static C library, and rustc links dynamically there.
+# The fastest toyc, as one static file: target/dist/toyc.
 dist:
-	cargo rustc --locked --package toyc --profile dist --bin toyc -- -C target-feature=+crt-static $(FIXED_ADDRESS)
+	scripts/build-dist
+
+install: dist
+	install -d '$(PREFIX)/bin'
+	install '$(DIST)' '$(PREFIX)/bin/toyc'
 
 test:
 	cargo test --locked
