@@ -104,7 +104,6 @@ fn bad_addresses_stop_the_run() {
         result_of("global_load_b32 v1, v0, s[4:5] offset:16"),
         &["outside the program's memory"],
     );
-    assert_mentions(result_of("scratch_load_b32 v1, off, s32 offset:2"), &["not a multiple of 4"]);
     assert_mentions(result_of("scratch_load_b32 v1, off, s32 offset:-4"), &["negative"]);
     assert_mentions(result_of("s_setpc_b64 s[4:5]"), &["no instruction"]);
     let wild_index = "int a[2];\nint main() {\n  return a[100000000];\n}";
@@ -352,13 +351,18 @@ fn a_last_use_takes_the_word_from_the_lanes_that_are_off_too() {
     assert_mentions(widened, &["in lane 8 is read after its last-use load"]);
 }
 
+/// LLVM writes such accesses when it fills or copies the padding of a structure.
 #[test]
-fn a_scratch_address_that_is_not_a_multiple_of_4_stops_the_run() {
-    for (exec, offset) in [(1, 1), (1, 2), (-1, 3)] {
+fn a_word_of_scratch_may_be_at_any_address() {
+    for (exec, offset, expected) in [(1, 1, 0x3322_1100), (1, 2, 0x2211_0000), (-1, 3, 0x1100_0000)]
+    {
         let code = format!(
-            "s_mov_b32 exec_lo, {exec} / scratch_store_b32 off, v0, s32 / scratch_load_b32 v1, off, s32 offset:{offset}"
+            "v_mov_b32 v1, 0 / scratch_store_b32 off, v1, s32 / s_mov_b32 exec_lo, {exec} / \
+             v_mov_b32 v1, 0x44332211 / scratch_store_b32 off, v1, s32 offset:{offset} / \
+             scratch_load_b32 v2, off, s32 / scratch_load_b32 v3, off, s32 offset:{offset} / \
+             s_wait_loadcnt 0 / v_xor_b32 v1, v1, v3 / v_or_b32 v0, v1, v2 / s_mov_b32 exec_lo, 1"
         );
-        assert_mentions(result_of(&code), &["not a multiple of 4"]);
+        assert_eq!(result_of(&code), Ok(expected));
     }
 }
 

@@ -29,9 +29,7 @@ impl Machine<'_> {
         for lane in active_lanes(self.regs.exec()) {
             // A load may overwrite its own address.
             let (op, address) = self.address(inst, lane);
-            if inst.narrow != 0
-                || address % 4 != 0 && matches!(op, Op::GlobalLoad | Op::GlobalStore)
-            {
+            if inst.narrow != 0 || address % 4 != 0 {
                 self.access_bytes(op, inst, lane, address)?;
                 continue;
             }
@@ -188,7 +186,7 @@ impl Machine<'_> {
         if address >= self.scratch.size.into() {
             return Cause::out_of_stack(self.scratch.size.into(), "of scratch").into();
         }
-        fault(format!("bad address: scratch address {address} is negative or not a multiple of 4"))
+        fault(format!("bad address: scratch address {address} is negative"))
     }
 
     #[cold]
