@@ -29,7 +29,7 @@ const ROUND: f32 = 6.0;
 const LOOK_AHEAD: f32 = 20.0;
 /// For each lane of what is done in order: the loop, and reading a value or two.
 const LANE: f32 = 4.0;
-/// For a store there: reading its address too, and moving that into a VGPR.
+/// For a store there: its address must move into a VGPR, and no other store can share it.
 const LANE_ADDRESS: f32 = 3.0;
 const RELAY: f32 = 12.0;
 const GUARD: f32 = 5.0;
@@ -152,12 +152,14 @@ impl<'a> Estimate<'a> {
         let limiting = RELAY * plan.carried.relayed.len() as f32
             + MASK * plan.limits.crossings.len() as f32
             + plan.look_ahead.as_ref().map_or(0.0, |_| LOOK_AHEAD);
-        let steps = plan.carried.in_order.iter().map(|it| it.steps(self.function, body));
-        let each_lane = steps.map(|steps| {
-            let kinds = steps.iter().map(|&id| &self.function.insts[id].kind);
-            LANE + kinds
-                .map(|kind| cost(kind) as f32 + kind.address().map_or(0.0, |_| LANE_ADDRESS))
-                .sum::<f32>()
+        let each_lane = plan.carried.in_order.iter().map(|it| {
+            let step = |id| {
+                let kind = &self.function.insts[id].kind;
+                cost(kind) as f32 + kind.address().map_or(0.0, |_| LANE_ADDRESS)
+            };
+            let further_inputs = it.inputs(self.function, body).len().saturating_sub(2);
+            LANE + further_inputs as f32
+                + it.steps(self.function, body).into_iter().map(step).sum::<f32>()
         });
         ROUND
             + each_lane.sum::<f32>() * plan.limits.width as f32

@@ -232,7 +232,7 @@ impl Writer {
             format!("p[{i}] = p[(long){i} {back}] / 2 ^ {value};"),
             format!("f[{i}] = f[(long){i} {back}] / 4 + {real} / 2;"),
             format!("items[{i} + 9].key = (u32)items[{i} + 9 {back}].key + {value};"),
-            format!("total = total / 4 + {real} / 2; f[{i}] = total;"),
+            format!("total = total / 4 + {real} / 2; f[{i}] = fabs(total) < 100 ? total : 1.5;"),
         ])
     }
 
