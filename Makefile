@@ -106,7 +106,7 @@ bench: dist
 	$(if $(SUITES),,$(error name the folder of suites: make bench SUITES=path))
 	$(PEERS) code $(CASES) $(SUITES)/lanes
 	$(PEERS) code $(CORPORA)/kernels
-	$(PEERS) code testcases/c-kernels
+	$(PEERS) code testcases/c-fresh
 	$(PEERS) compile $(CASES) $(SUITES)/sysy2022
 	$(PEERS) compile $(CORPORA)/plain-c
 	$(PEERS) compile $(LARGE_CASE)
