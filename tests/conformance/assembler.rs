@@ -55,13 +55,15 @@ fn check_computed_addresses(assembly: &str, dump: &str) -> Result<(), String> {
     let mut labels =
         assembly.lines().filter_map(|line| line.split_once("@rel32@lo")?.0.rsplit(' ').next());
 
-    let mut address = 0u64;
+    // `None` outside such a sum, where the same instructions add numbers of 64 bits.
+    let mut address = None;
     for (inst, encoding) in dump.lines().filter_map(|line| line.split_once("// ")) {
         let words: Vec<u64> = encoding.split([':', ' ']).filter_map(hex).collect();
         match (inst.split_whitespace().next(), &words[..]) {
-            (Some("s_getpc_b64"), &[here, _]) => address = here + 4,
-            (Some("s_add_co_u32"), &[_, _, low]) => address += low,
+            (Some("s_getpc_b64"), &[here, _]) => address = Some(here + 4),
+            (Some("s_add_co_u32"), &[_, _, low]) => address = address.map(|it| it + low),
             (Some("s_add_co_ci_u32"), &[_, _, high]) => {
+                let Some(address) = address.take() else { continue };
                 let (target, label) =
                     (address.wrapping_add(high << 32), labels.next().unwrap_or_default());
                 if !symbols.contains(&(target, label)) {
