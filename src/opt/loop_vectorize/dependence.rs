@@ -23,6 +23,7 @@ use super::body::{Position, TOP};
 use super::checks::{LARGE_SAMPLE, MAX_BOUND, Prover, Range, Section};
 use super::decision::Obstacle;
 use crate::ir::{Function, InstId, InstKind, LANES, Value};
+use crate::ir_analysis::linear::gcd;
 use crate::opt::support::evolution::polynomial::{Atom, Poly};
 use crate::support::source::Span;
 
@@ -160,12 +161,10 @@ impl Tester<'_, '_, '_> {
         let steps = [a, b]
             .into_iter()
             .flat_map(|it| it.inner.iter().map(|(_, step)| step).chain([&it.stride]));
-        let divisor = steps.map(Poly::constant).try_fold(0, |all, step| Some(gcd(all, step?)));
-        let gap = (a.offset.clone() - &b.offset).constant();
-        if divisor
-            .zip(gap)
-            .is_some_and(|(divisor, gap)| gap.checked_rem(divisor).unwrap_or(gap) != 0)
-        {
+        let divisor =
+            steps.map(Poly::constant).try_fold(0, |all, step| Some(gcd(all, step?.unsigned_abs())));
+        let gap = (a.offset.clone() - &b.offset).constant().map(i32::unsigned_abs);
+        if divisor.zip(gap).is_some_and(|(divisor, gap)| !gap.is_multiple_of(divisor)) {
             return Some(());
         }
         // In an outer loop such a check would mostly fail, and an inner loop is the better choice.
@@ -303,8 +302,4 @@ fn whole_range(prover: &mut Prover<'_, '_>, access: &Affine) -> Option<Range> {
     let steps: Vec<_> =
         access.inner.iter().cloned().chain([(TOP, access.stride.clone())]).collect();
     prover.range(&access.offset, &steps)
-}
-
-fn gcd(a: i32, b: i32) -> i32 {
-    if b == 0 { a } else { gcd(b, a.wrapping_rem(b)) }
 }

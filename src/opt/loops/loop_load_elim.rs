@@ -80,7 +80,7 @@ impl Finder<'_> {
         let pair = |load: InstId| {
             let (place, ty) = (location(load), function.insts[load].ty);
             let stride = self.stride(it, &place).filter(|it| it.unsigned_abs() >= place.size)?;
-            let next = location(load).widened(stride, place.size);
+            let next = place.clone().widened(stride, place.size);
             let mut writers =
                 stores.iter().filter(|(.., at)| at.may_be(&place) || at.may_be(&next));
             let (store, value, at) = writers.next().filter(|_| writers.next().is_none())?;
